@@ -1,0 +1,72 @@
+"""Rewrites a stream of bytes so that outputs which count as equal become identical."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import BinaryIO
+
+Chunks = Iterable[bytes]
+Source = Callable[[], Iterator[bytes]]
+"""A text that can be read more than once."""
+
+CHUNK = 1 << 18
+_BLANKS = b" \t\r\v\f"
+TO_SPACES = bytes.maketrans(b"\t\n\r\v\f", b"     ")
+
+
+def chunks_of(stream: BinaryIO) -> Iterator[bytes]:
+    while chunk := stream.read(CHUNK):
+        yield chunk
+
+
+def tokens(chunks: Chunks) -> Iterator[bytes]:
+    """Each token followed by one space."""
+    after_space = True
+    for chunk in chunks:
+        chunk = chunk.translate(TO_SPACES)
+        while len(shorter := chunk.replace(b"  ", b" ")) < len(chunk):
+            chunk = shorter
+        if after_space:
+            chunk = chunk.removeprefix(b" ")
+        if chunk:
+            after_space = chunk.endswith(b" ")
+            yield chunk
+    if not after_space:
+        yield b" "
+
+
+def lines(chunks: Chunks) -> Iterator[bytes]:
+    """Each line without blanks at its end and followed by a newline; no blank lines at the end."""
+    newlines = 0
+    blanks: list[bytes] = []
+    started = False
+    for chunk in chunks:
+        body = chunk.rstrip()
+        tail = chunk[len(body) :]
+        if body:
+            for done in range(0, newlines, CHUNK):
+                yield b"\n" * min(CHUNK, newlines - done)
+            if not body.lstrip(_BLANKS).startswith(b"\n"):
+                yield from filter(None, blanks)
+            if any(bytes([blank, 10]) in body for blank in _BLANKS):
+                body = b"\n".join(map(bytes.rstrip, body.split(b"\n")))
+            yield body
+            newlines, blanks, started = 0, [], True
+        if b"\n" in tail:
+            newlines += tail.count(b"\n")
+            blanks = []
+        blanks.append(tail.rpartition(b"\n")[2])
+    if started:
+        yield b"\n"
+
+
+def split(chunks: Chunks, separator: bytes) -> Iterator[list[bytes]]:
+    """The pieces between separators, a batch at a time."""
+    unfinished: list[bytes] = []
+    for chunk in chunks:
+        *pieces, rest = chunk.split(separator)
+        if pieces:
+            pieces[0] = b"".join([*unfinished, pieces[0]])
+            unfinished = []
+            yield pieces
+        unfinished.append(rest)
+    if any(unfinished):
+        yield [b"".join(unfinished)]

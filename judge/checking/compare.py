@@ -1,0 +1,191 @@
+"""The built-in comparisons. All work on bytes, as streams, in linear time."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, zip_longest
+from typing import NamedTuple
+
+from judge.checking import canonical, locate
+from judge.checking.canonical import Chunks, Source
+from judge.checking.locate import Place
+from judge.checking.numbers import is_close
+from judge.model.problem import Comparison, Tolerance
+from judge.model.results import Snippet
+from judge.model.units import count_of
+
+_SHOWN = 40
+_BUCKETS = 1024
+
+
+class Difference(NamedTuple):
+    message: str
+    expected: Snippet
+    output: Snippet
+
+
+def compare(answer: Source, output: Source, comparison: Comparison) -> Difference | None:
+    """The first difference that matters, or None if the output is right."""
+    if _common_length(answer(), output()) is None:
+        return None
+
+    def prepared(source: Source) -> Source:
+        def chunks() -> Iterator[bytes]:
+            folded = map(bytes.lower, source()) if comparison.ignore_case else source()
+            if comparison.mode == "exact":
+                return folded
+            return (canonical.tokens if comparison.mode == "tokens" else canonical.lines)(folded)
+
+        return chunks
+
+    sides = prepared(answer), prepared(output)
+    length = _common_length(sides[0](), sides[1]())
+    if length is None:
+        return None
+    if comparison.mode == "unordered-lines":
+        return _compare_unordered(answer, output, sides)
+    if comparison.mode == "tokens":
+        return _compare_tokens(answer, output, sides, length, comparison.tolerance)
+    offsets: tuple[int, int] | None = length, length
+    if comparison.tolerance:
+        offsets = _first_far_piece(sides[0](), sides[1](), comparison.tolerance)
+    if offsets is None:
+        return None
+    places = []
+    for source, side, offset in zip((answer, output), sides, offsets, strict=True):
+        line, column = locate.line_and_column(side(), offset)
+        places.append(locate.place_at(source(), locate.offset_of_line(source(), line) + column))
+    return _line_difference(*places, exact=comparison.mode == "exact")
+
+
+def _common_length(left: Chunks, right: Chunks) -> int | None:
+    """The length of the longest common start; None if the two are identical."""
+    left, right = iter(left), iter(right)
+    length = 0
+    ours = theirs = b""
+    while True:
+        ours, theirs = ours or next(left, b""), theirs or next(right, b"")
+        size = min(len(ours), len(theirs))
+        if not size:
+            return length if ours or theirs else None
+        if ours[:size] != theirs[:size]:
+            return length + len(os.path.commonprefix([ours, theirs]))
+        length += size
+        ours, theirs = ours[size:], theirs[size:]
+
+
+def _compare_tokens(
+    answer: Source,
+    output: Source,
+    sides: tuple[Source, Source],
+    length: int,
+    tolerance: Tolerance | None,
+) -> Difference | None:
+    index = 0
+    if tolerance:
+        streams = (chain.from_iterable(canonical.split(side(), b" ")) for side in sides)
+        for wanted, given in zip_longest(*streams, fillvalue=b""):
+            if wanted != given and not is_close(wanted, given, tolerance):
+                break
+            index += 1
+        else:
+            return None
+    else:
+        newlines = (chunk.replace(b" ", b"\n") for chunk in sides[0]())
+        index, column = locate.line_and_column(newlines, length)
+    # In a long token, show the place where it differs rather than its start.
+    skipped = column - _SHOWN // 2 if not tolerance and column >= _SHOWN else 0
+    expected, actual = (
+        locate.place_at(source(), locate.offset_of_token(source(), index) + skipped)
+        for source in (answer, output)
+    )
+    wanted_text, given_text = (
+        "…" * bool(skipped) + _shorten(place.token) for place in (expected, actual)
+    )
+    if not actual.token:
+        message = _ended_early(actual, wanted_text, expected.line)
+    elif not expected.token:
+        message = f"line {actual.line}: the answer ended, but the output goes on with {given_text}"
+    else:
+        message = f"line {actual.line}: expected {wanted_text}, got {given_text}"
+    return Difference(message, expected.snippet(), actual.snippet())
+
+
+def _ended_early(actual: Place, wanted: str, line: int) -> str:
+    state = "ended early" if actual.before.strip() else "is empty, so it ended early"
+    return f"line {line}: the output {state}; expected {wanted}"
+
+
+def _first_far_piece(left: Chunks, right: Chunks, tolerance: Tolerance) -> tuple[int, int] | None:
+    """Numbers may differ by the tolerance; everything between them must be the same."""
+
+    def pieces(chunks: Chunks) -> Iterator[bytes]:
+        # The added newline tells a last line that has one from a last line that has not.
+        for batch in canonical.split(chain(chunks, [b"\n"]), b"\n"):
+            for line in batch:
+                yield from (match[0] for match in re.finditer(rb"\S+|\s", line + b"\n"))
+
+    ours = theirs = 0
+    for wanted, given in zip_longest(pieces(left), pieces(right), fillvalue=b""):
+        if wanted != given and not is_close(wanted, given, tolerance):
+            return ours, theirs
+        ours, theirs = ours + len(wanted), theirs + len(given)
+    return None
+
+
+def _line_difference(expected: Place, actual: Place, exact: bool) -> Difference:
+    def quoted(place: Place) -> str:
+        start, rest = place.in_line
+        start = "…".encode() + start[-_SHOWN // 2 :] if len(start) > _SHOWN // 2 else start
+        text = _shorten(start + (rest if exact else rest.rstrip()), _SHOWN + 10)
+        return '"' + text.replace("\n", "\\n").replace("\r", "\\r").replace("\t", "\\t") + '"'
+
+    def has_ended(place: Place) -> bool:
+        return not (place.in_line[0] or place.more or (place.after if exact else place.token))
+
+    if has_ended(actual):
+        message = _ended_early(actual, quoted(expected), expected.line)
+    elif has_ended(expected):
+        message = (
+            f"line {actual.line}: the answer ended, but the output goes on with {quoted(actual)}"
+        )
+    else:
+        message = f"line {actual.line}: expected {quoted(expected)}, got {quoted(actual)}"
+    return Difference(message, expected.snippet(), actual.snippet())
+
+
+def _compare_unordered(
+    answer: Source, output: Source, sides: tuple[Source, Source]
+) -> Difference | None:
+    """Compares sums of salted 128-bit hashes, then reads one differing bucket in full."""
+    from hashlib import blake2b
+    from zlib import crc32
+
+    def lines(side: Source) -> Iterator[bytes]:
+        return chain.from_iterable(canonical.split(side(), b"\n"))
+
+    salt = os.urandom(16)
+    sums = [0] * _BUCKETS
+    for sign, side in zip((1, -1), sides, strict=True):
+        for line in lines(side):
+            digest = blake2b(line, digest_size=16, salt=salt).digest()
+            sums[crc32(line) % _BUCKETS] += sign * int.from_bytes(digest, "little")
+    differing = next((index for index, total in enumerate(sums) if total), None)
+    if differing is None:
+        return None
+    wanted, given = (
+        Counter(line for line in lines(side) if crc32(line) % _BUCKETS == differing)
+        for side in sides
+    )
+    line = next(line for line in chain(wanted, given) if wanted[line] != given[line])
+    message = (
+        f'the line "{_shorten(line)}": expected {count_of(wanted[line], "time")}, '
+        f"got {count_of(given[line], 'time')}"
+    )
+    return Difference(message, locate.opening(answer(), 6), locate.opening(output(), 6))
+
+
+def _shorten(data: bytes, width: int = _SHOWN) -> str:
+    text = data[: 4 * width].decode(errors="backslashreplace")
+    return text if len(text) <= width else text[:width] + "…"

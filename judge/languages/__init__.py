@@ -1,0 +1,1 @@
+"""Languages as data: their entries, toolchains, builds and the cache of builds."""

@@ -1,0 +1,197 @@
+"""The languages that the judge knows: the built-in entries, changed by `judge.yaml`."""
+
+import os
+import re
+import shlex
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from judge.model.errors import UsageError, suggest
+from judge.model.names import is_clutter
+from judge.model.units import parse_bytes
+from judge.workspace import nodes
+from judge.workspace.discovery import walk
+from judge.workspace.nodes import Node
+
+PLACEHOLDER = re.compile(r"\{(\w+)(?:\*(\d+(?:\.\d+)?))?\}")
+_PLACEHOLDERS = (
+    *("program", "flags", "includes", "sources", "main", "build", "header", "syntax_check"),
+    *("memory_mib", "stack_kib"),
+)
+_KINDS = ("plain", "script", "python", "c", "jvm")
+
+
+class Language(NamedTuple):
+    id: str
+    name: str = ""
+    extensions: tuple[str, ...] = ()
+    program: tuple[str, ...] = ()
+    install: str = ""
+    version: tuple[str, ...] = ("--version",)
+    locate: tuple[str, ...] = ()
+    readable: tuple[str, ...] = ()
+    kind: str = "plain"
+    flags: tuple[str, ...] = ()
+    compile: tuple[str, ...] = ()
+    precompile: tuple[str, ...] = ()
+    fast_flags: tuple[str, ...] = ()
+    sanitize_flags: tuple[str, ...] = ()
+    run: tuple[str, ...] = ()
+    env: tuple[tuple[str, str], ...] = ()
+    warm: bool = False
+    baseline: int = 0
+    out_of_memory: str = ""
+    uncaught: str = ""
+    hello: str = ""
+
+    def ran_out_of_memory(self, stderr: str) -> bool:
+        return bool(self.out_of_memory and re.search(self.out_of_memory, stderr, re.MULTILINE))
+
+    def died_of_exception(self, stderr: str) -> bool:
+        return bool(self.uncaught and re.search(self.uncaught, stderr, re.MULTILINE))
+
+
+def _words(node: Node) -> tuple[str, ...]:
+    if isinstance(node.value, list):
+        return node.texts()
+    # shlex is slow enough to show in the start-up time.
+    quoted = any(mark in node.text() for mark in "'\"\\")
+    return tuple(node.parsed(shlex.split) if quoted else node.text().split())
+
+
+def _template(node: Node) -> tuple[str, ...]:
+    words = _words(node)
+    for match in PLACEHOLDER.finditer(" ".join(words)):
+        if match[1] not in _PLACEHOLDERS or (match[2] and not match[1].endswith("ib")):
+            raise node.error(f"unknown placeholder {match[0]}", suggest(match[1], _PLACEHOLDERS))
+    return words
+
+
+def _pattern(node: Node) -> str:
+    if node.path != _BUILT_IN:
+        try:
+            re.compile(node.text())
+        except re.error as error:
+            raise node.error("not a regular expression", f"{error}.") from None
+    return node.text()
+
+
+_READERS: Mapping[str, Callable[[Node], Any]] = {
+    **dict.fromkeys(("name", "install", "hello"), Node.text),
+    **dict.fromkeys(("program", "readable"), Node.texts),
+    **dict.fromkeys(("version", "locate", "flags", "fast_flags", "sanitize_flags"), _words),
+    **dict.fromkeys(("compile", "precompile", "run"), _template),
+    **dict.fromkeys(("out_of_memory", "uncaught"), _pattern),
+    "extensions": lambda node: tuple("." + each.lstrip(".") for each in _words(node)),
+    "kind": lambda node: node.choice(_KINDS),
+    "env": lambda node: tuple((name, each.text()) for name, each in node.mapping().items()),
+    "warm": Node.boolean,
+    "baseline": lambda node: node.parsed(parse_bytes),
+}
+_BUILT_IN = Path(__file__).with_name("languages.yaml")
+
+
+class Languages(NamedTuple):
+    by_id: Mapping[str, Language]
+    """Those from `judge.yaml` that claim extensions come first."""
+    includes: tuple[Path, ...] = ()
+
+    def named(self, name: str) -> Language:
+        for language in self.by_id.values():
+            if name.lower() in (language.id.lower(), language.name.lower()):
+                return language
+        raise UsageError(f"unknown language '{name}'", suggest(name, self.by_id))
+
+    def of_file(self, name: str) -> Language | None:
+        extension = os.path.splitext(name)[1]
+        for spelling in (extension, extension.lower()):  # `.C` is C++, but `.PY` is `.py`
+            for language in self.by_id.values():
+                if spelling in language.extensions:
+                    return language
+        return None
+
+    def detect(self, path: Path, name: str | None = None) -> Language:
+        """The language of a source file or folder, unless `name` says which it is."""
+        if not os.path.exists(path):
+            near = (each for each in _siblings(path) if not is_clutter(each))
+            raise UsageError("no such file", suggest(path.name, near) or "Check the path.", path)
+        if name:
+            return self.named(name)
+        names = list(walk(path)) if path.is_dir() else [path.name]
+        found = {language.id: language for each in names if (language := self.of_file(each))}
+        if "cpp" in found:
+            found.pop("c", None)
+        if len(found) > 1:
+            raise UnknownLanguageError(
+                f"holds several languages: {', '.join(found)}", "Choose one with --language.", path
+            )
+        if not found:
+            fix = f"Name it with --language ({', '.join(self.by_id)}), or add it to judge.yaml."
+            raise UnknownLanguageError("unknown language", fix, path)
+        return found.popitem()[1]
+
+
+class UnknownLanguageError(UsageError):
+    """A source's language cannot be told from its extension."""
+
+
+def _siblings(path: Path) -> list[str]:
+    try:
+        return [each for each in os.listdir(path.parent) if each.endswith(path.suffix)]
+    except OSError:
+        return []
+
+
+def _read_entries(entries: Node, known: dict[str, Language]) -> dict[str, Language]:
+    for language_id, entry in entries.mapping().items():
+        fields = entry.fields((*_READERS, "like"))
+        base = known.get(language_id) or Language(language_id, language_id)
+        if "like" in fields:
+            model = known[fields.pop("like").choice(known)]
+            base = model._replace(id=language_id, name=language_id, extensions=())
+        changes = {key: _READERS[key](node) for key, node in fields.items()}
+        changes["env"] = tuple({**dict(base.env), **dict(changes.get("env", ()))}.items())
+        language = base._replace(**changes)
+        if not language.run:
+            fix = f"Add 'run: ...', or change a known language. {suggest(language_id, known)}"
+            raise entry.error("a new language needs 'run'", fix)
+        if not language.program:
+            language = language._replace(program=(language.compile or language.run)[:1])
+        claims = entries.path != _BUILT_IN and "extensions" in fields
+        known = {language_id: language, **known} if claims else known
+        known[language_id] = language
+    return known
+
+
+def load_languages(workspace: Path | None) -> Languages:
+    languages = _read_entries(nodes.load(_BUILT_IN), {})
+    if workspace is None or not (workspace / "judge.yaml").exists():
+        return Languages(languages)
+    settings = nodes.load(workspace / "judge.yaml").fields(("languages", "include"))
+    includes = []
+    for node in settings.read("include", Node.items, []):
+        folder = workspace / os.path.expanduser(node.text())
+        if not os.path.isdir(folder):
+            fix = "Give a folder, relative to judge.yaml."
+            raise node.error(f"there is no folder '{node.text()}'", fix)
+        includes.append(folder.resolve())
+    if "languages" in settings:
+        languages = _read_entries(settings["languages"], languages)
+    return Languages(languages, tuple(includes))
+
+
+def expand(template: tuple[str, ...], values: Mapping[str, Any]) -> tuple[str, ...]:
+    """Fills placeholders. A word that is a list's placeholder becomes that list; no shell runs."""
+
+    def fill(match: re.Match[str]) -> str:
+        value = values.get(match[1], match[0])
+        if match[2]:
+            return str(int(value * float(match[2])))
+        return " ".join(value) if isinstance(value, tuple) else str(value)
+
+    words: list[str] = []
+    for word in template:
+        whole = values.get(word[1:-1]) if word.startswith("{") and word.endswith("}") else None
+        words += whole if isinstance(whole, tuple) else [PLACEHOLDER.sub(fill, word)]
+    return tuple(words)

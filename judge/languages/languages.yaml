@@ -1,0 +1,159 @@
+# The built-in languages. docs/languages.md explains each key; judge.yaml can change any of them.
+
+python:
+  name: Python
+  extensions: [.py, .py3]
+  program: [python3, python]
+  install: apt install python3
+  locate:
+    - -c
+    - |
+      import site, sys
+      print(sys.executable)
+      print("PYTHONUSERBASE=" + site.getuserbase())
+      for prefix in sys.prefix, sys.base_prefix:
+          for name in "bin", "lib", "lib64", "pyvenv.cfg":
+              print(prefix + "/" + name)
+      print("\n".join(filter(None, sys.path)))
+  readable: [/etc/python3*, /etc/pypy3*]
+  kind: python
+  compile: "{program} {syntax_check} {sources}"
+  run: "{program} {flags} {build}/{main}"
+  env:
+    PYTHONUTF8: "1"
+    PYTHONHASHSEED: "0"
+    OPENBLAS_NUM_THREADS: "1"
+    OMP_NUM_THREADS: "1"
+    MKL_NUM_THREADS: "1"
+  warm: true
+  out_of_memory: '^(\S*\.)?_?(Array)?MemoryError\b'
+  uncaught: '^Traceback \(most recent call last\):\n  File "'
+  hello: print("ok")
+
+pypy:
+  like: python
+  name: PyPy
+  program: [pypy3]
+  install: apt install pypy3
+  warm: false
+  baseline: 80
+
+c:
+  name: C
+  extensions: [.c]
+  program: [gcc, cc, clang]
+  install: apt install gcc
+  kind: c
+  flags: -O2 -std=gnu17
+  compile: "{program} -DONLINE_JUDGE {flags} -pipe -pthread -I. {includes} {sources} -o main -lm"
+  # A static program starts in a third of the time. Old C libraries need all of libpthread for it.
+  fast_flags: -static -Wl,--whole-archive -lpthread -Wl,--no-whole-archive
+  sanitize_flags: >-
+    -g -O1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+    -D_GLIBCXX_ASSERTIONS -D_GLIBCXX_SANITIZE_VECTOR
+  run: "{build}/main"
+  hello: |
+    #include <stdio.h>
+    int main(void) { puts("ok"); }
+
+cpp:
+  like: c
+  name: C++
+  extensions: [.cpp, .cc, .cxx, .c++, .C]
+  program: [g++, c++, clang++]
+  install: apt install g++
+  flags: -O2 -std=gnu++20
+  compile: "{program} -DONLINE_JUDGE {flags} -pipe -pthread -I. {includes} {sources} -o main"
+  precompile: "{program} -DONLINE_JUDGE {flags} -pthread -x c++-header {header} -o {header}.gch"
+  out_of_memory: "instance of 'std::bad_alloc'|exception of type std::bad_alloc"
+  hello: |
+    #include <iostream>
+    int main() { std::cout << "ok\n"; }
+
+# The heap may outgrow the limit, so that resident memory decides MLE as in other languages; it
+# starts below the limit, so that garbage is collected before it counts.
+java:
+  name: Java
+  extensions: [.java]
+  program: [javac]
+  install: apt install default-jdk-headless
+  readable: [/etc/java*]
+  kind: jvm
+  compile: >-
+    {program} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xmx1g -J-Xss64m
+    -encoding UTF-8 -proc:none {flags} -d . {sources}
+  run: >-
+    java -XX:+UseSerialGC -XX:-UsePerfData -XX:ActiveProcessorCount=2 -XX:MinHeapFreeRatio=5
+    -Xss{stack_kib}k -Xmx{memory_mib*2}m -Xms{memory_mib*0.6}m -Xmn{memory_mib*0.125}m
+    -DONLINE_JUDGE=true -Djava.io.tmpdir=. -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8
+    -Dstderr.encoding=UTF-8 -cp {build}:{build}/main.jar {main}
+  baseline: 50
+  out_of_memory: 'java\.lang\.OutOfMemoryError'
+  uncaught: '^Exception in thread "|^Error: '
+  hello: |
+    public class Main {
+      public static void main(String[] args) { System.out.println("ok"); }
+    }
+
+kotlin:
+  like: java
+  name: Kotlin
+  extensions: [.kt]
+  program: [kotlinc]
+  install: apt install kotlin
+  compile: "{program} {flags} -nowarn -include-runtime -d main.jar {sources}"
+  env:
+    JAVA_OPTS: -Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Djava.io.tmpdir=.
+  hello: |
+    fun main() { println("ok") }
+
+rust:
+  name: Rust
+  extensions: [.rs]
+  program: [rustc]
+  install: apt install rustc, or use rustup
+  locate: [--print, sysroot]
+  flags: -O --edition 2021
+  compile: "{program} --cfg ONLINE_JUDGE {flags} {main} -o main"
+  run: "{build}/main"
+  out_of_memory: '^memory allocation of \d+ bytes failed'
+  hello: |
+    fn main() { println!("ok"); }
+
+go:
+  name: Go
+  extensions: [.go]
+  program: [go]
+  install: apt install golang-go
+  version: [version]
+  locate: [env, GOROOT]
+  compile: "{program} build -tags ONLINE_JUDGE {flags} -o main {sources}"
+  run: "{build}/main"
+  env:
+    CGO_ENABLED: "0"
+    GOMAXPROCS: "2"
+    GOMEMLIMIT: "{memory_mib*0.85}MiB"
+    GOTOOLCHAIN: local
+  out_of_memory: '^fatal error: (runtime: )?out of memory'
+  uncaught: '^goroutine \d+ \['
+  hello: |
+    package main
+    import "fmt"
+    func main() { fmt.Println("ok") }
+
+javascript:
+  name: JavaScript
+  extensions: [.js, .mjs, .cjs]
+  program: [node, nodejs]
+  install: apt install nodejs
+  locate: [-p, process.execPath]
+  kind: script
+  compile: "{program} --check {main}"
+  run: >-
+    {program} --stack-size={stack_kib*0.9} --max-old-space-size={memory_mib} {flags} {build}/{main}
+  env:
+    OPENSSL_CONF: /dev/null
+  baseline: 50
+  out_of_memory: 'JavaScript heap out of memory|Array buffer allocation failed'
+  uncaught: '^Node\.js v\d+|^    at .*:\d+:\d+\)?$'
+  hello: console.log("ok")

@@ -1,0 +1,77 @@
+"""A built program, and the command that runs it."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from judge.languages.cache import Entry
+from judge.languages.language import Language, expand
+from judge.languages.toolchain import Toolchain
+from judge.model.units import MIB
+from judge.sandbox.command import Caps, Command
+
+_ENV = (("LANG", "C.UTF-8"), ("LC_ALL", "C.UTF-8"), ("ONLINE_JUDGE", "1"))
+_SANITIZER_ENV = (
+    ("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:handle_sigfpe=1:handle_sigill=1"),
+    ("UBSAN_OPTIONS", "print_stacktrace=1"),
+)
+
+
+def make_command(
+    language: Language,
+    toolchain: Toolchain,
+    template: tuple[str, ...],
+    values: dict[str, object],
+    caps: Caps,
+) -> Command:
+    # Runtimes refuse to start with a tiny heap or a vast stack. The real limit is enforced anyway.
+    values = {
+        "program": toolchain.program,
+        "flags": language.flags,
+        "memory_mib": max(16, caps.memory_bytes // MIB),
+        "stack_kib": max(1024, min(caps.stack_bytes // 1024, 1 << 20)),
+        **values,
+    }
+    first, *rest = expand(template, values)
+    env = [(name, expand((value,), values)[0]) for name, value in language.env]
+    return Command(
+        (dict(toolchain.tools).get(first, first), *rest), caps, (*_ENV, *toolchain.env, *env)
+    )
+
+
+class Program(NamedTuple):
+    language: Language
+    toolchain: Toolchain
+    entry: Entry
+    main: str
+    """The file, or the class, to start."""
+    names: tuple[str, str]
+    """The main source's name in the build, and for the user."""
+    readable: tuple[str, ...]
+    env: tuple[tuple[str, str], ...] = ()
+    sanitized: bool = False
+
+    def command(self, caps: Caps, args: Sequence[str] = (), warm: bool = True) -> Command:
+        folder = self.entry.files
+        values: dict[str, object] = {"build": folder, "main": self.main}
+        command = make_command(self.language, self.toolchain, self.language.run, values, caps)
+        main = f"{folder}/{self.main}"
+        is_script = self.language.kind == "python" and main in command.argv
+        return command._replace(
+            argv=(*command.argv, *args),
+            env=command.env + self.env + (_SANITIZER_ENV if self.sanitized else ()),
+            readable=self.readable if is_script else (*self.readable, str(folder)),
+            script=(folder, command.argv.index(main)) if is_script else None,
+            warm=warm and is_script and self.language.warm,
+        )
+
+    def in_users_terms(self, message: bytes) -> str:
+        return in_users_terms(message, self.names)
+
+
+def in_users_terms(message: bytes, names: tuple[str, str]) -> str:
+    """Decodes what a program said, with its source's name as the user knows it."""
+    text = message.decode(errors="backslashreplace")
+    text = re.sub(r"""/[^\s"'(]*/(?:judge-\w{16}/program|builds/[\w-]+/files)/""", "", text)
+    own = rf"(?<![\w/.-])(?:\./)?{re.escape(names[0])}\b"
+    return re.sub(own, lambda _: names[1], text)

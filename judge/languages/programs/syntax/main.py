@@ -1,0 +1,13 @@
+"""Python's stand-in for a compiler: reports syntax errors in the files named, and runs nothing."""
+
+import sys
+
+for name in sys.argv[1:]:
+    with open(name, "rb") as file:
+        source = file.read()
+    try:
+        compile(source, name, "exec", dont_inherit=True)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        import traceback
+
+        sys.exit("".join(traceback.format_exception_only(type(error), error)))

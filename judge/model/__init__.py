@@ -1,0 +1,1 @@
+"""Frozen values, events and errors. Nothing here reads or writes."""

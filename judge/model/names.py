@@ -1,0 +1,43 @@
+"""How names of tests and solutions are ordered and matched."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+_DIGITS = re.compile(r"([0-9]{1,200})")
+
+
+def natural_key(name: str) -> tuple[list[str | int], str]:
+    """Sorts 2 before 10."""
+    parts = _DIGITS.split(name.casefold())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
+
+
+def is_sample(name: str) -> bool:
+    return name.casefold().startswith("sample")
+
+
+def order_of_test(name: str) -> tuple[bool, list[str | int], str]:
+    return not is_sample(name), *natural_key(name)
+
+
+def matches(name: str, globs: Iterable[str]) -> bool:
+    """Whether any glob fits. `*` crosses `/`, and a name always fits itself, brackets and all."""
+    return any(name == glob or _compiled(glob).match(name) for glob in globs)
+
+
+@lru_cache(maxsize=4096)
+def _compiled(glob: str) -> re.Pattern[str]:
+    import fnmatch
+
+    return re.compile(fnmatch.translate(glob))
+
+
+def is_clutter(name: str) -> bool:
+    """Whether a file or folder is one that editors, systems and archivers leave behind."""
+    return (
+        name.startswith((".", "~$"))
+        or name.endswith(("~", ".swp", ".bak", ".orig", ".pyc", ":Zone.Identifier"))
+        or (name.startswith("#") and name.endswith("#"))
+        or name.lower() in ("__macosx", "__pycache__", "thumbs.db", "desktop.ini")
+    )

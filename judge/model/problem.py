@@ -1,0 +1,183 @@
+"""A problem, as read from its spec and its tests."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from judge.model.expectation import Expectation
+from judge.model.names import is_sample, matches
+from judge.model.units import MIB
+
+Mode = Literal["tokens", "lines", "unordered-lines", "exact"]
+Protocol = Literal["testlib", "kattis"]
+Scoring = Literal["min", "sum", "prefix"]
+
+
+class Limits(NamedTuple):
+    """What a solution may use on one test: CPU time, peak resident memory and output."""
+
+    time_s: float = 2.0
+    memory_bytes: int = 256 * MIB
+    output_bytes: int = 64 * MIB
+
+
+class Scale(NamedTuple):
+    """A language's change to a limit: `3x+2` is Scale(3, 2)."""
+
+    factor: float = 1.0
+    extra: float = 0.0
+
+    def of(self, limit: float) -> float:
+        return limit * self.factor + self.extra
+
+
+class LanguageLimits(NamedTuple):
+    time: Scale = Scale()
+    memory: Scale = Scale()
+
+
+class Tolerance(NamedTuple):
+    absolute: float = 0.0
+    relative: float = 0.0
+
+
+class Comparison(NamedTuple):
+    mode: Mode = "tokens"
+    ignore_case: bool = False
+    tolerance: Tolerance | None = None
+
+
+class Helper(NamedTuple):
+    """A program that comes with a problem: checker, interactor, validator or generator."""
+
+    path: Path
+    protocol: Protocol = "testlib"
+    args: tuple[str, ...] = ()
+    full_points: float = 1.0
+    time_s: float = 10.0
+    tests: tuple[str, ...] = ("*",)
+    """The tests that a validator applies to."""
+
+
+class Override(NamedTuple):
+    """How some tests are checked differently from the rest. None leaves a setting as it is."""
+
+    tests: tuple[str, ...]
+    comparison: Comparison | None = None
+    args: tuple[str, ...] | None = None
+    full_points: float | None = None
+
+
+class Subtask(NamedTuple):
+    name: str
+    points: float
+    tests: tuple[str, ...]
+    requires: tuple[str, ...] = ()
+    scoring: Scoring = "min"
+
+
+class Excerpt(NamedTuple):
+    """Text from a spec, and the line of the file on which it starts."""
+
+    text: str
+    path: Path | None = None
+    line: int = 1
+
+
+class TestCase(NamedTuple):
+    """An input and its answer: files, or bytes for a test that is not stored."""
+
+    name: str
+    input: Path | bytes
+    answer: Path | bytes | None = None
+
+    __test__ = False  # type: ignore[misc]  # keeps pytest from collecting it
+
+    @property
+    def is_sample(self) -> bool:
+        return is_sample(self.name)
+
+
+class Solution(NamedTuple):
+    """A source file, or a folder of them."""
+
+    name: str
+    path: Path
+    language: str | None = None
+    """Overrides detection by extension."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Everything needed to judge a solution."""
+
+    id: str
+    tests_folder: Path
+    title: str = ""
+    source: str = ""
+    limits: Limits = field(default_factory=Limits)
+    language_limits: Mapping[str, LanguageLimits] = field(default_factory=dict)
+    comparison: Comparison = field(default_factory=Comparison)
+    raw: bool = False
+    input_file: str | None = None
+    output_file: str | None = None
+    checker: Helper | None = None
+    interactor: Helper | None = None
+    overrides: tuple[Override, ...] = ()
+    supplied: Path | None = None
+    scoring: Scoring = "min"
+    subtasks: tuple[Subtask, ...] = ()
+    input_format: Excerpt | None = None
+    validators: tuple[Helper, ...] = ()
+    generator: Helper | None = None
+    generate: Mapping[str, Helper] = field(default_factory=dict)
+    expect: Mapping[str, Expectation] = field(default_factory=dict)
+    reference: Solution | None = None
+    solutions: tuple[Solution, ...] = ()
+    tests: tuple[TestCase, ...] = ()
+    spec_path: Path | None = None
+    """None for a plain folder of tests."""
+    workspace: Path | None = None
+    """The folder whose `judge.yaml` applies."""
+    warnings: tuple[str, ...] = ()
+    private: tuple[Path, ...] = ()
+    """Where its answers and solutions really lie; no program may read these."""
+
+    @property
+    def max_score(self) -> float:
+        return sum(subtask.points for subtask in self.subtasks) if self.subtasks else 100.0
+
+    def limits_for(self, language: str) -> Limits:
+        change = self.language_limits.get(language)
+        if change is None:
+            return self.limits
+        return self.limits._replace(
+            time_s=change.time.of(self.limits.time_s),
+            memory_bytes=round(change.memory.of(self.limits.memory_bytes)),
+        )
+
+    def expectation_of(self, solution: str) -> Expectation:
+        if solution in self.expect:
+            return self.expect[solution]
+        fitting = (value for glob, value in self.expect.items() if matches(solution, [glob]))
+        return next(fitting, Expectation())
+
+    def for_test(self, name: str) -> "Problem":
+        """This problem with the first override that fits the test applied."""
+        change = next((each for each in self.overrides if matches(name, each.tests)), None)
+        if change is None:
+            return self
+
+        def changed(helper: Helper | None) -> Helper | None:
+            return helper and helper._replace(
+                args=helper.args if change.args is None else change.args,
+                full_points=change.full_points or helper.full_points,
+            )
+
+        return replace(
+            self,
+            comparison=change.comparison or self.comparison,
+            checker=changed(self.checker),
+            interactor=changed(self.interactor),
+        )

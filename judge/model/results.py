@@ -1,0 +1,95 @@
+"""What judging found."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from judge.model.verdict import Verdict
+
+
+class Snippet(NamedTuple):
+    """A few lines of a longer text, decoded for display."""
+
+    lines: tuple[str, ...] = ()
+    first_line: int = 1
+    more: bool = False
+    """Whether the text goes on after these lines."""
+    mark: tuple[int, int] | None = None
+    """The index into `lines`, and the column, of the first difference."""
+
+
+class Evidence(NamedTuple):
+    """What a person needs to understand a failed test. Always small."""
+
+    input: Snippet | None = None
+    expected: Snippet | None = None
+    output: Snippet | None = None
+    stderr: str = ""
+    dialogue: tuple[str, ...] = ()
+    crash: str = ""
+    """The place and cause of a crash, as the sanitizers saw it."""
+
+
+@dataclass(frozen=True)
+class TestResult:
+    """One solution on one test."""
+
+    name: str
+    verdict: Verdict
+    time_s: float = 0.0
+    wall_s: float = 0.0
+    memory_mib: float = 0.0
+    message: str = ""
+    share: float = 0.0
+    """The part of the test's points that was earned, from 0 to 1."""
+    close_to_limit: bool = False
+    evidence: Evidence | None = None
+
+    __test__ = False  # keeps pytest from collecting it
+
+
+class SubtaskResult(NamedTuple):
+    name: str
+    verdict: Verdict
+    score: float
+    max_score: float
+    passed: int
+    total: int
+    message: str = ""
+
+
+@dataclass(frozen=True)
+class SolutionResult:
+    """One solution on the tests of one problem."""
+
+    problem: str
+    solution: str
+    language: str
+    verdict: Verdict
+    score: float = 0.0
+    max_score: float = 100.0
+    message: str = ""
+    tests: tuple[TestResult, ...] = ()
+    subtasks: tuple[SubtaskResult, ...] = ()
+    time_limit_s: float = 0.0
+    expected: str = "AC"
+    ok: bool = False
+    """Whether the result is the expected one."""
+
+    @property
+    def passed(self) -> int:
+        return sum(test.verdict is Verdict.AC for test in self.tests)
+
+    @property
+    def slowest_s(self) -> float:
+        return max((test.time_s for test in self.tests), default=0.0)
+
+    @property
+    def peak_mib(self) -> float:
+        return max((test.memory_mib for test in self.tests), default=0.0)
+
+    @property
+    def first_failure(self) -> TestResult | None:
+        """The test that decided the verdict."""
+        if not self.verdict.failed:
+            return None
+        return next((test for test in self.tests if test.verdict is self.verdict), None)

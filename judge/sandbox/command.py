@@ -1,0 +1,68 @@
+"""What the sandbox is asked to run, and what it reports back."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from types import MappingProxyType
+from typing import BinaryIO, Literal, NamedTuple
+
+from judge.model.units import MIB
+
+SCRATCH_BYTES = 256 * MIB
+
+Stop = Literal["cpu", "idle", "memory", "output", "tasks", "scratch", "request"]
+
+
+class Caps(NamedTuple):
+    """The points at which a run is stopped."""
+
+    cpu_s: float
+    idle_s: float
+    """Wall-clock time in which it neither runs nor waits for a core."""
+    memory_bytes: int
+    output_bytes: int
+    stack_bytes: int = 256 * MIB
+
+
+class Command(NamedTuple):
+    argv: tuple[str, ...]
+    caps: Caps
+    env: tuple[tuple[str, str], ...] = ()
+    readable: tuple[str, ...] = ()
+    """All that it may read and execute, apart from its scratch folder."""
+    stdin: BinaryIO | None = None
+    files: Mapping[str, BinaryIO | None] = MappingProxyType({})
+    """Copied into the scratch folder first; None makes a folder."""
+    collect: tuple[str, ...] = ()
+    """Files to take from the scratch folder afterwards."""
+    workdir: Path | None = None
+    """A writable folder to start in and keep, in place of the scratch folder."""
+    script: tuple[Path, int] | None = None
+    """For a Python program: its folder, and the place in `argv` of its main file."""
+    warm: bool = False
+    """Whether that program may be forked from an interpreter that is already started."""
+
+
+class Outcome(NamedTuple):
+    exit_code: int
+    """Negative for a signal."""
+    stopped: Stop | None
+    cpu_s: float
+    wall_s: float
+    memory_bytes: int
+    stdout: BinaryIO
+    stderr: bytes
+    """Its start and its end, if it was long."""
+    files: Mapping[str, BinaryIO]
+    warm: bool = False
+
+    @property
+    def succeeded(self) -> bool:
+        return self.exit_code == 0 and self.stopped is None
+
+    def close(self) -> None:
+        for stream in (self.stdout, *self.files.values()):
+            stream.close()
+
+
+class CancelledError(Exception):
+    """The sandbox was closed while a command was running or waiting to run."""

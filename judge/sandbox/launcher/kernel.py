@@ -1,0 +1,85 @@
+"""The Linux calls that the standard library lacks."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import sys
+from _struct import pack
+
+libc = ctypes.CDLL(None, use_errno=True)
+
+PLACEHOLDER = 0x7EEDF00D
+"""Stands in a system-call filter for a process id that is known only later."""
+
+LANDLOCK_READ = 0b1100  # files and folders
+_LANDLOCK_CREATE_RULESET, _LANDLOCK_ADD_RULE, _LANDLOCK_RESTRICT_SELF = 444, 445, 446
+_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIVS = 1, 22, 36, 38
+_CAP_DAC_READ_SEARCH = 1 << 2
+_ZERO = ctypes.c_ulong(0)  # unused arguments must be zero in all their 64 bits
+
+
+def _checked(result: int) -> int:
+    if result < 0:
+        number = ctypes.get_errno()
+        raise OSError(number, os.strerror(number))
+    return result
+
+
+def _prctl(option: int, value: int, pointer: object = _ZERO) -> None:
+    _checked(libc.prctl(option, ctypes.c_ulong(value), pointer, _ZERO, _ZERO))
+
+
+def adopt_orphans() -> None:
+    if sys.platform == "linux":
+        _prctl(_PR_SET_CHILD_SUBREAPER, 1)
+
+
+def die_with_parent() -> None:
+    if sys.platform == "linux":
+        _prctl(_PR_SET_PDEATHSIG, 9)
+
+
+def drop_privileges(keep_reading: bool) -> None:
+    """For good: not even root's next exec, or a set-uid program, brings them back.
+
+    Under Landlock root keeps its right to read, as its toolchain may lie in another's home.
+    """
+    _prctl(_PR_SET_NO_NEW_PRIVS, 1)
+    header = ctypes.create_string_buffer(pack("Ii", 0x20080522, 0))
+    held = (ctypes.c_uint32 * 6)()
+    _checked(libc.capget(header, held))
+    kept = held[1] & _CAP_DAC_READ_SEARCH if keep_reading else 0
+    _checked(libc.capset(header, pack("6I", kept, kept, 0, 0, 0, 0)))
+
+
+def has_seccomp() -> bool:
+    """A kernel that has filters complains of the missing one, not of the request."""
+    try:
+        _prctl(_PR_SET_SECCOMP, 2)
+    except OSError as error:
+        return error.errno == 14  # EFAULT
+    return False
+
+
+def install_filter(program: bytes, pid: int) -> None:
+    code = ctypes.create_string_buffer(program.replace(pack("I", PLACEHOLDER), pack("I", pid)))
+    _prctl(_PR_SET_SECCOMP, 2, pack("HP", len(program) // 8, ctypes.addressof(code)))
+
+
+def landlock_version() -> int:
+    return max(0, int(libc.syscall(_LANDLOCK_CREATE_RULESET, None, _ZERO, 1)))
+
+
+def create_ruleset(files: int, network: int, scopes: int) -> int:
+    handled = pack("3Q", files, network, scopes)
+    size = ctypes.c_size_t(len(handled))
+    return _checked(libc.syscall(_LANDLOCK_CREATE_RULESET, handled, size, 0))
+
+
+def allow(ruleset: int, descriptor: int, access: int) -> None:
+    _checked(libc.syscall(_LANDLOCK_ADD_RULE, ruleset, 1, pack("=Qi", access, descriptor), 0))
+
+
+def restrict_self(ruleset: int) -> None:
+    _checked(libc.syscall(_LANDLOCK_RESTRICT_SELF, ruleset, 0))

@@ -1,0 +1,140 @@
+"""The launcher's life: set up once, then fork a confined child for each request.
+
+    guardian             cleans up when the server goes, however it goes
+      group holder       a zombie, whose id names the process group of every run
+      server             forks and watches; carries the system-call filter
+        program
+
+Installing a filter costs more than the rest of a short run, so the server does it once and
+programs inherit it. It lets a process join the holder's group and no other. Without a filter
+there is no holder, and each program leads a group of its own.
+"""
+
+from __future__ import annotations
+
+import _signal  # type: ignore[import-not-found]
+import _socket
+import os
+import resource
+
+from . import folders, kernel, wire
+from .watch import Family, Watch
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, NoReturn
+
+
+def serve(channel_number: int) -> dict[str, Any]:
+    """Returns only in a confined child, with the request that it is to carry out."""
+    channel = _socket.socket(fileno=channel_number)
+    setup, _ = wire.receive(channel)
+    _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)
+    _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
+    kernel.adopt_orphans()
+    group = _hold_group() if setup["filter"] else 0
+    if server := os.fork():
+        channel.close()
+        _guard(server, group, setup)
+
+    kernel.adopt_orphans()
+    _limit(resource.RLIMIT_CORE, 0)
+    if setup["landlock"] or setup["filter"]:
+        kernel.drop_privileges(keep_reading=bool(setup["landlock"]))
+    if setup["filter"]:
+        kernel.install_filter(setup["filter"], group)
+    complaints, complain = os.pipe()
+    os.set_blocking(complaints, False)
+    wire.send(channel, os.getpid())
+    try:
+        while True:
+            request, descriptors = wire.receive(channel)
+            if request == wire.QUIT:
+                os._exit(0)
+            if request == wire.STOP:  # it crossed with the reply
+                continue
+            pid = os.fork()
+            if not pid:
+                break
+            for descriptor in descriptors:
+                os.close(descriptor)
+            reply = Watch(pid, Family(group or pid, setup["proc"]), request).until_done(channel)
+            reply["error"] = _complaint(complaints) if reply["status"] else ""
+            wire.send(channel, reply)
+    except (EOFError, ConnectionError):
+        os._exit(1)
+
+    try:
+        channel.close()
+        _confine(request, descriptors, group, setup)
+        if not request["warm"]:
+            os.execve(request["argv"][0], request["argv"], request["env"])
+        os.close(complaints)
+        os.close(complain)
+    except BaseException as error:
+        os.write(complain, str(error).encode(errors="replace")[:1000])
+        os._exit(127)
+    return request  # type: ignore[no-any-return]
+
+
+def serve_commands(channel_number: int) -> None:
+    """A launcher for any command. Python ignores these signals; other programs expect not to."""
+    for number in (_signal.SIGPIPE, _signal.SIGXFSZ, _signal.SIGINT):
+        _signal.signal(number, _signal.SIG_DFL)
+    serve(channel_number)
+
+
+def _hold_group() -> int:
+    holder = os.fork()
+    if not holder:
+        os.setpgid(0, 0)
+        os._exit(0)
+    os.waitid(os.P_PID, holder, os.WEXITED | os.WNOWAIT)
+    return holder
+
+
+def _guard(server: int, group: int, setup: dict[str, Any]) -> NoReturn:
+    _, status = os.waitpid(server, 0)
+    Family(group, setup["proc"]).end()
+    if status:
+        folders.remove(setup["folder"])
+    os._exit(0)
+
+
+def _complaint(descriptor: int) -> str:
+    try:
+        return os.read(descriptor, 1000).decode(errors="replace")
+    except BlockingIOError:
+        return ""
+
+
+def _limit(kind: int, value: int) -> None:
+    _, ceiling = resource.getrlimit(kind)
+    if ceiling != resource.RLIM_INFINITY:
+        value = min(value, ceiling)
+    resource.setrlimit(kind, (value, value))
+
+
+def _confine(
+    request: dict[str, Any], descriptors: list[int], group: int, setup: dict[str, Any]
+) -> None:
+    os.setpgid(0, group)
+    kernel.die_with_parent()
+    os.chdir(request["cwd"])
+    for target in range(3):
+        os.dup2(descriptors[target], target)
+    _limit(resource.RLIMIT_FSIZE, request["space"] + 1)
+    _limit(resource.RLIMIT_CPU, int(request["cpu_s"]) + (2 if setup["proc"] else 1))
+    # Only the soft limit, since Python solutions often raise it. Memory counts the stack anyway.
+    _, ceiling = resource.getrlimit(resource.RLIMIT_STACK)
+    resource.setrlimit(resource.RLIMIT_STACK, (request["stack"], ceiling))
+    if setup["landlock"]:
+        ruleset = descriptors[3]
+        if setup["proc"]:
+            descriptors.append(os.open("/proc/self", os.O_PATH))
+            kernel.allow(ruleset, descriptors[-1], kernel.LANDLOCK_READ)
+        kernel.restrict_self(ruleset)
+    if setup["signal_filter"]:
+        kernel.install_filter(setup["signal_filter"], os.getpid())
+    for descriptor in descriptors:
+        os.close(descriptor)

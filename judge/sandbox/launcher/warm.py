@@ -1,0 +1,87 @@
+"""Warm starts: a launcher inside the user's Python, paused in the middle of starting up.
+
+Python is started as `python main.py` and calls us as its `sitecustomize`. Each forked child simply
+returns, and the interpreter goes on to run `main.py` itself. So `__main__`, tracebacks, recursion
+depth and exit codes are the interpreter's own, with no frame of ours below the program.
+"""
+
+from __future__ import annotations
+
+import _weakref
+import atexit
+import gc
+import os
+import sys
+
+from . import kernel
+from .serve import serve
+
+# In these versions `__file__` leaves `__main__` if, and only if, the script ends without
+# SystemExit. That is how an exit handler can know the exit code.
+_KNOWN_SHUTDOWN = (3, 8) <= sys.version_info[:2] <= (3, 13)
+_out_of_sight: list[object] = []
+
+
+def fork_runs(channel_number: int, own_modules: list[str]) -> None:
+    """Returns once for each run, in a new process."""
+    _out_of_sight.extend(sys.modules.pop(name) for name in own_modules)
+    gc.collect()
+    gc.freeze()
+    # Made after the freeze, or the collector would never finalise what the program leaves in it.
+    main = type(sys)("__main__")
+    vars(main).update(vars(sys.modules["__main__"]))
+    sys.modules["__main__"] = main
+    atexit.register(_shut_down, [sys.stdout, sys.stderr])
+    del main
+
+    arguments = serve(channel_number)["arguments"]
+    if arguments:
+        sys.argv += arguments
+        getattr(sys, "orig_argv", []).extend(arguments)
+
+
+def _shut_down(streams: list[object]) -> None:
+    """The last exit handler. Skips tearing down the interpreter where nobody could tell."""
+    if _ended_plainly() and streams == [sys.stdout, sys.stderr] and _nothing_to_finalise(streams):
+        try:
+            sys.stdout.flush()
+            sys.stderr.flush()
+        except (OSError, ValueError):
+            pass  # the interpreter meets the same trouble, and reports it in its own way
+        else:
+            kernel.libc.exit(0)
+    gc.unfreeze()
+
+
+def _ended_plainly() -> bool:
+    names = getattr(sys.modules.get("__main__"), "__dict__", ())
+    return (
+        _KNOWN_SHUTDOWN
+        and "__loader__" in names
+        and "__file__" not in names
+        and "__cached__" not in names
+        and not hasattr(sys, "last_value")
+        and hasattr(sys, "stdout")
+        and hasattr(sys, "stderr")
+    )
+
+
+def _nothing_to_finalise(marker: object) -> bool:
+    """Whether no object made since the fork would run code on its way out."""
+    objects = gc.get_objects()
+    if len(objects) > 200_000 or id(marker) not in map(id, objects):  # or the program froze them
+        return False
+    for kind in set(map(type, objects)):
+        if hasattr(kind, "__del__") or kind is _weakref.ProxyType:
+            return False
+        if issubclass(kind, _weakref.ReferenceType) and any(
+            _has_callback(each) for each in objects if type(each) is kind
+        ):
+            return False
+    return True
+
+
+def _has_callback(reference: _weakref.ReferenceType[object]) -> bool:
+    # Abstract base classes keep their caches tidy with a callback of this name.
+    callback = reference.__callback__
+    return callback is not None and getattr(callback, "__qualname__", "") != "int._destroy"

@@ -1,0 +1,186 @@
+"""Holds one run to its limits, and ends everything that it started."""
+
+from __future__ import annotations
+
+import os
+import select
+import sys
+import time
+
+from . import folders, procfs, wire
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import _socket
+    from typing import Any
+
+MOST_TASKS = 256
+_TICK_S = 0.01
+_PATIENCE = 20  # times the limits: the end of a run that never gets a core
+_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
+_SIGKILL = 9
+
+
+class Family:
+    """This process's descendants, and what those that have ended used."""
+
+    def __init__(self, group: int, has_proc: bool) -> None:
+        self.group = group
+        self.has_proc = has_proc
+        self.statuses: dict[int, int] = {}
+        self.cpu_s = 0.0
+        self.memory = 0
+
+    def reap(self) -> bool:
+        """Collects those that have ended, and says whether any are left."""
+        try:
+            while True:
+                pid, status, usage = os.wait4(-1, os.WNOHANG)
+                if not pid:
+                    return True
+                self.statuses[pid] = status
+                self.cpu_s += usage.ru_utime + usage.ru_stime
+                self.memory = max(self.memory, usage.ru_maxrss * _RSS_UNIT)
+        except ChildProcessError:
+            return False
+
+    def end(self) -> None:
+        """Kills all. The filter keeps them in one group; without it they are hunted down."""
+        deadline = time.monotonic() + 1
+        while True:
+            if self.group:
+                _kill(-self.group)
+            if not self.reap() or (not self.has_proc and time.monotonic() > deadline):
+                return
+            for pid in procfs.descendants(os.getpid()) if self.has_proc else ():
+                _kill(pid)
+            time.sleep(0.0005)
+
+
+def _kill(pid: int) -> None:
+    try:
+        os.kill(pid, _SIGKILL)
+    except OSError:
+        return
+
+
+class Watch:
+    """One run, sampled a hundred times a second."""
+
+    def __init__(self, pid: int, family: Family, request: dict[str, Any]) -> None:
+        self.pid = pid
+        self.family = family
+        self.request = request
+        self.started = self.sampled = time.monotonic()
+        self.cpu_s = 0.0
+        self.idle_s = 0.0
+        self.memory = 0
+        self.last_shared = 0
+        self.cpu_by_pid: dict[int, float] = {}
+
+    def until_done(self, channel: _socket.socket) -> dict[str, Any]:
+        family = self.family
+        try:
+            stopped = self._wait(channel)
+            wall_s = time.monotonic() - self.started
+        finally:
+            if self.pid not in family.statuses:
+                _kill(self.pid)
+            family.end()
+        return {
+            "status": family.statuses[self.pid],
+            "stopped": stopped,
+            "cpu_s": max(self.cpu_s, family.cpu_s),
+            "wall_s": wall_s,
+            "memory": max(self.memory, family.memory),
+        }
+
+    def _wait(self, channel: _socket.socket) -> str | None:
+        """Returns the limit that was broken, or None when the program has ended by itself."""
+        try:
+            ended = [os.pidfd_open(self.pid)] if self.family.has_proc else []
+        except (AttributeError, OSError):
+            ended = []
+        events = select.poll()
+        for descriptor in (channel.fileno(), *ended):
+            events.register(descriptor, select.POLLIN)
+        try:
+            while True:
+                ready = events.poll(_TICK_S * 1000 if ended else 1)
+                self.family.reap()
+                if self.pid in self.family.statuses:
+                    return None
+                if any(descriptor == channel.fileno() for descriptor, _ in ready):
+                    wire.receive(channel)
+                    return "request"
+                if time.monotonic() - self.sampled >= _TICK_S and (broken := self._sample()):
+                    return broken
+        finally:
+            for descriptor in ended:
+                os.close(descriptor)
+
+    def _sample(self) -> str | None:
+        request = self.request
+        now = time.monotonic()
+        elapsed, self.sampled = now - self.sampled, now
+        if self.family.has_proc:
+            tree = procfs.descendants(os.getpid(), MOST_TASKS)
+            if sum(map(len, tree.values())) > MOST_TASKS:
+                return "tasks"
+            self._measure_time(tree, elapsed)
+            self._measure_memory(tree)
+            space = procfs.deleted_bytes(tree)
+        else:
+            self._measure_with_ps(elapsed)
+            space = 0
+        space += sum(folders.used_bytes(path, request["space"]) for path in request["writable"])
+        if self.memory > request["memory"]:
+            return "memory"
+        if self.cpu_s > request["cpu_s"]:
+            return "cpu"
+        if space > request["space"]:
+            return "scratch"
+        stalled = now - self.started > _PATIENCE * (request["cpu_s"] + request["idle_s"])
+        return "idle" if stalled or self.idle_s > request["idle_s"] else None
+
+    def _measure_time(self, tree: dict[int, list[str]], elapsed: float) -> None:
+        # Parents come before their children, so a child reaped meanwhile is never counted twice.
+        accounted = self.family.cpu_s
+        for pid in tree:
+            own = procfs.cpu_seconds(pid)
+            accounted += own + procfs.reaped_seconds(pid)
+            self.cpu_by_pid[pid] = max(own, self.cpu_by_pid.get(pid, 0.0))
+        # The kernel forgets a child whose parent ignores SIGCHLD; what we saw of it still counts.
+        cpu_s = max(self.cpu_s, accounted, sum(self.cpu_by_pid.values()))
+        unused = min(elapsed, 10 * _TICK_S) - (cpu_s - self.cpu_s)
+        self.cpu_s = cpu_s
+        # Waiting for a core is not idleness, and neither is waiting for a partner that works.
+        partner = self.request["partner"]
+        if unused > _TICK_S / 4 and not (
+            procfs.is_busy(tree) or (partner and procfs.is_busy(procfs.descendants(partner)))
+        ):
+            self.idle_s += unused
+
+    def _measure_memory(self, tree: dict[int, list[str]]) -> None:
+        sizes = [procfs.resident_bytes(threads) for threads in tree.values()]
+        self.memory = max(self.memory, *sizes, 0)
+        shared = 0
+        if sum(sizes) > self.memory:
+            shared = sum(map(procfs.proportional_bytes, tree.values()))
+        # A sample taken across a fork counts pages twice, so only two in a row are believed.
+        self.memory = max(self.memory, min(shared, self.last_shared))
+        self.last_shared = shared
+
+    def _measure_with_ps(self, elapsed: float) -> None:
+        """Without /proc, CPU time is left to the kernel's limit and all time counts as idle."""
+        self.idle_s += elapsed
+        reading, writing = os.pipe()
+        command = ["/bin/ps", "-o", "rss=", "-p", str(self.pid)]
+        if os.path.exists(command[0]):
+            actions = [(os.POSIX_SPAWN_DUP2, writing, 1)]
+            os.waitpid(os.posix_spawn(command[0], command, {}, file_actions=actions), 0)
+        os.close(writing)
+        size = os.read(reading, 64).strip()
+        os.close(reading)
+        if size.isdigit():
+            self.memory = max(self.memory, int(size) * 1024)

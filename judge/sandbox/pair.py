@@ -1,0 +1,169 @@
+"""Two programs in dialogue, each one's output wired to the other's input."""
+
+import contextlib
+import os
+import select
+import time
+from collections import deque
+from collections.abc import Callable
+from typing import NamedTuple
+
+from judge.sandbox.box import Box
+from judge.sandbox.command import Command, Outcome
+from judge.sandbox.launcher import procfs
+from judge.sandbox.run import Run
+from judge.sandbox.streams import Pipe
+
+_KEPT_TURNS = 40
+_KEPT_BYTES = 400
+_QUIET_S = 1.0
+
+
+class Turn(NamedTuple):
+    from_guest: bool
+    text: bytes
+
+
+class Dialogue(NamedTuple):
+    guest: Outcome
+    host: Outcome
+    """Stopped by "request" if it was still waiting for a guest that had failed."""
+    opening: tuple[Turn, ...] = ()
+    closing: tuple[Turn, ...] = ()
+    """Not empty only if turns between the two were left out."""
+
+
+class Rules(NamedTuple):
+    guest_failed: Callable[[Outcome], bool]
+    host_is_content: Callable[[Outcome], bool]
+    record: bool = False
+    """Whether to pass the dialogue through the judge, which is slower, and keep its ends."""
+
+
+class _Transcript:
+    def __init__(self) -> None:
+        self.opening: list[Turn] = []
+        self.closing: deque[Turn] = deque(maxlen=_KEPT_TURNS)
+        self._unfinished = {True: b"", False: b""}
+        self._turns = 0
+
+    def add(self, from_guest: bool, data: bytes) -> None:
+        *lines, rest = (self._unfinished[from_guest] + data).split(b"\n")
+        self._unfinished[from_guest] = rest[:_KEPT_BYTES]
+        for line in lines:
+            self._turns += 1
+            kept = self.opening if len(self.opening) < _KEPT_TURNS else self.closing
+            kept.append(Turn(from_guest, line[:_KEPT_BYTES]))
+
+    def finish(self) -> tuple[tuple[Turn, ...], tuple[Turn, ...]]:
+        for from_guest in (False, True):
+            if self._unfinished[from_guest]:
+                self.add(from_guest, b"\n")
+        if self._turns <= 2 * _KEPT_TURNS:
+            return (*self.opening, *self.closing), ()
+        return tuple(self.opening), tuple(self.closing)
+
+
+class _Line:
+    """One direction of the dialogue: a single pipe, or two with the judge recording between."""
+
+    def __init__(self, from_guest: bool, transcript: _Transcript | None) -> None:
+        self._from_guest = from_guest
+        self._transcript = transcript
+        self.spoken = Pipe()
+        self.heard = Pipe() if transcript else self.spoken
+        self._held = b""
+        if transcript:
+            os.set_blocking(self.heard.writing, False)
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self._held or self.spoken.waiting() or self.heard.waiting())
+
+    def pump(self, listener_gone: bool, ended: bool) -> bool:
+        """Moves what can be moved, and says whether anything was."""
+        data = b""
+        if listener_gone or (self._transcript and not self._held):
+            data = self.spoken.take()
+        if self._transcript:
+            self._transcript.add(self._from_guest, data)
+            self._held = b"" if listener_gone else self._held + data
+            if self._held:
+                with contextlib.suppress(BlockingIOError):
+                    self._held = self._held[os.write(self.heard.writing, self._held) :]
+        if ended and not (self._transcript and (self._held or self.spoken.waiting())):
+            self.heard.send_eof()
+        return bool(data)
+
+    def close(self) -> None:
+        self.spoken.close()
+        self.heard.close()
+
+
+class _Patience:
+    """Tells when a host that has read everything is waiting for more."""
+
+    def __init__(self, host: Run, has_proc: bool) -> None:
+        self._launcher = host.launcher.pid
+        self._has_proc = has_proc
+        self._quiet_since = time.monotonic()
+        self._was_reading = False
+
+    def is_waiting(self, line: _Line) -> bool:
+        empty = line.is_empty
+        tree = procfs.descendants(self._launcher) if self._has_proc else {}
+        places = procfs.sleeping_places(tree)
+        asleep = len(places) == 1 and b"nanosleep" in places[0]
+        quiet = empty and not asleep and not procfs.is_busy(tree)
+        reading = quiet and len(tree) == 1 and any(b"pipe_" in place for place in places)
+        if not quiet:
+            self._quiet_since = time.monotonic()
+        confirmed, self._was_reading = reading and self._was_reading, reading
+        # An event loop does not show what it waits for, so a long silence has to do.
+        return confirmed or time.monotonic() - self._quiet_since > _QUIET_S
+
+
+def converse(
+    boxes: tuple[Box, Box], commands: tuple[Command, Command], rules: Rules, has_proc: bool
+) -> Dialogue:
+    """Runs a guest against a host so that neither outcome depends on who ends first.
+
+    Neither ever meets SIGPIPE. The host meets EOF only when the guest has ended well: after a
+    failure it may finish with what it was sent, and is stopped if it asks for more.
+    """
+    transcript = _Transcript() if rules.record else None
+    with contextlib.ExitStack() as stack:
+        guest, host = (
+            stack.enter_context(contextlib.closing(box.prepare(command, stdin_is_pipe=True)))
+            for box, command in zip(boxes, commands, strict=True)
+        )
+        asking = stack.enter_context(contextlib.closing(_Line(True, transcript)))
+        answering = stack.enter_context(contextlib.closing(_Line(False, transcript)))
+        host.start(asking.heard.reading, answering.spoken.writing, guest.launcher.pid)
+        guest.start(answering.heard.reading, asking.spoken.writing, host.launcher.pid)
+        patience = None
+        moved = False
+        while not (guest.outcome and host.outcome):
+            running = [run for run in (guest, host) if not run.outcome]
+            events = select.poll()
+            for run in running:
+                events.register(run.launcher, select.POLLIN)
+            for line in (asking, answering) if transcript else ():
+                if line.is_empty:
+                    events.register(line.spoken.reading, select.POLLIN)
+            pause_ms = 0 if moved else 5 if len(running) == 2 and not transcript else 1
+            ready = dict(events.poll(pause_ms))
+            for run in running:
+                run.drain_stderr()
+                if run.launcher.fileno() in ready:
+                    run.finish()
+            failed = bool(guest.outcome and rules.guest_failed(guest.outcome))
+            moved = asking.pump(bool(host.outcome), bool(guest.outcome) and not failed)
+            moved |= answering.pump(bool(guest.outcome), bool(host.outcome))
+            if host.outcome and not rules.host_is_content(host.outcome):
+                guest.stop()
+            if failed and not host.outcome:
+                patience = patience or _Patience(host, has_proc)
+                if patience.is_waiting(asking):
+                    host.stop()
+        return Dialogue(guest.outcome, host.outcome, *(transcript.finish() if transcript else ()))

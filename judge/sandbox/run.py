@@ -1,0 +1,105 @@
+"""One run of a command, from its start to its outcome."""
+
+import io
+import os
+import select
+from typing import Any, BinaryIO
+
+from judge.model.errors import JudgeError
+from judge.sandbox.command import Command, Outcome, Stop
+from judge.sandbox.connection import Connection
+from judge.sandbox.launcher import folders, wire
+from judge.sandbox.scratch import Scratch
+from judge.sandbox.streams import Ends, Output, Pipe
+
+_STOPS_BY_SIGNAL: dict[int, Stop] = {-24: "cpu", -25: "scratch"}  # SIGXCPU, SIGXFSZ
+
+
+class Run:
+    def __init__(
+        self,
+        command: Command,
+        request: dict[str, Any],
+        launcher: Connection,
+        rulesets: list[int],
+        scratch: Scratch,
+    ) -> None:
+        self.launcher = launcher
+        self.outcome: Outcome | None = None
+        self._command = command
+        self._request = request
+        self._rulesets = rulesets
+        self._scratch = scratch
+        self._stderr = Pipe()
+        self._stderr_ends = Ends()
+        self._stopping = False
+
+    def start(self, stdin: int, stdout: int, partner: int = 0) -> None:
+        descriptors = [stdin, stdout, self._stderr.writing, *self._rulesets]
+        self.launcher.send({**self._request, "partner": partner}, descriptors)
+
+    def stop(self) -> None:
+        if not (self._stopping or self.outcome):
+            self._stopping = True
+            self.launcher.send(wire.STOP)
+
+    def drain_stderr(self) -> int:
+        data = self._stderr.take()
+        if data:
+            self._stderr.widen()
+            self._stderr_ends.add(data)
+        return len(data)
+
+    def gather(self, stdout: Pipe) -> Outcome:
+        """Waits for the end.
+
+        The pipes are emptied on a timer and not when written to: waking us at each write would
+        cost a program that flushes every line CPU time of its own.
+        """
+        output = Output(self._command.caps.output_bytes)
+        events = select.poll()
+        events.register(self.launcher, select.POLLIN)
+        pause_ms = 5
+        while True:
+            ended = events.poll(pause_ms)
+            data = stdout.take()
+            output.add(data)
+            moved = len(data) + self.drain_stderr()
+            if ended:
+                return self.finish(output.finish(), output.overflowed)
+            if output.overflowed:
+                self.stop()
+            pause_ms = 0 if moved >= 1 << 16 else 1 if moved else 5
+
+    def finish(self, stdout: BinaryIO | None = None, overflowed: bool = False) -> Outcome:
+        """Takes the launcher's reply, which must be ready."""
+        reply = self.launcher.receive()
+        if reply["error"]:
+            raise JudgeError(f"could not start {self._request['argv'][0]}: {reply['error']}")
+        self.drain_stderr()
+        exit_code = os.waitstatus_to_exitcode(reply["status"])
+        stopped = reply["stopped"] or _STOPS_BY_SIGNAL.get(exit_code)
+        files = {}
+        if self._scratch.touched:
+            space = self._request["space"]
+            if folders.used_bytes(self._scratch.path, space) > space:
+                stopped = stopped or "scratch"
+            files = self._scratch.collect(self._command.collect)
+        self.outcome = Outcome(
+            exit_code,
+            "output" if overflowed else stopped,
+            reply["cpu_s"],
+            reply["wall_s"],
+            reply["memory"],
+            stdout or io.BytesIO(),
+            self._stderr_ends.finish(),
+            files,
+            self._request["warm"],
+        )
+        return self.outcome
+
+    def close(self) -> None:
+        self._stderr.close()
+        # After a failure the program may still be running; then the whole box is thrown away.
+        if self.outcome and self._scratch.touched:
+            self._scratch.renew()

@@ -1,0 +1,102 @@
+"""The sandbox as the rest of the judge sees it."""
+
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from judge.model.errors import JudgeError, UsageError
+from judge.sandbox import protections, runtime
+from judge.sandbox.box import Box
+from judge.sandbox.command import CancelledError, Command, Outcome
+
+if TYPE_CHECKING:
+    from judge.sandbox.pair import Dialogue, Rules
+
+
+def cache_folder() -> Path:
+    base = os.environ.get("XDG_CACHE_HOME", "")
+    folder = Path(base if os.path.isabs(base) else os.path.expanduser("~/.cache"), "judge")
+    try:
+        folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        if os.access(folder, os.W_OK):
+            return folder.resolve()
+    except OSError:
+        pass
+    fix = "Set XDG_CACHE_HOME to a folder that you can write to."
+    raise UsageError("cannot write to the cache folder", fix, folder)
+
+
+class Sandbox:
+    """Runs commands for any number of threads, each in a box of its own."""
+
+    def __init__(self, enabled: bool = True) -> None:
+        self.cache = cache_folder()
+        self.protections = protections.detect(self.cache, enabled)
+        self._runtime = runtime.install(self.cache)
+        self._boxes: set[Box] = set()
+        self._own = threading.local()
+        self._changed = threading.Condition()
+        self._running = 0
+        self._wanting_quiet = 0
+        self._cancelled = False
+
+    def run(self, command: Command, alone: bool = False) -> Outcome:
+        """With `alone`, nothing else runs meanwhile."""
+        with self._turn(alone, 1) as boxes:
+            return boxes[0].run(command)
+
+    def converse(
+        self, guest: Command, host: Command, rules: "Rules", alone: bool = False
+    ) -> "Dialogue":
+        from judge.sandbox.pair import converse
+
+        with self._turn(alone, 2) as boxes:
+            return converse((boxes[0], boxes[1]), (guest, host), rules, self.protections.proc)
+
+    @contextmanager
+    def _turn(self, alone: bool, count: int) -> Iterator[list[Box]]:
+        with self._changed:
+            self._wanting_quiet += alone
+            while (self._running if alone else self._wanting_quiet) and not self._cancelled:
+                self._changed.wait()
+            self._running += 1
+        boxes: list[Box] = vars(self._own).setdefault("boxes", [])
+        try:
+            while len(boxes) < count and not self._cancelled:
+                boxes.append(Box(self.cache, self._runtime, self.protections))
+                self._boxes.add(boxes[-1])
+            if self._cancelled:
+                raise CancelledError
+            yield boxes
+        except BaseException as error:
+            while boxes:
+                self._boxes.discard(boxes[-1])
+                boxes.pop().close()
+            if isinstance(error, OSError | JudgeError) and self._cancelled:
+                raise CancelledError from None
+            if isinstance(error, OSError):
+                raise JudgeError(f"could not run a program: {error}") from error
+            raise
+        finally:
+            with self._changed:
+                self._running -= 1
+                self._wanting_quiet -= alone
+                self._changed.notify_all()
+
+    def cancel(self) -> None:
+        """Ends all runs, present and future, with CancelledError."""
+        with self._changed:
+            self._cancelled = True
+            self._changed.notify_all()
+        for box in list(self._boxes):
+            box.cancel()
+
+    def close(self) -> None:
+        self.cancel()
+        with self._changed:
+            self._changed.wait_for(lambda: not self._running)
+        while self._boxes:
+            self._boxes.pop().close()

@@ -1,0 +1,1 @@
+"""Finds, reads and writes specs and tests. The only reader of YAML."""

@@ -1,0 +1,123 @@
+"""Finds the tests in a folder, under any of the namings that contests use."""
+
+import os
+import re
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.model.errors import UsageError
+from judge.model.names import is_clutter, order_of_test
+from judge.model.problem import TestCase
+from judge.workspace.text import unreadable
+
+# Where a test has several, the earlier wins: in Kattis packages `.out` is only an example.
+_ANSWER_EXTENSIONS = ("ans", "out", "sol", "a")
+_WORD = r"(?P<role>input|output|answer|in|out|ans)"
+_NAMINGS = [
+    re.compile(pattern, re.IGNORECASE | re.DOTALL)
+    for pattern in (
+        rf"(?P<before>.+)\.{_WORD}(?:\.txt|(?P<after>\..+))",  # task.in.1a, 1.in.txt
+        r"(?P<role>[io])\.(?P<after>[0-9]+)",  # I.1
+        rf"{_WORD}[._-]?(?P<after>[0-9].*?)?(?:\.txt)?",  # input1.txt
+        rf"(?P<before>.+?)[._-]{_WORD}(?P<after>[._-]?[0-9]+)?\.txt",  # sample_input_1.txt
+    )
+]
+_ROLE_FOLDERS = {"in": True, "input": True, "inputs": True}
+_ROLE_FOLDERS |= dict.fromkeys(("out", "output", "outputs", "ans", "answer", "answers"), False)
+
+
+class _File(NamedTuple):
+    path: str
+    test: str
+    is_input: bool
+    rank: int
+    certain: bool
+    """Whether it can be nothing but a test file."""
+
+
+class Found(NamedTuple):
+    tests: tuple[TestCase, ...]
+    links: tuple[Path, ...]
+    """Where links among the files lead."""
+
+
+def walk(folder: Path, links: list[Path] | None = None) -> Iterator[str]:
+    """The files below `folder`, less clutter, as relative paths."""
+    waiting = [("", (os.path.realpath(folder),))]
+    while waiting:
+        prefix, ancestors = waiting.pop()
+        try:
+            entries = list(os.scandir(folder / prefix))
+        except OSError as error:
+            raise unreadable(folder / prefix, error) from None
+        for entry in entries:
+            if is_clutter(entry.name):
+                continue
+            if links is not None and entry.is_symlink():
+                links.append(Path(os.path.realpath(entry.path)))
+            if not entry.is_dir():
+                yield prefix + entry.name
+            elif (real := os.path.realpath(entry.path)) not in ancestors:
+                waiting.append((f"{prefix}{entry.name}/", (*ancestors, real)))
+
+
+def _classify(path: str) -> _File | None:
+    *folders, name = path.split("/")
+    by_folder = _ROLE_FOLDERS.get(folders[-1].lower()) if folders else None
+    prefix = "".join(f"{each}/" for each in (folders if by_folder is None else folders[:-1]))
+    stem, _, extension = name.rpartition(".")
+    extension = extension.lower()
+    if stem and extension == "in":
+        return _File(path, prefix + stem, True, 0, certain=True)
+    if stem and extension in _ANSWER_EXTENSIONS:
+        rank = _ANSWER_EXTENSIONS.index(extension)
+        return _File(path, prefix + stem, False, rank, certain=rank < 2 and name != "a.out")
+    for naming in _NAMINGS:
+        if match := naming.fullmatch(name):
+            parts = match.groupdict()
+            test = (parts.get("before") or "") + (parts["after"] or "") or "test"
+            return _File(path, prefix + test, match["role"][0] in "iI", 9, certain=False)
+    if by_folder is not None:
+        return _File(path, prefix + (stem or name), by_folder, 9, certain=False)
+    return None if stem else _File(path, prefix + name, True, 9, certain=False)  # 01, with 01.a
+
+
+def find_tests(folder: Path, need_answers: bool = True, skip: Collection[str] = ()) -> Found:
+    """`skip` holds paths to leave out. A lone input or answer is an error, never passed over."""
+    links: list[Path] = []
+    paths = sorted(walk(folder, links)) if folder.is_dir() else []
+    files = [file for path in paths if path not in skip and (file := _classify(path))]
+    inputs: dict[str, _File] = {}
+    answers: dict[str, _File] = {}
+    for file in sorted(files, key=lambda each: each.rank):
+        first = (inputs if file.is_input else answers).setdefault(file.test, file)
+        if first is not file and first.rank == file.rank:
+            problem = f"is the same test as {first.path}"
+            raise UsageError(problem, "Rename or remove one of them.", folder / file.path)
+
+    def counts(file: _File) -> bool:
+        """A lone `input.txt` or `Makefile` is no test; a lone `input3.txt` is half of one."""
+        name = file.path.rpartition("/")[2]
+        if file.certain or name.isdigit():
+            return True
+        if file.rank < 9:
+            return name[0].isdigit()
+        if "." not in name and file.test.endswith(name):
+            return False
+        return any(map(str.isdigit, name)) or file.path.count("/") > file.test.count("/")
+
+    for name, file in answers.items():
+        if name not in inputs and counts(file):
+            fix = "Add its input, or remove this file."
+            raise UsageError("is an answer with no input", fix, folder / file.path)
+    tests = []
+    for name, file in inputs.items():
+        if name in answers:
+            tests.append(TestCase(name, folder / file.path, folder / answers[name].path))
+        elif counts(file):
+            if need_answers:
+                fix = f"Add its answer, such as {name.rpartition('/')[2]}.out, or remove this file."
+                raise UsageError("is an input with no answer", fix, folder / file.path)
+            tests.append(TestCase(name, folder / file.path))
+    return Found(tuple(sorted(tests, key=lambda test: order_of_test(test.name))), tuple(links))

@@ -1,0 +1,41 @@
+"""Where generated tests lie, and the record of which files there are the judge's own."""
+
+import json
+import os
+from pathlib import Path
+
+from judge.model.problem import Problem, TestCase
+
+FOLDER = "generated"
+_RECORD = ".made.json"
+
+
+def planned_test(problem: Problem, name: str) -> TestCase:
+    base = problem.tests_folder / FOLDER
+    answered = not problem.interactor or problem.checker
+    return TestCase(name, base / f"{name}.in", base / f"{name}.out" if answered else None)
+
+
+def read_record(tests_folder: Path) -> dict[str, str]:
+    """For each test that the judge wrote, a digest of its recipe and its files."""
+    try:
+        record = json.loads((tests_folder / FOLDER / _RECORD).read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return record if isinstance(record, dict) else {}
+
+
+def write_record(tests_folder: Path, record: dict[str, str]) -> None:
+    folder = tests_folder / FOLDER
+    folder.mkdir(parents=True, exist_ok=True)
+    if not (folder / ".gitignore").exists():
+        (folder / ".gitignore").write_text("*\n")
+    draft = folder / f"{_RECORD}.{os.getpid()}"
+    draft.write_text(json.dumps(record, indent=1))
+    draft.replace(folder / _RECORD)
+
+
+def own_files(problem: Problem) -> set[str]:
+    """Paths that belong to generated tests, present or past."""
+    names = {*problem.generate, *read_record(problem.tests_folder)}
+    return {f"{FOLDER}/{name}.{extension}" for name in names for extension in ("in", "out")}

@@ -1,0 +1,92 @@
+"""Reads the keys of a spec that are about scores: `scoring`, `subtasks` and `expect`."""
+
+from graphlib import CycleError, TopologicalSorter
+from typing import get_args
+
+from judge.model.errors import suggest
+from judge.model.expectation import Expectation, Rule
+from judge.model.problem import Scoring, Subtask
+from judge.model.units import parse_number
+from judge.model.verdict import Verdict
+from judge.workspace.nodes import Node
+
+SUBTASK_KEYS = ("name", "points", "tests", "requires", "scoring")
+RULE_KEYS = ("tests", "permitted", "required")
+EXPECTATION_KEYS = ("verdict", "score", "permitted", "required", "rules")
+EXPECTABLE = tuple(each.value for each in Verdict if each not in (Verdict.JE, Verdict.SKIP))
+
+
+def read_scoring(node: Node) -> Scoring:
+    choices: tuple[Scoring, ...] = get_args(Scoring)
+    return node.choice(choices)
+
+
+def read_subtasks(node: Node, default: Scoring) -> tuple[Subtask, ...]:
+    subtasks: dict[str, Subtask] = {}
+    entries = node.items()
+    for entry in entries:
+        fields = entry.fields(SUBTASK_KEYS, required=("name", "points", "tests"))
+        name = fields["name"].text()
+        if name in subtasks:
+            raise entry.error(f"two are named '{name}'", "Give each subtask a name of its own.")
+        subtasks[name] = Subtask(
+            name,
+            fields["points"].parsed(parse_number),
+            fields["tests"].texts(),
+            fields.read("requires", Node.texts, ()),
+            fields.read("scoring", read_scoring, default),
+        )
+    for entry, subtask in zip(entries, subtasks.values(), strict=True):
+        for name in subtask.requires:
+            if name not in subtasks:
+                problem = f"'{subtask.name}' requires '{name}', which is no subtask"
+                raise entry.error(problem, suggest(name, subtasks))
+    try:
+        TopologicalSorter({name: each.requires for name, each in subtasks.items()}).prepare()
+    except CycleError as error:
+        cycle = error.args[1][::-1]
+        entry = entries[list(subtasks).index(cycle[0])]
+        problem = f"a cycle: {' requires '.join(cycle)}"
+        raise entry.error(problem, "Remove one of these requirements.") from None
+    return tuple(subtasks.values())
+
+
+def read_expectations(node: Node) -> dict[str, Expectation]:
+    return {glob: _expectation(entry) for glob, entry in node.mapping().items()}
+
+
+def _verdicts(node: Node) -> tuple[Verdict, ...]:
+    if not node.items():
+        raise node.error("no verdict is given", "Write one, such as WA, or a score.")
+    return tuple(Verdict(item.choice(EXPECTABLE)) for item in node.items())
+
+
+def _score(node: Node) -> tuple[float, float]:
+    ends = [item.parsed(parse_number) for item in node.items()]
+    if len(ends) not in (1, 2) or ends[0] > ends[-1]:
+        raise node.error("not a score", "Write a number, or a range such as [30, 60].")
+    return ends[0], ends[-1]
+
+
+def _rule(node: Node, keys: tuple[str, ...]) -> Rule:
+    fields = node.fields(keys)
+    return Rule(
+        fields.read("tests", Node.texts, ("*",)),
+        fields.read("permitted", _verdicts, ()),
+        fields.read("required", _verdicts, ()),
+    )
+
+
+def _expectation(node: Node) -> Expectation:
+    if isinstance(node.value, str) and not node.value[:1].isalpha():
+        return Expectation((), _score(node))
+    if not isinstance(node.value, dict):
+        return Expectation(_verdicts(node))
+    fields = node.fields(EXPECTATION_KEYS)
+    rules = [_rule(node, EXPECTATION_KEYS)]
+    rules += (_rule(each, RULE_KEYS) for each in fields.read("rules", Node.items, []))
+    return Expectation(
+        fields.read("verdict", _verdicts, ()),
+        fields.read("score", _score, None),
+        tuple(rule for rule in rules if rule.permitted or rule.required),
+    )

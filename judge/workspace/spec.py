@@ -1,0 +1,226 @@
+"""Reads `problem.yaml`."""
+
+import re
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+from typing import get_args
+
+from judge.model.errors import suggest
+from judge.model.names import is_clutter
+from judge.model.problem import (
+    Comparison,
+    Excerpt,
+    Helper,
+    LanguageLimits,
+    Limits,
+    Mode,
+    Override,
+    Problem,
+    Protocol,
+    Scale,
+    Tolerance,
+)
+from judge.model.units import MIB, parse_bytes, parse_number, parse_seconds
+from judge.workspace import scoring_spec
+from judge.workspace.nodes import Fields, Node
+
+COMPARISON_KEYS = ("compare", "ignore_case", "tolerance")
+KEYS = (
+    *("format", "title", "source", "time_limit", "memory_limit", "output_limit"),
+    *("language_limits", *COMPARISON_KEYS, "raw", "io", "checker", "interactor", "overrides"),
+    *("supplied", "reference", "expect", "scoring", "subtasks"),
+    *("input", "validator", "generator", "generate"),
+)
+CHECKER_KEYS = ("program", "protocol", "args", "full_points", "time_limit")
+VALIDATOR_KEYS = ("program", "protocol", "args", "tests", "time_limit")
+OVERRIDE_KEYS = ("tests", *COMPARISON_KEYS, "args", "full_points")
+
+
+def read_spec(root: Node, base: Problem, folder: Path, languages: Collection[str]) -> Problem:
+    """`base` with the spec's settings. Helper programs lie in `folder`."""
+    spec = root.fields(KEYS)
+    if spec.read("format", Node.text, "1") != "1":
+        raise spec["format"].error("this judge reads only format 1", "Upgrade the judge.")
+    defaults = Limits()
+    files = spec.read("io", lambda node: node.fields(("input", "output")), Fields())
+    comparison = _comparison(spec, Comparison())
+    scoring = spec.read("scoring", scoring_spec.read_scoring, base.scoring)
+
+    def checker(node: Node) -> Helper | None:
+        return _helper(node, folder, CHECKER_KEYS)
+
+    problem = replace(
+        base,
+        title=spec.read("title", Node.text, ""),
+        source=spec.read("source", Node.text, ""),
+        limits=Limits(
+            spec.parse("time_limit", parse_seconds, defaults.time_s),
+            spec.parse("memory_limit", parse_bytes, defaults.memory_bytes),
+            spec.parse("output_limit", parse_bytes, defaults.output_bytes),
+        ),
+        language_limits=spec.read("language_limits", lambda node: _scales(node, languages), {}),
+        comparison=comparison,
+        raw=spec.read("raw", Node.boolean, False),
+        input_file=files.parse("input", _file_name, None),
+        output_file=files.parse("output", _file_name, None),
+        checker=spec.read("checker", checker, None),
+        interactor=spec.read("interactor", checker, None),
+        overrides=tuple(
+            _override(node, comparison) for node in spec.read("overrides", Node.items, [])
+        ),
+        supplied=spec.read("supplied", lambda node: _beside(node, node.text(), folder), None),
+        scoring=scoring,
+        subtasks=spec.read("subtasks", lambda node: scoring_spec.read_subtasks(node, scoring), ()),
+        expect=spec.read("expect", scoring_spec.read_expectations, {}),
+        input_format=spec.read(
+            "input", lambda node: Excerpt(node.text(), node.path, node.line), None
+        ),
+        validators=tuple(
+            _helper(node, folder, VALIDATOR_KEYS) for node in spec.read("validator", Node.items, [])
+        ),
+        generator=spec.read("generator", lambda node: _command(node, folder), None),
+        generate={
+            _generated_name(name, node): _command(node, folder)
+            for name, node in spec.read("generate", Node.mapping, {}).items()
+        },
+    )
+    if problem.interactor and files:
+        raise spec["io"].error("an interactive problem has no named files", "Remove 'io'.")
+    if problem.interactor and problem.checker and problem.interactor.protocol == "kattis":
+        fix = "Remove 'checker': a Kattis interactor gives the verdict itself."
+        raise spec["checker"].error("nothing is left for it to check", fix)
+    return problem
+
+
+def _comparison(fields: Fields, base: Comparison) -> Comparison:
+    modes: tuple[Mode, ...] = get_args(Mode)
+    comparison = Comparison(
+        fields.read("compare", lambda node: node.choice(modes), base.mode),
+        fields.read("ignore_case", Node.boolean, base.ignore_case),
+        fields.read("tolerance", _tolerance, base.tolerance),
+    )
+    if comparison.tolerance and comparison.mode == "unordered-lines":
+        node = fields.get("tolerance") or fields["compare"]
+        raise node.error("unordered lines cannot have a tolerance", "Write a checker for that.")
+    return comparison
+
+
+def _tolerance(node: Node) -> Tolerance | None:
+    if not isinstance(node.value, dict):
+        if node.text() == "none":
+            return None
+        return Tolerance(node.parsed(parse_number), node.parsed(parse_number))
+    fields = node.fields(Tolerance._fields)
+    return Tolerance(*(fields.parse(key, parse_number, 0.0) for key in Tolerance._fields))
+
+
+def _scales(node: Node, languages: Collection[str]) -> dict[str, LanguageLimits]:
+    scales = {}
+    for language, entry in node.mapping().items():
+        if language not in languages:
+            raise entry.error("unknown language", suggest(language, languages))
+        fields = entry.fields(("time", "memory"))
+        scales[language] = LanguageLimits(
+            fields.parse("time", lambda text: _scale(text, is_time=True), Scale()),
+            fields.parse("memory", lambda text: _scale(text, is_time=False), Scale()),
+        )
+    return scales
+
+
+def _scale(text: str, is_time: bool) -> Scale:
+    """`3x+2`, `3x`, `+2`, or a limit of its own such as `5s`."""
+    match = re.fullmatch(r"(?:([0-9.]*)[x×*])?(?:(\+)?(.+))?", text.replace(" ", "").lower())
+    try:
+        if not match or not text.strip() or (match[1] is not None and match[3] and not match[2]):
+            raise ValueError
+        factor = parse_number(match[1] or "1") if match[1] is not None or match[2] else 0.0
+        if match[3] in (None, "0"):
+            extra = 0.0
+        else:
+            extra = parse_seconds(match[3]) if is_time else parse_bytes(match[3])
+        if factor > 1000 or factor + extra / (1 if is_time else MIB) <= 0:
+            raise ValueError
+    except ValueError:
+        raise ValueError("Write a factor, an addition or both, such as 2x, +1 or 3x+2.") from None
+    return Scale(factor, extra)
+
+
+def _file_name(text: str) -> str:
+    if not re.fullmatch(r"[^/\0]{1,200}", text) or text in (".", ".."):
+        raise ValueError("Write a plain file name, such as input.txt.")
+    return text
+
+
+def _beside(node: Node, name: str, folder: Path) -> Path:
+    path = folder / name
+    if not name or "\0" in name or len(name) > 250 or not path.exists():
+        present = (each.name for each in folder.iterdir() if each.name != "problem.yaml")
+        fix = suggest(name, present) or "Put the program beside the spec."
+        raise node.error(f"there is no '{name[:60]}' beside the spec", fix)
+    return path
+
+
+def _points(text: str) -> float:
+    if not parse_number(text):
+        raise ValueError("Write a number above 0.")
+    return parse_number(text)
+
+
+def _helper(node: Node, folder: Path, keys: tuple[str, ...]) -> Helper:
+    if not isinstance(node.value, dict):
+        return _command(node, folder)
+    fields = node.fields(keys, required=["program"])
+    default = Helper(_beside(fields["program"], fields["program"].text(), folder))
+    protocols: tuple[Protocol, ...] = get_args(Protocol)
+    return default._replace(
+        protocol=fields.read("protocol", lambda each: each.choice(protocols), default.protocol),
+        args=fields.read("args", _arguments, default.args),
+        full_points=fields.parse("full_points", _points, default.full_points),
+        time_s=fields.parse("time_limit", parse_seconds, default.time_s),
+        tests=fields.read("tests", Node.texts, default.tests),
+    )
+
+
+def _arguments(node: Node) -> tuple[str, ...]:
+    import shlex
+
+    words = node.texts() if isinstance(node.value, list) else tuple(node.parsed(shlex.split))
+    if any("\0" in word for word in words):
+        raise node.error("holds a NUL character", "Remove it.")
+    return words
+
+
+def _command(node: Node, folder: Path) -> Helper:
+    """A program with its arguments. No shell sees them."""
+    if isinstance(node.value, str) and node.value in (each.name for each in folder.iterdir()):
+        return Helper(folder / node.value)
+    program, *arguments = _arguments(node) or [""]
+    return Helper(_beside(node, program, folder), args=tuple(arguments))
+
+
+def _override(node: Node, base: Comparison) -> Override:
+    fields = node.fields(OVERRIDE_KEYS, required=["tests"])
+    return Override(
+        fields["tests"].texts(),
+        _comparison(fields, base),
+        fields.read("args", _arguments, None),
+        fields.parse("full_points", _points, None),
+    )
+
+
+def is_test_name(name: str) -> bool:
+    """Whether a test stored under this name lies in its folder and is found there again."""
+    parts = name.split("/")
+    return (
+        name.isprintable()
+        and str(PurePosixPath(name)) == name
+        and parts[0] != "generated"
+        and all(part and len(part.encode()) < 200 and not is_clutter(part) for part in parts)
+    )
+
+
+def _generated_name(name: str, node: Node) -> str:
+    if not is_test_name(name):
+        raise node.error("not a usable test name", "Write a name such as large/1.")
+    return name

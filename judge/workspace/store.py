@@ -1,0 +1,139 @@
+"""Adds to a workspace. Nothing is overwritten, and nothing is left half written."""
+
+import contextlib
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+from judge.model.errors import UsageError
+from judge.model.problem import Problem, TestCase
+from judge.workspace.spec import is_test_name
+from judge.workspace.workspace import PARTS
+
+
+def _draft_beside(path: Path) -> Path:
+    return path.with_name(f".draft-{os.urandom(6).hex()}")
+
+
+def _publish(draft: Path, path: Path) -> None:
+    """Like a rename, but raises FileExistsError rather than replace anything."""
+    try:
+        os.link(draft, path)
+    except FileExistsError:
+        raise
+    except OSError:  # a file system without hard links
+        path.touch(exist_ok=False)
+        draft.replace(path)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Replaces a file of the judge's own making."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = _draft_beside(path)
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def is_taken(problem: Problem, name: str) -> bool:
+    stored = any(test.name.casefold() == name.casefold() for test in problem.tests)
+    return stored or any(
+        os.path.lexists(problem.tests_folder / f"{name}.{end}") for end in ("in", "out", "ans")
+    )
+
+
+def free_name(problem: Problem, stem: str, always_number: bool = True) -> str:
+    if not always_number and not is_taken(problem, stem):
+        return stem
+    numbered = (f"{stem}-{number}" for number in count(1 if always_number else 2))
+    return next(name for name in numbered if not is_taken(problem, name))
+
+
+def check_new_name(problem: Problem, name: str) -> None:
+    if not is_test_name(name):
+        raise UsageError(f"'{name}' is not a usable test name", "Give a name such as edge/zero.")
+    if is_taken(problem, name):
+        raise UsageError(f"the test '{name}' exists already", "Choose another --name.")
+
+
+def add_test(problem: Problem, name: str, data: bytes, answer: bytes | None) -> TestCase:
+    check_new_name(problem, name)
+    input_path, answer_path = (problem.tests_folder / f"{name}.{end}" for end in ("in", "out"))
+    files = {input_path: data} if answer is None else {answer_path: answer, input_path: data}
+    drafts = {path: _draft_beside(path) for path in files}
+    published = []
+    try:
+        input_path.parent.mkdir(parents=True, exist_ok=True)
+        for path, content in files.items():
+            drafts[path].write_bytes(content)
+        for path, draft in drafts.items():
+            _publish(draft, path)
+            published.append(path)
+    except BaseException:
+        for path in published:
+            path.unlink()
+        raise
+    finally:
+        for draft in drafts.values():
+            with contextlib.suppress(OSError):
+                draft.unlink()
+    return TestCase(name, input_path, None if answer is None else answer_path)
+
+
+def keep_solution(folder: Path, source: Path) -> Path:
+    """Copies a solution into `folder`, under a new name if another has its own."""
+    import filecmp
+
+    folder.mkdir(parents=True, exist_ok=True)
+    source = Path(os.path.abspath(source))
+    for number in count(1):
+        target = folder / (f"{source.stem}-{number}{source.suffix}" if number > 1 else source.name)
+        if not os.path.lexists(target):
+            break
+        if target.samefile(source) or (source.is_file() and filecmp.cmp(source, target, False)):
+            return target
+    if source.is_dir():
+        shutil.copytree(source, target)
+    else:
+        with target.open("xb") as file:
+            file.write(source.read_bytes())
+    return target
+
+
+def check_new_id(root: Path, problem_id: str) -> None:
+    if not re.fullmatch(r"\w[\w.+-]{0,79}", problem_id) or not is_test_name(f"x/{problem_id}"):
+        fix = "Use letters, digits, '-', '_' and '.', as in two-sum."
+        raise UsageError(f"'{problem_id}' is not a usable id", fix)
+    for part in PARTS:
+        if os.path.lexists(root / part / problem_id):
+            raise UsageError("exists already", "Choose another id.", root / part / problem_id)
+
+
+@contextlib.contextmanager
+def new_problem(root: Path, problem_id: str) -> Iterator[Path]:
+    """Yields an empty workspace in which to write the problem, and moves that into `root` whole."""
+    check_new_id(root, problem_id)
+    draft = _draft_beside(root / "problems")
+    made: list[Path] = []
+    try:
+        for part in PARTS:
+            (draft / part / problem_id).mkdir(parents=True)
+        yield draft
+        check_new_id(root, problem_id)
+        for part in reversed(PARTS):  # the spec comes last, and with it the problem exists
+            if not (root / part).exists():
+                (root / part).mkdir()
+                made.append(root / part)
+            (draft / part / problem_id).rename(root / part / problem_id)
+            made.append(root / part / problem_id)
+    except BaseException:
+        for path in reversed(made):
+            shutil.rmtree(path, ignore_errors=True)
+        raise
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)

@@ -1,0 +1,134 @@
+"""Finds a workspace, and loads its problems."""
+
+import os
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+
+from judge.model.errors import UsageError, suggest
+from judge.model.names import is_clutter, matches, natural_key, order_of_test
+from judge.model.problem import Problem, Solution, TestCase
+from judge.workspace import generated, nodes
+from judge.workspace.discovery import find_tests
+from judge.workspace.spec import read_spec
+
+PARTS = ("problems", "solutions", "testcases")
+SPEC = "problem.yaml"
+_NOT_SOLUTIONS = (".md", ".txt", ".h", ".hh", ".hpp", ".in", ".out", ".o", ".class", ".exe", "")
+
+
+def find_root(start: Path) -> Path | None:
+    """The nearest folder, upwards, that holds `problems/`."""
+    start = Path(os.path.abspath(start))
+    return next((each for each in (start, *start.parents) if (each / "problems").is_dir()), None)
+
+
+def problem_ids(root: Path) -> list[str]:
+    folders = (each for each in (root / "problems").iterdir() if each.is_dir())
+    return sorted((each.name for each in folders if not is_clutter(each.name)), key=natural_key)
+
+
+def load(name: str, start: Path, languages: Collection[str]) -> Problem:
+    """The problem with this id or, failing that, the folder of tests at this path."""
+    root = find_root(start)
+    ids = problem_ids(root) if root else []
+    folder = Path(os.path.abspath(start / name))
+    if root and name not in ids and folder.parent in (root / part for part in PARTS):
+        name = folder.name if folder.name in ids else name  # as a shell completes it
+    if root and name in ids:
+        spec, solutions, tests = (root / part / name for part in PARTS)
+        base = Problem(name, tests, spec_path=spec / SPEC, workspace=root)
+        return _load(base, spec, solutions, languages)
+    if name and os.path.isdir(folder):
+        base = Problem(folder.name, folder, workspace=root or Path(os.path.abspath(start)))
+        return _load(base, folder, None, languages)
+    fix = suggest(name, ids) or "Give a folder of tests, or create a problem with 'judge new ID'."
+    raise UsageError(f"'{name}' is neither a problem nor a folder", fix)
+
+
+def _load(
+    base: Problem, folder: Path, solutions_folder: Path | None, languages: Collection[str]
+) -> Problem:
+    if (folder / SPEC).exists():
+        root = nodes.load(folder / SPEC)
+    elif (folder / "problem.yml").exists():
+        raise UsageError("is not read", f"Rename it to {SPEC}.", folder / "problem.yml")
+    else:
+        root = nodes.Node(None, folder / SPEC, 1)
+    problem = read_spec(root, base, folder, languages)
+    keys = root.mapping()
+
+    found = find_tests(problem.tests_folder, not problem.interactor, generated.own_files(problem))
+    tests = _with_generated(problem, found.tests)
+    solutions = _find_solutions(solutions_folder) if solutions_folder else ()
+    if problem.subtasks:
+        for subtask, node in zip(problem.subtasks, keys["subtasks"].items(), strict=True):
+            if not any(matches(test.name, subtask.tests) for test in tests):
+                fix = f"Add a test that fits {', '.join(subtask.tests)}, or correct the globs."
+                raise node.error(f"'{subtask.name}' has no tests", fix)
+    private = [folder, problem.tests_folder, *found.links]
+    if solutions_folder:
+        private += [solutions_folder, *(each.path for each in solutions if each.path.is_symlink())]
+    problem = replace(
+        problem,
+        tests=tests,
+        solutions=solutions,
+        reference=_reference(keys.get("reference"), solutions),
+        private=tuple(private),
+    )
+    return replace(problem, warnings=_warnings(problem))
+
+
+def _with_generated(problem: Problem, stored: tuple[TestCase, ...]) -> tuple[TestCase, ...]:
+    tests = {name: generated.planned_test(problem, name) for name in problem.generate}
+    for test in stored:
+        name = test.name.removeprefix(f"{generated.FOLDER}/")
+        if name in tests:
+            fix = "Rename this test, or the one under 'generate:'."
+            raise UsageError(f"two tests are named '{name}'", fix, str(test.input))
+        tests[name] = test._replace(name=name)
+    return tuple(tests[name] for name in sorted(tests, key=order_of_test))
+
+
+def _find_solutions(folder: Path) -> tuple[Solution, ...]:
+    paths = [
+        path
+        for path in (folder.iterdir() if folder.is_dir() else ())
+        if not is_clutter(path.name) and (path.is_dir() or path.suffix not in _NOT_SOLUTIONS)
+    ]
+    paths.sort(key=lambda path: (path.stem != "reference", natural_key(path.name)))
+    return tuple(Solution(path.name, path) for path in paths)
+
+
+def _reference(node: nodes.Node | None, solutions: tuple[Solution, ...]) -> Solution | None:
+    by_name = {solution.name: solution for solution in solutions}
+    if node is None or node.value is None:
+        named = (each for each in solutions if each.path.stem == "reference")
+        return by_name.get("reference.py") or next(named, None)
+    if node.text() not in by_name:
+        fix = suggest(node.text(), by_name) or "Put it in this problem's folder under solutions/."
+        raise node.error(f"there is no solution '{node.text()[:60]}'", fix)
+    return by_name[node.text()]
+
+
+def _warnings(problem: Problem) -> tuple[str, ...]:
+    warnings = []
+    globs = [glob for subtask in problem.subtasks for glob in subtask.tests]
+    if problem.subtasks and (
+        strays := [t.name for t in problem.tests if not (t.is_sample or matches(t.name, globs))]
+    ):
+        listed = ", ".join(strays[:3]) + (", ..." if len(strays) > 3 else "")
+        warnings.append(f"{problem.id}: in no subtask, so worth no points: {listed}")
+    names = [solution.name for solution in problem.solutions]
+    warnings += (
+        f"{problem.id}: '{glob}' under expect: fits no solution"
+        for glob in problem.expect
+        if "*" not in glob and not any(matches(name, [glob]) for name in names)
+    )
+    return tuple(warnings)
+
+
+def require_tests(problem: Problem) -> None:
+    if not problem.tests:
+        fix = "Add one with 'judge add-test', or put NAME.in and NAME.out there."
+        raise UsageError("there are no tests here", fix, problem.tests_folder)
