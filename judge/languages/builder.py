@@ -105,7 +105,7 @@ class Builder:
             self.toolchain(language),
             entry,
             entry.notes["main"],
-            (sources.main, sources.name),
+            sources.names,
             readable,
             (("PYTHONPATH", includes),) if includes and language.kind == "python" else (),
             key.sanitized,
@@ -178,7 +178,7 @@ class Builder:
         if disk_is_full(outcome, folder):
             raise JudgeError("the disk is full")
         said = outcome.stdout.read(_LONGEST_MESSAGE) + outcome.stderr
-        message = in_users_terms(said, (sources.main, sources.name)).strip()
+        message = in_users_terms(said, sources.names).strip()
         if len(message) > _LONGEST_MESSAGE:
             message = message[:_LONGEST_MESSAGE] + "\n..."
         if outcome.stopped or not message:

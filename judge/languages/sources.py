@@ -27,6 +27,12 @@ class Sources(NamedTuple):
     """The files that are given to the compiler."""
     name: str
     """What the user calls the main file."""
+    shown: str = ""
+    """The file that goes by that name, if `main` is only a wrapper."""
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return self.shown or self.main, self.name
 
 
 def gather(

@@ -11,6 +11,8 @@ class Stage(NamedTuple):
 
     title: str
     steps: int = 0
+    counts_tests: bool = False
+    """Whether each test judged is a step."""
 
 
 class Advanced(NamedTuple):

@@ -14,8 +14,8 @@ from judge.sandbox.launcher import procfs
 from judge.sandbox.run import Run
 from judge.sandbox.streams import Pipe
 
-_KEPT_TURNS = 40
-_KEPT_BYTES = 400
+_KEPT_TURNS = 8
+_KEPT_BYTES = 200
 _QUIET_S = 1.0
 
 
@@ -28,14 +28,14 @@ class Dialogue(NamedTuple):
     guest: Outcome
     host: Outcome
     """Stopped by "request" if it was still waiting for a guest that had failed."""
-    opening: tuple[Turn, ...] = ()
-    closing: tuple[Turn, ...] = ()
-    """Not empty only if turns between the two were left out."""
+    turns: tuple[Turn, ...] = ()
+    left_out: int = 0
+    """How many turns are missing from the middle."""
 
 
 class Rules(NamedTuple):
-    guest_failed: Callable[[Outcome], bool]
     host_is_content: Callable[[Outcome], bool]
+    """Asked once, when the host has ended. If it is not, the guest is stopped."""
     record: bool = False
     """Whether to pass the dialogue through the judge, which is slower, and keep its ends."""
 
@@ -55,13 +55,11 @@ class _Transcript:
             kept = self.opening if len(self.opening) < _KEPT_TURNS else self.closing
             kept.append(Turn(from_guest, line[:_KEPT_BYTES]))
 
-    def finish(self) -> tuple[tuple[Turn, ...], tuple[Turn, ...]]:
+    def finish(self) -> tuple[tuple[Turn, ...], int]:
         for from_guest in (False, True):
             if self._unfinished[from_guest]:
                 self.add(from_guest, b"\n")
-        if self._turns <= 2 * _KEPT_TURNS:
-            return (*self.opening, *self.closing), ()
-        return tuple(self.opening), tuple(self.closing)
+        return (*self.opening, *self.closing), max(0, self._turns - 2 * _KEPT_TURNS)
 
 
 class _Line:
@@ -142,7 +140,7 @@ def converse(
         host.start(asking.heard.reading, answering.spoken.writing, guest.launcher.pid)
         guest.start(answering.heard.reading, asking.spoken.writing, host.launcher.pid)
         patience = None
-        moved = False
+        moved = dismissed = False
         while not (guest.outcome and host.outcome):
             running = [run for run in (guest, host) if not run.outcome]
             events = select.poll()
@@ -156,12 +154,13 @@ def converse(
             for run in running:
                 run.drain_stderr()
                 if run.launcher.fileno() in ready:
-                    run.finish()
-            failed = bool(guest.outcome and rules.guest_failed(guest.outcome))
+                    outcome = run.finish()
+                    if run is host and not rules.host_is_content(outcome):
+                        guest.stop()
+                        dismissed = True
+            failed = bool(guest.outcome and not guest.outcome.succeeded)
             moved = asking.pump(bool(host.outcome), bool(guest.outcome) and not failed)
-            moved |= answering.pump(bool(guest.outcome), bool(host.outcome))
-            if host.outcome and not rules.host_is_content(host.outcome):
-                guest.stop()
+            moved |= answering.pump(bool(guest.outcome), bool(host.outcome) and not dismissed)
             if failed and not host.outcome:
                 patience = patience or _Patience(host, has_proc)
                 if patience.is_waiting(asking):

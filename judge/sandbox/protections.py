@@ -5,7 +5,6 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.model.errors import UsageError
 from judge.sandbox import landlock, seccomp
 from judge.sandbox.launcher import kernel
 
@@ -53,8 +52,6 @@ MEANINGS = {
 
 def detect(cache: Path, enabled: bool = True) -> Protections:
     """JUDGE_WITHHOLD pretends to a poorer machine: `landlock`, `landlock=3`, `seccomp`, `proc`."""
-    if sys.platform == "win32":
-        raise UsageError("judge does not run on native Windows", "Run it inside WSL 2.")
     withheld = dict(
         word.partition("=")[::2] for word in os.environ.get("JUDGE_WITHHOLD", "").split(",")
     )

@@ -1,0 +1,132 @@
+"""Options that several commands share."""
+
+import argparse
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+from judge.engine.options import Options
+from judge.model.errors import UsageError
+from judge.model.problem import Comparison, Mode, Problem, Tolerance
+from judge.model.units import parse_bytes, parse_number, parse_seconds
+
+T = TypeVar("T")
+
+
+def typed(parse: Callable[[str], T]) -> Callable[[str], T]:
+    def convert(text: str) -> T:
+        try:
+            return parse(text)
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(f"cannot read '{text}'. {error}") from None
+
+    return convert
+
+
+def whole_number(lowest: int, highest: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.isdecimal() and lowest <= int(text) <= highest):
+            raise ValueError(f"Write a whole number from {lowest} to {highest}.")
+        return int(text)
+
+    return typed(parse)
+
+
+def _flag(text: str) -> dict[str, Any]:
+    return {"action": "store_true", "help": text}
+
+
+def _value(name: str, text: str, convert: Callable[[str], object] = str) -> dict[str, Any]:
+    return {"metavar": name, "type": convert, "help": text}
+
+
+_SHARED: dict[str, dict[str, Any]] = {
+    "--json": _flag("print one JSON document and nothing else"),
+    "--junit": _value("FILE", "also write JUnit XML", Path),
+    "--html": _value("FILE", "also write a report for the browser", Path),
+    "-j --jobs": _value("N", "workers (default: one for each core)", whole_number(1, 1024)),
+    "--test": {**_value("GLOB", "run only these tests; may be repeated"), "action": "append"},
+    "--time-limit": _value("TIME", "such as 2 or 500ms", typed(parse_seconds)),
+    "--memory-limit": _value("SIZE", "such as 256 or 1GiB", typed(parse_bytes)),
+    "--compare": {"choices": get_args(Mode), "help": "how output is compared"},
+    "--ignore-case": _flag("treat A-Z as a-z"),
+    "--tolerance": _value("E", "absolute or relative error allowed", typed(parse_number)),
+    "--language": _value("NAME", "in place of the one that the extension implies"),
+    "--all": _flag("run the tests after a TLE too"),
+    "--fail-fast": _flag("stop at a solution's first failure"),
+    "--watch": _flag("judge again on each save"),
+    "--sanitize": _flag("build C and C++ with AddressSanitizer and UBSan"),
+    "--cold": _flag("start a new Python interpreter for every test"),
+    "--no-sandbox": _flag("run programs with all your rights"),
+    "-v --verbose": _flag("show every test, and the details of every failure"),
+}
+ENGINE = ("-j", "--cold", "--no-sandbox")
+OVERRIDES = ("--time-limit", "--memory-limit", "--compare", "--ignore-case", "--tolerance")
+JUDGING = (
+    *("--json", "--junit", "--html", "--test", "--language", *OVERRIDES),
+    *("--all", "--fail-fast", "--watch", "--sanitize", *ENGINE, "-v"),
+)
+
+
+def add_shared(parser: argparse.ArgumentParser, *names: str) -> None:
+    """Adds these options. The others get their defaults, so that shared code can read them all."""
+    for flags, settings in _SHARED.items():
+        spellings = flags.split()
+        if spellings[0] in names:
+            parser.add_argument(*spellings, **settings)
+        else:
+            parser.set_defaults(**{spellings[-1][2:].replace("-", "_"): None})
+
+
+def options_from(args: argparse.Namespace) -> Options:
+    return Options(
+        jobs=args.jobs or 0,
+        sandbox=not args.no_sandbox,
+        cold=bool(args.cold),
+        sanitize=bool(args.sanitize),
+        run_all=bool(args.all),
+        fail_fast=bool(args.fail_fast),
+        tests=tuple(args.test or ()),
+    )
+
+
+def overridden(problem: Problem, args: argparse.Namespace) -> Problem:
+    """The problem with the command line's limits and comparison."""
+
+    def changed(old: Comparison) -> Comparison:
+        new = Comparison(
+            args.compare or old.mode,
+            args.ignore_case or old.ignore_case,
+            old.tolerance if args.tolerance is None else Tolerance(args.tolerance, args.tolerance),
+        )
+        if new.tolerance and new.mode == "unordered-lines":
+            raise UsageError("unordered lines cannot have a tolerance", "Leave one of them out.")
+        return new
+
+    return replace(
+        problem,
+        limits=problem.limits._replace(
+            time_s=args.time_limit or problem.limits.time_s,
+            memory_bytes=args.memory_limit or problem.limits.memory_bytes,
+        ),
+        comparison=changed(problem.comparison),
+        overrides=tuple(
+            each._replace(comparison=each.comparison and changed(each.comparison))
+            for each in problem.overrides
+        ),
+    )
+
+
+def overrides_as_words(args: argparse.Namespace) -> list[str]:
+    """The options that a suggested command must repeat to get the same verdict."""
+    values = {
+        "--time-limit": args.time_limit and f"{args.time_limit:g}",
+        "--memory-limit": args.memory_limit and f"{args.memory_limit / (1 << 20):g}",
+        "--compare": args.compare,
+        "--tolerance": args.tolerance is not None and repr(args.tolerance),
+        "--language": args.language,
+    }
+    flags = ("ignore_case", "sanitize", "cold", "no_sandbox")
+    words = [word for flag, value in values.items() if value for word in (flag, value)]
+    return words + ["--" + flag.replace("_", "-") for flag in flags if getattr(args, flag)]

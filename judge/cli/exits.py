@@ -1,0 +1,7 @@
+"""Exit codes."""
+
+OK = 0
+UNEXPECTED = 1
+BAD_USAGE = 2
+JUDGE_ERROR = 3
+INTERRUPTED = 130

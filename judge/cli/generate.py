@@ -1,0 +1,40 @@
+"""`judge generate`"""
+
+import argparse
+
+from judge.analysis.validity import Validity
+from judge.cli import arguments, exits
+from judge.cli.context import Context
+from judge.engine.generation import refresh
+from judge.model.errors import UsageError
+from judge.model.units import count_of
+from judge.report import json_report
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("problems", nargs="*", metavar="PROBLEM", help="default: all")
+    arguments.add_shared(parser, "--json", *arguments.ENGINE)
+
+
+def main(args: argparse.Namespace) -> int:
+    context = Context(args)
+    entries = []
+    problems = context.load_all(args.problems)
+    with context.engine() as engine:
+        for problem in problems:
+            written = refresh(engine, problem)
+            validity = Validity(engine, problem)
+            for test in problem.tests:
+                if test.name in problem.generate and (objection := validity.format_objection(test)):
+                    message = f"the generated test {test.name} is invalid: {objection}"
+                    path = problem.generate[test.name].path
+                    raise UsageError(message, "Correct the generator.", path)
+            entries.append({"problem": problem.id, "written": written})
+            if problem.generate:
+                fresh = len(problem.generate) - len(written)
+                line = f"{problem.id}: {count_of(len(written), 'test')} written, {fresh} up to date"
+                context.say(context.style.wrap(line))
+    if not any(problem.generate for problem in problems):
+        context.say("Nothing is listed under generate:")
+    context.say_json(json_report.document({"problems": entries}))
+    return exits.OK

@@ -1,0 +1,53 @@
+"""`judge list`"""
+
+import argparse
+
+from judge.cli import arguments, exits
+from judge.cli.context import Context
+from judge.model.problem import Problem
+from judge.model.units import MIB, format_bytes, format_seconds
+from judge.report import json_report
+from judge.report.style import fit, table
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    arguments.add_shared(parser, "--json")
+
+
+def _kind(problem: Problem) -> str:
+    if problem.interactor or problem.checker:
+        return "interactive" if problem.interactor else "checker"
+    return "tolerance" if problem.comparison.tolerance else problem.comparison.mode
+
+
+def main(args: argparse.Namespace) -> int:
+    context = Context(args)
+    problems = context.load_all([])
+    entries = [
+        {
+            "id": problem.id,
+            "title": problem.title,
+            "time_limit_s": problem.limits.time_s,
+            "memory_limit_mib": problem.limits.memory_bytes / MIB,
+            "tests": [test.name for test in problem.tests],
+            "solutions": [solution.name for solution in problem.solutions],
+        }
+        for problem in problems
+    ]
+    context.say_json(json_report.document({"problems": entries}))
+    room = context.style.columns - 48 - max(len(problem.id) for problem in problems)
+    rows = [
+        [
+            fit(problem.id, 80),
+            fit(problem.title, max(room, 8)),
+            format_seconds(problem.limits.time_s),
+            format_bytes(problem.limits.memory_bytes),
+            _kind(problem),
+            str(len(problem.tests)),
+            str(len(problem.solutions)),
+        ]
+        for problem in problems
+    ]
+    headers = ["problem", "title", "time", "memory", "judged by", "tests", "solutions"]
+    context.say(table(headers, rows, right=("time", "memory", "tests", "solutions")))
+    return exits.OK

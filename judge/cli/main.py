@@ -1,0 +1,118 @@
+"""The entry point. It imports only the command that was chosen."""
+
+import argparse
+import gc
+import importlib
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import judge
+from judge.cli.exits import BAD_USAGE, INTERRUPTED, JUDGE_ERROR
+from judge.model.errors import JudgeError, UsageError, suggest
+from judge.report.style import harmless_lines
+
+COMMANDS = {
+    "run": "judge every stored solution against its expected verdict",
+    "submit": "judge your solution on a problem, or on any folder of tests",
+    "add-test": "add a test from a file, a pipe or a paste",
+    "stress": "find a failing input and shrink it",
+    "new": "start a problem from a small working one",
+    "list": "show the problems with their limits, tests and solutions",
+    "generate": "write the tests listed under generate:",
+    "audit": "report what the tests miss; --fix adds it",
+    "import": "bring in a Kattis or Polygon package, or loose tests",
+    "export": "write a problem as an ICPC/Kattis package",
+    "listen": "receive problems from Competitive Companion",
+    "grade": "mark a class's submissions",
+    "doctor": "check the toolchains and the sandbox",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(message, f"See '{self.prog} --help'.")
+
+
+def _dispatch(arguments: Sequence[str]) -> int:
+    listing = "\n".join(f"  {name:<10}{purpose}" for name, purpose in COMMANDS.items())
+    parser = _Parser(
+        prog="judge",
+        usage="judge [-C DIR] COMMAND [OPTION...]",
+        description=f"commands:\n{listing}",
+        epilog="'judge COMMAND --help' describes each command.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("-C", dest="folder", metavar="DIR", help="start from DIR")
+    parser.add_argument("--version", action="version", version=f"judge {judge.__version__}")
+    parser.add_argument("words", nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
+    general = parser.parse_args(arguments)
+    if not general.words:
+        parser.print_help(sys.stderr)
+        return BAD_USAGE
+    name, *words = general.words
+    if name not in COMMANDS:
+        raise UsageError(f"unknown command '{name}'", suggest(name, COMMANDS))
+    if general.folder:
+        if not os.path.isdir(general.folder):
+            raise UsageError("no such folder", "Check the path after -C.", general.folder)
+        os.chdir(general.folder)
+    module = "import_" if name == "import" else name.replace("-", "_")
+    command = importlib.import_module(f"judge.cli.{module}")
+    parser = _Parser(prog=f"judge {name}", description=COMMANDS[name], allow_abbrev=False)
+    parser.set_defaults(started_in=general.folder)
+    command.add_arguments(parser)
+    # Intermixed parsing takes options between file names, but not every Python's takes `--`.
+    parse = parser.parse_args if "--" in words else parser.parse_intermixed_args
+    code: int = command.main(parse(words))
+    return code
+
+
+def _complain(text: str) -> None:
+    print(harmless_lines(f"judge: {text}"), file=sys.stderr)
+
+
+def _refuse(error: UsageError) -> int:
+    if error.path and os.path.isabs(error.path):
+        error.path = str(error.path).removeprefix(os.getcwd() + "/")
+    _complain(str(error))
+    return BAD_USAGE
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        if sys.platform == "win32":
+            raise UsageError("native Windows is not supported", "Run judge inside WSL 2.")
+        return _dispatch(sys.argv[1:] if arguments is None else arguments)
+    except UsageError as error:
+        return _refuse(error)
+    except JudgeError as error:
+        _complain(f"JE (judge error): {error}")
+        return JUDGE_ERROR
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 128 + signal.SIGPIPE
+    except OSError as error:
+        reason = (error.strerror or str(error)).lower()
+        fix = "Check the path, its permissions and the free space."
+        return _refuse(UsageError(reason, fix, error.filename))
+    except KeyboardInterrupt:
+        _complain("interrupted")
+        return INTERRUPTED
+
+
+def console() -> NoReturn:
+    """What the `judge` command runs: `main`, in a process that is tuned for it."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Workers need the interpreter only briefly, but often, while the main thread imports.
+    sys.setswitchinterval(0.0005)
+    gc.set_threshold(50_000)
+    code = main()
+    gc.freeze()  # spares the exit a last collection
+    sys.exit(code)

@@ -1,0 +1,119 @@
+"""Runs the programs that make tests: generators, validators and the reference."""
+
+import contextlib
+import io
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+
+from judge.checking.protocols import Call, adapter_for
+from judge.engine.builds import shortened
+from judge.languages.language import Language
+from judge.languages.program import Program
+from judge.languages.sources import CompileError, Sources
+from judge.model.errors import JudgeError, UsageError
+from judge.model.names import matches
+from judge.model.problem import Helper, Problem, Solution, TestCase
+from judge.workspace import text
+
+if TYPE_CHECKING:
+    from judge.engine.engine import Engine
+
+_SHIM = Path(__file__).parent / "programs" / "choices.py"
+
+
+class Choice(NamedTuple):
+    """One random choice of a generator: a value below `bound`, asked for on `line`."""
+
+    value: int
+    bound: int
+    line: int
+
+
+class Generated(NamedTuple):
+    data: bytes
+    choices: tuple[Choice, ...] = ()
+
+
+class ReferenceFailedError(UsageError):
+    """The reference gives no answer."""
+
+
+def _behind_shim(files: Sources, language: Language) -> Sources:
+    if language.kind != "python" or "/" in files.main:
+        return files
+    moved = {**files.files, "generator_.py": files.files[files.main], "main.py": _SHIM.read_bytes()}
+    return Sources(moved, "main.py", ("generator_.py",), files.name, shown="generator_.py")
+
+
+def generate(
+    engine: "Engine",
+    problem: Problem,
+    generator: Helper,
+    seed: int,
+    record: bool = False,
+    replay: Sequence[int] | None = None,
+) -> Generated:
+    """Raises JudgeError if the generator fails."""
+    program = engine.builds.helper(problem, generator, _behind_shim)
+    files: dict[str, BinaryIO | None] = {"record": io.BytesIO()} if record else {}
+    if replay is not None:
+        files["replay"] = io.BytesIO(" ".join(map(str, replay)).encode())
+    call = Call((*generator.args, str(seed)), files, collect=("choices",))
+    with contextlib.closing(engine.builds.run(program, generator, call)) as outcome:
+        if not outcome.succeeded:
+            raise engine.builds.fault(program, generator, outcome)
+        data = outcome.stdout.read()
+        lines = outcome.files["choices"].readlines() if record and outcome.files else []
+        choices = tuple(Choice(*map(int, line.split())) for line in lines)
+        return Generated(data if problem.raw else text.clean(data), choices)
+
+
+def validators_objection(engine: "Engine", problem: Problem, test: TestCase) -> str | None:
+    """Why the problem's validators refuse the test's input; None if they take it."""
+    for validator in problem.validators:
+        if not matches(test.name, validator.tests):
+            continue
+        program = engine.builds.helper(problem, validator)
+        with text.open_test_file(test.input, problem.raw) as data:
+            outcome = engine.builds.run(program, validator, Call(validator.args, {}, stdin=data))
+        with contextlib.closing(outcome):
+            if outcome.stopped:
+                raise engine.builds.fault(program, validator, outcome)
+            if not adapter_for(validator).accepts_input(outcome.exit_code):
+                # A failed assertion is a common way to refuse, so a crash counts as a refusal.
+                said = program.in_users_terms(outcome.stderr or outcome.stdout.read(1000))
+                return f"{validator.path.name}: {shortened(said.strip(), 600) or 'refused'}"
+    return None
+
+
+def reference_of(problem: Problem, fix: str = "") -> Solution:
+    if problem.reference is None:
+        place = f"solutions/{problem.id}/reference.py"
+        fix = fix or f"Add {place}, or name a solution under 'reference:'."
+        raise UsageError(f"{problem.id} has no reference solution", fix)
+    return problem.reference
+
+
+def build_reference(engine: "Engine", problem: Problem, reference: Solution) -> Program:
+    try:
+        return engine.builds.solution(problem, reference)
+    except CompileError as error:
+        message = f"the reference does not compile:\n{error}"
+        raise ReferenceFailedError(message, path=reference.path) from None
+
+
+def answer(engine: "Engine", problem: Problem, reference: Program, test: TestCase) -> bytes:
+    """The reference's output. Raises ReferenceFailedError."""
+    problem = problem.for_test(test.name)
+    with contextlib.closing(engine.runner.execute(problem, reference, test)) as run:
+        if run.ruling and run.ruling.verdict == "JE":
+            raise JudgeError(run.ruling.message)
+        if run.ruling and run.ruling.verdict != "AC":
+            said = shortened(reference.in_users_terms(run.outcome.stderr), 600)
+            raise ReferenceFailedError(
+                f"the reference {reference.names[1]} fails on {test.name or 'this input'}: "
+                f"{run.ruling.verdict}, {run.ruling.message}\n{said}".strip(),
+                "Correct the input, or the reference.",
+            )
+        return run.output.read()

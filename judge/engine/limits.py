@@ -1,0 +1,88 @@
+"""Reads a solution's run against its limits."""
+
+import os
+import struct
+
+from judge.checking.protocols import Ruling
+from judge.languages.program import Program
+from judge.model.problem import Limits
+from judge.model.units import MIB, format_bytes, format_seconds
+from judge.model.verdict import Verdict
+from judge.sandbox.command import Caps, Outcome
+from judge.sandbox.diagnosis import denial_hint, how_it_ended
+from judge.sandbox.protections import Protections
+
+_START_UP_S = 0.03  # more than a warm start saves
+_START_UP_BYTES = 8 * MIB
+_SIGSEGV = -11
+
+
+def caps_for(limits: Limits) -> Caps:
+    """A run may pass the time limit by half, so that a near miss can be told and tried again."""
+    return Caps(
+        cpu_s=limits.time_s * 1.5 + _START_UP_S,
+        idle_s=limits.time_s * 2 + 1,
+        memory_bytes=limits.memory_bytes,
+        output_bytes=limits.output_bytes,
+        stack_bytes=max(limits.memory_bytes, 8 * MIB),
+    )
+
+
+def for_sanitizers(limits: Limits) -> Limits:
+    return limits._replace(
+        time_s=limits.time_s * 5 + 1, memory_bytes=limits.memory_bytes * 3 + 512 * MIB
+    )
+
+
+def is_close_to_time_limit(outcome: Outcome, limits: Limits) -> bool:
+    lowest = min(limits.time_s * 0.9, limits.time_s - _START_UP_S * outcome.warm)
+    return not outcome.stopped and lowest <= outcome.cpu_s <= caps_for(limits).cpu_s
+
+
+def needs_second_look(outcome: Outcome, limits: Limits) -> bool:
+    """Whether other runs beside it, or a warm start, may have decided the verdict."""
+    near_memory = abs(outcome.memory_bytes - limits.memory_bytes) < _START_UP_BYTES
+    return is_close_to_time_limit(outcome, limits) or (outcome.warm and near_memory)
+
+
+def failure(
+    outcome: Outcome, limits: Limits, program: Program, protections: Protections
+) -> Ruling | None:
+    """What is wrong with the run itself, whatever it printed."""
+    time_limit, memory_limit = format_seconds(limits.time_s), format_bytes(limits.memory_bytes)
+    if outcome.cpu_s > limits.time_s or outcome.stopped == "cpu":
+        verb = "stopped after" if outcome.stopped else "took"
+        return Ruling(Verdict.TLE, f"{verb} {format_seconds(outcome.cpu_s)}; limit {time_limit}")
+    if outcome.memory_bytes > limits.memory_bytes:
+        message = f"used {format_bytes(outcome.memory_bytes)}; limit {memory_limit}"
+        if limits.memory_bytes <= program.language.baseline:
+            message += f" ({program.language.name} itself needs about that; see language_limits)"
+        return Ruling(Verdict.MLE, message)
+    if outcome.stopped == "idle":
+        waited = format_seconds(outcome.wall_s)
+        return Ruling(Verdict.TLE, f"idle: still asleep or waiting after {waited}")
+    if outcome.stopped == "output":
+        return Ruling(Verdict.OLE, f"printed more than {format_bytes(limits.output_bytes)}")
+    if outcome.stopped == "scratch":
+        return Ruling(Verdict.OLE, how_it_ended(outcome))
+    if outcome.succeeded:
+        return None
+    if program.language.ran_out_of_memory(outcome.stderr.decode(errors="replace")) or (
+        outcome.exit_code == _SIGSEGV and _cannot_be_loaded(program, limits)
+    ):
+        return Ruling(Verdict.MLE, f"asked for more memory than there is; limit {memory_limit}")
+    hint = denial_hint(outcome, protections)
+    return Ruling(Verdict.RE, "; ".join(filter(None, [how_it_ended(outcome), hint])))
+
+
+def _cannot_be_loaded(program: Program, limits: Limits) -> bool:
+    """Whether its global arrays exceed the machine: the kernel then ends it with SIGSEGV."""
+    try:
+        with open(program.entry.files / "main", "rb") as file:
+            header = file.read(4096)
+        start, size, count = struct.unpack_from("=32xQ14xHH", header)
+        segments = [struct.unpack_from("=40xQ", header, start + i * size)[0] for i in range(count)]
+    except (OSError, struct.error, OverflowError):
+        return False
+    machine = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    return header[:5] == b"\x7fELF\x02" and max(segments) > max(machine, limits.memory_bytes)

@@ -1,0 +1,118 @@
+"""The worker pool. Workers are threads, since the real work happens in other processes."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import islice
+from queue import SimpleQueue
+from typing import Generic, TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class _Task(Generic[Result]):
+    """Like a Future, whose module takes longer to import than three tests take to run."""
+
+    def __init__(self, work: Callable[[], Result]) -> None:
+        self._work: Callable[[], Result] | None = work
+        self._claim = threading.Lock()
+        self._done = threading.Event()
+        self._results: list[Result] = []
+        self._error: BaseException | None = None
+
+    def run(self) -> None:
+        if self._work and self._claim.acquire(blocking=False):
+            try:
+                self._results.append(self._work())
+            except BaseException as error:
+                self._error = error
+            self._work = None
+            self._done.set()
+
+    def withdraw(self) -> bool:
+        """Keeps it from running, unless it has begun."""
+        return self._claim.acquire(blocking=False)
+
+    def result(self) -> Result:
+        self._done.wait()
+        if self._error:
+            raise self._error
+        return self._results[0]
+
+
+class Pool:
+    def __init__(self, workers: int) -> None:
+        self.workers = workers
+        self._tasks: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
+        self._threads: list[threading.Thread] = []
+        self._lock = threading.Lock()
+
+    def _submit(self, work: Callable[[], Result]) -> _Task[Result]:
+        task = _Task(work)
+        self._tasks.put(task.run)
+        with self._lock:
+            if len(self._threads) < self.workers:
+                self._threads.append(threading.Thread(target=self._serve, daemon=True))
+                self._threads[-1].start()
+        return task
+
+    def _serve(self) -> None:
+        while work := self._tasks.get():
+            work()
+
+    def map(
+        self, work: Callable[[Item], Result], items: Iterable[Item], ahead: int = 8
+    ) -> Iterator[Result]:
+        """Results in order, with at most `ahead` for each worker begun early.
+
+        Work starts at once, before the first result is asked for. Not for use by a worker.
+        """
+        tasks = (self._submit(partial(work, item)) for item in items)
+        waiting = deque(islice(tasks, max(1, ahead * self.workers)))
+
+        def results() -> Iterator[Result]:
+            try:
+                while waiting:
+                    yield waiting.popleft().result()
+                    waiting.extend(islice(tasks, 1))
+            finally:
+                for task in waiting:
+                    task.withdraw()
+
+        return results()
+
+    def call(self, work: Callable[[], Result]) -> Result:
+        """Runs on a worker, whose launchers are already started. Not for use by a worker."""
+        return self._submit(work).result()
+
+    def share(self, work: Callable[[Item], None], items: list[Item]) -> None:
+        """For a worker: goes through `items`, helped by any workers that have nothing else."""
+        waiting = deque(items)
+
+        def take_items() -> None:
+            try:
+                while True:
+                    try:
+                        item = waiting.popleft()
+                    except IndexError:
+                        return
+                    work(item)
+            finally:
+                waiting.clear()
+
+        helpers = [self._submit(take_items) for _ in range(min(self.workers, len(items)) - 1)]
+        try:
+            take_items()
+        finally:
+            for helper in helpers:
+                if not helper.withdraw():
+                    helper.result()
+
+    def close(self) -> None:
+        """Waits for the work in hand, which the caller has made sure will end."""
+        for _ in range(self.workers):
+            self._tasks.put(None)
+        for thread in self._threads:
+            thread.join()

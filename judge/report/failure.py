@@ -1,0 +1,55 @@
+"""Shows why one test failed."""
+
+from judge.model.results import Evidence, Snippet, TestResult
+from judge.report.style import Style, fit, harmless, width_of
+from judge.report.terminal import painted
+
+
+def _section(title: str, body: str, style: Style) -> str:
+    return f"{style.paint(title, 'cyan')}\n{body}"
+
+
+def snippet(text: Snippet, style: Style) -> str:
+    """Numbered lines, with a caret under the first difference."""
+    digits = len(str(text.first_line + len(text.lines)))
+    margin = " " * (digits + 2)
+    room = style.columns - digits - 5
+    lines = []
+    for index, line in enumerate(text.lines):
+        number = style.paint(f"  {text.first_line + index:>{digits}} │", "dim")
+        column = text.mark[1] if text.mark and text.mark[0] == index else None
+        if column is None:
+            lines.append(f"{number} {fit(line, room)}".rstrip())
+            continue
+        before = fit(line[:column], room * 2 // 3, keep_end=True)
+        rest = fit(line[column:], room - width_of(before))
+        word, space, rest = rest.partition(" ")
+        lines.append(f"{number} {before}{style.paint(word, 'inverse')}{space}{rest}")
+        lines.append(f"{margin}   {' ' * width_of(before)}{style.paint('^', 'red', 'bold')}")
+    if text.more:
+        lines.append(style.paint(f"{margin} … the rest is left out", "dim"))
+    return "\n".join(lines) or style.paint("  (empty)", "dim")
+
+
+def evidence(shown: Evidence, style: Style) -> str:
+    texts = {"input": shown.input, "expected": shown.expected, "output": shown.output}
+    sections = [_section(name, snippet(text, style), style) for name, text in texts.items() if text]
+    if shown.dialogue:
+        turns = "\n".join(f"  {fit(line, style.columns - 2)}" for line in shown.dialogue)
+        sections.append(_section("dialogue (> solution, < interactor)", turns, style))
+    if shown.stderr:
+        lines = shown.stderr.split("\n")
+        lines = lines if len(lines) <= 21 else [*lines[:10], "... shortened ...", *lines[-10:]]
+        sections.append(_section("stderr", style.wrap("\n".join(lines), "  "), style))
+    if shown.crash:
+        sections.append(_section("under the sanitizers", style.wrap(shown.crash, "  "), style))
+    return "\n".join(sections)
+
+
+def failure(test: TestResult, style: Style) -> str:
+    title = f"{painted(test.verdict, style)} on {style.paint(harmless(test.name), 'bold')}"
+    crash = test.evidence.crash if test.evidence else ""
+    message = test.message.removesuffix(crash).removesuffix("; ")
+    parts = [title, message and style.wrap(message, "  ")]
+    parts.append(evidence(test.evidence, style) if test.evidence else "")
+    return "\n".join(filter(None, parts))
