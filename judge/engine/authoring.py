@@ -14,6 +14,7 @@ from judge.languages.sources import CompileError, Sources
 from judge.model.errors import JudgeError, UsageError
 from judge.model.names import matches
 from judge.model.problem import Helper, Problem, Solution, TestCase
+from judge.model.verdict import Verdict
 from judge.workspace import text
 
 if TYPE_CHECKING:
@@ -37,6 +38,8 @@ class Generated(NamedTuple):
 
 class ReferenceFailedError(UsageError):
     """The reference gives no answer."""
+
+    verdict = Verdict.CE
 
 
 def _behind_shim(files: Sources, language: Language) -> Sources:
@@ -107,13 +110,15 @@ def answer(engine: "Engine", problem: Problem, reference: Program, test: TestCas
     """The reference's output. Raises ReferenceFailedError."""
     problem = problem.for_test(test.name)
     with contextlib.closing(engine.runner.execute(problem, reference, test)) as run:
-        if run.ruling and run.ruling.verdict == "JE":
+        if run.ruling and run.ruling.verdict is Verdict.JE:
             raise JudgeError(run.ruling.message)
-        if run.ruling and run.ruling.verdict != "AC":
+        if run.ruling and run.ruling.verdict is not Verdict.AC:
             said = shortened(reference.in_users_terms(run.outcome.stderr), 600)
-            raise ReferenceFailedError(
+            error = ReferenceFailedError(
                 f"the reference {reference.names[1]} fails on {test.name or 'this input'}: "
                 f"{run.ruling.verdict}, {run.ruling.message}\n{said}".strip(),
                 "Correct the input, or the reference.",
             )
+            error.verdict = run.ruling.verdict
+            raise error
         return run.output.read()

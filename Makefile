@@ -1,0 +1,52 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+# Passed as environment variables and never as shell text, so any path is safe.
+override JUDGE_P := $(value P)
+override JUDGE_FILE := $(value FILE)
+override JUDGE_IN := $(value IN)
+override JUDGE_OUT := $(value OUT)
+override JUDGE_NAME := $(if $(filter command line,$(origin NAME)),$(value NAME))
+export JUDGE_P JUDGE_FILE JUDGE_IN JUDGE_OUT JUDGE_NAME
+unexport P FILE IN OUT NAME
+
+.PHONY: judge submit add-test setup test lint bench
+
+judge: setup
+	@$(BIN)/judge run $${JUDGE_P:+-- "$$JUDGE_P"}
+
+submit: setup
+	@[ -n "$$JUDGE_P" ] && [ -n "$$JUDGE_FILE" ] || { echo "usage: make submit P=id FILE=path" >&2; exit 2; }
+	@$(BIN)/judge submit -- "$$JUDGE_P" "$$JUDGE_FILE"
+
+add-test: setup
+	@[ -n "$$JUDGE_P" ] || { echo "usage: make add-test P=id [IN=path] [OUT=path] [NAME=name]" >&2; exit 2; }
+	@$(BIN)/judge add-test $${JUDGE_IN:+"--input=$$JUDGE_IN"} $${JUDGE_OUT:+"--output=$$JUDGE_OUT"} \
+		$${JUDGE_NAME:+"--name=$$JUDGE_NAME"} -- "$$JUDGE_P"
+
+setup: $(VENV)/.installed
+
+test: $(VENV)/.installed-dev
+	$(BIN)/pytest -n 2
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: setup
+	$(BIN)/python -m benchmarks $(ONLY)
+
+$(VENV)/.installed: pyproject.toml
+	@echo "Setting up $(VENV) ..." >&2
+	@$(PYTHON) -m venv $(VENV)
+	@$(PIP) --editable . >&2
+	@touch $@
+
+$(VENV)/.installed-dev: $(VENV)/.installed requirements-dev.txt
+	@echo "Installing the development tools ..." >&2
+	@$(PIP) --requirement requirements-dev.txt >&2
+	@touch $@

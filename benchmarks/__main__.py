@@ -1,0 +1,21 @@
+import importlib
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.bench import Bench
+
+NAMES = ("speed", "dialogue", "stress", "audit", "grading")
+
+chosen = sys.argv[1:] or NAMES
+if unknown := set(chosen) - set(NAMES):
+    sys.exit(f"unknown benchmark {min(unknown)}; choose from {', '.join(NAMES)}")
+if hasattr(os, "sched_setaffinity"):  # every figure is for two cores
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+print(f"Python {platform.python_version()}, {platform.system()} {platform.release()}")
+for name in chosen:
+    with tempfile.TemporaryDirectory() as folder:
+        print(f"\n== {name}", flush=True)
+        importlib.import_module(f"benchmarks.{name}").main(Bench(Path(folder)))

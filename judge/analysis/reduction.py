@@ -1,0 +1,120 @@
+"""Makes a counterexample small, trying candidates on all workers."""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from judge.analysis.duel import Counterexample, Duel
+from judge.analysis.validity import Validity
+from judge.engine import authoring
+from judge.engine.authoring import Generated
+from judge.inputs import choices
+from judge.inputs.search import OutOfBudgetError
+from judge.inputs.shrink import Shrinker
+from judge.inputs.validate import InvalidInputError, read_values
+from judge.languages.program import Program
+from judge.model.errors import JudgeError
+from judge.model.events import Advanced
+from judge.model.problem import Helper, TestCase
+from judge.model.verdict import Verdict
+
+# Budgets are counts, so that a seed gives the same result on any machine and with any -j.
+_MOST_TRIES = 1500
+_MOST_SLOW_STEPS = 4
+
+Candidate = TypeVar("Candidate")
+Outcome = TypeVar("Outcome")
+
+
+class Reduction:
+    def __init__(
+        self,
+        duel: Duel,
+        validity: Validity,
+        program: Program,
+        start: Counterexample,
+        seconds: float,
+    ) -> None:
+        """`seconds` is a last resort, for programs so slow that the counts would take too long."""
+        self.best = start
+        self.finished = True
+        self._duel = duel
+        self._validity = validity
+        self._program = program
+        self._deadline = time.monotonic() + seconds
+        self._tries = self._steps = 0
+        self._known: dict[int, Counterexample | None] = {}
+
+    def _failure(self, data: bytes) -> Counterexample | None:
+        """The same verdict as at the start, on a valid input."""
+        if hash(data) not in self._known:
+            found = self._duel.attempt(self._program, data)
+            same = found and found.result.verdict is self.best.result.verdict
+            if not found or not same or found.result.close_to_limit:
+                found = None
+            elif self._validity.objection(TestCase("", data)):
+                found = None
+            self._known[hash(data)] = found
+        return self._known[hash(data)]
+
+    def _first(
+        self,
+        candidates: Iterable[Candidate],
+        attempt: Callable[[Candidate], tuple[Outcome, Counterexample | None]],
+    ) -> tuple[int, Outcome] | None:
+        if self.best.result.verdict is Verdict.TLE and self._steps >= _MOST_SLOW_STEPS:
+            self._give_up()
+        engine = self._duel.engine
+        for position, (outcome, found) in enumerate(engine.pool.map(attempt, candidates, ahead=1)):
+            engine.listener(Advanced())
+            self._tries += 1
+            if found:
+                self.best = found
+                self._steps += 1
+                return position, outcome
+            if self._tries > _MOST_TRIES or time.monotonic() > self._deadline:
+                self._give_up()
+        return None
+
+    def _give_up(self) -> None:
+        self.finished = False
+        raise OutOfBudgetError
+
+    def through_format(self) -> bool:
+        """False if there is no format, or the input does not follow it."""
+        format = self._validity.format
+        try:
+            frame = read_values(format, self.best.input) if format else None
+        except InvalidInputError:
+            return False
+        if format is None or frame is None:
+            return False
+
+        def first_failing(inputs: Iterable[bytes]) -> int | None:
+            def attempt(data: bytes) -> tuple[None, Counterexample | None]:
+                return None, self._failure(data)
+
+            found = self._first(inputs, attempt)
+            return found and found[0]
+
+        self._tries = 0
+        Shrinker(format, frame, first_failing).shrink()
+        return True
+
+    def through_choices(self, generator: Helper, seed: int, start: Generated) -> None:
+        engine, problem, _ = self._duel
+
+        def first_failing(
+            candidates: Iterable[Sequence[int]], best: Generated
+        ) -> tuple[int, Generated] | None:
+            def attempt(replay: Sequence[int]) -> tuple[Generated, Counterexample | None]:
+                try:
+                    made = authoring.generate(engine, problem, generator, seed, True, replay)
+                except JudgeError:  # no seed need ever lead the generator to these choices
+                    return best, None
+                simpler = made.choices and choices.cost(made) < choices.cost(best)
+                return made, self._failure(made.data) if simpler else None
+
+            return self._first(candidates, attempt)
+
+        choices.ChoiceShrinker(start, first_failing).shrink()

@@ -1,0 +1,196 @@
+"""Searches for an input on which a solution and the reference disagree."""
+
+import time
+import zlib
+from collections.abc import Iterable, Iterator
+from itertools import count, takewhile
+from typing import NamedTuple
+
+from judge.analysis.duel import Counterexample, Duel
+from judge.analysis.reduction import Reduction
+from judge.analysis.supply import Draw, Supply
+from judge.analysis.validity import Validity
+from judge.engine import authoring
+from judge.engine.authoring import ReferenceFailedError
+from judge.engine.engine import Engine, Job
+from judge.languages.program import Program
+from judge.languages.sources import CompileError
+from judge.model.errors import JudgeError, UsageError
+from judge.model.events import Advanced, Notice, Stage
+from judge.model.problem import Problem, Solution, TestCase
+from judge.model.units import count_of
+from judge.model.verdict import Verdict
+from judge.workspace.text import read_test_file
+
+_BEFORE_STORED = 200  # random inputs to try before the stored tests
+_SAME_OUTPUTS = 25
+_BARREN_DRAWS = 3000  # so many in a row with nothing new: there are no more inputs
+_SHORTLIST = 40  # further inputs to try after a failure, for a smaller start
+
+
+class StressResult(NamedTuple):
+    seed: int
+    tries: int
+    distinct: int
+    counterexample: Counterexample | None = None
+    origin: str = ""
+    """Where the input came from before it was shrunk, and its size then."""
+    shrunk: bool = False
+
+
+class _Trial(NamedTuple):
+    draw: Draw
+    data: bytes | None
+    found: Counterexample | None = None
+    unanswered: ReferenceFailedError | None = None
+
+
+def _bulk(trial: _Trial) -> tuple[int, int]:
+    """Among inputs of one length, such as boards, the emptier compresses better."""
+    data = trial.data or b""
+    return len(data), len(zlib.compress(data))
+
+
+class Stress:
+    """`problem.generator`, or else its format, gives the inputs; `problem.reference` answers."""
+
+    def __init__(self, engine: Engine, problem: Problem, solution: Solution) -> None:
+        self._engine = engine
+        self._problem = problem
+        self._solution = solution
+        self._validity = Validity(engine, problem)
+        if not (problem.generator or self._validity.format):
+            fix = "Describe it with --format 'n: 1..100', or give --generator FILE."
+            raise UsageError(f"nothing says what an input of {problem.id} looks like", fix)
+        self._supply = Supply(engine, problem, self._validity, problem.generator)
+        reference = None
+        if not problem.interactor or problem.checker:
+            reference = authoring.reference_of(problem, "Give a correct one with --against FILE.")
+        programs = engine.pool.map(self._build, [solution, *([reference] if reference else [])])
+        self._program = next(programs)
+        self._duel = Duel(engine, problem, next(programs, None))
+        self._tries = 0
+        self._seen: set[int] = set()
+        self._judged: set[int] = set()
+        self._too_large = 1 << 62
+
+    def _build(self, solution: Solution) -> Program:
+        if solution is not self._solution:
+            return authoring.build_reference(self._engine, self._problem, solution)
+        try:
+            return self._engine.builds.solution(self._problem, solution, self._engine.options.sanitize)
+        except CompileError as error:
+            raise UsageError(f"CE: it does not compile:\n{error}", path=solution.path) from None
+
+    def run(self, seed: int, seconds: float) -> StressResult:
+        self._engine.listener(Stage("inputs tried:"))
+        deadline = time.monotonic() + seconds
+        trial = self._search(seed, range(_BEFORE_STORED), deadline)
+        stored = None if trial else self._failing_stored_test()
+        if not (trial or stored):
+            self._engine.listener(Stage("inputs tried:"))
+            self._engine.listener(Advanced(self._tries))
+            trial = self._search(seed, count(_BEFORE_STORED), deadline)
+        result = StressResult(seed, self._tries, len(self._seen))
+        if trial and trial.found:
+            start, origin = trial.found, "a random input"
+        elif stored:
+            start, origin = stored
+        else:
+            return result
+        self._engine.listener(Stage("shrinking; candidates tried:"))
+        reduction = Reduction(self._duel, self._validity, self._program, start, max(30, seconds))
+        shrunk = bool(trial and self._shrink_choices(reduction, trial))
+        shrunk = reduction.through_format() or shrunk
+        if not reduction.finished:
+            self._engine.listener(Notice("shrinking stopped early; a smaller input may exist"))
+        origin += f" of {count_of(len(start.input), 'byte')}"
+        return result._replace(counterexample=reduction.best, origin=origin, shrunk=shrunk)
+
+    def _try(self, draw: Draw) -> _Trial:
+        made = self._supply.make(draw) if draw.size < self._too_large else None
+        if made is None:
+            return _Trial(draw, None)
+        if hash(made.data) in self._judged:
+            return _Trial(draw, made.data)
+        try:
+            found = self._duel.fails(self._program, self._duel.case(made.data))
+        except ReferenceFailedError as error:
+            return _Trial(draw, made.data, unanswered=error)
+        if found is None:
+            self._judged.add(hash(made.data))
+        return _Trial(draw, made.data, found)
+
+    def _search(self, seed: int, numbers: Iterable[int], deadline: float) -> _Trial | None:
+        indices = takewhile(lambda index: not index or time.monotonic() < deadline, numbers)
+        draws = (self._supply.draw(seed, index) for index in indices)
+        trials = self._engine.pool.map(self._try, draws, ahead=2)
+        barren = 0
+        for trial in trials:
+            barren += 1
+            if trial.data is not None and trial.draw.size < self._too_large:
+                self._engine.listener(Advanced())
+                self._tries += 1
+                barren *= hash(trial.data) in self._seen
+                self._seen.add(hash(trial.data))
+                if trial.found:
+                    return self._smallest_nearby(trial, trials)
+                if trial.unanswered:
+                    self._note_unanswered(trial, trial.unanswered)
+            if barren > _BARREN_DRAWS or self._is_stuck(_SAME_OUTPUTS):
+                break
+        if self._problem.generator and self._is_stuck(3):
+            problem = f"the generator printed the same input for all {self._tries} seeds"
+            fix = "Seed its random numbers with its last argument."
+            raise UsageError(problem, fix, self._problem.generator.path)
+        if not self._tries:
+            fix = "Give a generator that keeps the validator's rules."
+            raise UsageError("the validator refused every input that the format made", fix)
+        return None
+
+    def _is_stuck(self, tries: int) -> bool:
+        return bool(self._problem.generator) and len(self._seen) == 1 and self._tries >= tries
+
+    def _smallest_nearby(self, first: _Trial, trials: Iterator[_Trial]) -> _Trial:
+        """A generator's inputs come in no order of size, and a smaller start shrinks further."""
+        if not self._problem.generator or (first.found and first.found.result.wall_s > 0.1):
+            return first
+        nearby = (trial for _, trial in zip(range(_SHORTLIST), trials, strict=False) if trial.found)
+        return min([first, *nearby], key=_bulk)
+
+    def _note_unanswered(self, trial: _Trial, error: ReferenceFailedError) -> None:
+        """A brute force may be too slow for large inputs. Any other failure is its own fault."""
+        slow = error.verdict in (Verdict.TLE, Verdict.MLE)
+        if not slow or not self._judged or (self._problem.generator and self._too_large < 1 << 62):
+            glimpse = (trial.data or b"")[:400].decode(errors="backslashreplace").rstrip()
+            raise UsageError(f"{error.problem}\nThe input starts:\n{glimpse}", error.fix)
+        self._too_large = max(trial.draw.size, 9)
+        text = f"the reference gets {error.verdict} on a large input, so such inputs are left out"
+        self._engine.listener(Notice(text))
+
+    def _shrink_choices(self, reduction: Reduction, trial: _Trial) -> bool:
+        generator = self._problem.generator
+        made = generator and self._supply.make(trial.draw, record=True)
+        if not (generator and made and made.choices and made.data == trial.data):
+            return False
+        reduction.through_choices(generator, trial.draw.seed, made)
+        return True
+
+    def _failing_stored_test(self) -> tuple[Counterexample, str] | None:
+        problem = self._problem
+        if not problem.tests:
+            return None
+        self._engine.listener(Stage("trying the stored tests", len(problem.tests), True))
+        result = self._engine.pool.call(lambda: self._engine.judge(Job(problem, self._solution)))
+        if result.verdict is Verdict.JE:
+            raise JudgeError(result.message)
+        failed = [
+            TestCase(test.name, *(read_test_file(part, problem.raw) for part in test[1:]))
+            for test, outcome in zip(problem.tests, result.tests, strict=False)
+            if outcome.verdict.failed
+        ]
+        for test in sorted(failed, key=lambda test: len(str(test.input))):
+            duel = self._duel._replace(problem=problem.for_test(test.name))
+            if found := duel.fails(self._program, test):
+                return found, f"the stored test {test.name}"
+        return None

@@ -1,0 +1,1 @@
+"""The input format: one declaration that validates, generates and shrinks."""

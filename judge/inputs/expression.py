@@ -1,0 +1,83 @@
+"""Integer expressions over numbers and names. They are trees of closures; nothing is `eval`ed."""
+
+import operator
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+Values = Mapping[str, int]
+
+LARGEST_BITS = 13_000  # a little under the 4,300 digits that Python will print
+
+
+class Expression(NamedTuple):
+    text: str
+    names: frozenset[str]
+    value: Callable[[Values], int]
+    least: int
+    """With `most`, a range that holds every value that it can take."""
+    most: int
+    python: str
+    """The same in Python, over a dictionary `v`."""
+
+
+class UndefinedError(ArithmeticError):
+    """An expression has no value, or none of a sensible size."""
+
+
+def number(value: int, text: str = "") -> Expression:
+    if value.bit_length() > LARGEST_BITS:
+        raise UndefinedError("is absurdly large")
+    return Expression(text or str(value), frozenset(), lambda _: value, value, value, f"({value})")
+
+
+def name(word: str, least: int, most: int) -> Expression:
+    return Expression(word, frozenset([word]), operator.itemgetter(word), least, most, f"v[{word!r}]")
+
+
+def _divide(left: int, right: int) -> int:
+    if not right:
+        raise UndefinedError("divides by zero")
+    return left // right
+
+
+def _power(base: int, exponent: int) -> int:
+    if exponent < 0:
+        raise UndefinedError("has a negative exponent")
+    if abs(base) > 1 and (abs(base).bit_length() - 1) * exponent > LARGEST_BITS:
+        raise UndefinedError("is absurdly large")
+    return int(base**exponent)
+
+
+_OPERATIONS: dict[str, tuple[Callable[[int, int], int], str]] = {
+    "+": (operator.add, "({} + {})"),
+    "-": (operator.sub, "({} - {})"),
+    "*": (operator.mul, "({} * {})"),
+    "/": (_divide, "({} // {})"),
+    "^": (_power, "({} ** {})"),
+    "min": (min, "min({}, {})"),
+    "max": (max, "max({}, {})"),
+}
+
+
+def combine(symbol: str, left: Expression, right: Expression) -> Expression:
+    """Raises UndefinedError if the result is always undefined, or may be absurdly large."""
+    apply, python = _OPERATIONS[symbol]
+    names = left.names | right.names
+    if not names:
+        return number(apply(left.least, right.least))
+    # Every operation takes its extremes at the ends of the ranges, or beside them, or around zero.
+    lefts, rights = (
+        {x for x in (side.least, side.most - 1, side.most, -1, 0, 1) if side.least <= x <= side.most}
+        for side in (left, right)
+    )
+    defined = [y for y in rights if (y if symbol == "/" else y >= 0 or symbol != "^")]
+    extremes = [number(apply(x, y)).least for x in lefts for y in defined or rights]
+    first, second = left.value, right.value
+    return Expression(
+        "",
+        names,
+        lambda values: apply(first(values), second(values)),
+        min(extremes),
+        max(extremes),
+        python.format(left.python, right.python),
+    )

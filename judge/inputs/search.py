@@ -1,0 +1,32 @@
+"""What both shrinkers share: ways to cut a sequence, and to lower a number."""
+
+from collections.abc import Callable, Iterator
+
+
+class OutOfBudgetError(Exception):
+    """Raised by a shrinker's judge to end the search; the best so far stands."""
+
+
+def chunks(length: int) -> Iterator[tuple[int, int]]:
+    """Start and size of the pieces to try removing: halves first, single elements last."""
+    size = length
+    while size > 1:
+        size = (size + 1) // 2
+        for start in reversed(range(0, length, size)):
+            yield start, min(size, length - start)
+    if length == 1:
+        yield 0, 1
+
+
+def lower(distance: int, accepts: Callable[[int], bool]) -> None:
+    """Finds a small number that `accepts` takes, given that it would take `distance`.
+
+    Small numbers come first, in growing steps, since most values hardly matter.
+    """
+    refused, step = -1, 1
+    while distance - refused > 1:
+        guess = min(refused + step, (refused + distance) // 2)
+        if accepts(guess):
+            distance = guess
+        else:
+            refused, step = guess, step * (1 if guess < 1 else 2 if guess < 4 else step + 1)

@@ -1,0 +1,36 @@
+"""Never asks whether the two tiles are equal."""
+
+SIZE = 10
+known = {}
+
+
+def probe(cell):
+    if cell not in known:
+        print("?", *cell, flush=True)
+        known[cell] = int(input())
+    return known[cell]
+
+
+def segment(a, b):
+    (r1, c1), (r2, c2) = sorted([a, b])
+    return [(r, c) for r in range(r1, r2 + 1) for c in range(c1, c2 + 1)]
+
+
+def linked(start, end):
+    if start == end or probe(start) == 0 or probe(end) == 0:
+        return False
+    (r1, c1), (r2, c2) = start, end
+    for k in range(SIZE):
+        for first, second in (((k, c1), (k, c2)), ((r1, k), (r2, k))):
+            path = segment(start, first) + segment(first, second) + segment(second, end)
+            if all(cell in (start, end) or probe(cell) == 0 for cell in path):
+                return True
+    return False
+
+
+def main():
+    r1, c1, r2, c2, _budget = map(int, input().split())
+    print("! YES" if linked((r1, c1), (r2, c2)) else "! NO")
+
+
+main()
