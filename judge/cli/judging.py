@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from judge.cli import exits
@@ -40,8 +41,7 @@ def one_round(
     context: Context, jobs: list[Job], show: Show, strict: bool, listener: Listener | None = None
 ) -> list[SolutionResult]:
     with context.engine(listener) as engine:
-        if strict:
-            _check_toolchains(engine, jobs)
+        checks = engine.pool.map(partial(_check_toolchains, engine), jobs * strict, len(jobs))
         problems = {id(job.problem): job.problem for job in jobs}.values()
         sizes = {id(problem): len(engine.chosen_tests(problem)) for problem in problems}
         for problem in problems:
@@ -51,16 +51,17 @@ def one_round(
         running = engine.judge_all(jobs)
         if not context.args.json:
             style.load_tabulate()
+        list(checks)
         results = show(context, jobs, running)
         _write_reports(context, engine, results)
     return results
 
 
-def _check_toolchains(engine: Engine, jobs: list[Job]) -> None:
-    for job in jobs:
-        engine.builds.builder.toolchain(engine.builds.language_of(job.solution))
-        for helper in filter(None, (job.problem.checker, job.problem.interactor)):
-            engine.builds.builder.toolchain(engine.builds.builder.languages.detect(helper.path))
+def _check_toolchains(engine: Engine, job: Job) -> None:
+    builder = engine.builds.builder
+    builder.toolchain(engine.builds.language_of(job.solution))
+    for helper in filter(None, (job.problem.checker, job.problem.interactor)):
+        builder.toolchain(builder.languages.detect(helper.path))
 
 
 def _write_reports(context: Context, engine: Engine, results: list[SolutionResult]) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 from judge.languages.cache import Entry
 from judge.languages.language import Language, expand
@@ -39,7 +39,8 @@ def make_command(
     )
 
 
-class Program(NamedTuple):
+@dataclass(frozen=True)
+class Program:
     language: Language
     toolchain: Toolchain
     entry: Entry
@@ -50,19 +51,25 @@ class Program(NamedTuple):
     readable: tuple[str, ...]
     env: tuple[tuple[str, str], ...] = ()
     sanitized: bool = False
+    _commands: dict[Caps, Command] = field(default_factory=dict)
 
     def command(self, caps: Caps, args: Sequence[str] = (), warm: bool = True) -> Command:
+        if caps not in self._commands:
+            self._commands[caps] = self._make_command(caps)
+        command = self._commands[caps]
+        return command._replace(argv=(*command.argv, *args), warm=warm and command.warm)
+
+    def _make_command(self, caps: Caps) -> Command:
         folder = self.entry.files
         values: dict[str, object] = {"build": folder, "main": self.main}
         command = make_command(self.language, self.toolchain, self.language.run, values, caps)
         main = f"{folder}/{self.main}"
         is_script = self.language.kind == "python" and main in command.argv
         return command._replace(
-            argv=(*command.argv, *args),
             env=command.env + self.env + (_SANITIZER_ENV if self.sanitized else ()),
             readable=self.readable if is_script else (*self.readable, str(folder)),
             script=(folder, command.argv.index(main)) if is_script else None,
-            warm=warm and is_script and self.language.warm,
+            warm=is_script and self.language.warm,
         )
 
     def in_users_terms(self, message: bytes) -> str:

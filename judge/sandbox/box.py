@@ -58,7 +58,7 @@ class Box:
             # A warm launcher is tied to one path, so each program in turn is put there.
             folder, place = command.script
             self._place_script(folder)
-            main = f"{self._script_copy}/{os.path.relpath(argv[place], folder)}"
+            main = self._script_copy + argv[place].removeprefix(str(folder))
             start, arguments = (*argv[:place], main), argv[place + 1 :]
             argv = start + arguments
             if command.warm:

@@ -52,6 +52,7 @@ class Connection:
             argv += warm.argv
             env = {**dict(warm.env), "JUDGE_CHANNEL": str(number)}
             env["PYTHONPATH"] = ":".join(filter(None, [str(runtime), env.get("PYTHONPATH")]))
+        env["LD_BIND_NOW"] = "1"  # or every child binds the same symbols again
         # Python's stream objects remember what kind of file they were opened on.
         piped = warm and warm.stdin_is_pipe
         stdin = os.dup(self._messages.reading) if piped else private_copy(None)

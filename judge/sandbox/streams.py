@@ -4,6 +4,7 @@ import contextlib
 import fcntl
 import io
 import os
+import termios
 from typing import BinaryIO
 
 CHUNK = 1 << 20
@@ -63,8 +64,6 @@ class Pipe:
         return os.read(self.reading, size) if size else b""
 
     def waiting(self) -> int:
-        import termios
-
         count = bytearray(4)
         fcntl.ioctl(self.reading, termios.FIONREAD, count)
         return memoryview(count).cast("i")[0]

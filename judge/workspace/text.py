@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -58,6 +59,8 @@ def _cleaned(source: BinaryIO) -> Iterator[bytes]:
 
 def clean(data: bytes) -> bytes:
     """UTF-8 without a mark and with LF line ends. Other bytes stay as they are."""
+    if data.isascii() and b"\r" not in data and b"\0" not in data:
+        return data
     return b"".join(_cleaned(io.BytesIO(data)))
 
 
@@ -87,17 +90,14 @@ def open_test_file(source: Path | bytes | None, raw: bool) -> BinaryIO:
     if not isinstance(source, Path):
         return io.BytesIO(source or b"")
     try:
-        file = open(source, "rb")  # noqa: SIM115
+        file = open(source, "rb", buffering=0)  # noqa: SIM115
     except OSError as error:
         raise unreadable(source, error) from None
-    if raw:
-        return file
-    start = file.read(CHUNK)
-    if len(start) < CHUNK:
-        file.close()
-        return io.BytesIO(clean(start))
-    file.seek(0)
-    return io.BufferedReader(_CleanReader(file))
+    if os.fstat(file.fileno()).st_size >= CHUNK:
+        return file if raw else io.BufferedReader(_CleanReader(file))
+    with file:
+        data = file.read()
+    return io.BytesIO(data if raw else clean(data))
 
 
 def read_test_file(source: Path | bytes | None, raw: bool) -> bytes:

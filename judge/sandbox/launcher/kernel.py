@@ -8,6 +8,9 @@ import sys
 from _struct import pack
 
 libc = ctypes.CDLL(None, use_errno=True)
+# Looked up once, and not in every child.
+exit_process = libc.exit
+_syscall = libc.syscall
 
 PLACEHOLDER = 0x7EEDF00D
 """Stands in a system-call filter for a process id that is known only later."""
@@ -68,18 +71,18 @@ def install_filter(program: bytes, pid: int) -> None:
 
 
 def landlock_version() -> int:
-    return max(0, int(libc.syscall(_LANDLOCK_CREATE_RULESET, None, _ZERO, 1)))
+    return max(0, int(_syscall(_LANDLOCK_CREATE_RULESET, None, _ZERO, 1)))
 
 
 def create_ruleset(files: int, network: int, scopes: int) -> int:
     handled = pack("3Q", files, network, scopes)
     size = ctypes.c_size_t(len(handled))
-    return _checked(libc.syscall(_LANDLOCK_CREATE_RULESET, handled, size, 0))
+    return _checked(_syscall(_LANDLOCK_CREATE_RULESET, handled, size, 0))
 
 
 def allow(ruleset: int, descriptor: int, access: int) -> None:
-    _checked(libc.syscall(_LANDLOCK_ADD_RULE, ruleset, 1, pack("=Qi", access, descriptor), 0))
+    _checked(_syscall(_LANDLOCK_ADD_RULE, ruleset, 1, pack("=Qi", access, descriptor), 0))
 
 
 def restrict_self(ruleset: int) -> None:
-    _checked(libc.syscall(_LANDLOCK_RESTRICT_SELF, ruleset, 0))
+    _checked(_syscall(_LANDLOCK_RESTRICT_SELF, ruleset, 0))

@@ -22,10 +22,14 @@ _KNOWN_SHUTDOWN = (3, 8) <= sys.version_info[:2] <= (3, 13)
 _out_of_sight: list[object] = []
 
 
-def fork_runs(channel_number: int, own_modules: list[str]) -> None:
-    """Returns once for each run, in a new process."""
-    _out_of_sight.extend(sys.modules.pop(name) for name in own_modules)
-    gc.collect()
+def fork_runs(channel_number: int, keep: list[object]) -> None:
+    """Returns once for each run, in a new process.
+
+    Freeing what is in `keep` would make each child copy the pages on which it lies.
+    """
+    _out_of_sight.extend(keep)
+    # What the interpreter would otherwise find out again in every child: the script is no archive.
+    sys.path_importer_cache[sys.argv[0]] = None
     gc.freeze()
     # Made after the freeze, or the collector would never finalise what the program leaves in it.
     main = type(sys)("__main__")
@@ -49,7 +53,7 @@ def _shut_down(streams: list[object]) -> None:
         except (OSError, ValueError):
             pass  # the interpreter meets the same trouble, and reports it in its own way
         else:
-            kernel.libc.exit(0)
+            kernel.exit_process(0)
     gc.unfreeze()
 
 
