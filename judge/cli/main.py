@@ -110,8 +110,6 @@ def console() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # Workers need the interpreter only briefly, but often, while the main thread imports.
-    sys.setswitchinterval(0.0005)
     gc.set_threshold(50_000)
     code = main()
     gc.freeze()  # spares the exit a last collection
