@@ -69,7 +69,7 @@ class Box:
             "warm": launcher is not None,
             "argv": argv,
             "arguments": arguments,
-            "env": dict(env),
+            "env": {} if launcher else dict(env),
             "cwd": writable[-1],
             "writable": writable,
             "cpu_s": command.caps.cpu_s,

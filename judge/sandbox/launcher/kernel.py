@@ -9,7 +9,7 @@ from _struct import pack
 
 libc = ctypes.CDLL(None, use_errno=True)
 # Looked up once, and not in every child.
-exit_process = libc.exit
+flush_c_streams = libc.fflush
 _syscall = libc.syscall
 
 PLACEHOLDER = 0x7EEDF00D

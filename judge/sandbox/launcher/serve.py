@@ -16,6 +16,8 @@ import _signal  # type: ignore[import-not-found]
 import _socket
 import os
 import resource
+import sys
+from resource import RLIMIT_CORE, RLIMIT_CPU, RLIMIT_FSIZE, RLIMIT_STACK
 
 from . import folders, kernel, wire
 from .watch import Family, Watch
@@ -24,8 +26,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
 
+_CEILINGS = {
+    kind: resource.getrlimit(kind)[1] for kind in (RLIMIT_CORE, RLIMIT_CPU, RLIMIT_FSIZE, RLIMIT_STACK)
+}
 
-def serve(channel_number: int) -> dict[str, Any]:
+
+def serve(channel_number: int, keep: list[object]) -> dict[str, Any]:
     """Returns only in a confined child, with the request that it is to carry out."""
     channel = _socket.socket(fileno=channel_number)
     setup, _ = wire.receive(channel)
@@ -38,13 +44,14 @@ def serve(channel_number: int) -> dict[str, Any]:
         _guard(server, group, setup)
 
     kernel.adopt_orphans()
-    _limit(resource.RLIMIT_CORE, 0)
+    _limit(RLIMIT_CORE, 0)
     if setup["landlock"] or setup["filter"]:
         kernel.drop_privileges(keep_reading=bool(setup["landlock"]))
     if setup["filter"]:
         kernel.install_filter(setup["filter"], group)
     complaints, complain = os.pipe()
     os.set_blocking(complaints, False)
+    keep.append(sys._getframe())  # so that a child need not free our variables
     wire.send(channel, os.getpid())
     try:
         while True:
@@ -81,7 +88,7 @@ def serve_commands(channel_number: int) -> None:
     """A launcher for any command. Python ignores these signals; other programs expect not to."""
     for number in (_signal.SIGPIPE, _signal.SIGXFSZ, _signal.SIGINT):
         _signal.signal(number, _signal.SIG_DFL)
-    serve(channel_number)
+    serve(channel_number, [])
 
 
 def _hold_group() -> int:
@@ -109,7 +116,7 @@ def _complaint(descriptor: int) -> str:
 
 
 def _limit(kind: int, value: int) -> None:
-    _, ceiling = resource.getrlimit(kind)
+    ceiling = _CEILINGS[kind]
     if ceiling != resource.RLIM_INFINITY:
         value = min(value, ceiling)
     resource.setrlimit(kind, (value, value))
@@ -123,11 +130,11 @@ def _confine(
     os.chdir(request["cwd"])
     for target in range(3):
         os.dup2(descriptors[target], target)
-    _limit(resource.RLIMIT_FSIZE, request["space"] + 1)
-    _limit(resource.RLIMIT_CPU, int(request["cpu_s"]) + (2 if setup["proc"] else 1))
+    _limit(RLIMIT_FSIZE, request["space"] + 1)
+    _limit(RLIMIT_CPU, int(request["cpu_s"]) + (2 if setup["proc"] else 1))
     # Only the soft limit, since Python solutions often raise it. Memory counts the stack anyway.
-    _, ceiling = resource.getrlimit(resource.RLIMIT_STACK)
-    resource.setrlimit(resource.RLIMIT_STACK, (request["stack"], ceiling))
+    if not request["warm"]:
+        resource.setrlimit(RLIMIT_STACK, (request["stack"], _CEILINGS[RLIMIT_STACK]))
     if setup["landlock"]:
         ruleset = descriptors[3]
         if setup["proc"]:

@@ -19,6 +19,7 @@ from .serve import serve
 # In these versions `__file__` leaves `__main__` if, and only if, the script ends without
 # SystemExit. That is how an exit handler can know the exit code.
 _KNOWN_SHUTDOWN = (3, 8) <= sys.version_info[:2] <= (3, 13)
+_plain_types: set[type] = set()
 _out_of_sight: list[object] = []
 
 
@@ -30,6 +31,7 @@ def fork_runs(channel_number: int, keep: list[object]) -> None:
     _out_of_sight.extend(keep)
     # What the interpreter would otherwise find out again in every child: the script is no archive.
     sys.path_importer_cache[sys.argv[0]] = None
+    _rehearse()
     gc.freeze()
     # Made after the freeze, or the collector would never finalise what the program leaves in it.
     main = type(sys)("__main__")
@@ -38,10 +40,22 @@ def fork_runs(channel_number: int, keep: list[object]) -> None:
     atexit.register(_shut_down, [sys.stdout, sys.stderr])
     del main
 
-    arguments = serve(channel_number)["arguments"]
+    arguments = serve(channel_number, _out_of_sight)["arguments"]
     if arguments:
         sys.argv += arguments
         getattr(sys, "orig_argv", []).extend(arguments)
+
+
+def _rehearse() -> None:
+    """Fills the interpreter's caches now; each child that did so would have to copy their pages."""
+    built_in = (kind for kind in set(map(type, gc.get_objects())) if kind.__module__ == "builtins")
+    _plain_types.update(filter(_is_plain, built_in))
+    for _ in range(10):
+        sys.stdout.write("")
+        sys.stdout.flush()
+        sys.stderr.flush()
+        kernel.flush_c_streams(None)
+        _ended_plainly()
 
 
 def _shut_down(streams: list[object]) -> None:
@@ -53,7 +67,8 @@ def _shut_down(streams: list[object]) -> None:
         except (OSError, ValueError):
             pass  # the interpreter meets the same trouble, and reports it in its own way
         else:
-            kernel.exit_process(0)
+            kernel.flush_c_streams(None)
+            os._exit(0)
     gc.unfreeze()
 
 
@@ -75,14 +90,15 @@ def _nothing_to_finalise(marker: object) -> bool:
     objects = gc.get_objects()
     if len(objects) > 200_000 or id(marker) not in map(id, objects):  # or the program froze them
         return False
-    for kind in set(map(type, objects)):
-        if hasattr(kind, "__del__") or kind is _weakref.ProxyType:
-            return False
-        if issubclass(kind, _weakref.ReferenceType) and any(
-            _has_callback(each) for each in objects if type(each) is kind
-        ):
-            return False
-    return True
+    doubtful = {kind for kind in set(map(type, objects)) - _plain_types if not _is_plain(kind)}
+    if doubtful - {_weakref.ReferenceType}:
+        return False
+    return not doubtful or not any(_has_callback(each) for each in objects if type(each) in doubtful)
+
+
+def _is_plain(kind: type) -> bool:
+    weak = (_weakref.ReferenceType, _weakref.ProxyType, _weakref.CallableProxyType)
+    return not (hasattr(kind, "__del__") or issubclass(kind, weak))
 
 
 def _has_callback(reference: _weakref.ReferenceType[object]) -> bool:
