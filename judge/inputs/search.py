@@ -29,4 +29,4 @@ def lower(distance: int, accepts: Callable[[int], bool]) -> None:
         if accepts(guess):
             distance = guess
         else:
-            refused, step = guess, step * (1 if guess < 1 else 2 if guess < 4 else step + 1)
+            refused, step = guess, max(1, guess * guess)

@@ -14,9 +14,9 @@ from __future__ import annotations
 
 import _signal  # type: ignore[import-not-found]
 import _socket
+import gc
 import os
 import resource
-import sys
 from resource import RLIMIT_CORE, RLIMIT_CPU, RLIMIT_FSIZE, RLIMIT_STACK
 
 from . import folders, kernel, wire
@@ -24,6 +24,7 @@ from .watch import Family, Watch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any, NoReturn
 
 _CEILINGS = {
@@ -31,7 +32,7 @@ _CEILINGS = {
 }
 
 
-def serve(channel_number: int, keep: list[object]) -> dict[str, Any]:
+def serve(channel_number: int, get_ready: Callable[[], None]) -> dict[str, Any]:
     """Returns only in a confined child, with the request that it is to carry out."""
     channel = _socket.socket(fileno=channel_number)
     setup, _ = wire.receive(channel)
@@ -51,7 +52,7 @@ def serve(channel_number: int, keep: list[object]) -> dict[str, Any]:
         kernel.install_filter(setup["filter"], group)
     complaints, complain = os.pipe()
     os.set_blocking(complaints, False)
-    keep.append(sys._getframe())  # so that a child need not free our variables
+    get_ready()
     wire.send(channel, os.getpid())
     try:
         while True:
@@ -88,7 +89,7 @@ def serve_commands(channel_number: int) -> None:
     """A launcher for any command. Python ignores these signals; other programs expect not to."""
     for number in (_signal.SIGPIPE, _signal.SIGXFSZ, _signal.SIGINT):
         _signal.signal(number, _signal.SIG_DFL)
-    serve(channel_number, [])
+    serve(channel_number, gc.freeze)
 
 
 def _hold_group() -> int:

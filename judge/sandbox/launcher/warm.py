@@ -29,6 +29,14 @@ def fork_runs(channel_number: int, keep: list[object]) -> None:
     Freeing what is in `keep` would make each child copy the pages on which it lies.
     """
     _out_of_sight.extend(keep)
+    arguments = serve(channel_number, _get_ready)["arguments"]
+    if arguments:
+        sys.argv += arguments
+        getattr(sys, "orig_argv", []).extend(arguments)
+
+
+def _get_ready() -> None:
+    _out_of_sight.append(sys._getframe(1))
     # What the interpreter would otherwise find out again in every child: the script is no archive.
     sys.path_importer_cache[sys.argv[0]] = None
     _rehearse()
@@ -38,12 +46,6 @@ def fork_runs(channel_number: int, keep: list[object]) -> None:
     vars(main).update(vars(sys.modules["__main__"]))
     sys.modules["__main__"] = main
     atexit.register(_shut_down, [sys.stdout, sys.stderr])
-    del main
-
-    arguments = serve(channel_number, _out_of_sight)["arguments"]
-    if arguments:
-        sys.argv += arguments
-        getattr(sys, "orig_argv", []).extend(arguments)
 
 
 def _rehearse() -> None:
