@@ -44,8 +44,9 @@ class Expectation(NamedTuple):
     def is_accepted(self) -> bool:
         return self.verdicts == (Verdict.AC,)
 
-    def allows(self, verdict: Verdict) -> bool:
-        return verdict in self.verdicts or any(verdict in rule.required for rule in self.rules)
+    @property
+    def is_too_slow(self) -> bool:
+        return (Verdict.TLE,) in (self.verdicts, *(rule.required for rule in self.rules))
 
     def met_by(self, result: SolutionResult, partial: bool = False) -> bool:
         """With `partial`, only some tests ran, so a promised failure may not have shown."""

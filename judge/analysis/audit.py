@@ -1,0 +1,214 @@
+"""Are a problem's tests sound, and strong enough? With `fix`, adds the ones that are missing."""
+
+import hashlib
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+from judge.analysis import bounds, corpus, timing, weak_checker
+from judge.analysis.bounds import Bound
+from judge.analysis.corpus import Specimen
+from judge.analysis.duel import Duel
+from judge.analysis.findings import Audit, Finding, Mutation
+from judge.analysis.mutation import Mutant
+from judge.analysis.survivors import MOST_MUTANTS, MutantRunner
+from judge.analysis.validity import Validity
+from judge.engine import authoring
+from judge.engine.engine import Engine
+from judge.inputs.validate import Reached
+from judge.model.errors import JudgeError
+from judge.model.events import Advanced, Stage
+from judge.model.problem import Problem, TestCase
+from judge.model.verdict import Verdict
+from judge.workspace import store
+from judge.workspace.text import read_test_file
+from judge.workspace.workspace import require_tests
+
+_RANDOM_TESTS = 12
+_RANDOM_BYTES = 8 << 20
+
+Target = TypeVar("Target", bound=Hashable)
+
+
+def cover(catches: Mapping[Specimen, Sequence[Target]]) -> Iterator[tuple[Specimen, list[Target]]]:
+    """A few specimens that between them catch all, each with what it newly catches."""
+    left = {each: list(targets) for each, targets in catches.items()}
+    while any(left.values()):
+        best = max(left, key=lambda each: (len(left[each]), -each.size))
+        caught = left[best]
+        yield best, caught
+        left = {each: [t for t in targets if t not in caught] for each, targets in left.items()}
+
+
+class Auditor:
+    def __init__(self, engine: Engine, problem: Problem, seed: int, fix: bool) -> None:
+        require_tests(problem)
+        engine.prepare(problem)
+        self._engine = engine
+        self._problem = problem
+        self._seed = seed
+        self._fix = fix
+        self._validity = Validity(engine, problem)
+        self._findings: list[Finding] = []
+        self._notes: list[str] = []
+        self._added: dict[str, Specimen] = {}
+        self._inputs: dict[bytes, str] = {}
+        self._reached: Reached = set()
+        reference = problem.reference
+        self._reference = reference and engine.pool.call(
+            lambda: authoring.build_reference(engine, problem, reference)
+        )
+        needs_answers = not problem.interactor or problem.checker
+        self._duel = Duel(engine, problem, self._reference if needs_answers else None)
+
+    def run(self) -> Audit:
+        engine, problem = self._engine, self._problem
+        sound = self._check_stored_tests()
+        if helper := problem.interactor or problem.checker:
+            self._findings += weak_checker.findings(engine, problem, helper)
+        engine.listener(Stage(f"{problem.id}: timing the solutions"))
+        timings = timing.measure(engine, problem)
+        self._findings += timing.findings(timings)
+        if self._fix:
+            self._add_random_tests()
+        self._check_bounds()
+        mutation = self._check_mutants(sound)
+        findings, notes = tuple(self._findings), tuple(self._notes)
+        return Audit(problem.id, findings, mutation, timings, notes, tuple(self._added))
+
+    @cached_property
+    def _corpus(self) -> list[Specimen]:
+        if not self._reference:
+            return []
+        return corpus.gather(self._duel, self._validity, self._seed)
+
+    def _digest(self, test: TestCase) -> bytes:
+        """Spacing makes no test a new one, unless the problem is about spacing."""
+        data = read_test_file(test.input, self._problem.raw)
+        if not self._problem.raw:
+            data = b"\n".join(map(bytes.rstrip, data.rstrip().split(b"\n")))
+        return hashlib.sha256(data).digest()
+
+    def _check_stored_tests(self) -> list[Specimen]:
+        """Returns those that are valid and that the reference passes."""
+        engine, problem = self._engine, self._problem
+        if not (self._validity.format or problem.validators):
+            self._notes.append("inputs were not checked: add 'input:' to the spec")
+        if not self._reference:
+            self._notes.append("answers and mutants were left out: there is no reference")
+
+        def examine(test: TestCase) -> Finding | Specimen | None:
+            engine.listener(Advanced())
+            if objection := self._validity.objection(test, self._reached):
+                remedy = "Correct the test, or the format if that is wrong."
+                return Finding("invalid-input", f"{test.name}: {objection}", remedy)
+            if not self._reference:
+                return None
+            result = engine.runner.judge(problem, self._reference, test)
+            if result.verdict is Verdict.AC:
+                size = test.input.stat().st_size if isinstance(test.input, Path) else 0
+                return Specimen(test, size, result.time_s)
+            if result.verdict is Verdict.JE:
+                raise JudgeError(f"on {test.name}, {result.message}")
+            message = f"{test.name}: the reference gets {result.verdict}: {result.message}"
+            if result.verdict is Verdict.TLE:
+                return Finding("time-limit", message, "Raise the limit, or speed it up.")
+            return Finding("answer", message, "Correct the stored answer, or the reference.")
+
+        engine.listener(Stage(f"{problem.id}: checking the stored tests", len(problem.tests)))
+        outcomes = list(engine.pool.map(examine, problem.tests))
+        self._findings += (each for each in outcomes if isinstance(each, Finding))
+        for test in problem.tests:
+            first = self._inputs.setdefault(self._digest(test), test.name)
+            if first != test.name:
+                message = f"{test.name} has the same input as {first}"
+                self._findings.append(Finding("duplicate", message, "Remove one of them."))
+        return [each for each in outcomes if isinstance(each, Specimen)]
+
+    def _add(self, name: str, specimen: Specimen) -> bool:
+        """False if a test with this input exists."""
+        if self._digest(specimen.test) in self._inputs:
+            return False
+        name = store.free_name(self._problem, name, always_number=False)
+        data, answer = (read_test_file(part, raw=True) for part in specimen.test[1:])
+        store.add_test(self._problem, name, data, None if specimen.test.answer is None else answer)
+        self._inputs[self._digest(specimen.test)] = name
+        self._added[name] = specimen
+        self._reached |= specimen.reached
+        return True
+
+    def _add_random_tests(self) -> None:
+        """Real mistakes are not all mutants of the reference."""
+        room = _RANDOM_BYTES
+        for number, each in enumerate(corpus.large_and_varied(self._corpus, _RANDOM_TESTS), 1):
+            if room > 0:
+                self._add(f"random-large-{number}", each)
+            room -= each.size
+
+    def _check_bounds(self) -> None:
+        format = self._validity.format
+        if format is None:
+            return
+
+        def missing() -> list[Bound]:
+            return [each for each in bounds.bounds_of(format) if each.mark not in self._reached]
+
+        def build(bound: Bound) -> Specimen | None:
+            data = bounds.input_reaching(self._validity, bound, self._seed)
+            return None if data is None else corpus.specimen(self._duel, self._validity, data)
+
+        if self._fix and self._reference and (wanted := missing()):
+            stocked = frozenset().union(*(each.reached for each in self._corpus))
+            built = self._engine.pool.map(build, [b for b in wanted if b.mark not in stocked])
+            options = [*self._corpus, *filter(None, built)]
+            catches = {each: [b for b in wanted if b.mark in each.reached] for each in options}
+            for specimen, caught in cover(catches):
+                self._add(f"bound-{caught[0].label}", specimen)
+        remedy = "Add a test that does" + (", or tighten the format." if self._fix else "; --fix tries to.")
+        self._findings += (Finding("bound", str(bound), remedy) for bound in missing())
+
+    def _check_mutants(self, sound: list[Specimen]) -> Mutation:
+        reference = self._problem.reference
+        if not (reference and self._reference):
+            return Mutation()
+        if self._reference.language.kind != "python":
+            self._notes.append(f"mutants were left out: the reference {reference.name} is not Python")
+            return Mutation()
+        runner = MutantRunner(self._engine, self._problem, reference)
+        try:
+            chosen, available = runner.choose(self._seed)
+        except SyntaxError:
+            self._notes.append("mutants were left out: the reference needs a newer Python")
+            return Mutation()
+        if available > len(chosen):
+            self._notes.append(f"mutants were capped: {MOST_MUTANTS} of {available}, drawn at random")
+        survivors = runner.survivors(chosen, [*sound, *self._added.values()])
+        if survivors and not self._corpus:
+            self._notes.append("survivors were not examined: add 'input:' or 'generator:'")
+        witnesses = runner.witnesses(survivors, self._corpus) if survivors else {}
+        no_difference = tuple(mutant for mutant in survivors if mutant not in witnesses)
+        wrong = list(witnesses)
+        if self._fix:
+            wrong = self._kill(runner, witnesses)
+        for mutant in wrong:
+            place = f"{reference.name}:{mutant.line}"
+            message = f"{place}: every test passes with\n- {mutant.before}\n+ {mutant.after}"
+            self._findings.append(Finding("mutant", message, "--fix adds a test that catches it."))
+        return Mutation(len(chosen), len(chosen) - len(wrong) - len(no_difference), no_difference)
+
+    def _kill(self, runner: MutantRunner, witnesses: dict[Mutant, Specimen]) -> list[Mutant]:
+        """Adds tests that catch these mutants, and returns any that are left."""
+
+        def caught_by(specimen: Specimen) -> list[Mutant]:
+            own = (each for each in witnesses if witnesses[each] is specimen)
+            return list(dict.fromkeys([*own, *(m for m in witnesses if runner.separates(m, specimen))]))
+
+        options = list(dict.fromkeys(witnesses.values()))
+        self._engine.listener(Stage(f"{self._problem.id}: choosing tests"))
+        catches = dict(zip(options, self._engine.pool.map(caught_by, options), strict=True))
+        left = []
+        for specimen, caught in cover(catches):
+            if not self._add(f"catches-{caught[0].kind}-line-{caught[0].line}", specimen):
+                left += caught
+        return left

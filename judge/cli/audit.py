@@ -1,0 +1,29 @@
+"""`judge audit`"""
+
+import argparse
+
+from judge.analysis.audit import Auditor
+from judge.cli import arguments, exits
+from judge.cli.context import Context
+from judge.report import json_report
+from judge.report.audit import audit_fields, audit_text
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("problems", nargs="*", metavar="PROBLEM", help="default: all")
+    parser.add_argument("--fix", action="store_true", help="add the tests that are missing")
+    parser.add_argument("--seed", metavar="N", type=arguments.whole_number(0, 1 << 64), default=1)
+    arguments.add_shared(parser, "--json", "-v", *arguments.OVERRIDES, *arguments.ENGINE)
+
+
+def main(args: argparse.Namespace) -> int:
+    context = Context(args)
+    problems = context.load_all(args.problems)
+    audits = []
+    with context.engine() as engine:
+        for problem in problems:
+            audits.append(Auditor(engine, problem, args.seed, args.fix).run())
+            context.say(*[""] * (len(audits) > 1), audit_text(audits[-1], context.style, args.verbose))
+    ok = not any(audit.findings for audit in audits)
+    context.say_json(json_report.document({"ok": ok, "problems": list(map(audit_fields, audits))}))
+    return exits.OK if ok else exits.UNEXPECTED
