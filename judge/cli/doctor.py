@@ -58,7 +58,8 @@ def main(args: argparse.Namespace) -> int:
     style = context.style
     with context.engine() as engine:
         context.progress(Stage("trying each toolchain"))
-        healths = list(engine.pool.map(partial(_examine, engine), context.languages.by_id.values()))
+        known = [each for each in context.languages.by_id.values() if each.kind != "scripts"]
+        healths = list(engine.pool.map(partial(_examine, engine), known))
         protections = engine.sandbox.protections
     broken = [health for health in healths if health.status == "broken"]
     mechanisms = {"landlock": protections.landlock, "seccomp": bool(protections.filter)}

@@ -61,7 +61,7 @@ def _check_toolchains(engine: Engine, job: Job) -> None:
     builder = engine.builds.builder
     builder.toolchain(engine.builds.language_of(job.solution))
     for helper in filter(None, (job.problem.checker, job.problem.interactor)):
-        builder.toolchain(builder.languages.detect(helper.path))
+        builder.toolchain(builder.languages.detect(helper.path, is_helper=True))
 
 
 def _write_reports(context: Context, engine: Engine, results: list[SolutionResult]) -> None:

@@ -68,7 +68,7 @@ class Builds:
         )
 
     def helper_sources(self, helper: Helper) -> tuple[Sources, Language]:
-        language = self.builder.languages.detect(helper.path)
+        language = self.builder.languages.detect(helper.path, is_helper=True)
         return sources.gather(helper.path, language, is_helper=True), language
 
     def helper(self, problem: Problem, helper: Helper, adapt: Adapt | None = None) -> Program:

@@ -128,6 +128,7 @@ class Builder:
             for name, content in sources.files.items():
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 (folder / name).write_bytes(content)
+                (folder / name).chmod(0o755)
             if language.compile:
                 self._compile(key, sources, readable, folder)
             main: str | None = sources.main
@@ -138,9 +139,9 @@ class Builder:
             if main is None:
                 raise CompileError("no class has a main method")
             # In the sandbox a compiler's own chmod does nothing.
-            for entry in os.scandir(folder):
-                if entry.is_file(follow_symlinks=False):
-                    os.chmod(entry.path, 0o755)
+            for path in folder.rglob("*") if language.kind != "python" else ():
+                if not path.is_symlink():
+                    path.chmod(0o755)
             return self._cache.put(key.digest(), folder, {"main": main})
 
     def _compile(

@@ -19,7 +19,8 @@ _PLACEHOLDERS = (
     *("program", "flags", "includes", "sources", "main", "build", "header", "syntax_check"),
     *("memory_mib", "stack_kib"),
 )
-_KINDS = ("plain", "script", "python", "c", "jvm")
+SCRIPTS = ("build", "run")
+_KINDS = ("plain", "script", "python", "c", "jvm", "scripts")
 
 
 class Language(NamedTuple):
@@ -111,13 +112,15 @@ class Languages(NamedTuple):
                     return language
         return None
 
-    def detect(self, path: Path, name: str | None = None) -> Language:
+    def detect(self, path: Path, name: str | None = None, is_helper: bool = False) -> Language:
         """The language of a source file or folder, unless `name` says which it is."""
         if not os.path.exists(path):
             near = (each for each in _siblings(path) if not is_clutter(each))
             raise UsageError("no such file", suggest(path.name, near) or "Check the path.", path)
         if name:
             return self.named(name)
+        if is_helper and any(os.path.isfile(path / script) for script in SCRIPTS):
+            return self.by_id["scripts"]
         names = list(walk(path)) if path.is_dir() else [path.name]
         found = {language.id: language for each in names if (language := self.of_file(each))}
         if "cpp" in found:

@@ -157,3 +157,13 @@ javascript:
   out_of_memory: 'JavaScript heap out of memory|Array buffer allocation failed'
   uncaught: '^Node\.js v\d+|^    at .*:\d+:\d+\)?$'
   hello: console.log("ok")
+
+# A problem's own program that is a folder with a `run` script, and perhaps a `build` script.
+scripts:
+  like: python
+  name: build and run scripts
+  kind: scripts
+  compile: [sh, -c, "if [ -f build ]; then ./build; fi"]
+  run: [sh, -c, 'exec "$0" "$@"', "{build}/run"]
+  warm: false
+  hello: ""

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.languages.language import Language
+from judge.languages.language import SCRIPTS, Language
 from judge.workspace import text
 from judge.workspace.discovery import walk
 
@@ -47,7 +47,7 @@ def gather(
         main = _fixed_name(path, content, language)
         files = {**_companions(path, content, language, is_helper), main: content}
     if supplied:
-        folders = (supplied / language.id, supplied / "default")
+        folders = (supplied / language.id, supplied / language.kind, supplied / "default")
         extra = next((_read_folder(each, language) for each in folders if each.is_dir()), {})
         if main and extra:
             files, main = _join_supplied(files, main, path.name, extra, language), ""
@@ -70,6 +70,8 @@ def _join_supplied(
 
 
 def _is_unit(name: str, language: Language) -> bool:
+    if language.kind == "scripts":
+        return name in SCRIPTS
     extension = os.path.splitext(name)[1]
     known = language.extensions or ((".py",) if language.kind == "python" else ())
     if language.kind == "c" and extension == ".c":
@@ -83,7 +85,7 @@ def _is_entry(name: str) -> bool:
 
 def _entry(units: tuple[str, ...], files: Mapping[str, bytes], language: Language) -> str:
     by_depth = sorted(units, key=lambda name: name.count("/"))
-    named = [name for name in by_depth if _is_entry(name)]
+    named = sorted(filter(_is_entry, by_depth), key=lambda name: name != "__main__.py")
     if named or len(units) == 1 or language.kind in ("c", "jvm"):
         return (named or by_depth)[0]
     # Failing a name, the main file is the only one that no other mentions.

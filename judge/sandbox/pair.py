@@ -113,7 +113,9 @@ class _Patience:
         places = procfs.sleeping_places(tree)
         asleep = len(places) == 1 and b"nanosleep" in places[0]
         quiet = empty and not asleep and not procfs.is_busy(tree)
-        reading = quiet and len(tree) == 1 and any(b"pipe_" in place for place in places)
+        # Between several processes, a pipe might be one of their own.
+        active = [place for place in places if place != b"do_wait"]
+        reading = quiet and 1 in (len(tree), len(active)) and any(b"pipe_" in each for each in active)
         if not quiet:
             self._quiet_since = time.monotonic()
         confirmed, self._was_reading = reading and self._was_reading, reading

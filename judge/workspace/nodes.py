@@ -179,7 +179,8 @@ def parse(source: str, path: Path | None) -> Node:
     return root
 
 
-def load(path: Path) -> Node:
+def load(path: Path, constants: Mapping[str, str] | None = None) -> Node:
+    """`constants` are values for `{{name}}`, as Kattis packages have them."""
     try:
         with open(path, "rb") as file:
             data = file.read(_LARGEST_BYTES + 1)
@@ -187,7 +188,7 @@ def load(path: Path) -> Node:
         raise text.unreadable(path, error) from None
     if len(data) > _LARGEST_BYTES:
         raise UsageError("is larger than 1 MiB", "Keep data in test files, not here.", path)
-    data = text.clean(data)
+    data = text.fill_constants(text.clean(data), constants or {})
     try:
         return parse(data.decode(), path)
     except UnicodeDecodeError as error:

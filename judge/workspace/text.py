@@ -3,7 +3,8 @@
 import codecs
 import io
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -103,6 +104,14 @@ def open_test_file(source: Path | bytes | None, raw: bool) -> BinaryIO:
 def read_test_file(source: Path | bytes | None, raw: bool) -> bytes:
     with open_test_file(source, raw) as file:
         return file.read()
+
+
+def fill_constants(data: bytes, constants: Mapping[str, str]) -> bytes:
+    def value(match: re.Match[bytes]) -> bytes:
+        name = match[1].decode()
+        return constants[name].encode() if name in constants else match[0]
+
+    return re.sub(rb"\{\{([\w.]+)\}\}", value, data) if constants else data
 
 
 def read_file(path: Path) -> bytes:

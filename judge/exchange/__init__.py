@@ -1,0 +1,1 @@
+"""Brings problems in and takes them out: packages, loose tests and Competitive Companion."""

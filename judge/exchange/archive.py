@@ -1,0 +1,123 @@
+"""Opens a folder or a zip from someone else, so that nothing in it reaches outside."""
+
+import contextlib
+import errno
+import os
+import shutil
+import stat
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import Path, PurePosixPath
+
+from judge.model.errors import UsageError
+from judge.model.names import is_clutter
+from judge.workspace.discovery import walk
+
+MOST_BYTES = 8 << 30
+MOST_FILES = 100_000
+_UTF8_NAMES = 0x800
+_BAD_NAME = (errno.ENAMETOOLONG, errno.EEXIST, errno.EISDIR, errno.ENOTDIR)
+_UNPACKING_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError)
+
+OnTrouble = Callable[[str, str], None]
+"""Told an entry's name and what is wrong with it. Unless it raises, the entry is left out."""
+
+
+def _entry_name(entry: zipfile.ZipInfo) -> str:
+    """Archivers write names in the system's own encoding and do not say which that is."""
+    name = entry.filename
+    if not entry.flag_bits & _UTF8_NAMES:
+        for encoding in ("utf-8", "euc-kr", "gb2312", "cp949", "gb18030"):
+            with contextlib.suppress(UnicodeError):
+                name = entry.filename.encode("cp437").decode(encoding)
+                break
+    return name.replace("\\", "/")
+
+
+def _check_size(source: Path, files: int, size: int, most_files: int = MOST_FILES) -> None:
+    if files > most_files or size > MOST_BYTES:
+        excess = f"{most_files:,} files" if files > most_files else "8 GiB"
+        raise UsageError(f"holds more than {excess}", "Make it smaller.", source)
+
+
+def unpack(source: Path, folder: Path, on_trouble: OnTrouble, most_files: int = MOST_FILES) -> None:
+    try:
+        archive = zipfile.ZipFile(source)
+    except (zipfile.BadZipFile, UnicodeError):
+        raise UsageError("is neither a folder nor a zip", "Give one of those.", source) from None
+    with archive:
+        entries = archive.infolist()
+        # zipfile never gives more than an entry's declared size.
+        _check_size(source, len(entries), sum(each.file_size for each in entries), most_files)
+        links = {}
+        for entry in entries:
+            name = _entry_name(entry)
+            path = folder / name
+            if name.startswith("/") or ".." in PurePosixPath(name).parts or name[1:3] == ":/":
+                on_trouble(name, "leads out of the archive")
+                continue
+            try:
+                (path if name.endswith("/") else path.parent).mkdir(parents=True, exist_ok=True)
+                if stat.S_ISLNK(entry.external_attr >> 16):
+                    with archive.open(entry) as link:
+                        links[name] = os.fsdecode(link.read(4096))
+                elif not name.endswith("/"):
+                    with archive.open(entry) as packed, path.open("wb") as file:
+                        shutil.copyfileobj(packed, file)
+            except _UNPACKING_ERRORS as error:
+                path.unlink(missing_ok=True)
+                on_trouble(name, f"cannot be unpacked: {error}")
+            except OSError as error:
+                if error.errno not in _BAD_NAME:
+                    raise
+                on_trouble(name, f"cannot be unpacked: {error.strerror}")
+    # Made last, when every folder exists, so that nothing is ever written through one.
+    for name, target in links.items():
+        try:
+            os.symlink(target, folder / name)
+        except (OSError, ValueError):
+            on_trouble(name, "is a link in the place of something else")
+
+
+def _check_contents(source: Path, root: Path) -> None:
+    def check(name: str) -> None:
+        if not Path(os.path.realpath(root / name)).is_relative_to(root):
+            problem = f"{name} is a link that leaves the package"
+            raise UsageError(problem, "Put the file itself there.", source)
+
+    for parent, folders, names in os.walk(root):
+        for name in (*folders, *names):
+            if os.path.islink(path := os.path.join(parent, name)):
+                check(os.path.relpath(path, root))
+        folders[:] = [name for name in folders if not is_clutter(name)]
+    size = 0
+    for count, name in enumerate(walk(root), 1):  # follows links, as a copy would
+        if not (root / name).is_file():
+            raise UsageError(f"{name} is not a plain file", "Remove it, or mend the link.", source)
+        size += (root / name).stat().st_size
+        _check_size(source, count, size)
+
+
+def visible_entries(folder: Path) -> list[Path]:
+    entries = folder.iterdir() if folder.is_dir() else ()
+    return sorted(each for each in entries if not is_clutter(each.name))
+
+
+@contextlib.contextmanager
+def opened(source: Path) -> Iterator[Path]:
+    """The package as a folder in which every link stays inside."""
+    if not source.exists():
+        raise UsageError("no such file or folder", "Check the path.", source)
+
+    def refuse(name: str, trouble: str) -> None:
+        raise UsageError(f"{name} {trouble}", "Nothing was imported.", source)
+
+    with contextlib.ExitStack() as stack:
+        root = source.resolve()
+        if not source.is_dir():
+            root = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="judge-"))).resolve()
+            unpack(source, root, refuse)
+        _check_contents(source, root)
+        yield root

@@ -1,0 +1,94 @@
+"""A problem in the making: its files, its spec and what its maker should be told."""
+
+import os
+import re
+import shutil
+import unicodedata
+from collections.abc import Collection, Mapping
+from itertools import chain, count
+from pathlib import Path
+from typing import Any
+
+from judge.languages.language import Languages
+from judge.model.errors import UsageError
+from judge.model.problem import Problem
+from judge.workspace import nodes, workspace
+from judge.workspace.discovery import walk
+from judge.workspace.spec import KEYS, is_test_name
+from judge.workspace.text import fill_constants
+
+
+def safe_id(title: str) -> str:
+    """Letters of any script and digits, joined by hyphens."""
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", title).lower())
+    return "-".join(words)[:50].strip("-") or "problem"
+
+
+def unrepresentable(what: str, source: Path | str | None, line: int | None = None) -> UsageError:
+    fix = "That would change verdicts or scores, so nothing was written."
+    return UsageError(f"cannot represent {what}", fix, source, line)
+
+
+def globs_for(names: Collection[str], every: Collection[str]) -> list[str]:
+    """Globs that fit these tests and no others, by whole folders where that is possible."""
+    if len(names) == len(every):
+        return ["*"]
+    chosen = set(names)
+    mixed = {str(folder) for name in every if name not in chosen for folder in Path(name).parents}
+
+    def widest(name: str) -> str:
+        whole = (each for each in map(str, reversed(Path(name).parents)) if each not in mixed)
+        folder = next(whole, None)
+        escaped = re.sub(r"[*?\[]", r"[\g<0>]", folder or name)
+        return f"{escaped}/*" if folder else escaped
+
+    return list(dict.fromkeys(map(widest, names)))
+
+
+class Draft:
+    def __init__(self, root: Path, problem_id: str, languages: Languages) -> None:
+        self.root = root
+        self.id = problem_id
+        self.languages = languages
+        self.spec: dict[str, Any] = {}
+        self.notes: list[str] = []
+        self.constants: Mapping[str, str] = {}
+        """Values for `{{name}}` in programs."""
+        self.folder, self.solutions, self.tests = (root / p / problem_id for p in workspace.PARTS)
+
+    def add_test(self, name: str, data: Path | bytes, answer: Path | bytes | None) -> None:
+        if not is_test_name(name):
+            raise UsageError(f"'{name}' is not a usable test name", "Rename that test.")
+        for extension, source in (("in", data), ("out", answer)):
+            path = self.tests / f"{name}.{extension}"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if isinstance(source, Path):
+                shutil.copyfile(source, path)
+            elif source is not None:
+                path.write_bytes(source)
+
+    def copy(self, source: Path, folder: Path, group: str = "copy") -> str:
+        """Under its own name if that is free, else with its group's. Returns the name."""
+        numbered = (f"{group}-{number}-{source.name}" for number in count(2))
+        names = chain([source.name, f"{group}-{source.name}"], numbered)
+        name = next(n for n in names if not os.path.lexists(folder / n) and n != workspace.SPEC)
+        for part in walk(source) if source.is_dir() else [""]:
+            content = fill_constants((source / part).read_bytes(), self.constants)
+            (folder / name / part).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name / part).write_bytes(content)
+        return name
+
+    def add_beside_spec(self, source: Path) -> str:
+        return self.copy(source, self.folder)
+
+    def add_solution(self, source: Path, expectation: object, group: str) -> str:
+        name = self.copy(source, self.solutions, group)
+        if expectation != "AC":
+            self.spec.setdefault("expect", {})[name] = expectation
+        return name
+
+    def save(self) -> Problem:
+        """Writes the spec, and reads the problem back as any command would."""
+        spec = {key: self.spec[key] for key in KEYS if self.spec.get(key) not in (None, "", [], {})}
+        (self.folder / workspace.SPEC).write_text(nodes.dump(spec) if spec else "", "utf-8")
+        return workspace.load(self.id, self.root, self.languages.by_id)

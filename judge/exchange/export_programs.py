@@ -1,0 +1,73 @@
+"""A problem's programs as a Kattis package holds them."""
+
+import json
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from judge.engine.engine import Engine
+from judge.languages.language import expand
+from judge.languages.sources import Sources
+from judge.model.problem import Helper, Problem
+
+PROGRAMS = Path(__file__).parent / "programs"
+_SCRIPT = '#!/bin/sh\nexec python3 "$(dirname "$0")/adapter.py" {}\n'
+
+
+def legal_name(name: str) -> str:
+    return re.sub(r"[^a-zA-Z0-9_.-]+", "_", name).strip("-._")[:200] or "unnamed"
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+        if name in ("build", "run"):
+            (folder / name).chmod(0o755)
+
+
+def write_program(folder: Path, name: str, sources: Sources) -> None:
+    """As one file where that is enough; Java needs its own name, and so a folder."""
+    stem, extension = os.path.splitext(legal_name(name))
+    alone = len(sources.files) == 1 and not sources.main.endswith((".java", "run", "build"))
+    extension = os.path.splitext(sources.main)[1] if alone else extension.replace(".", "_")
+    while os.path.lexists(folder / f"{stem}{extension}"):
+        stem += "_"
+    if alone:
+        write_files(folder, {f"{stem}{extension}": sources.files[sources.main]})
+    else:
+        write_files(folder / f"{stem}{extension}", sources.files)
+
+
+def write_adapted(folder: Path, engine: Engine, problem: Problem, roles: Mapping[str, Helper]) -> None:
+    """The helpers, by what each is for, behind one program that speaks the Kattis protocol."""
+    settings = {}
+    for role, helper in roles.items():
+        sources, language = engine.builds.helper_sources(helper)
+        write_files(folder / role, sources.files)
+        values = {
+            "program": os.path.basename(language.program[0]),
+            "flags": language.flags,
+            "includes": (),
+            "sources": sources.units,
+            "main": sources.main,
+            "memory_mib": 1024,
+            "stack_kib": 8192,
+        }
+        started = {**values, "main": engine.builds.helper(problem, helper).main}
+        settings[role] = {
+            "compile": () if language.kind == "python" else expand(language.compile, values),
+            "run": expand(language.run, started),
+            "args": helper.args,
+            "protocol": helper.protocol,
+            "full_points": helper.full_points,
+            "uncaught": language.uncaught,
+        }
+    files = {
+        "adapter.py": (PROGRAMS / "adapter.py").read_bytes(),
+        "adapter.json": json.dumps(settings, indent=1).encode(),
+        "build": _SCRIPT.format("--build").encode(),
+        "run": _SCRIPT.format('"$@"').encode(),
+    }
+    write_files(folder, files)

@@ -1,0 +1,53 @@
+"""Writes an input format out as a Python program that needs nothing but the standard library."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from judge.inputs.syntax import Edges, Format, Item, Line, Statement
+
+_PRELUDE = Path(__file__).parent / "programs" / "format_validator.py"
+
+
+def _reading(item: Item) -> str:
+    if item.kind == "choice":
+        return f"data.choice({item.name!r}, {item.options!r})"
+    start = f"{item.name!r}, {item.low.python}, {item.high.python}"
+    if item.kind == "word":
+        return f"data.word({start}, {''.join(item.options)!r})"
+    return f"data.number({start}, {item.decimals})"
+
+
+def _items(format: Format, items: tuple[Item, ...]) -> Iterator[str]:
+    for item in items:
+        if item.size:
+            yield f"values = [{_reading(item)} for _ in data.count({item.size.python})]"
+            yield f"data.check_list({item.name!r}, values, {item.distinct}, {item.ordered})"
+            continue
+        reading = f"len({_reading(item)})" if item.kind == "word" else _reading(item)
+        yield f"v[{item.name!r}] = {reading}"
+        for index, total in enumerate(format.totals):
+            if total.key == item.key:
+                yield f"sums[{index}] += {total.term.python}"
+                yield f"data.require(sums[{index}] <= {total.limit.python}, 'a sum is too large')"
+
+
+def _block(format: Format, body: tuple[Statement, ...]) -> Iterator[str]:
+    for statement in body:
+        if isinstance(statement, Line):
+            yield from ("data.next_line()", *_items(format, statement.items))
+            continue
+        loop = f"for _ in data.count({statement.size.python}):"
+        if isinstance(statement, Edges):
+            size = statement.vertices.python
+            ends = f"edges.append([data.number(end, 1, {size}) for end in 'uv'])"
+            inner = ("data.next_line()", ends, *_items(format, statement.items))
+            yield from ("edges = []", loop, *(f"    {line}" for line in inner))
+            yield f"data.check_graph({size}, edges, {statement.simple}, {statement.connected})"
+        else:
+            yield from (loop, *(f"    {line}" for line in _block(format, statement.body)))
+
+
+def validator_source(format: Format) -> str:
+    start = ("data = Input(sys.stdin.buffer.read())", "v = {}", f"sums = {[0] * len(format.totals)}")
+    lines = (*start, *_block(format, format.body), "data.finish()")
+    return _PRELUDE.read_text(encoding="utf-8") + "\n\n" + "\n".join(lines) + "\n"

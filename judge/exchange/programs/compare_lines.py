@@ -1,0 +1,45 @@
+"""A testlib-style checker that compares line by line.
+
+compare_lines.py INPUT OUTPUT ANSWER lines|unordered-lines IGNORE_CASE [ABSOLUTE RELATIVE]
+"""
+
+from __future__ import annotations
+
+import re
+import sys
+from decimal import Decimal, DecimalException
+
+NUMBER = re.compile(rb"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+
+
+def read_lines(path: str, ignore_case: bool) -> list[bytes]:
+    with open(path, "rb") as file:
+        text = file.read().rstrip()
+    return [line.rstrip() for line in (text.lower() if ignore_case else text).split(b"\n")]
+
+
+def close_enough(given: bytes, wanted: bytes, tolerance: list[str]) -> bool:
+    if not (tolerance and NUMBER.fullmatch(given) and NUMBER.fullmatch(wanted)):
+        return given == wanted
+    try:
+        value, absolute, relative = map(Decimal, [wanted.decode(), *tolerance])
+        return abs(Decimal(given.decode()) - value) <= max(absolute, relative * abs(value))
+    except DecimalException:
+        return given == wanted
+
+
+def main(output: str, answer: str, mode: str, ignore_case: str, *tolerance: str) -> None:
+    given, wanted = (read_lines(path, ignore_case == "True") for path in (output, answer))
+    if mode == "unordered-lines":
+        given, wanted = sorted(given), sorted(wanted)
+    if len(given) != len(wanted):
+        sys.exit(f"wrong answer: {len(given)} lines, expected {len(wanted)}")
+    for number, lines in enumerate(zip(given, wanted), 1):
+        ours, theirs = (re.findall(rb"\S+|\s", line) for line in lines)
+        same = (close_enough(a, b, list(tolerance)) for a, b in zip(ours, theirs))
+        if len(ours) != len(theirs) or not all(same):
+            sys.exit(f"wrong answer on line {number}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[2:])
