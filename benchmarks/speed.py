@@ -40,7 +40,9 @@ def main(bench: Bench) -> None:
     def ours(folder: str, source: str) -> Words:
         return [bench.judge, "submit", folder, source, "-j2"]
 
-    def three_ways(folder: str, source: str, program: str, first: str = "", mode: str = "") -> list[Words]:
+    def three_ways(
+        folder: str, source: str, program: str, first: str = "", mode: str = ""
+    ) -> list[Words]:
         peer = f"{first}{oj} t -j2 -d {folder} -c '{program}' {mode}"
         floor = first + shell_loop(folder, program)
         return [ours(folder, source), ["sh", "-c", peer], ["sh", "-c", floor]]

@@ -31,7 +31,9 @@ def load_problems(workspace: StrPath = ".") -> list[Problem]:
     """Every problem of the workspace at or above `workspace`."""
     root = workspaces.find_root(Path(workspace))
     if root is None:
-        raise UsageError("no workspace here or above", "Start one with 'judge new ID'.", Path(workspace))
+        raise UsageError(
+            "no workspace here or above", "Start one with 'judge new ID'.", Path(workspace)
+        )
     return [load_problem(name, root) for name in workspaces.problem_ids(root)]
 
 

@@ -165,7 +165,9 @@ class Auditor:
             catches = {each: [b for b in wanted if b.mark in each.reached] for each in options}
             for specimen, caught in cover(catches):
                 self._add(f"bound-{caught[0].label}", specimen)
-        remedy = "Add a test that does" + (", or tighten the format." if self._fix else "; --fix tries to.")
+        remedy = "Add a test that does" + (
+            ", or tighten the format." if self._fix else "; --fix tries to."
+        )
         self._findings += (Finding("bound", str(bound), remedy) for bound in missing())
 
     def _check_mutants(self, sound: list[Specimen]) -> Mutation:
@@ -173,7 +175,9 @@ class Auditor:
         if not (reference and self._reference):
             return Mutation()
         if self._reference.language.kind != "python":
-            self._notes.append(f"mutants were left out: the reference {reference.name} is not Python")
+            self._notes.append(
+                f"mutants were left out: the reference {reference.name} is not Python"
+            )
             return Mutation()
         runner = MutantRunner(self._engine, self._problem, reference)
         try:
@@ -182,7 +186,9 @@ class Auditor:
             self._notes.append("mutants were left out: the reference needs a newer Python")
             return Mutation()
         if available > len(chosen):
-            self._notes.append(f"mutants were capped: {MOST_MUTANTS} of {available}, drawn at random")
+            self._notes.append(
+                f"mutants were capped: {MOST_MUTANTS} of {available}, drawn at random"
+            )
         survivors = runner.survivors(chosen, [*sound, *self._added.values()])
         if survivors and not self._corpus:
             self._notes.append("survivors were not examined: add 'input:' or 'generator:'")
@@ -202,7 +208,9 @@ class Auditor:
 
         def caught_by(specimen: Specimen) -> list[Mutant]:
             own = (each for each in witnesses if witnesses[each] is specimen)
-            return list(dict.fromkeys([*own, *(m for m in witnesses if runner.separates(m, specimen))]))
+            return list(
+                dict.fromkeys([*own, *(m for m in witnesses if runner.separates(m, specimen))])
+            )
 
         options = list(dict.fromkeys(witnesses.values()))
         self._engine.listener(Stage(f"{self._problem.id}: choosing tests"))

@@ -33,7 +33,9 @@ class Duel(NamedTuple):
         test = TestCase("", data)
         if self.reference is None:
             return test
-        return test._replace(answer=authoring.answer(self.engine, self.problem, self.reference, test))
+        return test._replace(
+            answer=authoring.answer(self.engine, self.problem, self.reference, test)
+        )
 
     def fails(self, program: Program, test: TestCase, settle: bool = True) -> Counterexample | None:
         runner = self.engine.runner

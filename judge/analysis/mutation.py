@@ -121,7 +121,9 @@ class _Editor:
                 yield self._replace("condition", node, f" {word} ".join(rest))
         elif isinstance(node, ast.BinOp):
             if type(node.op) in _ARITHMETIC:
-                yield from self._operator("operator", node.left, node.right, _ARITHMETIC[type(node.op)])
+                yield from self._operator(
+                    "operator", node.left, node.right, _ARITHMETIC[type(node.op)]
+                )
             if isinstance(node.op, ast.Mod):
                 yield self._replace("operator", node, f"({self._text(node.left)})")
         elif isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not | ast.USub):
@@ -152,7 +154,11 @@ class _Editor:
     def _without_each(
         self, node: ast.expr, kind: type[ast.List] | type[ast.Tuple]
     ) -> Iterator[_Edit]:
-        if isinstance(node, ast.List | ast.Tuple) and type(node) is kind and 1 < len(node.elts) <= 10:
+        if (
+            isinstance(node, ast.List | ast.Tuple)
+            and type(node) is kind
+            and 1 < len(node.elts) <= 10
+        ):
             for dropped in node.elts:
                 rest = ", ".join(self._text(each) for each in node.elts if each is not dropped)
                 yield self._replace("direction", node, f"[{rest}]")
@@ -190,5 +196,7 @@ def mutants(source: bytes) -> list[Mutant]:
                     " ".join((head + middle + tail).decode(errors="replace").split())
                     for middle in (source[start:end], text.encode())
                 )
-                found.append(Mutant(kind, source.count(b"\n", 0, start) + 1, before, after, changed))
+                found.append(
+                    Mutant(kind, source.count(b"\n", 0, start) + 1, before, after, changed)
+                )
     return found

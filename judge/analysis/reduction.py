@@ -49,12 +49,10 @@ class Reduction:
         """The same verdict as at the start, on a valid input."""
         if hash(data) not in self._known:
             found = self._duel.attempt(self._program, data)
-            same = found and found.result.verdict is self.best.result.verdict
-            if not found or not same or found.result.close_to_limit:
-                found = None
-            elif self._validity.objection(TestCase("", data)):
-                found = None
-            self._known[hash(data)] = found
+            alike = found and found.result.verdict is self.best.result.verdict
+            sure = found and alike and not found.result.close_to_limit
+            valid = sure and not self._validity.objection(TestCase("", data))
+            self._known[hash(data)] = found if valid else None
         return self._known[hash(data)]
 
     def _first(

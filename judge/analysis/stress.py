@@ -78,7 +78,9 @@ class Stress:
         if solution is not self._solution:
             return authoring.build_reference(self._engine, self._problem, solution)
         try:
-            return self._engine.builds.solution(self._problem, solution, self._engine.options.sanitize)
+            return self._engine.builds.solution(
+                self._problem, solution, self._engine.options.sanitize
+            )
         except CompileError as error:
             raise UsageError(f"CE: it does not compile:\n{error}", path=solution.path) from None
 

@@ -44,7 +44,9 @@ class Supply:
             refused = self._validity.program_objection(TestCase("", data))
             return None if refused else Generated(data)
         try:
-            made = authoring.generate(self._engine, self._problem, self.generator, draw.seed, record)
+            made = authoring.generate(
+                self._engine, self._problem, self.generator, draw.seed, record
+            )
         except JudgeError as error:
             message = f"the generator fails with seed {draw.seed}: {error}"
             raise UsageError(message, "Correct the generator.", self.generator.path) from None

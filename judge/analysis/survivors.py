@@ -68,7 +68,9 @@ class MutantRunner:
 
         def survives(mutant: Mutant) -> bool:
             # The order changes only how soon a mutant dies.
-            order = sorted(range(len(tests)), key=lambda i: (tests[i].seconds + 0.005) / (1 + kills[i]))
+            order = sorted(
+                range(len(tests)), key=lambda i: (tests[i].seconds + 0.005) / (1 + kills[i])
+            )
             killer = next((index for index in order if self.fails(mutant, tests[index])), None)
             if killer is not None:
                 kills[killer] += 1

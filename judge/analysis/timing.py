@@ -28,7 +28,9 @@ def measure(engine: Engine, problem: Problem) -> Timings:
 
     def timings(solutions: list[Solution]) -> list[Timing]:
         return [
-            Timing(each.solution, each.slowest_s, each.time_limit_s / 2, each.verdict is Verdict.TLE)
+            Timing(
+                each.solution, each.slowest_s, each.time_limit_s / 2, each.verdict is Verdict.TLE
+            )
             for each in engine.judge_all(Job(generous, solution) for solution in solutions)
             if each.tests
         ]

@@ -46,7 +46,9 @@ def _verdicts_of_interactor(
     engine: Engine, problem: Problem, test: TestCase
 ) -> Iterator[tuple[str, Verdict, str]]:
     for name, output in (("empty output", b""), ("junk", _JUNK)):
-        files = Sources({"main.py": b"import os; os.write(1, %r)" % output}, "main.py", ("main.py",), name)
+        files = Sources(
+            {"main.py": b"import os; os.write(1, %r)" % output}, "main.py", ("main.py",), name
+        )
         stand_in = Solution(name, problem.tests_folder, "python")
         program = engine.builds.solution(problem, stand_in, files=files)
         result = engine.runner.judge(problem, program, test)

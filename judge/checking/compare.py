@@ -56,7 +56,7 @@ def compare(answer: Source, output: Source, comparison: Comparison) -> Differenc
     for source, side, offset in zip((answer, output), sides, offsets, strict=True):
         line, column = locate.line_and_column(side(), offset)
         places.append(locate.place_at(source(), locate.offset_of_line(source(), line) + column))
-    return _line_difference(*places, exact=comparison.mode == "exact")
+    return _line_difference(places[0], places[1], exact=comparison.mode == "exact")
 
 
 def _common_length(left: Chunks, right: Chunks) -> int | None:
@@ -70,7 +70,7 @@ def _common_length(left: Chunks, right: Chunks) -> int | None:
         if not size:
             return length if ours or theirs else None
         if ours[:size] != theirs[:size]:
-            return length + len(os.path.commonprefix([ours, theirs]))
+            return length + next(index for index in range(size) if ours[index] != theirs[index])
         length += size
         ours, theirs = ours[size:], theirs[size:]
 

@@ -17,6 +17,7 @@ from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
 from judge.report import json_report
 from judge.workspace import store, text
+from judge.workspace.spec import is_test_name
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -48,7 +49,9 @@ def main(args: argparse.Namespace) -> int:
         draft = TestCase(name, data)
         if objection := engine.pool.call(lambda: Validity(engine, problem).objection(draft)):
             source = None if args.input == "-" else args.input
-            raise UsageError(f"invalid input: {objection}", "Correct it; nothing was added.", source)
+            raise UsageError(
+                f"invalid input: {objection}", "Correct it; nothing was added.", source
+            )
         if answer is None and needs_answer:
             answer = engine.pool.call(lambda: _reference_answer(engine, problem, draft))
         test = store.add_test(problem, name, data, answer)
@@ -67,7 +70,7 @@ def _name(problem: Problem, args: argparse.Namespace) -> str:
         store.check_new_name(problem, name)
         return name
     path = Path(args.input)
-    if path.is_file() and path.parts[:2] != ("/", "dev") and store.is_test_name(path.stem):
+    if path.is_file() and path.parts[:2] != ("/", "dev") and is_test_name(path.stem):
         return store.free_name(problem, path.stem, always_number=False)
     return store.free_name(problem, "added")
 

@@ -23,7 +23,9 @@ def main(args: argparse.Namespace) -> int:
     with context.engine() as engine:
         for problem in problems:
             audits.append(Auditor(engine, problem, args.seed, args.fix).run())
-            context.say(*[""] * (len(audits) > 1), audit_text(audits[-1], context.style, args.verbose))
+            context.say(
+                *[""] * (len(audits) > 1), audit_text(audits[-1], context.style, args.verbose)
+            )
     ok = not any(audit.findings for audit in audits)
     context.say_json(json_report.document({"ok": ok, "problems": list(map(audit_fields, audits))}))
     return exits.OK if ok else exits.UNEXPECTED

@@ -37,7 +37,9 @@ def _examine(engine: Engine, language: Language) -> Health:
     try:
         version = version_of(language, engine.builds.builder.toolchain(language))
     except ToolchainMissingError as error:
-        return Health(language.id, "missing", message=f"{error.problem}; {language.install}".strip("; "))
+        return Health(
+            language.id, "missing", message=f"{error.problem}; {language.install}".strip("; ")
+        )
     if not language.hello:
         return Health(language.id, "untested", version, "give it a 'hello' program in judge.yaml")
     with tempfile.TemporaryDirectory() as folder:

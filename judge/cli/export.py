@@ -21,7 +21,8 @@ def main(args: argparse.Namespace) -> int:
     with context.engine() as engine:
         notes = export_problem(engine, problem, args.target)
     context.say(
-        f"Wrote {context.shown(args.target)}", *(context.style.wrap(f"note: {each}") for each in notes)
+        f"Wrote {context.shown(args.target)}",
+        *(context.style.wrap(f"note: {each}") for each in notes),
     )
     context.say_json(json_report.document({"path": str(args.target), "notes": notes}))
     return exits.OK

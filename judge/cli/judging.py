@@ -74,7 +74,7 @@ def _write_reports(context: Context, engine: Engine, results: list[SolutionResul
     if args.html:
         from judge.report.html import results_page
 
-        files[args.html] = results_page(results).encode()
+        files[args.html] = results_page(results)
     for path, content in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)

@@ -77,7 +77,9 @@ def _show(
         problem = (own := list(group))[0].problem
         results = [next(running) for _ in own]
         tests = max(len(result.tests) for result in results) or len(problem.tests)
-        context.say(terminal.heading(problem, tests, style), terminal.solutions_table(results, style))
+        context.say(
+            terminal.heading(problem, tests, style), terminal.solutions_table(results, style)
+        )
         if any(result.subtasks for result in results):
             context.say("", terminal.subtask_matrix(results, style))
         notes = dict.fromkeys(_note(result, style, context.args.verbose) for result in results)
@@ -94,7 +96,9 @@ def _note(result: SolutionResult, style: Style, verbose: bool) -> str:
         return style.wrap(f"SKIP: {result.message}")
     if result.ok and not (verbose and test):
         close = [each.name for each in result.tests if each.close_to_limit]
-        return style.wrap(f"{result.solution}: close to the time limit on {close[0]}") if close else ""
+        return (
+            style.wrap(f"{result.solution}: close to the time limit on {close[0]}") if close else ""
+        )
     line = f"{result.solution}: expected {result.expected}, got {result.verdict}"
     if result.subtasks or 0 < result.score < result.max_score:
         line += f" with {format_score(result.score)} points"

@@ -73,7 +73,9 @@ def main(args: argparse.Namespace) -> int:
     fields = {"found": False, "tries": result.tries, "distinct": result.distinct, "seed": seed}
     found = result.counterexample
     if found is None:
-        context.say(f"No difference on {count_of(result.distinct, 'distinct input')} (seed {seed}).")
+        context.say(
+            f"No difference on {count_of(result.distinct, 'distinct input')} (seed {seed})."
+        )
         context.say_json(json_report.document(fields))
         return exits.OK
     _show(context, result, found)
@@ -105,7 +107,10 @@ def _show(context: Context, result: StressResult, found: Counterexample) -> None
 def _save(context: Context, problem: Problem, found: Counterexample) -> str:
     answered = not problem.interactor or problem.checker
     test = store.add_test(
-        problem, store.free_name(problem, "stress"), found.input, found.expected if answered else None
+        problem,
+        store.free_name(problem, "stress"),
+        found.input,
+        found.expected if answered else None,
     )
     context.say(f"Saved as {context.shown(problem.tests_folder / f'{test.name}.in')}")
     return test.name

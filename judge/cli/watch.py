@@ -39,7 +39,9 @@ def _snapshot(places: dict[Path, bool], jobs: list[Job], reports: set[Path]) -> 
             kept = [name for name in subfolders if not is_clutter(name) and name != "generated"]
             subfolders[:] = kept if deep else []
             files = (Path(folder, name) for name in names if not is_clutter(name))
-            paths += (path for path in files if path.suffix != ".log" and (deep or _could_matter(path)))
+            paths += (
+                path for path in files if path.suffix != ".log" and (deep or _could_matter(path))
+            )
     states: dict[Path, object] = {}
     for path in set(paths) - reports:
         with contextlib.suppress(OSError):

@@ -105,7 +105,9 @@ class Builds:
         deliberate = outcome.exit_code not in (1, 2) or said.startswith("wrong ")
         return not deliberate and program.language.died_of_exception(said)
 
-    def fault(self, program: Program, helper: Helper, outcome: Outcome, what: str = "") -> JudgeError:
+    def fault(
+        self, program: Program, helper: Helper, outcome: Outcome, what: str = ""
+    ) -> JudgeError:
         said = shortened(program.in_users_terms(outcome.stderr))
         hint = denial_hint(outcome, self._sandbox.protections)
         lines = [f"{helper.path.name} {what or how_it_ended(outcome)}", said, hint]

@@ -13,7 +13,7 @@ from judge.engine.scoring import Cutoff, Groups, overall, score_subtasks
 from judge.languages.builder import Builder
 from judge.languages.language import Languages, UnknownLanguageError
 from judge.languages.program import Program
-from judge.languages.sources import CompileError
+from judge.languages.sources import CompileError, Sources
 from judge.model.errors import JudgeError, ToolchainMissingError, UsageError, suggest
 from judge.model.events import Listener, TestJudged, ignore
 from judge.model.expectation import Expectation
@@ -35,6 +35,8 @@ class Job(NamedTuple):
     """Tests to run before the others."""
     explain: bool = False
     """Whether to spend more runs on saying why the first failure failed."""
+    sources: Sources | None = None
+    """The solution's files, if they have been read already."""
 
 
 class Engine:
@@ -58,9 +60,12 @@ class Engine:
         error: BaseException | None,
         traceback: TracebackType | None,
     ) -> None:
+        self.close(cleanly=error is None)
+
+    def close(self, cleanly: bool = True) -> None:
         self.sandbox.close()
         self.pool.close()
-        if error is None:
+        if cleanly:
             self.builds.builder.close()
 
     def chosen_tests(self, problem: Problem) -> list[TestCase]:
@@ -99,7 +104,9 @@ class Engine:
             language = self.builds.language_of(job.solution)
             limit = problem.limits_for(language.id).time_s
             result = replace(result, language=language.id, time_limit_s=limit)
-            program = self.builds.solution(problem, job.solution, self.options.sanitize)
+            program = self.builds.solution(
+                problem, job.solution, self.options.sanitize, job.sources
+            )
             for helper in filter(None, (problem.checker, problem.interactor)):
                 self.builds.helper(problem, helper)
         except (UnknownLanguageError, ToolchainMissingError) as error:

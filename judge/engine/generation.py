@@ -29,7 +29,9 @@ def _files(test: TestCase) -> list[Path]:
 
 
 def _stamp(recipe: str, test: TestCase) -> str:
-    states = [(p.stat().st_size, p.stat().st_mtime_ns) if p.exists() else None for p in _files(test)]
+    states = [
+        (p.stat().st_size, p.stat().st_mtime_ns) if p.exists() else None for p in _files(test)
+    ]
     return hashlib.sha256(repr((recipe, states)).encode()).hexdigest()[:32]
 
 

@@ -83,6 +83,24 @@ class Pool:
 
         return results()
 
+    def as_completed(
+        self, work: Callable[[Item], Result], items: Iterable[Item]
+    ) -> Iterator[Result]:
+        """Results as they come, so that one slow item holds up no others. Not for a worker."""
+        finished: SimpleQueue[int] = SimpleQueue()
+
+        def announced(number: int, item: Item) -> Result:
+            try:
+                return work(item)
+            finally:
+                finished.put(number)
+
+        tasks = ((n, self._submit(partial(announced, n, item))) for n, item in enumerate(items))
+        running = dict(islice(tasks, 2 * self.workers))
+        while running:
+            yield running.pop(finished.get()).result()
+            running.update(islice(tasks, 1))
+
     def call(self, work: Callable[[], Result]) -> Result:
         """Runs on a worker, whose launchers are already started. Not for use by a worker."""
         return self._submit(work).result()

@@ -14,6 +14,7 @@ from pathlib import Path, PurePosixPath
 from judge.model.errors import UsageError
 from judge.model.names import is_clutter
 from judge.workspace.discovery import walk
+from judge.workspace.text import decode_legacy
 
 MOST_BYTES = 8 << 30
 MOST_FILES = 100_000
@@ -25,32 +26,46 @@ OnTrouble = Callable[[str, str], None]
 """Told an entry's name and what is wrong with it. Unless it raises, the entry is left out."""
 
 
+def decode_name(name: bytes) -> str:
+    """Archivers write names in the system's own encoding, and do not say which that is."""
+    return decode_legacy(name, last_resort="cp437")
+
+
 def _entry_name(entry: zipfile.ZipInfo) -> str:
-    """Archivers write names in the system's own encoding and do not say which that is."""
     name = entry.filename
     if not entry.flag_bits & _UTF8_NAMES:
-        for encoding in ("utf-8", "euc-kr", "gb2312", "cp949", "gb18030"):
-            with contextlib.suppress(UnicodeError):
-                name = entry.filename.encode("cp437").decode(encoding)
-                break
+        with contextlib.suppress(UnicodeError):  # Python has found a Unicode name elsewhere
+            name = decode_name(name.encode("cp437"))
     return name.replace("\\", "/")
 
 
-def _check_size(source: Path, files: int, size: int, most_files: int = MOST_FILES) -> None:
-    if files > most_files or size > MOST_BYTES:
-        excess = f"{most_files:,} files" if files > most_files else "8 GiB"
+def _check_size(
+    source: Path, files: int, size: int, most_files: int = MOST_FILES, most_bytes: int = MOST_BYTES
+) -> None:
+    if files > most_files or size > most_bytes:
+        excess = (
+            f"{most_files:,} files" if files > most_files else f"{most_bytes / (1 << 30):g} GiB"
+        )
         raise UsageError(f"holds more than {excess}", "Make it smaller.", source)
 
 
-def unpack(source: Path, folder: Path, on_trouble: OnTrouble, most_files: int = MOST_FILES) -> None:
+def unpack(
+    source: Path,
+    folder: Path,
+    on_trouble: OnTrouble,
+    most_files: int = MOST_FILES,
+    most_bytes: int = MOST_BYTES,
+) -> None:
     try:
         archive = zipfile.ZipFile(source)
-    except (zipfile.BadZipFile, UnicodeError):
+    except (*_UNPACKING_ERRORS, ValueError):
         raise UsageError("is neither a folder nor a zip", "Give one of those.", source) from None
     with archive:
         entries = archive.infolist()
         # zipfile never gives more than an entry's declared size.
-        _check_size(source, len(entries), sum(each.file_size for each in entries), most_files)
+        _check_size(
+            source, len(entries), sum(each.file_size for each in entries), most_files, most_bytes
+        )
         links = {}
         for entry in entries:
             name = _entry_name(entry)

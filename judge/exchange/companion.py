@@ -48,7 +48,10 @@ def parse(body: bytes) -> Sent:
         "source": _field(sent, "url", str, "")[:2000],
         "io": {},
     }
-    for key, ours, unit in (("timeLimit", "time_limit", "ms"), ("memoryLimit", "memory_limit", "MiB")):
+    for key, ours, unit in (
+        ("timeLimit", "time_limit", "ms"),
+        ("memoryLimit", "memory_limit", "MiB"),
+    ):
         if 1 <= (limit := _field(sent, key, int | float, 0)) <= 1e6:
             spec[ours] = f"{limit:.0f}{unit}"
     notes = []

@@ -13,7 +13,13 @@ from judge.engine.engine import Engine, Job
 from judge.engine.scoring import Groups
 from judge.exchange import latex
 from judge.exchange.draft import unrepresentable
-from judge.exchange.export_programs import PROGRAMS, legal_name, write_adapted, write_files, write_program
+from judge.exchange.export_programs import (
+    PROGRAMS,
+    legal_name,
+    write_adapted,
+    write_files,
+    write_program,
+)
 from judge.exchange.format_program import validator_source
 from judge.exchange.kattis import LANGUAGE_FOLDERS
 from judge.inputs.parser import parse_format
@@ -91,13 +97,21 @@ class _Exporter:
             if subtask.requires and (subtask.scoring != "min" or self._gives_partial_points()):
                 what = f"'{subtask.name}', which both requires others and gives partial points"
                 raise unrepresentable(what, self._problem.spec_path)
-            own = [t for t, of in zip(tests, plan.of_test, strict=True) if counted & {s.name for s in of}]
-            groups.append(_Group(f"secret/{number:02}-{legal_name(subtask.name or 'all')}", own, subtask))
+            own = [
+                t
+                for t, of in zip(tests, plan.of_test, strict=True)
+                if counted & {s.name for s in of}
+            ]
+            groups.append(
+                _Group(f"secret/{number:02}-{legal_name(subtask.name or 'all')}", own, subtask)
+            )
         strays = [t for t, of in zip(tests, plan.of_test, strict=True) if not (of or t.is_sample)]
         return groups + [_Group("secret/no-points", strays, Subtask("", 0, ()))] * bool(strays)
 
     def _gives_partial_points(self) -> bool:
-        return any(h and h.full_points != 1 for h in (self._problem.checker, self._problem.interactor))
+        return any(
+            h and h.full_points != 1 for h in (self._problem.checker, self._problem.interactor)
+        )
 
     def _write_checker(self, scored: bool) -> None:
         problem = self._problem
@@ -105,7 +119,9 @@ class _Exporter:
         roles = {"interactor": problem.interactor, "checker": problem.checker}
         helpers = {role: helper for role, helper in roles.items() if helper}
         if not helpers and mode in ("tokens", "exact"):
-            flags = ["case_sensitive"] * (not ignore_case) + ["space_change_sensitive"] * (mode == "exact")
+            flags = ["case_sensitive"] * (not ignore_case) + ["space_change_sensitive"] * (
+                mode == "exact"
+            )
             for kind, value in tolerance._asdict().items() if tolerance else ():
                 flags.append(f"float_{kind}_tolerance {value!r}")
             self._spec["validator_flags"] = " ".join(flags)
@@ -137,15 +153,26 @@ class _Exporter:
                 for extension, source in ((".in", test.input), (".ans", test.answer)):
                     target = path.with_suffix(extension)
                     if first != path:
-                        target.symlink_to(os.path.relpath(first.with_suffix(extension), path.parent))
+                        target.symlink_to(
+                            os.path.relpath(first.with_suffix(extension), path.parent)
+                        )
                         continue
-                    with text.open_test_file(source, problem.raw) as file, target.open("wb") as copy:
+                    with (
+                        text.open_test_file(source, problem.raw) as file,
+                        target.open("wb") as copy,
+                    ):
                         shutil.copyfileobj(file, copy)
             if scored and group.tests:
                 self._write_yaml(data / group.folder / "testdata.yaml", self._group_settings(group))
         if scored:
             self._spec["type"] = "scoring"
-            whole = {"on_reject": "continue", "range": f"0 {problem.max_score + 1e-6:.6f}"}
+            self._spec["grading"] = {"show_test_data_groups": True}
+            # Shares are rounded, and may add up to a hair above the whole.
+            summed = any(group.subtask and group.subtask.scoring != "min" for group in groups)
+            whole = {
+                "on_reject": "continue",
+                "range": f"0 {problem.max_score + 1e-4 * summed:.10g}",
+            }
             self._write_yaml(data / "testdata.yaml", {**whole, "grader_flags": "ignore_sample"})
             flags = "first_error accept_if_any_accepted"
             self._write_yaml(data / "secret/testdata.yaml", {**whole, "grader_flags": flags})
@@ -156,7 +183,8 @@ class _Exporter:
         settings: dict[str, object] = {
             "on_reject": "continue" if subtask.scoring == "sum" else "break",
             "accept_score": each,
-            "grader_flags": "first_error " + ("min" if subtask.scoring == "min" else "accept_if_any_accepted"),
+            "grader_flags": "first_error "
+            + ("min" if subtask.scoring == "min" else "accept_if_any_accepted"),
         }
         if "score" in self._spec.get("validation", ""):
             settings["output_validator_flags"] = repr(each)
@@ -211,7 +239,9 @@ class _Exporter:
         statement = self._folder / "problem_statement"
         if (beside / "statement.md").is_file() or not list(beside.glob("statement/problem*.tex")):
             path = beside / "statement.md"
-            markdown = text.clean(path.read_bytes()).decode(errors="replace") if path.is_file() else ""
+            markdown = (
+                text.clean(path.read_bytes()).decode(errors="replace") if path.is_file() else ""
+            )
             tex = latex.statement(self._spec["name"], markdown)
             write_files(statement, {"problem.en.tex": tex.encode()})
         else:
@@ -231,7 +261,9 @@ def _submission_folder(result: SolutionResult, groups: Sequence[_Group]) -> str 
     scored = [group for group in groups if group.subtask]
     if scored and result.verdict is not Verdict.AC:
         passing = (Verdict.AC, Verdict.PA)
-        if result.score > 0 or any(all(verdicts[t.name] in passing for t in g.tests) for g in scored):
+        if result.score > 0 or any(
+            all(verdicts[t.name] in passing for t in g.tests) for g in scored
+        ):
             return "partially_accepted" if result.score < result.max_score else None
     in_order = (verdicts[test.name] for group in scored or groups for test in group.tests)
     return _FOLDERS.get(next((each for each in in_order if each.failed), result.verdict))
@@ -252,5 +284,7 @@ def export_problem(engine: Engine, problem: Problem, target: Path) -> list[str]:
     finally:
         shutil.rmtree(draft, ignore_errors=True)
     if not (target.name.isascii() and target.name.isalnum() and target.name == target.name.lower()):
-        exporter.notes.append("Kattis wants the folder's name in lower-case letters and digits only")
+        exporter.notes.append(
+            "Kattis wants the folder's name in lower-case letters and digits only"
+        )
     return exporter.notes

@@ -40,7 +40,9 @@ def write_program(folder: Path, name: str, sources: Sources) -> None:
         write_files(folder / f"{stem}{extension}", sources.files)
 
 
-def write_adapted(folder: Path, engine: Engine, problem: Problem, roles: Mapping[str, Helper]) -> None:
+def write_adapted(
+    folder: Path, engine: Engine, problem: Problem, roles: Mapping[str, Helper]
+) -> None:
     """The helpers, by what each is for, behind one program that speaks the Kattis protocol."""
     settings = {}
     for role, helper in roles.items():

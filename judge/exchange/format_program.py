@@ -48,6 +48,10 @@ def _block(format: Format, body: tuple[Statement, ...]) -> Iterator[str]:
 
 
 def validator_source(format: Format) -> str:
-    start = ("data = Input(sys.stdin.buffer.read())", "v = {}", f"sums = {[0] * len(format.totals)}")
+    start = (
+        "data = Input(sys.stdin.buffer.read())",
+        "v = {}",
+        f"sums = {[0] * len(format.totals)}",
+    )
     lines = (*start, *_block(format, format.body), "data.finish()")
     return _PRELUDE.read_text(encoding="utf-8") + "\n\n" + "\n".join(lines) + "\n"

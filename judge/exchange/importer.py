@@ -54,7 +54,9 @@ def import_problem(source: Path, root: Path, problem_id: str | None, engine: Eng
             read(folder, draft, engine)
             problem = draft.save()
             if not problem.tests:
-                raise UsageError("holds no tests", "Give a package, or pairs such as 1.in and 1.out.")
+                raise UsageError(
+                    "holds no tests", "Give a package, or pairs such as 1.in and 1.out."
+                )
         except UsageError as error:
             # Name the file as it is in what the user gave, and not in a folder that is now gone.
             path = Path(error.path or top)

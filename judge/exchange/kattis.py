@@ -62,7 +62,7 @@ class _Importer:
         self._legacy = version is None or version.choice(_VERSIONS).startswith("legacy")
         self._kinds = words(spec.get("type")) + words(spec.get("validation"))
         self._limits = spec["limits"].mapping() if "limits" in spec else {}
-        constants = {}
+        constants: dict[str, str] = {}
         for name, node in spec["constants"].mapping().items() if "constants" in spec else ():
             forms = node.mapping() if isinstance(node.value, dict) else {"value": node}
             constants |= {f"{name}.{form}": each.text() for form, each in forms.items()}
@@ -92,7 +92,9 @@ class _Importer:
             self._legacy,
             sum(part.points for part in parts) if parts else None,
             partial_scores and bool(parts),
-            lambda pattern: self._globs([c for c in self._data.cases() if pattern.fullmatch(c.name)]),
+            lambda pattern: self._globs(
+                [c for c in self._data.cases() if pattern.fullmatch(c.name)]
+            ),
         )
         submissions = list(import_submissions(self._package, draft, promises))
         measured = [each.name for each in submissions if each.bounds_time_limit]
@@ -130,7 +132,9 @@ class _Importer:
         return name
 
     def _flags(self, case: Case) -> list[str]:
-        own = case.settings.get("output_validator_args") or case.settings.get("output_validator_flags")
+        own = case.settings.get("output_validator_args") or case.settings.get(
+            "output_validator_flags"
+        )
         return words(self._spec.get("validator_flags")) + words(own)
 
     def _tests_and_checking(self, checker: Path | None, parts: list[Part], scored: bool) -> None:
@@ -182,7 +186,11 @@ class _Importer:
         def short(name: str) -> str:
             return name if name == "secret/sample" else name.removeprefix("secret/") or "all"
 
-        subtask = {"name": short(part.name), "points": part.points, "tests": self._globs(part.cases)}
+        subtask = {
+            "name": short(part.name),
+            "points": part.points,
+            "tests": self._globs(part.cases),
+        }
         if part.requires:
             subtask["requires"] = [short(name) for name in dict.fromkeys(part.requires)]
         return subtask | ({"scoring": part.scoring} if part.scoring != "min" else {})
@@ -200,13 +208,17 @@ class _Importer:
         for name in ("problem_statement", "statement"):
             for path in visible_entries(self._package / name):
                 draft.copy(path, draft.folder / "statement")
-                named = path.suffix == ".tex" and re.search(rb"\\problemname\{(.+)\}", path.read_bytes())
+                named = path.suffix == ".tex" and re.search(
+                    rb"\\problemname\{(.+)\}", path.read_bytes()
+                )
                 if named and not draft.spec["title"]:
                     draft.spec["title"] = named[1].decode(errors="replace")
         if visible_entries(self._package / "include"):
             draft.spec["supplied"] = name = draft.add_beside_spec(self._package / "include")
             for ours, theirs in LANGUAGE_FOLDERS.items():
-                if (draft.folder / name / theirs).is_dir() and not (draft.folder / name / ours).exists():
+                if (draft.folder / name / theirs).is_dir() and not (
+                    draft.folder / name / ours
+                ).exists():
                     (draft.folder / name / theirs).rename(draft.folder / name / ours)
         if words(spec.get("languages")) not in ([], ["all"]):
             draft.notes.append("the package's choice of languages is not enforced")
@@ -233,9 +245,14 @@ class _Importer:
     def _stated_time_limit(self) -> float | None:
         if node := self._limits.get("time_limit"):
             return node.parsed(parse_seconds)
-        for name, pattern in ((".timelimit", r"(\S+)"), ("domjudge-problem.ini", r"""(?m)^\s*timelimit\s*=\s*['"]?([^'"\s]+)""")):
+        for name, pattern in (
+            (".timelimit", r"(\S+)"),
+            ("domjudge-problem.ini", r"""(?m)^\s*timelimit\s*=\s*['"]?([^'"\s]+)"""),
+        ):
             path = self._package / name
-            if path.is_file() and (stated := re.search(pattern, path.read_text("utf-8-sig", "replace"))):
+            if path.is_file() and (
+                stated := re.search(pattern, path.read_text("utf-8-sig", "replace"))
+            ):
                 try:
                     return parse_seconds(stated[1])
                 except ValueError as error:
@@ -251,13 +268,17 @@ class _Importer:
         results = [each for each in engine.judge_all(jobs) if each.tests]
         if any(result.verdict is Verdict.TLE for result in results) or not results:
             raise UsageError(
-                "states no time limit, and has no accepted submission that runs here to give one",
+                "states no time limit, and no accepted submission runs here to give one",
                 "Put the limit, in seconds, into a file named .timelimit in the package.",
             )
         slowest = max(result.slowest_s for result in results)
         factor, step = _number(self._limits, "time_multiplier", 5), 1.0
         if not self._legacy:
-            factors = self._limits["time_multipliers"].mapping() if "time_multipliers" in self._limits else {}
+            factors = (
+                self._limits["time_multipliers"].mapping()
+                if "time_multipliers" in self._limits
+                else {}
+            )
             factor = _number(factors, "ac_to_time_limit", 2)
             step = _number(self._limits, "time_resolution", 1) or 1
         limit = round(max(1, math.ceil(slowest * factor / step)) * step, 3)
@@ -277,7 +298,7 @@ def _validator_args(case: Case, program: Path) -> tuple[str, ...]:
 
 
 def _renamed_into_order(parts: list[Part]) -> dict[str, str]:
-    """The package puts 10 before 2, and we do not. Where the score depends on it, we number them."""
+    """The package puts 10 before 2. Where the score depends on that order, tests are numbered."""
     renamed = {}
     for part in parts:
         names = [case.name for case in part.cases]

@@ -22,7 +22,7 @@ class Part(NamedTuple):
 
 def _refusal(what: str, group: Group) -> UsageError:
     node = next(iter(group.own.values() or group.settings.values()), None)
-    return unrepresentable(f"{what}, in data/{group.name}", node and node.path)
+    return unrepresentable(f"{what}, in data/{group.name}", node.path if node else None)
 
 
 def _number(settings: Settings, key: str, default: float) -> float:

@@ -45,7 +45,7 @@ def glob_pattern(glob: str) -> re.Pattern[str]:
     for character in glob.rstrip("/"):
         depth += (character == "{") - (character == "}")
         special = {"*": "[^/]*", "{": "(?:", "}": ")", ",": "|" if depth else ","}
-        balanced = character not in "{}" or glob.count("{") == glob.count("}") and depth >= 0
+        balanced = character not in "{}" or (glob.count("{") == glob.count("}") and depth >= 0)
         pattern += special[character] if character in special and balanced else re.escape(character)
     return re.compile(f"{pattern}(?:/.*)?")
 
@@ -76,7 +76,9 @@ def _expectation(folder: str, rules: dict[str, Settings], promises: Promises) ->
     for glob, settings in {folder: {}, **rules}.items():
         defaults = (permitted, required) if glob == folder else (_ALL, "")
         parts = {"": settings} | {
-            key: node.mapping() for key, node in settings.items() if key not in _RULE_KEYS + _OTHER_KEYS
+            key: node.mapping()
+            for key, node in settings.items()
+            if key not in _RULE_KEYS + _OTHER_KEYS
         }
         for tests, part in parts.items():
             allowed, needed = (_ALL, "") if tests else defaults
@@ -96,18 +98,23 @@ def _expectation(folder: str, rules: dict[str, Settings], promises: Promises) ->
 def _is_python_2(path: Path) -> bool:
     files = [path / name for name in walk(path)] if path.is_dir() else [path]
     return any(
-        each.suffix == ".py2" or (each.suffix == ".py" and re.match(rb"#!.*python2", each.read_bytes()))
+        each.suffix == ".py2"
+        or (each.suffix == ".py" and re.match(rb"#!.*python2", each.read_bytes()))
         for each in files
     )
 
 
 def name_python_entry(folder: Path, entry: str | None) -> None:
     """Where the main file of a Python program has another name, a `__main__.py` starts it."""
-    sources = sorted(name for name in walk(folder) if name.endswith(".py")) if folder.is_dir() else []
+    sources = (
+        sorted(name for name in walk(folder) if name.endswith(".py")) if folder.is_dir() else []
+    )
     named = any(Path(name).stem.lower() in ("main", "__main__") for name in sources)
     if len(sources) > 1 and (entry in sources or not named) and entry != "__main__.py":
         module = Path(entry if entry in sources and entry else sources[0]).stem
-        code = f"import runpy\n\nrunpy.run_module({module!r}, run_name='__main__', alter_sys=True)\n"
+        code = (
+            f"import runpy\n\nrunpy.run_module({module!r}, run_name='__main__', alter_sys=True)\n"
+        )
         (folder / "__main__.py").write_text(code, "utf-8")
 
 
@@ -128,7 +135,9 @@ def import_submissions(package: Path, draft: Draft, promises: Promises) -> Itera
             name_python_entry(draft.solutions / name, entry)
             if "message" in settings:
                 draft.notes.append(f"{label}: the promised judge message is not checked")
-            if folder.name == "accepted" and ("reference" not in draft.spec or "model_solution" in settings):
+            if folder.name == "accepted" and (
+                "reference" not in draft.spec or "model_solution" in settings
+            ):
                 draft.spec["reference"] = name
             use = settings["use_for_time_limit"].text() if "use_for_time_limit" in settings else ""
             never_slow = "TLE" not in expectation.get("permitted", ["TLE"])

@@ -37,7 +37,9 @@ def statement(title: str, markdown: str) -> str:
     blocks = [rf"\problemname{{{_escaped(title)}}}"]
     for index, part in enumerate(re.split(r"(?m)^```.*\n?", markdown)):
         if index % 2:
-            blocks.append("\\begin{verbatim}\n" + part.replace("\\end{", "\\end {") + "\\end{verbatim}")
+            blocks.append(
+                "\\begin{verbatim}\n" + part.replace("\\end{", "\\end {") + "\\end{verbatim}"
+            )
         else:
             blocks += map(_paragraph, re.split(r"\n\s*\n", part.strip()))
     return "\n\n".join(filter(None, blocks)) + "\n"

@@ -55,7 +55,9 @@ class _Importer:
             self._root: Element = ElementTree.fromstring(self._xml.read_bytes())
         except (ParseError, DefusedXmlException, ValueError, LookupError) as error:
             line = error.position[0] if isinstance(error, ParseError) else None
-            raise UsageError(f"not plain XML: {error}", "Export it again.", self._xml, line) from None
+            raise UsageError(
+                f"not plain XML: {error}", "Export it again.", self._xml, line
+            ) from None
         testset = self._root.find("judging/testset[@name='tests']")
         if testset is None:
             raise UsageError("has no testset named 'tests'", "Export it again.", self._xml)
@@ -94,7 +96,9 @@ class _Importer:
         memory = self._number(self._testset.findtext("memory-limit"), "memory-limit")
         spec |= {"time_limit": f"{milliseconds:.0f}ms", "memory_limit": f"{memory / MIB:g}MiB"}
         files = {key: attributes.get(f"{key}-file", "") for key in ("input", "output")}
-        spec["io"] = {key: name for key, name in files.items() if name not in ("", "stdin", "stdout")}
+        spec["io"] = {
+            key: name for key, name in files.items() if name not in ("", "stdin", "stdout")
+        }
         for path in sorted(self._package.glob("statement-sections/*"))[:1]:
             self._draft.add_beside_spec(path.parent)
         tests = self._tests()
@@ -105,7 +109,9 @@ class _Importer:
 
     def _tests(self) -> list[_Test]:
         elements = self._testset.findall("tests/test")
-        count = int(self._number(self._testset.findtext("test-count", str(len(elements))), "test-count"))
+        count = int(
+            self._number(self._testset.findtext("test-count", str(len(elements))), "test-count")
+        )
         if count > 100_000 or (elements and count != len(elements)):
             raise UsageError("test-count is not the number of tests", "Export it again.", self._xml)
         tests = []
@@ -122,7 +128,9 @@ class _Importer:
 
     def _programs(self, tests: list[_Test]) -> None:
         draft = self._draft
-        resources = [self._path(e.get("path", "")) for e in self._root.findall("files/resources/file")]
+        resources = [
+            self._path(e.get("path", "")) for e in self._root.findall("files/resources/file")
+        ]
         for path in dict.fromkeys([*resources, *self._package.glob("files/*.h")]):
             if path.is_file() and path.suffix in (".h", ".hpp", ".py"):
                 draft.add_beside_spec(path)
@@ -133,10 +141,11 @@ class _Importer:
         groups: dict[str | None, list[str]] = {}
         for test in tests:
             groups.setdefault(test.element.get("group"), []).append(test.name)
-        draft.spec["validator"] = validators = []
+        validators: list[dict[str, Any]] = []
+        draft.spec["validator"] = validators
         for element in self._root.findall("assets/validators/validator"):
-            if path := self._source(element):
-                program = {"program": draft.add_beside_spec(path)}
+            if source := self._source(element):
+                program: dict[str, Any] = {"program": draft.add_beside_spec(source)}
                 validators.append(program)
                 validators += (
                     program | {"args": ["--testset", "tests", "--group", group], "tests": names}
@@ -151,7 +160,9 @@ class _Importer:
         name = element.get("name", "").removeprefix("std::").removesuffix(".cpp")
         source = element.find("source")
         shipped = source is not None and self._path(source.get("path", "")).is_file()
-        if name in _STANDARD_CHECKERS and not (shipped and (self._draft.folder / "testlib.h").exists()):
+        if name in _STANDARD_CHECKERS and not (
+            shipped and (self._draft.folder / "testlib.h").exists()
+        ):
             self._draft.spec |= _STANDARD_CHECKERS[name]
             self._draft.notes.append(f"the built-in comparison stands in for the checker {name}")
         elif path := self._source(element):
@@ -179,17 +190,25 @@ class _Importer:
         draft = self._draft
         answered = "checker" in draft.spec or "interactor" not in draft.spec
         incomplete = [
-            test for test in tests if not test.input.is_file() or (answered and not test.answer.is_file())
+            test
+            for test in tests
+            if not test.input.is_file() or (answered and not test.answer.is_file())
         ]
         for test in tests:
             if test not in incomplete:
-                draft.add_test(test.name, test.input, test.answer if test.answer.is_file() else None)
+                draft.add_test(
+                    test.name, test.input, test.answer if test.answer.is_file() else None
+                )
         if not incomplete:
             return
         problem = draft.save()
-        sources = filter(None, map(self._source, self._root.findall("files/executables/executable")))
+        sources = filter(
+            None, map(self._source, self._root.findall("files/executables/executable"))
+        )
         wanted = {(test.element.get("cmd") or " ").split(" ")[0] for test in incomplete}
-        generators = {p.stem: draft.folder / draft.add_beside_spec(p) for p in sources if p.stem in wanted}
+        generators = {
+            p.stem: draft.folder / draft.add_beside_spec(p) for p in sources if p.stem in wanted
+        }
 
         def generated(test: _Test) -> bytes:
             program, *arguments = shlex.split(test.element.get("cmd", "")) or [""]
@@ -200,12 +219,15 @@ class _Importer:
             outcome = engine.builds.run(built, helper, Call(tuple(arguments), {}))
             with contextlib.closing(outcome):
                 if not outcome.succeeded:
-                    raise UsageError(str(engine.builds.fault(built, helper, outcome)), path=self._xml)
+                    raise UsageError(
+                        str(engine.builds.fault(built, helper, outcome)), path=self._xml
+                    )
                 return outcome.stdout.read()
 
         def complete(test: _Test) -> None:
             data = test.input if test.input.is_file() else generated(test)
-            answer = reference and authoring.answer(engine, problem, reference, TestCase(test.name, data))
+            case = TestCase(test.name, data)
+            answer = authoring.answer(engine, problem, reference, case) if reference else None
             draft.add_test(test.name, data, answer)
             engine.listener(Advanced())
 
@@ -215,7 +237,9 @@ class _Importer:
             main = authoring.reference_of(problem, "Use a full package.")
             reference = authoring.build_reference(engine, problem, main)
         list(engine.pool.map(complete, incomplete))
-        draft.notes.append(f"{len(incomplete)} tests were completed by running the package's programs")
+        draft.notes.append(
+            f"{len(incomplete)} tests were completed by running the package's programs"
+        )
 
     def _subtasks(self, tests: list[_Test]) -> None:
         worth = {t.name: self._number(t.element.get("points", "0"), "points") for t in tests}

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import chain, count, islice, product
+from itertools import chain, count, product
 from typing import Any, Protocol
 
 from judge.inputs.expression import Expression, UndefinedError
@@ -78,10 +78,12 @@ class Assembler:
             else:
                 size = self._size(statement.size, statement.place)
                 outer = self._passes_to_come
-                frame[statement.key] = frames = []
-                for inner in islice(chain(given.get(statement.key, ()), iter(dict, None)), size):
-                    self._passes_to_come = outer + size - len(frames) - 1
-                    frames.append(self._block(statement.body, inner))
+                passes: list[Frame] = given.get(statement.key, [])[:size]
+                passes += [{}] * (size - len(passes))
+                for index, inner in enumerate(passes):
+                    self._passes_to_come = outer + size - index - 1
+                    passes[index] = self._block(statement.body, inner)
+                frame[statement.key] = passes
                 self._passes_to_come = outer
         return frame
 
@@ -183,7 +185,9 @@ def _make_distinct(item: Item, values: list[Any], low: int, high: int) -> None:
     everything: Iterator[Any]
     if item.kind == "word":
         lengths = range(low, high + 1)
-        everything = ("".join(w) for length in lengths for w in product(item.options, repeat=length))
+        everything = (
+            "".join(w) for length in lengths for w in product(item.options, repeat=length)
+        )
     elif item.kind == "choice":
         everything = iter(item.options)
     else:

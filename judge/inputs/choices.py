@@ -6,9 +6,9 @@ printed, whatever rules it keeps.
 
 import contextlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 
-from judge.engine.authoring import Choice, Generated
+from judge.engine.authoring import Generated
 from judge.inputs.search import OutOfBudgetError, chunks, lower
 
 FirstFailing = Callable[[Iterable[Sequence[int]], Generated], tuple[int, Generated] | None]
@@ -20,8 +20,15 @@ def cost(generated: Generated) -> tuple[int, int, list[int]]:
     return len(generated.data.split()), len(choices), [choice.value for choice in choices]
 
 
-def _site(choice: Choice) -> int:
-    return choice.line
+def _starts_of_passes(indices: list[int], count: int) -> list[int]:
+    """Of the choices made on one line, those that begin a pass of a loop of about `count` passes.
+
+    A pass may make several, and `randint(1, n)` chooses one less than the count that it gives.
+    """
+    for step in (len(indices) // (count + 1), len(indices) // count, 1):
+        if step and 0 <= len(indices[::step]) - count <= 10:
+            return indices[::step]
+    return []
 
 
 class ChoiceShrinker:
@@ -80,34 +87,27 @@ class ChoiceShrinker:
                 improved = self.best is not before
         return self.best
 
-    def _groups(self) -> list[tuple[int, list[tuple[int, int]]]]:
-        """Guesses at loops: a choice that counts, and the span of each pass that it governs."""
+    def _loops(self) -> Iterator[tuple[int, list[tuple[int, int]]]]:
+        """Guesses at loops: a choice that may count, and the span of each pass after it."""
         choices = self.best.choices
-        groups = []
         for counter, choice in enumerate(choices):
-            ends = (i for i in range(counter + 1, len(choices)) if _site(choices[i]) == _site(choice) and choices[i].bound == choice.bound)
-            end = next(ends, len(choices))
-            if not choice.value or end == counter + 1:
-                continue
-            starts_by_site: dict[tuple[int, int], list[int]] = {}
-            for index in range(counter + 1, end):
-                starts_by_site.setdefault((_site(choices[index]), 0), []).append(index)
-            for starts in starts_by_site.values():
-                if choice.value <= len(starts):
-                    stride = max(1, len(starts) // (choice.value + 1))
-                    for step in dict.fromkeys((stride, len(starts) // choice.value, 1)):
-                        marks = starts[::step]
-                        last = min(end, starts[-1] + 1) if len(marks) < 2 else min(end, marks[-1] + marks[1] - marks[0])
-                        if len(marks) - choice.value <= 10:
-                            groups.append((counter, list(zip(marks, [*marks[1:], last], strict=True))))
-                            break
-        return groups
+            starts_by_line: dict[int, list[int]] = {}
+            end = counter + 1
+            # What it governs ends where the same choice is made again.
+            while choice.value and end < len(choices) and choices[end][1:] != choice[1:]:
+                starts_by_line.setdefault(choices[end].line, []).append(end)
+                end += 1
+            for starts in starts_by_line.values():
+                marks = _starts_of_passes(starts, choice.value)
+                if marks:
+                    length = marks[1] - marks[0] if marks[1:] else starts[-1] + 1 - marks[0]
+                    yield counter, list(pairwise([*marks, min(end, marks[-1] + length)]))
 
     def _without_runs(self) -> Iterator[list[int]]:
         """Removes passes of a loop, and lowers its count to match."""
         values = self._values
         cuts = []
-        for counter, spans in self._groups():
+        for counter, spans in self._loops():
             for start, size in [(0, len(spans)), *chunks(len(spans))]:
                 if size <= values[counter]:
                     cuts.append((counter, size, spans[start][0], spans[start + size - 1][1]))
@@ -129,7 +129,7 @@ class ChoiceShrinker:
         by_site: dict[tuple[int, int], list[int]] = {}
         for index, choice in enumerate(self.best.choices):
             if choice.value:
-                by_site.setdefault((_site(choice), choice.bound), []).append(index)
+                by_site.setdefault((choice.line, choice.bound), []).append(index)
         for indices in by_site.values():
             for start, size in [(0, len(indices)), *chunks(len(indices))]:
                 zeroed = set(indices[start : start + size])
@@ -153,12 +153,13 @@ class ChoiceShrinker:
         choices = self.best.choices
         for old in dict.fromkeys(choices):
             for new in range(min(old.value, 3)):
-                yield [new if each == old else old.value if each == old._replace(value=new) else each.value for each in choices]
+                swap = {old: new, old._replace(value=new): old.value}
+                yield [swap.get(each, each.value) for each in choices]
 
     def _concentrated(self) -> Iterator[list[int]]:
         """Removes a pass of a loop while the rest go to an extreme, as an overflow needs."""
         choices = self.best.choices
-        for counter, spans in self._groups():
+        for counter, spans in self._loops():
             for highest in (True, False):
                 values = self._values
                 for index in range(spans[0][0], spans[-1][1]):

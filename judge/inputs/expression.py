@@ -31,7 +31,9 @@ def number(value: int, text: str = "") -> Expression:
 
 
 def name(word: str, least: int, most: int) -> Expression:
-    return Expression(word, frozenset([word]), operator.itemgetter(word), least, most, f"v[{word!r}]")
+    return Expression(
+        word, frozenset([word]), operator.itemgetter(word), least, most, f"v[{word!r}]"
+    )
 
 
 def _divide(left: int, right: int) -> int:
@@ -67,7 +69,11 @@ def combine(symbol: str, left: Expression, right: Expression) -> Expression:
         return number(apply(left.least, right.least))
     # Every operation takes its extremes at the ends of the ranges, or beside them, or around zero.
     lefts, rights = (
-        {x for x in (side.least, side.most - 1, side.most, -1, 0, 1) if side.least <= x <= side.most}
+        {
+            x
+            for x in (side.least, side.most - 1, side.most, -1, 0, 1)
+            if side.least <= x <= side.most
+        }
         for side in (left, right)
     )
     defined = [y for y in rights if (y if symbol == "/" else y >= 0 or symbol != "^")]

@@ -44,7 +44,7 @@ class _RandomProposer:
         reach = min(self._size, 10) + 1
         if style == "mixed":
             ways = [self._numbers(item, low, high, each) for each in ("uniform", "small", "bounds")]
-            return lambda: chance.choice(ways)()
+            return lambda: chance.choice(ways)()  # noqa: PLW0108
         if style in ("bounds", "few"):
             picks = [low, high, middle, low, high, min(low + 1, high), max(high - 1, low)]
             if style == "few":

@@ -129,8 +129,12 @@ class _Parser:
         item = item._replace(text=scanner.text[start.column : scanner.position].strip())
         flags = self._flags(scanner, "distinct|sorted")
         if flags and not size:
-            raise place.error(f"only several values can be {min(flags)}", f"Write '{name}[n]: ...'.")
-        item = item._replace(distinct=item.distinct or "distinct" in flags, ordered="sorted" in flags)
+            raise place.error(
+                f"only several values can be {min(flags)}", f"Write '{name}[n]: ...'."
+            )
+        item = item._replace(
+            distinct=item.distinct or "distinct" in flags, ordered="sorted" in flags
+        )
         _check_satisfiable(item, start)
         if size or item.decimals or item.kind != "number":
             names[name] = "is not a single integer"

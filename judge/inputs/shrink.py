@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from judge.inputs.assemble import Assembler, DeadEndError, TooLargeError, simplest
@@ -44,11 +45,12 @@ def _edit(slot: _Slot, value: Any) -> Edits:
 
 
 def _edited(frame: Frame, edits: Edits) -> Frame:
-    result = {}
+    result: Frame = {}
     for key, value in frame.items():
         value = edits.get((id(frame), key), value)
-        nested = isinstance(value, list) and value and isinstance(value[0], dict)
-        result[key] = [_edited(inner, edits) for inner in value] if nested else value
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            value = [_edited(inner, edits) for inner in value]
+        result[key] = value
     return result
 
 
@@ -159,7 +161,9 @@ class Shrinker:
 
     def _mapped(self, slots: list[_Slot], change: Callable[[Any], Any]) -> Edits:
         return {
-            (id(frame), part.key): [*map(change, frame[part.key])] if part.size else change(frame[part.key])
+            (id(frame), part.key): [*map(change, frame[part.key])]
+            if part.size
+            else change(frame[part.key])
             for frame, part, _ in slots
         }
 
@@ -173,7 +177,9 @@ class Shrinker:
             first = item.options[0]
             changes = [lambda word: first * len(word) if item.kind == "word" else first]
         else:
-            values = sorted({v for slot in kin for v in (slot.value if item.size else [slot.value])})
+            values = sorted(
+                {v for slot in kin for v in (slot.value if item.size else [slot.value])}
+            )
             start = simplest(item, item.low.least, item.high.most)
             negatives = sum(value < 0 for value in values)
             ranks = {v: start + rank - negatives for rank, v in enumerate(values)}
@@ -245,32 +251,36 @@ class Shrinker:
                     edges = slot.scope[name]
                     edits |= _edit(edges, edges.value - len(slot.value) + len(kept))
                 for other in self._users(counter):
-                    if other is not slot and other.measure and other.measure.text == graph.vertices.text:
+                    if (
+                        other is not slot
+                        and other.measure
+                        and other.measure.text == graph.vertices.text
+                    ):
                         edits |= _edit(other, other.value[: vertex - 1] + other.value[vertex:])
                 yield edits | _edit(counter, counter.value - 1)
 
     def _concentrate(self, position: int) -> None:
         """An overflow needs fewest values when each is extreme, though no one step gets there."""
+        counter = self._slots[position].part
+        sizing = self._format.sizing_names()
+        if not isinstance(counter, Item) or counter.name not in sizing:
+            return
+
+        def accepts(extreme: int, count: int) -> bool:
+            slot = self._slots[position]
+            numbers = [
+                user
+                for user in self._users(slot)
+                if isinstance(user.part, Item)
+                and user.part.kind == "number"
+                and user.part.name not in sizing
+            ]
+            edits = self._mapped(numbers, lambda _: extreme) | _edit(slot, count)
+            return self._try([edits]) is not None
+
         for extreme in (_FAR, -_FAR):
-            counter = self._slots[position]
-            sizing = self._format.sizing_names()
-            if not isinstance(counter.part, Item) or counter.part.name not in sizing:
-                return
-
-            def accepts(count: int, extreme: int = extreme) -> bool:
-                counter = self._slots[position]
-                numbers = [
-                    slot
-                    for slot in self._users(counter)
-                    if isinstance(slot.part, Item)
-                    and slot.part.kind == "number"
-                    and slot.part.name not in sizing
-                ]
-                edits = self._mapped(numbers, lambda _: extreme) | _edit(counter, count)
-                return self._try([edits]) is not None
-
-            if counter.part.kind == "number" and accepts(counter.value - 1):
-                lower(self._slots[position].value, accepts)
+            if accepts(extreme, self._slots[position].value - 1):
+                lower(self._slots[position].value, partial(accepts, extreme))
 
     def _simplify_singly(self, position: int) -> None:
         slot = self._slots[position]
@@ -284,7 +294,9 @@ class Shrinker:
             for index in range(len(slot.value)):
                 slot = self._slots[position]
                 words = _simpler_words(item, slot.value[index])
-                self._try(_edit(slot, [*slot.value[:index], w, *slot.value[index + 1 :]]) for w in words)
+                self._try(
+                    _edit(slot, [*slot.value[:index], w, *slot.value[index + 1 :]]) for w in words
+                )
         else:
             found: int | None = 0
             while found is not None:

@@ -106,7 +106,9 @@ class _Reader:
         what = "input" if self._row > len(self._lines) else "line"
         self._fail(f"the {what} ends before {name}, expected {expected}", index)
 
-    def _items(self, items: tuple[Item, ...], tokens: list[bytes], index: int, frame: Frame) -> None:
+    def _items(
+        self, items: tuple[Item, ...], tokens: list[bytes], index: int, frame: Frame
+    ) -> None:
         values = self._values
         for item in items:
             key, name, _, kind, _, low, high, size, decimals, _, _, _ = item
@@ -235,9 +237,9 @@ class _Reader:
         if index >= len(tokens):
             self._missing("uv"[index], f"1..{vertices}", index)
         token = tokens[index]
-        if token.isdigit() and token[0] != 48 and len(token) < 20 and int(token) <= vertices:
-            return int(token)
-        self._fail(f"{'uv'[index]} = {_shown(token)}, expected 1..{vertices}", index)
+        if not token.isdigit() or token[0] == ord("0") or len(token) > 19 or int(token) > vertices:
+            self._fail(f"{'uv'[index]} = {_shown(token)}, expected 1..{vertices}", index)
+        return int(token)
 
 
 def _number(token: bytes, decimals: int) -> int | None:

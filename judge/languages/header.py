@@ -16,6 +16,13 @@ from judge.languages.cache import BuildCache
 
 HEADER = "bits/stdc++.h"
 _LONGEST_S = 180
+_DETACH_AND_BUILD = """
+import os, sys
+if not os.fork():
+    sys.path.insert(0, sys.argv[1])
+    from judge.languages import header
+    header.build(*sys.argv[2:])
+"""
 # Anything but comments before the include, such as a macro or a pragma, could change its meaning.
 _STARTS_WITH_HEADER = rb"(?:\s|//[^\n]*\n|/\*(?:[^*]|\*(?!/))*\*/)*#\s*include\s*<bits/stdc\+\+\.h>"
 
@@ -26,11 +33,8 @@ def could_use(source: bytes) -> bool:
 
 def start_builder(cache: Path, key: str, command: tuple[str, ...]) -> None:
     package_parent = str(Path(__file__).parents[2])
-    code = "import sys; sys.path.insert(0, sys.argv[1]); import judge.languages.header as header; "
-    code += "header.build(*sys.argv[2:])"
     subprocess.run(
-        [sys.executable, "-ISc", "import os; os.fork() and os._exit(0); " + code]
-        + [package_parent, str(cache), key, *command],
+        [sys.executable, "-ISc", _DETACH_AND_BUILD, package_parent, str(cache), key, *command],
         cwd="/",
         env={name: os.environ[name] for name in ("PATH", "JUDGE_CACHE_SIZE") if name in os.environ},
         stdin=subprocess.DEVNULL,

@@ -173,7 +173,7 @@ def load_languages(workspace: Path | None) -> Languages:
         return Languages(languages)
     settings = nodes.load(workspace / "judge.yaml").fields(("languages", "include"))
     includes = []
-    for node in settings.read("include", Node.items, []):
+    for node in settings.entries("include"):
         folder = workspace / os.path.expanduser(node.text())
         if not os.path.isdir(folder):
             fix = "Give a folder, relative to judge.yaml."

@@ -181,9 +181,4 @@ def _as_utf8(source: bytes, language: Language) -> bytes:
         return re.sub(rb"(?m)(?<=[\x81-\xfe]\\)[ \t]*$", b".", source)
     if language.kind == "python" and re.match(rb"(.*\n)?[ \t]*#.*coding[:=](?!\s*utf)", source):
         return source
-    for encoding in ("euc-kr", "gb2312", "cp949", "gb18030"):
-        try:
-            return source.decode(encoding).encode()
-        except UnicodeDecodeError:
-            continue
-    return source.decode("latin-1").encode()
+    return text.decode_legacy(source, last_resort="latin-1").encode()

@@ -92,8 +92,6 @@ class TestCase(NamedTuple):
     input: Path | bytes
     answer: Path | bytes | None = None
 
-    __test__ = False  # type: ignore[misc]  # keeps pytest from collecting it
-
     @property
     def is_sample(self) -> bool:
         return is_sample(self.name)

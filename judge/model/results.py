@@ -1,8 +1,9 @@
 """What judging found."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from judge.model.names import is_sample
 from judge.model.verdict import Verdict
 
 
@@ -93,3 +94,15 @@ class SolutionResult:
         if not self.verdict.failed:
             return None
         return next((test for test in self.tests if test.verdict is self.verdict), None)
+
+
+def abridged(result: SolutionResult) -> SolutionResult:
+    """With evidence only for the samples and the first five failures."""
+    kept = [test.name for test in result.tests if test.verdict.failed][:5]
+    tests = (
+        test
+        if test.evidence is None or test.name in kept or is_sample(test.name)
+        else replace(test, evidence=None)
+        for test in result.tests
+    )
+    return replace(result, tests=tuple(tests))

@@ -47,27 +47,42 @@ def _diff(message: str, style: Style) -> list[str]:
 
 
 def audit_text(audit: Audit, style: Style, verbose: bool) -> str:
-    lines = [style.paint(harmless(audit.problem), "bold"), "time limit", *_bars(audit.timings, style)]
+    lines = [
+        style.paint(harmless(audit.problem), "bold"),
+        "time limit",
+        *_bars(audit.timings, style),
+    ]
     total, killed, no_difference = audit.mutation
     if total:
         wrong = total - killed - len(no_difference)
         counts = f"{killed} killed, {wrong} wrong but passing"
-        lines.append(f"{count_of(total, 'mutant')}: {counts}, {len(no_difference)} no difference found")
+        lines.append(
+            f"{count_of(total, 'mutant')}: {counts}, {len(no_difference)} no difference found"
+        )
     listed = no_difference if verbose else no_difference[:_LISTED]
     lines += ["no difference found:"] * bool(listed)
     for mutant in listed:
-        lines.append(style.paint(f"  {fit(f'{mutant.line}: {mutant.after}', style.columns - 2)}", "dim"))
+        lines.append(
+            style.paint(f"  {fit(f'{mutant.line}: {mutant.after}', style.columns - 2)}", "dim")
+        )
     if len(listed) < len(no_difference):
-        lines.append(style.paint(f"  and {len(no_difference) - len(listed)} more; -v lists all", "dim"))
+        lines.append(
+            style.paint(f"  and {len(no_difference) - len(listed)} more; -v lists all", "dim")
+        )
     lines += (style.wrap(f"note: {note}") for note in audit.notes)
     if audit.added:
-        lines += [f"added {count_of(len(audit.added), 'test')}:", style.wrap(", ".join(audit.added), "  ")]
+        lines += [
+            f"added {count_of(len(audit.added), 'test')}:",
+            style.wrap(", ".join(audit.added), "  "),
+        ]
     for (kind, remedy), group in groupby(audit.findings, lambda each: (each.kind, each.remedy)):
         lines.append(style.paint(f"✗ {kind}", "red", "bold"))
         lines += (line for finding in group for line in _diff(finding.message, style))
         lines.append(style.paint(style.wrap(remedy, "  "), "cyan"))
     if audit.findings:
-        return "\n".join([*lines, style.paint(count_of(len(audit.findings), "finding"), "red", "bold")])
+        return "\n".join(
+            [*lines, style.paint(count_of(len(audit.findings), "finding"), "red", "bold")]
+        )
     return "\n".join([*lines, style.paint("✓ clean", "green", "bold")])
 
 

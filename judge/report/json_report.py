@@ -1,7 +1,7 @@
 """Results as JSON."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from judge.model.results import SolutionResult, TestResult
 
@@ -52,6 +52,14 @@ def result_fields(result: SolutionResult) -> dict[str, object]:
 def document(fields: Mapping[str, object]) -> str:
     """In ASCII, so that it is safe on a terminal and the same in every locale."""
     return json.dumps({"format": FORMAT, **fields})
+
+
+def streamed_document(fields: Mapping[str, object], results: Iterable[object]) -> Iterator[str]:
+    """A piece at a time, for results too many to hold."""
+    yield document({**fields, "results": []}).removesuffix("]}")
+    for index, result in enumerate(results):
+        yield ", " * bool(index) + json.dumps(result)
+    yield "]}\n"
 
 
 def results_document(results: Sequence[SolutionResult], protections: Mapping[str, bool]) -> str:

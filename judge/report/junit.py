@@ -14,7 +14,11 @@ def _add_case(
     suite: Element, name: str, seconds: float, verdict: Verdict, message: str, ok: bool
 ) -> None:
     case = SubElement(
-        suite, "testcase", classname=suite.attrib["name"], name=harmless(name), time=f"{seconds:.3f}"
+        suite,
+        "testcase",
+        classname=suite.attrib["name"],
+        name=harmless(name),
+        time=f"{seconds:.3f}",
     )
     text = harmless_lines(f"{verdict}: {message}" if message else verdict.value)
     if verdict is Verdict.SKIP:

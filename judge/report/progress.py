@@ -63,7 +63,9 @@ class Progress:
         steps = self._stage.steps
         elapsed = time.monotonic() - self._started
         if not steps:
-            return f"{self._stage.title} {f'{self._done:,} ' if self._done else ''}{_clock(elapsed)}"
+            return (
+                f"{self._stage.title} {f'{self._done:,} ' if self._done else ''}{_clock(elapsed)}"
+            )
         done = min(self._done, steps)
         bar = "#" * (_BAR * done // steps)
         left = f", {_clock(elapsed * (steps - done) / done)} left" if done and elapsed > 2 else ""

@@ -71,7 +71,9 @@ def solutions_table(results: Sequence[SolutionResult], style: Style) -> str:
         ]
         for result in results
     ]
-    taken = sum(max(map(visible_width, column)) for column in zip(headers[1:], *middle, strict=False))
+    taken = sum(
+        max(map(visible_width, column)) for column in zip(headers[1:], *middle, strict=False)
+    )
     room = style.columns - taken - 2 * (len(headers) - 1)
     longest = max(visible_width(harmless(result.solution)) for result in results)
     name_width = max(len(headers[0]), min(longest, room - 8))
@@ -110,7 +112,7 @@ def _rows_shown(tests: Sequence[TestResult], unfold: bool) -> list[list[TestResu
     alone = {test.name for test in notable[:_FAILURES_SHOWN]}
     last = notable[_FAILURES_SHOWN - 1] if len(notable) > _FAILURES_SHOWN else None
     cut = tests.index(last) + 1 if last else len(tests)
-    runs = groupby(tests[:cut], lambda test: test.name in alone and test.name or (test.verdict,))
+    runs = groupby(tests[:cut], lambda test: (test.name in alone and test.name) or (test.verdict,))
     return [list(run) for _, run in runs] + ([list(tests[cut:])] if tests[cut:] else [])
 
 
@@ -128,7 +130,10 @@ def tests_table(result: SolutionResult, style: Style, unfold: bool = False) -> s
         if len(run) > 1:
             note = ", ".join(f"{n:,} {each}" for each, n in counts.items()) * (len(counts) > 1)
         else:
-            parts = ["close to the limit" * run[0].close_to_limit, run[0].message.partition("\n")[0]]
+            parts = [
+                "close to the limit" * run[0].close_to_limit,
+                run[0].message.partition("\n")[0],
+            ]
             note = "; ".join(filter(None, parts))
         ran = verdict is not Verdict.SKIP
         time = f"{max(test.time_s for test in run) * 1000:.0f}" * ran

@@ -60,5 +60,5 @@ def disk_is_full(outcome: Outcome, folder: Path) -> bool:
         return status.f_bavail * status.f_frsize
 
     complained = b"no space left on device" in outcome.stderr.lower()
-    places = (folder, os.environ.get("TMPDIR", ""))
+    places = (str(folder), os.environ.get("TMPDIR", ""))
     return complained and min(map(free_bytes, places)) < SCRATCH_BYTES

@@ -115,7 +115,9 @@ class _Patience:
         quiet = empty and not asleep and not procfs.is_busy(tree)
         # Between several processes, a pipe might be one of their own.
         active = [place for place in places if place != b"do_wait"]
-        reading = quiet and 1 in (len(tree), len(active)) and any(b"pipe_" in each for each in active)
+        reading = (
+            quiet and 1 in (len(tree), len(active)) and any(b"pipe_" in each for each in active)
+        )
         if not quiet:
             self._quiet_since = time.monotonic()
         confirmed, self._was_reading = reading and self._was_reading, reading

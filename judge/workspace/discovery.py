@@ -44,7 +44,7 @@ class Found(NamedTuple):
 
 def walk(folder: Path, links: list[Path] | None = None) -> Iterator[str]:
     """The files below `folder`, less clutter, as relative paths."""
-    waiting = [("", (os.path.realpath(folder),))]
+    waiting: list[tuple[str, tuple[str, ...]]] = [("", (os.path.realpath(folder),))]
     while waiting:
         prefix, ancestors = waiting.pop()
         try:

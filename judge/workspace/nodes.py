@@ -40,7 +40,9 @@ class Node:
 
     def text(self) -> str:
         if not isinstance(self.value, str):
-            fix = "Write one value here; put it in quotes if it holds ': ' or starts with a bracket."
+            fix = (
+                "Write one value here; put it in quotes if it holds ': ' or starts with a bracket."
+            )
             raise self.error("expected a single value", fix)
         return self.value
 
@@ -96,6 +98,12 @@ class Node:
 class Fields(dict[str, Node]):
     def read(self, key: str, reader: Callable[[Node], T], default: T) -> T:
         return reader(self[key]) if key in self else default
+
+    def entries(self, key: str) -> list[Node]:
+        return self[key].items() if key in self else []
+
+    def members(self, key: str) -> dict[str, Node]:
+        return self[key].mapping() if key in self else {}
 
     def parse(self, key: str, parse: Callable[[str], T], default: T) -> T:
         return self[key].parsed(parse) if key in self else default

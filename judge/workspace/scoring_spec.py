@@ -84,7 +84,7 @@ def _expectation(node: Node) -> Expectation:
         return Expectation(_verdicts(node))
     fields = node.fields(EXPECTATION_KEYS)
     rules = [_rule(node, EXPECTATION_KEYS)]
-    rules += (_rule(each, RULE_KEYS) for each in fields.read("rules", Node.items, []))
+    rules += (_rule(each, RULE_KEYS) for each in fields.entries("rules"))
     return Expectation(
         fields.read("verdict", _verdicts, ()),
         fields.read("score", _score, None),

@@ -66,9 +66,7 @@ def read_spec(root: Node, base: Problem, folder: Path, languages: Collection[str
         output_file=files.parse("output", _file_name, None),
         checker=spec.read("checker", checker, None),
         interactor=spec.read("interactor", checker, None),
-        overrides=tuple(
-            _override(node, comparison) for node in spec.read("overrides", Node.items, [])
-        ),
+        overrides=tuple(_override(node, comparison) for node in spec.entries("overrides")),
         supplied=spec.read("supplied", lambda node: _beside(node, node.text(), folder), None),
         scoring=scoring,
         subtasks=spec.read("subtasks", lambda node: scoring_spec.read_subtasks(node, scoring), ()),
@@ -77,12 +75,12 @@ def read_spec(root: Node, base: Problem, folder: Path, languages: Collection[str
             "input", lambda node: Excerpt(node.text(), node.path, node.line), None
         ),
         validators=tuple(
-            _helper(node, folder, VALIDATOR_KEYS) for node in spec.read("validator", Node.items, [])
+            _helper(node, folder, VALIDATOR_KEYS) for node in spec.entries("validator")
         ),
         generator=spec.read("generator", lambda node: _command(node, folder), None),
         generate={
             _generated_name(name, node): _command(node, folder)
-            for name, node in spec.read("generate", Node.mapping, {}).items()
+            for name, node in spec.members("generate").items()
         },
     )
     if problem.interactor and files:

@@ -106,6 +106,16 @@ def read_test_file(source: Path | bytes | None, raw: bool) -> bytes:
         return file.read()
 
 
+def decode_legacy(data: bytes, last_resort: str) -> str:
+    """A guess. The strict Korean and Chinese encodings come before their lenient supersets."""
+    for encoding in ("utf-8", "euc-kr", "gb2312", "cp949", "gb18030"):
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    return data.decode(last_resort)
+
+
 def fill_constants(data: bytes, constants: Mapping[str, str]) -> bytes:
     def value(match: re.Match[bytes]) -> bytes:
         name = match[1].decode()

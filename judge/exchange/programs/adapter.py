@@ -27,7 +27,9 @@ def command(name: str, key: str) -> list[str]:
 def run(name: str, arguments: list[str]) -> tuple[int, str]:
     """The program shares our standard input and output."""
     with tempfile.TemporaryFile() as stderr:
-        code = subprocess.call(command(name, "run") + arguments + SETTINGS[name]["args"], stderr=stderr)
+        code = subprocess.call(
+            command(name, "run") + arguments + SETTINGS[name]["args"], stderr=stderr
+        )
         stderr.seek(0)
         return code, stderr.read(10_000).decode(errors="replace")
 
@@ -42,7 +44,12 @@ def testlib_share(name: str, arguments: list[str]) -> tuple[float | None, str]:
         return int(partial[1]) / (100 if full_points == 1 else full_points), said
     if code == 7 and points:
         return float(points[1]) / full_points, said
-    if code in (1, 2) and uncaught and not said.startswith("wrong ") and re.search(uncaught, said, re.M):
+    if (
+        code in (1, 2)
+        and uncaught
+        and not said.startswith("wrong ")
+        and re.search(uncaught, said, re.M)
+    ):
         return None, said
     return {0: 1.0, 1: 0.0, 2: 0.0, 4: 0.0, 8: 0.0}.get(code), said
 

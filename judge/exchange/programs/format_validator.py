@@ -51,7 +51,9 @@ class Input:
 
     def word(self, name: str, low: int, high: int, letters: str) -> str:
         word = self.take()
-        self.require(low <= len(word) <= high and set(word) <= set(letters), f"{name} is not allowed")
+        self.require(
+            low <= len(word) <= high and set(word) <= set(letters), f"{name} is not allowed"
+        )
         return word
 
     def choice(self, name: str, options: tuple[str, ...]) -> str:

@@ -28,7 +28,8 @@ if TYPE_CHECKING:
     from typing import Any, NoReturn
 
 _CEILINGS = {
-    kind: resource.getrlimit(kind)[1] for kind in (RLIMIT_CORE, RLIMIT_CPU, RLIMIT_FSIZE, RLIMIT_STACK)
+    kind: resource.getrlimit(kind)[1]
+    for kind in (RLIMIT_CORE, RLIMIT_CPU, RLIMIT_FSIZE, RLIMIT_STACK)
 }
 
 

@@ -95,7 +95,9 @@ def _nothing_to_finalise(marker: object) -> bool:
     doubtful = {kind for kind in set(map(type, objects)) - _plain_types if not _is_plain(kind)}
     if doubtful - {_weakref.ReferenceType}:
         return False
-    return not doubtful or not any(_has_callback(each) for each in objects if type(each) in doubtful)
+    return not doubtful or not any(
+        _has_callback(each) for each in objects if type(each) in doubtful
+    )
 
 
 def _is_plain(kind: type) -> bool:

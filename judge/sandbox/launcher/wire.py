@@ -19,7 +19,7 @@ _INT = 4
 _MOST_DESCRIPTORS = 4
 
 
-def send(channel: _socket.socket, message: object, descriptors: Sequence[int] = ()) -> None:
+def send(channel: _socket.socket, message: Any, descriptors: Sequence[int] = ()) -> None:
     body = marshal.dumps(message, _MARSHAL_VERSION)
     data = len(body).to_bytes(_INT, sys.byteorder) + body
     packed = b"".join([number.to_bytes(_INT, sys.byteorder) for number in descriptors])

@@ -1,0 +1,115 @@
+"""A problem cut down to what judging needs, with no tie to this machine's paths."""
+
+import hashlib
+import io
+import zipfile
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from judge.engine.engine import Engine
+from judge.languages.sources import CompileError
+from judge.model.errors import JudgeError
+from judge.model.problem import Helper, Problem, TestCase
+from judge.workspace.discovery import walk
+from judge.workspace.text import CHUNK, open_test_file
+
+
+class Bundle(NamedTuple):
+    problem: Problem
+    """Its paths are names in `files`."""
+    files: dict[str, Path | bytes]
+    includes: tuple[Path, ...]
+    digest: str
+    """Changes with anything that could change a verdict, and with nothing else."""
+
+    def zipped(self) -> bytes:
+        buffer = io.BytesIO()
+        with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for name, source in self.files.items():
+                with archive.open(name, "w", force_zip64=True) as entry:
+                    entry.writelines(_chunks(source))
+        return buffer.getvalue()
+
+
+def _chunks(source: Path | bytes) -> Iterator[bytes]:
+    file: BinaryIO
+    with open_test_file(source, raw=True) as file:
+        while chunk := file.read(CHUNK):
+            yield chunk
+
+
+def pack(engine: Engine, problem: Problem) -> Bundle:
+    files: dict[str, Path | bytes] = {}
+
+    def file(name: str, source: Path | bytes) -> Path:
+        files[name] = source
+        return Path(name)
+
+    def folder(name: str, source: Path) -> Path:
+        files.update({f"{name}/{each}": source / each for each in sorted(walk(source))})
+        return Path(name)
+
+    def helper(role: str, program: Helper | None) -> Helper | None:
+        if program is None:
+            return None
+        name = f"{role}/{program.path.name}"
+        if program.path.is_dir():
+            return program._replace(path=folder(name, program.path))
+        try:
+            sources, _ = engine.builds.helper_sources(program)
+        except CompileError as error:
+            raise JudgeError(str(error)) from None
+        files.update(
+            {f"{role}/{n}": text for n, text in sources.files.items() if n != sources.main}
+        )
+        return program._replace(path=file(name, program.path))
+
+    tests = tuple(
+        TestCase(
+            test.name,
+            file(f"tests/{number}.in", test.input),
+            None if test.answer is None else file(f"tests/{number}.out", test.answer),
+        )
+        for number, test in enumerate(problem.tests)
+    )
+    kept = ("limits", "language_limits", "comparison", "raw", "input_file", "output_file")
+    kept_too = ("overrides", "scoring", "subtasks")
+    portable = Problem(
+        problem.id,
+        Path("tests"),
+        tests=tests,
+        checker=helper("checker", problem.checker),
+        interactor=helper("interactor", problem.interactor),
+        **{name: getattr(problem, name) for name in (*kept, *kept_too)},
+    )
+    originals = engine.builds.builder.languages.includes
+    includes = tuple(folder(f"include/{number}", each) for number, each in enumerate(originals))
+    digest = hashlib.sha256(repr(portable).encode(errors="backslashreplace"))
+    for name, source in files.items():
+        content = hashlib.sha256()
+        for chunk in _chunks(source):
+            content.update(chunk)
+        digest.update(f"{name!a} {content.hexdigest()}\n".encode())
+    return Bundle(portable, files, includes, digest.hexdigest()[:32])
+
+
+def placed_at(problem: Problem, root: Path) -> Problem:
+    """The bundled problem, once its files lie in `root`."""
+
+    def moved(helper: Helper | None) -> Helper | None:
+        return helper and helper._replace(path=root / helper.path)
+
+    tests = (
+        TestCase(test.name, root / str(test.input), test.answer and root / str(test.answer))
+        for test in problem.tests
+    )
+    return replace(
+        problem,
+        tests_folder=root / problem.tests_folder,
+        tests=tuple(tests),
+        checker=moved(problem.checker),
+        interactor=moved(problem.interactor),
+        private=(root.parent,),
+    )

@@ -1,0 +1,187 @@
+"""Grades on a Dask cluster. A task is a whole submission, since a task costs more than a test."""
+
+import contextlib
+import logging
+import os
+import time
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from itertools import islice
+from queue import Empty, SimpleQueue
+from typing import Any
+
+import judge
+from judge.engine.engine import Engine
+from judge.grading import worker
+from judge.grading.bundle import Bundle
+from judge.grading.graders import Task
+from judge.languages.language import Language
+from judge.model.errors import JudgeError, ToolchainMissingError, UsageError
+from judge.model.events import Notice
+from judge.model.results import SolutionResult
+
+_CONNECT_S = 10
+_NO_WORKERS_S = 30
+_ATTEMPTS = 4
+_RESUME = "What was judged is kept: run the same command again."
+
+
+class ClusterGraders:
+    def __init__(self, client: Any, engine: Engine, bundles: Mapping[str, Bundle]) -> None:
+        self._client = client
+        self._engine = engine
+        self._bundles = bundles
+        options = engine.options._replace(jobs=1)
+        self._setting = worker.Setting(
+            os.urandom(8).hex(), engine.builds.builder.languages, options
+        )
+        self._shipments: dict[str, Any] = {}
+        self._toolchains: dict[str, set[str]] = {}
+        self._unfit: dict[str | None, dict[str, str]] = {}
+        """By language, or None for all: the workers that cannot judge it, and why."""
+
+    def _workers(self) -> dict[str, int]:
+        threads: dict[str, int] = self._client.nthreads()
+        return threads
+
+    def _survey(self, language: str | None) -> set[str]:
+        """The distinct answers of the workers that are fit."""
+        replies = self._client.run(worker.survey, self._setting, language, on_error="return")
+        unfit = self._unfit[language] = {}
+        answers = set()
+        for address, reply in replies.items():
+            if isinstance(reply, OSError) or address in self._unfit[None]:  # gone, or known already
+                continue
+            trouble, answer = (
+                (f"it cannot run the judge: {reply!r}", "")
+                if isinstance(reply, BaseException)
+                else reply
+            )
+            if language is None and not trouble and answer != judge.__version__:
+                trouble = f"it has judge {answer}, not {judge.__version__}"
+            if trouble:
+                unfit[address] = trouble
+                self._engine.listener(
+                    Notice(f"warning: passing over the worker {address}: {trouble}")
+                )
+            else:
+                answers.add(answer)
+        return answers
+
+    def start(self) -> None:
+        deadline = time.monotonic() + _CONNECT_S
+        while not self._workers() and time.monotonic() < deadline:
+            time.sleep(0.2)
+        if not self._survey(None):
+            fix = "Start one with 'dask worker ADDRESS', on Linux, with this judge installed."
+            raise UsageError("the scheduler has no worker that can judge", fix)
+
+    def toolchain(self, language: Language) -> str:
+        if language.id not in self._toolchains:
+            self._toolchains[language.id] = self._survey(language.id)
+        if not self._toolchains[language.id]:
+            reason = next(iter(self._unfit[language.id].values()), "there are none")
+            fix = f"Install {language.name} on the workers."
+            raise ToolchainMissingError(f"no worker can run {language.name}: {reason}", fix)
+        return "".join(sorted(self._toolchains[language.id]))
+
+    def _fit_workers(self, languages: Iterable[str]) -> list[str] | None:
+        """None if any will do, including those that have yet to join."""
+        unfit = {address for each in (None, *languages) for address in self._unfit[each]}
+        fit = [address for address in self._workers() if address not in unfit] if unfit else None
+        if fit == []:
+            raise JudgeError(f"no worker is left that can judge this class. {_RESUME}")
+        return fit
+
+    def _shipment(self, bundle: Bundle) -> Any:
+        """As a task's result it reaches each worker once; scattered, it would die with one."""
+        if bundle.digest not in self._shipments:
+            make = partial(
+                worker.Shipment, bundle.digest, bundle.problem, bundle.includes, bundle.zipped()
+            )
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Sending large graph")
+                self._shipments[bundle.digest] = self._client.submit(
+                    make, key=f"problem-{bundle.digest}", workers=self._fit_workers([])
+                )
+        return self._shipments[bundle.digest]
+
+    def _submit(self, task: Task) -> tuple[Any, list[str] | None]:
+        fit = self._fit_workers(task.languages)
+        work = partial(worker.judge_task, self._setting, task)
+        shipment = self._shipment(self._bundles[task.problem])
+        return self._client.submit(work, shipment, pure=False, workers=fit), fit
+
+    def judge(self, tasks: Iterable[Task]) -> Iterator[tuple[Task, SolutionResult]]:
+        waiting = iter(tasks)
+        finished: SimpleQueue[Any] = SimpleQueue()
+        running: dict[Any, tuple[Task, int, list[str] | None]] = {}
+
+        def launch(task: Task, attempt: int) -> None:
+            future, fit = self._submit(task)
+            running[future] = task, attempt, fit
+            future.add_done_callback(finished.put)
+
+        window = 4 * sum(self._workers().values()) + 8
+        deserted_s = 0
+        while True:
+            for task in islice(waiting, max(0, window - len(running))):
+                launch(task, 1)
+            if not running:
+                return
+            try:
+                future = finished.get(timeout=1)
+            except Empty:
+                alive = self._workers().keys()
+                stuck = any(alive.isdisjoint(fit or alive) for _, _, fit in running.values())
+                deserted_s = deserted_s + 1 if stuck else 0
+                if deserted_s > _NO_WORKERS_S:
+                    raise JudgeError(f"the cluster has lost its workers. {_RESUME}") from None
+                continue
+            task, attempt, _ = running.pop(future)
+            try:
+                result = future.result(timeout=_NO_WORKERS_S)
+            except (
+                Exception
+            ) as error:  # whatever Dask or a worker raised; never the student's doing
+                if attempt == _ATTEMPTS:
+                    raise JudgeError(f"the cluster failed: {error!r}. {_RESUME}") from None
+                launch(task, attempt + 1)
+            else:
+                yield task, result
+
+    def finish(self) -> None:
+        with contextlib.suppress(Exception):  # the scheduler may be gone, and its workers with it
+            self._client.run(worker.finish, self._setting.token, on_error="ignore")
+
+
+@contextlib.contextmanager
+def connect(
+    address: str, engine: Engine, bundles: Mapping[str, Bundle]
+) -> Iterator[ClusterGraders]:
+    try:
+        import distributed
+    except ImportError:
+        raise UsageError("--scheduler needs Dask", "Install it: pip install '.[cluster]'") from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+    client_type: Any = distributed.Client
+    try:
+        client = client_type(address, timeout=_CONNECT_S, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        fix = "Check the address, and that 'dask scheduler' runs there."
+        raise UsageError(f"cannot reach the scheduler {address}: {error}", fix) from None
+    graders = ClusterGraders(client, engine, bundles)
+    try:
+        graders.start()
+        yield graders
+    except Exception as error:
+        if isinstance(error, UsageError | JudgeError) or (
+            client.status == "running" and not isinstance(error, OSError)
+        ):
+            raise
+        raise JudgeError(f"lost the scheduler: {error}. {_RESUME}") from None
+    finally:
+        if client.status == "running":
+            graders.finish()
+        client.close()

@@ -1,0 +1,113 @@
+"""Results in SQLite, written as they come."""
+
+import contextlib
+import fcntl
+import json
+import os
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from judge.model.errors import JudgeError, UsageError
+from judge.model.results import Evidence, Snippet, SolutionResult, SubtaskResult, TestResult
+from judge.model.verdict import Verdict
+
+FILE = "results.sqlite"
+VERSION = 1
+_SCHEMA = f"""
+    BEGIN;
+    CREATE TABLE results (
+        student TEXT NOT NULL,
+        problem TEXT NOT NULL,
+        fingerprint TEXT,  -- of all that went into the result; NULL if it must not be reused
+        verdict TEXT NOT NULL,
+        score REAL,  -- NULL if it could not be graded
+        details BLOB NOT NULL,  -- zlib-compressed JSON
+        PRIMARY KEY (student, problem)
+    );
+    PRAGMA user_version = {VERSION};
+    COMMIT;
+"""
+
+
+def _encode(result: SolutionResult) -> bytes:
+    def evidence(shown: Evidence) -> dict[str, object]:
+        fields = shown._asdict().items()
+        return {k: v._asdict() if isinstance(v, Snippet) else v for k, v in fields if v}
+
+    tests = [{**vars(t), "evidence": t.evidence and evidence(t.evidence)} for t in result.tests]
+    subtasks = [subtask._asdict() for subtask in result.subtasks]
+    return zlib.compress(
+        json.dumps({**vars(result), "tests": tests, "subtasks": subtasks}).encode(), 1
+    )
+
+
+def _decode(details: bytes) -> SolutionResult:
+    def typed(fields: dict[str, Any]) -> dict[str, Any]:
+        fields = {k: tuple(v) if isinstance(v, list) else v for k, v in fields.items()}
+        return fields | ({"verdict": Verdict(fields["verdict"])} if "verdict" in fields else {})
+
+    def test(fields: dict[str, Any]) -> TestResult:
+        if shown := fields["evidence"]:
+            parts = {k: Snippet(**typed(v)) if isinstance(v, dict) else v for k, v in shown.items()}
+            fields["evidence"] = Evidence(**typed(parts))
+        fields["verdict"] = Verdict(fields["verdict"])
+        return TestResult(**fields)
+
+    fields = json.loads(zlib.decompress(details))
+    fields["tests"] = list(map(test, fields["tests"]))
+    fields["subtasks"] = [SubtaskResult(**typed(each)) for each in fields["subtasks"]]
+    return SolutionResult(**typed(fields))
+
+
+class Gradebook:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    def fingerprints(self) -> dict[tuple[str, str], str | None]:
+        rows = self._connection.execute("SELECT student, problem, fingerprint FROM results")
+        return {(student, problem): fingerprint for student, problem, fingerprint in rows}
+
+    def put(
+        self, student: str, result: SolutionResult, fingerprint: str | None, graded: bool
+    ) -> None:
+        score = result.score if graded else None
+        row = student, result.problem, fingerprint, result.verdict.value, score, _encode(result)
+        self._connection.execute("INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?)", row)
+
+    def get(self, student: str, problem: str) -> tuple[SolutionResult, bool]:
+        """The result, and whether its score is a mark."""
+        query = "SELECT details, score FROM results WHERE student = ? AND problem = ?"
+        details, score = self._connection.execute(query, (student, problem)).fetchone()
+        return _decode(details), score is not None
+
+
+@contextlib.contextmanager
+def open_gradebook(folder: Path) -> Iterator[Gradebook]:
+    path = folder / FILE
+    with contextlib.ExitStack() as stack:
+        lock = os.open(folder, os.O_RDONLY)
+        stack.callback(os.close, lock)
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise UsageError("another judge is grading into it", "Wait for that.", folder) from None
+        try:
+            connection = sqlite3.connect(path, isolation_level=None)
+            stack.callback(connection.close)
+            version = connection.execute("PRAGMA user_version").fetchone()[0]
+            if version > VERSION:
+                raise UsageError("was written by a newer judge", "Upgrade the judge.", path)
+            # Each row is a transaction. A crash can lose the last few, but never damage the rest.
+            connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
+            if not version:
+                connection.executescript(_SCHEMA)
+            yield Gradebook(connection)
+        except sqlite3.OperationalError as error:
+            advice = "What was judged is kept: mend that, then run the same command again."
+            raise JudgeError(f"cannot write {path}: {error}. {advice}") from None
+        except (sqlite3.DatabaseError, zlib.error) as error:
+            fix = "Move it away to grade afresh, or choose another --out."
+            raise UsageError(f"is damaged, or is not a gradebook: {error}", fix, path) from None
