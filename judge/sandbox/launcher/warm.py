@@ -62,7 +62,10 @@ def _rehearse() -> None:
 
 def _shut_down(streams: list[object]) -> None:
     """The last exit handler. Skips tearing down the interpreter where nobody could tell."""
-    if _ended_plainly() and streams == [sys.stdout, sys.stderr] and _nothing_to_finalise(streams):
+    objects = gc.get_objects()
+    if id(streams) not in map(id, objects):
+        return  # the program has frozen its own objects, and they must stay so
+    if _ended_plainly() and streams == [sys.stdout, sys.stderr] and _nothing_to_finalise(objects):
         try:
             sys.stdout.flush()
             sys.stderr.flush()
@@ -71,6 +74,7 @@ def _shut_down(streams: list[object]) -> None:
         else:
             kernel.flush_c_streams(None)
             os._exit(0)
+    del objects
     gc.unfreeze()
 
 
@@ -87,11 +91,8 @@ def _ended_plainly() -> bool:
     )
 
 
-def _nothing_to_finalise(marker: object) -> bool:
-    """Whether no object made since the fork would run code on its way out."""
-    objects = gc.get_objects()
-    if len(objects) > 200_000 or id(marker) not in map(id, objects):  # or the program froze them
-        return False
+def _nothing_to_finalise(objects: list[object]) -> bool:
+    """Whether none of the objects made since the fork would run code on its way out."""
     doubtful = {kind for kind in set(map(type, objects)) - _plain_types if not _is_plain(kind)}
     if doubtful - {_weakref.ReferenceType}:
         return False

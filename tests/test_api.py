@@ -1,0 +1,33 @@
+import re
+import sys
+
+import pytest
+
+import judge
+from tests.support import ROOT, SUM
+
+
+def test_the_offered_names_exist_and_are_documented():
+    manual = (ROOT / "docs/api.md").read_text()
+    for name in judge.__all__:
+        assert getattr(judge, name).__name__ == name
+        assert f"| `{name}" in manual
+
+
+def test_results_are_values_and_nothing_is_printed(ws, capfd):
+    ws.problem("expect: {quiet.py: WA}", solutions={"quiet.py": ""})
+    problem = judge.load_problem("p", ws.root)
+    stored = judge.judge_solution(problem, problem.solutions[0])
+    assert (stored.verdict, stored.ok, stored.first_failure.name) == ("WA", True, "1")
+    mine = judge.judge_solution(problem, ws.write("mine.txt", SUM), language="python", jobs=1)
+    assert (mine.verdict, mine.score) == (judge.Verdict.AC, 100)
+    with pytest.raises(judge.UsageError):
+        judge.judge_solution(problem, "missing.py")
+    assert capfd.readouterr() == ("", "")
+
+
+def test_the_documented_example_runs(ws):
+    example = re.search(r"(?s)```python\n(.*?)```", (ROOT / "docs/api.md").read_text())[1]
+    ws.problem(solutions={"a.py": SUM, "b.py": ""}).write("test_solutions.py", example)
+    ws.command = [sys.executable, "-m", "pytest"]
+    assert "1 failed, 1 passed" in ws.judge("-q", code=1).stdout

@@ -1,0 +1,104 @@
+import pytest
+
+from tests.support import SUM, need
+
+
+def judged_by(ws, checker, settings="", **options):
+    spec = f"checker: {{program: c.py, time_limit: 0.5, {settings}}}"
+    return ws.problem(spec, beside={"c.py": f"import sys\n{checker}"}).submit(SUM, **options)
+
+
+@pytest.mark.parametrize(
+    ("said", "code", "settings", "verdict", "score"),
+    [
+        ("ok", 0, "", "AC", 100),
+        ("wrong answer", 1, "", "WA", 0),
+        ("wrong output format", 2, "", "WA", 0),
+        ("FAIL", 3, "", "JE", 0),
+        ("odd", 5, "", "JE", 0),
+        ("points 0.25 so-so", 7, "", "PA", 25),
+        ("points 1", 7, "", "AC", 100),
+        ("points 0", 7, "", "WA", 0),
+        ("points 4", 7, "full_points: 10", "PA", 40),
+        ("points 4", 7, "", "JE", 0),
+        ("points nan", 7, "", "JE", 0),
+        ("nothing", 7, "", "JE", 0),
+        ("partially correct (0)", 0, "", "WA", 0),
+        ("partially correct (30)", 30, "", "PA", 30),
+    ],
+)
+def test_testlib_protocol(ws, said, code, settings, verdict, score):
+    result = judged_by(ws, f"print({said!r}, file=sys.stderr); sys.exit({code})", settings)
+    assert (result["verdict"], result["score"]) == (verdict, score)
+    assert said in result["tests"][0]["message"]
+
+
+@pytest.mark.parametrize(
+    ("files", "code", "verdict", "score"),
+    [
+        ({}, 42, "AC", 100),
+        ({}, 43, "WA", 0),
+        ({}, 0, "JE", 0),
+        ({"score.txt": 1}, 42, "PA", 25),
+        ({"score_multiplier.txt": 0.5}, 42, "PA", 50),
+        ({"score.txt": 5}, 42, "JE", 0),
+        ({"score.txt": 1}, 43, "JE", 0),
+        ({"score.txt": 1, "score_multiplier.txt": 1}, 42, "JE", 0),
+    ],
+)
+def test_kattis_protocol(ws, files, code, verdict, score):
+    checker = f"for n, v in {files}.items(): open(sys.argv[3] + n, 'w').write(str(v))\nexit({code})"
+    result = judged_by(ws, checker, "protocol: kattis, full_points: 4")
+    assert (result["verdict"], result["score"]) == (verdict, score)
+
+
+def test_each_protocol_gets_its_files_in_its_own_order(ws):
+    texts = "[open(name).read().strip() for name in sys.argv[1:{}]]"
+    ws.problem(tests={"1": ("1 2", "answer")})
+    ws.write("problems/p/t.py", f"import sys; sys.exit(str({texts.format(4)}))")
+    ws.write(
+        "problems/p/k.py",
+        f"import sys; print({texts.format(3)}, input(), sys.argv[4:], "
+        "file=open(sys.argv[3] + 'judgemessage.txt', 'w')); exit(43)",
+    )
+    ws.write("problems/p/problem.yaml", "checker: t.py")
+    assert ws.test(SUM)["message"] == "['1 2', '3', 'answer']"
+    ws.write("problems/p/problem.yaml", "checker: {program: k.py, protocol: kattis, args: a b}")
+    assert ws.test(SUM)["message"] == "['1 2', 'answer'] 3 ['a', 'b']"
+
+
+@pytest.mark.parametrize(
+    ("checker", "words"),
+    [
+        ("raise ValueError('oops')", "ValueError: oops"),
+        ("while True: pass", "ran out of time"),
+        ("import time; time.sleep(99)", "idle"),
+        ("import os; os.abort()", "SIGABRT"),
+        ("def", "does not compile"),
+    ],
+)
+def test_a_broken_checker_is_never_the_solutions_fault(ws, checker, words):
+    result = judged_by(ws, checker)
+    assert result["verdict"] == "JE" and words in result["message"]
+    ws.judge("submit", "p", "sol.py", code=3)
+
+
+@pytest.mark.parametrize(
+    ("program", "name", "source"),
+    [
+        ("node", "c.js", "throw new Error('oops')"),
+        ("javac", "c.java", "class C { public static void main(String[] a) { a[9] = null; } }"),
+        ("go", "c.go", 'package main\nfunc main() { panic("oops") }'),
+    ],
+)
+def test_an_exception_in_any_language_is_je(ws, program, name, source):
+    need(program)
+    assert ws.problem(f"checker: {name}", beside={name: source}).submit(SUM)["verdict"] == "JE"
+
+
+def test_what_lies_beside_a_checker_is_found(ws):
+    need("g++")
+    beside = {"c.cpp": '#include "testlib.h"\nint main() { return OK; }', "testlib.h": "int OK;"}
+    assert ws.problem("checker: c.cpp", beside=beside).submit("")["verdict"] == "AC"
+    beside = {"c.py": "import common", "common.py": ""}
+    assert ws.problem("checker: c.py", beside=beside).submit("")["verdict"] == "AC"

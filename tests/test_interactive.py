@@ -1,0 +1,82 @@
+import pytest
+
+from tests.support import busy_cores
+
+# Says 1, and accepts only the reply 2.
+INTERACTOR = """
+import sys
+print(1, flush=True)
+reply = sys.stdin.readline().strip()
+{pause}
+if not reply: raise EOFError
+print("bye", flush=True)
+sys.exit({accept} if reply == "2" else {reject})
+"""
+CODES = {"testlib": {"accept": 0, "reject": 1}, "kattis": {"accept": 42, "reject": 43}}
+RACES = {
+    "right.py": ("input(); print(2)", "AC"),
+    "wrong_then_eof.py": ("input(); print(5, flush=True); input(); input()", "WA"),
+    "wrong_then_floods.py": ("input()\nwhile True: print(5, flush=True)", "WA"),
+    "wrong_then_crashes.py": ("import os; os.write(1, b'5\\n'); os.abort()", "WA"),
+    "right_then_crashes.py": ("import os; os.write(1, b'2\\n'); os.abort()", "RE"),
+    "crashes.py": ("import os; os._exit(1)", "RE"),
+}
+
+
+def interactive(ws, protocol="testlib", pause="", tests=1, solutions=None):
+    spec = f"time_limit: 0.3\ninteractor: {{program: i.py, protocol: {protocol}, time_limit: 1}}"
+    source = INTERACTOR.format(pause=pause, **CODES[protocol])
+    return ws.problem(spec, {str(n): ("",) for n in range(tests)}, solutions, {"i.py": source})
+
+
+@pytest.mark.parametrize("protocol", CODES)
+def test_races_end_the_same_way_every_time(ws, protocol):
+    interactive(ws, protocol, tests=100, solutions={name: s for name, (s, _) in RACES.items()})
+    with busy_cores(1):
+        results = ws.json("run", "-j4")["results"]
+    seen = {each["solution"]: {test["verdict"] for test in each["tests"]} for each in results}
+    assert seen == {name: {verdict} for name, (_, verdict) in RACES.items()}
+
+
+def test_a_slow_rejection_still_comes_before_the_crash(ws):
+    interactive(ws, pause="import time; time.sleep(1.5)")
+    assert ws.test(RACES["wrong_then_crashes.py"][0])["verdict"] == "WA"
+
+
+def test_a_stall_hints_at_flushing(ws):
+    test = interactive(ws).test("import sys; input(); print(2); sys.stdin.readline()")
+    assert test["verdict"] == "TLE" and "flush" in test["message"]
+
+
+@pytest.mark.parametrize("pause", ["1/0", "while True: pass"])
+def test_a_broken_interactor_is_je(ws, pause):
+    assert interactive(ws, pause=pause).test("input(); print(2); input()")["verdict"] == "JE"
+
+
+def test_a_failure_shows_both_directions(ws):
+    interactive(ws).write("a.py", RACES["wrong_then_eof.py"][0])
+    assert "  < 1\n  > 5\n  < bye\n" in ws.judge("submit", "p", "a.py", code=1).stdout
+
+
+def test_a_long_dialogue_is_shortened(ws):
+    talker = "for n in range(5000): print(n, flush=True); input()\nexit(1)"
+    ws.problem("interactor: i.py", {"1": ("",)}, beside={"i.py": talker})
+    ws.write("a.py", "while True: print(input())")
+    shown = ws.judge("submit", "p", "a.py", code=1).stdout
+    assert "> 4999" in shown and "9,984 lines left out" in shown
+
+
+def test_the_checker_judges_what_a_testlib_interactor_wrote(ws):
+    beside = {
+        "i.py": "import sys; open(sys.argv[2], 'w').write(input())",
+        "c.py": "import sys; sys.exit(open(sys.argv[2]).read() != open(sys.argv[3]).read().strip())",
+    }
+    ws.problem(
+        "interactor: i.py\nchecker: c.py", None, {"3.py": "print(3)", "4.py": "print(4)"}, beside
+    )
+    assert ws.verdicts() == {"3.py": "AC", "4.py": "WA"}
+
+
+def test_the_solution_never_sees_the_input(ws):
+    ws.problem("interactor: i.py", beside={"i.py": "import sys; sys.exit(input() != '[]')"})
+    assert ws.test("import os; print(os.listdir())")["verdict"] == "AC"

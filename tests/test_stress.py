@@ -1,0 +1,128 @@
+import pytest
+
+from tests.support import SUM, need
+
+ARRAY = "n: 1..10^5; a[n]: -10^9..10^9"
+READ = "input(); a = list(map(int, input().split()))\n"
+TOTAL = READ + "print(sum(a))"
+GENERATOR = """
+import random, sys
+random.seed(int(sys.argv[1]))
+n = random.randint(1, 40)
+print(n)
+print(*(random.randint(0, 10**9) for _ in range(n)))
+"""
+
+
+def stress(ws, wrong, *options, right=TOTAL, source=("--format", ARRAY), code=1):
+    ws.files(".", {"wrong.py": wrong, "right.py": right})
+    return ws.json(
+        "stress", "wrong.py", "--against", "right.py", *source, "--seed", "1", *options, code=code
+    )
+
+
+@pytest.mark.parametrize(
+    ("wrong", "verdict", "count"),
+    [
+        ("print(max(sum(a), 0))", "WA", 1),
+        ("print((sum(a) + 2**31) % 2**32 - 2**31)", "WA", 3),
+        ("print(sum(a[:99]))", "WA", 100),
+        ("print(sum(a) if len(a) < 4 else 1 // 0)", "RE", 4),
+        ("print(sum(a)); x = b'x' * (len(a) > 1) * (99 << 20)", "MLE", 2),
+        ("while len(a) > 1: pass\nprint(sum(a))", "TLE", 2),
+    ],
+)
+def test_finds_and_shrinks_with_no_workspace(ws, wrong, verdict, count):
+    limits = ["--memory-limit", "64", "--time-limit", "0.2", "--seconds", "60"]
+    report = stress(ws, READ + wrong, *limits)
+    assert (report["verdict"], int(report["input"].split()[0])) == (verdict, count)
+    assert int(report["expected"]) == sum(map(int, report["input"].split()[1:]))
+
+
+def test_a_python_generator_is_shrunk_the_same_with_any_workers(ws):
+    ws.write("g.py", GENERATOR)
+    wrong = READ + "print(sum(a) - (a != sorted(a)))"
+    reports = [stress(ws, wrong, "-j", jobs, source=("--generator", "g.py")) for jobs in "13"]
+    assert reports[0] == reports[1]
+    assert reports[0]["input"] == "2\n1 0\n"
+
+
+def test_another_generator_is_shrunk_through_the_format(ws):
+    need("gcc")
+    ws.write("g.c", 'int main(int n, char** v) { __builtin_printf("4\\n7 -5 %.5s 9\\n", v[1]); }')
+    source = ("--generator", "g.c", "--format", ARRAY)
+    assert stress(ws, READ + "print(sum(map(abs, a)))", source=source)["input"] == "1\n-1\n"
+
+
+def test_says_how_many_distinct_inputs_it_tried(ws):
+    report = stress(ws, SUM, "--seconds", "60", right=SUM, source=("--format", "n: 1..5"), code=0)
+    assert (report["found"], report["distinct"]) == (False, 5)
+
+
+@pytest.mark.parametrize(
+    ("generator", "reference", "words"),
+    [
+        ("print(1, 2)", SUM, "the same input"),
+        ("print(0, 2)", SUM, "invalid input"),
+        ("1/0", SUM, "the generator fails"),
+        (
+            "import random; print(random.randint(1, 9), 2)",
+            "1/0",
+            "the reference reference.py fails",
+        ),
+    ],
+)
+def test_other_programs_faults_are_named(ws, generator, reference, words):
+    spec = "input: 'a: 1..9, b: 1..9'\ngenerator: g.py"
+    ws.problem(spec, solutions={"reference.py": reference, "a.py": SUM}, beside={"g.py": generator})
+    assert words in ws.refusal("stress", "p", "solutions/p/a.py")
+
+
+def test_a_failing_stored_test_is_shrunk_and_saved(ws):
+    spec = "input: |\n  n: 1..50\n  a[n]: 0..10^9"
+    ws.problem(spec, {"1": ("4\n1 2 123456789 3\n", "123456795\n")}, {"reference.py": TOTAL})
+    ws.write("a.py", READ + "print(sum(a) + (123456789 in a))")
+    assert "judge stress p a.py" in ws.judge("submit", "p", "a.py", code=1).stdout
+    assert "stored test 1" in ws.judge("stress", "p", "a.py", "--save", code=1).stdout
+    assert (ws.root / "testcases/p/stress-1.in").read_text() == "1\n123456789\n"
+
+
+def test_puyos_chain_per_group_needs_eight_puyos(ws):
+    wrong = "solutions/puyo-11559/wrong_chain_per_group.py"
+    report = ws.copy_bundled("puyo-11559").json(
+        "stress", "puyo-11559", wrong, "--seed", "1", code=1
+    )
+    assert sum(map(str.isalpha, report["input"])) == 8
+
+
+@pytest.mark.parametrize(
+    ("statement", "cause"),
+    [
+        ("std::vector<int> v(n); return v[n * 99999999];", "Assertion"),
+        ("int* volatile p = nullptr; return *p;", "null pointer"),
+        ("volatile int zero = n - 1; return 7 / zero;", "division by zero"),
+        ("return std::vector<int>().at(n);", "out_of_range"),
+    ],
+)
+def test_a_crash_names_its_line(ws, statement, cause):
+    need("g++")
+    ws.problem().write(
+        "my sol.cpp", f"#include <vector>\nint main(int n, char**) {{\n{statement}\n}}"
+    )
+    test = ws.json("submit", "p", "my sol.cpp")["results"][0]["tests"][0]
+    assert test["verdict"] == "RE"
+    assert (
+        "SIG" in test["message"]
+        and "my sol.cpp:3: " in test["message"]
+        and cause in test["message"]
+    )
+
+
+def test_sanitize_exposes_a_read_that_passes_by_luck(ws):
+    need("gcc")
+    source = (
+        'int a[4];\nint main(int n, char** v) { volatile int x = a[n + 3]; __builtin_puts("3"); }'
+    )
+    assert ws.problem().test(source, name="a.c")["verdict"] == "AC"
+    test = ws.test(source, "--sanitize", name="a.c")
+    assert test["verdict"] == "RE" and test["message"].startswith("a.c:2: ")
