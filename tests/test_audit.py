@@ -98,3 +98,14 @@ def test_weak_checkers(ws, test, words):
 def test_a_new_problem_reaches_a_clean_audit(ws, kind):
     ws.judge("new", "p", "--kind", kind)
     assert audit(ws, "--fix", code=0)["added"]
+
+
+def test_a_reference_that_crashes_on_valid_input(ws):
+    reference = "a, b = map(int, input().split())\nprint(100 // (a - b))"
+    ws.problem(FORMAT, {"1": ("2 1", "100")}, {"reference.py": reference})
+    assert "RE on a valid input" in messages(audit(ws, code=1), "answer")[0]
+
+
+def test_a_doubtful_reference_answers_no_new_test(ws):
+    ws.problem(FORMAT, {"1": ("2 1", "4")}, {"reference.py": SUM})
+    assert audit(ws, "--fix", code=1)["added"] == []

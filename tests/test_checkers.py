@@ -71,6 +71,7 @@ def test_each_protocol_gets_its_files_in_its_own_order(ws):
     ("checker", "words"),
     [
         ("raise ValueError('oops')", "ValueError: oops"),
+        ("print('case 1: ', end='', file=sys.stderr); 1/0", "ZeroDivisionError"),
         ("while True: pass", "ran out of time"),
         ("import time; time.sleep(99)", "idle"),
         ("import os; os.abort()", "SIGABRT"),
@@ -100,5 +101,5 @@ def test_what_lies_beside_a_checker_is_found(ws):
     need("g++")
     beside = {"c.cpp": '#include "testlib.h"\nint main() { return OK; }', "testlib.h": "int OK;"}
     assert ws.problem("checker: c.cpp", beside=beside).submit("")["verdict"] == "AC"
-    beside = {"c.py": "import common", "common.py": ""}
+    beside = {"c.py": "import sys, common", "common.py": "from lib import a", "lib/a.py": ""}
     assert ws.problem("checker: c.py", beside=beside).submit("")["verdict"] == "AC"

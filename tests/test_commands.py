@@ -140,7 +140,8 @@ def test_add_test_from_a_pipe_a_file_and_a_paste(ws):
     answers = {str(path.relative_to(folder)): path.read_text() for path in folder.rglob("*.out")}
     assert answers == {
         **dict.fromkeys(["1.out", "edge.out", "edge-2.out"], "3\n"),
-        **{"added-1.out": "9\n", "a/b.out": "18\n"},
+        "added-1.out": "9\n",
+        "a/b.out": "18\n",
     }
     assert "line 1, value 2: b = 0, expected 1..9" in ws.refusal("add-test", "p", stdin="1 0\n")
 
@@ -195,3 +196,16 @@ def test_the_wheel_holds_all_that_the_package_needs(ws, tmp_path):
     ws.command, ws.env = [tmp_path / "lib/bin/judge"], {"PYTHONPATH": str(tmp_path / "lib")}
     ws.judge("new", "first")
     assert ws.verdicts(code=0) == {"reference.py": "AC"}
+
+
+def test_keep_takes_a_files_headers_along(ws):
+    need("gcc")
+    ws.problem().write("q.h", '#define Q "3"')
+    ws.submit('#include "q.h"\nint main() { __builtin_puts(Q); }', "--keep", name="mine.c")
+    assert ws.verdicts() == {"mine": "AC"}
+
+
+def test_a_subtask_can_be_given_its_first_test(ws):
+    ws.problem("subtasks: [{name: s, points: 9, tests: 's/*'}]", {}, {"reference.py": SUM})
+    ws.judge("add-test", "p", "--name", "s/1", stdin="1 1\n")
+    assert ws.scores() == {"reference.py": 9}

@@ -57,7 +57,7 @@ def test_every_student_has_a_row_and_every_zero_a_reason(ws):
         "absent/other.py": SUM,
         "word/p.docx": "",
         "two/p.py": SUM,
-        "two/old/p.py": SUM,
+        "two/old/p.py": SUM + " # old",
         "junk.zip": "not a zip",
         "=1+1/p.py": "while True: pass",
     }
@@ -249,3 +249,18 @@ def test_an_unreachable_scheduler(ws):
         assert "cannot reach" in ws.refusal(
             "grade", "class", "--out", "out", "--scheduler", address
         )
+
+
+@pytest.mark.parametrize(
+    ("files", "students"),
+    [
+        (["README.txt", "hw/p.py", "hw/al/p.py", "hw/bo/p.py"], ["al", "bo"]),
+        (["al/src/p.py", "al/docs/notes.txt"], ["al"]),
+        (["al/p/p.py", "al/p/brute.py", "bo/p.py", "bo/p/in.txt", "bo/old/p.py"], ["al", "bo"]),
+        (["al/p.py", "bo/p.py", "earlier/results.sqlite"], ["al", "bo"]),
+    ],
+)
+def test_untidy_layouts(ws, files, students):
+    ws.problem().files("class", dict.fromkeys(files, SUM))
+    grade(ws)
+    assert marks(ws)[1:] == [[student, "100", "100"] for student in students]

@@ -175,6 +175,8 @@ def test_modern_groups_with_requirements_and_links(ws):
         ({"problem.yaml": MODERN, "data/secret/1.yaml": "args: [x]"}, "arguments"),
         ({"problem.yaml": "validator_flags: odd"}, "no flag 'odd'"),
         ({"problem.yaml": "name: a\nlimits: {memory: much}"}, "pack/problem.yaml:2"),
+        ({"problem.yaml": "type: scorring"}, "Did you mean 'scoring'?"),
+        ({"output_validator/v.py": ""}, "does not use"),
         ({"data/secret/2.in": ""}, "pack/data/secret/2.in"),
     ],
 )

@@ -80,3 +80,10 @@ def test_the_checker_judges_what_a_testlib_interactor_wrote(ws):
 def test_the_solution_never_sees_the_input(ws):
     ws.problem("interactor: i.py", beside={"i.py": "import sys; sys.exit(input() != '[]')"})
     assert ws.test("import os; print(os.listdir())")["verdict"] == "AC"
+
+
+def test_an_interactor_may_close_its_output(ws):
+    talker = "import os; os.write(1, b'1 2'); os.close(1); exit(input() != '3')"
+    ws.problem("interactor: i.py", beside={"i.py": talker})
+    assert ws.test("print(sum(map(int, open(0).read().split())))")["verdict"] == "AC"
+    assert ws.test("print(len(open(0).read().split()))")["verdict"] == "WA"

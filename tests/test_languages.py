@@ -226,3 +226,25 @@ def test_doctor_tries_each_toolchain(ws):
     status = {each["language"]: each["status"] for each in report["languages"]}
     assert (status["python"], status["go"], status["c"]) == ("ok", "missing", "broken")
     assert all(report["protections"].values())
+
+
+def test_node_may_exit_straight_after_a_large_output(ws):
+    need("node")
+    ws.problem(tests={"1": ("", "1\n" * 2_000_000)})
+    source = 'console.log("1\\n".repeat(2000000)); process.exit(0)'
+    assert ws.test(source, name="a.js")["verdict"] == "AC"
+
+
+def test_a_global_may_have_a_name_from_the_c_library(ws):
+    need("g++")
+    source = '#include <cstdio>\nint strlen, memcpy;\nint main() { std::printf("%s\\n", "3"); }'
+    assert ws.problem().test(source, name="a.cpp")["verdict"] == "AC"
+
+
+def test_a_header_folder_in_the_flags_counts_like_an_include(ws):
+    need("gcc")
+    ws.problem().write("judge.yaml", f"languages: {{c: {{flags: -I{ws.root}/ext}}}}")
+    source = "#include <k.h>\nint main() { __builtin_puts(K); }"
+    for value, verdict in (("3", "AC"), ("44", "WA")):
+        ws.write("ext/k.h", f'#define K "{value}"')
+        assert ws.test(source, name="a.c")["verdict"] == verdict

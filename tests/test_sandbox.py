@@ -169,7 +169,7 @@ def test_its_input_and_its_build_are_read_only(scene):
 
 
 def test_scratch_is_new_for_each_test_however_it_was_left(scene):
-    scene.problem(tests={name: ("", "0") for name in "123"})
+    scene.problem(tests=dict.fromkeys("123", ("", "0")))
     source = """
         import os
         print(len(os.listdir()))

@@ -168,3 +168,8 @@ def test_the_schema_takes_every_bundled_spec_and_refuses_a_bad_one():
         jsonschema.validate(yaml.safe_load(path.read_text()), SCHEMA)
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({"time_limit": "soon"}, SCHEMA)
+
+
+def test_two_namings_never_hide_each_other(ws):
+    ws.problem(solutions={"a.py": SUM}).files("testcases/p", {"input1.txt": "", "output1.txt": ""})
+    assert "is the same test as" in ws.refusal("run")

@@ -36,6 +36,10 @@ def test_verdict(ws, source, verdict, words):
         ("volatile char a[1 << 30]; int main() { for (auto& c : a) c = 1; }", ["MLE"]),
         ("volatile char a[1L << 44]; int main() { a[1] = 1; }", ["MLE"]),
         ("int main() { auto p = new volatile char[1L << 44]; p[0] = 1; }", ["MLE"]),
+        (
+            "volatile char a[3L << 30], b[3L << 30]; int main() { for (auto& c : a) c = b[0]; }",
+            ["MLE"],
+        ),
         ('char a[1 << 30]; int main() { __builtin_puts("3"); }', ["AC"]),
         (
             "int f(int n) { volatile int x = n; return f(n + 1) + x; } int main() { return f(0); }",

@@ -47,6 +47,7 @@ PROGRAMS = {
     "exit-3": "print('x'); exit(3)",
     "exit-text": "raise SystemExit('why')",
     "exit-cleared": "import sys; leave = sys.exit; print('x'); (globals().clear, leave)[0](); 1/0",
+    "exit-scrubbed": "import os, sys\nfor name in [n for n in globals() if n != 'sys']: del globals()[name]\nsys.exit(5)",
     "hard-exit": "import os; print('lost'); os._exit(4)",
     "traceback": "def f(): raise ValueError('x')\ntry: f()\nexcept ValueError as e: raise KeyError(1) from e",
     "excepthook": "import sys; sys.excepthook = lambda *a: print('hook'); 1/0",

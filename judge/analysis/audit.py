@@ -8,23 +8,25 @@ from typing import TypeVar
 
 from judge.analysis import bounds, corpus, timing, weak_checker
 from judge.analysis.bounds import Bound
-from judge.analysis.corpus import Specimen
+from judge.analysis.corpus import Specimen, Unanswered
 from judge.analysis.duel import Duel
 from judge.analysis.findings import Audit, Finding, Mutation
 from judge.analysis.mutation import Mutant
 from judge.analysis.survivors import MOST_MUTANTS, MutantRunner
 from judge.analysis.validity import Validity
 from judge.engine import authoring
-from judge.engine.engine import Engine
+from judge.engine.engine import Engine, Job
 from judge.inputs.validate import Reached
 from judge.model.errors import JudgeError
 from judge.model.events import Advanced, Stage
 from judge.model.problem import Problem, TestCase
+from judge.model.units import count_of
 from judge.model.verdict import Verdict
 from judge.workspace import store
 from judge.workspace.text import read_test_file
 from judge.workspace.workspace import require_tests
 
+_FEW_INPUTS = 20
 _RANDOM_TESTS = 12
 _RANDOM_BYTES = 8 << 20
 
@@ -70,18 +72,49 @@ class Auditor:
         engine.listener(Stage(f"{problem.id}: timing the solutions"))
         timings = timing.measure(engine, problem)
         self._findings += timing.findings(timings)
-        if self._fix:
+        if self._fix and any(finding.kind == "answer" for finding in self._findings):
+            self._notes.append("nothing was added, since the reference's answers are in doubt")
+            self._fix = False
+        if self._corpus and self._fix:  # making the corpus is itself a check of the reference
             self._add_random_tests()
         self._check_bounds()
         mutation = self._check_mutants(sound)
+        if self._added and problem.subtasks:
+            self._notes.append("the new tests earn no points until you move them into subtasks")
+        elif not self._added:
+            self._note_surprises()
         findings, notes = tuple(self._findings), tuple(self._notes)
         return Audit(problem.id, findings, mutation, timings, notes, tuple(self._added))
+
+    def _note_surprises(self) -> None:
+        problem = self._problem
+        jobs = [Job(problem, each, problem.expectation_of(each.name)) for each in problem.solutions]
+        jobs = [
+            j for j in jobs if j.solution != problem.reference and not j.expectation.is_too_slow
+        ]
+        self._notes += (
+            f"{each.solution} gets {each.verdict}, not {each.expected}; see 'judge stress --save'"
+            for each in self._engine.judge_all(jobs)
+            if not each.ok
+        )
 
     @cached_property
     def _corpus(self) -> list[Specimen]:
         if not self._reference:
             return []
-        return corpus.gather(self._duel, self._validity, self._seed)
+        return self._answered(corpus.gather(self._duel, self._validity, self._seed))
+
+    def _answered(self, outcomes: Sequence[Specimen | Unanswered | None]) -> list[Specimen]:
+        """The others are a finding: a valid input that the reference cannot answer."""
+        if failures := [each for each in outcomes if isinstance(each, Unanswered)]:
+            data, verdict = min(failures, key=lambda each: len(each.data))
+            start = data[:200].decode(errors="backslashreplace").rstrip()
+            message = f"the reference gets {verdict} on a valid input, which starts\n{start}"
+            remedy = "Correct the reference, or tighten the format."
+            self._findings.append(
+                Finding("time-limit" if verdict is Verdict.TLE else "answer", message, remedy)
+            )
+        return [each for each in outcomes if isinstance(each, Specimen)]
 
     def _digest(self, test: TestCase) -> bytes:
         """Spacing makes no test a new one, unless the problem is about spacing."""
@@ -154,14 +187,14 @@ class Auditor:
         def missing() -> list[Bound]:
             return [each for each in bounds.bounds_of(format) if each.mark not in self._reached]
 
-        def build(bound: Bound) -> Specimen | None:
+        def build(bound: Bound) -> Specimen | Unanswered | None:
             data = bounds.input_reaching(self._validity, bound, self._seed)
             return None if data is None else corpus.specimen(self._duel, self._validity, data)
 
         if self._fix and self._reference and (wanted := missing()):
             stocked = frozenset().union(*(each.reached for each in self._corpus))
             built = self._engine.pool.map(build, [b for b in wanted if b.mark not in stocked])
-            options = [*self._corpus, *filter(None, built)]
+            options = [*self._corpus, *self._answered(list(built))]
             catches = {each: [b for b in wanted if b.mark in each.reached] for each in options}
             for specimen, caught in cover(catches):
                 self._add(f"bound-{caught[0].label}", specimen)
@@ -190,8 +223,12 @@ class Auditor:
                 f"mutants were capped: {MOST_MUTANTS} of {available}, drawn at random"
             )
         survivors = runner.survivors(chosen, [*sound, *self._added.values()])
-        if survivors and not self._corpus:
-            self._notes.append("survivors were not examined: add 'input:' or 'generator:'")
+        if survivors and len(self._corpus) < _FEW_INPUTS:
+            inputs = count_of(len(self._corpus), "valid input")
+            self._notes.append(
+                f"the survivors were tried on only {inputs}, and may well be wrong: "
+                "add 'input:' or 'generator:' to the spec"
+            )
         witnesses = runner.witnesses(survivors, self._corpus) if survivors else {}
         no_difference = tuple(mutant for mutant in survivors if mutant not in witnesses)
         wrong = list(witnesses)

@@ -1,6 +1,5 @@
 """A seeded stock of random valid inputs with the reference's answers, for an audit to draw on."""
 
-import contextlib
 import time
 import zlib
 from collections.abc import Iterable
@@ -14,6 +13,7 @@ from judge.engine.authoring import ReferenceFailedError
 from judge.inputs.validate import Reached
 from judge.model.events import Advanced, Stage
 from judge.model.problem import TestCase
+from judge.model.verdict import Verdict
 
 _MAIN_DRAWS = 240
 _EXTRA_DRAWS = 40
@@ -27,19 +27,27 @@ class Specimen(NamedTuple):
     reached: frozenset[tuple[int, str]] = frozenset()
 
 
-def specimen(duel: Duel, validity: Validity, data: bytes) -> Specimen | None:
-    """None if the reference has no answer. For a worker."""
-    reached: Reached = set()
-    with contextlib.suppress(ReferenceFailedError):
-        started = time.monotonic()
+class Unanswered(NamedTuple):
+    """A valid input on which the reference fails."""
+
+    data: bytes
+    verdict: Verdict
+
+
+def specimen(duel: Duel, validity: Validity, data: bytes) -> Specimen | Unanswered:
+    """For a valid input, and for a worker."""
+    started = time.monotonic()
+    try:
         test = duel.case(data)
-        seconds = time.monotonic() - started
-        if not validity.format_objection(test, reached):
-            return Specimen(test, len(data), seconds, frozenset(reached))
-    return None
+    except ReferenceFailedError as error:
+        return Unanswered(data, error.verdict)
+    seconds = time.monotonic() - started
+    reached: Reached = set()
+    validity.format_objection(test, reached)
+    return Specimen(test, len(data), seconds, frozenset(reached))
 
 
-def gather(duel: Duel, validity: Validity, seed: int) -> list[Specimen]:
+def gather(duel: Duel, validity: Validity, seed: int) -> list[Specimen | Unanswered]:
     """From the generator if there is one, and from the format, which favours extremes."""
     engine, problem, _ = duel
     generators = [*filter(None, [problem.generator]), *([None] if validity.format else [])]
@@ -48,14 +56,13 @@ def gather(duel: Duel, validity: Validity, seed: int) -> list[Specimen]:
         supply = Supply(engine, problem, validity, generator)
         draws += [(supply, supply.draw(seed, index)) for index in range(count)]
 
-    def make(job: tuple[Supply, Draw]) -> Specimen | None:
+    def make(job: tuple[Supply, Draw]) -> tuple[bytes, Specimen | Unanswered] | None:
         made = job[0].make(job[1])
         engine.listener(Advanced())
-        return specimen(duel, validity, made.data) if made else None
+        return (made.data, specimen(duel, validity, made.data)) if made else None
 
     engine.listener(Stage(f"{problem.id}: making random inputs", len(draws)))
-    distinct = {each.test.input: each for each in engine.pool.map(make, draws) if each}
-    return list(distinct.values())
+    return list(dict(filter(None, engine.pool.map(make, draws))).values())
 
 
 def large_and_varied(corpus: Iterable[Specimen], count: int) -> list[Specimen]:

@@ -32,6 +32,8 @@ class StressResult(NamedTuple):
     seed: int
     tries: int
     distinct: int
+    largest: int
+    """In bytes."""
     counterexample: Counterexample | None = None
     origin: str = ""
     """Where the input came from before it was shrunk, and its size then."""
@@ -69,7 +71,7 @@ class Stress:
         programs = engine.pool.map(self._build, [solution, *([reference] if reference else [])])
         self._program = next(programs)
         self._duel = Duel(engine, problem, next(programs, None))
-        self._tries = 0
+        self._tries = self._largest = 0
         self._seen: set[int] = set()
         self._judged: set[int] = set()
         self._too_large = 1 << 62
@@ -93,7 +95,7 @@ class Stress:
             self._engine.listener(Stage("inputs tried:"))
             self._engine.listener(Advanced(self._tries))
             trial = self._search(seed, count(_BEFORE_STORED), deadline)
-        result = StressResult(seed, self._tries, len(self._seen))
+        result = StressResult(seed, self._tries, len(self._seen), self._largest)
         if trial and trial.found:
             start, origin = trial.found, "a random input"
         elif stored:
@@ -133,6 +135,7 @@ class Stress:
             if trial.data is not None and trial.draw.size < self._too_large:
                 self._engine.listener(Advanced())
                 self._tries += 1
+                self._largest = max(self._largest, len(trial.data))
                 barren *= hash(trial.data) in self._seen
                 self._seen.add(hash(trial.data))
                 if trial.found:
@@ -173,6 +176,10 @@ class Stress:
     def _shrink_choices(self, reduction: Reduction, trial: _Trial) -> bool:
         generator = self._problem.generator
         made = generator and self._supply.make(trial.draw, record=True)
+        if made and made.data != trial.data:
+            self._engine.listener(
+                Notice("the generator ignores its seed, so it cannot be replayed")
+            )
         if not (generator and made and made.choices and made.data == trial.data):
             return False
         reduction.through_choices(generator, trial.draw.seed, made)

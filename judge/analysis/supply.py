@@ -50,7 +50,8 @@ class Supply:
         except JudgeError as error:
             message = f"the generator fails with seed {draw.seed}: {error}"
             raise UsageError(message, "Correct the generator.", self.generator.path) from None
-        if objection := self._validity.objection(TestCase("", made.data)):
+        nothing = "" if made.data else "it is empty"
+        if objection := self._validity.objection(TestCase("", made.data)) or nothing:
             message = f"the generator printed an invalid input for seed {draw.seed}: {objection}"
             raise UsageError(message, "Correct the generator.", self.generator.path)
         return made

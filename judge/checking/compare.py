@@ -168,12 +168,17 @@ def _compare_unordered(
     salt = os.urandom(16)
     sums = [0] * _BUCKETS
     for sign, side in zip((1, -1), sides, strict=True):
-        for line in lines(side):
+        for line in filter(None, lines(side)):
             digest = blake2b(line, digest_size=16, salt=salt).digest()
             sums[crc32(line) % _BUCKETS] += sign * int.from_bytes(digest, "little")
     differing = next((index for index, total in enumerate(sums) if total), None)
     if differing is None:
-        return None
+        # An empty line that comes last is as good as any other, and spare ones there are free.
+        needed = max(sum(not line for line in lines(side)) for side in sides)
+        spare = min(sum(not line.strip() for line in lines(text)) for text in (answer, output))
+        if needed <= spare:
+            return None
+        differing = crc32(b"")
     wanted, given = (
         Counter(line for line in lines(side) if crc32(line) % _BUCKETS == differing)
         for side in sides

@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     context = Context(args)
-    problem = context.load(args.problem)
+    problem = context.load(args.problem, unfinished=True)
     name = _name(problem, args)
     needs_answer = not problem.interactor or bool(problem.checker)
     # At a terminal, an answer that no reference can give is pasted too.

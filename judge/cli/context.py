@@ -29,8 +29,8 @@ class Context:
         self.style = Style.of(sys.stdout)
         self.progress = Progress(sys.stderr)
 
-    def load(self, name: str) -> Problem:
-        problem = workspace.load(name, self.here, self.languages.by_id)
+    def load(self, name: str, unfinished: bool = False) -> Problem:
+        problem = workspace.load(name, self.here, self.languages.by_id, unfinished)
         if problem.input_format:
             from judge.inputs.parser import parse_format
 

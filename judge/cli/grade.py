@@ -27,7 +27,7 @@ from judge.model.verdict import Verdict
 from judge.report import html, json_report
 from judge.report.grades import Marks, grades_csv, grades_text
 from judge.workspace.store import write_atomically
-from judge.workspace.workspace import require_tests
+from judge.workspace.workspace import problem_ids, require_tests
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -55,7 +55,8 @@ def main(args: argparse.Namespace) -> int:
             for problem in context.load_all(args.problem or [])
         }
         by_name_only = len(args.problem or ()) != 1
-        roster = Roster(list(problems), by_name_only, context.languages, temporary)
+        every_id = problem_ids(context.root) if context.root else []
+        roster = Roster(list(problems), every_id, by_name_only, context.languages, temporary)
         handins = roster.read(args.path, out, context.progress)
         for problem in problems.values():
             require_tests(problem)

@@ -9,12 +9,13 @@ from pathlib import Path
 
 from judge.analysis.duel import Counterexample
 from judge.analysis.stress import Stress, StressResult
+from judge.analysis.validity import Validity
 from judge.checking.locate import opening
 from judge.cli import arguments, exits
 from judge.cli.context import Context
 from judge.cli.submit import solution_at
 from judge.model.errors import UsageError
-from judge.model.problem import Excerpt, Helper, Problem
+from judge.model.problem import Excerpt, Helper, Problem, TestCase
 from judge.model.results import Evidence
 from judge.model.units import count_of, parse_seconds
 from judge.report import failure, json_report
@@ -56,8 +57,11 @@ def _with_choices(context: Context, problem: Problem) -> Problem:
         text = re.sub(r"\\n|;(?![^\[]*\]) ?", "\n", args.format)
         problem = replace(problem, input_format=Excerpt(text), generator=None)
     if args.generator:
-        context.languages.detect(Path(args.generator))
-        problem = replace(problem, generator=Helper(Path(os.path.abspath(args.generator))))
+        path, *words = (
+            [args.generator] if os.path.exists(args.generator) else args.generator.split(" ")
+        )
+        context.languages.detect(Path(path))
+        problem = replace(problem, generator=Helper(Path(os.path.abspath(path)), args=tuple(words)))
     return problem
 
 
@@ -70,12 +74,14 @@ def main(args: argparse.Namespace) -> int:
         engine.prepare(stored)
         stress = Stress(engine, problem, solution_at(args.file, args.language))
         result = stress.run(seed, args.seconds)
+        found = result.counterexample
+        # --format may allow what the problem does not.
+        objection = found and Validity(engine, stored).format_objection(TestCase("", found.input))
     fields = {"found": False, "tries": result.tries, "distinct": result.distinct, "seed": seed}
-    found = result.counterexample
     if found is None:
-        context.say(
-            f"No difference on {count_of(result.distinct, 'distinct input')} (seed {seed})."
-        )
+        inputs = count_of(result.distinct, "distinct input")
+        largest = count_of(result.largest, "byte")
+        context.say(f"No difference on {inputs}, the largest of {largest} (seed {seed}).")
         context.say_json(json_report.document(fields))
         return exits.OK
     _show(context, result, found)
@@ -84,7 +90,9 @@ def main(args: argparse.Namespace) -> int:
         for name in ("input", "expected", "output")
     }
     details = {"found": True, "verdict": found.result.verdict, "message": found.result.message}
-    if args.save:
+    if args.save and objection:
+        context.warn(f"not saved, as the problem does not allow it: {objection}")
+    elif args.save:
         texts["saved"] = _save(context, problem, found)
     context.say_json(json_report.document({**fields, **details, **texts}))
     return exits.UNEXPECTED

@@ -8,6 +8,7 @@ from pathlib import Path
 from judge.cli import arguments, judging
 from judge.cli.context import Context
 from judge.engine.engine import Job
+from judge.languages.sources import gather
 from judge.model.errors import UsageError
 from judge.model.problem import Solution
 from judge.model.results import Evidence, SolutionResult
@@ -49,12 +50,21 @@ def _show(
         if not context.args.json:
             context.say(*[""] * bool(results), *_report(context, job, result))
         if context.args.keep and result.verdict is Verdict.AC and job.problem.workspace:
-            from judge.workspace.store import keep_solution
-
-            folder = job.problem.workspace / "solutions" / job.problem.id
-            context.say(f"Kept as {context.shown(keep_solution(folder, job.solution.path))}")
+            context.say(f"Kept as {context.shown(_keep(context, job, job.problem.workspace))}")
         results.append(result)
     return results
+
+
+def _keep(context: Context, job: Job, root: Path) -> Path:
+    """A file that needs headers from beside it is kept with them, as a folder."""
+    from judge.workspace.store import keep_solution
+
+    name, path, language = job.solution
+    folder = root / "solutions" / job.problem.id
+    files = gather(path, context.languages.detect(path, language)).files
+    if path.is_dir() or len(files) > 1:
+        return keep_solution(folder, name if path.is_dir() else path.stem, files)
+    return keep_solution(folder, name, path.read_bytes())
 
 
 def _report(context: Context, job: Job, result: SolutionResult) -> list[str]:

@@ -121,4 +121,8 @@ def answer(engine: "Engine", problem: Problem, reference: Program, test: TestCas
             )
             error.verdict = run.ruling.verdict
             raise error
-        return run.output.read()
+        output = run.output.read()
+    if problem.comparison.mode == "exact" and not problem.raw and text.clean(output) != output:
+        message = "the reference prints CRLF or a byte-order mark, which a stored answer loses"
+        raise UsageError(message, "Set 'raw: true' in the spec.", problem.spec_path)
+    return output

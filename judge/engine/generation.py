@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from judge.engine import authoring
-from judge.languages.sources import CompileError
+from judge.languages.language import Language
+from judge.languages.sources import CompileError, Sources
 from judge.model.errors import JudgeError, UsageError
 from judge.model.events import Advanced, Stage
 from judge.model.problem import Problem, TestCase
@@ -38,13 +39,21 @@ def _stamp(recipe: str, test: TestCase) -> str:
 def _recipes(engine: "Engine", problem: Problem) -> dict[str, str]:
     """For each test, a digest of everything that goes into it."""
     common: list[object] = [problem.raw, problem.input_file, problem.output_file]
+    builds = engine.builds
+
+    def identity(sources: Sources, language: Language) -> str:
+        return builds.builder.key(sources, language)._replace(toolchain="", confined=False).digest()
+
     try:
         if problem.generate and (not problem.interactor or problem.checker):
-            common.append(engine.builds.sources_of(problem, authoring.reference_of(problem)).files)
+            reference = authoring.reference_of(problem)
+            common.append(
+                identity(builds.sources_of(problem, reference), builds.language_of(reference))
+            )
         if problem.interactor and problem.checker:
-            common.append(engine.builds.helper_sources(problem.interactor)[0].files)
+            common.append(identity(*builds.helper_sources(problem.interactor)))
         by_path = {each.path: each for each in problem.generate.values()}
-        code = {path: engine.builds.helper_sources(each)[0].files for path, each in by_path.items()}
+        code = {path: identity(*builds.helper_sources(each)) for path, each in by_path.items()}
     except CompileError as error:
         raise JudgeError(str(error)) from None
     return {

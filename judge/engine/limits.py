@@ -12,7 +12,7 @@ from judge.sandbox.command import Caps, Outcome
 from judge.sandbox.diagnosis import denial_hint, how_it_ended
 from judge.sandbox.protections import Protections
 
-_START_UP_S = 0.03  # more than a warm start saves
+_GRACE_S = 0.03
 _START_UP_BYTES = 8 * MIB
 _SIGSEGV = -11
 
@@ -20,7 +20,7 @@ _SIGSEGV = -11
 def caps_for(limits: Limits) -> Caps:
     """A run may pass the time limit by half, so that a near miss can be told and tried again."""
     return Caps(
-        cpu_s=limits.time_s * 1.5 + _START_UP_S,
+        cpu_s=limits.time_s * 1.5 + _GRACE_S,
         idle_s=limits.time_s * 2 + 1,
         memory_bytes=limits.memory_bytes,
         output_bytes=limits.output_bytes,
@@ -35,7 +35,7 @@ def for_sanitizers(limits: Limits) -> Limits:
 
 
 def is_close_to_time_limit(outcome: Outcome, limits: Limits) -> bool:
-    lowest = min(limits.time_s * 0.9, limits.time_s - _START_UP_S * outcome.warm)
+    lowest = min(limits.time_s * 0.9, limits.time_s - 1.5 * outcome.saved_s)
     return not outcome.stopped and lowest <= outcome.cpu_s <= caps_for(limits).cpu_s
 
 

@@ -171,7 +171,8 @@ class Runner:
                 alone=careful,
             )
         ruling: Ruling | None = rulings[0] if rulings else None
-        if ruling is None or ruling.verdict in (Verdict.AC, Verdict.PA):
+        flooded = dialogue.host.stopped == "cpu" and dialogue.guest.cpu_s > limits.time_s
+        if ruling is None or flooded or ruling.verdict in (Verdict.AC, Verdict.PA):
             if failure := self._failure(dialogue.guest, limits, program):
                 hint = "; did you flush the output?" if dialogue.guest.stopped == "idle" else ""
                 ruling = failure._replace(message=failure.message + hint)

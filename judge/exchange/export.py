@@ -61,7 +61,7 @@ class _Exporter:
         if problem.input_file or problem.output_file:
             raise unrepresentable("named input or output files", problem.spec_path)
         if problem.overrides:
-            raise unrepresentable("tests that are checked differently", problem.spec_path)
+            raise unrepresentable("'overrides' in the spec", problem.spec_path)
         if problem.language_limits:
             self.notes.append("language_limits are left out: the format has one limit for all")
         engine.prepare(problem)

@@ -37,6 +37,15 @@ def _recognise(folder: Path) -> tuple[Path, str, Callable[[Path, Draft, Engine],
         ):
             return folder, "Kattis package", import_kattis
         entries = archive.visible_entries(folder)
+        packages = [
+            each
+            for each in entries
+            if (each / "problem.xml").is_file() or (each / "data/secret").is_dir()
+        ]
+        if len(packages) > 1:
+            names = ", ".join(each.name for each in packages)
+            raise UsageError(f"holds several packages: {names}", "Import each by itself.")
+        entries = packages or entries
         if len(entries) != 1 or not entries[0].is_dir() or entries[0].is_symlink():
             return folder, "loose tests", _import_loose
         folder = entries[0]  # a wrapper
@@ -49,8 +58,8 @@ def import_problem(source: Path, root: Path, problem_id: str | None, engine: Eng
     store.check_new_id(root, problem_id)
     with archive.opened(source) as top, store.new_problem(root, problem_id) as draft_root:
         draft = Draft(draft_root, problem_id, engine.builds.builder.languages)
-        folder, kind, read = _recognise(top)
         try:
+            folder, kind, read = _recognise(top)
             read(folder, draft, engine)
             problem = draft.save()
             if not problem.tests:

@@ -14,7 +14,7 @@ from judge.exchange.draft import Draft, globs_for, unrepresentable
 from judge.exchange.kattis_data import Case, Settings, read_group, read_settings, words
 from judge.exchange.kattis_scores import Part
 from judge.exchange.kattis_submissions import Promises, import_submissions, name_python_entry
-from judge.model.errors import UsageError
+from judge.model.errors import UsageError, suggest
 from judge.model.events import Stage
 from judge.model.names import order_of_test
 from judge.model.units import parse_number, parse_seconds
@@ -22,6 +22,21 @@ from judge.model.verdict import Verdict
 from judge.workspace.nodes import Node
 
 _VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09")
+_KINDS = (
+    "pass-fail",
+    "scoring",
+    "interactive",
+    "multi-pass",
+    "submit-answer",
+    "default",
+    "custom",
+    "score",
+)
+_KEYS = (
+    *("problem_format_version", "type", "name", "uuid", "version", "author", "credits", "source"),
+    *("source_url", "license", "rights_owner", "embargo_until", "limits", "keywords", "languages"),
+    *("validation", "validator_flags", "grading", "scoring", "constants", "allow_file_writing"),
+)
 _MEASURING_LIMIT_S = 60.0
 LANGUAGE_FOLDERS = {"python": "python3"}
 """The format's names for languages, where they differ from ours."""
@@ -61,6 +76,9 @@ class _Importer:
         version = spec.get("problem_format_version")
         self._legacy = version is None or version.choice(_VERSIONS).startswith("legacy")
         self._kinds = words(spec.get("type")) + words(spec.get("validation"))
+        for kind in set(self._kinds) - set(_KINDS):
+            raise UsageError(f"unknown type '{kind}'", suggest(kind, _KINDS), self._spec_path)
+        draft.notes += (f"the unknown key '{key}' was ignored" for key in spec if key not in _KEYS)
         self._limits = spec["limits"].mapping() if "limits" in spec else {}
         constants: dict[str, str] = {}
         for name, node in spec["constants"].mapping().items() if "constants" in spec else ():
@@ -118,6 +136,11 @@ class _Importer:
         if visible_entries(own := self._package / "output_validator") and not self._legacy:
             programs = [own]
         if self._legacy and "custom" not in self._kinds:
+            if programs or own.exists():
+                fix = "Add 'validation: custom' or 'problem_format_version', or remove it."
+                raise UsageError(
+                    "has an output validator that it does not use", fix, self._spec_path
+                )
             return None
         if len(programs) > 1:
             raise unrepresentable("several output validators", self._package / "output_validators")

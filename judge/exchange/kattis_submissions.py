@@ -21,8 +21,10 @@ _FOLDERS = {  # what each permits, and what it requires
     "rejected": (_ALL, "WA TLE RTE"),
     "brute_force": ("AC TLE RTE", "TLE RTE"),
 }
-_RULE_KEYS = ("permitted", "required", "score", "message", "use_for_time_limit")
-_OTHER_KEYS = ("language", "entrypoint", "authors", "model_solution")
+_KEYS = (
+    *("permitted", "required", "score", "message", "use_for_time_limit"),
+    *("language", "entrypoint", "authors", "model_solution"),
+)
 
 
 class Submission(NamedTuple):
@@ -76,9 +78,7 @@ def _expectation(folder: str, rules: dict[str, Settings], promises: Promises) ->
     for glob, settings in {folder: {}, **rules}.items():
         defaults = (permitted, required) if glob == folder else (_ALL, "")
         parts = {"": settings} | {
-            key: node.mapping()
-            for key, node in settings.items()
-            if key not in _RULE_KEYS + _OTHER_KEYS
+            key: node.mapping() for key, node in settings.items() if key not in _KEYS
         }
         for tests, part in parts.items():
             allowed, needed = (_ALL, "") if tests else defaults
@@ -133,9 +133,14 @@ def import_submissions(package: Path, draft: Draft, promises: Promises) -> Itera
             settings = {key: node for each in rules.values() for key, node in each.items()}
             entry = settings["entrypoint"].text() if "entrypoint" in settings else None
             name_python_entry(draft.solutions / name, entry)
-            if "message" in settings:
-                draft.notes.append(f"{label}: the promised judge message is not checked")
-            if folder.name == "accepted" and (
+            by_group = (node.mapping() for key, node in settings.items() if key not in _KEYS)
+            if "message" in settings or any(
+                each.keys() & {"score", "message"} for each in by_group
+            ):
+                draft.notes.append(f"{label}: promised messages and groups' scores are not checked")
+            if not (path.is_dir() or draft.languages.of_file(name)):
+                draft.notes.append(f"{label} will be skipped: unknown language")
+            elif folder.name == "accepted" and (
                 "reference" not in draft.spec or "model_solution" in settings
             ):
                 draft.spec["reference"] = name

@@ -276,7 +276,10 @@ class _Importer:
         if any(subtask["points"] for subtask in subtasks):
             spec = self._draft.spec
             spec["subtasks"] = subtasks
-            if "checker" in spec or "interactor" in spec:
+            programs = (spec[role]["program"] for role in ("checker", "interactor") if role in spec)
+            if any(
+                re.search(rb"quitp|points", (self._draft.folder / p).read_bytes()) for p in programs
+            ):
                 spec["overrides"] = [{"tests": n, "full_points": p} for p, n in full_points.items()]
 
 

@@ -1,5 +1,6 @@
 """Who handed in what, from folders and zips as people make them."""
 
+import filecmp
 import os
 import tempfile
 import unicodedata
@@ -8,12 +9,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.exchange import archive
+from judge.grading import gradebook
 from judge.languages.language import Languages
 from judge.model.errors import UsageError
 from judge.model.events import Listener, Notice
 from judge.model.names import natural_key
+from judge.workspace.discovery import walk
 
 _CLASS_FILES = 2_000_000
+_PAPERWORK = ("readme", "index", "roster", "grades", "license")
+_PROJECT_FOLDERS = ("src", "source", "code", "doc", "docs", "test", "tests", "bin", "build", "out")
 _STUDENT_FILES, _STUDENT_BYTES = 5_000, 256 << 20
 
 
@@ -38,13 +43,26 @@ def printable(name: str) -> str:
     return unicodedata.normalize("NFC", archive.decode_name(os.fsencode(name)))
 
 
+def _without_copies(paths: list[Path]) -> list[Path]:
+    kept: list[Path] = []
+    for path in paths:
+        if not any(each.suffix == path.suffix and filecmp.cmp(each, path, False) for each in kept):
+            kept.append(path)
+    return kept
+
+
 class Roster:
     def __init__(
-        self, problems: Sequence[str], by_name_only: bool, languages: Languages, temporary: Path
+        self,
+        problems: Sequence[str],
+        every_id: Sequence[str],
+        by_name_only: bool,
+        languages: Languages,
+        temporary: Path,
     ) -> None:
         """Unless `by_name_only`, there is one problem, and a student's only source answers it."""
         self._problems = problems
-        self._ids = {_folded(problem) for problem in problems}
+        self._ids = {_folded(problem) for problem in (*problems, *every_id)}
         self._by_name_only = by_name_only
         self._languages = languages
         self._temporary = temporary
@@ -59,16 +77,18 @@ class Roster:
             archive.unpack(source, folder, lambda *each: troubles.append(each), _CLASS_FILES)
         for name, trouble in troubles:
             listener(Notice(f"warning: {name} {trouble}, and was left out"))
-        entries = [each for each in archive.visible_entries(folder) if each != ignored]
-        while len(entries) == 1 and self._is_wrapper(entries[0]):
-            entries = [each for each in archive.visible_entries(entries[0]) if each != ignored]
-
+        if folder == ignored:
+            raise UsageError("is also the folder for the results", "Choose another --out.", source)
+        entries = self._class_level(folder, ignored)
+        if entries and all(e.is_dir() and _folded(e.name) in self._ids for e in entries):
+            fix = "Grade each by itself: judge grade PATH/ID --problem ID"
+            raise UsageError("has a folder for each problem, not for each student", fix, source)
         students: dict[str, list[Path]] = {}
         for entry in entries:
-            if entry.is_dir() or entry.suffix.lower() == ".zip" or not self._by_name_only:
+            if self._could_be_student(entry):
                 students.setdefault(printable(_stem(entry)), []).append(entry)
             else:
-                listener(Notice(f"warning: {entry.name} is in no student's folder; see --problem"))
+                listener(Notice(f"warning: {entry.name} is no student's, and was left out"))
         if not students:
             fix = "Lay it out as STUDENT/PROBLEM.py, or give --problem ID."
             raise UsageError("holds no submissions", fix, source)
@@ -78,19 +98,37 @@ class Roster:
             for handin in self._handins(student, students[student])
         ]
 
-    def _is_wrapper(self, path: Path) -> bool:
+    def _class_level(self, folder: Path, ignored: Path) -> list[Path]:
+        """The entries of the folder that holds the students, below any wrappers."""
+        entries = [
+            each
+            for each in archive.visible_entries(folder)
+            if each != ignored and not os.path.exists(each / gradebook.FILE)
+        ]
+        possible = [each for each in entries if self._could_be_student(each)]
+        if len(possible) == 1 and not possible[0].is_symlink() and self._is_wrapper(possible[0]):
+            return self._class_level(possible[0], ignored)
+        return entries
+
+    def _could_be_student(self, entry: Path) -> bool:
+        if entry.is_dir() or entry.suffix.lower() == ".zip":
+            return True
+        return not self._by_name_only and _folded(entry.stem) not in _PAPERWORK
+
+    def _is_wrapper(self, folder: Path) -> bool:
         """Or else it is the folder of a class's only student."""
-        inside = archive.visible_entries(path)
-        if path.is_symlink() or not inside:
-            return False
-        if any(each.is_dir() and _folded(each.name) not in self._ids for each in inside):
-            return not any(_folded(_stem(each)) in self._ids for each in inside if each.is_file())
-        if any(_folded(_stem(each)) in self._ids for each in inside):
-            return False
-        handed_in = [e for e in inside if e.suffix.lower() == ".zip" or self._is_source(e)]
-        if self._by_name_only:
-            return any(each.suffix.lower() == ".zip" for each in handed_in)
-        return len(handed_in) > 1
+        inside = archive.visible_entries(folder)
+        groups = [
+            each
+            for each in inside
+            if (each.is_dir() or each.suffix.lower() == ".zip")
+            and _folded(_stem(each)) not in self._ids
+        ]
+        if any(_folded(_stem(each)) in self._ids for each in inside):  # perhaps a starter file
+            return len(groups) > 1
+        if groups:
+            return not all(_folded(each.name) in _PROJECT_FOLDERS for each in groups)
+        return not self._by_name_only and sum(map(self._is_source, inside)) > 1
 
     def _is_source(self, path: Path) -> bool:
         return self._languages.of_file(path.name) is not None
@@ -126,20 +164,20 @@ class Roster:
             yield path
 
     def _is_project(self, folder: Path) -> bool:
-        """A folder named for a problem is one program, unless a file in it has that name too."""
-        name = _folded(folder.name)
-        inside = archive.visible_entries(folder) if name in self._ids else []
-        sources = [each for each in inside if self._is_source(each)]
-        return len(sources) > 1 or (bool(inside) and all(_folded(e.stem) != name for e in sources))
+        """A folder named for a problem is one program, if it holds sources."""
+        return _folded(folder.name) in self._ids and any(
+            map(self._is_source, map(Path, walk(folder)))
+        )
 
     def _handins(self, student: str, entries: list[Path]) -> Iterator[Handin]:
         troubles: list[str] = []
         files = [file for entry in entries for file in self._contents(entry, troubles)]
+        unnamed = [file for file in files if _folded(_stem(file)) not in self._ids]
         for problem in self._problems:
             named = [file for file in files if _folded(_stem(file)) == _folded(problem)]
-            pools = [named] if self._by_name_only else [named, files]
+            pools = [named] if self._by_name_only else [named, unnamed]
             usable = ([f for f in pool if f.is_dir() or self._is_source(f)] for pool in pools)
-            candidates = next(filter(None, usable), [])
+            candidates = _without_copies(next(filter(None, usable), []))
             listed = ", ".join(
                 printable(file.name) for file in (candidates or pools[-1] or files)[:6]
             )

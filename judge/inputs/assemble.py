@@ -77,6 +77,8 @@ class Assembler:
                 frame[statement.key] = self._edges(statement, given.get(statement.key))
             else:
                 size = self._size(statement.size, statement.place)
+                if size * _least_values(statement.body) > self._room + size:
+                    raise TooLargeError
                 outer = self._passes_to_come
                 passes: list[Frame] = given.get(statement.key, [])[:size]
                 passes += [{}] * (size - len(passes))
@@ -172,6 +174,17 @@ class Assembler:
             frames.append({U: edge[U], V: edge[V]})
             self._items(edges.items, edge, frames[-1])
         return frames
+
+
+def _least_values(body: tuple[Statement, ...]) -> int:
+    """So that a hopeless size is refused before its values are made."""
+    total = 0
+    for statement in body:
+        if isinstance(statement, Line):
+            total += sum(max(item.size.least, 0) for item in statement.items if item.size)
+        else:
+            total += max(statement.size.least, 0)
+    return total
 
 
 def _clamped(item: Item, value: Any, low: int, high: int) -> Any:

@@ -143,8 +143,8 @@ def generate(format: Format, seed: int, size: int, pins: Mapping[int, str] | Non
         try:
             return Assembler(format, proposer, MOST_VALUES).assemble({})
         except TooLargeError:
-            too_large += 1
-            size = min(size, MOST_VALUES) // 3
+            too_large += 1 if size else 8  # at the smallest size, only luck is left
+            size = min(size // 4, 1000)
         except DeadEndError as error:
             dead_ends.append(error)
             if len(dead_ends) % 8 == 0:  # perhaps only a larger input can be valid
@@ -160,8 +160,10 @@ def generate(format: Format, seed: int, size: int, pins: Mapping[int, str] | Non
 
 def size_at(index: int, chance: random.Random) -> int:
     """The size of the input with this number: mostly tiny, now and then up to the bounds."""
-    if index % 500 == 199:
+    if index % 500 == 70:
         return MOST_VALUES
+    if index % 250 == 40:
+        return int(2 ** chance.uniform(12, 14))
     if index % 6 == 5:
         return int(2 ** chance.uniform(min(index / 24, 3), min(index / 8 + 1, 10)))
     return chance.randint(min(index // 8, 1), min(index // 3, 8))

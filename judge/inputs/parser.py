@@ -68,14 +68,18 @@ class _Parser:
             else:
                 body = (self._statement(scanner, indent, inner, depth + 1),)
             if not body:
-                raise place.error("nothing to repeat", "Indent the lines below it.")
+                raise place.error(
+                    "nothing to repeat",
+                    "Indent the lines below it; after a ';', with a second space.",
+                )
             return Repeat(next(self._keys), place, size, body)
         statement: Statement
         if keyword:
             statement = self._edges(scanner, keyword[1] == "tree", place, dict(names))
         else:
             statement = Line(self._items(scanner, names))
-        scanner.need("$", "',' or the end of the line")
+        hint = "Write a product as 2*n, a power as 10^5, and a word's length as {1..n}."
+        scanner.need("$", "',' or the end of the line", hint)
         return statement
 
     def _size(self, scanner: Scanner) -> Expression:
@@ -123,7 +127,7 @@ class _Parser:
         if scanner.take(r"\["):
             size = self._size(scanner)
             scanner.need(r"\]", "']'")
-        scanner.need(":", "':'", f"Write '{name}: 1..100'.")
+        scanner.need(":", "':'", f"Write '{name}: 1..100'; for a grid, put a row under 'repeat'.")
         start = scanner.place
         item = _domain(scanner, Item(next(self._keys), name, place, "number", "", _ONE, _ONE, size))
         item = item._replace(text=scanner.text[start.column : scanner.position].strip())
@@ -203,6 +207,9 @@ def _bound(scanner: Scanner) -> tuple[Expression, int]:
 
 
 def _letters(listing: str, place: Place) -> tuple[str, ...]:
+    if listing.startswith("^") or re.search(r"\\[A-Za-z]", listing):
+        fix = "List the characters, as in [a-z0-9]; write \\^ for a ^ that comes first."
+        raise place.error("a class has no negation and no shorthands", fix)
     letters: list[str] = []
     for first, last in re.findall(r"\\?(.)(?:-\\?(.))?", listing):
         if last and last < first:

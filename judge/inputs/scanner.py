@@ -62,7 +62,7 @@ class Scanner:
 
     def _product(self) -> Expression:
         result = self._power()
-        while symbol := self.take(r"[*/]"):
+        while symbol := self.take(r"\*(?!\*)|/"):
             result = expression.combine(symbol[0], result, self._power())
         return result
 

@@ -59,7 +59,7 @@ class Builder:
         self._finding = {language: threading.Lock() for language in languages.by_id}
         self._toolchains: dict[str, Toolchain | ToolchainMissingError] = {}
         self._readable: dict[tuple[str, Secrets], tuple[str, ...]] = {}
-        self._includes: str | None = None
+        self._includes: dict[str, str] = {}
         self._wanted_header: tuple[str, tuple[str, ...]] | None = None
 
     def toolchain(self, language: Language) -> Toolchain:
@@ -76,15 +76,16 @@ class Builder:
 
     def key(self, sources: Sources, language: Language, sanitized: bool = False) -> BuildKey:
         with self._lock:
-            if self._includes is None:
-                self._includes = _signature(self.languages.includes)
+            if language.id not in self._includes:
+                folders = (*self.languages.includes, *language.header_folders)
+                self._includes[language.id] = _signature(folders)
         contents = sorted(sources.files.items())
         return BuildKey(
             language,
             self.toolchain(language).identity,
             tuple((name, hashlib.sha256(content).hexdigest()) for name, content in contents),
             sources.main,
-            self._includes,
+            self._includes[language.id],
             sanitized,
             self._sandbox.protections.in_force["files"],
         )
@@ -113,7 +114,7 @@ class Builder:
 
     def _readable_for(self, language: Language, secrets: Secrets) -> tuple[str, ...]:
         if (language.id, secrets) not in self._readable:
-            includes = self.languages.includes
+            includes = (*self.languages.includes, *language.header_folders)
             usual = (Path.home(), Path("/tmp"), Path(os.environ.get("TMPDIR") or "/tmp"))
             hidden = [p for p in (*usual, *secrets.unless_included) if p.resolve() not in includes]
             self._readable[language.id, secrets] = visible(
@@ -174,6 +175,8 @@ class Builder:
         in_source = re.search(rb":\d+:\d+: error: ", outcome.stderr)
         if outcome.exit_code and not outcome.stopped and (shortcuts or header) and not in_source:
             outcome = attempt(flags, None)
+        if b"relocation truncated" in outcome.stderr:  # global arrays of over 2 GiB
+            outcome = attempt((*flags, "-mcmodel=large"), None)
         if outcome.succeeded:
             return
         if disk_is_full(outcome, folder):

@@ -46,6 +46,14 @@ class Language(NamedTuple):
     uncaught: str = ""
     hello: str = ""
 
+    @property
+    def header_folders(self) -> list[Path]:
+        """Those that the flags name, which count like `include:` folders."""
+        return [
+            Path(each)
+            for each in re.findall(r"\0-(?:I|isystem)\0?(/[^\0]*)", "\0".join(("", *self.flags)))
+        ]
+
     def ran_out_of_memory(self, stderr: str) -> bool:
         return bool(self.out_of_memory and re.search(self.out_of_memory, stderr, re.MULTILINE))
 

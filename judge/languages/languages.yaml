@@ -27,7 +27,7 @@ python:
     MKL_NUM_THREADS: "1"
   warm: true
   out_of_memory: '^(\S*\.)?_?(Array)?MemoryError\b'
-  uncaught: '^Traceback \(most recent call last\):\n  File "'
+  uncaught: 'Traceback \(most recent call last\):\n  File "'
   hello: print("ok")
 
 pypy:
@@ -46,8 +46,6 @@ c:
   kind: c
   flags: -O2 -std=gnu17
   compile: "{program} -DONLINE_JUDGE {flags} -pipe -pthread -I. {includes} {sources} -o main -lm"
-  # A static program starts in a third of the time. Old C libraries need all of libpthread for it.
-  fast_flags: -static -Wl,--whole-archive -lpthread -Wl,--no-whole-archive
   sanitize_flags: >-
     -g -O1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
     -D_GLIBCXX_ASSERTIONS -D_GLIBCXX_SANITIZE_VECTOR
@@ -64,6 +62,8 @@ cpp:
   install: apt install g++
   flags: -O2 -std=gnu++20
   compile: "{program} -DONLINE_JUDGE {flags} -pipe -pthread -I. {includes} {sources} -o main"
+  # Loading libstdc++ doubles a short run. Linking libc in too would let a global replace its names.
+  fast_flags: -static-libstdc++ -static-libgcc
   precompile: "{program} -DONLINE_JUDGE {flags} -pthread -x c++-header {header} -o {header}.gch"
   out_of_memory: "instance of 'std::bad_alloc'|exception of type std::bad_alloc"
   hello: |
@@ -89,7 +89,7 @@ java:
     -Dstderr.encoding=UTF-8 -cp {build}:{build}/main.jar {main}
   baseline: 50
   out_of_memory: 'java\.lang\.OutOfMemoryError'
-  uncaught: '^Exception in thread "|^Error: '
+  uncaught: 'Exception in thread "|^Error: (Could not|Unable to|Main method)'
   hello: |
     public class Main {
       public static void main(String[] args) { System.out.println("ok"); }

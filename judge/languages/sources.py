@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from judge.workspace.discovery import walk
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".inc", ".tcc")
 _LARGEST_BYTES = 64 << 20
 _INCLUDE = rb'(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n\0]{1,200})[">]'
-_IMPORT = rb"(?m)^[ \t]*(?:from|import)[ \t]+(\w{1,200})"
+_IMPORT = rb"(?m)(?:^|[;:])[ \t]*(?:from|import)[ \t]+([\w., \t]{1,500})"
 
 
 class CompileError(Exception):
@@ -41,7 +41,10 @@ def gather(
     """A single file is given a fixed name, so that its own never changes its verdict."""
     if path.is_dir():
         files = _read_folder(path, language)
-        main = ""
+        named = [
+            n for n in files if Path(n).with_suffix("") == Path(path.name) and _is_unit(n, language)
+        ]
+        main = named[0] if named and not any(map(_is_entry, files)) else ""
     else:
         content = _read(path, language)
         main = _fixed_name(path, content, language)
@@ -49,13 +52,13 @@ def gather(
     if supplied:
         folders = (supplied / language.id, supplied / language.kind, supplied / "default")
         extra = next((_read_folder(each, language) for each in folders if each.is_dir()), {})
-        if main and extra:
+        if extra and not path.is_dir():
             files, main = _join_supplied(files, main, path.name, extra, language), ""
         files.update(extra)
     units = tuple(sorted(name for name in files if _is_unit(name, language) or name == main))
     if not units:
         raise CompileError(f"there is no {language.name} source in {path.name}")
-    name = path.name if main else ""
+    name = path.name if main and not path.is_dir() else ""
     main = main or _entry(units, files, language)
     return Sources(files, main, units, name or main)
 
@@ -137,32 +140,33 @@ def _read_folder(folder: Path, language: Language) -> dict[str, bytes]:
     return files
 
 
+def _mentioned(content: bytes, folder: str, language: Language, root: Path) -> Iterator[str]:
+    """Paths, relative to `root`, that a source may mean by its includes or imports."""
+    if language.kind == "c":
+        names = map(os.fsdecode, re.findall(_INCLUDE, content))
+        yield from (os.path.join(folder, name) for name in names if name.endswith(_HEADERS))
+        return
+    for module in re.findall(r"\w{1,200}", os.fsdecode(b" ".join(re.findall(_IMPORT, content)))):
+        yield f"{module}.py"
+        if os.path.isdir(root / module):
+            yield from (f"{module}/{name}" for name in walk(root / module) if name.endswith(".py"))
+
+
 def _companions(
     path: Path, content: bytes, language: Language, is_helper: bool
 ) -> dict[str, bytes]:
     """Headers beside a source that it names; for a problem's own programs, Python modules too."""
-    if language.kind == "c":
-        pattern, ending = _INCLUDE, ""
-    elif language.kind == "python" and is_helper:
-        pattern, ending = _IMPORT, ".py"
-    else:
+    if not (language.kind == "c" or (language.kind == "python" and is_helper)):
         return {}
     root = path.parent.resolve()
     found: dict[str, bytes] = {}
     waiting = [("", content)]
     while waiting:
         folder, content = waiting.pop()
-        for mention in re.findall(pattern, content):
-            name = os.path.normpath(os.path.join(folder, os.fsdecode(mention) + ending))
+        for name in map(os.path.normpath, _mentioned(content, folder, language, root)):
             file = root / name
-            if (
-                name not in found
-                and name.endswith(ending or _HEADERS)
-                and not name.startswith(("/", ".."))
-                and name != path.name
-                and os.path.isfile(file)
-                and (is_helper or file.resolve() == file)
-            ):
+            new = name not in found and name != path.name and not name.startswith(("/", ".."))
+            if new and os.path.isfile(file) and (is_helper or file.resolve() == file):
                 found[name] = _read(file, language)
                 waiting.append((os.path.dirname(name), found[name]))
     return found

@@ -83,7 +83,12 @@ def audit_text(audit: Audit, style: Style, verbose: bool) -> str:
         return "\n".join(
             [*lines, style.paint(count_of(len(audit.findings), "finding"), "red", "bold")]
         )
-    return "\n".join([*lines, style.paint("✓ clean", "green", "bold")])
+    return "\n".join(
+        [
+            *lines,
+            style.paint("✓ clean" + ", but see the notes" * bool(audit.notes), "green", "bold"),
+        ]
+    )
 
 
 def audit_fields(audit: Audit) -> dict[str, object]:

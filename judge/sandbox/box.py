@@ -1,5 +1,6 @@
 """One place to run programs, one at a time: a folder and its launchers."""
 
+import contextlib
 import os
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from judge.sandbox.launcher import folders
 from judge.sandbox.protections import Protections
 from judge.sandbox.run import Run
 from judge.sandbox.scratch import Scratch
-from judge.sandbox.streams import Pipe, private_copy
+from judge.sandbox.streams import nameless_file, private_copy
 
 _MOST_LAUNCHERS = 6
 _RULESET_USES = 50  # each run adds a rule for its own /proc folder
@@ -35,21 +36,17 @@ class Box:
         self._cancelled = False
 
     def run(self, command: Command) -> Outcome:
-        stdin = private_copy(command.stdin)
-        stdout = Pipe()
-        try:
-            stdout.widen()
-            run = self.prepare(command, stdin_is_pipe=False)
-            try:
-                run.start(stdin, stdout.writing)
-                return run.gather(stdout)
-            finally:
-                run.close()
-        finally:
-            os.close(stdin)
-            stdout.close()
+        """Standard output is a file: Node, for one, drops what a full pipe does not take."""
+        with contextlib.ExitStack() as stack:
+            stdin = private_copy(command.stdin)
+            stack.callback(os.close, stdin)
+            stdout = nameless_file("output")
+            stack.callback(os.close, stdout)
+            run = stack.enter_context(contextlib.closing(self.prepare(command, piped=False)))
+            run.start(stdin, stdout)
+            return run.gather(stdout)
 
-    def prepare(self, command: Command, stdin_is_pipe: bool) -> Run:
+    def prepare(self, command: Command, piped: bool) -> Run:
         argv = command.argv
         env = (*command.env, ("HOME", self.scratch.path), ("TMPDIR", self.scratch.path))
         launcher = None
@@ -63,7 +60,7 @@ class Box:
             argv = start + arguments
             if command.warm:
                 stack = command.caps.stack_bytes
-                launcher = self._warm_launcher(Interpreter(start, env, stack, stdin_is_pipe))
+                launcher = self._warm_launcher(Interpreter(start, env, stack, piped))
         writable = (self.scratch.path, *([str(command.workdir)] if command.workdir else []))
         request = {
             "warm": launcher is not None,
@@ -75,6 +72,7 @@ class Box:
             "cpu_s": command.caps.cpu_s,
             "idle_s": command.caps.idle_s,
             "memory": command.caps.memory_bytes,
+            "output": command.caps.output_bytes,
             "stack": stack_within_reach(command.caps.stack_bytes),
             "space": SCRATCH_BYTES + self.scratch.put(command.files),
         }

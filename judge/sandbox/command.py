@@ -53,7 +53,12 @@ class Outcome(NamedTuple):
     stderr: bytes
     """Its start and its end, if it was long."""
     files: Mapping[str, BinaryIO]
-    warm: bool = False
+    saved_s: float = 0.0
+    """After a warm start, what starting the interpreter would have added."""
+
+    @property
+    def warm(self) -> bool:
+        return self.saved_s > 0
 
     @property
     def succeeded(self) -> bool:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from judge.model.errors import JudgeError
 from judge.sandbox.launcher import wire
 from judge.sandbox.protections import Protections
-from judge.sandbox.streams import Pipe, private_copy
+from judge.sandbox.streams import Pipe, nameless_file, private_copy
 
 _SERVE_COMMANDS = (
     "import sys; sys.path.append(sys.argv[1]); from judge_launcher.serve import serve_commands;"
@@ -27,7 +27,7 @@ class Interpreter(NamedTuple):
     argv: tuple[str, ...]
     env: tuple[tuple[str, str], ...]
     stack_bytes: int
-    stdin_is_pipe: bool
+    piped: bool
 
 
 class LauncherError(JudgeError):
@@ -54,29 +54,31 @@ class Connection:
             env["PYTHONPATH"] = ":".join(filter(None, [str(runtime), env.get("PYTHONPATH")]))
         env["LD_BIND_NOW"] = "1"  # or every child binds the same symbols again
         # Python's stream objects remember what kind of file they were opened on.
-        piped = warm and warm.stdin_is_pipe
+        piped = warm and warm.piped
         stdin = os.dup(self._messages.reading) if piped else private_copy(None)
+        stdout = os.dup(self._messages.writing) if piped else nameless_file("output")
         try:
             self._process = subprocess.Popen(
                 argv,
                 env=env,
                 cwd="/",
                 stdin=stdin,
-                stdout=self._messages.writing,
+                stdout=stdout,
                 stderr=self._messages.writing,
                 pass_fds=[number],
                 start_new_session=True,
             )
         finally:
             os.close(stdin)
+            os.close(stdout)
             theirs.close()
         self._setup = {"folder": folder, **protections._asdict()}
-        self.pid = 0
+        self.pid, self.start_up_s = 0, 0.0
 
     def greet(self) -> None:
         """Waits until the launcher is ready."""
         self.send(self._setup)
-        self.pid = self.receive()
+        self.pid, self.start_up_s = self.receive()
 
     def fileno(self) -> int:
         return self._channel.fileno()

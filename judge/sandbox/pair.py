@@ -90,7 +90,7 @@ class _Line:
                 with contextlib.suppress(BlockingIOError):
                     self._held = self._held[os.write(self.heard.writing, self._held) :]
         if ended and not (self._transcript and (self._held or self.spoken.waiting())):
-            self.heard.send_eof()
+            self.heard.let_go()
         return bool(data)
 
     def close(self) -> None:
@@ -136,22 +136,23 @@ def converse(
     transcript = _Transcript() if rules.record else None
     with contextlib.ExitStack() as stack:
         guest, host = (
-            stack.enter_context(contextlib.closing(box.prepare(command, stdin_is_pipe=True)))
+            stack.enter_context(contextlib.closing(box.prepare(command, piped=True)))
             for box, command in zip(boxes, commands, strict=True)
         )
         asking = stack.enter_context(contextlib.closing(_Line(True, transcript)))
         answering = stack.enter_context(contextlib.closing(_Line(False, transcript)))
         host.start(asking.heard.reading, answering.spoken.writing, guest.launcher.pid)
         guest.start(answering.heard.reading, asking.spoken.writing, host.launcher.pid)
+        answering.spoken.let_go()  # the host may close its output to say that it has no more
         patience = None
-        moved = dismissed = False
+        moved = False
         while not (guest.outcome and host.outcome):
             running = [run for run in (guest, host) if not run.outcome]
             events = select.poll()
             for run in running:
                 events.register(run.launcher, select.POLLIN)
             for line in (asking, answering) if transcript else ():
-                if line.is_empty:
+                if line.is_empty and line.spoken.has_writers:
                     events.register(line.spoken.reading, select.POLLIN)
             pause_ms = 0 if moved else 5 if len(running) == 2 and not transcript else 1
             ready = dict(events.poll(pause_ms))
@@ -161,10 +162,9 @@ def converse(
                     outcome = run.finish()
                     if run is host and not rules.host_is_content(outcome):
                         guest.stop()
-                        dismissed = True
             failed = bool(guest.outcome and not guest.outcome.succeeded)
             moved = asking.pump(bool(host.outcome), bool(guest.outcome) and not failed)
-            moved |= answering.pump(bool(guest.outcome), bool(host.outcome) and not dismissed)
+            moved |= answering.pump(bool(guest.outcome), not answering.spoken.has_writers)
             if failed and not host.outcome:
                 patience = patience or _Patience(host, has_proc)
                 if patience.is_waiting(asking):

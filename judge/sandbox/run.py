@@ -10,8 +10,9 @@ from judge.sandbox.command import Command, Outcome, Stop
 from judge.sandbox.connection import Connection
 from judge.sandbox.launcher import folders, wire
 from judge.sandbox.scratch import Scratch
-from judge.sandbox.streams import Ends, Output, Pipe
+from judge.sandbox.streams import Ends, Pipe
 
+_SMALL_OUTPUT = 1 << 16
 _STOPS_BY_SIGNAL: dict[int, Stop] = {-24: "cpu", -25: "scratch"}  # SIGXCPU, SIGXFSZ
 
 
@@ -50,26 +51,27 @@ class Run:
             self._stderr_ends.add(data)
         return len(data)
 
-    def gather(self, stdout: Pipe) -> Outcome:
+    def gather(self, stdout: int) -> Outcome:
         """Waits for the end.
 
-        The pipes are emptied on a timer and not when written to: waking us at each write would
-        cost a program that flushes every line CPU time of its own.
+        Stderr is emptied on a timer and not when written to: waking us at each write would cost
+        the program CPU time of its own.
         """
-        output = Output(self._command.caps.output_bytes)
+        limit = self._command.caps.output_bytes
         events = select.poll()
         events.register(self.launcher, select.POLLIN)
         pause_ms = 5
-        while True:
-            ended = events.poll(pause_ms)
-            data = stdout.take()
-            output.add(data)
-            moved = len(data) + self.drain_stderr()
-            if ended:
-                return self.finish(output.finish(), output.overflowed)
-            if output.overflowed:
+        while not events.poll(pause_ms):
+            if os.fstat(stdout).st_size > limit:
                 self.stop()
+            moved = self.drain_stderr()
             pause_ms = 0 if moved >= 1 << 16 else 1 if moved else 5
+        size = os.fstat(stdout).st_size
+        overflowed = size > limit or self._stopping
+        if size <= _SMALL_OUTPUT:
+            return self.finish(io.BytesIO(os.pread(stdout, size, 0)), overflowed)
+        os.lseek(stdout, 0, os.SEEK_SET)
+        return self.finish(open(os.dup(stdout), "rb"), overflowed)
 
     def finish(self, stdout: BinaryIO | None = None, overflowed: bool = False) -> Outcome:
         """Takes the launcher's reply, which must be ready."""
@@ -94,7 +96,7 @@ class Run:
             stdout or io.BytesIO(),
             self._stderr_ends.finish(),
             files,
-            self._request["warm"],
+            self.launcher.start_up_s if self._request["warm"] else 0.0,
         )
         return self.outcome
 

@@ -2,8 +2,8 @@
 
 import contextlib
 import fcntl
-import io
 import os
+import select
 import termios
 from typing import BinaryIO
 
@@ -11,10 +11,14 @@ CHUNK = 1 << 20
 _KEPT_STDERR = 16 * 1024
 
 
-def nameless_file() -> BinaryIO:
+def nameless_file(label: str) -> int:
+    """A regular file with no path. In memory, a program can reopen it, as /dev/stdout does."""
+    if hasattr(os, "memfd_create"):
+        return os.memfd_create(label, os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)
     import tempfile
 
-    return tempfile.TemporaryFile()
+    with tempfile.TemporaryFile() as file:
+        return os.dup(file.fileno())
 
 
 def copy(source: BinaryIO, descriptor: int) -> int:
@@ -27,24 +31,21 @@ def copy(source: BinaryIO, descriptor: int) -> int:
 
 
 def private_copy(source: BinaryIO | None) -> int:
-    """A regular file with this content that has no path and, on Linux, cannot be changed."""
-    sealable = hasattr(os, "memfd_create")
-    if sealable:
-        descriptor = os.memfd_create("input", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)
-    else:
-        with nameless_file() as file:
-            descriptor = os.dup(file.fileno())
+    """A nameless file with this content, which on Linux cannot be changed."""
+    descriptor = nameless_file("input")
     try:
         if source:
             copy(source, descriptor)
-            os.lseek(descriptor, 0, os.SEEK_SET)
-        if sealable:
+        if hasattr(fcntl, "F_ADD_SEALS"):
             seals = fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK
             fcntl.fcntl(descriptor, fcntl.F_ADD_SEALS, seals | fcntl.F_SEAL_SEAL)
-    except BaseException:
+            # Older kernels refuse to map a sealed file through a descriptor that could write.
+            with contextlib.suppress(FileNotFoundError):
+                return os.open(f"/proc/self/fd/{descriptor}", os.O_RDONLY)
+        os.lseek(descriptor, 0, os.SEEK_SET)
+        return os.dup(descriptor)
+    finally:
         os.close(descriptor)
-        raise
-    return descriptor
 
 
 class Pipe:
@@ -68,38 +69,20 @@ class Pipe:
         fcntl.ioctl(self.reading, termios.FIONREAD, count)
         return memoryview(count).cast("i")[0]
 
-    def send_eof(self) -> None:
+    @property
+    def has_writers(self) -> bool:
+        events = select.poll()
+        events.register(self.reading, 0)
+        return not events.poll(0)
+
+    def let_go(self) -> None:
+        """Closes our end for writing: the reader meets EOF once the writer has closed its own."""
         if self.writing in self._open:
             os.close(self._open.pop())
 
     def close(self) -> None:
         while self._open:
             os.close(self._open.pop())
-
-
-class Output:
-    """Standard output: in memory while it is small, and never more than the limit."""
-
-    def __init__(self, limit: int) -> None:
-        self._limit = limit
-        self._size = 0
-        self._file: BinaryIO = io.BytesIO()
-
-    @property
-    def overflowed(self) -> bool:
-        return self._size > self._limit
-
-    def add(self, data: bytes) -> None:
-        if self._size + len(data) > CHUNK and isinstance(self._file, io.BytesIO):
-            held = self._file.getvalue()
-            self._file = nameless_file()
-            self._file.write(held)
-        self._file.write(data[: max(0, self._limit - self._size)])
-        self._size += len(data)
-
-    def finish(self) -> BinaryIO:
-        self._file.seek(0)
-        return self._file
 
 
 class Ends:

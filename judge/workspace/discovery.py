@@ -13,6 +13,7 @@ from judge.workspace.text import unreadable
 
 # Where a test has several, the earlier wins: in Kattis packages `.out` is only an example.
 _ANSWER_EXTENSIONS = ("ans", "out", "sol", "a")
+_OTHER_NAMING = len(_ANSWER_EXTENSIONS)
 _WORD = r"(?P<role>input|output|answer|in|out|ans)"
 _NAMINGS = [
     re.compile(pattern, re.IGNORECASE | re.DOTALL)
@@ -56,6 +57,13 @@ def walk(folder: Path, links: list[Path] | None = None) -> Iterator[str]:
                 continue
             if links is not None and entry.is_symlink():
                 links.append(Path(os.path.realpath(entry.path)))
+            if (
+                links is not None
+                and not (entry.is_dir() or entry.is_file())
+                and _classify(entry.name)
+            ):
+                fix = "Put a plain file there, or mend the link."
+                raise UsageError("is not a plain file", fix, folder / prefix / entry.name)
             if not entry.is_dir():
                 yield prefix + entry.name
             elif (real := os.path.realpath(entry.path)) not in ancestors:
@@ -77,10 +85,27 @@ def _classify(path: str) -> _File | None:
         if match := naming.fullmatch(name):
             parts = match.groupdict()
             test = (parts.get("before") or "") + (parts["after"] or "") or "test"
-            return _File(path, prefix + test, match["role"][0] in "iI", 9, certain=False)
+            return _File(
+                path, prefix + test, match["role"][0] in "iI", _OTHER_NAMING, certain=False
+            )
     if by_folder is not None:
-        return _File(path, prefix + (stem or name), by_folder, 9, certain=False)
-    return None if stem else _File(path, prefix + name, True, 9, certain=False)  # 01, with 01.a
+        return _File(path, prefix + (stem or name), by_folder, _OTHER_NAMING, certain=False)
+    return (
+        None if stem else _File(path, prefix + name, True, _OTHER_NAMING, certain=False)
+    )  # 01, with 01.a
+
+
+def _counts(file: _File) -> bool:
+    """A lone `input.txt` or `Makefile` is no test; a lone `input3.txt` is half of one."""
+    folder, _, name = file.path.rpartition("/")
+    if file.certain or name.isdigit():
+        return True
+    if file.rank < _OTHER_NAMING:
+        return name[0].isdigit()
+    if "." not in name and file.test.endswith(name):
+        return False
+    numbered = any(map(str.isdigit, folder.rpartition("/")[2] + name))
+    return numbered or name.count(".") > 1 or file.path.count("/") > file.test.count("/")
 
 
 def find_tests(folder: Path, need_answers: bool = True, skip: Collection[str] = ()) -> Found:
@@ -92,30 +117,20 @@ def find_tests(folder: Path, need_answers: bool = True, skip: Collection[str] = 
     answers: dict[str, _File] = {}
     for file in sorted(files, key=lambda each: each.rank):
         first = (inputs if file.is_input else answers).setdefault(file.test, file)
-        if first is not file and first.rank == file.rank:
+        rivals = first.rank == file.rank or (file.rank == _OTHER_NAMING and _counts(file))
+        if first is not file and rivals:
             problem = f"is the same test as {first.path}"
             raise UsageError(problem, "Rename or remove one of them.", folder / file.path)
 
-    def counts(file: _File) -> bool:
-        """A lone `input.txt` or `Makefile` is no test; a lone `input3.txt` is half of one."""
-        name = file.path.rpartition("/")[2]
-        if file.certain or name.isdigit():
-            return True
-        if file.rank < 9:
-            return name[0].isdigit()
-        if "." not in name and file.test.endswith(name):
-            return False
-        return any(map(str.isdigit, name)) or file.path.count("/") > file.test.count("/")
-
     for name, file in answers.items():
-        if name not in inputs and counts(file):
+        if name not in inputs and _counts(file):
             fix = "Add its input, or remove this file."
             raise UsageError("is an answer with no input", fix, folder / file.path)
     tests = []
     for name, file in inputs.items():
         if name in answers:
             tests.append(TestCase(name, folder / file.path, folder / answers[name].path))
-        elif counts(file):
+        elif _counts(file):
             if need_answers:
                 fix = f"Add its answer, such as {name.rpartition('/')[2]}.out, or remove this file."
                 raise UsageError("is an input with no answer", fix, folder / file.path)

@@ -4,7 +4,7 @@ import contextlib
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import count
 from pathlib import Path
 
@@ -85,23 +85,22 @@ def add_test(problem: Problem, name: str, data: bytes, answer: bytes | None) -> 
     return TestCase(name, input_path, None if answer is None else answer_path)
 
 
-def keep_solution(folder: Path, source: Path) -> Path:
-    """Copies a solution into `folder`, under a new name if another has its own."""
-    import filecmp
-
-    folder.mkdir(parents=True, exist_ok=True)
-    source = Path(os.path.abspath(source))
+def keep_solution(folder: Path, name: str, files: Mapping[str, bytes] | bytes) -> Path:
+    """Stores one file, or a folder of them, under a new name if another solution has its own."""
+    stem, suffix = os.path.splitext(name)
+    contents = {"": files} if isinstance(files, bytes) else files
     for number in count(1):
-        target = folder / (f"{source.stem}-{number}{source.suffix}" if number > 1 else source.name)
+        target = folder / (f"{stem}-{number}{suffix}" if number > 1 else name)
         if not os.path.lexists(target):
             break
-        if target.samefile(source) or (source.is_file() and filecmp.cmp(source, target, False)):
+        if all(
+            (target / n).is_file() and (target / n).read_bytes() == c for n, c in contents.items()
+        ):
             return target
-    if source.is_dir():
-        shutil.copytree(source, target)
-    else:
-        with target.open("xb") as file:
-            file.write(source.read_bytes())
+    for part, content in contents.items():
+        (target / part).parent.mkdir(parents=True, exist_ok=True)
+        with (target / part).open("xb") as file:
+            file.write(content)
     return target
 
 

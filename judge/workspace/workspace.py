@@ -28,8 +28,11 @@ def problem_ids(root: Path) -> list[str]:
     return sorted((each.name for each in folders if not is_clutter(each.name)), key=natural_key)
 
 
-def load(name: str, start: Path, languages: Collection[str]) -> Problem:
-    """The problem with this id or, failing that, the folder of tests at this path."""
+def load(name: str, start: Path, languages: Collection[str], unfinished: bool = False) -> Problem:
+    """The problem with this id or, failing that, the folder of tests at this path.
+
+    If it is `unfinished`, a subtask may still lack tests.
+    """
     root = find_root(start)
     ids = problem_ids(root) if root else []
     folder = Path(os.path.abspath(start / name))
@@ -38,16 +41,22 @@ def load(name: str, start: Path, languages: Collection[str]) -> Problem:
     if root and name in ids:
         spec, solutions, tests = (root / part / name for part in PARTS)
         base = Problem(name, tests, spec_path=spec / SPEC, workspace=root)
-        return _load(base, spec, solutions, languages)
+        return _load(base, spec, solutions, languages, unfinished)
     if name and os.path.isdir(folder):
         base = Problem(folder.name, folder, workspace=root or Path(os.path.abspath(start)))
-        return _load(base, folder, None, languages)
+        return _load(base, folder, None, languages, unfinished)
     fix = suggest(name, ids) or "Give a folder of tests, or create a problem with 'judge new ID'."
+    if os.path.isfile(folder):
+        fix = "The problem comes first. To compare two programs: judge stress FILE --against FILE"
     raise UsageError(f"'{name}' is neither a problem nor a folder", fix)
 
 
 def _load(
-    base: Problem, folder: Path, solutions_folder: Path | None, languages: Collection[str]
+    base: Problem,
+    folder: Path,
+    solutions_folder: Path | None,
+    languages: Collection[str],
+    unfinished: bool,
 ) -> Problem:
     if (folder / SPEC).exists():
         root = nodes.load(folder / SPEC)
@@ -61,7 +70,7 @@ def _load(
     found = find_tests(problem.tests_folder, not problem.interactor, generated.own_files(problem))
     tests = _with_generated(problem, found.tests)
     solutions = _find_solutions(solutions_folder) if solutions_folder else ()
-    if problem.subtasks:
+    if problem.subtasks and not unfinished:
         for subtask, node in zip(problem.subtasks, keys["subtasks"].items(), strict=True):
             if not any(matches(test.name, subtask.tests) for test in tests):
                 fix = f"Add a test that fits {', '.join(subtask.tests)}, or correct the globs."

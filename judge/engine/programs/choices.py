@@ -87,6 +87,10 @@ def main() -> None:
     module.__file__ = sys.argv[0] = path
     try:
         exec(code, vars(module))
+    except Exception as error:  # shown without our own frame
+        own = error.__traceback__ and error.__traceback__.tb_next
+        sys.excepthook(type(error), error.with_traceback(own), own)
+        sys.exit(1)
     finally:
         if recording and len(made) <= _MOST_CHOICES:
             with open("choices", "w") as record:

@@ -18,6 +18,11 @@ def read_lines(path: str, ignore_case: bool) -> list[bytes]:
     return [line.rstrip() for line in (text.lower() if ignore_case else text).split(b"\n")]
 
 
+def blank_lines(path: str) -> int:
+    with open(path, "rb") as file:
+        return sum(not line.strip() for line in file)
+
+
 def close_enough(given: bytes, wanted: bytes, tolerance: list[str]) -> bool:
     if not (tolerance and NUMBER.fullmatch(given) and NUMBER.fullmatch(wanted)):
         return given == wanted
@@ -31,6 +36,8 @@ def close_enough(given: bytes, wanted: bytes, tolerance: list[str]) -> bool:
 def main(output: str, answer: str, mode: str, ignore_case: str, *tolerance: str) -> None:
     given, wanted = (read_lines(path, ignore_case == "True") for path in (output, answer))
     if mode == "unordered-lines":
+        if max(given.count(b""), wanted.count(b"")) <= min(map(blank_lines, (output, answer))):
+            given, wanted = ([line for line in lines if line] for lines in (given, wanted))
         given, wanted = sorted(given), sorted(wanted)
     if len(given) != len(wanted):
         sys.exit(f"wrong answer: {len(given)} lines, expected {len(wanted)}")

@@ -17,6 +17,7 @@ import _socket
 import gc
 import os
 import resource
+import time
 from resource import RLIMIT_CORE, RLIMIT_CPU, RLIMIT_FSIZE, RLIMIT_STACK
 
 from . import folders, kernel, wire
@@ -36,6 +37,7 @@ _CEILINGS = {
 def serve(channel_number: int, get_ready: Callable[[], None]) -> dict[str, Any]:
     """Returns only in a confined child, with the request that it is to carry out."""
     channel = _socket.socket(fileno=channel_number)
+    start_up_s = time.process_time()
     setup, _ = wire.receive(channel)
     _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)
     _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
@@ -54,7 +56,7 @@ def serve(channel_number: int, get_ready: Callable[[], None]) -> dict[str, Any]:
     complaints, complain = os.pipe()
     os.set_blocking(complaints, False)
     get_ready()
-    wire.send(channel, os.getpid())
+    wire.send(channel, (os.getpid(), start_up_s))
     try:
         while True:
             request, descriptors = wire.receive(channel)
@@ -132,7 +134,7 @@ def _confine(
     os.chdir(request["cwd"])
     for target in range(3):
         os.dup2(descriptors[target], target)
-    _limit(RLIMIT_FSIZE, request["space"] + 1)
+    _limit(RLIMIT_FSIZE, max(request["space"], request["output"]) + 1)
     _limit(RLIMIT_CPU, int(request["cpu_s"]) + (2 if setup["proc"] else 1))
     # Only the soft limit, since Python solutions often raise it. Memory counts the stack anyway.
     if not request["warm"]:

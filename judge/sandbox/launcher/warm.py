@@ -19,6 +19,8 @@ from .serve import serve
 # In these versions `__file__` leaves `__main__` if, and only if, the script ends without
 # SystemExit. That is how an exit handler can know the exit code.
 _KNOWN_SHUTDOWN = (3, 8) <= sys.version_info[:2] <= (3, 13)
+_MOST_BLOCKS = 250_000
+_GIVEN_NAMES = {"__name__", "__doc__", "__package__", "__loader__", "__spec__", "__builtins__"}
 _plain_types: set[type] = set()
 _out_of_sight: list[object] = []
 
@@ -29,7 +31,10 @@ def fork_runs(channel_number: int, keep: list[object]) -> None:
     Freeing what is in `keep` would make each child copy the pages on which it lies.
     """
     _out_of_sight.extend(keep)
+    had_resource = "resource" in sys.modules
     arguments = serve(channel_number, _get_ready)["arguments"]
+    if not had_resource:  # waiting for the last child imported it
+        _out_of_sight.append(sys.modules.pop("resource", None))
     if arguments:
         sys.argv += arguments
         getattr(sys, "orig_argv", []).extend(arguments)
@@ -62,6 +67,9 @@ def _rehearse() -> None:
 
 def _shut_down(streams: list[object]) -> None:
     """The last exit handler. Skips tearing down the interpreter where nobody could tell."""
+    if sys.getallocatedblocks() > _MOST_BLOCKS:  # listing them all would add to the peak
+        gc.unfreeze()
+        return
     objects = gc.get_objects()
     if id(streams) not in map(id, objects):
         return  # the program has frozen its own objects, and they must stay so
@@ -79,10 +87,10 @@ def _shut_down(streams: list[object]) -> None:
 
 
 def _ended_plainly() -> bool:
-    names = getattr(sys.modules.get("__main__"), "__dict__", ())
+    names = getattr(sys.modules.get("__main__"), "__dict__", {})
     return (
         _KNOWN_SHUTDOWN
-        and "__loader__" in names
+        and names.keys() >= _GIVEN_NAMES
         and "__file__" not in names
         and "__cached__" not in names
         and not hasattr(sys, "last_value")
@@ -106,7 +114,7 @@ def _is_plain(kind: type) -> bool:
     return not (hasattr(kind, "__del__") or issubclass(kind, weak))
 
 
-def _has_callback(reference: _weakref.ReferenceType[object]) -> bool:
+def _has_callback(reference: object) -> bool:
     # Abstract base classes keep their caches tidy with a callback of this name.
-    callback = reference.__callback__
+    callback = getattr(reference, "__callback__", None)
     return callback is not None and getattr(callback, "__qualname__", "") != "int._destroy"

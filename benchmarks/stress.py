@@ -1,0 +1,71 @@
+"""How reliably `judge stress` reaches the least failing input within 10 s, and its throughput."""
+
+import json
+import statistics
+from collections.abc import Callable
+
+from benchmarks.bench import ROOT, Bench, Words, show
+
+ARRAY = "n: 1..10^5; a[n]: -10^9..10^9"
+READ = "input()\na = list(map(int, input().split()))\n"
+KADANE = "best = run = {}\nfor x in a:\n    run = max(x, run + x)\n    best = max(best, run)\nprint(best)"
+TOTAL = "print(sum(a))"
+ARRAY_BUGS = {
+    "all-negative subarray: 1 value": (KADANE.format(0), KADANE.format("-10**18"), 1),
+    "32-bit overflow: 3 values": ("print((sum(a) + 2**31) % 2**32 - 2**31)", TOTAL, 3),
+    "needs 100 values: 100": ("print(sum(a[:99]))", TOTAL, 100),
+}
+SEEDS = range(1, 11)
+
+
+def trial(bench: Bench, words: Words, good: Callable[[str], bool]) -> tuple[int, list[float]]:
+    """On how many seeds a good input came within 10 s, and the times."""
+    runs = [
+        bench.run([bench.judge, *words, "--json", "--seed", str(seed)], codes=(0, 1))
+        for seed in SEEDS
+    ]
+    inputs = [json.loads(run.stdout).get("input") for run in runs]
+    hits = (
+        text and good(text) and run.seconds <= 10 for text, run in zip(inputs, runs, strict=True)
+    )
+    return sum(map(bool, hits)), [run.seconds for run in runs]
+
+
+def row(name: str, hits: int, seconds: list[float]) -> list[str]:
+    return [name, f"{hits}/10", f"{statistics.median(seconds):.1f} s", f"{max(seconds):.1f} s"]
+
+
+def main(bench: Bench) -> None:
+    def against(wrong: str, right: str, format: str) -> Words:
+        paths = bench.write("wrong.py", READ + wrong), bench.write("right.py", READ + right)
+        return ["stress", paths[0], "--against", paths[1], "--format", format]
+
+    rows = []
+    for name, (wrong, right, count) in ARRAY_BUGS.items():
+        least = lambda text, count=count: len(text.split()) == count + 1  # noqa: E731
+        rows.append(row(name, *trial(bench, against(wrong, right, ARRAY), least)))
+    others = []
+    for problem in ("puyo-11559", "board-link"):
+        for path in sorted((ROOT / "solutions" / problem).glob("wrong_*")):
+            words = ["-C", ROOT, "stress", problem, path]
+            if path.stem == "wrong_chain_per_group":
+                eight = trial(bench, words, lambda text: sum(map(str.isalpha, text)) == 8)
+                rows.append(row("Puyo, a chain per group: 8 puyos", *eight))
+            else:
+                others.append((*trial(bench, words, bool), f"{problem}/{path.stem}"))
+    others.sort(key=lambda each: (each[0], -max(each[1])))
+    rows += (row(f"found: {name}", hits, seconds) for hits, seconds, name in others)
+    show(["case", "seeds within 10 s", "median", "slowest"], rows)
+
+    small = against(TOTAL, TOTAL, "n: 5..10; a[n]: -10^9..10^9")
+    run = bench.run([bench.judge, *small, "--json", "--seed", "1", "--seconds", "10"])
+    print(f"{json.loads(run.stdout)['distinct'] / run.seconds:.0f} distinct small inputs a second")
+    pairs = "".join(f"{n + 2} {n + 3}\n" for n in range(500_000))
+    for name, format, data in (
+        ("on one line", "a[10^6]: 1..10^9", "123456789 " * 10**6),
+        ("on 500,000 lines", "repeat 500000:\n    l: 1..10^9, r: l..10^9", pairs),
+    ):
+        bench.write("v/problem.yaml", f"input: |\n  {format}\n")
+        files = ["--input", bench.write("in", data), "--output", bench.write("out", "")]
+        seconds = bench.run([bench.judge, "add-test", "v", *files]).seconds
+        print(f"add-test validates a million values {name} in {seconds:.1f} s")
