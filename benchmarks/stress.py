@@ -1,6 +1,7 @@
 """How reliably `judge stress` reaches the least failing input within 10 s, and its throughput."""
 
 import json
+import os
 import statistics
 from collections.abc import Callable
 
@@ -8,21 +9,29 @@ from benchmarks.bench import ROOT, Bench, Words, show
 
 ARRAY = "n: 1..10^5; a[n]: -10^9..10^9"
 READ = "input()\na = list(map(int, input().split()))\n"
-KADANE = "best = run = {}\nfor x in a:\n    run = max(x, run + x)\n    best = max(best, run)\nprint(best)"
+KADANE = """best = run = {}
+for x in a:
+    run = max(x, run + x)
+    best = max(best, run)
+print(best)"""
 TOTAL = "print(sum(a))"
 ARRAY_BUGS = {
     "all-negative subarray: 1 value": (KADANE.format(0), KADANE.format("-10**18"), 1),
     "32-bit overflow: 3 values": ("print((sum(a) + 2**31) % 2**32 - 2**31)", TOTAL, 3),
     "needs 100 values: 100": ("print(sum(a[:99]))", TOTAL, 100),
 }
-SEEDS = range(1, 11)
+SEEDS = 10
+OTHER_SEEDS = int(os.environ.get("SEEDS", SEEDS))
+"""For the twenty other wrong solutions, which take most of the time."""
 
 
-def trial(bench: Bench, words: Words, good: Callable[[str], bool]) -> tuple[int, list[float]]:
+def trial(
+    bench: Bench, words: Words, good: Callable[[str], bool], seeds: int = SEEDS
+) -> tuple[int, list[float]]:
     """On how many seeds a good input came within 10 s, and the times."""
     runs = [
         bench.run([bench.judge, *words, "--json", "--seed", str(seed)], codes=(0, 1))
-        for seed in SEEDS
+        for seed in range(1, seeds + 1)
     ]
     inputs = [json.loads(run.stdout).get("input") for run in runs]
     hits = (
@@ -32,7 +41,12 @@ def trial(bench: Bench, words: Words, good: Callable[[str], bool]) -> tuple[int,
 
 
 def row(name: str, hits: int, seconds: list[float]) -> list[str]:
-    return [name, f"{hits}/10", f"{statistics.median(seconds):.1f} s", f"{max(seconds):.1f} s"]
+    return [
+        name,
+        f"{hits}/{len(seconds)}",
+        f"{statistics.median(seconds):.1f} s",
+        f"{max(seconds):.1f} s",
+    ]
 
 
 def main(bench: Bench) -> None:
@@ -44,7 +58,6 @@ def main(bench: Bench) -> None:
     for name, (wrong, right, count) in ARRAY_BUGS.items():
         least = lambda text, count=count: len(text.split()) == count + 1  # noqa: E731
         rows.append(row(name, *trial(bench, against(wrong, right, ARRAY), least)))
-    others = []
     for problem in ("puyo-11559", "board-link"):
         for path in sorted((ROOT / "solutions" / problem).glob("wrong_*")):
             words = ["-C", ROOT, "stress", problem, path]
@@ -52,9 +65,7 @@ def main(bench: Bench) -> None:
                 eight = trial(bench, words, lambda text: sum(map(str.isalpha, text)) == 8)
                 rows.append(row("Puyo, a chain per group: 8 puyos", *eight))
             else:
-                others.append((*trial(bench, words, bool), f"{problem}/{path.stem}"))
-    others.sort(key=lambda each: (each[0], -max(each[1])))
-    rows += (row(f"found: {name}", hits, seconds) for hits, seconds, name in others)
+                rows.append(row(f"{problem}/{path.stem}", *trial(bench, words, bool, OTHER_SEEDS)))
     show(["case", "seeds within 10 s", "median", "slowest"], rows)
 
     small = against(TOTAL, TOTAL, "n: 5..10; a[n]: -10^9..10^9")

@@ -20,6 +20,8 @@ from judge.model.verdict import Verdict
 
 # Budgets are counts, so that a seed gives the same result on any machine and with any -j.
 _MOST_TRIES = 1500
+_GENERATOR_COST = 3  # a candidate that a generator must print counts as so many
+_TRIES_AFTER_CHOICES = 150
 _MOST_SLOW_STEPS = 4
 
 Candidate = TypeVar("Candidate")
@@ -59,13 +61,14 @@ class Reduction:
         self,
         candidates: Iterable[Candidate],
         attempt: Callable[[Candidate], tuple[Outcome, Counterexample | None]],
+        cost: int = 1,
     ) -> tuple[int, Outcome] | None:
         if self.best.result.verdict is Verdict.TLE and self._steps >= _MOST_SLOW_STEPS:
             self._give_up()
         engine = self._duel.engine
         for position, (outcome, found) in enumerate(engine.pool.map(attempt, candidates, ahead=1)):
             engine.listener(Advanced())
-            self._tries += 1
+            self._tries += cost
             if found:
                 self.best = found
                 self._steps += 1
@@ -95,7 +98,7 @@ class Reduction:
             found = self._first(inputs, attempt)
             return found and found[0]
 
-        self._tries = 0
+        self._tries = min(self._tries, _MOST_TRIES - _TRIES_AFTER_CHOICES)
         Shrinker(format, frame, first_failing).shrink()
         return True
 
@@ -113,6 +116,6 @@ class Reduction:
                 simpler = made.choices and choices.cost(made) < choices.cost(best)
                 return made, self._failure(made.data) if simpler else None
 
-            return self._first(candidates, attempt)
+            return self._first(candidates, attempt, _GENERATOR_COST)
 
         choices.ChoiceShrinker(start, first_failing).shrink()

@@ -22,7 +22,7 @@ from judge.model.units import count_of
 from judge.model.verdict import Verdict
 from judge.workspace.text import read_test_file
 
-_BEFORE_STORED = 200  # random inputs to try before the stored tests
+_BEFORE_STORED = 150  # random inputs to try before the stored tests
 _SAME_OUTPUTS = 25
 _BARREN_DRAWS = 3000  # so many in a row with nothing new: there are no more inputs
 _SHORTLIST = 40  # further inputs to try after a failure, for a smaller start

@@ -29,6 +29,7 @@ class Box:
         self.scratch = Scratch(f"{self._folder}/scratch")
         self._script_copy = f"{self._folder}/program"
         self._script: Path | None = None
+        self._script_names: list[str] = []
         self._launchers: dict[Interpreter | None, Connection] = {}
         self._never_warm: set[Interpreter] = set()
         self._rulesets: dict[object, int] = {}
@@ -83,11 +84,17 @@ class Box:
         # Unconfined, the last program may have changed its own copy.
         if folder == self._script and self._protections.landlock:
             return
-        self._script = None
-        self._drop_rulesets()
-        folders.remove(self._script_copy)
+        names = os.listdir(folder)
+        previous, self._script = self._script, None
+        if previous and self._protections.landlock and names == self._script_names == ["main.py"]:
+            # The usual case. Keeping the folder keeps the rulesets that name it.
+            os.unlink(f"{self._script_copy}/main.py")
+        else:
+            self._drop_rulesets()
+            folders.remove(self._script_copy)
+            os.mkdir(self._script_copy)
         _copy_tree(str(folder), self._script_copy)
-        self._script = folder
+        self._script, self._script_names = folder, names
 
     def _warm_launcher(self, interpreter: Interpreter) -> Connection | None:
         """None where this Python cannot host one, say for lack of ctypes."""
@@ -163,9 +170,10 @@ class Box:
 
 
 def _copy_tree(source: str, target: str) -> None:
-    os.mkdir(target)
     for entry in list(os.scandir(source)):
         if entry.is_dir(follow_symlinks=False):
+            os.mkdir(f"{target}/{entry.name}")
             _copy_tree(entry.path, f"{target}/{entry.name}")
         elif entry.is_file(follow_symlinks=False):
-            Path(target, entry.name).write_bytes(Path(entry.path).read_bytes())
+            with open(entry.path, "rb", 0) as file, open(f"{target}/{entry.name}", "wb") as copy:
+                copy.write(file.read())

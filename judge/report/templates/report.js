@@ -1,7 +1,7 @@
 "use strict";
 // Users' text enters the page only as text nodes and attribute values.
 const data = JSON.parse(document.getElementById("data").textContent);
-const PAGE = 100;
+const PAGE = 60;
 const AC = 0, SKIP = data.verdicts.findIndex(([name]) => name === "SKIP");
 const state = { problem: data.problems[0], sort: null, descending: false, shown: PAGE, rows: [] };
 const byId = (id) => document.getElementById(id);
@@ -183,7 +183,7 @@ function tableRow(row) {
     html("td", { class: figure ? "figure" : "" }, cell ? cell(row) : row.marks && String(key(row))));
   const marks = row.marks
     ? [...row.marks].map((code) => markCells[code].cloneNode(true))
-    : html("td", { class: "faint", colspan: Math.max(1, state.problem.tests.length) }, shorten(row.message.split("\n")[0], 90));
+    : html("td", { class: "faint", colspan: Math.max(1, state.problem.tests.length) }, shorten(row.message.replace(/\s+/g, " "), 90));
   return html("tr", {}, html("th", { scope: "row" }, html("button", {}, row.label)), figures, marks);
 }
 
