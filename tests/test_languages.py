@@ -248,3 +248,8 @@ def test_a_header_folder_in_the_flags_counts_like_an_include(ws):
     for value, verdict in (("3", "AC"), ("44", "WA")):
         ws.write("ext/k.h", f'#define K "{value}"')
         assert ws.test(source, name="a.c")["verdict"] == verdict
+
+
+def test_a_cache_that_cannot_be_made_is_no_obstacle(ws):
+    ws.env["XDG_CACHE_HOME"] = str(ws.write("a-file"))
+    assert ws.problem().submit(SUM)["verdict"] == "AC"

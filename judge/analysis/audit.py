@@ -61,8 +61,7 @@ class Auditor:
         self._reference = reference and engine.pool.call(
             lambda: authoring.build_reference(engine, problem, reference)
         )
-        needs_answers = not problem.interactor or problem.checker
-        self._duel = Duel(engine, problem, self._reference if needs_answers else None)
+        self._duel = Duel(engine, problem, self._reference if problem.has_answers else None)
 
     def run(self) -> Audit:
         engine, problem = self._engine, self._problem
@@ -75,7 +74,7 @@ class Auditor:
         if self._fix and any(finding.kind == "answer" for finding in self._findings):
             self._notes.append("nothing was added, since the reference's answers are in doubt")
             self._fix = False
-        if self._corpus and self._fix:  # making the corpus is itself a check of the reference
+        if self._corpus and self._fix:  # making the corpus also checks the reference
             self._add_random_tests()
         self._check_bounds()
         mutation = self._check_mutants(sound)

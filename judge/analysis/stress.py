@@ -66,7 +66,7 @@ class Stress:
             raise UsageError(f"nothing says what an input of {problem.id} looks like", fix)
         self._supply = Supply(engine, problem, self._validity, problem.generator)
         reference = None
-        if not problem.interactor or problem.checker:
+        if problem.has_answers:
             reference = authoring.reference_of(problem, "Give a correct one with --against FILE.")
         programs = engine.pool.map(self._build, [solution, *([reference] if reference else [])])
         self._program = next(programs)

@@ -32,11 +32,10 @@ def main(args: argparse.Namespace) -> int:
     context = Context(args)
     problem = context.load(args.problem, unfinished=True)
     name = _name(problem, args)
-    needs_answer = not problem.interactor or bool(problem.checker)
     # At a terminal, an answer that no reference can give is pasted too.
-    pasted = needs_answer and not problem.reference and sys.stdin.isatty()
+    pasted = problem.has_answers and not problem.reference and sys.stdin.isatty()
     output = args.output or ("-" if pasted else None)
-    if needs_answer and not output:
+    if problem.has_answers and not output:
         authoring.reference_of(problem, "Give the answer with --output FILE.")
     if args.input == output == "-" and not sys.stdin.isatty():
         raise UsageError("only one of the two can come from a pipe", "Give the other as a file.")
@@ -52,7 +51,7 @@ def main(args: argparse.Namespace) -> int:
             raise UsageError(
                 f"invalid input: {objection}", "Correct it; nothing was added.", source
             )
-        if answer is None and needs_answer:
+        if answer is None and problem.has_answers:
             answer = engine.pool.call(lambda: _reference_answer(engine, problem, draft))
         test = store.add_test(problem, name, data, answer)
         files = [path for path in (test.input, test.answer) if isinstance(path, Path)]

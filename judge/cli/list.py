@@ -8,6 +8,7 @@ from judge.model.problem import Problem
 from judge.model.units import MIB, format_bytes, format_seconds
 from judge.report import json_report
 from judge.report.style import fit, table
+from judge.workspace.workspace import problem_ids
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +23,7 @@ def _kind(problem: Problem) -> str:
 
 def main(args: argparse.Namespace) -> int:
     context = Context(args)
-    problems = context.load_all([])
+    problems = context.load_all([]) if not context.root or problem_ids(context.root) else []
     entries = [
         {
             "id": problem.id,
@@ -35,7 +36,7 @@ def main(args: argparse.Namespace) -> int:
         for problem in problems
     ]
     context.say_json(json_report.document({"problems": entries}))
-    room = context.style.columns - 48 - max(len(problem.id) for problem in problems)
+    room = context.style.columns - 48 - max((len(each.id) for each in problems), default=0)
     rows = [
         [
             fit(problem.id, 80),

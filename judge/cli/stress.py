@@ -113,12 +113,11 @@ def _show(context: Context, result: StressResult, found: Counterexample) -> None
 
 
 def _save(context: Context, problem: Problem, found: Counterexample) -> str:
-    answered = not problem.interactor or problem.checker
     test = store.add_test(
         problem,
         store.free_name(problem, "stress"),
         found.input,
-        found.expected if answered else None,
+        found.expected if problem.has_answers else None,
     )
     context.say(f"Saved as {context.shown(problem.tests_folder / f'{test.name}.in')}")
     return test.name

@@ -107,7 +107,7 @@ class Engine:
             program = self.builds.solution(
                 problem, job.solution, self.options.sanitize, job.sources
             )
-            for helper in filter(None, (problem.checker, problem.interactor)):
+            for helper in problem.referees:
                 self.builds.helper(problem, helper)
         except (UnknownLanguageError, ToolchainMissingError) as error:
             return replace(result, message=f"{error.problem}. {error.fix}", ok=True)

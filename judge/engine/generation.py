@@ -45,7 +45,7 @@ def _recipes(engine: "Engine", problem: Problem) -> dict[str, str]:
         return builds.builder.key(sources, language)._replace(toolchain="", confined=False).digest()
 
     try:
-        if problem.generate and (not problem.interactor or problem.checker):
+        if problem.generate and problem.has_answers:
             reference = authoring.reference_of(problem)
             common.append(
                 identity(builds.sources_of(problem, reference), builds.language_of(reference))
@@ -96,7 +96,7 @@ def _write(
 ) -> None:
     engine.listener(Stage(f"generating tests of {problem.id}", len(recipes)))
     reference = None
-    if recipes and (not problem.interactor or problem.checker):
+    if recipes and problem.has_answers:
         solution = authoring.reference_of(problem)
         reference = engine.pool.call(lambda: authoring.build_reference(engine, problem, solution))
 

@@ -70,8 +70,7 @@ class _Exporter:
         results = list(engine.judge_all(jobs))
         if broken := next((each for each in results if each.verdict is Verdict.JE), None):
             raise JudgeError(broken.message)
-        helpers = list(filter(None, (problem.checker, problem.interactor)))
-        partial = any(helper.full_points != 1 for helper in helpers) or any(
+        partial = self._gives_partial_points() or any(
             test.verdict is Verdict.PA for result in results for test in result.tests
         )
         scored = partial or bool(problem.subtasks) or problem.scoring != "min"
@@ -109,9 +108,7 @@ class _Exporter:
         return groups + [_Group("secret/no-points", strays, Subtask("", 0, ()))] * bool(strays)
 
     def _gives_partial_points(self) -> bool:
-        return any(
-            h and h.full_points != 1 for h in (self._problem.checker, self._problem.interactor)
-        )
+        return any(helper.full_points != 1 for helper in self._problem.referees)
 
     def _write_checker(self, scored: bool) -> None:
         problem = self._problem

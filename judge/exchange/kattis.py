@@ -1,43 +1,33 @@
 """Imports an ICPC/Kattis package: `legacy`, `2023-07-draft` or `2025-09`."""
 
-import math
 import os
 import re
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from judge.engine.engine import Engine, Job
+from judge.engine.engine import Engine
 from judge.exchange import kattis_scores
 from judge.exchange.archive import visible_entries
 from judge.exchange.draft import Draft, globs_for, unrepresentable
-from judge.exchange.kattis_data import Case, Settings, read_group, read_settings, words
+from judge.exchange.kattis_data import Case, number, read_group, read_settings, words
 from judge.exchange.kattis_scores import Part
 from judge.exchange.kattis_submissions import Promises, import_submissions, name_python_entry
+from judge.exchange.kattis_time import inferred_limit, stated_limit
 from judge.model.errors import UsageError, suggest
-from judge.model.events import Stage
 from judge.model.names import order_of_test
-from judge.model.units import parse_number, parse_seconds
-from judge.model.verdict import Verdict
+from judge.model.units import parse_number
 from judge.workspace.nodes import Node
 
 _VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09")
 _KINDS = (
-    "pass-fail",
-    "scoring",
-    "interactive",
-    "multi-pass",
-    "submit-answer",
-    "default",
-    "custom",
-    "score",
+    *("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer"),
+    *("default", "custom", "score"),
 )
 _KEYS = (
     *("problem_format_version", "type", "name", "uuid", "version", "author", "credits", "source"),
     *("source_url", "license", "rights_owner", "embargo_until", "limits", "keywords", "languages"),
     *("validation", "validator_flags", "grading", "scoring", "constants", "allow_file_writing"),
 )
-_MEASURING_LIMIT_S = 60.0
 LANGUAGE_FOLDERS = {"python": "python3"}
 """The format's names for languages, where they differ from ours."""
 
@@ -61,10 +51,6 @@ def comparison_keys(flags: list[str], source: Path) -> dict[str, Any]:
         else:
             raise UsageError(f"the default validator has no flag '{flag}'", "Correct it.", source)
     return keys | {"tolerance": keys["tolerance"] or "none"}
-
-
-def _number(settings: Settings, key: str, default: float) -> float:
-    return settings[key].parsed(parse_number) if key in settings else default
 
 
 class _Importer:
@@ -116,7 +102,9 @@ class _Importer:
         )
         submissions = list(import_submissions(self._package, draft, promises))
         measured = [each.name for each in submissions if each.bounds_time_limit]
-        draft.spec["time_limit"] = self._stated_time_limit() or self._time_limit(engine, measured)
+        draft.spec["time_limit"] = stated_limit(self._package, self._limits) or inferred_limit(
+            engine, draft, measured, self._limits, self._legacy
+        )
 
     def _refuse_the_unrepresentable(self) -> None:
         for kind in ("multi-pass", "submit-answer"):
@@ -226,8 +214,8 @@ class _Importer:
         draft.spec["title"] = title and title.text()
         origin = spec.get("source_url") or spec.get("source")
         draft.spec["source"] = origin.value if origin and isinstance(origin.value, str) else None
-        draft.spec["memory_limit"] = f"{_number(self._limits, 'memory', 2048):g}MiB"
-        draft.spec["output_limit"] = f"{_number(self._limits, 'output', 8):g}MiB"
+        draft.spec["memory_limit"] = f"{number(self._limits, 'memory', 2048):g}MiB"
+        draft.spec["output_limit"] = f"{number(self._limits, 'output', 8):g}MiB"
         for name in ("problem_statement", "statement"):
             for path in visible_entries(self._package / name):
                 draft.copy(path, draft.folder / "statement")
@@ -265,50 +253,6 @@ class _Importer:
                     validators.append(program | ({"args": list(args)} if args else {}) | scope)
         self._draft.spec["validator"] = validators
 
-    def _stated_time_limit(self) -> float | None:
-        if node := self._limits.get("time_limit"):
-            return node.parsed(parse_seconds)
-        for name, pattern in (
-            (".timelimit", r"(\S+)"),
-            ("domjudge-problem.ini", r"""(?m)^\s*timelimit\s*=\s*['"]?([^'"\s]+)"""),
-        ):
-            path = self._package / name
-            if path.is_file() and (
-                stated := re.search(pattern, path.read_text("utf-8-sig", "replace"))
-            ):
-                try:
-                    return parse_seconds(stated[1])
-                except ValueError as error:
-                    raise UsageError("not a time limit", str(error), path) from None
-        return None
-
-    def _time_limit(self, engine: Engine, names: list[str]) -> float | None:
-        """By the format's rule, from the slowest submission that must not time out."""
-        problem = self._draft.save()
-        problem = replace(problem, limits=problem.limits._replace(time_s=_MEASURING_LIMIT_S))
-        jobs = [Job(problem, solution) for solution in problem.solutions if solution.name in names]
-        engine.listener(Stage("timing the submissions", len(jobs) * len(problem.tests), True))
-        results = [each for each in engine.judge_all(jobs) if each.tests]
-        if any(result.verdict is Verdict.TLE for result in results) or not results:
-            raise UsageError(
-                "states no time limit, and no accepted submission runs here to give one",
-                "Put the limit, in seconds, into a file named .timelimit in the package.",
-            )
-        slowest = max(result.slowest_s for result in results)
-        factor, step = _number(self._limits, "time_multiplier", 5), 1.0
-        if not self._legacy:
-            factors = (
-                self._limits["time_multipliers"].mapping()
-                if "time_multipliers" in self._limits
-                else {}
-            )
-            factor = _number(factors, "ac_to_time_limit", 2)
-            step = _number(self._limits, "time_resolution", 1) or 1
-        limit = round(max(1, math.ceil(slowest * factor / step)) * step, 3)
-        note = f"the time limit of {limit:g} s is inferred from a slowest run of {slowest:.2f} s"
-        self._draft.notes.append(note)
-        return limit
-
 
 def _validator_args(case: Case, program: Path) -> tuple[str, ...]:
     node = case.settings.get("input_validator_args") or case.settings.get("input_validator_flags")
@@ -326,9 +270,9 @@ def _renamed_into_order(parts: list[Part]) -> dict[str, str]:
     for part in parts:
         names = [case.name for case in part.cases]
         if part.scoring == "prefix" and names != sorted(names, key=order_of_test):
-            for number, name in enumerate(names, 1):
+            for place, name in enumerate(names, 1):
                 folder, _, last = name.rpartition("/")
-                renamed[name] = f"{folder}/{number}-{last}"
+                renamed[name] = f"{folder}/{place}-{last}"
     return renamed
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from judge.exchange.archive import visible_entries
 from judge.exchange.draft import unrepresentable
 from judge.model.errors import UsageError
+from judge.model.units import parse_number
 from judge.workspace import nodes
 from judge.workspace.nodes import Node
 
@@ -41,6 +42,10 @@ def read_settings(path: Path, constants: dict[str, str] | None = None) -> Settin
         return {}
     root = nodes.load(path, constants)
     return {key: node for key, node in root.mapping().items() if node.value is not None}
+
+
+def number(settings: Settings, key: str, default: float) -> float:
+    return settings[key].parsed(parse_number) if key in settings else default
 
 
 def words(node: Node | None) -> list[str]:

@@ -4,10 +4,9 @@ import math
 from typing import NamedTuple
 
 from judge.exchange.draft import unrepresentable
-from judge.exchange.kattis_data import Case, Group, Settings, words
+from judge.exchange.kattis_data import Case, Group, Settings, number, words
 from judge.model.errors import UsageError
 from judge.model.problem import Scoring
-from judge.model.units import parse_number
 
 
 class Part(NamedTuple):
@@ -23,10 +22,6 @@ class Part(NamedTuple):
 def _refusal(what: str, group: Group) -> UsageError:
     node = next(iter(group.own.values() or group.settings.values()), None)
     return unrepresentable(f"{what}, in data/{group.name}", node.path if node else None)
-
-
-def _number(settings: Settings, key: str, default: float) -> float:
-    return settings[key].parsed(parse_number) if key in settings else default
 
 
 def _text(settings: Settings, key: str, default: str) -> str:
@@ -52,7 +47,7 @@ def check_legacy_grading(group: Group, scoring: bool) -> None:
 
 def _case_maximum(group: Group, aggregate: str, custom_score: bool) -> float:
     """Legacy packages do not say what a validator's score is out of, so it is deduced."""
-    accept_score = _number(group.settings, "accept_score", 1.0)
+    accept_score = number(group.settings, "accept_score", 1.0)
     if not custom_score or "accept_score" in group.own:
         return accept_score
     try:
@@ -134,7 +129,7 @@ def _modern_part(group: Group, aggregation: str, default_points: str, gates: lis
     settings = _modern_settings(group)
     if _text(settings, "max_score", default_points) == "unbounded":
         raise _refusal("scores with no upper bound", group)
-    points = _number(settings, "max_score", 100.0)
+    points = number(settings, "max_score", 100.0)
     cases = list(group.cases())
     if "score_aggregation" in settings:
         aggregation = settings["score_aggregation"].choice(("pass-fail", "sum", "min"))

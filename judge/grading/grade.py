@@ -69,9 +69,11 @@ class Grading(NamedTuple):
                 language = builds.language_of(solution)
                 result = replace(result, language=language.id)
                 sources = builds.sources_of(problem, solution)
-                helpers = filter(None, (problem.checker, problem.interactor))
                 detect = builds.builder.languages.detect
-                languages = [language, *(detect(each.path, is_helper=True) for each in helpers)]
+                languages = [
+                    language,
+                    *(detect(each.path, is_helper=True) for each in problem.referees),
+                ]
                 ingredients = (
                     self.bundles[problem.id].digest,
                     [(each, self.graders.toolchain(each)) for each in languages],

@@ -146,6 +146,16 @@ class Problem:
     def max_score(self) -> float:
         return sum(subtask.points for subtask in self.subtasks) if self.subtasks else 100.0
 
+    @property
+    def has_answers(self) -> bool:
+        """An interactor alone needs none."""
+        return not self.interactor or bool(self.checker)
+
+    @property
+    def referees(self) -> list[Helper]:
+        """Its checker and its interactor, where it has them."""
+        return [helper for helper in (self.checker, self.interactor) if helper]
+
     def limits_for(self, language: str) -> Limits:
         change = self.language_limits.get(language)
         if change is None:

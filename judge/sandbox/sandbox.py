@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,16 +17,19 @@ if TYPE_CHECKING:
 
 
 def cache_folder() -> Path:
+    """The usual place or, for a user with no home, a private folder under /tmp."""
     base = os.environ.get("XDG_CACHE_HOME", "")
-    folder = Path(base if os.path.isabs(base) else os.path.expanduser("~/.cache"), "judge")
-    try:
-        folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-        if os.access(folder, os.W_OK):
-            return folder.resolve()
-    except OSError:
-        pass
+    usual = Path(base if os.path.isabs(base) else os.path.expanduser("~/.cache"), "judge")
+    for folder in (usual, Path(f"/tmp/judge.cache.{os.geteuid()}")):
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+            status = folder.lstat()
+            # The launcher's code lies there, so nobody else may have made it.
+            private = status.st_uid == os.geteuid() and status.st_mode & 0o170077 == 0o040000
+            if os.access(folder, os.W_OK) and (folder is usual or private):
+                return folder.resolve()
     fix = "Set XDG_CACHE_HOME to a folder that you can write to."
-    raise UsageError("cannot write to the cache folder", fix, folder)
+    raise UsageError("cannot write to the cache folder", fix, usual)
 
 
 class Sandbox:

@@ -12,8 +12,9 @@ _RECORD = ".made.json"
 
 def planned_test(problem: Problem, name: str) -> TestCase:
     base = problem.tests_folder / FOLDER
-    answered = not problem.interactor or problem.checker
-    return TestCase(name, base / f"{name}.in", base / f"{name}.out" if answered else None)
+    return TestCase(
+        name, base / f"{name}.in", base / f"{name}.out" if problem.has_answers else None
+    )
 
 
 def read_record(tests_folder: Path) -> dict[str, str]:
