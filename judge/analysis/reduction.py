@@ -20,8 +20,8 @@ from judge.model.verdict import Verdict
 
 # Budgets are counts, so that a seed gives the same result on any machine and with any -j.
 _MOST_TRIES = 1500
-_GENERATOR_COST = 3  # a candidate that a generator must print counts as so many
-_TRIES_AFTER_CHOICES = 150
+_GENERATOR_COST = 4  # a candidate that a generator must print counts as so many
+_TRIES_AFTER_CHOICES = 120
 _MOST_SLOW_STEPS = 4
 
 Candidate = TypeVar("Candidate")

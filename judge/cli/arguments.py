@@ -45,7 +45,7 @@ _SHARED: dict[str, dict[str, Any]] = {
     "--json": _flag("print one JSON document and nothing else"),
     "--junit": _value("FILE", "also write JUnit XML", Path),
     "--html": _value("FILE", "also write a report for the browser", Path),
-    "-j --jobs": _value("N", "workers (default: one for each core)", whole_number(1, 1024)),
+    "-j --jobs": _value("N", "workers (default: as the cores allow)", whole_number(1, 1024)),
     "--test": {**_value("GLOB", "run only these tests; may be repeated"), "action": "append"},
     "--time-limit": _value("TIME", "such as 2 or 500ms", typed(parse_seconds)),
     "--memory-limit": _value("SIZE", "such as 256 or 1GiB", typed(parse_bytes)),

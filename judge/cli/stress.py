@@ -14,6 +14,7 @@ from judge.checking.locate import opening
 from judge.cli import arguments, exits
 from judge.cli.context import Context
 from judge.cli.submit import solution_at
+from judge.engine.options import Options
 from judge.model.errors import UsageError
 from judge.model.problem import Excerpt, Helper, Problem, TestCase
 from judge.model.results import Evidence
@@ -66,6 +67,8 @@ def _with_choices(context: Context, problem: Problem) -> Problem:
 
 
 def main(args: argparse.Namespace) -> int:
+    # Runs are so short that one more worker than cores fills the gaps between them.
+    args.jobs = args.jobs or Options().workers + 1
     context = Context(args)
     stored = _stored_problem(context)
     problem = _with_choices(context, stored)

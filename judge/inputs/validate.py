@@ -2,6 +2,7 @@
 
 import operator
 import re
+from itertools import chain
 from typing import Any, NoReturn
 
 from judge.inputs.expression import Expression, UndefinedError
@@ -23,6 +24,7 @@ from judge.model.units import count_of
 Reached = set[tuple[int, str]]
 """For an item's key: `min`, `max`, or `=` and a letter or word that occurred."""
 
+_MANY_LINES = 3
 _NOT_PLAIN = re.compile(rb"[^0-9 -]| 0[0-9]|-0")
 
 
@@ -85,13 +87,46 @@ class _Reader:
                 self._items(statement.items, self._tokens(), 0, frame)
             elif type(statement) is Repeat:
                 frame[statement.key] = frames = []
-                for _ in range(self._size(statement.size)):
+                count = self._size(statement.size)
+                for _ in range(0 if self._skip_plain_lines(statement, count) else count):
                     inner = self._block(statement.body)
                     if self._keep:
                         frames.append(inner)
             elif type(statement) is Edges:
                 frame[statement.key] = self._edges(statement)
         return frame
+
+    def _skip_plain_lines(self, repeat: Repeat, count: int) -> bool:
+        """Checks many lines of integers by columns. If it has any doubt, they are read singly."""
+        line, *others = repeat.body
+        if self._keep or others or count < _MANY_LINES or not isinstance(line, Line):
+            return False
+        rows = list(map(bytes.split, self._lines[self._row : self._row + count]))
+        if len(rows) < count or set(map(len, rows)) != {len(line.items)}:
+            return False
+        tokens = list(chain.from_iterable(rows))
+        columns: dict[str, list[int]] = {}
+        touched = []
+        for index, item in enumerate(line.items):
+            column = _integers(tokens[index :: len(line.items)])
+            if not column or item.size or item.options or item.decimals or item.key in self._totals:
+                return False
+            margins = []
+            for bound, sign in ((item.low, 1), (item.high, -1)):
+                if bound.text in columns:
+                    ends = (column, columns[bound.text])[::sign]
+                    margins.append(min(map(operator.sub, *ends)))
+                elif bound.names.isdisjoint(columns):
+                    nearest = min(column) if sign > 0 else max(column)
+                    margins.append(sign * (nearest - bound.value(self._values)))
+            if len(margins) < 2 or min(margins) < 0:
+                return False
+            touched.append((item, margins[0] == 0, margins[1] == 0))
+            columns[item.name] = column
+        for each in touched:
+            self._note(*each)
+        self._row += count
+        return True
 
     def _tokens(self) -> list[bytes]:
         """Just past the end there is one more empty line, as for an array of no values."""
@@ -194,14 +229,10 @@ class _Reader:
 
     def _plain_numbers(self, item: Item, tokens: list[bytes]) -> list[int]:
         """All at once if they are integers in range; else empty, to be gone through singly."""
-        if item.options or item.decimals or _NOT_PLAIN.search(b" " + b" ".join(tokens)):
+        if item.options or item.decimals or not (values := _integers(tokens)):
             return []
         low, high = item.low.value(self._values), item.high.value(self._values)
-        try:
-            values = list(map(int, tokens))
-            least, most = min(values), max(values)
-        except ValueError:
-            return []
+        least, most = min(values), max(values)
         if least < low or most > high:
             return []
         self._note(item, least == low, most == high)
@@ -240,6 +271,14 @@ class _Reader:
         if not token.isdigit() or token[0] == ord("0") or len(token) > 19 or int(token) > vertices:
             self._fail(f"{'uv'[index]} = {_shown(token)}, expected 1..{vertices}", index)
         return int(token)
+
+
+def _integers(tokens: list[bytes]) -> list[int]:
+    """Empty unless all are plainly written integers."""
+    try:
+        return [] if _NOT_PLAIN.search(b" " + b" ".join(tokens)) else list(map(int, tokens))
+    except ValueError:
+        return []
 
 
 def _number(token: bytes, decimals: int) -> int | None:

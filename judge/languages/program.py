@@ -79,6 +79,6 @@ class Program:
 def in_users_terms(message: bytes, names: tuple[str, str]) -> str:
     """Decodes what a program said, with its source's name as the user knows it."""
     text = message.decode(errors="backslashreplace")
-    text = re.sub(r"""/[^\s"'(]*/(?:judge-\w{16}/program|builds/[\w-]+/files)/""", "", text)
+    text = re.sub(r"""/[^\s"'(]*/(?:judge-\w{16}/program\d|builds/[\w-]+/files)/""", "", text)
     own = rf"(?<![\w/.-])(?:\./)?{re.escape(names[0])}\b"
     return re.sub(own, lambda _: names[1], text)

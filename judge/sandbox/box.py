@@ -11,9 +11,10 @@ from judge.sandbox.launcher import folders
 from judge.sandbox.protections import Protections
 from judge.sandbox.run import Run
 from judge.sandbox.scratch import Scratch
+from judge.sandbox.scripts import ScriptPlaces
 from judge.sandbox.streams import nameless_file, private_copy
 
-_MOST_LAUNCHERS = 6
+_MOST_LAUNCHERS = 8
 _RULESET_USES = 50  # each run adds a rule for its own /proc folder
 
 
@@ -27,9 +28,7 @@ class Box:
         self._folder = f"{parent}/judge-{os.urandom(8).hex()}"
         os.mkdir(self._folder, 0o700)
         self.scratch = Scratch(f"{self._folder}/scratch")
-        self._script_copy = f"{self._folder}/program"
-        self._script: Path | None = None
-        self._script_names: list[str] = []
+        self._scripts = ScriptPlaces(self._folder, protected=bool(protections.landlock))
         self._launchers: dict[Interpreter | None, Connection] = {}
         self._never_warm: set[Interpreter] = set()
         self._rulesets: dict[object, int] = {}
@@ -48,15 +47,15 @@ class Box:
             return run.gather(stdout)
 
     def prepare(self, command: Command, piped: bool) -> Run:
-        argv = command.argv
+        argv, readable = command.argv, command.readable
         env = (*command.env, ("HOME", self.scratch.path), ("TMPDIR", self.scratch.path))
         launcher = None
         arguments: tuple[str, ...] = ()
         if command.script:
-            # A warm launcher is tied to one path, so each program in turn is put there.
             folder, place = command.script
-            self._place_script(folder)
-            main = self._script_copy + argv[place].removeprefix(str(folder))
+            copy = self._scripts.place(folder)
+            readable += (copy,)
+            main = copy + argv[place].removeprefix(str(folder))
             start, arguments = (*argv[:place], main), argv[place + 1 :]
             argv = start + arguments
             if command.warm:
@@ -77,24 +76,8 @@ class Box:
             "stack": stack_within_reach(command.caps.stack_bytes),
             "space": SCRATCH_BYTES + self.scratch.put(command.files),
         }
-        rulesets = [self._ruleset(command, writable)] if self._protections.landlock else []
+        rulesets = [self._ruleset(readable, writable)] if self._protections.landlock else []
         return Run(command, request, launcher or self._launcher(None), rulesets, self.scratch)
-
-    def _place_script(self, folder: Path) -> None:
-        # Unconfined, the last program may have changed its own copy.
-        if folder == self._script and self._protections.landlock:
-            return
-        names = os.listdir(folder)
-        previous, self._script = self._script, None
-        if previous and self._protections.landlock and names == self._script_names == ["main.py"]:
-            # The usual case. Keeping the folder keeps the rulesets that name it.
-            os.unlink(f"{self._script_copy}/main.py")
-        else:
-            self._drop_rulesets()
-            folders.remove(self._script_copy)
-            os.mkdir(self._script_copy)
-        _copy_tree(str(folder), self._script_copy)
-        self._script, self._script_names = folder, names
 
     def _warm_launcher(self, interpreter: Interpreter) -> Connection | None:
         """None where this Python cannot host one, say for lack of ctypes."""
@@ -124,9 +107,9 @@ class Box:
     def _connect(self, kind: Interpreter | None) -> Connection:
         # If the launcher's hook never ran, Python would run the script unconfined. So the script
         # is out of the way until the launcher has answered.
-        aside = f"{self._script_copy}.aside"
-        if kind:
-            os.rename(self._script_copy, aside)
+        script = kind.argv[-1] if kind else ""
+        if script:
+            os.rename(script, f"{script}.aside")
         try:
             launcher = Connection(self._runtime, self._folder, self._protections, kind)
             try:
@@ -136,15 +119,14 @@ class Box:
                 raise
             return launcher
         finally:
-            if kind:
-                os.rename(aside, self._script_copy)
+            if script:
+                os.rename(f"{script}.aside", script)
 
-    def _ruleset(self, command: Command, writable: tuple[str, ...]) -> int:
+    def _ruleset(self, readable: tuple[str, ...], writable: tuple[str, ...]) -> int:
         self._ruleset_uses += 1
         if self._ruleset_uses > _RULESET_USES:
             self._drop_rulesets()
-        readable = (*command.readable, self._script_copy) if command.script else command.readable
-        key = (readable, writable, self.scratch.generation)
+        key = (readable, writable, self.scratch.generation, self._scripts.generation)
         if key not in self._rulesets:
             version = self._protections.landlock
             self._rulesets[key] = landlock.make_ruleset(version, readable, writable)
@@ -167,13 +149,3 @@ class Box:
             self._launchers.popitem()[1].close()
         self._drop_rulesets()
         folders.remove(self._folder)
-
-
-def _copy_tree(source: str, target: str) -> None:
-    for entry in list(os.scandir(source)):
-        if entry.is_dir(follow_symlinks=False):
-            os.mkdir(f"{target}/{entry.name}")
-            _copy_tree(entry.path, f"{target}/{entry.name}")
-        elif entry.is_file(follow_symlinks=False):
-            with open(entry.path, "rb", 0) as file, open(f"{target}/{entry.name}", "wb") as copy:
-                copy.write(file.read())
