@@ -141,6 +141,11 @@ def test_cleaning_works_across_chunks(ws):
     assert text.read_test_file(path, raw=False) == b"ab\n" * 200_000 + b"\r"
 
 
+def test_lines_may_end_in_cr_alone():
+    assert text.clean(b"a\rb\r") == b"a\nb\n"
+    assert text.clean(b"a\rb\n") == b"a\rb\n"
+
+
 def test_raw_hands_files_over_as_they_are(ws):
     ws.problem("raw: true", {"1": (b"a\r\n", "3")})
     assert ws.submit("print(len(open(0, 'rb').read()))")["verdict"] == "AC"

@@ -41,13 +41,17 @@ def _cleaned(source: BinaryIO) -> Iterator[bytes]:
     encoding = _wide_encoding(chunk)
     decoder = codecs.getincrementaldecoder(encoding)("replace") if encoding else None
     held = b""
-    first = True
+    first, only_cr = True, False
     while chunk:
         if decoder:
             chunk = decoder.decode(chunk).encode()
         chunk = chunk.removeprefix(codecs.BOM_UTF8) if first else held + chunk
+        if first:
+            only_cr = b"\n" not in chunk and b"\r" in chunk[:-1]
         first, held = False, b""
-        if b"\r" in chunk:
+        if only_cr:
+            chunk = chunk.replace(b"\r", b"\n")
+        elif b"\r" in chunk:
             if chunk.endswith(b"\r"):
                 chunk, held = chunk[:-1], b"\r"
             chunk = chunk.replace(b"\r\n", b"\n")
