@@ -52,6 +52,7 @@ def test_bundled_problems_of_each_kind(ws, problem, tests, solutions):
 
 
 def test_a_compiled_checker_with_partial_points(ws):
+    need("gcc")
     checker = """
         #include <stdio.h>
         int main(int n, char** v) {

@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from tests.support import SUM
+from tests.support import SUM, need
 
 SUBTASKS = """
 time_limit: 0.2
@@ -83,7 +83,7 @@ def test_generated_tests_come_from_the_spec_alone(generating):
     (folder / "big/1.in").unlink()
     assert generating.json("generate")["problems"][0]["written"] == ["big/1"]
     assert (folder / "big/1.in").read_text() == first
-    subprocess.run(["git", "init", "-q"], cwd=generating.root, check=True)
+    subprocess.run([need("git"), "init", "-q"], cwd=generating.root, check=True)
     status = subprocess.check_output(["git", "status", "-uall"], cwd=generating.root, text=True)
     assert "1.in" in status and "generated" not in status
 
