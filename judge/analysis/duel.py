@@ -1,10 +1,10 @@
 """A solution against the reference, on inputs that are not stored."""
 
 import contextlib
+import io
 from typing import NamedTuple
 
 from judge.engine import authoring
-from judge.engine.authoring import ReferenceFailedError
 from judge.engine.engine import Engine
 from judge.languages.program import Program
 from judge.model.errors import JudgeError
@@ -49,9 +49,29 @@ class Duel(NamedTuple):
             data, answer = (each if isinstance(each, bytes) else b"" for each in test[1:])
             return Counterexample(data, answer, run.output.read(_KEPT_OUTPUT), result)
 
-    def attempt(self, program: Program, data: bytes) -> Counterexample | None:
-        """An input that the reference cannot answer shows nothing."""
+    def challenge(self, program: Program, data: bytes, quick: bool = True) -> Counterexample | None:
+        """Guesses can clear an input, but only ordinary runs make it a counterexample.
+
+        The answer may be a guess; with `quick`, so may the program's output. Raises
+        ReferenceFailedError.
+        """
+        guess = self._guess(self.reference, data)
+        test = TestCase("", data, guess) if guess else self.case(data)
         try:
+            if quick and self._seems_to_pass(test, self._guess(program, data)):
+                return None
+            found = self.fails(program, test)
+        except JudgeError:  # perhaps the checker met a wrong guess
             return self.fails(program, self.case(data))
-        except ReferenceFailedError:
-            return None
+        if found and guess and (real := self.case(data)) != test:
+            return self.fails(program, real)
+        return found
+
+    def _guess(self, program: Program | None, data: bytes) -> bytes | None:
+        return self.engine.runner.guess_output(self.problem, program, data) if program else None
+
+    def _seems_to_pass(self, test: TestCase, output: bytes | None) -> bool:
+        if not output:
+            return False
+        ruling, _ = self.engine.runner.check(self.problem, test, io.BytesIO(output))
+        return ruling.verdict is Verdict.AC

@@ -7,7 +7,7 @@ from typing import TypeVar
 from judge.analysis.duel import Counterexample, Duel
 from judge.analysis.validity import Validity
 from judge.engine import authoring
-from judge.engine.authoring import Generated
+from judge.engine.authoring import Generated, ReferenceFailedError
 from judge.inputs import choices
 from judge.inputs.search import OutOfBudgetError
 from judge.inputs.shrink import Shrinker
@@ -50,7 +50,10 @@ class Reduction:
     def _failure(self, data: bytes) -> Counterexample | None:
         """The same verdict as at the start, on a valid input."""
         if hash(data) not in self._known:
-            found = self._duel.attempt(self._program, data)
+            try:
+                found = self._duel.challenge(self._program, data)
+            except ReferenceFailedError:  # such an input shows nothing
+                found = None
             alike = found and found.result.verdict is self.best.result.verdict
             sure = found and alike and not found.result.close_to_limit
             valid = sure and not self._validity.objection(TestCase("", data))
@@ -108,13 +111,16 @@ class Reduction:
         def first_failing(
             candidates: Iterable[Sequence[int]], best: Generated
         ) -> tuple[int, Generated] | None:
-            def attempt(replay: Sequence[int]) -> tuple[Generated, Counterexample | None]:
+            def attempt(
+                replay: Sequence[int], guess: bool = True
+            ) -> tuple[Generated, Counterexample | None]:
                 try:
-                    made = authoring.generate(engine, problem, generator, seed, True, replay)
+                    made = authoring.generate(engine, problem, generator, seed, True, replay, guess)
                 except JudgeError:  # no seed need ever lead the generator to these choices
                     return best, None
                 simpler = made.choices and choices.cost(made) < choices.cost(best)
-                return made, self._failure(made.data) if simpler else None
+                found = self._failure(made.data) if simpler else None
+                return attempt(replay, guess=False) if found and made.guessed else (made, found)
 
             return self._first(candidates, attempt, _GENERATOR_COST)
 

@@ -11,7 +11,7 @@ from judge.analysis.reduction import Reduction
 from judge.analysis.supply import Draw, Supply
 from judge.analysis.validity import Validity
 from judge.engine import authoring
-from judge.engine.authoring import ReferenceFailedError
+from judge.engine.authoring import Generated, ReferenceFailedError
 from judge.engine.engine import Engine, Job
 from judge.languages.program import Program
 from judge.languages.sources import CompileError
@@ -22,7 +22,7 @@ from judge.model.units import count_of
 from judge.model.verdict import Verdict
 from judge.workspace.text import read_test_file
 
-_BEFORE_STORED = 150  # random inputs to try before the stored tests
+_BEFORE_STORED = 150  # so many random inputs come first, each with an ordinary run of the solution
 _SAME_OUTPUTS = 25
 _BARREN_DRAWS = 3000  # so many in a row with nothing new: there are no more inputs
 _SHORTLIST = 40  # further inputs to try after a failure, for a smaller start
@@ -112,13 +112,19 @@ class Stress:
         return result._replace(counterexample=reduction.best, origin=origin, shrunk=shrunk)
 
     def _try(self, draw: Draw) -> _Trial:
-        made = self._supply.make(draw) if draw.size < self._too_large else None
+        made = self._supply.guess(draw) if draw.size < self._too_large else None
+        trial = self._trial(draw, made)
+        if made and (trial.found or trial.unanswered) and not self._supply.bears_out(draw, made):
+            return self._trial(draw, self._supply.make(draw))
+        return trial
+
+    def _trial(self, draw: Draw, made: Generated | None) -> _Trial:
         if made is None:
             return _Trial(draw, None)
         if hash(made.data) in self._judged:
             return _Trial(draw, made.data)
         try:
-            found = self._duel.fails(self._program, self._duel.case(made.data))
+            found = self._duel.challenge(self._program, made.data, draw.number >= _BEFORE_STORED)
         except ReferenceFailedError as error:
             return _Trial(draw, made.data, unanswered=error)
         if found is None:

@@ -34,6 +34,8 @@ class Choice(NamedTuple):
 class Generated(NamedTuple):
     data: bytes
     choices: tuple[Choice, ...] = ()
+    guessed: bool = False
+    """If so, an ordinary run must bear it out before anything is made of it."""
 
 
 class ReferenceFailedError(UsageError):
@@ -56,6 +58,7 @@ def generate(
     seed: int,
     record: bool = False,
     replay: Sequence[int] | None = None,
+    guess: bool = False,
 ) -> Generated:
     """Raises JudgeError if the generator fails."""
     program = engine.builds.helper(problem, generator, _behind_shim)
@@ -63,23 +66,31 @@ def generate(
     if replay is not None:
         files["replay"] = io.BytesIO(" ".join(map(str, replay)).encode())
     call = Call((*generator.args, str(seed)), files, collect=("choices",))
-    with contextlib.closing(engine.builds.run(program, generator, call)) as outcome:
+    guessed = engine.builds.guess(program, generator, call) if guess else None
+    with contextlib.closing(guessed or engine.builds.run(program, generator, call)) as outcome:
         if not outcome.succeeded:
             raise engine.builds.fault(program, generator, outcome)
         data = outcome.stdout.read()
         lines = outcome.files["choices"].readlines() if record and outcome.files else []
         choices = tuple(Choice(*map(int, line.split())) for line in lines)
-        return Generated(data if problem.raw else text.clean(data), choices)
+        return Generated(data if problem.raw else text.clean(data), choices, bool(guessed))
 
 
-def validators_objection(engine: "Engine", problem: Problem, test: TestCase) -> str | None:
-    """Why the problem's validators refuse the test's input; None if they take it."""
+def validators_objection(
+    engine: "Engine", problem: Problem, test: TestCase, guess: bool = False
+) -> str | None:
+    """Why the problem's validators refuse the test's input; None if they take it.
+
+    With `guess`, None only means that they probably do.
+    """
     for validator in problem.validators:
         if not matches(test.name, validator.tests):
             continue
         program = engine.builds.helper(problem, validator)
         with text.open_test_file(test.input, problem.raw) as data:
-            outcome = engine.builds.run(program, validator, Call(validator.args, {}, stdin=data))
+            call = Call(validator.args, {}, stdin=data)
+            guessed = engine.builds.guess(program, validator, call) if guess else None
+            outcome = guessed or engine.builds.run(program, validator, call)
         with contextlib.closing(outcome):
             if outcome.stopped:
                 raise engine.builds.fault(program, validator, outcome)

@@ -97,6 +97,9 @@ class Builds:
     def run(self, program: Program, helper: Helper, call: Call) -> Outcome:
         return self._sandbox.run(self.command(program, helper, call))
 
+    def guess(self, program: Program, helper: Helper, call: Call) -> Outcome | None:
+        return self._sandbox.guess(self.command(program, helper, call))
+
     def crashed(self, program: Program, outcome: Outcome) -> bool:
         """An uncaught exception exits with 1 or 2, which to testlib also mean a wrong answer."""
         if outcome.stopped or outcome.exit_code < 0:

@@ -19,7 +19,7 @@ from judge.model.problem import Helper, Limits, Problem, TestCase
 from judge.model.results import Evidence, TestResult
 from judge.model.units import MIB, format_bytes
 from judge.model.verdict import Verdict
-from judge.sandbox.command import Outcome
+from judge.sandbox.command import Command, Outcome
 from judge.sandbox.diagnosis import disk_is_full
 from judge.sandbox.sandbox import Sandbox
 from judge.workspace.text import open_test_file
@@ -58,6 +58,10 @@ def _stream_source(stream: BinaryIO) -> Source:
         yield from chunks_of(stream)
 
     return chunks
+
+
+def _output_of(problem: Problem, outcome: Outcome) -> BinaryIO | None:
+    return outcome.files.get(problem.output_file) if problem.output_file else outcome.stdout
 
 
 class Runner:
@@ -108,25 +112,33 @@ class Runner:
         close = limit_rules.is_close_to_time_limit(again.outcome, limits)
         return again._replace(close_to_limit=close)
 
-    def _run(self, problem: Problem, program: Program, test: TestCase, careful: bool) -> Execution:
-        limits = self.limits(problem, program)
-        command = program.command(limit_rules.caps_for(limits), warm=self._warm and not careful)
+    def guess_output(self, problem: Problem, program: Program, data: bytes) -> bytes | None:
+        """What it would probably print for this input."""
+        if problem.interactor:
+            return None
+        outcome = self._sandbox.guess(self._command(problem, program, io.BytesIO(data), self._warm))
+        output = outcome and _output_of(problem, outcome)
+        return output.read() if output else None
+
+    def _command(self, problem: Problem, program: Program, data: BinaryIO, warm: bool) -> Command:
+        command = program.command(limit_rules.caps_for(self.limits(problem, program)), warm=warm)
         if problem.output_file:
             command = command._replace(collect=(problem.output_file,))
+        if problem.input_file:
+            return command._replace(files={problem.input_file: data})
+        return command._replace(stdin=data)
+
+    def _run(self, problem: Problem, program: Program, test: TestCase, careful: bool) -> Execution:
+        limits = self.limits(problem, program)
         with open_test_file(test.input, problem.raw) as data:
-            if problem.input_file:
-                command = command._replace(files={problem.input_file: data})
-            else:
-                command = command._replace(stdin=data)
+            command = self._command(problem, program, data, self._warm and not careful)
             outcome = self._sandbox.run(command, alone=careful)
         ruling = self._failure(outcome, limits, program)
-        if not problem.output_file:
-            return Execution(outcome, outcome.stdout, ruling)
-        output = outcome.files.get(problem.output_file)
+        output = _output_of(problem, outcome)
         if output is None:
             missing = Ruling(Verdict.WA, f"did not write the file {problem.output_file}")
             return Execution(outcome, io.BytesIO(), ruling or missing)
-        if os.fstat(output.fileno()).st_size > limits.output_bytes:
+        if problem.output_file and os.fstat(output.fileno()).st_size > limits.output_bytes:
             ruling = Ruling(Verdict.OLE, f"wrote more than {format_bytes(limits.output_bytes)}")
         return Execution(outcome, output, ruling)
 

@@ -46,7 +46,7 @@ class Box:
             run.start(stdin, stdout)
             return run.gather(stdout)
 
-    def prepare(self, command: Command, piped: bool) -> Run:
+    def prepare(self, command: Command, piped: bool, resident: bool = False) -> Run:
         argv, readable = command.argv, command.readable
         env = (*command.env, ("HOME", self.scratch.path), ("TMPDIR", self.scratch.path))
         launcher = None
@@ -64,6 +64,7 @@ class Box:
         writable = (self.scratch.path, *([str(command.workdir)] if command.workdir else []))
         request = {
             "warm": launcher is not None,
+            "resident": resident,
             "argv": argv,
             "arguments": arguments,
             "env": {} if launcher else dict(env),

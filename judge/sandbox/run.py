@@ -27,6 +27,7 @@ class Run:
     ) -> None:
         self.launcher = launcher
         self.outcome: Outcome | None = None
+        self.warm: bool = request["warm"]
         self._command = command
         self._request = request
         self._rulesets = rulesets
@@ -96,7 +97,7 @@ class Run:
             stdout or io.BytesIO(),
             self._stderr_ends.finish(),
             files,
-            self.launcher.start_up_s if self._request["warm"] else 0.0,
+            self.launcher.start_up_s if self.warm else 0.0,
         )
         return self.outcome
 

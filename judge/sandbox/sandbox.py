@@ -14,6 +14,7 @@ from judge.sandbox.command import CancelledError, Command, Outcome
 
 if TYPE_CHECKING:
     from judge.sandbox.pair import Dialogue, Rules
+    from judge.sandbox.residents import Residents
 
 
 def cache_folder() -> Path:
@@ -40,6 +41,7 @@ class Sandbox:
         self.protections = protections.detect(self.cache, enabled)
         self._runtime = runtime.install(self.cache)
         self._boxes: set[Box] = set()
+        self._residents: Residents | None = None
         self._own = threading.local()
         self._changed = threading.Condition()
         self._running = 0
@@ -51,6 +53,15 @@ class Sandbox:
         with self._turn(alone, 1) as boxes:
             return boxes[0].run(command)
 
+    def guess(self, command: Command) -> Outcome | None:
+        """Far quicker than `run`, but not to be relied on; see `residents`. None if it has none."""
+        from judge.sandbox.residents import Residents
+
+        with self._changed:
+            residents = self._residents = self._residents or Residents(self._new_box)
+        with self._turn(False, 1) as boxes:
+            return residents.guess(command, boxes[0].run)
+
     def converse(
         self, guest: Command, host: Command, rules: "Rules", alone: bool = False
     ) -> "Dialogue":
@@ -58,6 +69,9 @@ class Sandbox:
 
         with self._turn(alone, 2) as boxes:
             return converse((boxes[0], boxes[1]), (guest, host), rules, self.protections.proc)
+
+    def _new_box(self) -> Box:
+        return Box(self.cache, self._runtime, self.protections)
 
     @contextmanager
     def _turn(self, alone: bool, count: int) -> Iterator[list[Box]]:
@@ -69,7 +83,7 @@ class Sandbox:
         boxes: list[Box] = vars(self._own).setdefault("boxes", [])
         try:
             while len(boxes) < count and not self._cancelled:
-                boxes.append(Box(self.cache, self._runtime, self.protections))
+                boxes.append(self._new_box())
                 self._boxes.add(boxes[-1])
             if self._cancelled:
                 raise CancelledError
@@ -101,5 +115,7 @@ class Sandbox:
         self.cancel()
         with self._changed:
             self._changed.wait_for(lambda: not self._running)
+        if self._residents:
+            self._residents.close()
         while self._boxes:
             self._boxes.pop().close()

@@ -16,15 +16,20 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+_REPLACED = ("seed", "_randbelow", "random", "getrandbits")
 _FLOAT_STEPS = 1 << 53
 _MOST_CHOICES = 20_000
 _MOST_EXTRA = 5_000  # a generator that retries until it likes a value may never like zero
 
 
-def intercept(replay: list[int] | None, made: list[str]) -> None:
-    original: Any = {
-        name: getattr(random.Random, name) for name in ("_randbelow", "random", "getrandbits")
-    }
+def use(methods: dict[str, Any]) -> None:
+    """Makes these the methods of every `Random`, and the module's functions."""
+    for name, method in methods.items():
+        setattr(random.Random, name, method)
+        setattr(random, name, getattr(vars(random)["_inst"], name))
+
+
+def intercept(original: dict[str, Any], replay: list[int] | None, made: list[str]) -> None:
     busy: list[None] = []
 
     def choose(count: int, draw: Callable[[], int]) -> int:
@@ -57,29 +62,28 @@ def intercept(replay: list[int] | None, made: list[str]) -> None:
     def bits(self: random.Random, count: int) -> int:
         return choose(1 << count, lambda: original["getrandbits"](self, count))
 
-    shared = vars(random)["_inst"]
-    for name, method in (("_randbelow", below), ("random", fraction), ("getrandbits", bits)):
-        setattr(random.Random, name, method)
-        setattr(random, name, getattr(shared, name))
+    use({"_randbelow": below, "random": fraction, "getrandbits": bits})
 
 
 def main() -> None:
     seed = int(sys.argv[-1])
-    random.seed(seed)
-    reseed = random.Random.seed
+    # Kept on the module, which an earlier run in this interpreter may have changed.
+    original = vars(random).setdefault(
+        "_original_methods", {name: getattr(random.Random, name) for name in _REPLACED}
+    )
 
     def seed_reproducibly(self: random.Random, a: Any = None, version: int = 2) -> None:
-        reseed(self, seed if a is None else a, version)
+        original["seed"](self, seed if a is None else a, version)
 
-    random.Random.seed = seed_reproducibly  # type: ignore[method-assign]
-    random.seed = vars(random)["_inst"].seed
+    use({**original, "seed": seed_reproducibly})
+    random.seed()
     made: list[str] = []
     recording = os.path.exists("record")
     if os.path.exists("replay"):
         with open("replay") as file:
-            intercept([int(word) for word in file.read().split()], made)
+            intercept(original, [int(word) for word in file.read().split()], made)
     elif recording:
-        intercept(None, made)
+        intercept(original, None, made)
     path = os.path.join(os.path.dirname(__file__), "generator_.py")
     with open(path, "rb") as source:
         code = compile(source.read(), path, "exec", dont_inherit=True)

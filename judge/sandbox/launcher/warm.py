@@ -14,6 +14,7 @@ import os
 import sys
 
 from . import kernel
+from .resident import serve_script
 from .serve import serve
 
 # In these versions `__file__` leaves `__main__` if, and only if, the script ends without
@@ -32,10 +33,12 @@ def fork_runs(channel_number: int, keep: list[object]) -> None:
     """
     _out_of_sight.extend(keep)
     had_resource = "resource" in sys.modules
-    arguments = serve(channel_number, _get_ready)["arguments"]
+    request = serve(channel_number, _get_ready)
+    if request["resident"]:
+        serve_script()
     if not had_resource:  # waiting for the last child imported it
         _out_of_sight.append(sys.modules.pop("resource", None))
-    if arguments:
+    if arguments := request["arguments"]:
         sys.argv += arguments
         getattr(sys, "orig_argv", []).extend(arguments)
 

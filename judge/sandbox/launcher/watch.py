@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 MOST_TASKS = 256
 _TICK_S = 0.01
 _PATIENCE = 20  # times the limits: the end of a run that never gets a core
-_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
+RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 _SIGKILL = 9
 
 
@@ -40,7 +40,7 @@ class Family:
                     return True
                 self.statuses[pid] = status
                 self.cpu_s += usage.ru_utime + usage.ru_stime
-                self.memory = max(self.memory, usage.ru_maxrss * _RSS_UNIT)
+                self.memory = max(self.memory, usage.ru_maxrss * RSS_UNIT)
         except ChildProcessError:
             return False
 
@@ -71,6 +71,8 @@ class Watch:
         self.pid = pid
         self.family = family
         self.request = request
+        # A resident mostly waits, and no verdict rests on what it uses.
+        self.tick_s = _TICK_S * (10 if request["resident"] else 1)
         self.started = self.sampled = time.monotonic()
         self.cpu_s = 0.0
         self.idle_s = 0.0
@@ -106,14 +108,14 @@ class Watch:
             events.register(descriptor, select.POLLIN)
         try:
             while True:
-                ready = events.poll(_TICK_S * 1000 if ended else 1)
+                ready = events.poll(self.tick_s * 1000 if ended else 1)
                 self.family.reap()
                 if self.pid in self.family.statuses:
                     return None
                 if any(descriptor == channel.fileno() for descriptor, _ in ready):
                     wire.receive(channel)
                     return "request"
-                if time.monotonic() - self.sampled >= _TICK_S and (broken := self._sample()):
+                if time.monotonic() - self.sampled >= self.tick_s and (broken := self._sample()):
                     return broken
         finally:
             for descriptor in ended:
