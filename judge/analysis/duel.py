@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from judge.engine import authoring
@@ -20,6 +21,14 @@ class Counterexample(NamedTuple):
     expected: bytes
     output: bytes
     result: TestResult
+
+
+class Guess(NamedTuple):
+    """What the two would probably print. An empty guess is none."""
+
+    answer: bytes
+    output: bytes
+    agrees: bool
 
 
 class Duel(NamedTuple):
@@ -49,28 +58,38 @@ class Duel(NamedTuple):
             data, answer = (each if isinstance(each, bytes) else b"" for each in test[1:])
             return Counterexample(data, answer, run.output.read(_KEPT_OUTPUT), result)
 
-    def challenge(self, program: Program, data: bytes, quick: bool = True) -> Counterexample | None:
+    def guesses(self, program: Program | None, inputs: Sequence[bytes]) -> list[Guess]:
+        """Without a `program`, only at the answers."""
+        runner = self.engine.runner
+        answers = runner.guess_outputs(self.problem, self.reference, inputs)
+        outputs = runner.guess_outputs(self.problem, program, inputs)
+
+        def guess(data: bytes, answer: bytes, output: bytes) -> Guess:
+            comparable = bool(answer) and not self.problem.checker
+            test = TestCase("", data, answer)
+            return Guess(answer, output, comparable and self._seems_to_pass(test, output))
+
+        return list(map(guess, inputs, answers, outputs))
+
+    def challenge(self, program: Program, data: bytes, guess: Guess) -> Counterexample | None:
         """Guesses can clear an input, but only ordinary runs make it a counterexample.
 
-        The answer may be a guess; with `quick`, so may the program's output. Raises
-        ReferenceFailedError.
+        Raises ReferenceFailedError.
         """
-        guess = self._guess(self.reference, data)
-        test = TestCase("", data, guess) if guess else self.case(data)
+        if guess.agrees:
+            return None
+        test = TestCase("", data, guess.answer) if guess.answer else self.case(data)
         try:
-            if quick and self._seems_to_pass(test, self._guess(program, data)):
-                return None
-            found = self.fails(program, test)
-        except JudgeError:  # perhaps the checker met a wrong guess
-            return self.fails(program, self.case(data))
-        if found and guess and (real := self.case(data)) != test:
+            found = None if self._seems_to_pass(test, guess.output) else self.fails(program, test)
+        except JudgeError:
+            if not (guess.answer or guess.output):
+                raise
+            return self.fails(program, self.case(data))  # perhaps the checker met a wrong guess
+        if found and guess.answer and (real := self.case(data)) != test:
             return self.fails(program, real)
         return found
 
-    def _guess(self, program: Program | None, data: bytes) -> bytes | None:
-        return self.engine.runner.guess_output(self.problem, program, data) if program else None
-
-    def _seems_to_pass(self, test: TestCase, output: bytes | None) -> bool:
+    def _seems_to_pass(self, test: TestCase, output: bytes) -> bool:
         if not output:
             return False
         ruling, _ = self.engine.runner.check(self.problem, test, io.BytesIO(output))

@@ -7,7 +7,7 @@ from typing import TypeVar
 from judge.analysis.duel import Counterexample, Duel
 from judge.analysis.validity import Validity
 from judge.engine import authoring
-from judge.engine.authoring import Generated, ReferenceFailedError
+from judge.engine.authoring import Generated, Order, ReferenceFailedError
 from judge.inputs import choices
 from judge.inputs.search import OutOfBudgetError
 from judge.inputs.shrink import Shrinker
@@ -50,8 +50,9 @@ class Reduction:
     def _failure(self, data: bytes) -> Counterexample | None:
         """The same verdict as at the start, on a valid input."""
         if hash(data) not in self._known:
+            [guess] = self._duel.guesses(self._program, [data])
             try:
-                found = self._duel.challenge(self._program, data)
+                found = self._duel.challenge(self._program, data, guess)
             except ReferenceFailedError:  # such an input shows nothing
                 found = None
             alike = found and found.result.verdict is self.best.result.verdict
@@ -111,16 +112,20 @@ class Reduction:
         def first_failing(
             candidates: Iterable[Sequence[int]], best: Generated
         ) -> tuple[int, Generated] | None:
-            def attempt(
-                replay: Sequence[int], guess: bool = True
-            ) -> tuple[Generated, Counterexample | None]:
+            def failure(made: Generated) -> Counterexample | None:
+                simpler = made.choices and choices.cost(made) < choices.cost(best)
+                return self._failure(made.data) if simpler else None
+
+            def attempt(replay: Sequence[int]) -> tuple[Generated, Counterexample | None]:
+                order = Order(seed, record=True, replay=replay)
+                [guess] = authoring.guess_generated(engine, problem, generator, [order])
+                if guess and not failure(guess):
+                    return best, None
                 try:
-                    made = authoring.generate(engine, problem, generator, seed, True, replay, guess)
+                    made = authoring.generate(engine, problem, generator, order)
                 except JudgeError:  # no seed need ever lead the generator to these choices
                     return best, None
-                simpler = made.choices and choices.cost(made) < choices.cost(best)
-                found = self._failure(made.data) if simpler else None
-                return attempt(replay, guess=False) if found and made.guessed else (made, found)
+                return made, failure(made)
 
             return self._first(candidates, attempt, _GENERATOR_COST)
 

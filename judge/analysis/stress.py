@@ -4,10 +4,13 @@ import time
 import zlib
 from collections.abc import Iterable, Iterator
 from itertools import count, takewhile
+from operator import attrgetter
 from typing import NamedTuple
 
-from judge.analysis.duel import Counterexample, Duel
+from judge.analysis import screen
+from judge.analysis.duel import Counterexample, Duel, Guess
 from judge.analysis.reduction import Reduction
+from judge.analysis.screen import Forecast
 from judge.analysis.supply import Draw, Supply
 from judge.analysis.validity import Validity
 from judge.engine import authoring
@@ -71,6 +74,8 @@ class Stress:
         programs = engine.pool.map(self._build, [solution, *([reference] if reference else [])])
         self._program = next(programs)
         self._duel = Duel(engine, problem, next(programs, None))
+        self._guessed: Program | None = None
+        """The solution, once guesses may stand in for its runs."""
         self._tries = self._largest = 0
         self._seen: set[int] = set()
         self._judged: set[int] = set()
@@ -94,6 +99,7 @@ class Stress:
         if not (trial or stored):
             self._engine.listener(Stage("inputs tried:"))
             self._engine.listener(Advanced(self._tries))
+            self._guessed = self._program
             trial = self._search(seed, count(_BEFORE_STORED), deadline)
         result = StressResult(seed, self._tries, len(self._seen), self._largest)
         if trial and trial.found:
@@ -111,20 +117,22 @@ class Stress:
         origin += f" of {count_of(len(start.input), 'byte')}"
         return result._replace(counterexample=reduction.best, origin=origin, shrunk=shrunk)
 
-    def _try(self, draw: Draw) -> _Trial:
-        made = self._supply.guess(draw) if draw.size < self._too_large else None
-        trial = self._trial(draw, made)
+    def _try(self, forecast: Forecast) -> _Trial:
+        draw = forecast.sketch.draw
+        made = self._supply.complete(forecast.sketch) if draw.size < self._too_large else None
+        trial = self._trial(draw, made, forecast.guess if made is forecast.sketch.made else None)
         if made and (trial.found or trial.unanswered) and not self._supply.bears_out(draw, made):
-            return self._trial(draw, self._supply.make(draw))
+            return self._trial(draw, self._supply.make(draw), None)
         return trial
 
-    def _trial(self, draw: Draw, made: Generated | None) -> _Trial:
+    def _trial(self, draw: Draw, made: Generated | None, guess: Guess | None) -> _Trial:
         if made is None:
             return _Trial(draw, None)
         if hash(made.data) in self._judged:
             return _Trial(draw, made.data)
+        guess = guess or self._duel.guesses(self._guessed, [made.data])[0]
         try:
-            found = self._duel.challenge(self._program, made.data, draw.number >= _BEFORE_STORED)
+            found = self._duel.challenge(self._program, made.data, guess)
         except ReferenceFailedError as error:
             return _Trial(draw, made.data, unanswered=error)
         if found is None:
@@ -132,9 +140,10 @@ class Stress:
         return _Trial(draw, made.data, found)
 
     def _search(self, seed: int, numbers: Iterable[int], deadline: float) -> _Trial | None:
-        indices = takewhile(lambda index: not index or time.monotonic() < deadline, numbers)
-        draws = (self._supply.draw(seed, index) for index in indices)
-        trials = self._engine.pool.map(self._try, draws, ahead=2)
+        draws = (self._supply.draw(seed, number) for number in numbers)
+        coming = screen.forecasts(self._supply, self._duel, self._guessed, draws)
+        timely = takewhile(lambda _: not self._tries or time.monotonic() < deadline, coming)
+        trials = self._engine.pool.map(self._try, timely, ahead=2, trifling=attrgetter("clear"))
         barren = 0
         for trial in trials:
             barren += 1

@@ -1,24 +1,35 @@
 """Where random inputs come from: a generator or the input format. Each has a seed of its own."""
 
 import random
+import time
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from judge.analysis.validity import Validity
 from judge.engine import authoring
-from judge.engine.authoring import Generated
+from judge.engine.authoring import Generated, Order
 from judge.engine.engine import Engine
 from judge.inputs import generate
 from judge.model.errors import JudgeError, UsageError
 from judge.model.problem import Helper, Problem, TestCase
 
+_SKETCHED_SIZE = 1024
+_SKETCHING_S = 0.2
+
 
 class Draw(NamedTuple):
     """What it takes to make one input again."""
 
-    number: int
     seed: int
     size: int
     """0 for a generator, which chooses its own."""
+
+
+class Sketch(NamedTuple):
+    draw: Draw
+    made: Generated | None = None
+    valid: bool = False
+    """False also where there is no guess."""
 
 
 class Supply:
@@ -34,48 +45,74 @@ class Supply:
     def draw(self, seed: int, index: int) -> Draw:
         own_seed = (seed * 1_000_003 + index) % (1 << 31)
         size = 0 if self.generator else generate.size_at(index, random.Random(own_seed))
-        return Draw(index, own_seed, size)
+        return Draw(own_seed, size)
 
     def make(self, draw: Draw, record: bool = False) -> Generated | None:
         """None if the format made an input that a validator, with its further rules, refuses."""
-        made = self._produce(draw, record, guess=False)
-        objection = self._objection(made, guess=False)
+        made = self._produce(draw, record)
+        objection = self._objection(made)
         if objection and self.generator:
             message = f"the generator printed an invalid input for seed {draw.seed}: {objection}"
             raise UsageError(message, "Correct the generator.", self.generator.path)
         return None if objection else made
 
-    def guess(self, draw: Draw) -> Generated | None:
-        """What `make` would probably give, at a fraction of the cost."""
-        made = self._produce(draw, record=False, guess=True)
-        if not self._objection(made, guess=True):
+    def sketch(self, draws: Sequence[Draw]) -> list[Sketch]:
+        """As much of each input as can be had quickly. Any fault is left for `complete` to meet."""
+        try:
+            inputs = self._guess(draws)
+            there = [made.data for made in inputs if made]
+            valid = iter(authoring.guess_valid(self._engine, self._problem, there))
+        except (JudgeError, UsageError):
+            return list(map(Sketch, draws))
+        return [
+            Sketch(draw, made, bool(made and next(valid) and not self._own_objection(made)))
+            for draw, made in zip(draws, inputs, strict=True)
+        ]
+
+    def complete(self, sketch: Sketch) -> Generated | None:
+        """What `make` would probably give."""
+        draw, made, valid = sketch
+        if made and (valid or not self._objection(made)):
             return made
-        return self.make(draw) if self.generator else None
+        return None if made and not self.generator else self.make(draw)
 
     def bears_out(self, draw: Draw, made: Generated) -> bool:
-        """Whether ordinary runs agree with what `guess` gave."""
-        same = not made.guessed or self._produce(draw, record=False, guess=False).data == made.data
+        """Whether ordinary runs agree with what `complete` gave."""
+        same = not made.guessed or self._produce(draw).data == made.data
         return same and not self._validity.program_objection(TestCase("", made.data))
 
-    def _produce(self, draw: Draw, record: bool, guess: bool) -> Generated:
+    def _guess(self, draws: Sequence[Draw]) -> list[Generated | None]:
+        if self.generator:
+            orders = (Order(draw.seed) for draw in draws)
+            return authoring.guess_generated(self._engine, self._problem, self.generator, orders)
+        deadline = time.monotonic() + _SKETCHING_S
+        return [
+            self._produce(draw)
+            if draw.size <= _SKETCHED_SIZE and time.monotonic() < deadline
+            else None
+            for draw in draws
+        ]
+
+    def _produce(self, draw: Draw, record: bool = False) -> Generated:
         if not self.generator:
             format = self._validity.format
             assert format
             return Generated(format.render(generate.generate(format, draw.seed, draw.size)))
         try:
-            return authoring.generate(
-                self._engine, self._problem, self.generator, draw.seed, record, guess=guess
-            )
+            order = Order(draw.seed, record)
+            return authoring.generate(self._engine, self._problem, self.generator, order)
         except JudgeError as error:
             message = f"the generator fails with seed {draw.seed}: {error}"
             raise UsageError(message, "Correct the generator.", self.generator.path) from None
 
-    def _objection(self, made: Generated, guess: bool) -> str | None:
-        test = TestCase("", made.data)
-        if not self.generator:  # what the format makes follows it
-            return self._validity.program_objection(test, guess)
-        return (
-            self._validity.format_objection(test)
-            or self._validity.program_objection(test, guess)
-            or (None if made.data else "it is empty")
+    def _objection(self, made: Generated) -> str | None:
+        return self._own_objection(made) or self._validity.program_objection(
+            TestCase("", made.data)
         )
+
+    def _own_objection(self, made: Generated) -> str | None:
+        """One that needs no validator. What the format makes follows the format."""
+        if not self.generator:
+            return None
+        objection = self._validity.format_objection(TestCase("", made.data))
+        return objection or (None if made.data else "it is empty")

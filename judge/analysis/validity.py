@@ -22,8 +22,8 @@ class Validity:
                 return str(error)
         return None
 
-    def program_objection(self, test: TestCase, guess: bool = False) -> str | None:
-        return authoring.validators_objection(self._engine, self._problem, test, guess)
+    def program_objection(self, test: TestCase) -> str | None:
+        return authoring.validators_objection(self._engine, self._problem, test)
 
     def objection(self, test: TestCase, reached: Reached | None = None) -> str | None:
         """None if the input is valid; only then is `reached` added to. For a worker."""

@@ -2,7 +2,7 @@
 
 import contextlib
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
@@ -15,6 +15,7 @@ from judge.model.errors import JudgeError, UsageError
 from judge.model.names import matches
 from judge.model.problem import Helper, Problem, Solution, TestCase
 from judge.model.verdict import Verdict
+from judge.sandbox.command import Outcome
 from judge.workspace import text
 
 if TYPE_CHECKING:
@@ -29,6 +30,14 @@ class Choice(NamedTuple):
     value: int
     bound: int
     line: int
+
+
+class Order(NamedTuple):
+    """What a generator is asked for. Only a Python generator can record and replay choices."""
+
+    seed: int
+    record: bool = False
+    replay: Sequence[int] | None = None
 
 
 class Generated(NamedTuple):
@@ -51,46 +60,62 @@ def _behind_shim(files: Sources, language: Language) -> Sources:
     return Sources(moved, "main.py", ("generator_.py",), files.name, shown="generator_.py")
 
 
-def generate(
-    engine: "Engine",
-    problem: Problem,
-    generator: Helper,
-    seed: int,
-    record: bool = False,
-    replay: Sequence[int] | None = None,
-    guess: bool = False,
-) -> Generated:
+def generate(engine: "Engine", problem: Problem, generator: Helper, order: Order) -> Generated:
     """Raises JudgeError if the generator fails."""
     program = engine.builds.helper(problem, generator, _behind_shim)
-    files: dict[str, BinaryIO | None] = {"record": io.BytesIO()} if record else {}
-    if replay is not None:
-        files["replay"] = io.BytesIO(" ".join(map(str, replay)).encode())
-    call = Call((*generator.args, str(seed)), files, collect=("choices",))
-    guessed = engine.builds.guess(program, generator, call) if guess else None
-    with contextlib.closing(guessed or engine.builds.run(program, generator, call)) as outcome:
+    call = _generator_call(generator, order)
+    with contextlib.closing(engine.builds.run(program, generator, call)) as outcome:
         if not outcome.succeeded:
             raise engine.builds.fault(program, generator, outcome)
-        data = outcome.stdout.read()
-        lines = outcome.files["choices"].readlines() if record and outcome.files else []
-        choices = tuple(Choice(*map(int, line.split())) for line in lines)
-        return Generated(data if problem.raw else text.clean(data), choices, bool(guessed))
+        return _generated(problem, outcome, guessed=False)
 
 
-def validators_objection(
-    engine: "Engine", problem: Problem, test: TestCase, guess: bool = False
-) -> str | None:
-    """Why the problem's validators refuse the test's input; None if they take it.
+def guess_generated(
+    engine: "Engine", problem: Problem, generator: Helper, orders: Iterable[Order]
+) -> list[Generated | None]:
+    """What `generate` would probably give for each order; None where there is no guess."""
+    program = engine.builds.helper(problem, generator, _behind_shim)
+    calls = (_generator_call(generator, order) for order in orders)
+    outcomes = engine.builds.guess(program, generator, calls)
+    return [each and _generated(problem, each, guessed=True) for each in outcomes]
 
-    With `guess`, None only means that they probably do.
-    """
+
+def _generator_call(generator: Helper, order: Order) -> Call:
+    files: dict[str, BinaryIO | None] = {"record": io.BytesIO()} if order.record else {}
+    if order.replay is not None:
+        files["replay"] = io.BytesIO(" ".join(map(str, order.replay)).encode())
+    collect = ("choices",) if order.record else ()
+    return Call((*generator.args, str(order.seed)), files, collect)
+
+
+def _generated(problem: Problem, outcome: Outcome, guessed: bool) -> Generated:
+    data = outcome.stdout.read()
+    lines = outcome.files["choices"].readlines() if outcome.files else []
+    choices = tuple(Choice(*map(int, line.split())) for line in lines)
+    return Generated(data if problem.raw else text.clean(data), choices, guessed)
+
+
+def guess_valid(engine: "Engine", problem: Problem, inputs: Sequence[bytes]) -> list[bool]:
+    """For each input without a name, whether the validators are all guessed to take it."""
+    valid = [True] * len(inputs)
+    for validator in problem.validators:
+        if matches("", validator.tests):
+            program = engine.builds.helper(problem, validator)
+            calls = (Call(validator.args, {}, stdin=io.BytesIO(data)) for data in inputs)
+            accepts = adapter_for(validator).accepts_input
+            outcomes = zip(valid, engine.builds.guess(program, validator, calls), strict=True)
+            valid = [bool(so_far and each and accepts(each.exit_code)) for so_far, each in outcomes]
+    return valid
+
+
+def validators_objection(engine: "Engine", problem: Problem, test: TestCase) -> str | None:
+    """Why the problem's validators refuse the test's input; None if they take it."""
     for validator in problem.validators:
         if not matches(test.name, validator.tests):
             continue
         program = engine.builds.helper(problem, validator)
         with text.open_test_file(test.input, problem.raw) as data:
-            call = Call(validator.args, {}, stdin=data)
-            guessed = engine.builds.guess(program, validator, call) if guess else None
-            outcome = guessed or engine.builds.run(program, validator, call)
+            outcome = engine.builds.run(program, validator, Call(validator.args, {}, stdin=data))
         with contextlib.closing(outcome):
             if outcome.stopped:
                 raise engine.builds.fault(program, validator, outcome)

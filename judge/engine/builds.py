@@ -1,7 +1,7 @@
 """Builds solutions and a problem's own programs, and runs the latter."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from judge.checking.protocols import Call, Ruling, adapter_for
@@ -97,8 +97,10 @@ class Builds:
     def run(self, program: Program, helper: Helper, call: Call) -> Outcome:
         return self._sandbox.run(self.command(program, helper, call))
 
-    def guess(self, program: Program, helper: Helper, call: Call) -> Outcome | None:
-        return self._sandbox.guess(self.command(program, helper, call))
+    def guess(
+        self, program: Program, helper: Helper, calls: Iterable[Call]
+    ) -> list[Outcome | None]:
+        return self._sandbox.guess([self.command(program, helper, call) for call in calls])
 
     def crashed(self, program: Program, outcome: Outcome) -> bool:
         """An uncaught exception exits with 1 or 2, which to testlib also mean a wrong answer."""

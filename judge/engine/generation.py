@@ -101,7 +101,8 @@ def _write(
         reference = engine.pool.call(lambda: authoring.build_reference(engine, problem, solution))
 
     def make(name: str) -> list[bytes]:
-        data = authoring.generate(engine, problem, problem.generate[name], seed_of(name)).data
+        order = authoring.Order(seed_of(name))
+        data = authoring.generate(engine, problem, problem.generate[name], order).data
         test = TestCase(name, data)
         if objection := authoring.validators_objection(engine, problem, test):
             message = f"the generated test {name} is invalid: {objection}"

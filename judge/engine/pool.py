@@ -49,8 +49,11 @@ class Pool:
         self._threads: list[threading.Thread] = []
         self._lock = threading.Lock()
 
-    def _submit(self, work: Callable[[], Result]) -> _Task[Result]:
+    def _submit(self, work: Callable[[], Result], here: bool = False) -> _Task[Result]:
         task = _Task(work)
+        if here:
+            task.run()
+            return task
         self._tasks.put(task.run)
         with self._lock:
             if len(self._threads) < self.workers:
@@ -63,13 +66,18 @@ class Pool:
             work()
 
     def map(
-        self, work: Callable[[Item], Result], items: Iterable[Item], ahead: int = 8
+        self,
+        work: Callable[[Item], Result],
+        items: Iterable[Item],
+        ahead: int = 8,
+        trifling: Callable[[Item], bool] = lambda _: False,
     ) -> Iterator[Result]:
         """Results in order, with at most `ahead` for each worker begun early.
 
-        Work starts at once, before the first result is asked for. Not for use by a worker.
+        Work starts at once, before the first result is asked for. Items that are `trifling` are not
+        worth waking a worker for. Not for use by a worker.
         """
-        tasks = (self._submit(partial(work, item)) for item in items)
+        tasks = (self._submit(partial(work, item), trifling(item)) for item in items)
         waiting = deque(islice(tasks, max(1, ahead * self.workers)))
 
         def results() -> Iterator[Result]:

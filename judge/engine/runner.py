@@ -3,7 +3,7 @@
 import contextlib
 import io
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
@@ -112,13 +112,17 @@ class Runner:
         close = limit_rules.is_close_to_time_limit(again.outcome, limits)
         return again._replace(close_to_limit=close)
 
-    def guess_output(self, problem: Problem, program: Program, data: bytes) -> bytes | None:
-        """What it would probably print for this input."""
-        if problem.interactor:
-            return None
-        outcome = self._sandbox.guess(self._command(problem, program, io.BytesIO(data), self._warm))
-        output = outcome and _output_of(problem, outcome)
-        return output.read() if output else None
+    def guess_outputs(
+        self, problem: Problem, program: Program | None, inputs: Sequence[bytes]
+    ) -> list[bytes]:
+        """What it would probably print for each input; empty where there is no guess."""
+        if program is None or problem.interactor:
+            return [b""] * len(inputs)
+        commands = [
+            self._command(problem, program, io.BytesIO(each), self._warm) for each in inputs
+        ]
+        outputs = (each and _output_of(problem, each) for each in self._sandbox.guess(commands))
+        return [output.read() if output else b"" for output in outputs]
 
     def _command(self, problem: Problem, program: Program, data: BinaryIO, warm: bool) -> Command:
         command = program.command(limit_rules.caps_for(self.limits(problem, program)), warm=warm)

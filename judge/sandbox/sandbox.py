@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,8 +13,8 @@ from judge.sandbox.box import Box
 from judge.sandbox.command import CancelledError, Command, Outcome
 
 if TYPE_CHECKING:
+    from judge.sandbox.guesses import Guesser
     from judge.sandbox.pair import Dialogue, Rules
-    from judge.sandbox.residents import Residents
 
 
 def cache_folder() -> Path:
@@ -41,7 +41,7 @@ class Sandbox:
         self.protections = protections.detect(self.cache, enabled)
         self._runtime = runtime.install(self.cache)
         self._boxes: set[Box] = set()
-        self._residents: Residents | None = None
+        self._guesser: Guesser | None = None
         self._own = threading.local()
         self._changed = threading.Condition()
         self._running = 0
@@ -53,14 +53,14 @@ class Sandbox:
         with self._turn(alone, 1) as boxes:
             return boxes[0].run(command)
 
-    def guess(self, command: Command) -> Outcome | None:
-        """Far quicker than `run`, but not to be relied on; see `residents`. None if it has none."""
-        from judge.sandbox.residents import Residents
+    def guess(self, commands: Sequence[Command]) -> list[Outcome | None]:
+        """Far quicker than `run`, but not to be relied on: see `guesses`."""
+        from judge.sandbox.guesses import Guesser
 
         with self._changed:
-            residents = self._residents = self._residents or Residents(self._new_box)
+            guesser = self._guesser = self._guesser or Guesser(self._new_box)
         with self._turn(False, 1) as boxes:
-            return residents.guess(command, boxes[0].run)
+            return guesser.guess(commands, boxes[0].run)
 
     def converse(
         self, guest: Command, host: Command, rules: "Rules", alone: bool = False
@@ -115,7 +115,7 @@ class Sandbox:
         self.cancel()
         with self._changed:
             self._changed.wait_for(lambda: not self._running)
-        if self._residents:
-            self._residents.close()
+        if self._guesser:
+            self._guesser.close()
         while self._boxes:
             self._boxes.pop().close()

@@ -14,7 +14,7 @@ import os
 import sys
 
 from . import kernel
-from .resident import serve_script
+from .repeat import serve_script
 from .serve import serve
 
 # In these versions `__file__` leaves `__main__` if, and only if, the script ends without

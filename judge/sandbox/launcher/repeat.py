@@ -15,6 +15,7 @@ import os
 import resource
 import sys
 from _struct import pack
+from time import monotonic
 
 from . import wire
 from .watch import RSS_UNIT
@@ -24,20 +25,32 @@ if TYPE_CHECKING:
     from typing import Any, NoReturn
 
 
+HOLD_BACK_S = 0.02
+"""Replies wait so long for more, since waking the judge can cost more than a run."""
+
+
 def serve_script() -> NoReturn:
     """Standard input is the channel to the judge."""
     try:
         channel = _socket.socket(fileno=os.dup(0))
         script = _Script(sys.argv[0])
         while True:
-            request, _ = wire.receive(channel)
-            parts = script.run(request)
-            if resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * RSS_UNIT > request["memory"]:
-                break
-            sizes = [-1 if part is None else len(part) for part in parts]
-            channel.sendall(pack(f"={len(sizes)}q", *sizes) + b"".join(filter(None, parts)))
+            (requests, most_memory), _ = wire.receive(channel)
+            replies, sent = [], monotonic()
+            for request in requests:
+                replies.append(_packed(script.run(request)))
+                if resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * RSS_UNIT > most_memory:
+                    raise MemoryError
+                if request is requests[-1] or monotonic() - sent > HOLD_BACK_S:
+                    channel.sendall(b"".join(replies))
+                    replies, sent = [], monotonic()
     finally:
         os._exit(1)
+
+
+def _packed(parts: list[bytes | None]) -> bytes:
+    sizes = [-1 if part is None else len(part) for part in parts]
+    return pack(f"={len(sizes)}q", *sizes) + b"".join(filter(None, parts))
 
 
 def _nameless_file() -> int:
