@@ -124,6 +124,25 @@ def test_a_checker_is_confined(scene):
     assert not target.exists()
 
 
+def residing(statement):
+    """A solution that runs the statement only in an interpreter that has run it before."""
+    return f"import os\nif hasattr(os, 'ran'):\n    exec({statement!r})\nos.ran = True\n{SUM}"
+
+
+def stress_words(scene, source):
+    scene.files(".", {"a.py": SUM, "b.py": source})
+    return "stress", "a.py", "--against", "b.py", "--format", "a: 1..999, b: 1..999"
+
+
+def test_an_interpreter_that_stays_is_confined(scene):
+    target = scene.root / "written"
+    words = *stress_words(scene, residing(f"open('{target}', 'w')")), "--seconds", "0.5"
+    scene.judge(*words)
+    assert not target.exists() and not os.listdir(scene.env["TMPDIR"])
+    scene.judge(*words, "--no-sandbox")
+    assert target.exists()
+
+
 @pytest.mark.usefixtures("any_kernel")
 def test_changing_files(scene):
     ways = {
@@ -280,11 +299,18 @@ def test_nothing_outlives_the_test(scene, withheld):
 
 
 @pytest.mark.parametrize(("number", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
-def test_nothing_outlives_the_judge(scene, number, code):
+@pytest.mark.parametrize("command", ["submit", "stress"])
+def test_nothing_outlives_the_judge(scene, command, number, code):
     marker = f"100.{os.getpid()}2"
     scene.write("a.py", lingering(marker) + "import time; time.sleep(100)")
+    words = "submit", "p", "a.py", "--time-limit", "50"
+    if command == "stress":
+        once = lingering(marker).replace(
+            "if not", "os.runs = getattr(os, 'runs', 0) + 1\nif os.runs == 9 and not", 1
+        )
+        words = *stress_words(scene, once + SUM), "--seconds", "100"
     default = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
-    with scene.start("submit", "p", "a.py", "--time-limit", "50", preexec_fn=default) as judge:
+    with scene.start(*words, preexec_fn=default) as judge:
         wait_until(lambda: processes_with(marker))
         judge.send_signal(number)
         assert judge.wait(30) == code

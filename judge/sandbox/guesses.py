@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from judge.sandbox.box import Box
-from judge.sandbox.command import Command, Outcome
+from judge.sandbox.command import CancelledError, Command, Outcome
 from judge.sandbox.resident import MOST_OUTPUT, Resident, request_for
 
 _CHECKED_FIRST, _CHECKED_EVERY = 2, 200
@@ -34,6 +34,7 @@ class Guesser:
     def __init__(self, new_box: Callable[[], Box]) -> None:
         self._new_box = new_box
         self._programs: dict[object, _Program] = {}
+        self._cancelled = False
 
     def guess(
         self, commands: Sequence[Command], run: Callable[[Command], Outcome]
@@ -60,6 +61,8 @@ class Guesser:
         with contextlib.ExitStack() as undo:
             undo.callback(resident.close)
             for number, guess in zip(requests, resident.run([*requests.values()]), strict=False):
+                if self._cancelled:
+                    raise CancelledError
                 guesses[number] = guess
                 program.served += 1
                 count = resident.successes
@@ -72,6 +75,9 @@ class Guesser:
                 undo.pop_all()
                 program.idle.append(resident)
         return nothing if program.differs else guesses
+
+    def cancel(self) -> None:
+        self._cancelled = True
 
     def close(self) -> None:
         """No guess may be under way."""

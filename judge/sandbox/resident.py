@@ -26,7 +26,7 @@ def request_for(command: Command) -> dict[str, Any] | None:
     streams = [command.stdin or io.BytesIO(), *command.files.values()]
     contents = [stream.getvalue() for stream in streams if isinstance(stream, io.BytesIO)]
     small = len(contents) == len(streams) and sum(map(len, contents)) <= MOST_INPUT
-    if not (command.script and command.warm and small):
+    if command.workdir or not (command.script and command.warm and small):
         return None
     return {
         "arguments": command.argv[command.script[1] + 1 :],
@@ -45,6 +45,7 @@ class Resident:
         self.lost = False
         """Whether it has ended, or has been too slow, too large or too wordy to be of use."""
         self._caps = command.caps
+        self._most_s = command.caps.cpu_s / 3
         self._received = b""
         self._patience_s = _FIRST_PATIENCE_S
         with contextlib.ExitStack() as stack:
@@ -65,14 +66,14 @@ class Resident:
     def run(self, requests: Sequence[dict[str, Any]]) -> Iterator[Outcome | None]:
         """None for each run that failed. Ends early if the resident is lost."""
         try:
-            wire.send(self._channel, (requests, self._caps.memory_bytes // 2))
+            wire.send(self._channel, (requests, self._most_s, self._caps.memory_bytes // 2))
             for request in requests:
                 yield self._reply(request["collect"])
         except (OSError, EOFError):
             self.lost = True
 
     def _reply(self, names: tuple[str, ...]) -> Outcome | None:
-        deadline = time.monotonic() + min(HOLD_BACK_S + self._patience_s, self._caps.cpu_s / 3)
+        deadline = time.monotonic() + HOLD_BACK_S + self._patience_s
         self._patience_s = _PATIENCE_S
         layout = f"={1 + len(names)}q"
         sizes = struct.unpack(layout, self._take(struct.calcsize(layout), deadline))

@@ -108,6 +108,8 @@ class Sandbox:
         with self._changed:
             self._cancelled = True
             self._changed.notify_all()
+        if self._guesser:
+            self._guesser.cancel()
         for box in list(self._boxes):
             box.cancel()
 

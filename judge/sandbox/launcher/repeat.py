@@ -35,12 +35,14 @@ def serve_script() -> NoReturn:
         channel = _socket.socket(fileno=os.dup(0))
         script = _Script(sys.argv[0])
         while True:
-            (requests, most_memory), _ = wire.receive(channel)
+            (requests, most_s, most_memory), _ = wire.receive(channel)
             replies, sent = [], monotonic()
             for request in requests:
+                began = monotonic()
                 replies.append(_packed(script.run(request)))
-                if resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * RSS_UNIT > most_memory:
-                    raise MemoryError
+                memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * RSS_UNIT
+                if memory > most_memory or monotonic() - began > most_s:
+                    raise SystemExit
                 if request is requests[-1] or monotonic() - sent > HOLD_BACK_S:
                     channel.sendall(b"".join(replies))
                     replies, sent = [], monotonic()
@@ -79,6 +81,7 @@ class _Script:
         self._folder = os.path.dirname(path)
         self._code = compile(_read(path) or b"", path, "exec", dont_inherit=True)
         self._pid = os.getpid()
+        self._scratch = os.getcwd()
         self._descriptors = [_nameless_file(), _nameless_file(), os.open(os.devnull, os.O_WRONLY)]
         self._first_streams = [sys.stdin, sys.stdout, sys.stderr]
         self._search_path = [self._folder, *sys.path]
@@ -101,9 +104,10 @@ class _Script:
         succeeded = self._execute()
         self._shut_down()
         output = os.pread(stdout, os.fstat(stdout).st_size, 0) if succeeded else None
+        os.chdir(self._scratch)
         files = [_read(name) for name in request["collect"]]
-        for name in os.listdir():
-            os.unlink(name)
+        for name in os.listdir(self._scratch):
+            os.unlink(os.path.join(self._scratch, name))
         return [output, *files]
 
     def _open_streams(self) -> None:

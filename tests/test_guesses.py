@@ -1,0 +1,193 @@
+"""Guesses from interpreters that stay: right for ordinary programs, and harmless when wrong."""
+
+import io
+
+import pytest
+
+from judge.engine.engine import Engine
+from judge.engine.limits import caps_for
+from judge.engine.options import Options
+from judge.languages.language import load_languages
+from judge.model.problem import Limits, Problem, Solution
+from tests.support import need
+
+ORDINARY = {
+    "input": "print(input())",
+    "buffer": "import sys; sys.stdout.buffer.write(sys.stdin.buffer.read())",
+    "open0": "print(open(0).read())",
+    "fstat": "import os; os.write(1, os.read(0, os.fstat(0).st_size))",
+    "device": "print(open('/dev/stdin').read())",
+    "main": "if __name__ == '__main__': print(input(), 'seen' in globals()); seen = 1",
+    "exit": "print(input()); exit(0); print('never')",
+    "closed": "import sys; print(input()); sys.stdout.close(); sys.stdin.close()",
+    "unclosed": "out = open(1, 'w'); out.write(input())",
+    "rewrapped": "import io, sys; sys.stdout = io.TextIOWrapper(sys.stdout.detach()); print(input())",
+    "atexit": "import atexit; atexit.register(print, input())",
+    "thread": "import threading as t; t.stack_size(1 << 26); t.Thread(target=lambda: print(input())).start()",
+    "builtins": "import builtins; text = input(); builtins.input = None; print(text)",
+    "recursion": "import sys; print(sys.getrecursionlimit(), input()); sys.setrecursionlimit(10**6)",
+    "stderr": "import sys; print('x' * 10**5, file=sys.stderr); print(input())",
+    "files": "import os; print(os.listdir(), input()); open('note', 'w').close()",
+    "moved": "import os; print(os.listdir(), input()); open('note', 'w').close(); os.chdir('/')",
+}
+INPUTS = [f"{'9' * (5 - n)} {n}\n한\n".encode() for n in range(5)]
+
+COUNTER = "import sys; print(sys.argv[-1], 1)"
+"""With seed 0, it prints the number of the draw."""
+READ = "a, b = map(int, input().split())\n"
+ADD = READ + "print(a + b)"
+# Never true in an ordinary run, and not in the first runs of a resident, which are checked.
+STALE = "import os; os.runs = getattr(os, 'runs', 0) + 1; stale = os.runs > 2\n"
+
+
+@pytest.fixture
+def compared(tmp_path):
+    """For each input, the guess and the output of an ordinary run; None for a failure."""
+    with Engine(load_languages(None), Options()) as engine:
+
+        def compared(source, warm=True):
+            (tmp_path / "a.py").write_text(source)
+            solution = Solution("a.py", tmp_path / "a.py")
+            program = engine.builds.solution(Problem("p", tmp_path), solution)
+            command = program.command(caps_for(Limits(time_s=10)), warm=warm)
+
+            def commands():
+                return [command._replace(stdin=io.BytesIO(data)) for data in INPUTS]
+
+            guesses = engine.sandbox.guess(commands())
+            real = map(engine.sandbox.run, commands())
+            return [
+                (guess and guess.stdout.read(), run.stdout.read() if run.succeeded else None)
+                for guess, run in zip(guesses, real, strict=True)
+            ]
+
+        yield compared
+
+
+@pytest.fixture
+def patient(monkeypatch):
+    """However busy the machine is."""
+    monkeypatch.setattr("judge.sandbox.resident._PATIENCE_S", 10)
+    monkeypatch.setattr("judge.sandbox.resident._FIRST_PATIENCE_S", 10)
+
+
+@pytest.mark.usefixtures("patient")
+@pytest.mark.parametrize("name", ORDINARY)
+def test_an_ordinary_program_is_guessed_right(compared, name):
+    assert all(guess and guess == real for guess, real in compared(ORDINARY[name]))
+
+
+@pytest.mark.usefixtures("patient")
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import os; print(hasattr(os, 'seen')); os.seen = 1",
+        "import os; print(os.urandom(16))",
+        "import os; print(1, flush=True); os._exit(0)",
+        "print(1); exit(3)",
+        "print(1); x = b'x' * (150 << 20)",
+    ],
+)
+def test_a_program_that_cannot_be_guessed_is_not(compared, source):
+    assert {guess for guess, _ in compared(source)} == {None}
+
+
+@pytest.mark.usefixtures("patient")
+def test_a_cold_program_gets_no_guess(compared):
+    assert {guess for guess, _ in compared("print(1)", warm=False)} == {None}
+
+
+def stress(ws, solution, *options, spec="", reference=ADD, beside=None, code=1):
+    beside = {"g.py": COUNTER, **(beside or {})}
+    ws.problem(f"generator: g.py\n{spec}", {}, {"reference.py": reference}, beside)
+    ws.write("a.py", solution)
+    return ws.json("stress", "p", "a.py", "--seed", "0", "--seconds", "200", *options, code=code)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "verdict"),
+    [
+        ("print(0)", "WA"),
+        ("1 / 0", "RE"),
+        ("exit(3)", "RE"),
+        ("import os, sys; sys.stdout.flush(); os.abort()", "RE"),
+        ("import time\n  while time.process_time() < 99: pass", "TLE"),
+        ("x = b'x' * (70 << 20)", "MLE"),
+        ("print(' ' * 2000)", "OLE"),
+    ],
+)
+def test_a_rare_failure_is_found_among_guesses(ws, mistake, verdict):
+    limits = "time_limit: 0.3\nmemory_limit: 64\noutput_limit: 1KiB"
+    report = stress(ws, f"{ADD}\nif a == 300:\n  {mistake}", spec=limits)
+    assert (report["verdict"], report["input"], report["tries"]) == (verdict, "300 1\n", 301)
+
+
+@pytest.mark.parametrize(
+    "stateful",
+    [
+        {"solution": STALE + READ + "print(a + b + stale + (a == 200))"},
+        {"reference": STALE + READ + "print(a + b - stale)"},
+        {"reference": STALE + READ + "print(a + b // (not stale))"},
+        {
+            "beside": {
+                "g.py": STALE
+                + "import sys; print(sys.argv[-1], 'x' * (stale and os.runs % 9 == 0) + '1')"
+            }
+        },
+        {"spec": "validator: v.py", "beside": {"v.py": STALE + "exit(stale)"}},
+    ],
+    ids=["solution", "reference", "failing reference", "generator", "validator"],
+)
+def test_a_wrong_guess_is_never_reported(ws, stateful):
+    report = stress(ws, **{"solution": READ + "print(a + b + (a == 200))", **stateful})
+    assert (report["input"], report["expected"], report["output"]) == ("200 1\n", "201\n", "202\n")
+
+
+@pytest.mark.parametrize(
+    ("faulty", "words"),
+    [
+        ({"g.py": COUNTER + "; 1 / (sys.argv[-1] != '200')"}, "generator fails with seed 200"),
+        ({"v.py": READ + "exit(a == 200)"}, "invalid input for seed 200"),
+        ({"r.py": ADD + "; 1 / (a - 200)"}, "The input starts:\n200 1"),
+    ],
+)
+def test_a_rare_fault_of_another_program_is_named(ws, faulty, words):
+    programs = {"g.py": COUNTER, "v.py": "", "r.py": ADD, **faulty}
+    ws.problem("generator: g.py\nvalidator: v.py", beside=programs).write("a.py", ADD)
+    options = ["--against", "problems/p/r.py", "--seed", "0", "--seconds", "200"]
+    assert words in ws.refusal("stress", "p", "a.py", *options)
+
+
+def test_a_checker_judges_guesses(ws):
+    checker = "import sys; exit(len({abs(int(open(n).read())) for n in sys.argv[2:4]}) - 1)"
+    solution = READ + "print(-a - b - (a == 170))"
+    report = stress(ws, solution, spec="checker: c.py", beside={"c.py": checker})
+    assert report["input"] == "170 1\n"
+
+
+def test_named_files(ws):
+    files = "import sys; sys.stdin = open('a.in'); sys.stdout = open('a.out', 'x')\n"
+    solution = files + READ + "print(a + b + (a == 300))"
+    report = stress(ws, solution, spec="io: {input: a.in, output: a.out}", reference=files + ADD)
+    assert (report["input"], report["output"]) == ("300 1\n", "302\n")
+
+
+@pytest.mark.parametrize("setting", ["flags: -I", "program: pypy3, warm: false"])
+def test_a_python_that_cannot_stay_is_run_as_usual(ws, setting):
+    need("pypy3")
+    ws.write("judge.yaml", f"languages: {{python: {{{setting}}}}}")
+    assert stress(ws, READ + "print(a + b + (a == 9))")["input"] == "9 1\n"
+
+
+def test_the_result_is_the_same_with_any_workers(ws):
+    generator = "from random import randint; print(randint(0, 999), randint(0, 999))"
+    solution = READ + "print(a + b + (a > 930 and b > 950))"
+    one, many = (stress(ws, solution, "-j", jobs, beside={"g.py": generator}) for jobs in "15")
+    assert one == many and one["tries"] > 150 and one["input"] == "931 951\n"
+
+
+def test_without_the_sandbox_a_program_that_changes_folder_loses_nobody_a_file(ws):
+    kept = ws.write("elsewhere/kept", "mine")
+    wandering = f"import os; os.chdir('{kept.parent}')\n{ADD}"
+    stress(ws, READ + "print(a + b + (a == 9))", "--no-sandbox", reference=wandering)
+    assert kept.read_text() == "mine"
