@@ -352,6 +352,12 @@ def test_honest_programs_never_notice(scene):
         assert scene.test(source, *mode)["verdict"] == "AC"
 
 
+def test_many_workers_do_not_run_out_of_descriptors(ws):
+    ws.command = ["sh", "-c", 'ulimit -Sn 128 && exec "$@"', "sh", *ws.command]
+    ws.problem(tests={str(n): ("1 2\n", "3\n") for n in range(30)})
+    assert ws.submit(f"import time; time.sleep(0.5); {SUM}", "-j", "30")["verdict"] == "AC"
+
+
 def test_numpy_works(ws):
     source = "import numpy as np; print(int((np.eye(3) @ np.ones(3)).sum()))"
     assert ws.problem("time_limit: 10").test(source)["verdict"] == "AC"

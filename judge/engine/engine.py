@@ -45,7 +45,7 @@ class Engine:
     def __init__(self, languages: Languages, options: Options, listener: Listener = ignore) -> None:
         self.options = options
         self.listener = listener
-        self.sandbox = Sandbox(options.sandbox)
+        self.sandbox = Sandbox(options.sandbox, options.workers)
         warm = not options.cold
         self.builds = Builds(Builder(languages, self.sandbox, warm), self.sandbox, warm)
         self.runner = Runner(self.sandbox, self.builds, warm)

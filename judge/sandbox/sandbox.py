@@ -1,6 +1,7 @@
 """The sandbox as the rest of the judge sees it."""
 
 import os
+import resource
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -15,6 +16,8 @@ from judge.sandbox.command import CancelledError, Command, Outcome
 if TYPE_CHECKING:
     from judge.sandbox.guesses import Guesser
     from judge.sandbox.pair import Dialogue, Rules
+
+_DESCRIPTORS_PER_THREAD = 128
 
 
 def cache_folder() -> Path:
@@ -33,10 +36,21 @@ def cache_folder() -> Path:
     raise UsageError("cannot write to the cache folder", fix, usual)
 
 
-class Sandbox:
-    """Runs commands for any number of threads, each in a box of its own."""
+def _allow_descriptors(wanted: int) -> None:
+    """The usual soft limit of 1,024 is too low for a machine with many cores."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if hard != resource.RLIM_INFINITY:
+        wanted = min(wanted, hard)
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        with suppress(OSError, ValueError):  # macOS has a ceiling below the hard limit
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
-    def __init__(self, enabled: bool = True) -> None:
+
+class Sandbox:
+    """Runs commands for many threads, each in a box of its own."""
+
+    def __init__(self, enabled: bool = True, threads: int = 1) -> None:
+        _allow_descriptors(threads * _DESCRIPTORS_PER_THREAD)
         self.cache = cache_folder()
         self.protections = protections.detect(self.cache, enabled)
         self._runtime = runtime.install(self.cache)
