@@ -158,11 +158,10 @@ def test_a_rare_fault_of_another_program_is_named(ws, faulty, words):
     assert words in ws.refusal("stress", "p", "a.py", *options)
 
 
-def test_a_checker_judges_guesses(ws):
-    checker = "import sys; exit(len({abs(int(open(n).read())) for n in sys.argv[2:4]}) - 1)"
-    solution = READ + "print(-a - b - (a == 170))"
-    report = stress(ws, solution, spec="checker: c.py", beside={"c.py": checker})
-    assert report["input"] == "170 1\n"
+@pytest.mark.parametrize("refusal", ["exit(1)", "print('partially correct (0)', file=sys.stderr)"])
+def test_a_checker_has_its_say(ws, refusal):
+    checker = f"import sys\nif open(sys.argv[1]).read() == '170 1\\n': {refusal}"
+    assert stress(ws, ADD, spec="checker: c.py", beside={"c.py": checker})["input"] == "170 1\n"
 
 
 def test_named_files(ws):

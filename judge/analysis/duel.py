@@ -2,9 +2,10 @@
 
 import contextlib
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from judge.checking.protocols import adapter_for
 from judge.engine import authoring
 from judge.engine.engine import Engine
 from judge.languages.program import Program
@@ -63,13 +64,17 @@ class Duel(NamedTuple):
         runner = self.engine.runner
         answers = runner.guess_outputs(self.problem, self.reference, inputs)
         outputs = runner.guess_outputs(self.problem, program, inputs)
+        cases = list(zip(inputs, answers, outputs, strict=True))
+        agreed = iter(self._guess_agreement(filter(all, cases)))
+        return [Guess(case[1], case[2], all(case) and next(agreed)) for case in cases]
 
-        def guess(data: bytes, answer: bytes, output: bytes) -> Guess:
-            comparable = bool(answer) and not self.problem.checker
-            test = TestCase("", data, answer)
-            return Guess(answer, output, comparable and self._seems_to_pass(test, output))
-
-        return list(map(guess, inputs, answers, outputs))
+    def _guess_agreement(self, cases: Iterable[tuple[bytes, bytes, bytes]]) -> list[bool]:
+        """Each case is an input, an answer and an output."""
+        checker = self.problem.checker
+        if not checker:
+            return [self._seems_to_pass(TestCase("", *case[:2]), case[2]) for case in cases]
+        calls = (adapter_for(checker).call(*map(io.BytesIO, case)) for case in cases)
+        return self.engine.builds.guess_accepted(self.problem, checker, calls)
 
     def challenge(self, program: Program, data: bytes, guess: Guess) -> Counterexample | None:
         """Guesses can clear an input, but only ordinary runs make it a counterexample.

@@ -13,6 +13,7 @@ from judge.languages.sources import CompileError, Sources
 from judge.model.errors import JudgeError
 from judge.model.problem import Helper, Problem, Solution
 from judge.model.units import MIB
+from judge.model.verdict import Verdict
 from judge.sandbox.command import Caps, Command, Outcome
 from judge.sandbox.diagnosis import denial_hint, how_it_ended
 from judge.sandbox.sandbox import Sandbox
@@ -101,6 +102,19 @@ class Builds:
         self, program: Program, helper: Helper, calls: Iterable[Call]
     ) -> list[Outcome | None]:
         return self._sandbox.guess([self.command(program, helper, call) for call in calls])
+
+    def guess_accepted(
+        self, problem: Problem, checker: Helper, calls: Iterable[Call]
+    ) -> list[bool]:
+        program = self.helper(problem, checker)
+
+        def accepts(outcome: Outcome) -> bool:
+            try:
+                return self.ruling(program, checker, outcome).verdict is Verdict.AC
+            except JudgeError:
+                return False
+
+        return [bool(each and accepts(each)) for each in self.guess(program, checker, calls)]
 
     def crashed(self, program: Program, outcome: Outcome) -> bool:
         """An uncaught exception exits with 1 or 2, which to testlib also mean a wrong answer."""

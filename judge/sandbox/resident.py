@@ -75,18 +75,18 @@ class Resident:
     def _reply(self, names: tuple[str, ...]) -> Outcome | None:
         deadline = time.monotonic() + HOLD_BACK_S + self._patience_s
         self._patience_s = _PATIENCE_S
-        layout = f"={1 + len(names)}q"
+        layout = f"={2 + len(names)}q"
         sizes = struct.unpack(layout, self._take(struct.calcsize(layout), deadline))
         if max(sizes) > min(MOST_OUTPUT, self._caps.output_bytes):
             raise EOFError
-        stdout, *parts = (
+        stdout, stderr, *parts = (
             None if size < 0 else io.BytesIO(self._take(size, deadline)) for size in sizes
         )
-        if stdout is None:
+        if stdout is None or stderr is None:
             return None
         self.successes += 1
         files = {name: part for name, part in zip(names, parts, strict=True) if part}
-        return Outcome(0, None, 0.0, 0.0, 0, stdout, b"", files)
+        return Outcome(0, None, 0.0, 0.0, 0, stdout, stderr.read(), files)
 
     def _take(self, size: int, deadline: float) -> bytes:
         while len(self._received) < size:

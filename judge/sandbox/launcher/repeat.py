@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 HOLD_BACK_S = 0.02
 """Replies wait so long for more, since waking the judge can cost more than a run."""
+_KEPT_STDERR = 1024
 
 
 def serve_script() -> NoReturn:
@@ -62,7 +63,8 @@ def _nameless_file() -> int:
 
 
 def _refill(descriptor: int, content: bytes) -> None:
-    os.pwrite(descriptor, content, 0)
+    if content:
+        os.pwrite(descriptor, content, 0)
     os.ftruncate(descriptor, len(content))
     os.lseek(descriptor, 0, os.SEEK_SET)
 
@@ -82,7 +84,7 @@ class _Script:
         self._code = compile(_read(path) or b"", path, "exec", dont_inherit=True)
         self._pid = os.getpid()
         self._scratch = os.getcwd()
-        self._descriptors = [_nameless_file(), _nameless_file(), os.open(os.devnull, os.O_WRONLY)]
+        self._descriptors = [_nameless_file() for _ in range(3)]
         self._first_streams = [sys.stdin, sys.stdout, sys.stderr]
         self._search_path = [self._folder, *sys.path]
         self._builtins = dict(vars(builtins))
@@ -91,13 +93,14 @@ class _Script:
         atexit._clear()
 
     def run(self, request: dict[str, Any]) -> list[bytes | None]:
-        """The standard output, unless the run failed; then each file that was asked for."""
+        """Stdout, unless the run failed; the start of stderr; each file that was asked for."""
         for name, content in request["files"].items():
             with open(name, "xb") as file:
                 file.write(content)
-        stdin, stdout, _ = self._descriptors
+        stdin, stdout, stderr = self._descriptors
         _refill(stdin, request["stdin"])
         _refill(stdout, b"")
+        _refill(stderr, b"")
         sys.argv = [self._path, *request["arguments"]]
         sys.path = list(self._search_path)
         self._open_streams()
@@ -108,7 +111,7 @@ class _Script:
         files = [_read(name) for name in request["collect"]]
         for name in os.listdir(self._scratch):
             os.unlink(os.path.join(self._scratch, name))
-        return [output, *files]
+        return [output, os.pread(stderr, _KEPT_STDERR, 0), *files]
 
     def _open_streams(self) -> None:
         for number, name in enumerate(("stdin", "stdout", "stderr")):
@@ -138,8 +141,9 @@ class _Script:
             while others := set(threading.enumerate()) - {threading.current_thread()}:
                 others.pop().join()
         atexit._run_exitfuncs()
-        if not getattr(sys.stdout, "closed", False):
-            sys.stdout.flush()
+        for stream in sys.stdout, sys.stderr:
+            if not getattr(stream, "closed", False):
+                stream.flush()
         for name in sys.modules.keys() - self._modules:
             if (getattr(sys.modules[name], "__file__", None) or "").startswith(self._folder):
                 del sys.modules[name]
