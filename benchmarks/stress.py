@@ -15,6 +15,13 @@ for x in a:
     best = max(best, run)
 print(best)"""
 TOTAL = "print(sum(a))"
+TOTAL_CPP = """#include <iostream>
+int main() {
+    long long x, sum = 0;
+    for (std::cin >> x; std::cin >> x;) sum += x;
+    std::cout << sum;
+}
+"""
 ARRAY_BUGS = {
     "all-negative subarray: 1 value": (KADANE.format(0), KADANE.format("-10**18"), 1),
     "32-bit overflow: 3 values": ("print((sum(a) + 2**31) % 2**32 - 2**31)", TOTAL, 3),
@@ -38,6 +45,14 @@ def trial(
         text and good(text) and run.seconds <= 10 for text, run in zip(inputs, runs, strict=True)
     )
     return sum(map(bool, hits)), [run.seconds for run in runs]
+
+
+def rate(bench: Bench, words: Words) -> float:
+    """The median of three searches that find nothing, start and end included."""
+    command = [bench.judge, *words, "--json", "--seed", "1", "--seconds", "10"]
+    runs = [bench.run(command) for _ in range(3)]
+    rates: list[float] = [json.loads(run.stdout)["distinct"] / run.seconds for run in runs]
+    return statistics.median(rates)
 
 
 def row(name: str, hits: int, seconds: list[float]) -> list[str]:
@@ -69,8 +84,16 @@ def main(bench: Bench) -> None:
     show(["case", "seeds within 10 s", "median", "slowest"], rows)
 
     small = against(TOTAL, TOTAL, "n: 5..10; a[n]: -10^9..10^9")
-    run = bench.run([bench.judge, *small, "--json", "--seed", "1", "--seconds", "10"])
-    print(f"{json.loads(run.stdout)['distinct'] / run.seconds:.0f} distinct small inputs a second")
+    compiled = ["stress", bench.write("total.cpp", TOTAL_CPP), *small[2:]]
+    puyo = ["-C", ROOT, "stress", "puyo-11559", ROOT / "solutions/puyo-11559/reference.py"]
+    searches = {
+        "two Python solutions": small,
+        "C++ against Python": compiled,
+        "Puyo, with a generator and a validator": puyo,
+    }
+    rates = [[name, f"{rate(bench, words):.0f}"] for name, words in searches.items()]
+    show(["search", "distinct small inputs a second"], rates)
+
     pairs = "".join(f"{n + 2} {n + 3}\n" for n in range(500_000))
     for name, format, data in (
         ("on one line", "a[10^6]: 1..10^9", "123456789 " * 10**6),
