@@ -26,6 +26,10 @@ ORDINARY = {
     "thread": "import threading as t; t.stack_size(1 << 26); t.Thread(target=lambda: print(input())).start()",
     "builtins": "import builtins; text = input(); builtins.input = None; print(text)",
     "recursion": "import sys; print(sys.getrecursionlimit(), input()); sys.setrecursionlimit(10**6)",
+    "reopened": "import sys; sys.stdin = open(0); sys.stdout = open(1, 'w'); print(input())",
+    "decimal": "from decimal import *; print(1 / Decimal(3), input()); getcontext().prec = 5",
+    "digits": "import sys; print(sys.get_int_max_str_digits(), input()); sys.set_int_max_str_digits(0)",
+    "destructor": "class A:\n    def __del__(self): print(text)\ntext = input(); a = A()",
     "stderr": "import sys; print('x' * 10**5, file=sys.stderr); print(input())",
     "files": "import os; print(os.listdir(), input()); open('note', 'w').close()",
     "moved": "import os; print(os.listdir(), input()); open('note', 'w').close(); os.chdir('/')",
@@ -143,12 +147,24 @@ def test_a_wrong_guess_is_never_reported(ws, stateful):
     assert (report["input"], report["expected"], report["output"]) == ("200 1\n", "201\n", "202\n")
 
 
+def test_a_mistake_that_guesses_hide_is_found_by_their_checks(ws):
+    solution = STALE + READ + "print(a + b + (a > 250 and not stale))"
+    assert stress(ws, solution, "-j", "1")["tries"] < 350
+
+
+def test_a_solutions_own_modules_start_afresh(ws):
+    ws.problem("generator: g.py", {}, {"reference.py": ADD}, {"g.py": COUNTER})
+    main = READ + "from lib import memo\nprint(a + b + (a == 203 and not memo.seen)); memo.seen = 1"
+    ws.files("mine", {"main.py": main, "lib/memo.py": "seen = 0"})
+    assert ws.json("stress", "p", "mine", "--seed", "0", "--seconds", "200")["tries"] == 204
+
+
 @pytest.mark.parametrize(
     ("faulty", "words"),
     [
         ({"g.py": COUNTER + "; 1 / (sys.argv[-1] != '200')"}, "generator fails with seed 200"),
         ({"v.py": READ + "exit(a == 200)"}, "invalid input for seed 200"),
-        ({"r.py": ADD + "; 1 / (a - 200)"}, "The input starts:\n200 1"),
+        ({"r.py": ADD + "; 1 / (a - 200)"}, "Seed 0. The input starts:\n200 1"),
     ],
 )
 def test_a_rare_fault_of_another_program_is_named(ws, faulty, words):

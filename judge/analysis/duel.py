@@ -13,6 +13,7 @@ from judge.model.errors import JudgeError
 from judge.model.problem import Problem, TestCase
 from judge.model.results import TestResult
 from judge.model.verdict import Verdict
+from judge.sandbox.sandbox import OFTEN, RARELY
 
 _KEPT_OUTPUT = 64 << 20
 
@@ -30,6 +31,16 @@ class Guess(NamedTuple):
     answer: bytes
     output: bytes
     agrees: bool
+
+
+class _Case(NamedTuple):
+    input: bytes
+    answer: bytes
+    output: bytes
+
+    @property
+    def whole(self) -> bool:
+        return bool(self.answer and self.output)
 
 
 class Duel(NamedTuple):
@@ -62,17 +73,20 @@ class Duel(NamedTuple):
     def guesses(self, program: Program | None, inputs: Sequence[bytes]) -> list[Guess]:
         """Without a `program`, only at the answers."""
         runner = self.engine.runner
-        answers = runner.guess_outputs(self.problem, self.reference, inputs)
-        outputs = runner.guess_outputs(self.problem, program, inputs)
-        cases = list(zip(inputs, answers, outputs, strict=True))
-        agreed = iter(self._guess_agreement(filter(all, cases)))
-        return [Guess(case[1], case[2], all(case) and next(agreed)) for case in cases]
+        answers = runner.guess_outputs(self.problem, self.reference, inputs, RARELY)
+        # Often, so that a mistake which guesses hide is still found, only later.
+        outputs = runner.guess_outputs(self.problem, program, inputs, OFTEN)
+        cases = list(map(_Case, inputs, answers, outputs))
+        agreed = iter(self._guess_agreement(case for case in cases if case.whole))
+        return [Guess(case.answer, case.output, case.whole and next(agreed)) for case in cases]
 
-    def _guess_agreement(self, cases: Iterable[tuple[bytes, bytes, bytes]]) -> list[bool]:
-        """Each case is an input, an answer and an output."""
+    def _guess_agreement(self, cases: Iterable[_Case]) -> list[bool]:
         checker = self.problem.checker
         if not checker:
-            return [self._seems_to_pass(TestCase("", *case[:2]), case[2]) for case in cases]
+            return [
+                self._seems_to_pass(TestCase("", data, answer), output)
+                for data, answer, output in cases
+            ]
         calls = (adapter_for(checker).call(*map(io.BytesIO, case)) for case in cases)
         return self.engine.builds.guess_accepted(self.problem, checker, calls)
 
@@ -91,7 +105,7 @@ class Duel(NamedTuple):
                 raise
             return self.fails(program, self.case(data))  # perhaps the checker met a wrong guess
         if found and guess.answer and (real := self.case(data)) != test:
-            return self.fails(program, real)
+            return self.fails(program, real)  # the guessed answer was wrong
         return found
 
     def _seems_to_pass(self, test: TestCase, output: bytes) -> bool:

@@ -74,7 +74,9 @@ class Supply:
         draw, made, valid = sketch
         if made and (valid or not self._objection(made)):
             return made
-        return None if made and not self.generator else self.make(draw)
+        if made and not self.generator:  # it is no guess, so the objection stands
+            return None
+        return self.make(draw)
 
     def bears_out(self, draw: Draw, made: Generated) -> bool:
         """Whether ordinary runs agree with what `complete` gave."""

@@ -113,7 +113,7 @@ class Runner:
         return again._replace(close_to_limit=close)
 
     def guess_outputs(
-        self, problem: Problem, program: Program | None, inputs: Sequence[bytes]
+        self, problem: Problem, program: Program | None, inputs: Sequence[bytes], checked_every: int
     ) -> list[bytes]:
         """What it would probably print for each input; empty where there is no guess."""
         if program is None or problem.interactor:
@@ -121,7 +121,8 @@ class Runner:
         commands = [
             self._command(problem, program, io.BytesIO(each), self._warm) for each in inputs
         ]
-        outputs = (each and _output_of(problem, each) for each in self._sandbox.guess(commands))
+        guesses = self._sandbox.guess(commands, checked_every)
+        outputs = (each and _output_of(problem, each) for each in guesses)
         return [output.read() if output else b"" for output in outputs]
 
     def _command(self, problem: Problem, program: Program, data: BinaryIO, warm: bool) -> Command:

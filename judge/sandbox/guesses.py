@@ -13,7 +13,7 @@ from judge.sandbox.box import Box
 from judge.sandbox.command import CancelledError, Command, Outcome
 from judge.sandbox.resident import MOST_OUTPUT, Resident, request_for
 
-_CHECKED_FIRST, _CHECKED_EVERY = 2, 200
+_CHECKED_FIRST = 2
 
 
 @dataclass
@@ -37,7 +37,7 @@ class Guesser:
         self._cancelled = False
 
     def guess(
-        self, commands: Sequence[Command], run: Callable[[Command], Outcome]
+        self, commands: Sequence[Command], run: Callable[[Command], Outcome], checked_every: int
     ) -> list[Outcome | None]:
         """For each command of one program, the outcome of a run that succeeded, or None.
 
@@ -66,7 +66,7 @@ class Guesser:
                 guesses[number] = guess
                 program.served += 1
                 count = resident.successes
-                if guess and (count <= _CHECKED_FIRST or count % _CHECKED_EVERY == 0):
+                if guess and (count <= _CHECKED_FIRST or count % checked_every == 0):
                     due.append((guess, commands[number]))
             program.lost += resident.lost
             if not all(_borne_out(*each, run) for each in due):

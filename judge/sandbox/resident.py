@@ -69,7 +69,7 @@ class Resident:
             wire.send(self._channel, (requests, self._most_s, self._caps.memory_bytes // 2))
             for request in requests:
                 yield self._reply(request["collect"])
-        except (OSError, EOFError):
+        except OSError:
             self.lost = True
 
     def _reply(self, names: tuple[str, ...]) -> Outcome | None:
@@ -78,7 +78,7 @@ class Resident:
         layout = f"={2 + len(names)}q"
         sizes = struct.unpack(layout, self._take(struct.calcsize(layout), deadline))
         if max(sizes) > min(MOST_OUTPUT, self._caps.output_bytes):
-            raise EOFError
+            raise ConnectionAbortedError
         stdout, stderr, *parts = (
             None if size < 0 else io.BytesIO(self._take(size, deadline)) for size in sizes
         )
@@ -91,8 +91,10 @@ class Resident:
     def _take(self, size: int, deadline: float) -> bytes:
         while len(self._received) < size:
             left_ms = max(deadline - time.monotonic(), 0) * 1000
-            if not (self._events.poll(left_ms) and (more := self._channel.recv(1 << 16))):
-                raise EOFError
+            if not self._events.poll(left_ms):
+                raise TimeoutError
+            if not (more := self._channel.recv(1 << 16)):
+                raise ConnectionResetError
             self._received += more
         data, self._received = self._received[:size], self._received[size:]
         return data

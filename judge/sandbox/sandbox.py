@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from judge.sandbox.guesses import Guesser
     from judge.sandbox.pair import Dialogue, Rules
 
+RARELY, OFTEN = 200, 10
+"""One guess in so many is checked against an ordinary run."""
 _DESCRIPTORS_PER_THREAD = 128
 
 
@@ -67,14 +69,16 @@ class Sandbox:
         with self._turn(alone, 1) as boxes:
             return boxes[0].run(command)
 
-    def guess(self, commands: Sequence[Command]) -> list[Outcome | None]:
+    def guess(
+        self, commands: Sequence[Command], checked_every: int = RARELY
+    ) -> list[Outcome | None]:
         """Far quicker than `run`, but not to be relied on: see `guesses`."""
         from judge.sandbox.guesses import Guesser
 
         with self._changed:
             guesser = self._guesser = self._guesser or Guesser(self._new_box)
         with self._turn(False, 1) as boxes:
-            return guesser.guess(commands, boxes[0].run)
+            return guesser.guess(commands, boxes[0].run, checked_every)
 
     def converse(
         self, guest: Command, host: Command, rules: "Rules", alone: bool = False

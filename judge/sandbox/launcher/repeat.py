@@ -8,12 +8,14 @@ then the parts.
 from __future__ import annotations
 
 import _socket
+import _thread
 import atexit
 import builtins
 import gc
 import os
 import resource
 import sys
+from _contextvars import Context
 from _struct import pack
 from time import monotonic
 
@@ -77,6 +79,11 @@ def _read(path: str) -> bytes | None:
         return None
 
 
+def _use_streams(streams: list[Any]) -> None:
+    for number, name in enumerate(("stdin", "stdout", "stderr")):
+        vars(sys)[name] = vars(sys)[f"__{name}__"] = streams[number]
+
+
 class _Script:
     def __init__(self, path: str) -> None:
         self._path = path
@@ -88,7 +95,12 @@ class _Script:
         self._first_streams = [sys.stdin, sys.stdout, sys.stderr]
         self._search_path = [self._folder, *sys.path]
         self._builtins = dict(vars(builtins))
-        self._recursion_limit = sys.getrecursionlimit()
+        self._settings: list[tuple[Any, int]] = [
+            (sys.setrecursionlimit, sys.getrecursionlimit()),
+            (_thread.stack_size, 0),
+        ]
+        if hasattr(sys, "get_int_max_str_digits"):
+            self._settings.append((sys.set_int_max_str_digits, sys.get_int_max_str_digits()))
         self._modules = set(sys.modules)
         atexit._clear()
 
@@ -103,9 +115,11 @@ class _Script:
         _refill(stderr, b"")
         sys.argv = [self._path, *request["arguments"]]
         sys.path = list(self._search_path)
-        self._open_streams()
-        succeeded = self._execute()
-        self._shut_down()
+        streams = self._open_streams()
+        context = Context()  # where `decimal` keeps its precision and rounding
+        succeeded = context.run(self._execute)
+        context.run(self._shut_down, streams)
+        self._restore()
         output = os.pread(stdout, os.fstat(stdout).st_size, 0) if succeeded else None
         os.chdir(self._scratch)
         files = [_read(name) for name in request["collect"]]
@@ -113,14 +127,14 @@ class _Script:
             os.unlink(os.path.join(self._scratch, name))
         return [output, os.pread(stderr, _KEPT_STDERR, 0), *files]
 
-    def _open_streams(self) -> None:
-        for number, name in enumerate(("stdin", "stdout", "stderr")):
+    def _open_streams(self) -> list[Any]:
+        streams = []
+        for number, like in enumerate(self._first_streams):
             os.dup2(self._descriptors[number], number)
-            like = self._first_streams[number]
             mode = "w" if number else "r"
-            stream = open(number, mode, -1, like.encoding, like.errors, "\n", closefd=False)  # noqa: SIM115
-            setattr(sys, name, stream)
-            setattr(sys, f"__{name}__", stream)
+            streams.append(open(number, mode, -1, like.encoding, like.errors, "\n", closefd=False))  # noqa: SIM115
+        _use_streams(streams)
+        return streams
 
     def _execute(self) -> bool:
         main = sys.modules["__main__"] = type(sys)("__main__")
@@ -133,7 +147,7 @@ class _Script:
             return False
         return True
 
-    def _shut_down(self) -> None:
+    def _shut_down(self, streams: list[Any]) -> None:
         """In the interpreter's own order: threads, exit handlers, buffers, objects."""
         if os.getpid() != self._pid:  # a child that the script forked
             raise SystemExit
@@ -141,20 +155,30 @@ class _Script:
             while others := set(threading.enumerate()) - {threading.current_thread()}:
                 others.pop().join()
         atexit._run_exitfuncs()
-        for stream in sys.stdout, sys.stderr:
-            if not getattr(stream, "closed", False):
-                stream.flush()
-        for name in sys.modules.keys() - self._modules:
-            if (getattr(sys.modules[name], "__file__", None) or "").startswith(self._folder):
-                del sys.modules[name]
-            else:
-                self._modules.add(name)
-        del sys.modules["__main__"]
+        for name in "stdout", "stderr":
+            if not getattr(vars(sys)[name], "closed", False):
+                vars(sys)[name].flush()
+        _use_streams(streams)
+        imported = sys.modules.keys() - self._modules
+        own = set(filter(self._is_own, imported))
+        self._modules |= imported - own
+        for name in ("__main__", *own):
+            del sys.modules[name]
         if vars(builtins) != self._builtins:
             vars(builtins).update(self._builtins)
             for name in vars(builtins).keys() - self._builtins.keys():
                 delattr(builtins, name)
-        sys.setrecursionlimit(self._recursion_limit)
         gc.collect()
+        _use_streams(self._first_streams)
+        streams.clear()  # which flushes what destructors printed
+
+    def _is_own(self, module: str) -> bool:
+        names = getattr(sys.modules[module], "__dict__", {})
+        places = [names.get("__file__"), *(names.get("__path__") or ())]
+        return any(str(place).startswith(self._folder) for place in places)
+
+    def _restore(self) -> None:
+        """What a solution may set too late must not be there in time for its next run."""
+        for setter, value in self._settings:
+            setter(value)
         gc.freeze()  # what it imported need not be searched again
-        sys.stdout = sys.__stdout__ = self._first_streams[1]  # type: ignore[misc, assignment]
