@@ -78,6 +78,53 @@ def test_other_programs_faults_are_named(ws, generator, reference, words):
     assert words in ws.refusal("stress", "p", "solutions/p/a.py")
 
 
+SEED_AND_ONE = "import sys; print(sys.argv[-1], 1)"
+PAIR = "a, b = map(int, input().split())\n"
+
+
+@pytest.mark.parametrize("jobs", "13")
+def test_inputs_too_hard_for_the_reference_are_left_out(ws, jobs):
+    slow = PAIR + "while a in (0, 2, 3): pass\nprint(a + b)"
+    ws.problem(
+        "generator: g.py\ntime_limit: 0.2", {}, {"reference.py": slow}, {"g.py": SEED_AND_ONE}
+    )
+    ws.write("a.py", PAIR + "print(a + b + (a == 5))")
+    report = ws.json("stress", "p", "a.py", "--seed", "0", "--seconds", "60", "-j", jobs)
+    assert (report["input"], report["tries"]) == ("5 1\n", 3)
+
+
+def test_a_reference_that_is_always_too_slow_is_named(ws):
+    ws.files(".", {"a.py": SUM, "b.py": "while True: pass"})
+    words = "a.py", "--against", "b.py", "--format", "n: 1..9", "--time-limit", "0.1"
+    assert "smaller inputs" in ws.refusal("stress", *words)
+
+
+def test_a_checker_that_crashes_is_shown_its_input(ws):
+    beside = {"g.py": SEED_AND_ONE, "c.py": "1 / 0"}
+    ws.problem("generator: g.py\nchecker: c.py", {}, {"reference.py": SUM}, beside).write(
+        "a.py", SUM
+    )
+    said = ws.judge("stress", "p", "a.py", "--seed", "0", code=3).stderr
+    assert "ZeroDivisionError" in said and "Seed 0. The input starts:\n0 1" in said
+
+
+def test_a_checker_that_crashes_on_a_candidate_loses_no_counterexample(ws):
+    checker = "import sys; 1 / (int(open(sys.argv[1]).read()) > 4); exit(1)"
+    ws.problem(
+        "input: 'n: 1..99'\nchecker: c.py\ngenerator: g.py",
+        {},
+        {"reference.py": SUM},
+        {"c.py": checker, "g.py": "import sys; print(50 + int(sys.argv[-1]) % 50)"},
+    )
+    ws.write("a.py", SUM)
+    assert ws.json("stress", "p", "a.py", code=1)["input"] == "5\n"
+
+
+def test_a_module_beside_a_single_file_gets_a_hint(ws):
+    ws.problem().write("dsu.py")
+    assert "give the solution's folder" in ws.test("import dsu")["message"]
+
+
 def test_a_failing_stored_test_is_shrunk_and_saved(ws):
     spec = "input: |\n  n: 1..50\n  a[n]: 0..10^9"
     ws.problem(spec, {"1": ("4\n1 2 123456789 3\n", "123456795\n")}, {"reference.py": TOTAL})
@@ -85,6 +132,9 @@ def test_a_failing_stored_test_is_shrunk_and_saved(ws):
     assert "judge stress p a.py" in ws.judge("submit", "p", "a.py", code=1).stdout
     assert "stored test 1" in ws.judge("stress", "p", "a.py", "--save", code=1).stdout
     assert (ws.root / "testcases/p/stress-1.in").read_text() == "1\n123456789\n"
+    before = ws.snapshot()
+    assert ws.json("stress", "p", "a.py", "--save")["saved"] == "stress-1"
+    assert ws.snapshot() == before
 
 
 def test_puyos_chain_per_group_needs_eight_puyos(ws):

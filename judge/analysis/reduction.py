@@ -50,10 +50,10 @@ class Reduction:
     def _failure(self, data: bytes) -> Counterexample | None:
         """The same verdict as at the start, on a valid input."""
         if hash(data) not in self._known:
-            [guess] = self._duel.guesses(self._program, [data])
             try:
+                [guess] = self._duel.guesses(self._program, [data])
                 found = self._duel.challenge(self._program, data, guess)
-            except ReferenceFailedError:  # such an input shows nothing
+            except (ReferenceFailedError, JudgeError):  # the input may not even be valid
                 found = None
             alike = found and found.result.verdict is self.best.result.verdict
             sure = found and alike and not found.result.close_to_limit

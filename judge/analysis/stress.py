@@ -28,6 +28,7 @@ from judge.workspace.text import read_test_file
 _BEFORE_STORED = 150  # so many random inputs come first, each with an ordinary run of the solution
 _SAME_OUTPUTS = 25
 _BARREN_DRAWS = 3000  # so many in a row with nothing new: there are no more inputs
+_SLOW_STARTS = 3  # a reference that is too slow for so many, and answers none, is of no use
 _SHORTLIST = 40  # further inputs to try after a failure, for a smaller start
 
 
@@ -47,7 +48,7 @@ class _Trial(NamedTuple):
     draw: Draw
     data: bytes | None
     found: Counterexample | None = None
-    unanswered: ReferenceFailedError | None = None
+    error: ReferenceFailedError | JudgeError | None = None
 
 
 def _bulk(trial: _Trial) -> tuple[int, int]:
@@ -76,7 +77,7 @@ class Stress:
         self._duel = Duel(engine, problem, next(programs, None))
         self._guessed: Program | None = None
         """The solution, once guesses may stand in for its runs."""
-        self._tries = self._largest = 0
+        self._tries = self._largest = self._unanswered = 0
         self._seen: set[int] = set()
         self._judged: set[int] = set()
         self._too_large = 1 << 62
@@ -119,9 +120,12 @@ class Stress:
 
     def _try(self, forecast: Forecast) -> _Trial:
         draw = forecast.sketch.draw
-        made = self._supply.complete(forecast.sketch) if draw.size < self._too_large else None
-        trial = self._trial(draw, made, forecast.guess if made is forecast.sketch.made else None)
-        if made and (trial.found or trial.unanswered) and not self._supply.bears_out(draw, made):
+        if draw.size >= self._too_large:
+            return _Trial(draw, None)
+        made = self._supply.complete(forecast.sketch)
+        as_sketched = made is forecast.sketch.made
+        trial = self._trial(draw, made, forecast.guess if as_sketched else None)
+        if made and (trial.found or trial.error) and not self._supply.bears_out(draw, made):
             return self._trial(draw, self._supply.make(draw), None)
         return trial
 
@@ -133,8 +137,8 @@ class Stress:
         guess = guess or self._duel.guesses(self._guessed, [made.data])[0]
         try:
             found = self._duel.challenge(self._program, made.data, guess)
-        except ReferenceFailedError as error:
-            return _Trial(draw, made.data, unanswered=error)
+        except (ReferenceFailedError, JudgeError) as error:
+            return _Trial(draw, made.data, error=error)
         if found is None:
             self._judged.add(hash(made.data))
         return _Trial(draw, made.data, found)
@@ -147,7 +151,10 @@ class Stress:
         barren = 0
         for trial in trials:
             barren += 1
-            if trial.data is not None and trial.draw.size < self._too_large:
+            wanted = trial.draw.size < self._too_large
+            if wanted and trial.error:
+                self._leave_out(trial, trial.error, seed)
+            elif wanted and trial.data is not None:
                 self._engine.listener(Advanced())
                 self._tries += 1
                 self._largest = max(self._largest, len(trial.data))
@@ -155,8 +162,6 @@ class Stress:
                 self._seen.add(hash(trial.data))
                 if trial.found:
                     return self._smallest_nearby(trial, trials)
-                if trial.unanswered:
-                    self._note_unanswered(trial, trial.unanswered)
             if barren > _BARREN_DRAWS or self._is_stuck(_SAME_OUTPUTS):
                 break
         if self._problem.generator and self._is_stuck(3):
@@ -178,15 +183,24 @@ class Stress:
         nearby = (trial for _, trial in zip(range(_SHORTLIST), trials, strict=False) if trial.found)
         return min([first, *nearby], key=_bulk)
 
-    def _note_unanswered(self, trial: _Trial, error: ReferenceFailedError) -> None:
-        """A brute force may be too slow for large inputs. Any other failure is its own fault."""
-        slow = error.verdict in (Verdict.TLE, Verdict.MLE)
-        if not slow or not self._judged or (self._problem.generator and self._too_large < 1 << 62):
-            glimpse = (trial.data or b"")[:400].decode(errors="backslashreplace").rstrip()
-            raise UsageError(f"{error.problem}\nThe input starts:\n{glimpse}", error.fix)
+    def _leave_out(
+        self, trial: _Trial, error: ReferenceFailedError | JudgeError, seed: int
+    ) -> None:
+        """A brute force may be too slow for large inputs. Any other failure ends the search."""
+        glimpse = (trial.data or b"")[:400].decode(errors="backslashreplace").rstrip()
+        where = f"Seed {seed}. The input starts:\n{glimpse}"
+        if isinstance(error, JudgeError):
+            raise JudgeError(f"{error}\n{where}")
+        if error.verdict not in (Verdict.TLE, Verdict.MLE):
+            raise UsageError(f"{error.problem}\n{where}", error.fix)
+        self._unanswered += 1
+        if self._unanswered >= _SLOW_STARTS and not self._tries:
+            fix = "Give smaller inputs, higher limits or another reference."
+            raise UsageError(f"{error.problem}\n{where}", fix)
         self._too_large = max(trial.draw.size, 9)
-        text = f"the reference gets {error.verdict} on a large input, so such inputs are left out"
-        self._engine.listener(Notice(text))
+        if self._unanswered == 1:
+            text = f"the reference gets {error.verdict} on some inputs, so those are left out"
+            self._engine.listener(Notice(text))
 
     def _shrink_choices(self, reduction: Reduction, trial: _Trial) -> bool:
         generator = self._problem.generator

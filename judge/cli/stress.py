@@ -22,6 +22,7 @@ from judge.model.units import count_of, parse_seconds
 from judge.report import failure, json_report
 from judge.report.terminal import painted
 from judge.workspace import store
+from judge.workspace.text import read_test_file
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -116,6 +117,10 @@ def _show(context: Context, result: StressResult, found: Counterexample) -> None
 
 
 def _save(context: Context, problem: Problem, found: Counterexample) -> str:
+    for stored in problem.tests:
+        if read_test_file(stored.input, problem.raw) == found.input:
+            context.say(f"The test {stored.name} is this input already.")
+            return stored.name
     test = store.add_test(
         problem,
         store.free_name(problem, "stress"),

@@ -72,6 +72,8 @@ def failure(
     ):
         return Ruling(Verdict.MLE, f"asked for more memory than there is; limit {memory_limit}")
     hint = denial_hint(outcome, protections)
+    if not hint and b"\nModuleNotFoundError: " in outcome.stderr:
+        hint = "install the module or, if it is a file of your own, give the solution's folder"
     return Ruling(Verdict.RE, "; ".join(filter(None, [how_it_ended(outcome), hint])))
 
 

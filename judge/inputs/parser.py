@@ -78,7 +78,7 @@ class _Parser:
             statement = self._edges(scanner, keyword[1] == "tree", place, dict(names))
         else:
             statement = Line(self._items(scanner, names))
-        hint = "Write a product as 2*n, a power as 10^5, and a word's length as {1..n}."
+        hint = "Write a number as 100000 or 10^5, a product as 2*n, a word's length as {1..n}."
         scanner.need("$", "',' or the end of the line", hint)
         return statement
 
