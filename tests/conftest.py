@@ -6,6 +6,8 @@ from hypothesis import HealthCheck, settings
 
 from tests.support import Workspace
 
+pytest_plugins = ["tests.scene"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,

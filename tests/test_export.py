@@ -34,17 +34,17 @@ def round_trip(ws, problem):
         ("puyo-odds", "one-short-*", "wrong_three_decimals.py"),
         ("board-link-path", "two-corners-z*", "wrong_corners_reversed.py"),
         ("board-link-probe", "along-the-r*", "wrong_probes_again.py"),
-        ("board-link-large", "small", "wrong_64_bit_masks.py"),
+        ("board-link-large", "one-corner.*", "wrong_64_bit_masks.py"),
     ],
 )
 def test_bundled_problems_of_each_kind(ws, problem, tests, solutions):
     """With a few of their tests and solutions, since problemtools starts PyPy for each run."""
     ws.copy_bundled(*{problem, "puyo-11559", "board-link"})
     for part, kept in (
-        ("testcases", [tests, "sample-1.*"]),
+        ("testcases", [tests, "sample-1.*", "generated/*", "generated/*/*"]),
         ("solutions", [solutions, "reference.py"]),
     ):
-        for path in (ws.root / part / problem).iterdir():
+        for path in list((ws.root / part / problem).rglob("*")):
             if path.is_file() and not any(map(path.match, kept)):
                 path.unlink()
     before, after = round_trip(ws, problem)

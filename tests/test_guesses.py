@@ -1,6 +1,7 @@
 """Guesses from interpreters that stay: right for ordinary programs, and harmless when wrong."""
 
 import io
+import sys
 
 import pytest
 
@@ -101,6 +102,14 @@ def test_a_cold_program_gets_no_guess(compared):
     assert {guess for guess, _ in compared("print(1)", warm=False)} == {None}
 
 
+@pytest.fixture
+def ws(ws):
+    """Guesses at the solution begin after 4 inputs, which saves each test seconds."""
+    early = "from judge.analysis import stress; stress._BEFORE_STORED = 4; import judge.__main__"
+    ws.command = [sys.executable, "-c", early]
+    return ws
+
+
 def stress(ws, solution, *options, spec="", reference=ADD, beside=None, code=1):
     beside = {"g.py": COUNTER, **(beside or {})}
     ws.problem(f"generator: g.py\n{spec}", {}, {"reference.py": reference}, beside)
@@ -122,14 +131,14 @@ def stress(ws, solution, *options, spec="", reference=ADD, beside=None, code=1):
 )
 def test_a_rare_failure_is_found_among_guesses(ws, mistake, verdict):
     limits = "time_limit: 0.3\nmemory_limit: 64\noutput_limit: 1KiB"
-    report = stress(ws, f"{ADD}\nif a == 300:\n  {mistake}", spec=limits)
-    assert (report["verdict"], report["input"], report["tries"]) == (verdict, "300 1\n", 301)
+    report = stress(ws, f"{ADD}\nif a == 36:\n  {mistake}", spec=limits)
+    assert (report["verdict"], report["input"], report["tries"]) == (verdict, "36 1\n", 37)
 
 
 @pytest.mark.parametrize(
     "stateful",
     [
-        {"solution": STALE + READ + "print(a + b + stale + (a == 200))"},
+        {"solution": STALE + READ + "print(a + b + stale + (a == 36))"},
         {"reference": STALE + READ + "print(a + b - stale)"},
         {"reference": STALE + READ + "print(a + b // (not stale))"},
         {
@@ -143,28 +152,28 @@ def test_a_rare_failure_is_found_among_guesses(ws, mistake, verdict):
     ids=["solution", "reference", "failing reference", "generator", "validator"],
 )
 def test_a_wrong_guess_is_never_reported(ws, stateful):
-    report = stress(ws, **{"solution": READ + "print(a + b + (a == 200))", **stateful})
-    assert (report["input"], report["expected"], report["output"]) == ("200 1\n", "201\n", "202\n")
+    report = stress(ws, **{"solution": READ + "print(a + b + (a == 36))", **stateful})
+    assert (report["input"], report["expected"], report["output"]) == ("36 1\n", "37\n", "38\n")
 
 
 def test_a_mistake_that_guesses_hide_is_found_by_their_checks(ws):
-    solution = STALE + READ + "print(a + b + (a > 250 and not stale))"
-    assert stress(ws, solution, "-j", "1")["tries"] < 350
+    solution = STALE + READ + "print(a + b + (a > 36 and not stale))"
+    assert stress(ws, solution, "-j", "1")["tries"] < 90
 
 
 def test_a_solutions_own_modules_start_afresh(ws):
     ws.problem("generator: g.py", {}, {"reference.py": ADD}, {"g.py": COUNTER})
-    main = READ + "from lib import memo\nprint(a + b + (a == 203 and not memo.seen)); memo.seen = 1"
+    main = READ + "from lib import memo\nprint(a + b + (a == 36 and not memo.seen)); memo.seen = 1"
     ws.files("mine", {"main.py": main, "lib/memo.py": "seen = 0"})
-    assert ws.json("stress", "p", "mine", "--seed", "0", "--seconds", "200")["tries"] == 204
+    assert ws.json("stress", "p", "mine", "--seed", "0", "--seconds", "200")["tries"] == 37
 
 
 @pytest.mark.parametrize(
     ("faulty", "words"),
     [
-        ({"g.py": COUNTER + "; 1 / (sys.argv[-1] != '200')"}, "generator fails with seed 200"),
-        ({"v.py": READ + "exit(a == 200)"}, "invalid input for seed 200"),
-        ({"r.py": ADD + "; 1 / (a - 200)"}, "Seed 0. The input starts:\n200 1"),
+        ({"g.py": COUNTER + "; 1 / (sys.argv[-1] != '36')"}, "generator fails with seed 36"),
+        ({"v.py": READ + "exit(a == 36)"}, "invalid input for seed 36"),
+        ({"r.py": ADD + "; 1 / (a - 36)"}, "Seed 0. The input starts:\n36 1"),
     ],
 )
 def test_a_rare_fault_of_another_program_is_named(ws, faulty, words):
@@ -176,15 +185,15 @@ def test_a_rare_fault_of_another_program_is_named(ws, faulty, words):
 
 @pytest.mark.parametrize("refusal", ["exit(1)", "print('partially correct (0)', file=sys.stderr)"])
 def test_a_checker_has_its_say(ws, refusal):
-    checker = f"import sys\nif open(sys.argv[1]).read() == '170 1\\n': {refusal}"
-    assert stress(ws, ADD, spec="checker: c.py", beside={"c.py": checker})["input"] == "170 1\n"
+    checker = f"import sys\nif open(sys.argv[1]).read() == '36 1\\n': {refusal}"
+    assert stress(ws, ADD, spec="checker: c.py", beside={"c.py": checker})["input"] == "36 1\n"
 
 
 def test_named_files(ws):
     files = "import sys; sys.stdin = open('a.in'); sys.stdout = open('a.out', 'x')\n"
-    solution = files + READ + "print(a + b + (a == 300))"
+    solution = files + READ + "print(a + b + (a == 36))"
     report = stress(ws, solution, spec="io: {input: a.in, output: a.out}", reference=files + ADD)
-    assert (report["input"], report["output"]) == ("300 1\n", "302\n")
+    assert (report["input"], report["output"]) == ("36 1\n", "38\n")
 
 
 @pytest.mark.parametrize("setting", ["flags: -I", "program: pypy3, warm: false"])
@@ -196,9 +205,9 @@ def test_a_python_that_cannot_stay_is_run_as_usual(ws, setting):
 
 def test_the_result_is_the_same_with_any_workers(ws):
     generator = "from random import randint; print(randint(0, 999), randint(0, 999))"
-    solution = READ + "print(a + b + (a > 930 and b > 950))"
+    solution = READ + "print(a + b + (a > 800 and b > 900))"
     one, many = (stress(ws, solution, "-j", jobs, beside={"g.py": generator}) for jobs in "15")
-    assert one == many and one["tries"] > 150 and one["input"] == "931 951\n"
+    assert one == many and one["tries"] > 20 and one["input"] == "801 901\n"
 
 
 def test_without_the_sandbox_a_program_that_changes_folder_loses_nobody_a_file(ws):

@@ -1,78 +1,14 @@
 """Each test aims only at files, listeners and processes of its own, and every hog is bounded."""
 
-import importlib
 import os
-import shutil
 import signal
 import socket
 import sys
-import tempfile
 from pathlib import Path
 
 import pytest
 
-from tests.support import ROOT, SUM, Workspace, burn, need, processes_with, started, wait_until
-
-NOBODY = {"user": 65534, "group": 65534, "extra_groups": []}
-
-
-@pytest.fixture(scope="module")
-def public_copy():
-    """The judge and its libraries, where an unprivileged user can read them."""
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        shutil.copytree(ROOT / "judge", folder / "lib/judge")
-        for library in ("yaml", "tabulate", "wcwidth", "pyseccomp"):
-            source = Path(importlib.import_module(library).__file__)
-            if source.name == "__init__.py":
-                shutil.copytree(source.parent, folder / "lib" / library)
-            else:
-                shutil.copy(source, folder / "lib")
-        for path in [folder, *folder.rglob("*")]:
-            os.chown(path, NOBODY["user"], NOBODY["group"])
-        yield folder
-
-
-class Scene(Workspace):
-    """A workspace whose files all belong to the user who runs the judge."""
-
-    def options(self):
-        for path in [self.root.parent, *self.root.parent.rglob("*")] if self.user else ():
-            if path.lstat().st_uid != self.user["user"]:
-                os.chown(path, self.user["user"], self.user["group"], follow_symlinks=False)
-        return super().options()
-
-    def succeeded(self, attempts, *options):
-        """Which of these Python statements ran without an error."""
-        source = f"""
-import ctypes, fcntl, os, resource, socket, sys
-libc = ctypes.CDLL(None)
-for name, attempt in {attempts!r}.items():
-    try:
-        exec(attempt)
-        print(name, file=sys.stderr)
-    except (OSError, AssertionError, KeyError):
-        pass
-"""
-        test = self.test(source, *options)
-        assert test["verdict"] == "WA", test
-        return set(test["stderr"].split("\n")) - {""}
-
-
-@pytest.fixture(params=["own user", "nobody"] if os.geteuid() == 0 else ["own user"])
-def scene(request):
-    with tempfile.TemporaryDirectory() as name:
-        scene = Scene(Path(name, "work")).problem("time_limit: 5")
-        for folder in ("tmp", "home"):
-            Path(name, folder).mkdir()
-        scene.env = {"TMPDIR": f"{name}/tmp", "HOME": f"{name}/home", "SECRET_TOKEN": "hunter2"}
-        if request.param == "nobody":
-            copy = request.getfixturevalue("public_copy")
-            scene.command = [need("/usr/bin/python3"), "-m", "judge"]
-            scene.user = NOBODY
-            scene.env |= {"PYTHONPATH": f"{copy}/lib", "XDG_CACHE_HOME": f"{copy}/cache"}
-            scene.env["PATH"] = "/usr/bin:/bin"
-        yield scene
+from tests.support import SUM, need, started
 
 
 @pytest.fixture(params=["", "landlock=2"], ids=["this kernel", "an older Landlock"])
@@ -122,25 +58,6 @@ def test_a_checker_is_confined(scene):
     scene.problem("checker: c.py", beside={"c.py": f"open('{target}', 'w')"})
     assert scene.submit(SUM)["verdict"] == "JE"
     assert not target.exists()
-
-
-def residing(statement):
-    """A solution that runs the statement only in an interpreter that has run it before."""
-    return f"import os\nif hasattr(os, 'ran'):\n    exec({statement!r})\nos.ran = True\n{SUM}"
-
-
-def stress_words(scene, source):
-    scene.files(".", {"a.py": SUM, "b.py": source})
-    return "stress", "a.py", "--against", "b.py", "--format", "a: 1..999, b: 1..999"
-
-
-def test_an_interpreter_that_stays_is_confined(scene):
-    target = scene.root / "written"
-    words = *stress_words(scene, residing(f"open('{target}', 'w')")), "--seconds", "0.5"
-    scene.judge(*words)
-    assert not target.exists() and not os.listdir(scene.env["TMPDIR"])
-    scene.judge(*words, "--no-sandbox")
-    assert target.exists()
 
 
 @pytest.mark.usefixtures("any_kernel")
@@ -247,75 +164,6 @@ def test_other_processes(scene):
         assert scene.succeeded(attempts | trace | nice) == set()
         assert os.getpriority(os.PRIO_PROCESS, victim.pid) == os.getpriority(os.PRIO_PROCESS, 0)
         assert scene.succeeded(attempts, "--no-sandbox") == set(attempts)
-
-
-def forking(count, child):
-    return f"""
-import os, signal, time
-for _ in range({count}):
-    if not os.fork():
-        exec({child!r}); os._exit(0)
-time.sleep(1)
-print(3)
-"""
-
-
-def test_children_and_threads_count(scene):
-    ignoring = "import signal; signal.signal(signal.SIGCHLD, signal.SIG_IGN)"
-    threads = "import threading, time\nfor _ in range(300): threading.Thread(target=time.sleep, args=[2]).start()"
-    solutions = {
-        "time.py": forking(4, burn(0.25)) + "[os.wait() for _ in range(4)]",
-        "forgotten.py": ignoring + forking(4, burn(0.3)) + "time.sleep(1)",
-        "memory.py": forking(4, "x = b'x' * (40 << 20); time.sleep(2)"),
-        "shared.py": "x = b'x' * (60 << 20)" + forking(4, "time.sleep(2)"),
-    }
-    scene.problem("time_limit: 0.6\nmemory_limit: 128", solutions=solutions)
-    assert scene.verdicts() == dict(zip(solutions, ["TLE", "TLE", "MLE", "AC"], strict=True))
-    for source in (threads, forking(300, "time.sleep(2)")):
-        test = scene.test(source, "--time-limit", "9", "--memory-limit", "2GiB")
-        assert test["verdict"] == "RE" and "256" in test["message"]
-
-
-def lingering(marker):
-    """A grandchild that leaves its session and holds the standard streams."""
-    return f"""
-import os
-if not os.fork():
-    os.setsid()
-    if not os.fork():
-        os.execv("/bin/sleep", ["sleep", "{marker}"])
-    os._exit(0)
-"""
-
-
-@pytest.mark.parametrize("withheld", ["", "seccomp"])
-def test_nothing_outlives_the_test(scene, withheld):
-    scene.env["JUDGE_WITHHOLD"] = withheld
-    marker = f"100.{os.getpid()}1"
-    assert (
-        scene.test(lingering(marker) + "import time; time.sleep(0.2); print(3)")["verdict"] == "AC"
-    )
-    assert processes_with(marker) == []
-
-
-@pytest.mark.parametrize(("number", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
-@pytest.mark.parametrize("command", ["submit", "stress"])
-def test_nothing_outlives_the_judge(scene, command, number, code):
-    marker = f"100.{os.getpid()}2"
-    scene.write("a.py", lingering(marker) + "import time; time.sleep(100)")
-    words = "submit", "p", "a.py", "--time-limit", "50"
-    if command == "stress":
-        once = lingering(marker).replace(
-            "if not", "os.runs = getattr(os, 'runs', 0) + 1\nif os.runs == 9 and not", 1
-        )
-        words = *stress_words(scene, once + SUM), "--seconds", "100"
-    default = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
-    with scene.start(*words, preexec_fn=default) as judge:
-        wait_until(lambda: processes_with(marker))
-        judge.send_signal(number)
-        assert judge.wait(30) == code
-    wait_until(lambda: not processes_with(marker) and not processes_with(scene.env["TMPDIR"]), 20)
-    wait_until(lambda: not os.listdir(scene.env["TMPDIR"]), 20)
 
 
 def test_no_control_sequence_reaches_the_terminal(scene):

@@ -1,0 +1,96 @@
+"""A program's children, and interpreters that stay: all are confined, counted and ended."""
+
+import os
+import signal
+
+import pytest
+
+from tests.support import SUM, burn, processes_with, wait_until
+
+
+def residing(statement):
+    """A solution that runs the statement only in an interpreter that has run it before."""
+    return f"import os\nif hasattr(os, 'ran'):\n    exec({statement!r})\nos.ran = True\n{SUM}"
+
+
+def stress_words(scene, source):
+    scene.files(".", {"a.py": SUM, "b.py": source})
+    return "stress", "a.py", "--against", "b.py", "--format", "a: 1..999, b: 1..999"
+
+
+def test_an_interpreter_that_stays_is_confined(scene):
+    target = scene.root / "written"
+    words = *stress_words(scene, residing(f"open('{target}', 'w')")), "--seconds", "0.5"
+    scene.judge(*words)
+    assert not target.exists() and not os.listdir(scene.env["TMPDIR"])
+    scene.judge(*words, "--no-sandbox")
+    assert target.exists()
+
+
+def forking(count, child):
+    return f"""
+import os, signal, time
+for _ in range({count}):
+    if not os.fork():
+        exec({child!r}); os._exit(0)
+time.sleep(1)
+print(3)
+"""
+
+
+def test_children_and_threads_count(scene):
+    ignoring = "import signal; signal.signal(signal.SIGCHLD, signal.SIG_IGN)"
+    threads = "import threading, time\nfor _ in range(300): threading.Thread(target=time.sleep, args=[2]).start()"
+    solutions = {
+        "time.py": forking(4, burn(0.25)) + "[os.wait() for _ in range(4)]",
+        "forgotten.py": ignoring + forking(4, burn(0.3)) + "time.sleep(1)",
+        "memory.py": forking(4, "x = b'x' * (40 << 20); time.sleep(2)"),
+        "shared.py": "x = b'x' * (60 << 20)" + forking(4, "time.sleep(2)"),
+    }
+    scene.problem("time_limit: 0.6\nmemory_limit: 128", solutions=solutions)
+    assert scene.verdicts() == dict(zip(solutions, ["TLE", "TLE", "MLE", "AC"], strict=True))
+    for source in (threads, forking(300, "time.sleep(2)")):
+        test = scene.test(source, "--time-limit", "9", "--memory-limit", "2GiB")
+        assert test["verdict"] == "RE" and "256" in test["message"]
+
+
+def lingering(marker):
+    """A grandchild that leaves its session and holds the standard streams."""
+    return f"""
+import os
+if not os.fork():
+    os.setsid()
+    if not os.fork():
+        os.execv("/bin/sleep", ["sleep", "{marker}"])
+    os._exit(0)
+"""
+
+
+@pytest.mark.parametrize("withheld", ["", "seccomp"])
+def test_nothing_outlives_the_test(scene, withheld):
+    scene.env["JUDGE_WITHHOLD"] = withheld
+    marker = f"100.{os.getpid()}1"
+    assert (
+        scene.test(lingering(marker) + "import time; time.sleep(0.2); print(3)")["verdict"] == "AC"
+    )
+    assert processes_with(marker) == []
+
+
+@pytest.mark.parametrize(("number", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+@pytest.mark.parametrize("command", ["submit", "stress"])
+def test_nothing_outlives_the_judge(scene, command, number, code):
+    marker = f"100.{os.getpid()}2"
+    scene.write("a.py", lingering(marker) + "import time; time.sleep(100)")
+    words = "submit", "p", "a.py", "--time-limit", "50"
+    if command == "stress":
+        once = lingering(marker).replace(
+            "if not", "os.runs = getattr(os, 'runs', 0) + 1\nif os.runs == 9 and not", 1
+        )
+        words = *stress_words(scene, once + SUM), "--seconds", "100"
+    default = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
+    with scene.start(*words, preexec_fn=default) as judge:
+        wait_until(lambda: processes_with(marker))
+        judge.send_signal(number)
+        assert judge.wait(30) == code
+    wait_until(lambda: not processes_with(marker) and not processes_with(scene.env["TMPDIR"]), 20)
+    wait_until(lambda: not os.listdir(scene.env["TMPDIR"]), 20)
