@@ -15,6 +15,9 @@ import pytest
 ROOT = Path(__file__).parents[1]
 JUDGE = [sys.executable, "-m", "judge"]
 SUM = "print(sum(map(int, input().split())))"
+PAIR = "a, b = map(int, input().split())\n"
+COUNTER = "import sys; print(sys.argv[-1], 1)"
+"""A generator of pairs. With seed 0, the first number is that of the draw."""
 SUM_CPP = """
 #include <iostream>
 int main() { long long a, b; std::cin >> a >> b; std::cout << a + b << "\\n"; }

@@ -10,7 +10,7 @@ from judge.engine.limits import caps_for
 from judge.engine.options import Options
 from judge.languages.language import load_languages
 from judge.model.problem import Limits, Problem, Solution
-from tests.support import need
+from tests.support import COUNTER, PAIR, need
 
 ORDINARY = {
     "input": "print(input())",
@@ -37,10 +37,7 @@ ORDINARY = {
 }
 INPUTS = [f"{'9' * (5 - n)} {n}\n한\n".encode() for n in range(5)]
 
-COUNTER = "import sys; print(sys.argv[-1], 1)"
-"""With seed 0, it prints the number of the draw."""
-READ = "a, b = map(int, input().split())\n"
-ADD = READ + "print(a + b)"
+ADD = PAIR + "print(a + b)"
 # Never true in an ordinary run, and not in the first runs of a resident, which are checked.
 STALE = "import os; os.runs = getattr(os, 'runs', 0) + 1; stale = os.runs > 2\n"
 
@@ -138,9 +135,9 @@ def test_a_rare_failure_is_found_among_guesses(ws, mistake, verdict):
 @pytest.mark.parametrize(
     "stateful",
     [
-        {"solution": STALE + READ + "print(a + b + stale + (a == 36))"},
-        {"reference": STALE + READ + "print(a + b - stale)"},
-        {"reference": STALE + READ + "print(a + b // (not stale))"},
+        {"solution": STALE + PAIR + "print(a + b + stale + (a == 36))"},
+        {"reference": STALE + PAIR + "print(a + b - stale)"},
+        {"reference": STALE + PAIR + "print(a + b // (not stale))"},
         {
             "beside": {
                 "g.py": STALE
@@ -152,18 +149,18 @@ def test_a_rare_failure_is_found_among_guesses(ws, mistake, verdict):
     ids=["solution", "reference", "failing reference", "generator", "validator"],
 )
 def test_a_wrong_guess_is_never_reported(ws, stateful):
-    report = stress(ws, **{"solution": READ + "print(a + b + (a == 36))", **stateful})
+    report = stress(ws, **{"solution": PAIR + "print(a + b + (a == 36))", **stateful})
     assert (report["input"], report["expected"], report["output"]) == ("36 1\n", "37\n", "38\n")
 
 
 def test_a_mistake_that_guesses_hide_is_found_by_their_checks(ws):
-    solution = STALE + READ + "print(a + b + (a > 36 and not stale))"
+    solution = STALE + PAIR + "print(a + b + (a > 36 and not stale))"
     assert stress(ws, solution, "-j", "1")["tries"] < 90
 
 
 def test_a_solutions_own_modules_start_afresh(ws):
     ws.problem("generator: g.py", {}, {"reference.py": ADD}, {"g.py": COUNTER})
-    main = READ + "from lib import memo\nprint(a + b + (a == 36 and not memo.seen)); memo.seen = 1"
+    main = PAIR + "from lib import memo\nprint(a + b + (a == 36 and not memo.seen)); memo.seen = 1"
     ws.files("mine", {"main.py": main, "lib/memo.py": "seen = 0"})
     assert ws.json("stress", "p", "mine", "--seed", "0", "--seconds", "200")["tries"] == 37
 
@@ -172,7 +169,7 @@ def test_a_solutions_own_modules_start_afresh(ws):
     ("faulty", "words"),
     [
         ({"g.py": COUNTER + "; 1 / (sys.argv[-1] != '36')"}, "generator fails with seed 36"),
-        ({"v.py": READ + "exit(a == 36)"}, "invalid input for seed 36"),
+        ({"v.py": PAIR + "exit(a == 36)"}, "invalid input for seed 36"),
         ({"r.py": ADD + "; 1 / (a - 36)"}, "Seed 0. The input starts:\n36 1"),
     ],
 )
@@ -191,7 +188,7 @@ def test_a_checker_has_its_say(ws, refusal):
 
 def test_named_files(ws):
     files = "import sys; sys.stdin = open('a.in'); sys.stdout = open('a.out', 'x')\n"
-    solution = files + READ + "print(a + b + (a == 36))"
+    solution = files + PAIR + "print(a + b + (a == 36))"
     report = stress(ws, solution, spec="io: {input: a.in, output: a.out}", reference=files + ADD)
     assert (report["input"], report["output"]) == ("36 1\n", "38\n")
 
@@ -200,12 +197,12 @@ def test_named_files(ws):
 def test_a_python_that_cannot_stay_is_run_as_usual(ws, setting):
     need("pypy3")
     ws.write("judge.yaml", f"languages: {{python: {{{setting}}}}}")
-    assert stress(ws, READ + "print(a + b + (a == 9))")["input"] == "9 1\n"
+    assert stress(ws, PAIR + "print(a + b + (a == 9))")["input"] == "9 1\n"
 
 
 def test_the_result_is_the_same_with_any_workers(ws):
     generator = "from random import randint; print(randint(0, 999), randint(0, 999))"
-    solution = READ + "print(a + b + (a > 800 and b > 900))"
+    solution = PAIR + "print(a + b + (a > 800 and b > 900))"
     one, many = (stress(ws, solution, "-j", jobs, beside={"g.py": generator}) for jobs in "15")
     assert one == many and one["tries"] > 20 and one["input"] == "801 901\n"
 
@@ -213,5 +210,5 @@ def test_the_result_is_the_same_with_any_workers(ws):
 def test_without_the_sandbox_a_program_that_changes_folder_loses_nobody_a_file(ws):
     kept = ws.write("elsewhere/kept", "mine")
     wandering = f"import os; os.chdir('{kept.parent}')\n{ADD}"
-    stress(ws, READ + "print(a + b + (a == 9))", "--no-sandbox", reference=wandering)
+    stress(ws, PAIR + "print(a + b + (a == 9))", "--no-sandbox", reference=wandering)
     assert kept.read_text() == "mine"

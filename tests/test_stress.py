@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import SUM, need
+from tests.support import COUNTER, PAIR, SUM, need
 
 ARRAY = "n: 1..10^5; a[n]: -10^9..10^9"
 READ = "input(); a = list(map(int, input().split()))\n"
@@ -78,16 +78,10 @@ def test_other_programs_faults_are_named(ws, generator, reference, words):
     assert words in ws.refusal("stress", "p", "solutions/p/a.py")
 
 
-SEED_AND_ONE = "import sys; print(sys.argv[-1], 1)"
-PAIR = "a, b = map(int, input().split())\n"
-
-
 @pytest.mark.parametrize("jobs", "13")
 def test_inputs_too_hard_for_the_reference_are_left_out(ws, jobs):
     slow = PAIR + "while a in (0, 2, 3): pass\nprint(a + b)"
-    ws.problem(
-        "generator: g.py\ntime_limit: 0.2", {}, {"reference.py": slow}, {"g.py": SEED_AND_ONE}
-    )
+    ws.problem("generator: g.py\ntime_limit: 0.2", {}, {"reference.py": slow}, {"g.py": COUNTER})
     ws.write("a.py", PAIR + "print(a + b + (a == 5))")
     report = ws.json("stress", "p", "a.py", "--seed", "0", "--seconds", "60", "-j", jobs)
     assert (report["input"], report["tries"]) == ("5 1\n", 3)
@@ -100,7 +94,7 @@ def test_a_reference_that_is_always_too_slow_is_named(ws):
 
 
 def test_a_checker_that_crashes_is_shown_its_input(ws):
-    beside = {"g.py": SEED_AND_ONE, "c.py": "1 / 0"}
+    beside = {"g.py": COUNTER, "c.py": "1 / 0"}
     ws.problem("generator: g.py\nchecker: c.py", {}, {"reference.py": SUM}, beside).write(
         "a.py", SUM
     )

@@ -45,7 +45,6 @@ class Resident:
         self.lost = False
         """Whether it has ended, or has been too slow, too large or too wordy to be of use."""
         self._caps = command.caps
-        self._most_s = command.caps.cpu_s / 3
         self._received = b""
         self._patience_s = _FIRST_PATIENCE_S
         with contextlib.ExitStack() as stack:
@@ -66,7 +65,7 @@ class Resident:
     def run(self, requests: Sequence[dict[str, Any]]) -> Iterator[Outcome | None]:
         """None for each run that failed. Ends early if the resident is lost."""
         try:
-            wire.send(self._channel, (requests, self._most_s, self._caps.memory_bytes // 2))
+            wire.send(self._channel, (requests, self._caps.cpu_s / 3, self._caps.memory_bytes // 2))
             for request in requests:
                 yield self._reply(request["collect"])
         except OSError:
