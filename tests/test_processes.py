@@ -28,28 +28,41 @@ def test_an_interpreter_that_stays_is_confined(scene):
 
 
 def forking(count, child):
+    """It waits for its children: after a fixed pause, load would decide how far they had got."""
     return f"""
-import os, signal, time
+import contextlib, os, time
 for _ in range({count}):
     if not os.fork():
         exec({child!r}); os._exit(0)
-time.sleep(1)
+with contextlib.suppress(ChildProcessError):
+    while True: os.wait()
 print(3)
 """
 
 
-def test_children_and_threads_count(scene):
+def test_childrens_time_counts(scene):
     ignoring = "import signal; signal.signal(signal.SIGCHLD, signal.SIG_IGN)"
-    threads = "import threading, time\nfor _ in range(300): threading.Thread(target=time.sleep, args=[2]).start()"
     solutions = {
-        "time.py": forking(4, burn(0.25)) + "[os.wait() for _ in range(4)]",
-        "forgotten.py": ignoring + forking(4, burn(0.3)) + "time.sleep(1)",
-        "memory.py": forking(4, "x = b'x' * (40 << 20); time.sleep(2)"),
-        "shared.py": "x = b'x' * (60 << 20)" + forking(4, "time.sleep(2)"),
+        "reaped.py": forking(4, burn(0.25)),
+        "forgotten.py": ignoring + forking(4, burn(0.4)),
+        "forgotten_in_turn.py": ignoring + forking(1, burn(0.4)) * 4,
     }
-    scene.problem("time_limit: 0.6\nmemory_limit: 128", solutions=solutions)
-    assert scene.verdicts() == dict(zip(solutions, ["TLE", "TLE", "MLE", "AC"], strict=True))
-    for source in (threads, forking(300, "time.sleep(2)")):
+    scene.problem("time_limit: 0.6", solutions=solutions)
+    assert scene.verdicts() == dict.fromkeys(solutions, "TLE")
+
+
+def test_childrens_memory_counts_and_shared_pages_once(scene):
+    solutions = {
+        "own.py": forking(4, "x = b'x' * (40 << 20); time.sleep(99)"),
+        "shared.py": "x = b'x' * (60 << 20)" + forking(4, "time.sleep(1)"),
+    }
+    scene.problem("time_limit: 5\nmemory_limit: 128", solutions=solutions)
+    assert scene.verdicts() == {"own.py": "MLE", "shared.py": "AC"}
+
+
+def test_threads_and_children_are_limited_in_number(scene):
+    threads = "import threading, time\nfor _ in range(300): threading.Thread(target=time.sleep, args=[99]).start()"
+    for source in (threads, forking(300, "time.sleep(99)")):
         test = scene.test(source, "--time-limit", "9", "--memory-limit", "2GiB")
         assert test["verdict"] == "RE" and "256" in test["message"]
 

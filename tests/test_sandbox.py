@@ -122,7 +122,7 @@ def test_scratch_space_is_limited(scene, opener):
         import tempfile, time
         files = [{opener} for n in range(30)]
         for file in files: file.write(bytes(10 << 20)); file.flush()
-        time.sleep(1); print(3)"""
+        time.sleep(99)"""
     test = scene.test(source)
     assert test["verdict"] == "OLE" and "scratch" in test["message"]
 
