@@ -14,6 +14,7 @@ from pathlib import Path
 from judge.cli import arguments, exits
 from judge.cli.context import Context
 from judge.engine.engine import Engine
+from judge.files import write_atomically
 from judge.grading import bundle
 from judge.grading.grade import Grading
 from judge.grading.gradebook import Gradebook, open_gradebook
@@ -26,7 +27,6 @@ from judge.model.units import count_of
 from judge.model.verdict import Verdict
 from judge.report import html, json_report
 from judge.report.grades import Marks, grades_csv, grades_text
-from judge.workspace.store import write_atomically
 from judge.workspace.workspace import problem_ids, require_tests
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from judge.engine import authoring
+from judge.files import write_atomically
 from judge.languages.language import Language
 from judge.languages.sources import CompileError, Sources
 from judge.model.errors import JudgeError, UsageError
@@ -15,7 +16,6 @@ from judge.model.events import Advanced, Stage
 from judge.model.problem import Problem, TestCase
 from judge.workspace import generated
 from judge.workspace.spec import is_test_name
-from judge.workspace.store import write_atomically
 
 if TYPE_CHECKING:
     from judge.engine.engine import Engine

@@ -22,6 +22,7 @@ from judge.exchange.export_programs import (
 )
 from judge.exchange.format_program import validator_source
 from judge.exchange.kattis import LANGUAGE_FOLDERS
+from judge.files import draft_beside
 from judge.inputs.parser import parse_format
 from judge.model.errors import JudgeError, UsageError
 from judge.model.events import Stage
@@ -272,7 +273,7 @@ def export_problem(engine: Engine, problem: Problem, target: Path) -> list[str]:
     if os.path.lexists(target) and not (target.is_dir() and not any(target.iterdir())):
         raise UsageError("exists already", "Give a new folder; nothing is overwritten.", target)
     engine.chosen_tests(problem)
-    draft = target.with_name(f".draft-{os.urandom(6).hex()}")
+    draft = draft_beside(target)
     draft.mkdir(parents=True)
     try:
         exporter = _Exporter(engine, problem, draft)

@@ -8,6 +8,7 @@ import os
 import zlib
 from pathlib import Path
 
+from judge.files import write_atomically
 from judge.sandbox.launcher import folders
 
 _SOURCE = Path(__file__).parent / "launcher"
@@ -29,8 +30,5 @@ def install(cache: Path, afresh: bool = False) -> Path:
     for name, content in files.items():
         path = folder / name
         if not path.is_file() or path.read_bytes() != content:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            draft = path.with_suffix(f".{os.urandom(4).hex()}")
-            draft.write_bytes(content)
-            draft.replace(path)
+            write_atomically(path, content)
     return folder

@@ -11,6 +11,7 @@ import zlib
 from pathlib import Path
 from typing import Any
 
+from judge.files import write_atomically
 from judge.sandbox.launcher.kernel import PLACEHOLDER
 
 _ALLOWED = """
@@ -85,9 +86,7 @@ def filters(cache: Path, guard_truncation: bool) -> tuple[bytes, bytes]:
     except (ImportError, RuntimeError, OSError):
         return b"", b""
     built = _export(_main(pyseccomp, guard_truncation)), _export(_signals(pyseccomp))
-    draft = path.with_name(f"{path.name}.{os.urandom(4).hex()}")
-    draft.write_bytes(zlib.compress(marshal.dumps(built)))
-    draft.replace(path)
+    write_atomically(path, zlib.compress(marshal.dumps(built)))
     return built
 
 

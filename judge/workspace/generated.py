@@ -1,9 +1,9 @@
 """Where generated tests lie, and the record of which files there are the judge's own."""
 
 import json
-import os
 from pathlib import Path
 
+from judge.files import write_atomically
 from judge.model.problem import Problem, TestCase
 
 FOLDER = "generated"
@@ -28,12 +28,9 @@ def read_record(tests_folder: Path) -> dict[str, str]:
 
 def write_record(tests_folder: Path, record: dict[str, str]) -> None:
     folder = tests_folder / FOLDER
-    folder.mkdir(parents=True, exist_ok=True)
+    write_atomically(folder / _RECORD, json.dumps(record, indent=1).encode())
     if not (folder / ".gitignore").exists():
         (folder / ".gitignore").write_text("*\n")
-    draft = folder / f"{_RECORD}.{os.getpid()}"
-    draft.write_text(json.dumps(record, indent=1))
-    draft.replace(folder / _RECORD)
 
 
 def own_files(problem: Problem) -> set[str]:

@@ -8,14 +8,11 @@ from collections.abc import Iterator, Mapping
 from itertools import count
 from pathlib import Path
 
+from judge.files import draft_beside
 from judge.model.errors import UsageError
 from judge.model.problem import Problem, TestCase
 from judge.workspace.spec import is_test_name
 from judge.workspace.workspace import PARTS
-
-
-def _draft_beside(path: Path) -> Path:
-    return path.with_name(f".draft-{os.urandom(6).hex()}")
 
 
 def _publish(draft: Path, path: Path) -> None:
@@ -27,17 +24,6 @@ def _publish(draft: Path, path: Path) -> None:
     except OSError:  # a file system without hard links
         path.touch(exist_ok=False)
         draft.replace(path)
-
-
-def write_atomically(path: Path, content: bytes) -> None:
-    """Replaces a file of the judge's own making."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = _draft_beside(path)
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def is_taken(problem: Problem, name: str) -> bool:
@@ -65,7 +51,7 @@ def add_test(problem: Problem, name: str, data: bytes, answer: bytes | None) -> 
     check_new_name(problem, name)
     input_path, answer_path = (problem.tests_folder / f"{name}.{end}" for end in ("in", "out"))
     files = {input_path: data} if answer is None else {answer_path: answer, input_path: data}
-    drafts = {path: _draft_beside(path) for path in files}
+    drafts = {path: draft_beside(path) for path in files}
     published = []
     try:
         input_path.parent.mkdir(parents=True, exist_ok=True)
@@ -117,7 +103,7 @@ def check_new_id(root: Path, problem_id: str) -> None:
 def new_problem(root: Path, problem_id: str) -> Iterator[Path]:
     """Yields an empty workspace in which to write the problem, and moves that into `root` whole."""
     check_new_id(root, problem_id)
-    draft = _draft_beside(root / "problems")
+    draft = draft_beside(root / "problems")
     made: list[Path] = []
     try:
         for part in PARTS:
