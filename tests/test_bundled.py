@@ -36,6 +36,19 @@ def test_two_methods_agree_on_random_inputs(ws, problem):
     assert report["distinct"] > 1
 
 
+@pytest.mark.parametrize(
+    ("rows", "columns", "queries", "words"),
+    [(21, 1, 1, "line 1: 21 by 1"), (1, 21, 1, "1 by 21"), (2, 2, 101, "line 4: q = 101")],
+)
+def test_a_subtasks_limits_hold_for_its_tests_alone(ws, rows, columns, queries, words):
+    ws.copy_bundled("board-link-large")
+    board = (" ".join("0" * columns) + "\n") * rows
+    data = f"{rows} {columns}\n{board}{queries}\n" + "0 0 0 0\n" * queries
+    command = "add-test", "board-link-large", "--name"
+    assert words in ws.refusal(*command, "small/new", stdin=data)
+    ws.judge(*command, "large/new", stdin=data)
+
+
 def test_the_manuals_links_lead_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)(#[^)]*)?\)", page.read_text()):

@@ -13,6 +13,7 @@ input: |
   q: 1..20000
   repeat q:
     r1: 0..rows-1, c1: 0..columns-1, r2: 0..rows-1, c2: 0..columns-1
+validator: {program: small.py, tests: ["small/*"]}
 generator: generator.py
 
 # rows, columns, tiles, queries
