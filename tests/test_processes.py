@@ -13,14 +13,15 @@ def residing(statement):
     return f"import os\nif hasattr(os, 'ran'):\n    exec({statement!r})\nos.ran = True\n{SUM}"
 
 
-def stress_words(scene, source):
+def stress_words(scene, source, format):
+    """The clock never ends the search, so load cannot cut it short."""
     scene.files(".", {"a.py": SUM, "b.py": source})
-    return "stress", "a.py", "--against", "b.py", "--format", "a: 1..999, b: 1..999"
+    return "stress", "a.py", "--against", "b.py", "--format", format, "--seconds", "200"
 
 
 def test_an_interpreter_that_stays_is_confined(scene):
     target = scene.root / "written"
-    words = *stress_words(scene, residing(f"open('{target}', 'w')")), "--seconds", "0.5"
+    words = stress_words(scene, residing(f"open('{target}', 'w')"), "a: 1..5, b: 1..5")
     scene.judge(*words)
     assert not target.exists() and not os.listdir(scene.env["TMPDIR"])
     scene.judge(*words, "--no-sandbox")
@@ -99,7 +100,7 @@ def test_nothing_outlives_the_judge(scene, command, number, code):
         once = lingering(marker).replace(
             "if not", "os.runs = getattr(os, 'runs', 0) + 1\nif os.runs == 9 and not", 1
         )
-        words = *stress_words(scene, once + SUM), "--seconds", "100"
+        words = stress_words(scene, once + SUM, "a: 1..999, b: 1..999")
     default = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
     with scene.start(*words, preexec_fn=default) as judge:
         wait_until(lambda: processes_with(marker))
