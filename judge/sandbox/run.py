@@ -3,6 +3,7 @@
 import io
 import os
 import select
+import threading
 from typing import Any, BinaryIO
 
 from judge.model.errors import JudgeError
@@ -38,7 +39,8 @@ class Run:
 
     def start(self, stdin: int, stdout: int, partner: int = 0) -> None:
         descriptors = [stdin, stdout, self._stderr.writing, *self._rulesets]
-        self.launcher.send({**self._request, "partner": partner}, descriptors)
+        worker = f"/proc/{os.getpid()}/task/{threading.get_native_id()}"
+        self.launcher.send({**self._request, "partner": partner, "worker": worker}, descriptors)
 
     def stop(self) -> None:
         if not (self._stopping or self.outcome):

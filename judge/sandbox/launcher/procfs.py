@@ -90,10 +90,13 @@ def proportional_bytes(threads: list[str]) -> int:
     return int(rest.split()[0]) * 1024 if found else resident_bytes(threads)
 
 
+def state(thread: str) -> bytes:
+    """R if it is running or waiting for a core, D waiting for the disk, T suspended."""
+    return b"".join(_stat_fields(thread)[:1])
+
+
 def is_busy(tree: dict[int, list[str]]) -> bool:
-    """Whether any thread is running, waiting for a core or waiting for the disk."""
-    states = (_stat_fields(thread)[:1] for threads in tree.values() for thread in threads)
-    return any(state in ([b"R"], [b"D"]) for state in states)
+    return any(state(thread) in (b"R", b"D") for threads in tree.values() for thread in threads)
 
 
 def sleeping_places(tree: dict[int, list[str]]) -> list[bytes]:

@@ -74,6 +74,7 @@ class Watch:
         # A resident mostly waits, and no verdict rests on what it uses.
         self.tick_s = _TICK_S * (10 if request["resident"] else 1)
         self.started = self.sampled = time.monotonic()
+        self.deadline = self.started + _PATIENCE * (request["cpu_s"] + request["idle_s"])
         self.cpu_s = 0.0
         self.idle_s = 0.0
         self.memory = 0
@@ -142,8 +143,7 @@ class Watch:
             return "cpu"
         if space > request["space"]:
             return "scratch"
-        stalled = now - self.started > _PATIENCE * (request["cpu_s"] + request["idle_s"])
-        return "idle" if stalled or self.idle_s > request["idle_s"] else None
+        return "idle" if now > self.deadline or self.idle_s > request["idle_s"] else None
 
     def _measure_time(self, tree: dict[int, list[str]], elapsed: float) -> None:
         # Parents come before their children, so a child reaped meanwhile is never counted twice.
@@ -156,12 +156,19 @@ class Watch:
         cpu_s = max(self.cpu_s, accounted, sum(self.cpu_by_pid.values()))
         unused = min(elapsed, 10 * _TICK_S) - (cpu_s - self.cpu_s)
         self.cpu_s = cpu_s
+        if unused <= _TICK_S / 4:
+            return
         # Waiting for a core is not idleness, and neither is waiting for a partner that works.
         partner = self.request["partner"]
-        if unused > _TICK_S / 4 and not (
-            procfs.is_busy(tree) or (partner and procfs.is_busy(procfs.descendants(partner)))
-        ):
+        if procfs.is_busy(tree) or (partner and procfs.is_busy(procfs.descendants(partner))):
+            return
+        # Nor is waiting at a pipe while the judge, which empties and closes pipes, is held up.
+        judge = procfs.state(self.request["worker"])
+        held_up = judge in (b"R", b"D", b"T")
+        if not (held_up and any(b"pipe_" in place for place in procfs.sleeping_places(tree))):
             self.idle_s += unused
+        elif judge == b"T":
+            self.deadline += elapsed
 
     def _measure_memory(self, tree: dict[int, list[str]]) -> None:
         sizes = [procfs.resident_bytes(threads) for threads in tree.values()]
