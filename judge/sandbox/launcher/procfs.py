@@ -104,6 +104,11 @@ def sleeping_places(tree: dict[int, list[str]]) -> list[bytes]:
     return [_read(f"{thread}/wchan") for threads in tree.values() for thread in threads]
 
 
+def may_wait_at_pipe(tree: dict[int, list[str]]) -> bool:
+    """On a busy core, the kernel names no place for a thread that has only just fallen asleep."""
+    return any(b"pipe_" in place or place == b"0" for place in sleeping_places(tree))
+
+
 def deleted_bytes(tree: dict[int, list[str]]) -> int:
     """The size of files that are open for writing but no longer in any folder."""
     sizes = {}

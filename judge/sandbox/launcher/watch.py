@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 MOST_TASKS = 256
 _TICK_S = 0.01
 _PATIENCE = 20  # times the limits: the end of a run that never gets a core
+_MOST_DELAY_S = 0.25  # how long a busy judge may take to serve a pipe
 RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 _SIGKILL = 9
 
@@ -73,7 +74,7 @@ class Watch:
         self.request = request
         # A resident mostly waits, and no verdict rests on what it uses.
         self.tick_s = _TICK_S * (10 if request["resident"] else 1)
-        self.started = self.sampled = time.monotonic()
+        self.started = self.sampled = self.progressed = time.monotonic()
         self.deadline = self.started + _PATIENCE * (request["cpu_s"] + request["idle_s"])
         self.cpu_s = 0.0
         self.idle_s = 0.0
@@ -155,20 +156,24 @@ class Watch:
         # The kernel forgets a child whose parent ignores SIGCHLD; what we saw of it still counts.
         cpu_s = max(self.cpu_s, accounted, sum(self.cpu_by_pid.values()))
         unused = min(elapsed, 10 * _TICK_S) - (cpu_s - self.cpu_s)
-        self.cpu_s = cpu_s
+        if cpu_s > self.cpu_s:
+            self.cpu_s, self.progressed = cpu_s, self.sampled
         if unused <= _TICK_S / 4:
             return
-        # Waiting for a core is not idleness, and neither is waiting for a partner that works.
-        partner = self.request["partner"]
-        if procfs.is_busy(tree) or (partner and procfs.is_busy(procfs.descendants(partner))):
-            return
-        # Nor is waiting at a pipe while the judge, which empties and closes pipes, is held up.
         judge = procfs.state(self.request["worker"])
-        held_up = judge in (b"R", b"D", b"T")
-        if not (held_up and any(b"pipe_" in place for place in procfs.sleeping_places(tree))):
+        if self._is_idle(tree, judge):
             self.idle_s += unused
         elif judge == b"T":
             self.deadline += elapsed
+
+    def _is_idle(self, tree: dict[int, list[str]], judge: bytes) -> bool:
+        """Not while it waits for a core, a partner at work, or a judge that is late at a pipe."""
+        partner = self.request["partner"]
+        if procfs.is_busy(tree) or (partner and procfs.is_busy(procfs.descendants(partner))):
+            return False
+        # The judge's timer often fires along with ours, so being busy excuses no lasting stall.
+        late = judge in (b"R", b"D") and self.sampled - self.progressed < _MOST_DELAY_S
+        return not ((late or judge == b"T") and procfs.may_wait_at_pipe(tree))
 
     def _measure_memory(self, tree: dict[int, list[str]]) -> None:
         sizes = [procfs.resident_bytes(threads) for threads in tree.values()]
