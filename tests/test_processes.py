@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from tests.support import SUM, burn, processes_with, wait_until
+from tests.support import COUNTER, PAIR, SUM, burn, processes_with, wait_until
 
 
 def residing(statement):
@@ -13,18 +13,20 @@ def residing(statement):
     return f"import os\nif hasattr(os, 'ran'):\n    exec({statement!r})\nos.ran = True\n{SUM}"
 
 
-def stress_words(scene, source, format):
-    """The clock never ends the search, so load cannot cut it short."""
-    scene.files(".", {"a.py": SUM, "b.py": source})
-    return "stress", "a.py", "--against", "b.py", "--format", format, "--seconds", "200"
+def stress_words(scene, reference, last):
+    """The search ends at the input numbered `last`: load could cut a timed one short."""
+    wrong = f"{PAIR}print(a + b + (a == {last}))"
+    scene.files(".", {"a.py": wrong, "b.py": reference, "g.py": COUNTER})
+    sources = "--against", "b.py", "--generator", "g.py"
+    return "stress", "a.py", *sources, "--seed", "0", "--seconds", "200"
 
 
 def test_an_interpreter_that_stays_is_confined(scene):
     target = scene.root / "written"
-    words = stress_words(scene, residing(f"open('{target}', 'w')"), "a: 1..5, b: 1..5")
-    scene.judge(*words)
+    words = stress_words(scene, residing(f"open('{target}', 'w')"), 20)
+    scene.judge(*words, code=1)
     assert not target.exists() and not os.listdir(scene.env["TMPDIR"])
-    scene.judge(*words, "--no-sandbox")
+    scene.judge(*words, "--no-sandbox", code=1)
     assert target.exists()
 
 
@@ -100,7 +102,7 @@ def test_nothing_outlives_the_judge(scene, command, number, code):
         once = lingering(marker).replace(
             "if not", "os.runs = getattr(os, 'runs', 0) + 1\nif os.runs == 9 and not", 1
         )
-        words = stress_words(scene, once + SUM, "a: 1..999, b: 1..999")
+        words = stress_words(scene, once + SUM, 10**9)
     default = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
     with scene.start(*words, preexec_fn=default) as judge:
         wait_until(lambda: processes_with(marker))

@@ -77,9 +77,13 @@ def test_the_judges_memory_is_not_charged(ws):
 
 @pytest.mark.parametrize("mode", [[], ["--cold"]])
 def test_figures_are_the_programs_own(ws, mode):
+    # It leaves nothing to do after its report, for that would be charged but not reported.
     report = """
-status = open("/proc/self/status").read()
-print(time.process_time(), status.split("VmHWM:")[1].split()[0], file=__import__("sys").stderr)
+import os, sys
+peak = open("/proc/self/status").read().split("VmHWM:")[1].split()[0]
+del x
+print(time.process_time(), peak, file=sys.stderr, flush=True)
+os._exit(0)
 """
     test = ws.problem().test(f"x = b'x' * (60 << 20)\n{burn(0.5)}{report}", *mode)
     seconds, kib = map(float, test["stderr"].split())
