@@ -249,6 +249,24 @@ def test_without_libseccomp(ws, tmp_path):
     assert "libseccomp" in ws.problem(solutions={"a.py": SUM}).judge("run").stderr
 
 
+def test_on_a_python_built_for_an_old_c_library(ws, tmp_path):
+    """As conda's is."""
+    start = (
+        "import fcntl, os\n"
+        "vars(os).pop('memfd_create', None); vars(fcntl).pop('F_ADD_SEALS', None)\n"
+        "import judge.__main__"
+    )
+    ws.command = [sys.executable, "-c", start]
+    ws.env = {"XDG_CACHE_HOME": str(tmp_path / "cache")}
+    source = """
+        import os
+        try: os.write(os.open("/dev/stdin", os.O_WRONLY), b"9")
+        except PermissionError: pass
+        print(sum(map(int, input().split())), file=open("/dev/stdout", "w"))"""
+    report = ws.problem(solutions={"a.py": source}).json("run", code=0)
+    assert all(report["protections"].values())
+
+
 def test_native_windows_is_pointed_to_wsl(ws):
     code = "import sys; from judge.cli.main import main; sys.platform = 'win32'; sys.exit(main())"
     ws.command = [sys.executable, "-c", code]

@@ -13,6 +13,7 @@ from typing import Any
 
 from judge.files import write_atomically
 from judge.sandbox.launcher.kernel import PLACEHOLDER
+from judge.sandbox.streams import nameless_file
 
 _ALLOWED = """
     read write readv writev pread64 pwrite64 preadv pwritev preadv2 pwritev2 lseek _llseek close
@@ -135,7 +136,7 @@ def _signals(library: Any) -> Any:
 
 
 def _export(rules: Any) -> bytes:
-    with open(os.memfd_create("filter"), "w+b", buffering=0) as file:
+    with open(nameless_file("filter"), "w+b", buffering=0) as file:
         rules.export_bpf(file)
         file.seek(0)
         return file.read()

@@ -7,14 +7,18 @@ import select
 import termios
 from typing import BinaryIO
 
+from judge.sandbox.launcher import kernel
+
 CHUNK = 1 << 20
 _KEPT_STDERR = 16 * 1024
+_HAS_MEMORY_FILES = hasattr(kernel.libc, "memfd_create")
+_ADD_SEALS, _UNCHANGEABLE = 1033, 0b1111  # not every build of `fcntl` names them
 
 
 def nameless_file(label: str) -> int:
     """A regular file with no path. In memory, a program can reopen it, as /dev/stdout does."""
-    if hasattr(os, "memfd_create"):
-        return os.memfd_create(label, os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)
+    if _HAS_MEMORY_FILES:
+        return kernel.memory_file(label)
     import tempfile
 
     with tempfile.TemporaryFile() as file:
@@ -36,9 +40,8 @@ def private_copy(source: BinaryIO | None) -> int:
     try:
         if source:
             copy(source, descriptor)
-        if hasattr(fcntl, "F_ADD_SEALS"):
-            seals = fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK
-            fcntl.fcntl(descriptor, fcntl.F_ADD_SEALS, seals | fcntl.F_SEAL_SEAL)
+        if _HAS_MEMORY_FILES:
+            fcntl.fcntl(descriptor, _ADD_SEALS, _UNCHANGEABLE)
             # Older kernels refuse to map a sealed file through a descriptor that could write.
             with contextlib.suppress(FileNotFoundError):
                 return os.open(f"/proc/self/fd/{descriptor}", os.O_RDONLY)

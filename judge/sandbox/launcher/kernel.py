@@ -1,4 +1,4 @@
-"""The Linux calls that the standard library lacks."""
+"""The Linux calls that the standard library lacks, or lacks in builds such as conda's."""
 
 from __future__ import annotations
 
@@ -18,6 +18,8 @@ PLACEHOLDER = 0x7EEDF00D
 LANDLOCK_READ = 0b1100  # files and folders
 _LANDLOCK_CREATE_RULESET, _LANDLOCK_ADD_RULE, _LANDLOCK_RESTRICT_SELF = 444, 445, 446
 _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIVS = 1, 22, 36, 38
+_PIDFD_OPEN = 434
+_MFD_CLOEXEC, _MFD_ALLOW_SEALING = 1, 2
 _CAP_DAC_READ_SEARCH = 1 << 2
 _ZERO = ctypes.c_ulong(0)  # unused arguments must be zero in all their 64 bits
 
@@ -31,6 +33,17 @@ def _checked(result: int) -> int:
 
 def _prctl(option: int, value: int, pointer: object = _ZERO) -> None:
     _checked(libc.prctl(option, ctypes.c_ulong(value), pointer, _ZERO, _ZERO))
+
+
+def memory_file(label: str) -> int:
+    return _checked(libc.memfd_create(label.encode(), _MFD_CLOEXEC | _MFD_ALLOW_SEALING))
+
+
+def open_process(pid: int) -> int:
+    """A descriptor that becomes readable when the process ends."""
+    if hasattr(os, "pidfd_open"):
+        return os.pidfd_open(pid)
+    return _checked(_syscall(_PIDFD_OPEN, pid, 0))
 
 
 def adopt_orphans() -> None:

@@ -7,7 +7,7 @@ import select
 import sys
 import time
 
-from . import folders, procfs, wire
+from . import folders, kernel, procfs, wire
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -102,8 +102,8 @@ class Watch:
     def _wait(self, channel: _socket.socket) -> str | None:
         """Returns the limit that was broken, or None when the program has ended by itself."""
         try:
-            ended = [os.pidfd_open(self.pid)] if self.family.has_proc else []
-        except (AttributeError, OSError):
+            ended = [kernel.open_process(self.pid)] if self.family.has_proc else []
+        except OSError:
             ended = []
         events = select.poll()
         for descriptor in (channel.fileno(), *ended):
