@@ -38,8 +38,11 @@ def test_races_end_the_same_way_every_time(ws, protocol):
     assert seen == {name: {verdict} for name, (_, verdict) in RACES.items()}
 
 
-def test_a_slow_rejection_still_comes_before_the_crash(ws):
-    interactive(ws, pause="import time; time.sleep(1.5)")
+@pytest.mark.parametrize(
+    "pause", ["import time; time.sleep(1.5)", "import select; select.select([], [], [], 1.5)"]
+)
+def test_a_slow_rejection_still_comes_before_the_crash(ws, pause):
+    interactive(ws, pause=pause)
     assert ws.test(RACES["wrong_then_crashes.py"][0])["verdict"] == "WA"
 
 

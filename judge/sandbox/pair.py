@@ -111,7 +111,8 @@ class _Patience:
         empty = line.is_empty
         tree = procfs.descendants(self._launcher) if self._has_proc else {}
         places = procfs.sleeping_places(tree)
-        asleep = len(places) == 1 and b"nanosleep" in places[0]
+        threads = [thread for each in tree.values() for thread in each]
+        asleep = len(threads) == 1 and procfs.waits_for_clock(threads[0])
         quiet = empty and not asleep and not procfs.is_busy(tree)
         # Between several processes, a pipe might be one of their own.
         active = [place for place in places if place != b"do_wait"]

@@ -104,6 +104,14 @@ def sleeping_places(tree: dict[int, list[str]]) -> list[bytes]:
     return [_read(f"{thread}/wchan") for threads in tree.values() for thread in threads]
 
 
+def waits_for_clock(thread: str) -> bool:
+    """Before 3.11, Python sleeps in a `select` whose first argument names no descriptors."""
+    place = _read(f"{thread}/wchan")
+    if b"select" in place or b"poll_schedule" in place:
+        return _read(f"{thread}/syscall").split()[1:2] == [b"0x0"]
+    return b"nanosleep" in place
+
+
 def may_wait_at_pipe(tree: dict[int, list[str]]) -> bool:
     """On a busy core, the kernel names no place for a thread that has only just fallen asleep."""
     return any(b"pipe_" in place or place == b"0" for place in sleeping_places(tree))
