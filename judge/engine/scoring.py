@@ -49,9 +49,10 @@ class Cutoff:
         self._first_failure = min(self._first_failure, index)
         if result.verdict is Verdict.TLE:
             self._first_timeout = min(self._first_timeout, index)
-        for name, _, _, _, scoring in self._groups.of_test[index]:
+        for subtask in self._groups.of_test[index]:
+            name = subtask.name
             self._failed_at[name] = min(self._failed_at.get(name, _NEVER), index)
-            if _settles(scoring, result):
+            if _settles(subtask.scoring, result):
                 self._settled_at[name] = min(self._settled_at.get(name, _NEVER), index)
 
     def skips(self, index: int) -> bool:
@@ -82,6 +83,14 @@ def overall(results: Sequence[TestResult]) -> Verdict:
         return Verdict.JE
     complete = Verdict.AC if verdicts and Verdict.SKIP not in verdicts else Verdict.SKIP
     return next((verdict for verdict in verdicts if verdict.failed), complete)
+
+
+def final_verdict(results: Sequence[TestResult], subtasks: Sequence[SubtaskResult]) -> Verdict:
+    """Partial points on tests that are worth nothing do not spoil a full score."""
+    scoring = [subtask for subtask in subtasks if subtask.max_score]
+    if scoring and all(each.verdict is Verdict.AC and each.score for each in scoring):
+        return overall([result for result in results if result.verdict is not Verdict.PA])
+    return overall(results)
 
 
 def score_subtasks(groups: Groups, results: Sequence[TestResult]) -> tuple[SubtaskResult, ...]:
