@@ -24,7 +24,7 @@ def load_problem(problem: StrPath, workspace: StrPath = ".") -> Problem:
     """
     start = Path(workspace)
     languages = load_languages(workspaces.find_root(start) or start)
-    return workspaces.load(os.fspath(problem), start, languages.by_id)
+    return workspaces.load(os.fspath(problem), start, languages.by_id, languages.encoding)
 
 
 def load_problems(workspace: StrPath = ".") -> list[Problem]:

@@ -1,20 +1,137 @@
-"""Writing so that no reader, and no interruption, meets half a file."""
+"""Writes files so that no reader, interruption or full disk ever leaves half of one."""
 
+import contextlib
+import errno
+import fcntl
 import os
+import shutil
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+
+_DRAFT, _STAGED, _READY = ".draft-", ".judge-staged-", ".judge-ready-"
 
 
 def draft_beside(path: Path) -> Path:
-    """A hidden name on the same file system, so that it can be renamed to `path`."""
-    return path.with_name(f".draft-{os.urandom(6).hex()}")
+    """Returns a hidden name on the same file system, so that it can be renamed to `path`."""
+    return path.with_name(_DRAFT + os.urandom(6).hex())
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """Replaces a file of the judge's own making."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = draft_beside(path)
+def write_file(path: Path, content: bytes | Iterable[bytes]) -> None:
+    """Creates or replaces a file all at once. A link to it, and its mode, stay as they are."""
+    chunks = [content] if isinstance(content, bytes) else content
+    if path.exists() and not path.is_file():  # such as /dev/stdout, which cannot be replaced
+        with path.open("wb") as file:
+            file.writelines(chunks)
+        return
+    target = Path(os.path.realpath(path)) if path.is_symlink() else path
+    draft = draft_beside(target)
     try:
-        draft.write_bytes(content)
-        draft.replace(path)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("xb") as file:
+            file.writelines(chunks)
+        with contextlib.suppress(OSError):
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        if error.filename in (None, str(draft)):
+            error.filename = str(path)
+        raise
     finally:
-        draft.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+@contextlib.contextmanager
+def locked(folder: Path, wait: bool = True) -> Iterator[bool]:
+    """Keeps other judges from locking the folder. Yields whether the lock could be had."""
+    with contextlib.ExitStack() as stack:
+        try:
+            descriptor = os.open(folder, os.O_RDONLY)
+            stack.callback(os.close, descriptor)
+            fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+            held = True
+        except OSError:  # it is missing or taken, or its file system has no locks
+            held = False
+        yield held
+
+
+class Staging:
+    """Files and folders that are to appear in a folder together, or not at all.
+
+    They are written below `path`. Renaming that folder commits them: if the judge is killed
+    afterwards, `recover` moves the rest.
+    """
+
+    def __init__(self, folder: Path, path: Path) -> None:
+        self._folder = folder
+        self.path = path
+
+    def publish(self) -> None:
+        """Moves all into place, replacing nothing. The caller holds the lock on the folder."""
+        ready = self._folder / self.path.name.replace(_STAGED, _READY)
+        moves = list(_moves(self.path, self._folder))
+        try:
+            self.path.rename(ready)
+            for name in moves:
+                (ready / name).rename(self._folder / name)
+        except BaseException:
+            if ready.exists():
+                for name in moves:
+                    if not os.path.lexists(ready / name):
+                        (self._folder / name).rename(ready / name)
+                ready.rename(self.path)
+            raise
+        shutil.rmtree(ready, ignore_errors=True)
+
+
+@contextlib.contextmanager
+def staging(folder: Path) -> Iterator[Staging]:
+    """Yields a `Staging` for the folder, and discards it unless it was published."""
+    path = folder / (_STAGED + os.urandom(6).hex())
+    folder.mkdir(parents=True, exist_ok=True)
+    with contextlib.ExitStack() as stack:
+        with locked(folder):  # or `recover` might take it for abandoned
+            stack.callback(shutil.rmtree, path, ignore_errors=True)
+            path.mkdir()
+            stack.enter_context(locked(path))
+        yield Staging(folder, path)
+
+
+def _moves(source: Path, target: Path, follow_links: bool = True) -> Iterator[Path]:
+    """Yields the names to rename from one tree to the other. Raises FileExistsError."""
+    # In this order a test's input follows its answer, and a problem's spec its tests.
+    for name in sorted(os.listdir(source), reverse=True):
+        ours, theirs = source / name, target / name
+        if not os.path.lexists(theirs):
+            yield Path(name)
+        elif ours.is_dir() and theirs.is_dir() and (follow_links or not _has_link(ours, theirs)):
+            yield from (name / each for each in _moves(ours, theirs, follow_links))
+        else:
+            raise FileExistsError(errno.EEXIST, "Exists already", str(theirs))
+
+
+def _has_link(*paths: Path) -> bool:
+    return any(path.is_symlink() for path in paths)
+
+
+def has_leftovers(folder: Path) -> bool:
+    """Says whether `recover` may have something to do in the folder."""
+    try:
+        return any(name.startswith((_STAGED, _READY)) for name in os.listdir(folder))
+    except OSError:
+        return False
+
+
+def recover(folder: Path) -> None:
+    """Finishes what a killed judge had committed, and discards what it had not.
+
+    The caller holds the lock on the folder. Links are not followed, since the folder may have
+    come from a stranger.
+    """
+    for path in (*folder.glob(f"{_READY}*"), *folder.glob(f"{_STAGED}*")):
+        with contextlib.suppress(OSError), locked(path, wait=False) as abandoned:
+            if abandoned and not path.is_symlink():
+                if path.name.startswith(_READY):
+                    for name in list(_moves(path, folder, follow_links=False)):
+                        (path / name).rename(folder / name)
+                shutil.rmtree(path)

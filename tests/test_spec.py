@@ -138,7 +138,7 @@ def test_windows_files_give_the_clean_result(ws, encoding):
 
 def test_cleaning_works_across_chunks(ws):
     path = ws.write("big", codecs.BOM_UTF8 + b"ab\r\n" * 200_000 + b"\r")
-    assert text.read_test_file(path, raw=False) == b"ab\n" * 200_000 + b"\r"
+    assert text.read_test_file(path, load(ws, "")) == b"ab\n" * 200_000 + b"\r"
 
 
 def test_lines_may_end_in_cr_alone():

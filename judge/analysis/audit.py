@@ -117,7 +117,7 @@ class Auditor:
 
     def _digest(self, test: TestCase) -> bytes:
         """Spacing makes no test a new one, unless the problem is about spacing."""
-        data = read_test_file(test.input, self._problem.raw)
+        data = read_test_file(test.input, self._problem)
         if not self._problem.raw:
             data = b"\n".join(map(bytes.rstrip, data.rstrip().split(b"\n")))
         return hashlib.sha256(data).digest()
@@ -163,7 +163,7 @@ class Auditor:
         if self._digest(specimen.test) in self._inputs:
             return False
         name = store.free_name(self._problem, name, always_number=False)
-        data, answer = (read_test_file(part, raw=True) for part in specimen.test[1:])
+        data, answer = (read_test_file(part, self._problem) for part in specimen.test[1:])
         store.add_test(self._problem, name, data, None if specimen.test.answer is None else answer)
         self._inputs[self._digest(specimen.test)] = name
         self._added[name] = specimen

@@ -7,8 +7,9 @@ from typing import TypeVar
 from judge.analysis.duel import Counterexample, Duel
 from judge.analysis.validity import Validity
 from judge.engine import authoring
-from judge.engine.authoring import Generated, Order, ReferenceFailedError
+from judge.engine.authoring import Order, ReferenceFailedError
 from judge.inputs import choices
+from judge.inputs.choices import Generated
 from judge.inputs.search import OutOfBudgetError
 from judge.inputs.shrink import Shrinker
 from judge.inputs.validate import InvalidInputError, read_values

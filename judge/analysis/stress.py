@@ -14,8 +14,9 @@ from judge.analysis.screen import Forecast
 from judge.analysis.supply import Draw, Supply
 from judge.analysis.validity import Validity
 from judge.engine import authoring
-from judge.engine.authoring import Generated, ReferenceFailedError
+from judge.engine.authoring import ReferenceFailedError
 from judge.engine.engine import Engine, Job
+from judge.inputs.choices import Generated
 from judge.languages.program import Program
 from judge.languages.sources import CompileError
 from judge.model.errors import JudgeError, UsageError
@@ -223,7 +224,7 @@ class Stress:
         if result.verdict is Verdict.JE:
             raise JudgeError(result.message)
         failed = [
-            TestCase(test.name, *(read_test_file(part, problem.raw) for part in test[1:]))
+            TestCase(test.name, *(read_test_file(part, problem) for part in test[1:]))
             for test, outcome in zip(problem.tests, result.tests, strict=False)
             if outcome.verdict.failed
         ]

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from judge.analysis.validity import Validity
 from judge.engine import authoring
-from judge.engine.authoring import Generated, Order
+from judge.engine.authoring import Order
 from judge.engine.engine import Engine
 from judge.inputs import generate
+from judge.inputs.choices import Generated
 from judge.model.errors import JudgeError, UsageError
 from judge.model.problem import Helper, Problem, TestCase
 

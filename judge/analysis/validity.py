@@ -17,7 +17,7 @@ class Validity:
     def format_objection(self, test: TestCase, reached: Reached | None = None) -> str | None:
         if self.format:
             try:
-                validate(self.format, read_test_file(test.input, self._problem.raw), reached)
+                validate(self.format, read_test_file(test.input, self._problem), reached)
             except InvalidInputError as error:
                 return str(error)
         return None

@@ -31,7 +31,7 @@ _SPOILERS: dict[str, Callable[[bytes], bytes | None]] = {
 def _verdicts_of_checker(
     engine: Engine, problem: Problem, test: TestCase
 ) -> Iterator[tuple[str, Verdict, str]]:
-    answer = read_test_file(test.answer, problem.raw)
+    answer = read_test_file(test.answer, problem)
     for name, spoil in _SPOILERS.items() if answer.strip() else ():
         if (output := spoil(answer)) is None:
             continue

@@ -4,7 +4,7 @@ A program that breaks its protocol is the judge's fault: that is a JudgeError, n
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import BinaryIO, NamedTuple, Protocol
 
 from judge.model.errors import JudgeError
@@ -13,12 +13,22 @@ from judge.model.verdict import Verdict
 from judge.sandbox.command import Outcome
 
 _LONGEST_MESSAGE = 1000
+_VERDICT_WORDS = r"ok\b|wrong (answer|output)|FAIL|points |partially correct \("
+_CMS_MESSAGES = {
+    "translate:success": "the output is correct",
+    "translate:partial": "the output is partly correct",
+    "translate:wrong": "the output is not correct",
+}
 
 
 class Ruling(NamedTuple):
     verdict: Verdict
     message: str = ""
     share: float = 0.0
+    doubt: str = ""
+    """Why the program may have meant something else, for a warning."""
+    needs_stderr: bool = False
+    """Whether a report file took the words that would tell, so that a run without it says more."""
 
 
 class Call(NamedTuple):
@@ -40,7 +50,7 @@ class Adapter(Protocol):
 
 
 def adapter_for(helper: Helper) -> Adapter:
-    return Kattis(helper) if helper.protocol == "kattis" else Testlib(helper)
+    return _ADAPTERS[helper.protocol](helper)
 
 
 def _text(data: bytes) -> str:
@@ -50,41 +60,133 @@ def _text(data: bytes) -> str:
 
 def _with_points(points: str, full_points: float, message: str) -> Ruling:
     try:
-        share = float(points) / full_points
+        earned = float(points)
     except ValueError:
         raise JudgeError(f"gave points that are not a number: '{points[:40]}'") from None
-    if not 0 <= share <= 1 + 1e-9:
+    share = earned / full_points if full_points else 1.0
+    if not (earned >= 0 and share <= 1 + 1e-9):
         raise JudgeError(f"gave {points} points, but a test is worth 0 to {full_points:g}")
     if share >= 1 - 1e-9:
         return Ruling(Verdict.AC, message, 1.0)
     return Ruling(Verdict.PA if share else Verdict.WA, message, share)
 
 
+def without_report_file(helper: Helper) -> Helper:
+    """Returns a testlib program as it is called to give its verdict on stderr."""
+    report = Testlib(helper).report_file
+    return helper._replace(args=tuple(each for each in helper.args if each != report))
+
+
 class Testlib(NamedTuple):
     helper: Helper
 
+    @property
+    def report_file(self) -> str | None:
+        """The argument that testlib would take for a file to write its verdict to."""
+        args = self.helper.args
+        plain = (
+            word
+            for before, word in zip(("", *args), args, strict=False)
+            if before not in ("--testset", "--group") and not word.startswith("-")
+        )
+        name = next(plain, "")
+        inside = re.fullmatch(r"(\./)?\w[^/]*", name) and name not in ("input", "output", "answer")
+        return name if inside else None
+
     def call(self, data: BinaryIO, answer: BinaryIO, output: BinaryIO | None) -> Call:
         args = ("input", "output", "answer", *self.helper.args)
+        report = tuple(filter(None, [self.report_file]))
         if output is None:
-            return Call(args, {"input": data, "answer": answer}, collect=("output",))
-        return Call(args, {"input": data, "output": output, "answer": answer})
+            return Call(args, {"input": data, "answer": answer}, collect=("output", *report))
+        return Call(args, {"input": data, "output": output, "answer": answer}, collect=report)
 
     def ruling(self, outcome: Outcome) -> Ruling:
-        message = _text(outcome.stderr) or _text(outcome.stdout.read(4 * _LONGEST_MESSAGE))
+        printed = _text(outcome.stdout.read(4 * _LONGEST_MESSAGE))
+        file = outcome.files.get(self.report_file or "")
+        report = _report_as_words(file.read(1 << 16), outcome.exit_code) if file else ""
+        said = "\n".join(filter(None, [report, outcome.stderr.decode(errors="replace")])) or printed
+        ruling = self._read(said, outcome.exit_code)
+        if file and not re.match(_VERDICT_WORDS, report):
+            doubt = "writes a report file, where _pc(n) looks like exit code n; add -appes to args"
+            return ruling._replace(doubt=doubt, needs_stderr=True)
+        if outcome.exit_code == 0 and re.fullmatch(r"[-+]?[0-9]*\.?[0-9]+\.?(e[-+]?\d+)?", printed):
+            doubt = (
+                "only prints a number and exits with 0, which to testlib means AC; "
+                "if that number is the score, give it 'protocol: cms'"
+            )
+            return ruling._replace(doubt=doubt)
+        return ruling
+
+    def _read(self, said: str, exit_code: int) -> Ruling:
+        message = _text(said.encode())
         full_points = self.helper.full_points
-        # The exit code of `_pc(n)` is n, which collides with the others.
-        if partial := re.match(r"partially correct \((\d+)\)", message):
-            return _with_points(partial[1], 100 if full_points == 1 else full_points, message)
-        if outcome.exit_code == 0:
+        if (partial := _partial_points(said, exit_code)) is not None:
+            return _with_points(partial, 100 if full_points == 1 else full_points, message)
+        if exit_code == 0:
             return Ruling(Verdict.AC, message, 1.0)
-        if outcome.exit_code in (1, 2, 4, 8):
+        if exit_code in (1, 2, 4, 8):
             return Ruling(Verdict.WA, message or "rejected, with no message")
-        if outcome.exit_code == 7:
-            said = outcome.stderr.decode(errors="replace") + "\n" + message
-            if points := re.search(r"^points\s+(\S+)", said, re.MULTILINE):
-                return _with_points(points[1], full_points, message)
+        if exit_code == 7:
+            points = re.findall(r"(?m)^points\s+(\S+)", said) or re.findall(r"points (\d\S*)", said)
+            if points:
+                return _with_points(points[-1], full_points, message)
             raise JudgeError("exited with code 7, but did not print 'points X'")
-        raise JudgeError(f"exited with code {outcome.exit_code}")
+        raise JudgeError(f"exited with code {exit_code}")
+
+    def accepts_input(self, exit_code: int) -> bool:
+        return exit_code == 0
+
+
+def _partial_points(said: str, exit_code: int) -> str | None:
+    """Finds the n of testlib's `_pc(n)`. Its exit code is n, which collides with the others."""
+    for found in re.finditer(r"partially correct \((\d{1,9})\)|wrong (?:answer|output)", said):
+        if not found[1] and exit_code in (1, 2):
+            return None  # what follows may be the solution's own words
+        if found[1]:
+            codes = (int(found[1]) % 256, (int(found[1]) + 50) % 256)
+            if exit_code in codes or not said[: found.start()].strip():
+                return found[1]
+    return None
+
+
+def _report_as_words(report: bytes, exit_code: int) -> str:
+    """Returns what testlib would have printed on stderr, had it been given no report file."""
+    text = report.decode(errors="replace").strip()
+    if result := re.search(r"(?s)<result\b([^>]*)>(.*)</result>", text):
+        from html import unescape
+
+        fields = dict(re.findall(r'(\w+)\s*=\s*"([^"]*)"', result[1]))
+        words = {
+            "accepted": "ok",
+            "partially-correct": f"partially correct ({fields.get('pctype')})",
+            "points": f"points {fields.get('points')}",
+            "fail": "FAIL",
+        }
+        return f"{words.get(fields.get('outcome', ''), 'wrong answer')} {unescape(result[2])}"
+    if re.match(_VERDICT_WORDS, text):
+        return text
+    if exit_code == 7 and re.match(r"[0-9.]+(\s|$)", text):
+        return f"points {text}"
+    return f"partially correct ({exit_code}) {text}" if 8 < exit_code <= 100 else text
+
+
+class Cms(NamedTuple):
+    helper: Helper
+
+    def call(self, data: BinaryIO, answer: BinaryIO, output: BinaryIO | None) -> Call:
+        args = ("input", "answer", "output", *self.helper.args)
+        return Call(args, {"input": data, "answer": answer, "output": output})
+
+    def ruling(self, outcome: Outcome) -> Ruling:
+        if outcome.exit_code:
+            raise JudgeError(f"exited with code {outcome.exit_code}, not 0")
+        points = _text(outcome.stdout.readline(4096))
+        message = _text(outcome.stderr).partition("\n")[0]
+        message = _CMS_MESSAGES.get(message.strip(), message)
+        ruling = _with_points(points, self.helper.full_points, message)
+        return (
+            ruling if message or ruling.share == 1 else ruling._replace(message=f"scored {points}")
+        )
 
     def accepts_input(self, exit_code: int) -> bool:
         return exit_code == 0
@@ -130,3 +232,10 @@ class Kattis(NamedTuple):
 
     def accepts_input(self, exit_code: int) -> bool:
         return exit_code == 42
+
+
+_ADAPTERS: Mapping[str, Callable[[Helper], Adapter]] = {
+    "testlib": Testlib,
+    "kattis": Kattis,
+    "cms": Cms,
+}

@@ -78,7 +78,7 @@ def _read(context: Context, problem: Problem, source: str, what: str) -> bytes:
     if source == "-" and sys.stdin.isatty():
         context.progress(Notice(f"paste the {what}, then press Ctrl-D on an empty line"))
     data = sys.stdin.buffer.read() if source == "-" else text.read_file(Path(source))
-    return data if problem.raw else text.clean(data)
+    return text.as_test_data(data, problem, None if source == "-" else Path(source))
 
 
 def _reference_answer(engine: Engine, problem: Problem, test: TestCase) -> bytes:

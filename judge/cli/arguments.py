@@ -10,6 +10,7 @@ from judge.engine.options import Options
 from judge.model.errors import UsageError
 from judge.model.problem import Comparison, Mode, Problem, Tolerance
 from judge.model.units import parse_bytes, parse_number, parse_seconds
+from judge.workspace.text import parse_encoding
 
 T = TypeVar("T")
 
@@ -53,6 +54,7 @@ _SHARED: dict[str, dict[str, Any]] = {
     "--ignore-case": _flag("treat A-Z as a-z"),
     "--tolerance": _value("E", "absolute or relative error allowed", typed(parse_number)),
     "--language": _value("NAME", "in place of the one that the extension implies"),
+    "--encoding": _value("NAME", "of files that are not UTF-8", typed(parse_encoding)),
     "--all": _flag("run the tests after a TLE too"),
     "--fail-fast": _flag("stop at a solution's first failure"),
     "--watch": _flag("judge again on each save"),
@@ -61,7 +63,7 @@ _SHARED: dict[str, dict[str, Any]] = {
     "--no-sandbox": _flag("run programs with all your rights"),
     "-v --verbose": _flag("show every test, and the details of every failure"),
 }
-ENGINE = ("-j", "--cold", "--no-sandbox")
+ENGINE = ("--encoding", "-j", "--cold", "--no-sandbox")
 OVERRIDES = ("--time-limit", "--memory-limit", "--compare", "--ignore-case", "--tolerance")
 JUDGING = (
     *("--json", "--junit", "--html", "--test", "--language", *OVERRIDES),
@@ -126,6 +128,7 @@ def overrides_as_words(args: argparse.Namespace) -> list[str]:
         "--compare": args.compare,
         "--tolerance": args.tolerance is not None and repr(args.tolerance),
         "--language": args.language,
+        "--encoding": args.encoding,
     }
     flags = ("ignore_case", "sanitize", "cold", "no_sandbox")
     words = [word for flag, value in values.items() if value for word in (flag, value)]

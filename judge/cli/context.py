@@ -25,12 +25,14 @@ class Context:
         self.started = time.monotonic()
         self.here = Path.cwd()
         self.root = workspace.find_root(self.here)
-        self.languages = load_languages(self.root or self.here)
+        self.languages = load_languages(self.root or self.here, args.encoding)
         self.style = Style.of(sys.stdout)
         self.progress = Progress(sys.stderr)
 
     def load(self, name: str, unfinished: bool = False) -> Problem:
-        problem = workspace.load(name, self.here, self.languages.by_id, unfinished)
+        problem = workspace.load(
+            name, self.here, self.languages.by_id, self.languages.encoding, unfinished
+        )
         if problem.input_format:
             from judge.inputs.parser import parse_format
 

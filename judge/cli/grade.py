@@ -14,7 +14,7 @@ from pathlib import Path
 from judge.cli import arguments, exits
 from judge.cli.context import Context
 from judge.engine.engine import Engine
-from judge.files import write_atomically
+from judge.files import write_file
 from judge.grading import bundle
 from judge.grading.grade import Grading
 from judge.grading.gradebook import Gradebook, open_gradebook
@@ -126,11 +126,11 @@ def _write_outputs(
         scores = tuple(result.score if graded else None for result, graded in results)
         marks.append(Marks(student, scores, tuple(result.verdict.value for result, _ in results)))
         page = out / "feedback" / _page_name(student, taken)
-        write_atomically(page, html.feedback_page(student, results))
+        write_file(page, html.feedback_page(student, results))
         context.progress(Advanced(len(results)))
     problems = list(dict.fromkeys(handin.problem for handin in handins))
-    write_atomically(out / "report.html", report.page())
-    write_atomically(out / "grades.csv", grades_csv(problems, marks))
+    write_file(out / "report.html", report.page())
+    write_file(out / "grades.csv", grades_csv(problems, marks))
     return marks, troubles
 
 

@@ -59,7 +59,7 @@ def one_round(
 
 def _check_toolchains(engine: Engine, job: Job) -> None:
     builder = engine.builds.builder
-    builder.toolchain(engine.builds.language_of(job.solution))
+    builder.toolchain(engine.builds.language_of(job.problem, job.solution))
     for helper in job.problem.referees:
         builder.toolchain(builder.languages.detect(helper.path, is_helper=True))
 

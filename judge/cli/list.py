@@ -12,7 +12,7 @@ from judge.workspace.workspace import problem_ids
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    arguments.add_shared(parser, "--json")
+    arguments.add_shared(parser, "--json", "--encoding")
 
 
 def _kind(problem: Problem) -> str:

@@ -62,7 +62,7 @@ def _in_language(context: Context, solution: Solution) -> Solution:
         return solution
     chosen = context.languages.named(context.args.language)
     own = context.languages.of_file(solution.name)
-    fits = own and own.kind == chosen.kind and not chosen.extensions
+    fits = own and own.kind == chosen.kind and (own == chosen or not chosen.extensions)
     return solution._replace(language=chosen.id) if fits else solution
 
 

@@ -118,7 +118,7 @@ def _show(context: Context, result: StressResult, found: Counterexample) -> None
 
 def _save(context: Context, problem: Problem, found: Counterexample) -> str:
     for stored in problem.tests:
-        if read_test_file(stored.input, problem.raw) == found.input:
+        if read_test_file(stored.input, problem) == found.input:
             context.say(f"The test {stored.name} is this input already.")
             return stored.name
     test = store.add_test(

@@ -8,6 +8,7 @@ from pathlib import Path
 from judge.cli import arguments, judging
 from judge.cli.context import Context
 from judge.engine.engine import Job
+from judge.languages.named_files import Scope
 from judge.languages.sources import gather
 from judge.model.errors import UsageError
 from judge.model.problem import Solution
@@ -61,7 +62,9 @@ def _keep(context: Context, job: Job, root: Path) -> Path:
 
     name, path, language = job.solution
     folder = root / "solutions" / job.problem.id
-    files = gather(path, context.languages.detect(path, language)).files
+    languages = context.languages
+    scope = Scope.of(job.problem, path)
+    files = gather(path, languages.detect(path, language), languages, scope).files
     if path.is_dir() or len(files) > 1:
         return keep_solution(folder, name if path.is_dir() else path.stem, files)
     return keep_solution(folder, name, path.read_bytes())

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from judge.checking.protocols import Call, adapter_for
 from judge.engine.builds import shortened
+from judge.engine.hints import thread_failure
+from judge.inputs.choices import Choice, Generated
 from judge.languages.language import Language
 from judge.languages.program import Program
 from judge.languages.sources import CompileError, Sources
@@ -24,27 +26,12 @@ if TYPE_CHECKING:
 _SHIM = Path(__file__).parent / "programs" / "choices.py"
 
 
-class Choice(NamedTuple):
-    """One random choice of a generator: a value below `bound`, asked for on `line`."""
-
-    value: int
-    bound: int
-    line: int
-
-
 class Order(NamedTuple):
     """What a generator is asked for. Only a Python generator can record and replay choices."""
 
     seed: int
     record: bool = False
     replay: Sequence[int] | None = None
-
-
-class Generated(NamedTuple):
-    data: bytes
-    choices: tuple[Choice, ...] = ()
-    guessed: bool = False
-    """If so, an ordinary run must bear it out before anything is made of it."""
 
 
 class ReferenceFailedError(UsageError):
@@ -57,7 +44,9 @@ def _behind_shim(files: Sources, language: Language) -> Sources:
     if language.kind != "python" or "/" in files.main:
         return files
     moved = {**files.files, "generator_.py": files.files[files.main], "main.py": _SHIM.read_bytes()}
-    return Sources(moved, "main.py", ("generator_.py",), files.name, shown="generator_.py")
+    return files._replace(
+        files=moved, main="main.py", units=("generator_.py",), shown="generator_.py"
+    )
 
 
 def generate(engine: "Engine", problem: Problem, generator: Helper, order: Order) -> Generated:
@@ -65,7 +54,7 @@ def generate(engine: "Engine", problem: Problem, generator: Helper, order: Order
     program = engine.builds.helper(problem, generator, _behind_shim)
     call = _generator_call(generator, order)
     with contextlib.closing(engine.builds.run(program, generator, call)) as outcome:
-        if not outcome.succeeded:
+        if not outcome.succeeded or program.language.lost_a_thread(outcome.stderr):
             raise engine.builds.fault(program, generator, outcome)
         return _generated(problem, outcome, guessed=False)
 
@@ -102,10 +91,17 @@ def guess_valid(engine: "Engine", problem: Problem, inputs: Sequence[bytes]) -> 
         if matches("", validator.tests):
             program = engine.builds.helper(problem, validator)
             calls = (Call(validator.args, {}, stdin=io.BytesIO(data)) for data in inputs)
-            accepts = adapter_for(validator).accepts_input
             outcomes = zip(valid, engine.builds.guess(program, validator, calls), strict=True)
-            valid = [bool(so_far and each and accepts(each.exit_code)) for so_far, each in outcomes]
+            valid = [
+                bool(so_far and each and _accepts(program, validator, each))
+                for so_far, each in outcomes
+            ]
     return valid
+
+
+def _accepts(program: Program, validator: Helper, outcome: Outcome) -> bool:
+    accepted = adapter_for(validator).accepts_input(outcome.exit_code)
+    return accepted and not program.language.lost_a_thread(outcome.stderr)
 
 
 def validators_objection(engine: "Engine", problem: Problem, test: TestCase) -> str | None:
@@ -114,12 +110,12 @@ def validators_objection(engine: "Engine", problem: Problem, test: TestCase) -> 
         if not matches(test.name, validator.tests):
             continue
         program = engine.builds.helper(problem, validator)
-        with text.open_test_file(test.input, problem.raw) as data:
+        with text.open_test_file(test.input, problem) as data:
             outcome = engine.builds.run(program, validator, Call(validator.args, {}, stdin=data))
         with contextlib.closing(outcome):
             if outcome.stopped:
                 raise engine.builds.fault(program, validator, outcome)
-            if not adapter_for(validator).accepts_input(outcome.exit_code):
+            if not _accepts(program, validator, outcome):
                 # A failed assertion is a common way to refuse, so a crash counts as a refusal.
                 said = program.in_users_terms(outcome.stderr or outcome.stdout.read(1000))
                 return f"{validator.path.name}: {shortened(said.strip(), 600) or 'refused'}"
@@ -148,14 +144,15 @@ def answer(engine: "Engine", problem: Problem, reference: Program, test: TestCas
     with contextlib.closing(engine.runner.execute(problem, reference, test)) as run:
         if run.ruling and run.ruling.verdict is Verdict.JE:
             raise JudgeError(run.ruling.message)
-        if run.ruling and run.ruling.verdict is not Verdict.AC:
+        failure = run.ruling or thread_failure(reference, run.outcome)
+        if failure and failure.verdict is not Verdict.AC:
             said = shortened(reference.in_users_terms(run.outcome.stderr), 600)
             error = ReferenceFailedError(
                 f"the reference {reference.names[1]} fails on {test.name or 'this input'}: "
-                f"{run.ruling.verdict}, {run.ruling.message}\n{said}".strip(),
+                f"{failure.verdict}, {failure.message}\n{said}".strip(),
                 "Correct the input, or the reference.",
             )
-            error.verdict = run.ruling.verdict
+            error.verdict = failure.verdict
             raise error
         output = run.output.read()
     if problem.comparison.mode == "exact" and not problem.raw and text.clean(output) != output:

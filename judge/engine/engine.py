@@ -9,7 +9,7 @@ from judge.engine.builds import Builds
 from judge.engine.options import Options
 from judge.engine.pool import Pool
 from judge.engine.runner import Runner
-from judge.engine.scoring import Cutoff, Groups, overall, score_subtasks
+from judge.engine.scoring import Cutoff, Groups, final_verdict, score_subtasks
 from judge.languages.builder import Builder
 from judge.languages.language import Languages, UnknownLanguageError
 from judge.languages.program import Program
@@ -47,7 +47,7 @@ class Engine:
         self.listener = listener
         self.sandbox = Sandbox(options.sandbox, options.workers)
         warm = not options.cold
-        self.builds = Builds(Builder(languages, self.sandbox, warm), self.sandbox, warm)
+        self.builds = Builds(Builder(languages, self.sandbox, warm), self.sandbox, warm, listener)
         self.runner = Runner(self.sandbox, self.builds, warm)
         self.pool = Pool(options.workers)
 
@@ -101,7 +101,7 @@ class Engine:
             expected=str(job.expectation),
         )
         try:
-            language = self.builds.language_of(job.solution)
+            language = self.builds.language_of(problem, job.solution)
             limit = problem.limits_for(language.id).time_s
             result = replace(result, language=language.id, time_limit_s=limit)
             program = self.builds.solution(
@@ -130,7 +130,7 @@ class Engine:
         groups = Groups(job.problem, tests)
         results = self._run_tests(job, program, tests, groups)
         subtasks = score_subtasks(groups, results)
-        verdict = overall(results)
+        verdict = final_verdict(results, subtasks)
         deciding = next(index for index, each in enumerate(results) if each.verdict is verdict)
         if job.explain and verdict.failed:
             results[deciding] = self._explained(job, program, tests[deciding], results[deciding])

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from judge.engine import authoring
-from judge.files import write_atomically
+from judge.files import write_file
 from judge.languages.language import Language
 from judge.languages.sources import CompileError, Sources
 from judge.model.errors import JudgeError, UsageError
@@ -48,12 +48,16 @@ def _recipes(engine: "Engine", problem: Problem) -> dict[str, str]:
         if problem.generate and problem.has_answers:
             reference = authoring.reference_of(problem)
             common.append(
-                identity(builds.sources_of(problem, reference), builds.language_of(reference))
+                identity(
+                    builds.sources_of(problem, reference), builds.language_of(problem, reference)
+                )
             )
         if problem.interactor and problem.checker:
-            common.append(identity(*builds.helper_sources(problem.interactor)))
+            common.append(identity(*builds.helper_sources(problem, problem.interactor)))
         by_path = {each.path: each for each in problem.generate.values()}
-        code = {path: identity(*builds.helper_sources(each)) for path, each in by_path.items()}
+        code = {
+            path: identity(*builds.helper_sources(problem, each)) for path, each in by_path.items()
+        }
     except CompileError as error:
         raise JudgeError(str(error)) from None
     return {
@@ -119,7 +123,7 @@ def _write(
         # Claimed first, so that an interruption never leaves files that look like a person's.
         generated.write_record(problem.tests_folder, {**record, name: ""})
         for path, content in files.items():
-            write_atomically(path, content)
+            write_file(path, content)
         record[name] = _stamp(recipes[name], test)
         generated.write_record(problem.tests_folder, record)
         engine.listener(Advanced())

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 from judge.checking import locate
 from judge.checking.canonical import Source, chunks_of
 from judge.checking.compare import compare
-from judge.checking.protocols import Ruling, adapter_for
+from judge.checking.protocols import Call, Ruling, adapter_for
+from judge.engine import hints
 from judge.engine import limits as limit_rules
 from judge.engine.builds import Builds, shortened
 from judge.languages.program import Program
@@ -46,7 +47,7 @@ class Execution(NamedTuple):
 
 def _file_source(problem: Problem, source: Path | bytes | None) -> Source:
     def chunks() -> Iterator[bytes]:
-        with open_test_file(source, problem.raw) as file:
+        with open_test_file(source, problem) as file:
             yield from chunks_of(file)
 
     return chunks
@@ -130,12 +131,12 @@ class Runner:
         if problem.output_file:
             command = command._replace(collect=(problem.output_file,))
         if problem.input_file:
-            return command._replace(files={problem.input_file: data})
+            return command._replace(files={**command.files, problem.input_file: data})
         return command._replace(stdin=data)
 
     def _run(self, problem: Problem, program: Program, test: TestCase, careful: bool) -> Execution:
         limits = self.limits(problem, program)
-        with open_test_file(test.input, problem.raw) as data:
+        with open_test_file(test.input, problem) as data:
             command = self._command(problem, program, data, self._warm and not careful)
             outcome = self._sandbox.run(command, alone=careful)
         ruling = self._failure(outcome, limits, program)
@@ -177,8 +178,8 @@ class Runner:
             return bool(rulings) and rulings[0].verdict in (Verdict.AC, Verdict.PA)
 
         with (
-            open_test_file(test.input, problem.raw) as data,
-            open_test_file(test.answer, problem.raw) as answer,
+            open_test_file(test.input, problem) as data,
+            open_test_file(test.answer, problem) as answer,
         ):
             call = adapter_for(helper).call(data, answer, None)
             dialogue = self._sandbox.converse(
@@ -207,16 +208,15 @@ class Runner:
                 return Ruling(Verdict.AC, share=1.0), Evidence()
             evidence = Evidence(expected=difference.expected, output=difference.output)
             return Ruling(Verdict.WA, difference.message), evidence
-        checker = self._builds.helper(problem, problem.checker)
-        output.seek(0)
-        with (
-            open_test_file(test.input, problem.raw) as data,
-            open_test_file(test.answer, problem.raw) as expected,
-        ):
-            call = adapter_for(problem.checker).call(data, expected, output)
-            outcome = self._builds.run(checker, problem.checker, call)
-        with contextlib.closing(outcome):
-            return self._builds.ruling(checker, problem.checker, outcome), Evidence()
+        with contextlib.ExitStack() as stack:
+
+            def call(checker: Helper) -> Call:
+                output.seek(0)
+                data = stack.enter_context(open_test_file(test.input, problem))
+                expected = stack.enter_context(open_test_file(test.answer, problem))
+                return adapter_for(checker).call(data, expected, output)
+
+            return self._builds.check(problem, problem.checker, call), Evidence()
 
     def conclude(
         self, problem: Problem, program: Program, test: TestCase, run: Execution
@@ -224,6 +224,10 @@ class Runner:
         ruling, evidence = (
             (run.ruling, Evidence()) if run.ruling else self.check(problem, test, run.output)
         )
+        if ruling.verdict is Verdict.WA and not run.dialogue:
+            ruling = hints.thread_failure(program, run.outcome) or ruling
+        if run.dialogue and problem.interactor and run.ruling:
+            self._builds.warn_of_doubt(problem.interactor, run.ruling)
         if run.outcome.stderr:
             said = shortened(program.in_users_terms(run.outcome.stderr))
             evidence = evidence._replace(stderr=said)

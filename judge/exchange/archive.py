@@ -14,7 +14,7 @@ from pathlib import Path, PurePosixPath
 from judge.model.errors import UsageError
 from judge.model.names import is_clutter
 from judge.workspace.discovery import walk
-from judge.workspace.text import decode_legacy
+from judge.workspace.text import guess_encoding, is_utf8
 
 MOST_BYTES = 8 << 30
 MOST_FILES = 100_000
@@ -26,16 +26,18 @@ OnTrouble = Callable[[str, str], None]
 """Told an entry's name and what is wrong with it. Unless it raises, the entry is left out."""
 
 
-def decode_name(name: bytes) -> str:
+def decode_name(name: bytes, encoding: str | None) -> str:
     """Archivers write names in the system's own encoding, and do not say which that is."""
-    return decode_legacy(name, last_resort="cp437")
+    if is_utf8([name]):
+        return name.decode()
+    return name.decode(encoding or guess_encoding(name, western="cp437"), "replace")
 
 
-def _entry_name(entry: zipfile.ZipInfo) -> str:
+def _entry_name(entry: zipfile.ZipInfo, encoding: str | None) -> str:
     name = entry.filename
     if not entry.flag_bits & _UTF8_NAMES:
         with contextlib.suppress(UnicodeError):  # Python has found a Unicode name elsewhere
-            name = decode_name(name.encode("cp437"))
+            name = decode_name(name.encode("cp437"), encoding)
     return name.replace("\\", "/")
 
 
@@ -53,6 +55,7 @@ def unpack(
     source: Path,
     folder: Path,
     on_trouble: OnTrouble,
+    encoding: str | None,
     most_files: int = MOST_FILES,
     most_bytes: int = MOST_BYTES,
 ) -> None:
@@ -68,7 +71,7 @@ def unpack(
         )
         links = {}
         for entry in entries:
-            name = _entry_name(entry)
+            name = _entry_name(entry, encoding)
             path = folder / name
             if name.startswith("/") or ".." in PurePosixPath(name).parts or name[1:3] == ":/":
                 on_trouble(name, "leads out of the archive")
@@ -109,6 +112,8 @@ def _check_contents(source: Path, root: Path) -> None:
         folders[:] = [name for name in folders if not is_clutter(name)]
     size = 0
     for count, name in enumerate(walk(root), 1):  # follows links, as a copy would
+        if not (root / name).exists() and (root / name).with_name("build").is_file():
+            continue  # a link to what the script will make
         if not (root / name).is_file():
             raise UsageError(f"{name} is not a plain file", "Remove it, or mend the link.", source)
         size += (root / name).stat().st_size
@@ -121,7 +126,7 @@ def visible_entries(folder: Path) -> list[Path]:
 
 
 @contextlib.contextmanager
-def opened(source: Path) -> Iterator[Path]:
+def opened(source: Path, encoding: str | None) -> Iterator[Path]:
     """The package as a folder in which every link stays inside."""
     if not source.exists():
         raise UsageError("no such file or folder", "Check the path.", source)
@@ -133,6 +138,6 @@ def opened(source: Path) -> Iterator[Path]:
         root = source.resolve()
         if not source.is_dir():
             root = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="judge-"))).resolve()
-            unpack(source, root, refuse)
+            unpack(source, root, refuse, encoding)
         _check_contents(source, root)
         yield root

@@ -91,4 +91,4 @@ class Draft:
         """Writes the spec, and reads the problem back as any command would."""
         spec = {key: self.spec[key] for key in KEYS if self.spec.get(key) not in (None, "", [], {})}
         (self.folder / workspace.SPEC).write_text(nodes.dump(spec) if spec else "", "utf-8")
-        return workspace.load(self.id, self.root, self.languages.by_id)
+        return workspace.load(self.id, self.root, self.languages.by_id, self.languages.encoding)

@@ -132,7 +132,9 @@ class _Exporter:
         first = next(iter(helpers.values()))
         folder = self._folder / "output_validators"
         if first.protocol == "kattis" and not scored and not first.args:
-            write_program(folder, first.path.name, self._engine.builds.helper_sources(first)[0])
+            write_program(
+                folder, first.path.name, self._engine.builds.helper_sources(problem, first)[0]
+            )
         else:
             write_adapted(folder / legal_name(first.path.stem), self._engine, problem, helpers)
 
@@ -156,7 +158,7 @@ class _Exporter:
                         )
                         continue
                     with (
-                        text.open_test_file(source, problem.raw) as file,
+                        text.open_test_file(source, problem) as file,
                         target.open("wb") as copy,
                     ):
                         shutil.copyfileobj(file, copy)

@@ -46,7 +46,7 @@ def write_adapted(
     """The helpers, by what each is for, behind one program that speaks the Kattis protocol."""
     settings = {}
     for role, helper in roles.items():
-        sources, language = engine.builds.helper_sources(helper)
+        sources, language = engine.builds.helper_sources(problem, helper)
         write_files(folder / role, sources.files)
         values = {
             "program": os.path.basename(language.program[0]),

@@ -56,8 +56,12 @@ def import_problem(source: Path, root: Path, problem_id: str | None, engine: Eng
     own_name = source.resolve().name if source.is_dir() else source.stem
     problem_id = safe_id(own_name.partition("$")[0]) if problem_id is None else problem_id
     store.check_new_id(root, problem_id)
-    with archive.opened(source) as top, store.new_problem(root, problem_id) as draft_root:
-        draft = Draft(draft_root, problem_id, engine.builds.builder.languages)
+    languages = engine.builds.builder.languages
+    with (
+        archive.opened(source, languages.encoding) as top,
+        store.new_problem(root, problem_id) as draft_root,
+    ):
+        draft = Draft(draft_root, problem_id, languages)
         try:
             folder, kind, read = _recognise(top)
             read(folder, draft, engine)

@@ -6,14 +6,14 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 from judge.engine.engine import Engine
 from judge.languages.sources import CompileError
 from judge.model.errors import JudgeError
 from judge.model.problem import Helper, Problem, TestCase
 from judge.workspace.discovery import walk
-from judge.workspace.text import CHUNK, open_test_file
+from judge.workspace.text import CHUNK, open_raw
 
 
 class Bundle(NamedTuple):
@@ -34,8 +34,7 @@ class Bundle(NamedTuple):
 
 
 def _chunks(source: Path | bytes) -> Iterator[bytes]:
-    file: BinaryIO
-    with open_test_file(source, raw=True) as file:
+    with open_raw(source) as file:
         while chunk := file.read(CHUNK):
             yield chunk
 
@@ -55,16 +54,17 @@ def pack(engine: Engine, problem: Problem) -> Bundle:
         if program is None:
             return None
         name = f"{role}/{program.path.name}"
-        if program.path.is_dir():
-            return program._replace(path=folder(name, program.path))
         try:
-            sources, _ = engine.builds.helper_sources(program)
+            sources, _ = engine.builds.helper_sources(problem, program)
         except CompileError as error:
             raise JudgeError(str(error)) from None
-        files.update(
-            {f"{role}/{n}": text for n, text in sources.files.items() if n != sources.main}
-        )
-        return program._replace(path=file(name, program.path))
+        is_folder = program.path.is_dir()
+        for part, content in sources.files.items():
+            if is_folder:
+                file(f"{name}/{part}", content)
+            else:
+                file(name if part == sources.main else f"{role}/{part}", content)
+        return program._replace(path=Path(name))
 
     tests = tuple(
         TestCase(
@@ -75,7 +75,7 @@ def pack(engine: Engine, problem: Problem) -> Bundle:
         for number, test in enumerate(problem.tests)
     )
     kept = ("limits", "language_limits", "comparison", "raw", "input_file", "output_file")
-    kept_too = ("overrides", "scoring", "subtasks")
+    kept_too = ("encoding", "overrides", "scoring", "subtasks")
     portable = Problem(
         problem.id,
         Path("tests"),

@@ -11,6 +11,7 @@ from judge.grading.gradebook import Gradebook
 from judge.grading.graders import Graders, Task
 from judge.grading.roster import Handin, printable
 from judge.languages.language import UnknownLanguageError
+from judge.languages.named_files import Scope
 from judge.languages.sources import CompileError
 from judge.model.errors import UsageError
 from judge.model.events import Advanced, Stage
@@ -57,7 +58,8 @@ class Grading(NamedTuple):
     def _task(self, handin: Handin) -> Task | None:
         """None if there is nothing to run; then the row is written here."""
         problem = self.problems[handin.problem]
-        name = printable(handin.path.name) if handin.path else ""
+        encoding = problem.encoding
+        name = printable(handin.path.name, encoding) if handin.path else ""
         result = SolutionResult(
             problem.id, name, "", Verdict.SKIP, 0, problem.max_score, handin.reason
         )
@@ -66,9 +68,9 @@ class Grading(NamedTuple):
             solution = Solution(name, handin.path)
             builds = self.engine.builds
             try:
-                language = builds.language_of(solution)
+                language = builds.language_of(problem, solution)
                 result = replace(result, language=language.id)
-                sources = builds.sources_of(problem, solution)
+                sources = builds.sources_of(problem, solution, Scope(handin.folder))
                 detect = builds.builder.languages.detect
                 languages = [
                     language,
@@ -84,7 +86,9 @@ class Grading(NamedTuple):
                 ids = tuple(each.id for each in languages)
                 return Task(handin.student, problem.id, name, ids, sources, fingerprint)
             except CompileError as error:
-                result = replace(result, verdict=Verdict.CE, message=printable(str(error)))
+                result = replace(
+                    result, verdict=Verdict.CE, message=printable(str(error), encoding)
+                )
             except UnknownLanguageError as error:
                 result = replace(result, message=f"{error.problem}: {name}")
             except UsageError as error:  # a missing toolchain is not the student's fault

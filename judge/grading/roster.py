@@ -28,6 +28,8 @@ class Handin(NamedTuple):
     path: Path | None
     reason: str = ""
     """Why there is nothing to judge."""
+    folder: Path | None = None
+    """The student's own folder, from which the files that the program names may come."""
 
 
 def _folded(name: str) -> str:
@@ -38,9 +40,9 @@ def _stem(path: Path) -> str:
     return path.name if path.is_dir() else path.stem
 
 
-def printable(name: str) -> str:
+def printable(name: str, encoding: str | None) -> str:
     """macOS stores Hangul decomposed, and a name on disk need not be UTF-8 at all."""
-    return unicodedata.normalize("NFC", archive.decode_name(os.fsencode(name)))
+    return unicodedata.normalize("NFC", archive.decode_name(os.fsencode(name), encoding))
 
 
 def _without_copies(paths: list[Path]) -> list[Path]:
@@ -66,6 +68,7 @@ class Roster:
         self._by_name_only = by_name_only
         self._languages = languages
         self._temporary = temporary
+        self._encoding = languages.encoding
 
     def read(self, source: Path, ignored: Path, listener: Listener) -> list[Handin]:
         if not source.exists():
@@ -74,7 +77,9 @@ class Roster:
         folder = source.resolve()
         if not source.is_dir():
             folder = Path(tempfile.mkdtemp(dir=self._temporary))
-            archive.unpack(source, folder, lambda *each: troubles.append(each), _CLASS_FILES)
+            archive.unpack(
+                source, folder, lambda *each: troubles.append(each), self._encoding, _CLASS_FILES
+            )
         for name, trouble in troubles:
             listener(Notice(f"warning: {name} {trouble}, and was left out"))
         if folder == ignored:
@@ -86,7 +91,7 @@ class Roster:
         students: dict[str, list[Path]] = {}
         for entry in entries:
             if self._could_be_student(entry):
-                students.setdefault(printable(_stem(entry)), []).append(entry)
+                students.setdefault(printable(_stem(entry), self._encoding), []).append(entry)
             else:
                 listener(Notice(f"warning: {entry.name} is no student's, and was left out"))
         if not students:
@@ -154,6 +159,7 @@ class Roster:
                     path,
                     folder,
                     lambda name, trouble: troubles.append(f"{name} {trouble}"),
+                    self._encoding,
                     _STUDENT_FILES,
                     _STUDENT_BYTES,
                 )
@@ -169,6 +175,18 @@ class Roster:
             map(self._is_source, map(Path, walk(folder)))
         )
 
+    def _own(self, file: Path, entries: list[Path]) -> Path | None:
+        """Returns the student's folder, or unpacked zip, that holds the file."""
+        inner = self._temporary / "inner"
+        return next(
+            (
+                up
+                for up in (file, *file.parents)
+                if up.is_dir() and (up in entries or up.parent == inner)
+            ),
+            None,
+        )
+
     def _handins(self, student: str, entries: list[Path]) -> Iterator[Handin]:
         troubles: list[str] = []
         files = [file for entry in entries for file in self._contents(entry, troubles)]
@@ -178,11 +196,9 @@ class Roster:
             pools = [named] if self._by_name_only else [named, unnamed]
             usable = ([f for f in pool if f.is_dir() or self._is_source(f)] for pool in pools)
             candidates = _without_copies(next(filter(None, usable), []))
-            listed = ", ".join(
-                printable(file.name) for file in (candidates or pools[-1] or files)[:6]
-            )
+            listed = ", ".join(file.name for file in (candidates or pools[-1] or files)[:6])
             if len(candidates) == 1:
-                yield Handin(student, problem, candidates[0])
+                yield Handin(student, problem, candidates[0], "", self._own(candidates[0], entries))
                 continue
             if candidates:
                 reason = f"several candidate files: {listed}"
@@ -190,4 +206,5 @@ class Roster:
                 reason = f"unknown language: {listed}"
             else:
                 reason = f"no file for {problem}" + (f"; found {listed}" if listed else "")
-            yield Handin(student, problem, None, "; ".join([reason, *map(printable, troubles[:3])]))
+            reason = "; ".join([reason, *troubles[:3]])
+            yield Handin(student, problem, None, printable(reason, self._encoding))

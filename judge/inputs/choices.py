@@ -7,9 +7,25 @@ printed, whatever rules it keeps.
 import contextlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, pairwise
+from typing import NamedTuple
 
-from judge.engine.authoring import Generated
 from judge.inputs.search import OutOfBudgetError, chunks, lower
+
+
+class Choice(NamedTuple):
+    """One random choice of a generator: a value below `bound`, asked for on `line`."""
+
+    value: int
+    bound: int
+    line: int
+
+
+class Generated(NamedTuple):
+    data: bytes
+    choices: tuple[Choice, ...] = ()
+    guessed: bool = False
+    """If so, an ordinary run must bear it out before anything is made of it."""
+
 
 FirstFailing = Callable[[Iterable[Sequence[int]], Generated], tuple[int, Generated] | None]
 """Replays each list in order; gives the first outcome that is simpler than the given and fails."""

@@ -110,6 +110,7 @@ class Builder:
             readable,
             (("PYTHONPATH", includes),) if includes and language.kind == "python" else (),
             key.sanitized,
+            {name: sources.files[name] for name in sources.data},
         )
 
     def _readable_for(self, language: Language, secrets: Secrets) -> tuple[str, ...]:

@@ -12,14 +12,16 @@ from judge.model.names import is_clutter
 from judge.model.units import parse_bytes
 from judge.workspace import nodes
 from judge.workspace.discovery import walk
-from judge.workspace.nodes import Node
+from judge.workspace.nodes import Fields, Node
+from judge.workspace.text import parse_encoding
 
 PLACEHOLDER = re.compile(r"\{(\w+)(?:\*(\d+(?:\.\d+)?))?\}")
 _PLACEHOLDERS = (
     *("program", "flags", "includes", "sources", "main", "build", "header", "syntax_check"),
-    *("memory_mib", "stack_kib"),
+    *("memory_mib", "heap_mib", "stack_kib"),
 )
 SCRIPTS = ("build", "run")
+_STANDARD_FLAGS = ("-std", "--std", "-ansi", "--edition")
 _KINDS = ("plain", "script", "python", "c", "jvm", "scripts")
 
 
@@ -34,6 +36,10 @@ class Language(NamedTuple):
     readable: tuple[str, ...] = ()
     kind: str = "plain"
     flags: tuple[str, ...] = ()
+    standards: tuple[str, ...] = ()
+    """Flags for newer standards than that of `flags`, the newest first."""
+    include_path: tuple[Path, ...] = ()
+    """Further folders from which the headers that a program names are copied."""
     compile: tuple[str, ...] = ()
     precompile: tuple[str, ...] = ()
     fast_flags: tuple[str, ...] = ()
@@ -44,21 +50,28 @@ class Language(NamedTuple):
     baseline: int = 0
     out_of_memory: str = ""
     uncaught: str = ""
+    uncaught_in_thread: str = ""
     hello: str = ""
 
     @property
     def header_folders(self) -> list[Path]:
         """Those that the flags name, which count like `include:` folders."""
-        return [
-            Path(each)
-            for each in re.findall(r"\0-(?:I|isystem)\0?(/[^\0]*)", "\0".join(("", *self.flags)))
-        ]
+        return [Path(each) for each in _named_folders(self.flags) if os.path.isabs(each)]
 
     def ran_out_of_memory(self, stderr: str) -> bool:
         return bool(self.out_of_memory and re.search(self.out_of_memory, stderr, re.MULTILINE))
 
     def died_of_exception(self, stderr: str) -> bool:
         return bool(self.uncaught and re.search(self.uncaught, stderr, re.MULTILINE))
+
+    def lost_a_thread(self, stderr: bytes) -> bool:
+        """Says whether an exception ended a thread, which leaves the exit code as it is."""
+        pattern = self.uncaught_in_thread
+        return bool(stderr and pattern and re.search(pattern.encode(), stderr, re.MULTILINE))
+
+
+def _named_folders(flags: tuple[str, ...]) -> list[str]:
+    return re.findall(r"\0-(?:I|isystem|iquote)\0?([^\0]+)", "\0".join(("", *flags)))
 
 
 def _words(node: Node) -> tuple[str, ...]:
@@ -89,9 +102,10 @@ def _pattern(node: Node) -> str:
 _READERS: Mapping[str, Callable[[Node], Any]] = {
     **dict.fromkeys(("name", "install", "hello"), Node.text),
     **dict.fromkeys(("program", "readable"), Node.texts),
-    **dict.fromkeys(("version", "locate", "flags", "fast_flags", "sanitize_flags"), _words),
+    **dict.fromkeys(("version", "locate", "standards"), _words),
+    **dict.fromkeys(("flags", "fast_flags", "sanitize_flags"), _words),
     **dict.fromkeys(("compile", "precompile", "run"), _template),
-    **dict.fromkeys(("out_of_memory", "uncaught"), _pattern),
+    **dict.fromkeys(("out_of_memory", "uncaught", "uncaught_in_thread"), _pattern),
     "extensions": lambda node: tuple("." + each.lstrip(".") for each in _words(node)),
     "kind": lambda node: node.choice(_KINDS),
     "env": lambda node: tuple((name, each.text()) for name, each in node.mapping().items()),
@@ -105,6 +119,8 @@ class Languages(NamedTuple):
     by_id: Mapping[str, Language]
     """Those from `judge.yaml` that claim extensions come first."""
     includes: tuple[Path, ...] = ()
+    encoding: str | None = None
+    """That of the user's files which are not UTF-8, if it is stated."""
 
     def named(self, name: str) -> Language:
         for language in self.by_id.values():
@@ -163,6 +179,8 @@ def _read_entries(entries: Node, known: dict[str, Language]) -> dict[str, Langua
             base = model._replace(id=language_id, name=language_id, extensions=())
         changes = {key: _READERS[key](node) for key, node in fields.items()}
         changes["env"] = tuple({**dict(base.env), **dict(changes.get("env", ()))}.items())
+        if any(flag.startswith(_STANDARD_FLAGS) for flag in changes.get("flags", ())):
+            changes.setdefault("standards", ())
         language = base._replace(**changes)
         if not language.run:
             fix = f"Add 'run: ...', or change a known language. {suggest(language_id, known)}"
@@ -175,21 +193,44 @@ def _read_entries(entries: Node, known: dict[str, Language]) -> dict[str, Langua
     return known
 
 
-def load_languages(workspace: Path | None) -> Languages:
+def load_languages(workspace: Path | None, encoding: str | None = None) -> Languages:
+    """Reads the built-in languages and the workspace's settings. `encoding` overrides its own."""
     languages = _read_entries(nodes.load(_BUILT_IN), {})
-    if workspace is None or not (workspace / "judge.yaml").exists():
-        return Languages(languages)
-    settings = nodes.load(workspace / "judge.yaml").fields(("languages", "include"))
+    folder, settings = workspace or Path(), Fields()
+    if workspace and (workspace / "judge.yaml").exists():
+        settings = nodes.load(workspace / "judge.yaml").fields(("languages", "include", "encoding"))
     includes = []
     for node in settings.entries("include"):
-        folder = workspace / os.path.expanduser(node.text())
-        if not os.path.isdir(folder):
+        library = folder / os.path.expanduser(node.text())
+        if not os.path.isdir(library):
             fix = "Give a folder, relative to judge.yaml."
             raise node.error(f"there is no folder '{node.text()}'", fix)
-        includes.append(folder.resolve())
+        includes.append(library.resolve())
     if "languages" in settings:
         languages = _read_entries(settings["languages"], languages)
-    return Languages(languages, tuple(includes))
+    return Languages(
+        {name: _with_include_path(each, folder) for name, each in languages.items()},
+        tuple(includes),
+        encoding or settings.parse("encoding", parse_encoding, None),
+    )
+
+
+def _with_include_path(language: Language, workspace: Path) -> Language:
+    """Adds the folders that relative flags and the compiler's usual variables name."""
+    if language.kind != "c":
+        return language
+    flagged = (each for each in _named_folders(language.flags) if not os.path.isabs(each))
+    folders = [workspace / os.path.expanduser(each) for each in flagged]
+    system = []
+    for name in ("CPATH", "C_INCLUDE_PATH" if language.id == "c" else "CPLUS_INCLUDE_PATH"):
+        listed = dict(language.env).get(name) or os.environ.get(name, "")
+        entries = list(filter(None, listed.split(os.pathsep)))
+        folders += (Path(each) for each in entries if not each.startswith("/usr/"))
+        # The compiler may read these by itself, and their headers often build on its own.
+        if public := os.pathsep.join(each for each in entries if each.startswith("/usr/")):
+            system.append((name, public))
+    env = tuple({**dict(system), **dict(language.env)}.items())
+    return language._replace(include_path=tuple(each.resolve() for each in folders), env=env)
 
 
 def expand(template: tuple[str, ...], values: Mapping[str, Any]) -> tuple[str, ...]:

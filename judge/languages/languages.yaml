@@ -28,6 +28,7 @@ python:
   warm: true
   out_of_memory: '^(\S*\.)?_?(Array)?MemoryError\b'
   uncaught: 'Traceback \(most recent call last\):\n  File "'
+  uncaught_in_thread: '^(Exception in thread .*:|(Exception ignored|Unhandled exception) in thread .*)\nTraceback '
   hello: print("ok")
 
 pypy:
@@ -61,6 +62,7 @@ cpp:
   program: [g++, c++, clang++]
   install: apt install g++
   flags: -O2 -std=gnu++20
+  standards: -std=gnu++2c -std=gnu++2b
   compile: "{program} -DONLINE_JUDGE {flags} -pipe -pthread -I. {includes} {sources} -o main"
   # Loading libstdc++ doubles a short run. Linking libc in too would let a global replace its names.
   fast_flags: -static-libstdc++ -static-libgcc
@@ -90,6 +92,7 @@ java:
   baseline: 50
   out_of_memory: 'java\.lang\.OutOfMemoryError'
   uncaught: 'Exception in thread "|^Error: (Could not|Unable to|Main method)'
+  uncaught_in_thread: 'Exception in thread "|^Exception: .* thrown from the UncaughtExceptionHandler'
   hello: |
     public class Main {
       public static void main(String[] args) { System.out.println("ok"); }
@@ -113,10 +116,12 @@ rust:
   program: [rustc]
   install: apt install rustc, or use rustup
   locate: [--print, sysroot]
-  flags: -O --edition 2021
+  flags: -O --edition=2021
+  standards: --edition=2024
   compile: "{program} --cfg ONLINE_JUDGE {flags} {main} -o main"
   run: "{build}/main"
   out_of_memory: '^memory allocation of \d+ bytes failed'
+  uncaught_in_thread: "^thread '.*' (\\(\\d+\\) )?panicked at "
   hello: |
     fn main() { println!("ok"); }
 

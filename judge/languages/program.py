@@ -1,11 +1,13 @@
 """A built program, and the command that runs it."""
 
+import io
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from judge.languages.cache import Entry
 from judge.languages.language import Language, expand
+from judge.languages.named_files import UP
 from judge.languages.toolchain import Toolchain
 from judge.model.units import MIB
 from judge.sandbox.command import Caps, Command
@@ -29,6 +31,7 @@ def make_command(
         "program": toolchain.program,
         "flags": language.flags,
         "memory_mib": max(16, caps.memory_bytes // MIB),
+        "heap_mib": max(20, (caps.memory_bytes - language.baseline) // MIB),
         "stack_kib": max(1024, min(caps.stack_bytes // 1024, 1 << 20)),
         **values,
     }
@@ -51,13 +54,17 @@ class Program:
     readable: tuple[str, ...]
     env: tuple[tuple[str, str], ...] = ()
     sanitized: bool = False
+    data: Mapping[str, bytes] = field(default_factory=dict)
+    """The files that it finds in its working folder."""
     _commands: dict[Caps, Command] = field(default_factory=dict)
 
     def command(self, caps: Caps, args: Sequence[str] = (), warm: bool = True) -> Command:
         if caps not in self._commands:
             self._commands[caps] = self._make_command(caps)
         command = self._commands[caps]
-        return command._replace(argv=(*command.argv, *args), warm=warm and command.warm)
+        files = {name: io.BytesIO(content) for name, content in self.data.items()}
+        argv = (*command.argv, *args)
+        return command._replace(argv=argv, warm=warm and command.warm, files=files)
 
     def _make_command(self, caps: Caps) -> Command:
         folder = self.entry.files
@@ -80,5 +87,6 @@ def in_users_terms(message: bytes, names: tuple[str, str]) -> str:
     """Decodes what a program said, with its source's name as the user knows it."""
     text = message.decode(errors="backslashreplace")
     text = re.sub(r"""/[^\s"'(]*/(?:judge-\w{16}/program\d|builds/[\w-]+/files)/""", "", text)
+    text = re.sub(rf"(?:\./)?\b{UP}/", "../", text)
     own = rf"(?<![\w/.-])(?:\./)?{re.escape(names[0])}\b"
     return re.sub(own, lambda _: names[1], text)

@@ -2,18 +2,19 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+import shlex
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.languages.language import SCRIPTS, Language
+from judge.languages import supplied as joining
+from judge.languages.language import SCRIPTS, Language, Languages
+from judge.languages.named_files import HEADERS, Scope, Search, included_names, unconditional
+from judge.languages.supplied import is_entry
 from judge.workspace import text
 from judge.workspace.discovery import walk
 
-_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".inc", ".tcc")
 _LARGEST_BYTES = 64 << 20
-_INCLUDE = rb'(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n\0]{1,200})[">]'
-_IMPORT = rb"(?m)(?:^|[;:])[ \t]*(?:from|import)[ \t]+([\w., \t]{1,500})"
 
 
 class CompileError(Exception):
@@ -29,6 +30,10 @@ class Sources(NamedTuple):
     """What the user calls the main file."""
     shown: str = ""
     """The file that goes by that name, if `main` is only a wrapper."""
+    data: tuple[str, ...] = ()
+    """The files that it finds in its working folder when it runs."""
+    guessed: tuple[tuple[str, str], ...] = ()
+    """The files that are not UTF-8, each with the encoding that it was taken to have, if any."""
 
     @property
     def names(self) -> tuple[str, str]:
@@ -36,40 +41,73 @@ class Sources(NamedTuple):
 
 
 def gather(
-    path: Path, language: Language, supplied: Path | None = None, is_helper: bool = False
+    path: Path,
+    language: Language,
+    languages: Languages,
+    scope: Scope,
+    supplied: Path | None = None,
+    is_helper: bool = False,
 ) -> Sources:
     """A single file is given a fixed name, so that its own never changes its verdict."""
+    reader = _Reader(language, languages.encoding)
+    real = path.resolve()
+    folder = real if path.is_dir() else real.parent
+    search = Search(folder, scope, language.include_path, languages.includes, reader.source)
     if path.is_dir():
-        files = _read_folder(path, language)
-        named = [
-            n for n in files if Path(n).with_suffix("") == Path(path.name) and _is_unit(n, language)
-        ]
-        main = named[0] if named and not any(map(_is_entry, files)) else ""
+        own = reader.folder(path)
+        named = [n for n in own if Path(n).with_suffix("") == Path(path.name)]
+        named = [name for name in named if _is_unit(name, language)]
+        main = named[0] if named and not any(map(is_entry, own)) else ""
+        files, shown = own, ""
     else:
-        content = _read(path, language)
-        main = _fixed_name(path, content, language)
-        files = {**_companions(path, content, language, is_helper), main: content}
-    if supplied:
-        folders = (supplied / language.id, supplied / language.kind, supplied / "default")
-        extra = next((_read_folder(each, language) for each in folders if each.is_dir()), {})
-        if extra and not path.is_dir():
-            files, main = _join_supplied(files, main, path.name, extra, language), ""
-        files.update(extra)
-    units = tuple(sorted(name for name in files if _is_unit(name, language) or name == main))
+        content = reader.source(path)
+        files = search.imported_by(content, real) if language.kind == "python" else {}
+        main = shown = _fixed_name(path, content, language)
+        if main in files or (language.kind == "c" and main in included_names(content)):
+            main = shown = f"_{main}"
+        own = {main: content}
+
+    extra = _supplied_files(supplied, language, reader)
+    if extra and not path.is_dir():
+        sources = {name: each for name, each in extra.items() if _is_unit(name, language)}
+        shown, main = joining.join(content, main, path.name, sources, language)
+        own = {shown: content}
+    files = {**files, **own, **extra}
+    units = {name for name in (*own, *extra) if _is_unit(name, language) or name == shown}
+    if language.kind == "c":
+        files = search.with_includes(files)
+        units -= _always_included(files) if len(units) > 1 else set()
     if not units:
         raise CompileError(f"there is no {language.name} source in {path.name}")
-    name = path.name if main and not path.is_dir() else ""
-    main = main or _entry(units, files, language)
-    return Sources(files, main, units, name or main)
+    main = main or _entry(tuple(sorted(units)), files, language)
+    data = (*(own if is_helper and path.is_dir() else ()), *extra)
+    return Sources(
+        files,
+        main,
+        tuple(sorted(units)),
+        path.name if shown else main,
+        shown,
+        tuple(name for name in data if not _is_source(name, language)),
+        tuple(reader.guessed.items()),
+    )
 
 
-def _join_supplied(
-    files: dict[str, bytes], main: str, name: str, extra: Mapping[str, bytes], language: Language
+def _supplied_files(
+    supplied: Path | None, language: Language, reader: "_Reader"
 ) -> dict[str, bytes]:
-    """Supplied files may call the solution by its own name, and may bring their own main file."""
-    if main in extra or any(_is_entry(each) for each in extra if _is_unit(each, language)):
-        files[name if name not in extra else f"solution{Path(main).suffix}"] = files.pop(main)
-    return files
+    names = (language.id, language.kind, "default") if supplied else ()
+    folders = (supplied / name for name in names if supplied)
+    return next((reader.folder(each) for each in folders if each.is_dir()), {})
+
+
+def _always_included(files: Mapping[str, bytes]) -> set[str]:
+    """Returns the C files that another includes, which must not be compiled a second time."""
+    return {
+        os.path.normpath(os.path.join(os.path.dirname(name), included))
+        for name, content in files.items()
+        if not name.endswith(HEADERS) and b"include" in content
+        for included in included_names(unconditional(content))
+    }
 
 
 def _is_unit(name: str, language: Language) -> bool:
@@ -82,13 +120,13 @@ def _is_unit(name: str, language: Language) -> bool:
     return extension in known or (extension != ".C" and extension.lower() in known)
 
 
-def _is_entry(name: str) -> bool:
-    return Path(name).stem.lower() in ("main", "__main__")
+def _is_source(name: str, language: Language) -> bool:
+    return _is_unit(name, language) or name.endswith(HEADERS)
 
 
 def _entry(units: tuple[str, ...], files: Mapping[str, bytes], language: Language) -> str:
     by_depth = sorted(units, key=lambda name: name.count("/"))
-    named = sorted(filter(_is_entry, by_depth), key=lambda name: name != "__main__.py")
+    named = sorted(filter(is_entry, by_depth), key=lambda name: name != "__main__.py")
     if named or len(units) == 1 or language.kind in ("c", "jvm"):
         return (named or by_depth)[0]
     # Failing a name, the main file is the only one that no other mentions.
@@ -117,72 +155,51 @@ def _fixed_name(path: Path, content: bytes, language: Language) -> str:
     return "main" + (extension or next(iter(language.extensions), path.suffix))
 
 
-def _read(path: Path, language: Language | None) -> bytes:
-    if not path.is_file() or path.stat().st_size > _LARGEST_BYTES:
-        raise CompileError(f"{path.name} is not a plain file of at most 64 MiB")
-    content = text.read_file(path)
-    return _as_utf8(text.clean(content), language) if language else content
+class _Reader:
+    """Reads one program's files, and remembers those whose encoding nobody stated."""
 
+    def __init__(self, language: Language, encoding: str | None) -> None:
+        self._language = language
+        self._encoding = encoding
+        self._size = 0
+        self.guessed: dict[str, str] = {}
 
-def _read_folder(folder: Path, language: Language) -> dict[str, bytes]:
-    files = {}
-    root = folder.resolve()
-    size = 0
-    for name in walk(folder):
-        # A link out of the folder could hand the program an answer.
-        if not (folder / name).resolve().is_relative_to(root):
-            raise CompileError(f"{name} is a link that leaves the program's folder")
-        is_source = _is_unit(name, language) or name.endswith(_HEADERS)
-        files[name] = _read(folder / name, language if is_source else None)
-        size += len(files[name]) + 4096
-        if size > _LARGEST_BYTES:
-            raise CompileError(f"{folder.name} holds more than 64 MiB")
-    return files
+    def _bytes(self, path: Path) -> bytes:
+        if not path.is_file():
+            raise CompileError(f"{path.name} is not a plain file")
+        self._size += path.stat().st_size + 4096
+        if self._size > _LARGEST_BYTES:
+            raise CompileError(f"with {path.name}, the program's files hold more than 64 MiB")
+        return text.read_file(path)
 
+    def source(self, path: Path) -> bytes:
+        content = text.clean(self._bytes(path))
+        python = self._language.kind == "python"
+        declared = python and re.match(rb"(.*\n)?[ \t]*#.*coding[:=](?!\s*utf)", content)
+        if declared or text.is_utf8([content]):
+            return content
+        if self._encoding:
+            return b"".join(text.transcoded([content], self._encoding, path))
+        if self._language.kind == "c":
+            # C takes any bytes, but half of a GBK character can be a backslash that joins lines.
+            self.guessed[path.name] = ""
+            return re.sub(rb"(?m)(?<=[\x81-\xfe]\\)[ \t]*$", b".", content)
+        guess = self.guessed[path.name] = text.guess_encoding(content)
+        return content.decode(guess, errors="replace").encode()
 
-def _mentioned(content: bytes, folder: str, language: Language, root: Path) -> Iterator[str]:
-    """Paths, relative to `root`, that a source may mean by its includes or imports."""
-    if language.kind == "c":
-        names = map(os.fsdecode, re.findall(_INCLUDE, content))
-        yield from (os.path.join(folder, name) for name in names if name.endswith(_HEADERS))
-        return
-    for module in re.findall(r"\w{1,200}", os.fsdecode(b" ".join(re.findall(_IMPORT, content)))):
-        yield f"{module}.py"
-        if os.path.isdir(root / module):
-            yield from (f"{module}/{name}" for name in walk(root / module) if name.endswith(".py"))
-
-
-def _companions(
-    path: Path, content: bytes, language: Language, is_helper: bool
-) -> dict[str, bytes]:
-    """Headers beside a source that it names; for a problem's own programs, Python modules too."""
-    if not (language.kind == "c" or (language.kind == "python" and is_helper)):
-        return {}
-    root = path.parent.resolve()
-    found: dict[str, bytes] = {}
-    waiting = [("", content)]
-    while waiting:
-        folder, content = waiting.pop()
-        for name in map(os.path.normpath, _mentioned(content, folder, language, root)):
-            file = root / name
-            new = name not in found and name != path.name and not name.startswith(("/", ".."))
-            if new and os.path.isfile(file) and (is_helper or file.resolve() == file):
-                found[name] = _read(file, language)
-                waiting.append((os.path.dirname(name), found[name]))
-    return found
-
-
-def _as_utf8(source: bytes, language: Language) -> bytes:
-    """Makes a source in a legacy encoding, such as CP949 or GBK, mean what it meant."""
-    try:
-        source.decode()
-    except UnicodeDecodeError:
-        pass
-    else:
-        return source
-    if language.kind == "c":
-        # C takes any bytes, but half of a GBK character can be a backslash that joins two lines.
-        return re.sub(rb"(?m)(?<=[\x81-\xfe]\\)[ \t]*$", b".", source)
-    if language.kind == "python" and re.match(rb"(.*\n)?[ \t]*#.*coding[:=](?!\s*utf)", source):
-        return source
-    return text.decode_legacy(source, last_resort="latin-1").encode()
+    def folder(self, folder: Path) -> dict[str, bytes]:
+        files = {}
+        root = folder.resolve()
+        for name in walk(folder):
+            path = folder / name
+            # A link out of the folder could hand the program an answer.
+            if not path.resolve().is_relative_to(root):
+                raise CompileError(f"{name} is a link that leaves the program's folder")
+            if name == "run" and not path.exists():  # a link to what `build` will make
+                target = shlex.quote(str(path.resolve().relative_to(root)))
+                files[name] = os.fsencode(f'#!/bin/sh\nexec "$(dirname "$0")"/{target} "$@"\n')
+            elif _is_source(name, self._language):
+                files[name] = self.source(path)
+            else:
+                files[name] = self._bytes(path)
+        return files

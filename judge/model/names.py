@@ -1,8 +1,11 @@
 """How names of tests and solutions are ordered and matched."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from typing import TypeVar
+
+T = TypeVar("T")
 
 _DIGITS = re.compile(r"([0-9]{1,200})")
 
@@ -26,6 +29,13 @@ def matches(name: str, globs: Iterable[str]) -> bool:
     return any(name == glob or _compiled(glob).match(name) for glob in globs)
 
 
+def best_match(name: str, by_glob: Mapping[str, T]) -> T | None:
+    """Returns the value under this very name or, failing that, under the first glob that fits."""
+    if name in by_glob:
+        return by_glob[name]
+    return next((value for glob, value in by_glob.items() if matches(name, [glob])), None)
+
+
 @lru_cache(maxsize=4096)
 def _compiled(glob: str) -> re.Pattern[str]:
     import fnmatch
@@ -37,7 +47,9 @@ def is_clutter(name: str) -> bool:
     """Whether a file or folder is one that editors, systems and archivers leave behind."""
     return (
         name.startswith((".", "~$"))
-        or name.endswith(("~", ".swp", ".bak", ".orig", ".pyc", ":Zone.Identifier"))
+        or name.endswith(("~", ".swp", ".bak", ".orig", ".pyc"))
+        # WSL shows the colon of Windows' download marks as a character for private use.
+        or ":Zone.Identifier" in name.replace("\uf03a", ":")
         or (name.startswith("#") and name.endswith("#"))
         or name.lower() in ("__macosx", "__pycache__", "thumbs.db", "desktop.ini")
     )

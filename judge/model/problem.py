@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from judge.model.expectation import Expectation
-from judge.model.names import is_sample, matches
+from judge.model.names import best_match, is_sample, matches
 from judge.model.units import MIB
 
 Mode = Literal["tokens", "lines", "unordered-lines", "exact"]
-Protocol = Literal["testlib", "kattis"]
+Protocol = Literal["testlib", "kattis", "cms"]
 Scoring = Literal["min", "sum", "prefix"]
 
 
@@ -55,6 +55,7 @@ class Helper(NamedTuple):
     protocol: Protocol = "testlib"
     args: tuple[str, ...] = ()
     full_points: float = 1.0
+    """What a test is worth in its points; with 0, any that it gives are full marks."""
     time_s: float = 10.0
     tests: tuple[str, ...] = ("*",)
     """The tests that a validator applies to."""
@@ -75,6 +76,8 @@ class Subtask(NamedTuple):
     tests: tuple[str, ...]
     requires: tuple[str, ...] = ()
     scoring: Scoring = "min"
+    lenient: bool = False
+    """Whether partial points are enough for the subtasks that require it."""
 
 
 class Excerpt(NamedTuple):
@@ -118,6 +121,8 @@ class Problem:
     language_limits: Mapping[str, LanguageLimits] = field(default_factory=dict)
     comparison: Comparison = field(default_factory=Comparison)
     raw: bool = False
+    encoding: str | None = None
+    """That of the test files which are not UTF-8, if the user has stated it."""
     input_file: str | None = None
     output_file: str | None = None
     checker: Helper | None = None
@@ -131,6 +136,8 @@ class Problem:
     generator: Helper | None = None
     generate: Mapping[str, Helper] = field(default_factory=dict)
     expect: Mapping[str, Expectation] = field(default_factory=dict)
+    languages: Mapping[str, str] = field(default_factory=dict)
+    """The language of solutions, by name or glob, in place of their extension's."""
     reference: Solution | None = None
     solutions: tuple[Solution, ...] = ()
     tests: tuple[TestCase, ...] = ()
@@ -139,6 +146,8 @@ class Problem:
     workspace: Path | None = None
     """The folder whose `judge.yaml` applies."""
     warnings: tuple[str, ...] = ()
+    unused: tuple[Path, ...] = ()
+    """The files among its tests that are part of no test."""
     private: tuple[Path, ...] = ()
     """Where its answers and solutions really lie; no program may read these."""
 
@@ -166,21 +175,19 @@ class Problem:
         )
 
     def expectation_of(self, solution: str) -> Expectation:
-        if solution in self.expect:
-            return self.expect[solution]
-        fitting = (value for glob, value in self.expect.items() if matches(solution, [glob]))
-        return next(fitting, Expectation())
+        return best_match(solution, self.expect) or Expectation()
 
     def for_test(self, name: str) -> "Problem":
         """This problem with the first override that fits the test applied."""
         change = next((each for each in self.overrides if matches(name, each.tests)), None)
         if change is None:
             return self
+        points = change.full_points
 
         def changed(helper: Helper | None) -> Helper | None:
             return helper and helper._replace(
                 args=helper.args if change.args is None else change.args,
-                full_points=change.full_points or helper.full_points,
+                full_points=helper.full_points if points is None else points,
             )
 
         return replace(

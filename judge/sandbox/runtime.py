@@ -8,7 +8,7 @@ import os
 import zlib
 from pathlib import Path
 
-from judge.files import write_atomically
+from judge.files import write_file
 from judge.sandbox.launcher import folders
 
 _SOURCE = Path(__file__).parent / "launcher"
@@ -30,5 +30,5 @@ def install(cache: Path, afresh: bool = False) -> Path:
     for name, content in files.items():
         path = folder / name
         if not path.is_file() or path.read_bytes() != content:
-            write_atomically(path, content)
+            write_file(path, content)
     return folder

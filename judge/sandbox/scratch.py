@@ -48,8 +48,10 @@ class Scratch:
         size = 0
         for name, content in files.items():
             path = os.path.join(self.path, name)
+            if "/" in name:
+                os.makedirs(os.path.dirname(path), exist_ok=True)
             if content is None:
-                os.mkdir(path)
+                os.makedirs(path, exist_ok=True)
             else:
                 with open(path, "xb", buffering=0) as file:
                     size += streams.copy(content, file.fileno()) + 4096

@@ -11,7 +11,7 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from judge.files import write_atomically
+from judge.files import write_file
 from judge.sandbox.launcher.kernel import PLACEHOLDER
 from judge.sandbox.streams import nameless_file
 
@@ -87,7 +87,7 @@ def filters(cache: Path, guard_truncation: bool) -> tuple[bytes, bytes]:
     except (ImportError, RuntimeError, OSError):
         return b"", b""
     built = _export(_main(pyseccomp, guard_truncation)), _export(_signals(pyseccomp))
-    write_atomically(path, zlib.compress(marshal.dumps(built)))
+    write_file(path, zlib.compress(marshal.dumps(built)))
     return built
 
 

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from judge.files import write_atomically
+from judge.files import write_file
 from judge.model.problem import Problem, TestCase
 
 FOLDER = "generated"
@@ -28,7 +28,7 @@ def read_record(tests_folder: Path) -> dict[str, str]:
 
 def write_record(tests_folder: Path, record: dict[str, str]) -> None:
     folder = tests_folder / FOLDER
-    write_atomically(folder / _RECORD, json.dumps(record, indent=1).encode())
+    write_file(folder / _RECORD, json.dumps(record, indent=1).encode())
     if not (folder / ".gitignore").exists():
         (folder / ".gitignore").write_text("*\n")
 

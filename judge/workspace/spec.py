@@ -29,7 +29,7 @@ COMPARISON_KEYS = ("compare", "ignore_case", "tolerance")
 KEYS = (
     *("format", "title", "source", "time_limit", "memory_limit", "output_limit"),
     *("language_limits", *COMPARISON_KEYS, "raw", "io", "checker", "interactor", "overrides"),
-    *("supplied", "reference", "expect", "scoring", "subtasks"),
+    *("supplied", "languages", "reference", "expect", "scoring", "subtasks"),
     *("input", "validator", "generator", "generate"),
 )
 CHECKER_KEYS = ("program", "protocol", "args", "full_points", "time_limit")
@@ -68,6 +68,9 @@ def read_spec(root: Node, base: Problem, folder: Path, languages: Collection[str
         interactor=spec.read("interactor", checker, None),
         overrides=tuple(_override(node, comparison) for node in spec.entries("overrides")),
         supplied=spec.read("supplied", lambda node: _beside(node, node.text(), folder), None),
+        languages={
+            glob: node.choice(languages) for glob, node in spec.members("languages").items()
+        },
         scoring=scoring,
         subtasks=spec.read("subtasks", lambda node: scoring_spec.read_subtasks(node, scoring), ()),
         expect=spec.read("expect", scoring_spec.read_expectations, {}),
@@ -159,22 +162,18 @@ def _beside(node: Node, name: str, folder: Path) -> Path:
     return path
 
 
-def _points(text: str) -> float:
-    if not parse_number(text):
-        raise ValueError("Write a number above 0.")
-    return parse_number(text)
-
-
 def _helper(node: Node, folder: Path, keys: tuple[str, ...]) -> Helper:
     if not isinstance(node.value, dict):
         return _command(node, folder)
     fields = node.fields(keys, required=["program"])
     default = Helper(_beside(fields["program"], fields["program"].text(), folder))
     protocols: tuple[Protocol, ...] = get_args(Protocol)
+    if node.key != "checker":
+        protocols = ("testlib", "kattis")  # the other has only checkers
     return default._replace(
         protocol=fields.read("protocol", lambda each: each.choice(protocols), default.protocol),
         args=fields.read("args", _arguments, default.args),
-        full_points=fields.parse("full_points", _points, default.full_points),
+        full_points=fields.parse("full_points", parse_number, default.full_points),
         time_s=fields.parse("time_limit", parse_seconds, default.time_s),
         tests=fields.read("tests", Node.texts, default.tests),
     )
@@ -203,7 +202,7 @@ def _override(node: Node, base: Comparison) -> Override:
         fields["tests"].texts(),
         _comparison(fields, base),
         fields.read("args", _arguments, None),
-        fields.parse("full_points", _points, None),
+        fields.parse("full_points", parse_number, None),
     )
 
 

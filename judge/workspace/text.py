@@ -1,14 +1,15 @@
-"""Reads files as Windows and editors save them: with CRLF, a byte-order mark, or in UTF-16."""
+"""Reads files as people save them: with CRLF, a byte-order mark, or in another encoding."""
 
 import codecs
 import io
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from judge.model.errors import UsageError
+from judge.model.problem import Problem
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
@@ -70,9 +71,9 @@ def clean(data: bytes) -> bytes:
 
 
 class _CleanReader(io.RawIOBase):
-    def __init__(self, source: BinaryIO) -> None:
+    def __init__(self, source: BinaryIO, chunks: Iterator[bytes]) -> None:
         self._source = source
-        self._chunks = _cleaned(source)
+        self._chunks = chunks
         self._rest = memoryview(b"")
 
     def readable(self) -> bool:
@@ -90,34 +91,83 @@ class _CleanReader(io.RawIOBase):
         super().close()
 
 
-def open_test_file(source: Path | bytes | None, raw: bool) -> BinaryIO:
-    """An input or an answer as programs and comparisons see it. The file itself never changes."""
+def open_raw(source: Path | bytes | None) -> BinaryIO:
+    """Opens a test's file, or its bytes, as they are."""
     if not isinstance(source, Path):
         return io.BytesIO(source or b"")
     try:
-        file = open(source, "rb", buffering=0)  # noqa: SIM115
+        return open(source, "rb", buffering=0)
     except OSError as error:
         raise unreadable(source, error) from None
-    if os.fstat(file.fileno()).st_size >= CHUNK:
-        return file if raw else io.BufferedReader(_CleanReader(file))
-    with file:
-        data = file.read()
-    return io.BytesIO(data if raw else clean(data))
 
 
-def read_test_file(source: Path | bytes | None, raw: bool) -> bytes:
-    with open_test_file(source, raw) as file:
+def open_test_file(source: Path | bytes | None, problem: Problem) -> BinaryIO:
+    """Opens an input or an answer as programs and comparisons see it. The file never changes."""
+    file = open_raw(source)
+    if not isinstance(source, Path):
+        return file
+    if os.fstat(file.fileno()).st_size < CHUNK:
+        with file:
+            return io.BytesIO(as_test_data(file.read(), problem, source))
+    if problem.raw:
+        return file
+    chunks = _cleaned(file)
+    if problem.encoding:
+        with open_raw(source) as again:
+            if not is_utf8(_cleaned(again)):
+                chunks = transcoded(chunks, problem.encoding, source)
+    return io.BufferedReader(_CleanReader(file, chunks))
+
+
+def read_test_file(source: Path | bytes | None, problem: Problem) -> bytes:
+    with open_test_file(source, problem) as file:
         return file.read()
 
 
-def decode_legacy(data: bytes, last_resort: str) -> str:
-    """A guess. The strict Korean and Chinese encodings come before their lenient supersets."""
-    for encoding in ("utf-8", "euc-kr", "gb2312", "cp949", "gb18030"):
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    return data.decode(last_resort)
+def as_test_data(data: bytes, problem: Problem, path: Path | None) -> bytes:
+    """Returns the content of an input or an answer as the problem's programs see it."""
+    if problem.raw:
+        return data
+    data = clean(data)
+    if problem.encoding and not is_utf8([data]):
+        return b"".join(transcoded([data], problem.encoding, path))
+    return data
+
+
+def is_utf8(chunks: Iterable[bytes]) -> bool:
+    try:
+        for _ in codecs.iterdecode(chunks, "utf-8"):
+            pass
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def transcoded(chunks: Iterable[bytes], encoding: str, path: Path | None) -> Iterator[bytes]:
+    """Yields text in the encoding that the user stated as UTF-8."""
+    try:
+        yield from map(str.encode, codecs.iterdecode(chunks, encoding))
+    except UnicodeError:
+        fix = "Save it as UTF-8, or state its encoding with --encoding."
+        raise UsageError(f"is neither UTF-8 nor {encoding}", fix, path) from None
+
+
+def parse_encoding(name: str) -> str:
+    """Returns the name if it is that of an encoding of text. Raises ValueError."""
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise ValueError("Name an encoding, such as cp1252, gbk, cp949 or shift_jis.") from None
+    return name
+
+
+def guess_encoding(data: bytes, western: str = "latin_1") -> str:
+    """Guesses the encoding of text that is not UTF-8. Among more candidates it errs more often."""
+    from charset_normalizer import from_bytes
+
+    candidates = ["euc_kr", "gb2312", "cp949", "gb18030", western]
+    best = from_bytes(data, cp_isolation=candidates, threshold=1e9).best()
+    return best.encoding if best else western
 
 
 def fill_constants(data: bytes, constants: Mapping[str, str]) -> bytes:

@@ -28,7 +28,13 @@ def problem_ids(root: Path) -> list[str]:
     return sorted((each.name for each in folders if not is_clutter(each.name)), key=natural_key)
 
 
-def load(name: str, start: Path, languages: Collection[str], unfinished: bool = False) -> Problem:
+def load(
+    name: str,
+    start: Path,
+    languages: Collection[str],
+    encoding: str | None = None,
+    unfinished: bool = False,
+) -> Problem:
     """The problem with this id or, failing that, the folder of tests at this path.
 
     If it is `unfinished`, a subtask may still lack tests.
@@ -40,10 +46,12 @@ def load(name: str, start: Path, languages: Collection[str], unfinished: bool = 
         name = folder.name if folder.name in ids else name  # as a shell completes it
     if root and name in ids:
         spec, solutions, tests = (root / part / name for part in PARTS)
-        base = Problem(name, tests, spec_path=spec / SPEC, workspace=root)
+        base = Problem(name, tests, spec_path=spec / SPEC, workspace=root, encoding=encoding)
         return _load(base, spec, solutions, languages, unfinished)
     if name and os.path.isdir(folder):
-        base = Problem(folder.name, folder, workspace=root or Path(os.path.abspath(start)))
+        base = Problem(
+            folder.name, folder, workspace=root or Path(os.path.abspath(start)), encoding=encoding
+        )
         return _load(base, folder, None, languages, unfinished)
     fix = suggest(name, ids) or "Give a folder of tests, or create a problem with 'judge new ID'."
     if os.path.isfile(folder):

@@ -1,0 +1,179 @@
+"""Finds the source files that a program names in its includes and imports.
+
+Only these come along into a build. The compiler can read nothing else of the user's, so an
+`#include` cannot show a stranger's program an answer or another student's work.
+"""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.model.problem import Problem
+from judge.workspace.workspace import PARTS
+
+HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".inl", ".ipp", ".tpp", ".tcc")
+UP = "_up_"
+"""Stands for `..` in the name under which a file from above the program lies in its build."""
+
+_C_SOURCES = (".c", ".cc", ".cpp", ".cxx", ".c++")
+_INCLUDE = rb'(?m)^([ \t]*#[ \t]*include[ \t]*)(["<])([^">\n\0]{1,200})[">]'
+_IMPORT = (
+    r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]{1,200})[ \t]+)?"
+    r"import\b[ \t]*(\([^)]{0,5000}\)|(?:[\w.,* \t]|\\\n){1,5000})"
+)
+_COMMENT = rb'(?s)("(?:\\.|[^"\\\n]){0,5000}")|//[^\n]*|/\*.*?(?:\*/|\Z)'
+_LOOKS_LIKE_C = rb"(?m)^[ \t]*#[ \t]*(?:include|define|pragma|if)|\w.{0,200};[ \t\r]*$"
+
+
+class Scope(NamedTuple):
+    """Where the files that a program names may lie."""
+
+    project: Path | None = None
+    """The folder that holds the program's own files; None if it has none."""
+    hidden: tuple[Path, ...] = ()
+    follows_links: bool = False
+
+    @classmethod
+    def of(cls, problem: Problem, source: Path, is_helper: bool = False) -> "Scope":
+        """The project is the source's git repository, or else the workspace, or else its folder."""
+        source = source.resolve()
+        workspace = problem.workspace and problem.workspace.resolve()
+        shared = {Path.home().resolve(), *map(Path, ("/", "/tmp", os.environ.get("TMPDIR", "/")))}
+        above = [each for each in source.parents if each not in shared]
+        repositories = (each for each in above if os.path.exists(each / ".git"))
+        own_folder = source if source.is_dir() else source.parent
+        project = next(repositories, workspace if workspace in above else own_folder)
+
+        private = [*problem.private, *(workspace / part for part in PARTS if workspace)]
+        if is_helper and workspace:
+            private.remove(workspace / "problems")
+        private += (solution.path for solution in problem.solutions)
+        if source.is_relative_to(problem.tests_folder.resolve()):
+            private += (
+                path for test in problem.tests for path in test[1:] if isinstance(path, Path)
+            )
+        hidden = (each for each in map(Path.resolve, private) if not source.is_relative_to(each))
+        return cls(project, tuple(hidden), is_helper)
+
+    def allows(self, path: Path, libraries: tuple[Path, ...] = ()) -> bool:
+        real = path.resolve()
+        if any(map(real.is_relative_to, self.hidden)):
+            return False
+        places = {real, Path(os.path.normpath(path))} if self.follows_links else {real}
+        roots = (*libraries, *filter(None, [self.project]))
+        return any(place.is_relative_to(root) for place in places for root in roots)
+
+
+def unconditional(source: bytes) -> bytes:
+    """Returns a C source without its comments and without what lies between #if and #endif."""
+    kept, depth = [], 0
+    for line in re.sub(_COMMENT, lambda found: found[1] or b" ", source).split(b"\n"):
+        directive = re.match(rb"[ \t]*#[ \t]*(if|endif)", line)
+        if directive:
+            depth += 1 if directive[1] == b"if" else -1
+        elif depth <= 0:
+            kept.append(line)
+    return b"\n".join(kept)
+
+
+def included_names(source: bytes) -> list[str]:
+    return [os.fsdecode(name) for _, _, name in re.findall(_INCLUDE, source)]
+
+
+def imported_names(source: bytes) -> Iterator[str]:
+    """Yields the dotted names in a Python source that may be modules."""
+    for package, listed in re.findall(_IMPORT, source.decode(errors="replace")):
+        prefix = package if package.endswith(".") or not package else f"{package}."
+        for item in re.sub(r"#.*|[()\\]", " ", listed).split(","):
+            yield from (prefix + name for name in item.split()[:1])
+
+
+class Search(NamedTuple):
+    """A search for the files that one program names."""
+
+    folder: Path
+    """The real folder that becomes the top of the build."""
+    scope: Scope
+    include_path: tuple[Path, ...]
+    libraries: tuple[Path, ...]
+    """Declared folders that the compiler reads by itself."""
+    read: Callable[[Path], bytes]
+
+    def with_includes(self, files: dict[str, bytes]) -> dict[str, bytes]:
+        """Returns C files and all that they include, with includes pointing at the copies."""
+        files = dict(files)
+        waiting = [name for name in files if name.lower().endswith(HEADERS + _C_SOURCES)]
+        while waiting:
+            name = waiting.pop()
+
+            def follow(found: re.Match[bytes], name: str = name) -> bytes:
+                wanted, parent = os.fsdecode(found[3]), os.path.dirname(name)
+                beside = os.path.normpath(os.path.join(parent, wanted))
+                quoted = found[2] == b'"'
+                if beside in files and quoted:
+                    return found[0]
+                real_parent = self.folder / parent.replace(UP, "..")
+                path = self._find_include(wanted, real_parent, quoted)
+                if path is None:
+                    return found[0]
+                copy = os.path.relpath(path, self.folder).replace("../", f"{UP}/")
+                if copy not in files:
+                    files[copy] = self.read(path)
+                    waiting.append(copy)
+                if copy == os.path.normpath(wanted) or (copy == beside and quoted):
+                    return found[0]
+                return b'%s"%s"' % (found[1], os.fsencode(os.path.relpath(copy, parent or ".")))
+
+            files[name] = re.sub(_INCLUDE, follow, files[name])
+        return files
+
+    def _find_include(self, name: str, parent: Path, quoted: bool) -> Path | None:
+        # `<queue>` is the standard header, whatever file of that name lies beside the source.
+        own = [parent] * quoted + [self.folder] * (quoted or "/" in name or "." in name)
+        declared = self.include_path + self.libraries
+        for path in (folder / name for folder in (*own, *self.include_path)):
+            if os.path.isfile(path) and self.scope.allows(path, declared) and self._is_c(path):
+                return path.resolve()
+        return None
+
+    def _is_c(self, path: Path) -> bool:
+        """Says whether a file is a part of a C program: not data, and not another program."""
+        extension = path.resolve().suffix.lower()
+        if extension in HEADERS:
+            return True
+        if extension not in ("", *_C_SOURCES) or path.resolve().name.startswith("."):
+            return False
+        content = self.read(path)
+        if re.search(rb"\bmain\s*\([^;{]{0,200}\{", unconditional(content)):
+            return False
+        return bool(extension or (b"\0" not in content and re.search(_LOOKS_LIKE_C, content)))
+
+    def imported_by(self, content: bytes, own: Path) -> dict[str, bytes]:
+        """Returns the modules beside a Python file that it imports, and those that they import."""
+        found: dict[str, bytes] = {}
+        waiting = [("", content)]
+        while waiting:
+            package, content = waiting.pop()
+            for name in self._modules(package, content):
+                path = self.folder / name
+                if name in found or path == own or not os.path.isfile(path):
+                    continue
+                if path.resolve().suffix == ".py" and self.scope.allows(path, self.libraries):
+                    found[name] = self.read(path)
+                    waiting.append((os.path.dirname(name), found[name]))
+        return found
+
+    def _modules(self, package: str, content: bytes) -> Iterator[str]:
+        """Yields the files that the imports of a module in this package may mean."""
+        for dotted in imported_names(content):
+            dots = len(dotted) - len(dotted.lstrip("."))
+            path = os.path.normpath(os.path.join(package, *[".."] * (dots - 1))) if dots else "."
+            if path.startswith(".."):
+                continue
+            for part in dotted[dots:].split("."):
+                if part == "*" and path != ".":
+                    yield from (f"{path}/{each.name}" for each in (self.folder / path).glob("*.py"))
+                path = os.path.normpath(f"{path}/{part}")
+                yield from (f"{path}.py", f"{path}/__init__.py")
