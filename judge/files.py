@@ -114,12 +114,12 @@ def _has_link(*paths: Path) -> bool:
     return any(path.is_symlink() for path in paths)
 
 
-def has_leftovers(folder: Path) -> bool:
-    """Says whether `recover` may have something to do in the folder."""
+def leftovers(folder: Path) -> list[Path]:
+    """Returns the stagings in the folder, whose judges may or may not be alive."""
     try:
-        return any(name.startswith((_STAGED, _READY)) for name in os.listdir(folder))
+        return [folder / name for name in os.listdir(folder) if name.startswith((_STAGED, _READY))]
     except OSError:
-        return False
+        return []
 
 
 def recover(folder: Path) -> None:
@@ -128,7 +128,7 @@ def recover(folder: Path) -> None:
     The caller holds the lock on the folder. Links are not followed, since the folder may have
     come from a stranger.
     """
-    for path in (*folder.glob(f"{_READY}*"), *folder.glob(f"{_STAGED}*")):
+    for path in leftovers(folder):
         with contextlib.suppress(OSError), locked(path, wait=False) as abandoned:
             if abandoned and not path.is_symlink():
                 if path.name.startswith(_READY):

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,9 +13,9 @@ from judge.analysis.duel import Duel
 from judge.analysis.findings import Audit, Finding, Mutation
 from judge.analysis.mutation import Mutant
 from judge.analysis.survivors import MOST_MUTANTS, MutantRunner
-from judge.analysis.validity import Validity
 from judge.engine import authoring
 from judge.engine.engine import Engine, Job
+from judge.engine.validity import Validity
 from judge.inputs.validate import Reached
 from judge.model.errors import JudgeError
 from judge.model.events import Advanced, Stage
@@ -46,7 +46,7 @@ def cover(catches: Mapping[Specimen, Sequence[Target]]) -> Iterator[tuple[Specim
 class Auditor:
     def __init__(self, engine: Engine, problem: Problem, seed: int, fix: bool) -> None:
         require_tests(problem)
-        engine.prepare(problem)
+        engine.prepare(problem, validate=False)  # an invalid test is a finding here
         self._engine = engine
         self._problem = problem
         self._seed = seed
@@ -162,9 +162,11 @@ class Auditor:
         """False if a test with this input exists."""
         if self._digest(specimen.test) in self._inputs:
             return False
-        name = store.free_name(self._problem, name, always_number=False)
+        free = partial(store.free_name, self._problem, name, always_number=False)
         data, answer = (read_test_file(part, self._problem) for part in specimen.test[1:])
-        store.add_test(self._problem, name, data, None if specimen.test.answer is None else answer)
+        name = store.add_test(
+            self._problem, free, data, None if specimen.test.answer is None else answer
+        ).name
         self._inputs[self._digest(specimen.test)] = name
         self._added[name] = specimen
         self._reached |= specimen.reached

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from judge.analysis.validity import Validity
+from judge.engine.validity import Validity
 from judge.inputs.generate import generate
 from judge.inputs.syntax import Format, Item
 from judge.inputs.validate import Reached

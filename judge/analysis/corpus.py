@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from judge.analysis.duel import Duel
 from judge.analysis.supply import Draw, Supply
-from judge.analysis.validity import Validity
 from judge.engine.authoring import ReferenceFailedError
+from judge.engine.validity import Validity
 from judge.inputs.validate import Reached
 from judge.model.events import Advanced, Stage
 from judge.model.problem import TestCase

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from judge.analysis.duel import Counterexample, Duel
-from judge.analysis.validity import Validity
 from judge.engine import authoring
 from judge.engine.authoring import Order, ReferenceFailedError
+from judge.engine.validity import Validity
 from judge.inputs import choices
 from judge.inputs.choices import Generated
 from judge.inputs.search import OutOfBudgetError

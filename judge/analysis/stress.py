@@ -12,10 +12,10 @@ from judge.analysis.duel import Counterexample, Duel, Guess
 from judge.analysis.reduction import Reduction
 from judge.analysis.screen import Forecast
 from judge.analysis.supply import Draw, Supply
-from judge.analysis.validity import Validity
 from judge.engine import authoring
 from judge.engine.authoring import ReferenceFailedError
 from judge.engine.engine import Engine, Job
+from judge.engine.validity import Validity
 from judge.inputs.choices import Generated
 from judge.languages.program import Program
 from judge.languages.sources import CompileError

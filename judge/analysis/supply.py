@@ -5,10 +5,10 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from judge.analysis.validity import Validity
 from judge.engine import authoring
 from judge.engine.authoring import Order
 from judge.engine.engine import Engine
+from judge.engine.validity import Validity
 from judge.inputs import generate
 from judge.inputs.choices import Generated
 from judge.model.errors import JudgeError, UsageError

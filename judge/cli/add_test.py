@@ -5,11 +5,11 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from judge.analysis.validity import Validity
 from judge.cli import arguments, exits
 from judge.cli.context import Context
 from judge.engine import authoring
 from judge.engine.engine import Engine, Job
+from judge.engine.validity import Validity
 from judge.model.errors import UsageError
 from judge.model.events import Notice
 from judge.model.problem import Problem, TestCase
@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     context = Context(args)
-    problem = context.load(args.problem, unfinished=True)
+    problem = context.load(args.problem, unfinished=True, needs_format=True)
     name = _name(problem, args)
     # At a terminal, an answer that no reference can give is pasted too.
     pasted = problem.has_answers and not problem.reference and sys.stdin.isatty()
@@ -53,14 +53,16 @@ def main(args: argparse.Namespace) -> int:
             )
         if answer is None and problem.has_answers:
             answer = engine.pool.call(lambda: _reference_answer(engine, problem, draft))
-        test = store.add_test(problem, name, data, answer)
+        if twin := store.same_input(problem, data):
+            context.warn(f"this input is already a test: {twin}")
+        test = store.add_test(problem, lambda: _name(problem, args), data, answer)
         files = [path for path in (test.input, test.answer) if isinstance(path, Path)]
         context.say(f"Added {' and '.join(map(context.shown, files))}")
         if answer and not output:
             context.say(context.style.wrap(f"The reference answers: {_glimpse(answer)}"))
         alone = replace(problem, tests=(test,))
         results = list(engine.judge_all(Job(alone, solution) for solution in problem.solutions))
-    return _report(context, problem, name, results)
+    return _report(context, problem, test.name, results)
 
 
 def _name(problem: Problem, args: argparse.Namespace) -> str:

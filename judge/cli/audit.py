@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     context = Context(args)
-    problems = context.load_all(args.problems)
+    problems = context.load_all(args.problems, needs_format=True)
     audits = []
     with context.engine() as engine:
         for problem in problems:

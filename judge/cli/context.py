@@ -17,6 +17,7 @@ from judge.model.problem import Problem
 from judge.report.progress import Progress
 from judge.report.style import Style, harmless
 from judge.workspace import workspace
+from judge.workspace.warnings import IMPORT_IT, package_kind, unused_files
 
 
 class Context:
@@ -29,26 +30,33 @@ class Context:
         self.style = Style.of(sys.stdout)
         self.progress = Progress(sys.stderr)
 
-    def load(self, name: str, unfinished: bool = False) -> Problem:
-        problem = workspace.load(
-            name, self.here, self.languages.by_id, self.languages.encoding, unfinished
-        )
-        if problem.input_format:
+    def load(self, name: str, unfinished: bool = False, needs_format: bool = False) -> Problem:
+        """Loads a problem, warns of its oddities and applies the command line's options."""
+        languages = self.languages
+        problem = workspace.load(name, self.here, languages.by_id, languages.encoding, unfinished)
+        if problem.input_format and needs_format:
             from judge.inputs.parser import parse_format
 
             parse_format(problem.input_format)
-        for warning in problem.warnings:
+        sources = [
+            *vars(self.args).get("files", ()),
+            *map(vars(self.args).get, ("file", "against")),
+        ]
+        unused = unused_files(problem, [Path(each) for each in sources if each], self.args.verbose)
+        for warning in filter(None, (*problem.warnings, unused)):
             self.warn(warning)
         return arguments.overridden(problem, self.args)
 
-    def load_all(self, names: Sequence[str]) -> list[Problem]:
+    def load_all(self, names: Sequence[str], needs_format: bool = False) -> list[Problem]:
         """These problems, or all of the workspace's."""
         if not names and not (self.root and workspace.problem_ids(self.root)):
+            if kind := package_kind(self.here):
+                raise UsageError(f"this folder is a {kind} package", IMPORT_IT)
             problem = "there are no problems here" if self.root else "no workspace here or above"
             fix = "Start one with 'judge new ID', or use 'judge submit FOLDER FILE'."
             raise UsageError(problem, fix)
         everything = workspace.problem_ids(self.root) if self.root else []
-        return [self.load(name) for name in dict.fromkeys(names or everything)]
+        return [self.load(name, False, needs_format) for name in dict.fromkeys(names or everything)]
 
     @contextlib.contextmanager
     def engine(self, listener: Listener | None = None) -> Iterator[Engine]:

@@ -2,11 +2,10 @@
 
 import argparse
 
-from judge.analysis.validity import Validity
 from judge.cli import arguments, exits
 from judge.cli.context import Context
 from judge.engine.generation import refresh
-from judge.model.errors import UsageError
+from judge.engine.validity import Validity
 from judge.model.units import count_of
 from judge.report import json_report
 
@@ -19,16 +18,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> int:
     context = Context(args)
     entries = []
-    problems = context.load_all(args.problems)
+    problems = context.load_all(args.problems, needs_format=True)
     with context.engine() as engine:
         for problem in problems:
             written = refresh(engine, problem)
-            validity = Validity(engine, problem)
-            for test in problem.tests:
-                if test.name in problem.generate and (objection := validity.format_objection(test)):
-                    message = f"the generated test {test.name} is invalid: {objection}"
-                    path = problem.generate[test.name].path
-                    raise UsageError(message, "Correct the generator.", path)
+            for test, objection in Validity(engine, problem).invalid_stored_tests():
+                context.warn(f"{problem.id}: the test {test} is invalid: {objection}")
             entries.append({"problem": problem.id, "written": written})
             if problem.generate:
                 fresh = len(problem.generate) - len(written)

@@ -64,7 +64,7 @@ def main(args: argparse.Namespace) -> int:
         bundles = {name: bundle.pack(engine, problem) for name, problem in problems.items()}
         with _graders(args.scheduler, engine, problems, bundles) as graders:
             out.mkdir(parents=True, exist_ok=True)
-            with open_gradebook(out) as book:
+            with open_gradebook(out, context.progress) as book:
                 tally = Grading(engine, graders, book, problems, bundles).run(handins)
                 marks, troubles = _write_outputs(context, book, handins, out)
                 if args.json:

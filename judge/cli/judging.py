@@ -8,6 +8,7 @@ from pathlib import Path
 from judge.cli import exits
 from judge.cli.context import Context
 from judge.engine.engine import Engine, Job
+from judge.files import write_file
 from judge.model.errors import UsageError
 from judge.model.events import Listener, Stage
 from judge.model.results import SolutionResult
@@ -76,8 +77,7 @@ def _write_reports(context: Context, engine: Engine, results: list[SolutionResul
 
         files[args.html] = results_page(results)
     for path, content in files.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
+        write_file(path, content)
     if args.json:
         from judge.report.json_report import results_document
 

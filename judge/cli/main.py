@@ -1,6 +1,7 @@
 """The entry point. It imports only the command that was chosen."""
 
 import argparse
+import contextlib
 import gc
 import importlib
 import io
@@ -14,6 +15,8 @@ import judge
 from judge.cli.exits import BAD_USAGE, INTERRUPTED, JUDGE_ERROR
 from judge.model.errors import JudgeError, UsageError, suggest
 from judge.report.style import harmless_lines
+
+_LONGEST_ENDING_S = 1.5
 
 COMMANDS = {
     "run": "judge every stored solution against its expected verdict",
@@ -72,7 +75,8 @@ def _dispatch(arguments: Sequence[str]) -> int:
 
 
 def _complain(text: str) -> None:
-    print(harmless_lines(f"judge: {text}"), file=sys.stderr)
+    with contextlib.suppress(OSError):  # the exit code still tells
+        print(harmless_lines(f"judge: {text}"), file=sys.stderr, flush=True)
 
 
 def _refuse(error: UsageError) -> int:
@@ -93,7 +97,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _complain(f"JE (judge error): {error}")
         return JUDGE_ERROR
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 128 + signal.SIGPIPE
     except OSError as error:
         reason = (error.strerror or str(error)).lower()
@@ -104,13 +107,37 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return INTERRUPTED
 
 
+def _open_closed_streams() -> None:
+    """A closed stream becomes the null device, so that no other file gets its number."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+
+
+def _interrupt(number: int, frame: object) -> None:
+    """Asks the command to end. If that takes long, what it leaves is cleared by the next."""
+    if not signal.getitimer(signal.ITIMER_REAL)[0]:
+        signal.signal(signal.SIGALRM, lambda *_: os._exit(INTERRUPTED))
+        signal.setitimer(signal.ITIMER_REAL, _LONGEST_ENDING_S)
+    raise KeyboardInterrupt
+
+
 def console() -> NoReturn:
     """What the `judge` command runs: `main`, in a process that is tuned for it."""
+    _open_closed_streams()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, _interrupt)
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+        signal.signal(signal.SIGINT, _interrupt)
     gc.set_threshold(50_000)
     code = main()
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:  # or Python would try again as it exits, and complain
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+            code = code or BAD_USAGE
     gc.freeze()  # spares the exit a last collection
     sys.exit(code)

@@ -9,20 +9,20 @@ from pathlib import Path
 
 from judge.analysis.duel import Counterexample
 from judge.analysis.stress import Stress, StressResult
-from judge.analysis.validity import Validity
 from judge.checking.locate import opening
 from judge.cli import arguments, exits
 from judge.cli.context import Context
 from judge.cli.submit import solution_at
 from judge.engine.options import Options
+from judge.engine.validity import Validity
 from judge.model.errors import UsageError
 from judge.model.problem import Excerpt, Helper, Problem, TestCase
 from judge.model.results import Evidence
 from judge.model.units import count_of, parse_seconds
 from judge.report import failure, json_report
+from judge.report.style import harmless
 from judge.report.terminal import painted
 from judge.workspace import store
-from judge.workspace.text import read_test_file
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _stored_problem(context: Context) -> Problem:
     args = context.args
     if args.problem:
-        return context.load(args.problem)
+        return context.load(args.problem, needs_format=True)
     if args.save or not args.against:
         fix = "Write 'judge stress PROBLEM FILE', or give --against FILE without --save."
         raise UsageError("a problem is missing", fix)
@@ -117,13 +117,12 @@ def _show(context: Context, result: StressResult, found: Counterexample) -> None
 
 
 def _save(context: Context, problem: Problem, found: Counterexample) -> str:
-    for stored in problem.tests:
-        if read_test_file(stored.input, problem) == found.input:
-            context.say(f"The test {stored.name} is this input already.")
-            return stored.name
+    if twin := store.same_input(problem, found.input):
+        context.say(f"The test {harmless(twin)} is this input already.")
+        return twin
     test = store.add_test(
         problem,
-        store.free_name(problem, "stress"),
+        lambda: store.free_name(problem, "stress"),
         found.input,
         found.expected if problem.has_answers else None,
     )

@@ -77,12 +77,12 @@ class Engine:
             raise UsageError(f"no test of {problem.id} fits {', '.join(globs)}", fix)
         return tests
 
-    def prepare(self, problem: Problem) -> None:
-        """Brings the problem's generated tests up to date."""
+    def prepare(self, problem: Problem, validate: bool = True) -> None:
+        """Brings the problem's generated tests up to date, and refuses any that is invalid."""
         if problem.generate or (problem.tests_folder / "generated").exists():
             from judge.engine.generation import refresh
 
-            refresh(self, problem)
+            refresh(self, problem, validate)
 
     def judge_all(self, jobs: Iterable[Job]) -> Iterator[SolutionResult]:
         """Results in the order of the jobs. One that cannot be run on this machine is SKIP."""

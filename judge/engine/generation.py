@@ -1,14 +1,13 @@
 """Keeps the tests listed under `generate:` in step with the spec."""
 
-import fcntl
 import hashlib
-import os
 import zlib
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from judge.engine import authoring
-from judge.files import write_file
+from judge.files import locked, write_file
 from judge.languages.language import Language
 from judge.languages.sources import CompileError, Sources
 from judge.model.errors import JudgeError, UsageError
@@ -33,70 +32,93 @@ def _stamp(recipe: str, test: TestCase) -> str:
     states = [
         (p.stat().st_size, p.stat().st_mtime_ns) if p.exists() else None for p in _files(test)
     ]
-    return hashlib.sha256(repr((recipe, states)).encode()).hexdigest()[:32]
+    return _digest(recipe, states)
+
+
+def _identity(engine: "Engine", sources: Sources, language: Language) -> str:
+    key = engine.builds.builder.key(sources, language)
+    return key._replace(toolchain="", confined=False).digest()
+
+
+def _digest(*ingredients: object) -> str:
+    return hashlib.sha256(repr(ingredients).encode()).hexdigest()[:32]
 
 
 def _recipes(engine: "Engine", problem: Problem) -> dict[str, str]:
-    """For each test, a digest of everything that goes into it."""
+    """Returns, for each test, a digest of everything that goes into it."""
     common: list[object] = [problem.raw, problem.input_file, problem.output_file]
     builds = engine.builds
+    if problem.generate and problem.has_answers:
+        reference = authoring.reference_of(problem)
+        language = builds.language_of(problem, reference)
+        common.append(_identity(engine, builds.sources_of(problem, reference), language))
+    if problem.interactor and problem.checker:
+        common.append(_identity(engine, *builds.helper_sources(problem, problem.interactor)))
+    by_path = {each.path: each for each in problem.generate.values()}
+    code = {p: _identity(engine, *builds.helper_sources(problem, by_path[p])) for p in by_path}
+    return {name: _digest(common, code[e.path], e.args) for name, e in problem.generate.items()}
 
-    def identity(sources: Sources, language: Language) -> str:
-        return builds.builder.key(sources, language)._replace(toolchain="", confined=False).digest()
 
+def _rules(engine: "Engine", problem: Problem) -> str:
+    """Returns a digest of everything that decides whether an input is valid."""
+    validators = [
+        (_identity(engine, *engine.builds.helper_sources(problem, each)), each[1:])
+        for each in (problem.validators if problem.generate else ())
+    ]
+    return _digest(problem.input_format and problem.input_format.text, validators)
+
+
+def refresh(engine: "Engine", problem: Problem, validate: bool = True) -> list[str]:
+    """Writes the tests that are missing or stale, and returns their names.
+
+    It removes those that are no longer listed. With `validate`, one that breaks today's format or
+    validators is a UsageError.
+    """
     try:
-        if problem.generate and problem.has_answers:
-            reference = authoring.reference_of(problem)
-            common.append(
-                identity(
-                    builds.sources_of(problem, reference), builds.language_of(problem, reference)
-                )
-            )
-        if problem.interactor and problem.checker:
-            common.append(identity(*builds.helper_sources(problem, problem.interactor)))
-        by_path = {each.path: each for each in problem.generate.values()}
-        code = {
-            path: identity(*builds.helper_sources(problem, each)) for path, each in by_path.items()
-        }
+        recipes, rules = _recipes(engine, problem), _rules(engine, problem) if validate else ""
     except CompileError as error:
         raise JudgeError(str(error)) from None
-    return {
-        name: hashlib.sha256(repr((common, code[each.path], each.args)).encode()).hexdigest()
-        for name, each in problem.generate.items()
-    }
+    planned = {name: generated.planned_test(problem, name) for name in recipes}
 
-
-def refresh(engine: "Engine", problem: Problem) -> list[str]:
-    """Writes those that are missing or stale, removes those no longer listed; returns the first."""
-    recipes = _recipes(engine, problem)
-
-    def out_of_date(record: dict[str, str]) -> list[str]:
-        planned = (generated.planned_test(problem, name) for name in recipes)
-        return [t.name for t in planned if record.get(t.name) != _stamp(recipes[t.name], t)]
+    def out_of_date(record: dict[str, str], suffix: str) -> list[str]:
+        """An entry of the record is a test's stamp, then the rules that it is known to keep."""
+        stamps = ((name, _stamp(recipes[name], test) + suffix) for name, test in planned.items())
+        return [name for name, stamp in stamps if not str(record.get(name)).startswith(stamp)]
 
     record = generated.read_record(problem.tests_folder)
-    if not out_of_date(record) and record.keys() == recipes.keys():
+    if not out_of_date(record, rules) and record.keys() == recipes.keys():
         return []
     folder = problem.tests_folder / generated.FOLDER
     folder.mkdir(parents=True, exist_ok=True)
-    lock = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX)  # another judge may be at it, and may finish it
+    with locked(folder):  # another judge may be at it, and may finish it
         record = generated.read_record(problem.tests_folder)
         for name in filter(is_test_name, record.keys() - recipes.keys()):
             for extension in ("in", "out"):
                 (folder / f"{name}.{extension}").unlink(missing_ok=True)
         record = {name: stamp for name, stamp in record.items() if name in recipes}
-        stale = out_of_date(record)
+        stale = out_of_date(record, "")
+        unchecked = [planned[name] for name in out_of_date(record, rules) if name not in stale]
         generated.write_record(problem.tests_folder, record)
-        _write(engine, problem, {name: recipes[name] for name in stale}, record)
+        _write(engine, problem, {name: recipes[name] for name in stale}, record, rules)
+        if unchecked:
+            engine.listener(Stage(f"validating tests of {problem.id}"))
+            list(engine.pool.map(partial(_require_valid, engine, problem, True), unchecked))
+            record |= {test.name: _stamp(recipes[test.name], test) + rules for test in unchecked}
+            generated.write_record(problem.tests_folder, record)
         return stale
-    finally:
-        os.close(lock)
+
+
+def _require_valid(engine: "Engine", problem: Problem, by_format: bool, test: TestCase) -> None:
+    from judge.engine.validity import Validity
+
+    validity = Validity(engine, problem)
+    if objection := (validity.objection if by_format else validity.program_objection)(test):
+        message = f"the generated test {test.name} is invalid: {objection}"
+        raise UsageError(message, "Correct the generator.", problem.generate[test.name].path)
 
 
 def _write(
-    engine: "Engine", problem: Problem, recipes: dict[str, str], record: dict[str, str]
+    engine: "Engine", problem: Problem, recipes: dict[str, str], record: dict[str, str], rules: str
 ) -> None:
     engine.listener(Stage(f"generating tests of {problem.id}", len(recipes)))
     reference = None
@@ -108,9 +130,7 @@ def _write(
         order = authoring.Order(seed_of(name))
         data = authoring.generate(engine, problem, problem.generate[name], order).data
         test = TestCase(name, data)
-        if objection := authoring.validators_objection(engine, problem, test):
-            message = f"the generated test {name} is invalid: {objection}"
-            raise UsageError(message, "Correct the generator.", problem.generate[name].path)
+        _require_valid(engine, problem, bool(rules), test)
         return [data, authoring.answer(engine, problem, reference, test)] if reference else [data]
 
     for name, contents in zip(recipes, engine.pool.map(make, recipes, ahead=1), strict=True):
@@ -124,6 +144,6 @@ def _write(
         generated.write_record(problem.tests_folder, {**record, name: ""})
         for path, content in files.items():
             write_file(path, content)
-        record[name] = _stamp(recipes[name], test)
+        record[name] = _stamp(recipes[name], test) + rules
         generated.write_record(problem.tests_folder, record)
         engine.listener(Advanced())

@@ -1,16 +1,16 @@
 """Results in SQLite, written as they come."""
 
 import contextlib
-import fcntl
 import json
-import os
 import sqlite3
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from judge.files import locked
 from judge.model.errors import JudgeError, UsageError
+from judge.model.events import Listener, Notice, ignore
 from judge.model.results import Evidence, Snippet, SolutionResult, SubtaskResult, TestResult
 from judge.model.verdict import Verdict
 
@@ -80,26 +80,29 @@ class Gradebook:
     def get(self, student: str, problem: str) -> tuple[SolutionResult, bool]:
         """The result, and whether its score is a mark."""
         query = "SELECT details, score FROM results WHERE student = ? AND problem = ?"
-        details, score = self._connection.execute(query, (student, problem)).fetchone()
-        return _decode(details), score is not None
+        try:
+            details, score = self._connection.execute(query, (student, problem)).fetchone()
+            return _decode(details), score is not None
+        except (TypeError, ValueError, KeyError, AttributeError, zlib.error):
+            raise sqlite3.DatabaseError(f"the result of {student} cannot be read") from None
 
 
 @contextlib.contextmanager
-def open_gradebook(folder: Path) -> Iterator[Gradebook]:
+def open_gradebook(folder: Path, listener: Listener = ignore) -> Iterator[Gradebook]:
     path = folder / FILE
     with contextlib.ExitStack() as stack:
-        lock = os.open(folder, os.O_RDONLY)
-        stack.callback(os.close, lock)
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise UsageError("another judge is grading into it", "Wait for that.", folder) from None
+        if not stack.enter_context(locked(folder, wait=False)):
+            listener(Notice(f"waiting for any other judge that is grading into {folder}"))
+            stack.enter_context(locked(folder))
         try:
             connection = sqlite3.connect(path, isolation_level=None)
             stack.callback(connection.close)
             version = connection.execute("PRAGMA user_version").fetchone()[0]
             if version > VERSION:
                 raise UsageError("was written by a newer judge", "Upgrade the judge.", path)
+            (state,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+            if state != "ok":
+                raise sqlite3.DatabaseError(state.rpartition("\n")[2])
             # Each row is a transaction. A crash can lose the last few, but never damage the rest.
             connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
             if not version:
@@ -108,6 +111,6 @@ def open_gradebook(folder: Path) -> Iterator[Gradebook]:
         except sqlite3.OperationalError as error:
             advice = "What was judged is kept: mend that, then run the same command again."
             raise JudgeError(f"cannot write {path}: {error}. {advice}") from None
-        except (sqlite3.DatabaseError, zlib.error) as error:
+        except (sqlite3.DatabaseError, UnicodeError) as error:
             fix = "Move it away to grade afresh, or choose another --out."
             raise UsageError(f"is damaged, or is not a gradebook: {error}", fix, path) from None

@@ -12,6 +12,8 @@ from judge.model.problem import Excerpt
 _MOST_VALUES = 10**8
 _DEEPEST = 10
 _REAL = r"(-?)([0-9]{1,100})\.([0-9]{1,100})"
+_NO_WORD = r"[\w)](?:\.{2,3}|…)[-\w(]|^-?[0-9]+(?:\^|\*10\^)[0-9]+$"
+_RANGE_AS_CLASS = r"\w *(?:\.{2,3}|…) *-?\w|^-?[0-9]+(?:-[1-9][0-9]+|-10\^[0-9]+|,-?[0-9][0-9^]+)$"
 _ONE = expression.number(1)
 
 Names = dict[str, Expression | str]
@@ -188,6 +190,9 @@ def _domain(scanner: Scanner, item: Item) -> Item:
         return item._replace(kind="word", options=letters, low=low, high=high)
     if words := scanner.take(r"[^\s,|]+(?:\s*\|\s*[^\s,|]+)+"):
         options = tuple(dict.fromkeys(word.strip() for word in words[0].split("|")))
+        if number := next(filter(re.compile(_NO_WORD).search, options), None):
+            fix = "Write one range that covers them all, and narrow it with a validator."
+            raise place.error(f"{number} is not a word, and '|' stands only between words", fix)
         return item._replace(kind="choice", options=options)
     low, low_decimals = _bound(scanner)
     scanner.need(r"\.\.", "'..'", "Write a range as 1..100.")
@@ -210,6 +215,9 @@ def _letters(listing: str, place: Place) -> tuple[str, ...]:
     if listing.startswith("^") or re.search(r"\\[A-Za-z]", listing):
         fix = "List the characters, as in [a-z0-9]; write \\^ for a ^ that comes first."
         raise place.error("a class has no negation and no shorthands", fix)
+    if re.search(_RANGE_AS_CLASS, listing):
+        fix = "Write a range of numbers as 1..100, without brackets, and of letters as [a-z]."
+        raise place.error(f"[{listing}] looks like a range, but would be a list of characters", fix)
     letters: list[str] = []
     for first, last in re.findall(r"\\?(.)(?:-\\?(.))?", listing):
         if last and last < first:

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from judge.model.errors import UsageError
 from judge.model.names import is_clutter, order_of_test
 from judge.model.problem import TestCase
+from judge.workspace.pairing import pair_by_words
 from judge.workspace.text import unreadable
 
-# Where a test has several, the earlier wins: in Kattis packages `.out` is only an example.
-_ANSWER_EXTENSIONS = ("ans", "out", "sol", "a")
+# Where a test has several, the earlier wins: beside `.ans` or `.ok`, `.out` is only an example.
+_ANSWER_EXTENSIONS = ("ans", "ok", "out", "sol", "a")
 _OTHER_NAMING = len(_ANSWER_EXTENSIONS)
 _WORD = r"(?P<role>input|output|answer|in|out|ans)"
 _NAMINGS = [
@@ -41,6 +42,8 @@ class Found(NamedTuple):
     tests: tuple[TestCase, ...]
     links: tuple[Path, ...]
     """Where links among the files lead."""
+    unused: tuple[Path, ...]
+    """The files that are part of no test."""
 
 
 def walk(folder: Path, links: list[Path] | None = None) -> Iterator[str]:
@@ -78,9 +81,17 @@ def _classify(path: str) -> _File | None:
     extension = extension.lower()
     if stem and extension == "in":
         return _File(path, prefix + stem, True, 0, certain=True)
+    if stem and extension == "inp":
+        return _File(path, prefix + stem, True, 1, certain=False)
     if stem and extension in _ANSWER_EXTENSIONS:
         rank = _ANSWER_EXTENSIONS.index(extension)
-        return _File(path, prefix + stem, False, rank, certain=rank < 2 and name != "a.out")
+        return _File(
+            path,
+            prefix + stem,
+            False,
+            rank,
+            certain=extension in ("ans", "out") and name != "a.out",
+        )
     for naming in _NAMINGS:
         if match := naming.fullmatch(name):
             parts = match.groupdict()
@@ -112,27 +123,39 @@ def find_tests(folder: Path, need_answers: bool = True, skip: Collection[str] = 
     """`skip` holds paths to leave out. A lone input or answer is an error, never passed over."""
     links: list[Path] = []
     paths = sorted(walk(folder, links)) if folder.is_dir() else []
-    files = [file for path in paths if path not in skip and (file := _classify(path))]
+    paths = [path for path in paths if path not in skip]
     inputs: dict[str, _File] = {}
     answers: dict[str, _File] = {}
-    for file in sorted(files, key=lambda each: each.rank):
+    for file in sorted(filter(None, map(_classify, paths)), key=lambda each: each.rank):
         first = (inputs if file.is_input else answers).setdefault(file.test, file)
         rivals = first.rank == file.rank or (file.rank == _OTHER_NAMING and _counts(file))
         if first is not file and rivals:
             problem = f"is the same test as {first.path}"
             raise UsageError(problem, "Rename or remove one of them.", folder / file.path)
 
-    for name, file in answers.items():
-        if name not in inputs and _counts(file):
+    pairs: dict[str, tuple[str, str | None]] = {
+        name: (file.path, answers[name].path) for name, file in inputs.items() if name in answers
+    }
+
+    def left_over() -> list[str]:
+        used = {path for pair in pairs.values() for path in pair}
+        return [path for path in paths if path not in used]
+
+    for name, data, answer in pair_by_words(left_over()):
+        pairs[data if name in pairs else name] = data, answer
+    lone = set(left_over())
+    for file in answers.values():
+        if file.path in lone and file.test not in inputs and _counts(file):
             fix = "Add its input, or remove this file."
             raise UsageError("is an answer with no input", fix, folder / file.path)
-    tests = []
     for name, file in inputs.items():
-        if name in answers:
-            tests.append(TestCase(name, folder / file.path, folder / answers[name].path))
-        elif _counts(file):
+        if file.path in lone and _counts(file):
             if need_answers:
                 fix = f"Add its answer, such as {name.rpartition('/')[2]}.out, or remove this file."
                 raise UsageError("is an input with no answer", fix, folder / file.path)
-            tests.append(TestCase(name, folder / file.path))
-    return Found(tuple(sorted(tests, key=lambda test: order_of_test(test.name))), tuple(links))
+            pairs[file.path if name in pairs else name] = file.path, None
+    tests = []
+    for name in sorted(pairs, key=order_of_test):
+        given, wanted = pairs[name]
+        tests.append(TestCase(name, folder / given, folder / wanted if wanted else None))
+    return Found(tuple(tests), tuple(links), tuple(folder / path for path in left_over()))

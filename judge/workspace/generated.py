@@ -30,7 +30,7 @@ def write_record(tests_folder: Path, record: dict[str, str]) -> None:
     folder = tests_folder / FOLDER
     write_file(folder / _RECORD, json.dumps(record, indent=1).encode())
     if not (folder / ".gitignore").exists():
-        (folder / ".gitignore").write_text("*\n")
+        write_file(folder / ".gitignore", b"*\n")
 
 
 def own_files(problem: Problem) -> set[str]:

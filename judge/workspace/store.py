@@ -3,27 +3,16 @@
 import contextlib
 import os
 import re
-import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import count
 from pathlib import Path
 
-from judge.files import draft_beside
+from judge.files import locked, staging, write_file
 from judge.model.errors import UsageError
 from judge.model.problem import Problem, TestCase
 from judge.workspace.spec import is_test_name
+from judge.workspace.text import open_test_file
 from judge.workspace.workspace import PARTS
-
-
-def _publish(draft: Path, path: Path) -> None:
-    """Like a rename, but raises FileExistsError rather than replace anything."""
-    try:
-        os.link(draft, path)
-    except FileExistsError:
-        raise
-    except OSError:  # a file system without hard links
-        path.touch(exist_ok=False)
-        draft.replace(path)
 
 
 def is_taken(problem: Problem, name: str) -> bool:
@@ -47,46 +36,48 @@ def check_new_name(problem: Problem, name: str) -> None:
         raise UsageError(f"the test '{name}' exists already", "Choose another --name.")
 
 
-def add_test(problem: Problem, name: str, data: bytes, answer: bytes | None) -> TestCase:
-    check_new_name(problem, name)
-    input_path, answer_path = (problem.tests_folder / f"{name}.{end}" for end in ("in", "out"))
-    files = {input_path: data} if answer is None else {answer_path: answer, input_path: data}
-    drafts = {path: draft_beside(path) for path in files}
-    published = []
-    try:
-        input_path.parent.mkdir(parents=True, exist_ok=True)
-        for path, content in files.items():
-            drafts[path].write_bytes(content)
-        for path, draft in drafts.items():
-            _publish(draft, path)
-            published.append(path)
-    except BaseException:
-        for path in published:
-            path.unlink()
-        raise
-    finally:
-        for draft in drafts.values():
-            with contextlib.suppress(OSError):
-                draft.unlink()
-    return TestCase(name, input_path, None if answer is None else answer_path)
+def same_input(problem: Problem, data: bytes) -> str | None:
+    """Returns the name of a test that has this input, give or take blanks at its end."""
+    data = data.rstrip()
+    for test in problem.tests:
+        if isinstance(test.input, Path) and test.input.exists():  # it may be yet to be generated
+            with open_test_file(test.input, problem) as file:
+                if file.read(len(data)) == data and not file.read(1 << 16).strip():
+                    return test.name
+    return None
+
+
+def add_test(
+    problem: Problem, name: Callable[[], str], data: bytes, answer: bytes | None
+) -> TestCase:
+    """Stores a test's files together. `name` is asked when no other judge can take its choice."""
+    folder = problem.tests_folder
+    with staging(folder) as staged, locked(folder):
+        chosen = name()
+        check_new_name(problem, chosen)
+        write_file(staged.path / f"{chosen}.in", data)
+        if answer is not None:
+            write_file(staged.path / f"{chosen}.out", answer)
+        staged.publish()
+    stored_answer = None if answer is None else folder / f"{chosen}.out"
+    return TestCase(chosen, folder / f"{chosen}.in", stored_answer)
 
 
 def keep_solution(folder: Path, name: str, files: Mapping[str, bytes] | bytes) -> Path:
     """Stores one file, or a folder of them, under a new name if another solution has its own."""
     stem, suffix = os.path.splitext(name)
     contents = {"": files} if isinstance(files, bytes) else files
-    for number in count(1):
-        target = folder / (f"{stem}-{number}{suffix}" if number > 1 else name)
-        if not os.path.lexists(target):
-            break
-        if all(
-            (target / n).is_file() and (target / n).read_bytes() == c for n, c in contents.items()
-        ):
-            return target
-    for part, content in contents.items():
-        (target / part).parent.mkdir(parents=True, exist_ok=True)
-        with (target / part).open("xb") as file:
-            file.write(content)
+    with staging(folder) as staged, locked(folder):
+        for number in count(1):
+            target = folder / (f"{stem}-{number}{suffix}" if number > 1 else name)
+            if not os.path.lexists(target):
+                break
+            kept = ((target / part, content) for part, content in contents.items())
+            if all(path.is_file() and path.read_bytes() == content for path, content in kept):
+                return target
+        for part, content in contents.items():
+            write_file(staged.path / target.name / part, content)
+        staged.publish()
     return target
 
 
@@ -103,22 +94,10 @@ def check_new_id(root: Path, problem_id: str) -> None:
 def new_problem(root: Path, problem_id: str) -> Iterator[Path]:
     """Yields an empty workspace in which to write the problem, and moves that into `root` whole."""
     check_new_id(root, problem_id)
-    draft = draft_beside(root / "problems")
-    made: list[Path] = []
-    try:
+    with staging(root) as staged:
         for part in PARTS:
-            (draft / part / problem_id).mkdir(parents=True)
-        yield draft
-        check_new_id(root, problem_id)
-        for part in reversed(PARTS):  # the spec comes last, and with it the problem exists
-            if not (root / part).exists():
-                (root / part).mkdir()
-                made.append(root / part)
-            (draft / part / problem_id).rename(root / part / problem_id)
-            made.append(root / part / problem_id)
-    except BaseException:
-        for path in reversed(made):
-            shutil.rmtree(path, ignore_errors=True)
-        raise
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
+            (staged.path / part / problem_id).mkdir(parents=True)
+        yield staged.path
+        with locked(root):
+            check_new_id(root, problem_id)
+            staged.publish()

@@ -5,12 +5,14 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
+from judge import files
 from judge.model.errors import UsageError, suggest
 from judge.model.names import is_clutter, matches, natural_key, order_of_test
 from judge.model.problem import Problem, Solution, TestCase
 from judge.workspace import generated, nodes
 from judge.workspace.discovery import find_tests
 from judge.workspace.spec import read_spec
+from judge.workspace.warnings import IMPORT_IT, package_kind, warnings_about
 
 PARTS = ("problems", "solutions", "testcases")
 SPEC = "problem.yaml"
@@ -18,9 +20,16 @@ _NOT_SOLUTIONS = (".md", ".txt", ".h", ".hh", ".hpp", ".in", ".out", ".o", ".cla
 
 
 def find_root(start: Path) -> Path | None:
-    """The nearest folder, upwards, that holds `problems/`."""
+    """Returns the nearest folder, upwards, that holds `problems/`.
+
+    A problem that a killed judge was moving in there is finished first.
+    """
     start = Path(os.path.abspath(start))
-    return next((each for each in (start, *start.parents) if (each / "problems").is_dir()), None)
+    root = next((each for each in (start, *start.parents) if (each / "problems").is_dir()), None)
+    if files.leftovers(root or start):
+        with files.locked(root or start):
+            files.recover(root or start)
+    return root or (start if (start / "problems").is_dir() else None)
 
 
 def problem_ids(root: Path) -> list[str]:
@@ -72,10 +81,17 @@ def _load(
         raise UsageError("is not read", f"Rename it to {SPEC}.", folder / "problem.yml")
     else:
         root = nodes.Node(None, folder / SPEC, 1)
-    problem = read_spec(root, base, folder, languages)
+    try:
+        problem = read_spec(root, base, folder, languages)
+        with files.locked(problem.tests_folder):  # a test that is being added is seen whole
+            files.recover(problem.tests_folder)
+            own = generated.own_files(problem)
+            found = find_tests(problem.tests_folder, not problem.interactor, own)
+    except UsageError:
+        if kind := package_kind(folder):
+            raise UsageError(f"is a {kind} package", IMPORT_IT, folder) from None
+        raise
     keys = root.mapping()
-
-    found = find_tests(problem.tests_folder, not problem.interactor, generated.own_files(problem))
     tests = _with_generated(problem, found.tests)
     solutions = _find_solutions(solutions_folder) if solutions_folder else ()
     if problem.subtasks and not unfinished:
@@ -92,8 +108,22 @@ def _load(
         solutions=solutions,
         reference=_reference(keys.get("reference"), solutions),
         private=tuple(private),
+        unused=_without_own_files(problem, found.unused),
     )
-    return replace(problem, warnings=_warnings(problem))
+    return replace(problem, warnings=tuple(warnings_about(problem, folder)))
+
+
+def _without_own_files(problem: Problem, paths: tuple[Path, ...]) -> tuple[Path, ...]:
+    """A plain folder of tests may also hold its spec, and the programs that this names."""
+    helpers = (
+        *problem.referees,
+        *problem.validators,
+        problem.generator,
+        *problem.generate.values(),
+    )
+    own = [problem.tests_folder / SPEC, problem.tests_folder / "judge.yaml", problem.supplied]
+    own += (helper.path for helper in helpers if helper)
+    return tuple(path for path in paths if not any(each in own for each in (path, *path.parents)))
 
 
 def _with_generated(problem: Problem, stored: tuple[TestCase, ...]) -> tuple[TestCase, ...]:
@@ -126,23 +156,6 @@ def _reference(node: nodes.Node | None, solutions: tuple[Solution, ...]) -> Solu
         fix = suggest(node.text(), by_name) or "Put it in this problem's folder under solutions/."
         raise node.error(f"there is no solution '{node.text()[:60]}'", fix)
     return by_name[node.text()]
-
-
-def _warnings(problem: Problem) -> tuple[str, ...]:
-    warnings = []
-    globs = [glob for subtask in problem.subtasks for glob in subtask.tests]
-    if problem.subtasks and (
-        strays := [t.name for t in problem.tests if not (t.is_sample or matches(t.name, globs))]
-    ):
-        listed = ", ".join(strays[:3]) + (", ..." if len(strays) > 3 else "")
-        warnings.append(f"{problem.id}: in no subtask, so worth no points: {listed}")
-    names = [solution.name for solution in problem.solutions]
-    warnings += (
-        f"{problem.id}: '{glob}' under expect: fits no solution"
-        for glob in problem.expect
-        if "*" not in glob and not any(matches(name, [glob]) for name in names)
-    )
-    return tuple(warnings)
 
 
 def require_tests(problem: Problem) -> None:

@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+from judge.files import write_file
+
 KINDS = ("standard", "checker", "interactive")
 
 
@@ -20,6 +22,6 @@ def write(kind: str, root: Path, problem_id: str) -> list[Path]:
             path = Path(_part_of(source.name), problem_id, source.name)
             title = json.dumps(problem_id, ensure_ascii=False)
             content = source.read_text(encoding="utf-8").replace('"TITLE"', title)
-            (root / path).write_text(content.replace("# TITLE", f"# {problem_id}"), "utf-8")
+            write_file(root / path, content.replace("# TITLE", f"# {problem_id}").encode())
             written.append(path)
     return sorted(written)

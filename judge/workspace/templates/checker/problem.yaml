@@ -8,5 +8,5 @@ input: |
   n: 2..10^9
 
 # Solutions are expected to get AC, except:
-expect:
-  wrong_*: [WA, RE]
+# expect:
+#   wrong_*: [WA, RE]

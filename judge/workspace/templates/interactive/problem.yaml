@@ -8,5 +8,5 @@ input: |
   secret: 1..1000
 
 # Solutions are expected to get AC, except:
-expect:
-  wrong_*: [WA, RE]
+# expect:
+#   wrong_*: [WA, RE]

@@ -8,5 +8,5 @@ memory_limit: 256MiB
 #   a: -10^9..10^9, b: -10^9..10^9
 
 # Solutions are expected to get AC, except:
-expect:
-  wrong_*: [WA, RE]
+# expect:
+#   wrong_*: [WA, RE]

@@ -1,15 +1,19 @@
 """Whether an input is one that the problem allows: by its format, then by its validators."""
 
+from typing import TYPE_CHECKING
+
 from judge.engine import authoring
-from judge.engine.engine import Engine
 from judge.inputs.parser import parse_format
 from judge.inputs.validate import InvalidInputError, Reached, validate
 from judge.model.problem import Problem, TestCase
 from judge.workspace.text import read_test_file
 
+if TYPE_CHECKING:
+    from judge.engine.engine import Engine
+
 
 class Validity:
-    def __init__(self, engine: Engine, problem: Problem) -> None:
+    def __init__(self, engine: "Engine", problem: Problem) -> None:
         self._engine = engine
         self._problem = problem
         self.format = parse_format(problem.input_format) if problem.input_format else None
@@ -32,3 +36,10 @@ class Validity:
         if touched and reached is not None and not objection:
             reached |= touched
         return objection
+
+    def invalid_stored_tests(self) -> list[tuple[str, str]]:
+        """Returns the name of each invalid test that is not generated, and why it is invalid."""
+        problem = self._problem
+        tests = [test for test in problem.tests if test.name not in problem.generate]
+        objections = self._engine.pool.map(self.objection, tests)
+        return [(test.name, why) for test, why in zip(tests, objections, strict=True) if why]
