@@ -102,7 +102,11 @@ def _note(result: SolutionResult, style: Style, verbose: bool) -> str:
     line = f"{result.solution}: expected {result.expected}, got {result.verdict}"
     if result.subtasks or 0 < result.score < result.max_score:
         line += f" with {format_score(result.score)} points"
+    blocks = [style.wrap(line)]
     if test and verbose:
-        return f"\n{style.wrap(line)}\n{failure.failure(test, style)}"
-    detail = f"{test.name}: {test.message}" if test else result.message
-    return "\n".join(filter(None, [style.wrap(line), detail and style.wrap(detail, "  ")]))
+        blocks = ["", *blocks, failure.failure(test, style)]
+    elif test:
+        blocks.append(style.wrap(f"{test.name}: {test.message}", "  "))
+    if more := result.message.removeprefix(test.message if test else "").strip():
+        blocks.append(style.wrap(more, "  "))
+    return "\n".join(blocks)

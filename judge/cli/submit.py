@@ -89,6 +89,8 @@ def _report(context: Context, job: Job, result: SolutionResult) -> list[str]:
     for test in result.tests:
         if test is first or (context.args.verbose and test.verdict.failed):
             blocks += [failure.failure(test, style), ""]
+    if first and (hint := result.message.removeprefix(first.message).strip()):
+        blocks += [style.wrap(hint), ""]
     if first:
         blocks += [*_next_steps(context, job, result, first.name), ""]
     elif noisy := next((test for test in result.tests if test.evidence), None):

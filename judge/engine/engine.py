@@ -5,6 +5,7 @@ from dataclasses import replace
 from types import TracebackType
 from typing import NamedTuple
 
+from judge.engine import hints
 from judge.engine.builds import Builds
 from judge.engine.options import Options
 from judge.engine.pool import Pool
@@ -100,13 +101,13 @@ class Engine:
             max_score=problem.max_score,
             expected=str(job.expectation),
         )
+        sources = job.sources
         try:
             language = self.builds.language_of(problem, job.solution)
             limit = problem.limits_for(language.id).time_s
             result = replace(result, language=language.id, time_limit_s=limit)
-            program = self.builds.solution(
-                problem, job.solution, self.options.sanitize, job.sources
-            )
+            sources = sources or self.builds.sources_of(problem, job.solution)
+            program = self.builds.solution(problem, job.solution, self.options.sanitize, sources)
             for helper in problem.referees:
                 self.builds.helper(problem, helper)
         except (UnknownLanguageError, ToolchainMissingError) as error:
@@ -117,6 +118,11 @@ class Engine:
             result = replace(result, verdict=Verdict.JE, message=str(error))
         else:
             result = self._with_tests(result, job, program, tests)
+        if sources and result.verdict.failed:
+            failure = result.first_failure
+            files = hints.about_named_files(problem, sources, failure) if failure else ""
+            lines = (result.message, files, *hints.about_encodings(sources))
+            result = replace(result, message="\n".join(filter(None, lines)))
         partial = len(tests) < len(problem.tests) or (
             self.options.fail_fast
             and result.verdict.failed

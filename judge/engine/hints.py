@@ -1,9 +1,26 @@
 """Names the likely cause of a failure, in one line and only on evidence."""
 
+import re
+from pathlib import Path
+from typing import BinaryIO
+
+from judge.checking.near_miss import NO_BREAK_SPACE, near_miss
 from judge.checking.protocols import Ruling
+from judge.languages.named_files import unconditional
 from judge.languages.program import Program
+from judge.languages.sources import Sources
+from judge.model.problem import Problem, TestCase
+from judge.model.results import TestResult
 from judge.model.verdict import Verdict
 from judge.sandbox.command import Outcome
+from judge.workspace.text import is_utf8, open_test_file
+
+_LARGEST_BYTES = 2 << 20
+_STATE_IT = "state its encoding with --encoding"
+_OPENS_FILE = (
+    rb"""\b(?:freopen|fopen|open|[io]?fstream +\w+|File(?:Reader|Writer|InputStream)?|PrintWriter)"""
+    rb"""\s*\([^;\n]{0,80}?["']([\w./-]*\.(?i:in|inp|out|txt))["']"""
+)
 
 
 def thread_failure(program: Program, outcome: Outcome) -> Ruling | None:
@@ -13,3 +30,58 @@ def thread_failure(program: Program, outcome: Outcome) -> Ruling | None:
     if program.language.ran_out_of_memory(outcome.stderr.decode(errors="replace")):
         return Ruling(Verdict.MLE, "a thread asked for more memory than there is")
     return Ruling(Verdict.RE, "an uncaught exception ended a thread")
+
+
+def about_test(problem: Problem, test: TestCase, verdict: Verdict, output: BinaryIO) -> str:
+    """Returns what in a test's files, or in the output, may explain a WA or an RE."""
+    if verdict not in (Verdict.WA, Verdict.RE):
+        return ""
+    with (
+        open_test_file(test.input, problem) as given,
+        open_test_file(test.answer, problem) as wanted,
+    ):
+        output.seek(0)
+        data, answer, printed = (file.read(_LARGEST_BYTES) for file in (given, wanted, output))
+    whole = max(len(answer), len(printed)) < _LARGEST_BYTES
+    compared = verdict is Verdict.WA and not problem.referees
+    if compared and whole and (miss := near_miss(answer, printed, problem.comparison)):
+        return miss
+    for path, content in ((test.input, data), (test.answer, answer)):
+        lines = content if len(content) < _LARGEST_BYTES else content.rpartition(b"\n")[0]
+        if isinstance(path, Path) and not problem.raw and not is_utf8([lines]):
+            return f"{path.name} is not UTF-8, and was read byte for byte; {_STATE_IT}"
+    if NO_BREAK_SPACE in data and not re.search(rb"[\x80-\xff]", data.replace(NO_BREAK_SPACE, b"")):
+        return "the input has no-break spaces, as text from a web page does; retype them"
+    return ""
+
+
+def about_encodings(sources: Sources) -> list[str]:
+    """Returns a line for each source that was read without knowing its encoding."""
+    return [
+        f"{name} is not UTF-8, and was read "
+        f"{f'as {guess}, which is a guess' if guess else 'byte for byte'}; {_STATE_IT}"
+        for name, guess in sources.guessed
+    ]
+
+
+def about_named_files(problem: Problem, sources: Sources, failure: TestResult) -> str:
+    """Says so if the solution uses files where the problem has the standard streams."""
+    if problem.input_file and problem.output_file:
+        return ""
+    code = re.sub(rb"(?m)(^|\s)# .*", b"", unconditional(sources.files[sources.names[0]]))
+    names = dict.fromkeys(map(bytes.decode, re.findall(_OPENS_FILE, code)))
+    unknown = [name for name in names if name not in (problem.input_file, problem.output_file)]
+    evidence = failure.evidence
+    if not unknown or evidence is None:
+        return ""
+    silent = evidence.output is not None and not evidence.output.lines
+    complained = any(name in evidence.stderr for name in unknown)
+    # Many open their files only if these exist, and then the names mean nothing.
+    checks = re.search(rb"\bif\b[^;{\n]*(open|exists|isfile|access|getProperty|environ)", code)
+    always = re.search(rb"(?m)(^|[;{}])\s*(std::)?freopen\b", code) and not checks
+    if not (complained or always or (silent and not checks and failure.verdict is Verdict.WA)):
+        return ""
+    return (
+        f"it opens {' and '.join(unknown[:2])}, but this problem uses the standard streams; "
+        "if it should use files, name them under 'io:' in its spec"
+    )

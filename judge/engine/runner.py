@@ -232,6 +232,8 @@ class Runner:
             said = shortened(program.in_users_terms(run.outcome.stderr))
             evidence = evidence._replace(stderr=said)
         if ruling.verdict is not Verdict.AC:
+            if hint := hints.about_test(problem, test, ruling.verdict, run.output):
+                ruling = ruling._replace(message=f"{ruling.message}\n{hint}")
             evidence = evidence._replace(input=locate.opening(_file_source(problem, test.input)()))
             if run.dialogue:
                 evidence = evidence._replace(dialogue=_transcript(run.dialogue))

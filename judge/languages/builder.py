@@ -25,6 +25,9 @@ _CAPS = Caps(cpu_s=60, idle_s=10, memory_bytes=2048 * MIB, output_bytes=16 * MIB
 _SYNTAX_CHECK = Path(__file__).parent / "programs" / "syntax" / "main.py"
 _LONGEST_MESSAGE = 6000
 
+_HeaderRecipe = tuple[str, tuple[str, ...]]
+"""The key of a precompiled header in the cache, and the command that makes it."""
+
 
 class BuildKey(NamedTuple):
     """Everything that can change a build."""
@@ -60,7 +63,8 @@ class Builder:
         self._toolchains: dict[str, Toolchain | ToolchainMissingError] = {}
         self._readable: dict[tuple[str, Secrets], tuple[str, ...]] = {}
         self._includes: dict[str, str] = {}
-        self._wanted_header: tuple[str, tuple[str, ...]] | None = None
+        self._wanted_header: _HeaderRecipe | None = None
+        self._unknown_standards: set[tuple[str, str]] = set()
 
     def toolchain(self, language: Language) -> Toolchain:
         with self._finding[language.id]:
@@ -149,12 +153,40 @@ class Builder:
     def _compile(
         self, key: BuildKey, sources: Sources, readable: tuple[str, ...], folder: Path
     ) -> None:
+        """Tries the newest standard that the compiler has, and then that of the flags."""
         language = key.language
+        failures = []
+        for standard in (*language.standards, ""):
+            if standard and (failures or (language.id, standard) in self._unknown_standards):
+                continue
+            outcome = self._run_compiler(
+                key, language.flags_for(standard), sources, readable, folder
+            )
+            if outcome.succeeded:
+                return
+            if standard and not outcome.stopped and _is_about_flag(outcome, standard):
+                self._unknown_standards.add((language.id, standard))
+                continue
+            failures.append(outcome)
+            if outcome.stopped:
+                break
+        raise self._compile_error(failures[0], sources, folder)
 
-        def attempt(flags: tuple[str, ...], header: Entry | None) -> Outcome:
+    def _run_compiler(
+        self,
+        key: BuildKey,
+        flags: tuple[str, ...],
+        sources: Sources,
+        readable: tuple[str, ...],
+        folder: Path,
+    ) -> Outcome:
+        language = key.language
+        flags += language.sanitize_flags if key.sanitized else ()
+
+        def attempt(more: tuple[str, ...], header: Entry | None) -> Outcome:
             folders = (*([header.files] if header else []), *self.languages.includes)
             values: dict[str, object] = {
-                "flags": language.flags + flags,
+                "flags": flags + more,
                 "includes": tuple(f"-I{each}" for each in folders),
                 "sources": tuple(f"./{name}" for name in sources.units),
                 "main": f"./{sources.main}",
@@ -168,36 +200,45 @@ class Builder:
             allowed = (*readable, str(header.files)) if header else readable
             return self._sandbox.run(command._replace(readable=allowed, workdir=folder))
 
-        flags = language.sanitize_flags if key.sanitized else ()
         shortcuts = () if key.sanitized else language.fast_flags
-        header = self._header(key, sources, flags)
-        outcome = attempt(flags + shortcuts, header)
+        wanted = self._header_recipe(key, sources, flags)
+        header = self._cache.get(wanted[0]) if wanted else None
+        outcome = attempt(shortcuts, header)
         # A shortcut must never be the reason for a CE, so only an error in the source is final.
         in_source = re.search(rb":\d+:\d+: error: ", outcome.stderr)
+        if wanted and not header and (in_source or outcome.succeeded):
+            self._want_header(wanted)
         if outcome.exit_code and not outcome.stopped and (shortcuts or header) and not in_source:
-            outcome = attempt(flags, None)
+            outcome = attempt((), None)
         if b"relocation truncated" in outcome.stderr:  # global arrays of over 2 GiB
-            outcome = attempt((*flags, "-mcmodel=large"), None)
-        if outcome.succeeded:
-            return
+            outcome = attempt(("-mcmodel=large",), None)
+        return outcome
+
+    def _compile_error(self, outcome: Outcome, sources: Sources, folder: Path) -> Exception:
+        from judge.languages.diagnosis import compile_hint
+
         if disk_is_full(outcome, folder):
-            raise JudgeError("the disk is full")
+            return JudgeError("the disk is full")
         said = outcome.stdout.read(_LONGEST_MESSAGE) + outcome.stderr
         message = in_users_terms(said, sources.names).strip()
         if len(message) > _LONGEST_MESSAGE:
             message = message[:_LONGEST_MESSAGE] + "\n..."
         if outcome.stopped or not message:
             message = f"the compiler {how_it_ended(outcome)}\n{message}".strip()
-        hint = denial_hint(outcome, self._sandbox.protections)
-        raise CompileError(f"{message}\n{hint}".strip())
+        hint = compile_hint(message, sources) or denial_hint(outcome, self._sandbox.protections)
+        return CompileError(f"{message}\n{hint}".strip())
 
     def _command(
         self, language: Language, template: tuple[str, ...], values: dict[str, object]
     ) -> Command:
         return make_command(language, self.toolchain(language), template, values, _CAPS)
 
-    def _header(self, key: BuildKey, sources: Sources, flags: tuple[str, ...]) -> Entry | None:
-        if not key.language.precompile:
+    def _header_recipe(
+        self, key: BuildKey, sources: Sources, flags: tuple[str, ...]
+    ) -> _HeaderRecipe | None:
+        """Returns how to make the precompiled header, if this build could use one."""
+        language = key.language
+        if not language.precompile:
             return None
         from judge.languages import header
 
@@ -205,23 +246,32 @@ class Builder:
             return None
         if any((folder / header.HEADER).exists() for folder in self.languages.includes):
             return None
-        name = key._replace(sources=(), main="", includes="", confined=False).digest()
-        entry = self._cache.get(name)
-        if entry is None:
-            values: dict[str, object] = {"flags": key.language.flags + flags}
-            values["header"] = header.HEADER
-            wanted = name, self._command(key.language, key.language.precompile, values).argv
-            # Wanted twice, it is worth making now; otherwise it waits until judging is over.
-            if wanted == self._wanted_header:
-                header.start_builder(self._sandbox.cache, *wanted)
-            self._wanted_header = self._wanted_header or wanted
-        return entry
+        command = self._command(
+            language, language.precompile, {"flags": flags, "header": header.HEADER}
+        )
+        name = hashlib.sha256(repr((key.toolchain, command.argv)).encode()).hexdigest()[:32]
+        return name, command.argv
+
+    def _want_header(self, recipe: _HeaderRecipe) -> None:
+        """Wanted twice, it is worth making now; otherwise it waits until judging is over."""
+        from judge.languages import header
+
+        if recipe == self._wanted_header:
+            header.start_builder(self._sandbox.cache, *recipe)
+        self._wanted_header = self._wanted_header or recipe
 
     def close(self) -> None:
         if self._wanted_header:
             from judge.languages import header
 
             header.start_builder(self._sandbox.cache, *self._wanted_header)
+
+
+def _is_about_flag(outcome: Outcome, flag: str) -> bool:
+    """Says whether the compiler refused this flag, and so never read the source."""
+    first_line = outcome.stderr.partition(b"\n")[0].decode(errors="replace")
+    name, _, value = flag.lstrip("-").partition("=")
+    return name in first_line and value in first_line and not re.search(r":\d+:", first_line)
 
 
 def _signature(folders: Iterable[Path]) -> str:

@@ -58,6 +58,12 @@ class Language(NamedTuple):
         """Those that the flags name, which count like `include:` folders."""
         return [Path(each) for each in _named_folders(self.flags) if os.path.isabs(each)]
 
+    def flags_for(self, standard: str) -> tuple[str, ...]:
+        """Returns the flags with one of `standards` in place of their own, if one is given."""
+        if not standard:
+            return self.flags
+        return (*(each for each in self.flags if not each.startswith(_STANDARD_FLAGS)), standard)
+
     def ran_out_of_memory(self, stderr: str) -> bool:
         return bool(self.out_of_memory and re.search(self.out_of_memory, stderr, re.MULTILINE))
 

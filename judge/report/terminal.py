@@ -1,5 +1,6 @@
 """Verdict tables."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
@@ -116,6 +117,12 @@ def _rows_shown(tests: Sequence[TestResult], unfold: bool) -> list[list[TestResu
     return [list(run) for _, run in runs] + ([list(tests[cut:])] if tests[cut:] else [])
 
 
+def _note_lines(note: str, width: int) -> list[str]:
+    """Cuts a note to the width, but gives what the solution printed a line of its own."""
+    parts = re.split(r"(?<=[,;]) (?=got |found)", note, maxsplit=1)
+    return [fit(part, width) for part in ([note] if fit(note, width) == harmless(note) else parts)]
+
+
 def tests_table(result: SolutionResult, style: Style, unfold: bool = False) -> str:
     runs = _rows_shown(result.tests, unfold)
     names = [
@@ -138,7 +145,9 @@ def tests_table(result: SolutionResult, style: Style, unfold: bool = False) -> s
         ran = verdict is not Verdict.SKIP
         time = f"{max(test.time_s for test in run) * 1000:.0f}" * ran
         memory = f"{max(test.memory_mib for test in run):.1f}" * ran
-        rows.append([name, painted(verdict, style), time, memory, fit(note, room)])
+        first, *rest = _note_lines(note, room)
+        rows.append([name, painted(verdict, style), time, memory, first])
+        rows += (["", "", "", "", line] for line in rest)
     headers = ["test", "verdict", "ms", "MiB", "note"]
     end = len(headers) if any(row[-1] for row in rows) else -1
     return table(headers[:end], [row[:end] for row in rows], right=("ms", "MiB"))
