@@ -1,6 +1,5 @@
 """Reads a solution's run against its limits."""
 
-import os
 import struct
 
 from judge.checking.protocols import Ruling
@@ -8,6 +7,7 @@ from judge.languages.program import Program
 from judge.model.problem import Limits
 from judge.model.units import MIB, format_bytes, format_seconds
 from judge.model.verdict import Verdict
+from judge.sandbox import machine
 from judge.sandbox.command import Caps, Outcome
 from judge.sandbox.diagnosis import denial_hint, how_it_ended
 from judge.sandbox.protections import Protections
@@ -48,7 +48,7 @@ def needs_second_look(outcome: Outcome, limits: Limits) -> bool:
 def failure(
     outcome: Outcome, limits: Limits, program: Program, protections: Protections
 ) -> Ruling | None:
-    """What is wrong with the run itself, whatever it printed."""
+    """What is wrong with the run itself, whatever it printed. Raises MachineError."""
     time_limit, memory_limit = format_seconds(limits.time_s), format_bytes(limits.memory_bytes)
     if outcome.cpu_s > limits.time_s or outcome.stopped == "cpu":
         verb = "stopped after" if outcome.stopped else "took"
@@ -67,6 +67,7 @@ def failure(
         return Ruling(Verdict.OLE, how_it_ended(outcome))
     if outcome.succeeded:
         return None
+    machine.check_silent_exit(outcome, caps_for(limits))
     if program.language.ran_out_of_memory(outcome.stderr.decode(errors="replace")) or (
         outcome.exit_code == _SIGSEGV and _cannot_be_loaded(program, limits)
     ):
@@ -86,5 +87,5 @@ def _cannot_be_loaded(program: Program, limits: Limits) -> bool:
         segments = [struct.unpack_from("=40xQ", header, start + i * size)[0] for i in range(count)]
     except (OSError, struct.error, OverflowError):
         return False
-    machine = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    return header[:5] == b"\x7fELF\x02" and max(segments) > max(machine, limits.memory_bytes)
+    most = max(machine.physical_bytes(), limits.memory_bytes)
+    return header[:5] == b"\x7fELF\x02" and max(segments) > most

@@ -8,6 +8,7 @@ from judge.sandbox import landlock, runtime
 from judge.sandbox.command import SCRATCH_BYTES, CancelledError, Command, Outcome
 from judge.sandbox.connection import Connection, Interpreter, LauncherError, stack_within_reach
 from judge.sandbox.launcher import folders
+from judge.sandbox.machine import Machine
 from judge.sandbox.protections import Protections
 from judge.sandbox.run import Run
 from judge.sandbox.scratch import Scratch
@@ -23,6 +24,7 @@ class Box:
         self._cache = cache
         self._runtime = runtime_folder
         self._protections = protections
+        self._machine = Machine(protections.landlock)
         parent = os.environ.get("TMPDIR", "")
         parent = os.path.realpath(parent if os.access(parent, os.W_OK) else "/tmp")
         self._folder = f"{parent}/judge-{os.urandom(8).hex()}"
@@ -78,7 +80,8 @@ class Box:
             "space": SCRATCH_BYTES + self.scratch.put(command.files),
         }
         rulesets = [self._ruleset(readable, writable)] if self._protections.landlock else []
-        return Run(command, request, launcher or self._launcher(None), rulesets, self.scratch)
+        launcher = launcher or self._launcher(None)
+        return Run(command, request, launcher, rulesets, self.scratch, self._machine)
 
     def _warm_launcher(self, interpreter: Interpreter) -> Connection | None:
         """None where this Python cannot host one, say for lack of ctypes."""

@@ -55,6 +55,8 @@ class Outcome(NamedTuple):
     files: Mapping[str, BinaryIO]
     saved_s: float = 0.0
     """After a warm start, what starting the interpreter would have added."""
+    locked: bool = False
+    """Whether it was stopped as idle while a thread waited for another."""
 
     @property
     def warm(self) -> bool:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from judge.model.errors import JudgeError
 from judge.sandbox.launcher import wire
+from judge.sandbox.machine import with_limits
 from judge.sandbox.protections import Protections
 from judge.sandbox.streams import Pipe, nameless_file, private_copy
 
@@ -97,7 +98,8 @@ class Connection:
 
     def _lost(self) -> LauncherError:
         last_words = self._messages.take().decode(errors="replace").strip()
-        return LauncherError(f"the launcher stopped unexpectedly. {last_words[-1000:]}".strip())
+        message = with_limits("the launcher stopped unexpectedly")
+        return LauncherError(f"{message}. {last_words[-1000:]}".strip())
 
     def hang_up(self) -> None:
         """Makes the launcher kill what it runs and clear its folder. Safe from any thread."""

@@ -10,6 +10,7 @@ from judge.model.errors import JudgeError
 from judge.sandbox.command import Command, Outcome, Stop
 from judge.sandbox.connection import Connection
 from judge.sandbox.launcher import folders, wire
+from judge.sandbox.machine import Machine, MachineError, with_limits
 from judge.sandbox.scratch import Scratch
 from judge.sandbox.streams import Ends, Pipe
 
@@ -25,6 +26,7 @@ class Run:
         launcher: Connection,
         rulesets: list[int],
         scratch: Scratch,
+        machine: Machine,
     ) -> None:
         self.launcher = launcher
         self.outcome: Outcome | None = None
@@ -33,6 +35,7 @@ class Run:
         self._request = request
         self._rulesets = rulesets
         self._scratch = scratch
+        self._machine = machine
         self._stderr = Pipe()
         self._stderr_ends = Ends()
         self._stopping = False
@@ -80,7 +83,8 @@ class Run:
         """Takes the launcher's reply, which must be ready."""
         reply = self.launcher.receive()
         if reply["error"]:
-            raise JudgeError(f"could not start {self._request['argv'][0]}: {reply['error']}")
+            program = self._request["argv"][0]
+            raise JudgeError(with_limits(f"could not start {program}: {reply['error']}"))
         self.drain_stderr()
         exit_code = os.waitstatus_to_exitcode(reply["status"])
         stopped = reply["stopped"] or _STOPS_BY_SIGNAL.get(exit_code)
@@ -100,7 +104,13 @@ class Run:
             self._stderr_ends.finish(),
             files,
             self.launcher.start_up_s if self.warm else 0.0,
+            reply["locked"],
         )
+        try:
+            self._machine.check(self._command, self.outcome)
+        except MachineError:
+            self.outcome.close()
+            raise
         return self.outcome
 
     def close(self) -> None:

@@ -1,7 +1,6 @@
 """The sandbox as the rest of the judge sees it."""
 
 import os
-import resource
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from judge.model.errors import JudgeError, UsageError
-from judge.sandbox import protections, runtime
+from judge.sandbox import machine, protections, runtime
 from judge.sandbox.box import Box
 from judge.sandbox.command import CancelledError, Command, Outcome
 
@@ -19,7 +18,6 @@ if TYPE_CHECKING:
 
 RARELY, OFTEN = 200, 10
 """One guess in so many is checked against an ordinary run."""
-_DESCRIPTORS_PER_THREAD = 128
 
 
 def cache_folder() -> Path:
@@ -38,21 +36,11 @@ def cache_folder() -> Path:
     raise UsageError("cannot write to the cache folder", fix, usual)
 
 
-def _allow_descriptors(wanted: int) -> None:
-    """The usual soft limit of 1,024 is too low for a machine with many cores."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if hard != resource.RLIM_INFINITY:
-        wanted = min(wanted, hard)
-    if soft != resource.RLIM_INFINITY and soft < wanted:
-        with suppress(OSError, ValueError):  # macOS has a ceiling below the hard limit
-            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
-
-
 class Sandbox:
     """Runs commands for many threads, each in a box of its own."""
 
     def __init__(self, enabled: bool = True, threads: int = 1) -> None:
-        _allow_descriptors(threads * _DESCRIPTORS_PER_THREAD)
+        machine.lift_soft_limits(threads)
         self.cache = cache_folder()
         self.protections = protections.detect(self.cache, enabled)
         self._runtime = runtime.install(self.cache)
@@ -113,7 +101,8 @@ class Sandbox:
             if isinstance(error, OSError | JudgeError) and self._cancelled:
                 raise CancelledError from None
             if isinstance(error, OSError):
-                raise JudgeError(f"could not run a program: {error}") from error
+                message = machine.with_limits(f"could not run a program: {error}")
+                raise JudgeError(message) from error
             raise
         finally:
             with self._changed:

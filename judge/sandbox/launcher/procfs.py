@@ -117,6 +117,11 @@ def may_wait_at_pipe(tree: dict[int, list[str]]) -> bool:
     return any(b"pipe_" in place or place == b"0" for place in sleeping_places(tree))
 
 
+def waits_for_thread(tree: dict[int, list[str]]) -> bool:
+    places = b" ".join(sleeping_places(tree))
+    return b"futex" in places and b"pipe_" not in places
+
+
 def deleted_bytes(tree: dict[int, list[str]]) -> int:
     """The size of files that are open for writing but no longer in any folder."""
     sizes = {}

@@ -87,6 +87,8 @@ class Watch:
         try:
             stopped = self._wait(channel)
             wall_s = time.monotonic() - self.started
+            idle = stopped == "idle" and family.has_proc
+            locked = idle and procfs.waits_for_thread(procfs.descendants(os.getpid()))
         finally:
             if self.pid not in family.statuses:
                 _kill(self.pid)
@@ -94,6 +96,7 @@ class Watch:
         return {
             "status": family.statuses[self.pid],
             "stopped": stopped,
+            "locked": locked,
             "cpu_s": max(self.cpu_s, family.cpu_s),
             "wall_s": wall_s,
             "memory": max(self.memory, family.memory),
