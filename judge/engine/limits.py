@@ -8,7 +8,7 @@ from judge.model.problem import Limits
 from judge.model.units import MIB, format_bytes, format_seconds
 from judge.model.verdict import Verdict
 from judge.sandbox import machine
-from judge.sandbox.command import Caps, Outcome
+from judge.sandbox.command import FLOOD_BYTES, Caps, Outcome
 from judge.sandbox.diagnosis import denial_hint, how_it_ended
 from judge.sandbox.protections import Protections
 
@@ -50,14 +50,19 @@ def failure(
 ) -> Ruling | None:
     """What is wrong with the run itself, whatever it printed. Raises MachineError."""
     time_limit, memory_limit = format_seconds(limits.time_s), format_bytes(limits.memory_bytes)
+    flood = f"flooded stderr with {format_bytes(outcome.stderr_bytes)}"
     if outcome.cpu_s > limits.time_s or outcome.stopped == "cpu":
         verb = "stopped after" if outcome.stopped else "took"
-        return Ruling(Verdict.TLE, f"{verb} {format_seconds(outcome.cpu_s)}; limit {time_limit}")
+        message = f"{verb} {format_seconds(outcome.cpu_s)}; limit {time_limit}"
+        flooded = outcome.stderr_bytes >= FLOOD_BYTES
+        return Ruling(Verdict.TLE, f"{flood}: {message}" if flooded else message)
     if outcome.memory_bytes > limits.memory_bytes:
         message = f"used {format_bytes(outcome.memory_bytes)}; limit {memory_limit}"
         if limits.memory_bytes <= program.language.baseline:
             message += f" ({program.language.name} itself needs about that; see language_limits)"
         return Ruling(Verdict.MLE, message)
+    if outcome.stopped == "stderr":
+        return Ruling(Verdict.TLE, f"{flood}: stopped after {format_seconds(outcome.wall_s)}")
     if outcome.stopped == "idle":
         waited = format_seconds(outcome.wall_s)
         return Ruling(Verdict.TLE, f"idle: still asleep or waiting after {waited}")

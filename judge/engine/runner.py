@@ -177,27 +177,39 @@ class Runner:
                     rulings.append(Ruling(Verdict.JE, str(error)))
             return bool(rulings) and rulings[0].verdict in (Verdict.AC, Verdict.PA)
 
-        with (
-            open_test_file(test.input, problem) as data,
-            open_test_file(test.answer, problem) as answer,
-        ):
-            call = adapter_for(helper).call(data, answer, None)
-            dialogue = self._sandbox.converse(
-                program.command(caps, warm=self._warm and not careful),
-                self._builds.command(interactor, helper, call, wait_s=caps.idle_s),
-                Rules(is_content, record),
-                alone=careful,
-            )
+        @contextlib.contextmanager
+        def commands() -> Iterator[tuple[Command, Command]]:
+            with (
+                open_test_file(test.input, problem) as data,
+                open_test_file(test.answer, problem) as answer,
+            ):
+                call = adapter_for(helper).call(data, answer, None)
+                yield (
+                    program.command(caps, warm=self._warm and not careful),
+                    self._builds.command(interactor, helper, call, wait_s=caps.idle_s),
+                )
+
+        with commands() as pair:
+            dialogue = self._sandbox.converse(*pair, Rules(is_content, record), alone=careful)
+        guest, host = dialogue.guest, dialogue.host
+        flooded = host.stopped == "cpu" and guest.cpu_s > limits.time_s
+        swamped = host.stopped in ("memory", "scratch") or (host.stopped and dialogue.backed_up)
+        if swamped and not flooded:
+            # Held up at a full pipe, a flood looks like a long answer to a slow interactor.
+            with commands() as pair:
+                free = self._sandbox.unhindered(*pair)
+            if free and (free.stopped == "output" or free.cpu_s > limits.time_s):
+                guest, flooded = free, True
         ruling: Ruling | None = rulings[0] if rulings else None
-        flooded = dialogue.host.stopped == "cpu" and dialogue.guest.cpu_s > limits.time_s
         if ruling is None or flooded or ruling.verdict in (Verdict.AC, Verdict.PA):
-            if failure := self._failure(dialogue.guest, limits, program):
-                hint = "; did you flush the output?" if dialogue.guest.stopped == "idle" else ""
+            if failure := self._failure(guest, limits, program):
+                unflushed = guest.stopped == "idle" and not dialogue.backed_up
+                hint = "; did you flush the output?" if unflushed else ""
                 ruling = failure._replace(message=failure.message + hint)
             elif problem.checker and ruling and ruling.verdict is Verdict.AC:
                 ruling = None
-        output = dialogue.host.files.get("output") or io.BytesIO()
-        return Execution(dialogue.guest, output, ruling, dialogue=dialogue)
+        output = host.files.get("output") or io.BytesIO()
+        return Execution(guest, output, ruling, dialogue=dialogue)
 
     def check(self, problem: Problem, test: TestCase, output: BinaryIO) -> tuple[Ruling, Evidence]:
         """Judges an output, by the checker if there is one. Raises JudgeError."""

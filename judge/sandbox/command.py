@@ -8,8 +8,10 @@ from typing import BinaryIO, Literal, NamedTuple
 from judge.model.units import MIB
 
 SCRATCH_BYTES = 256 * MIB
+FLOOD_BYTES = MIB
+"""So much on stderr takes time worth mentioning."""
 
-Stop = Literal["cpu", "idle", "memory", "output", "tasks", "scratch", "request"]
+Stop = Literal["cpu", "idle", "stderr", "memory", "output", "tasks", "scratch", "request"]
 
 
 class Caps(NamedTuple):
@@ -57,6 +59,7 @@ class Outcome(NamedTuple):
     """After a warm start, what starting the interpreter would have added."""
     locked: bool = False
     """Whether it was stopped as idle while a thread waited for another."""
+    stderr_bytes: int = 0
 
     @property
     def warm(self) -> bool:

@@ -11,6 +11,7 @@ from judge.sandbox.protections import Protections
 _STOPS: dict[Stop, str] = {
     "cpu": "ran out of time",
     "idle": "sat idle until the wall-clock limit",
+    "stderr": "flooded stderr until the wall-clock limit",
     "memory": "ran out of memory",
     "output": "printed too much",
     "tasks": "started more than 256 processes and threads",

@@ -5,7 +5,7 @@ import os
 import select
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from judge.sandbox.box import Box
@@ -17,6 +17,7 @@ from judge.sandbox.streams import Pipe
 _KEPT_TURNS = 8
 _KEPT_BYTES = 200
 _QUIET_S = 1.0
+_BACKLOG_BYTES = 4096
 
 
 class Turn(NamedTuple):
@@ -31,6 +32,8 @@ class Dialogue(NamedTuple):
     turns: tuple[Turn, ...] = ()
     left_out: int = 0
     """How many turns are missing from the middle."""
+    backed_up: bool = False
+    """Whether the host was far behind with its reading when the first of the two ended."""
 
 
 class Rules(NamedTuple):
@@ -136,33 +139,22 @@ def converse(
     """
     transcript = _Transcript() if rules.record else None
     with contextlib.ExitStack() as stack:
-        guest, host = (
-            stack.enter_context(contextlib.closing(box.prepare(command, piped=True)))
-            for box, command in zip(boxes, commands, strict=True)
-        )
         asking = stack.enter_context(contextlib.closing(_Line(True, transcript)))
         answering = stack.enter_context(contextlib.closing(_Line(False, transcript)))
-        host.start(asking.heard.reading, answering.spoken.writing, guest.launcher.pid)
-        guest.start(answering.heard.reading, asking.spoken.writing, host.launcher.pid)
+        guest, host = _start(stack, boxes, commands, (asking.spoken, asking.heard), answering)
         answering.spoken.let_go()  # the host may close its output to say that it has no more
         patience = None
-        moved = False
+        moved = backed_up = False
         while not (guest.outcome and host.outcome):
-            running = [run for run in (guest, host) if not run.outcome]
-            events = select.poll()
-            for run in running:
-                events.register(run.launcher, select.POLLIN)
-            for line in (asking, answering) if transcript else ():
-                if line.is_empty and line.spoken.has_writers:
-                    events.register(line.spoken.reading, select.POLLIN)
-            pause_ms = 0 if moved else 5 if len(running) == 2 and not transcript else 1
-            ready = dict(events.poll(pause_ms))
-            for run in running:
-                run.drain_stderr()
-                if run.launcher.fileno() in ready:
-                    outcome = run.finish()
-                    if run is host and not rules.host_is_content(outcome):
-                        guest.stop()
+            both = not (guest.outcome or host.outcome)
+            relayed = (asking, answering) if transcript else ()
+            pipes = [line.spoken for line in relayed if line.is_empty and line.spoken.has_writers]
+            pause_ms = 0 if moved else 5 if both and not transcript else 1
+            for run in _ended((guest, host), pipes, pause_ms):
+                backed_up |= both and asking.heard.waiting() >= _BACKLOG_BYTES
+                outcome = run.finish()
+                if run is host and not rules.host_is_content(outcome):
+                    guest.stop()
             failed = bool(guest.outcome and not guest.outcome.succeeded)
             moved = asking.pump(bool(host.outcome), bool(guest.outcome) and not failed)
             moved |= answering.pump(bool(guest.outcome), not answering.spoken.has_writers)
@@ -170,4 +162,67 @@ def converse(
                 patience = patience or _Patience(host, has_proc)
                 if patience.is_waiting(asking):
                     host.stop()
-        return Dialogue(guest.outcome, host.outcome, *(transcript.finish() if transcript else ()))
+        turns, left_out = transcript.finish() if transcript else ((), 0)
+        return Dialogue(guest.outcome, host.outcome, turns, left_out, backed_up)
+
+
+def unhindered(boxes: tuple[Box, Box], commands: tuple[Command, Command]) -> Outcome | None:
+    """What the guest does when it never waits for the host to read; None if that reads nothing.
+
+    The judge holds what the guest says, up to its output limit. The guest never meets EOF, which
+    could send a right program into a loop.
+    """
+    with contextlib.ExitStack() as stack:
+        spoken, heard = (stack.enter_context(contextlib.closing(Pipe())) for _ in range(2))
+        answering = stack.enter_context(contextlib.closing(_Line(False, None)))
+        guest, host = _start(stack, boxes, commands, (spoken, heard), answering)
+        os.set_blocking(heard.writing, False)
+        held, said, delivered = bytearray(), 0, 0
+        while not (guest.outcome and host.outcome):
+            overflowed = said > commands[0].caps.output_bytes
+            data = b"" if overflowed else spoken.take()
+            said += len(data)
+            held += data
+            with contextlib.suppress(BlockingIOError):
+                size = os.write(heard.writing, held)
+                delivered += size
+                del held[:size]
+            if overflowed:
+                guest.stop()
+            if guest.outcome and delivered > heard.waiting():
+                host.stop()
+            for run in _ended((guest, host), (), 0 if data else 1):
+                outcome = run.finish(overflowed=overflowed and run is guest)
+                if run is host:
+                    outcome.close()
+        return guest.outcome if delivered > heard.waiting() else None
+
+
+def _start(
+    stack: contextlib.ExitStack,
+    boxes: tuple[Box, Box],
+    commands: tuple[Command, Command],
+    asking: tuple[Pipe, Pipe],
+    answering: _Line,
+) -> tuple[Run, Run]:
+    guest, host = (
+        stack.enter_context(contextlib.closing(box.prepare(command, piped=True)))
+        for box, command in zip(boxes, commands, strict=True)
+    )
+    spoken, heard = asking
+    host.start(heard.reading, answering.spoken.writing, guest.launcher.pid)
+    guest.start(answering.heard.reading, spoken.writing, host.launcher.pid)
+    return guest, host
+
+
+def _ended(runs: tuple[Run, Run], pipes: Iterable[Pipe], pause_ms: int) -> list[Run]:
+    """Waits for an end, or for one of the pipes, and empties stderr."""
+    running = [run for run in runs if not run.outcome]
+    events = select.poll()
+    for run in running:
+        events.register(run.launcher, select.POLLIN)
+    for pipe in pipes:
+        events.register(pipe.reading, select.POLLIN)
+    noise = sum(run.drain_stderr() for run in running)
+    ready = dict(events.poll(0 if noise >= _BACKLOG_BYTES else pause_ms))
+    return [run for run in running if run.launcher.fileno() in ready]

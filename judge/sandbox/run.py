@@ -4,10 +4,11 @@ import io
 import os
 import select
 import threading
+import time
 from typing import Any, BinaryIO
 
 from judge.model.errors import JudgeError
-from judge.sandbox.command import Command, Outcome, Stop
+from judge.sandbox.command import FLOOD_BYTES, Command, Outcome, Stop
 from judge.sandbox.connection import Connection
 from judge.sandbox.launcher import folders, wire
 from judge.sandbox.machine import Machine, MachineError, with_limits
@@ -15,6 +16,7 @@ from judge.sandbox.scratch import Scratch
 from judge.sandbox.streams import Ends, Pipe
 
 _SMALL_OUTPUT = 1 << 16
+_JUST_NOW_S = 0.5
 _STOPS_BY_SIGNAL: dict[int, Stop] = {-24: "cpu", -25: "scratch"}  # SIGXCPU, SIGXFSZ
 
 
@@ -38,6 +40,7 @@ class Run:
         self._machine = machine
         self._stderr = Pipe()
         self._stderr_ends = Ends()
+        self._last_heard = 0.0
         self._stopping = False
 
     def start(self, stdin: int, stdout: int, partner: int = 0) -> None:
@@ -55,6 +58,7 @@ class Run:
         if data:
             self._stderr.widen()
             self._stderr_ends.add(data)
+            self._last_heard = time.monotonic()
         return len(data)
 
     def gather(self, stdout: int) -> Outcome:
@@ -88,6 +92,9 @@ class Run:
         self.drain_stderr()
         exit_code = os.waitstatus_to_exitcode(reply["status"])
         stopped = reply["stopped"] or _STOPS_BY_SIGNAL.get(exit_code)
+        flowing = time.monotonic() - self._last_heard < _JUST_NOW_S
+        if stopped == "idle" and flowing and self._stderr_ends.size >= FLOOD_BYTES:
+            stopped = "stderr"  # it only ever waited for room in the pipe
         files = {}
         if self._scratch.touched:
             space = self._request["space"]
@@ -105,6 +112,7 @@ class Run:
             files,
             self.launcher.start_up_s if self.warm else 0.0,
             reply["locked"],
+            self._stderr_ends.size,
         )
         try:
             self._machine.check(self._command, self.outcome)

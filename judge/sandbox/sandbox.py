@@ -76,6 +76,13 @@ class Sandbox:
         with self._turn(alone, 2) as boxes:
             return converse((boxes[0], boxes[1]), (guest, host), rules, self.protections.proc)
 
+    def unhindered(self, guest: Command, host: Command) -> Outcome | None:
+        """Tells a guest that floods from one that a slow host holds up: see `pair`."""
+        from judge.sandbox.pair import unhindered
+
+        with self._turn(False, 2) as boxes:
+            return unhindered((boxes[0], boxes[1]), (guest, host))
+
     def _new_box(self) -> Box:
         return Box(self.cache, self._runtime, self.protections)
 

@@ -93,15 +93,15 @@ class Ends:
 
     def __init__(self) -> None:
         self._start = self._end = b""
-        self._size = 0
+        self.size = 0
 
     def add(self, data: bytes) -> None:
-        self._size += len(data)
+        self.size += len(data)
         room = _KEPT_STDERR - len(self._start)
         self._start += data[:room]
         self._end = (self._end + data[room:][-_KEPT_STDERR:])[-_KEPT_STDERR:]
 
     def finish(self) -> bytes:
-        left_out = self._size - len(self._start) - len(self._end)
+        left_out = self.size - len(self._start) - len(self._end)
         gap = f"\n... {left_out:,} bytes left out ...\n".encode() if left_out else b""
         return self._start + gap + self._end
