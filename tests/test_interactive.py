@@ -90,3 +90,46 @@ def test_an_interactor_may_close_its_output(ws):
     ws.problem("interactor: i.py", beside={"i.py": talker})
     assert ws.test("print(sum(map(int, open(0).read().split())))")["verdict"] == "AC"
     assert ws.test("print(len(open(0).read().split()))")["verdict"] == "WA"
+
+
+SLOW_READERS = {
+    "busy": "import sys\nfor line in sys.stdin: sum(range(9999))",
+    "asleep": "import sys, time\nfor line in sys.stdin: time.sleep(0.01)",
+    "answering": "import sys\nfor line in sys.stdin: print(line * 9, flush=True)",
+}
+FLOOD = "while True: print('1\\n' * 999)"
+
+
+def flooded(ws, interactor):
+    spec = "time_limit: 0.3\noutput_limit: 1\ninteractor: {program: i.py, time_limit: 0.4}"
+    return ws.problem(spec, beside={"i.py": interactor})
+
+
+@pytest.mark.parametrize("reader", SLOW_READERS)
+def test_a_flood_at_a_slow_interactor_is_the_solutions_fault(ws, reader):
+    flooded(ws, SLOW_READERS[reader]).write("solutions/p/a.py", FLOOD)
+    assert ws.verdicts() == {"a.py": "OLE"}
+
+
+def test_a_long_answer_to_a_slow_interactor_is_not(ws):
+    source = "import sys; print('1\\n' * 200_000, flush=True)\nwhile not sys.stdin.read(1): pass"
+    flooded(ws, SLOW_READERS["busy"]).write("solutions/p/a.py", source)
+    assert ws.verdicts() == {"a.py": "JE"}
+
+
+@pytest.mark.parametrize("interactor", ["input(); 1/0", "while True: pass"])
+def test_a_flood_does_not_hide_a_broken_interactor(ws, interactor):
+    flooded(ws, interactor).write("solutions/p/a.py", FLOOD)
+    assert ws.verdicts() == {"a.py": "JE"}
+
+
+@pytest.mark.parametrize("spec", ["", "interactor: i.py"])
+def test_a_flood_on_stderr_is_named(ws, spec):
+    ws.problem(f"time_limit: 0.2\n{spec}", beside={"i.py": "input()"})
+    test = ws.test("import os\nwhile True: os.write(2, bytes(1 << 16))")
+    assert test["verdict"] == "TLE" and test["message"].startswith("flooded stderr with ")
+
+
+def test_sleep_after_much_on_stderr_is_idleness(ws):
+    source = "import sys, time; sys.stderr.write('x' * (2 << 20)); time.sleep(99)"
+    assert ws.problem("time_limit: 0.2").test(source)["message"].startswith("idle")

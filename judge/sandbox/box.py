@@ -16,7 +16,6 @@ from judge.sandbox.scripts import ScriptPlaces
 from judge.sandbox.streams import nameless_file, private_copy
 
 _MOST_LAUNCHERS = 8
-_RULESET_USES = 50  # each run adds a rule for its own /proc folder
 
 
 class Box:
@@ -33,8 +32,7 @@ class Box:
         self._scripts = ScriptPlaces(self._folder, protected=bool(protections.landlock))
         self._launchers: dict[Interpreter | None, Connection] = {}
         self._never_warm: set[Interpreter] = set()
-        self._rulesets: dict[object, int] = {}
-        self._ruleset_uses = 0
+        self._rulesets = landlock.Rulesets(protections.landlock)
         self._cancelled = False
 
     def run(self, command: Command) -> Outcome:
@@ -79,7 +77,10 @@ class Box:
             "stack": stack_within_reach(command.caps.stack_bytes),
             "space": SCRATCH_BYTES + self.scratch.put(command.files),
         }
-        rulesets = [self._ruleset(readable, writable)] if self._protections.landlock else []
+        rulesets = []
+        if self._protections.landlock:
+            generation = self.scratch.generation, self._scripts.generation
+            rulesets.append(self._rulesets.get(readable, writable, generation))
         launcher = launcher or self._launcher(None)
         return Run(command, request, launcher, rulesets, self.scratch, self._machine)
 
@@ -126,21 +127,6 @@ class Box:
             if script:
                 os.rename(f"{script}.aside", script)
 
-    def _ruleset(self, readable: tuple[str, ...], writable: tuple[str, ...]) -> int:
-        self._ruleset_uses += 1
-        if self._ruleset_uses > _RULESET_USES:
-            self._drop_rulesets()
-        key = (readable, writable, self.scratch.generation, self._scripts.generation)
-        if key not in self._rulesets:
-            version = self._protections.landlock
-            self._rulesets[key] = landlock.make_ruleset(version, readable, writable)
-        return self._rulesets[key]
-
-    def _drop_rulesets(self) -> None:
-        while self._rulesets:
-            os.close(self._rulesets.popitem()[1])
-        self._ruleset_uses = 0
-
     def cancel(self) -> None:
         """Ends whatever runs here. Safe from any thread."""
         self._cancelled = True
@@ -151,5 +137,5 @@ class Box:
         self.cancel()
         while self._launchers:
             self._launchers.popitem()[1].close()
-        self._drop_rulesets()
+        self._rulesets.close()
         folders.remove(self._folder)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from judge.model.errors import JudgeError
-from judge.sandbox.launcher import wire
+from judge.sandbox.launcher import kernel, wire
 from judge.sandbox.machine import with_limits
 from judge.sandbox.protections import Protections
 from judge.sandbox.streams import Pipe, nameless_file, private_copy
@@ -48,9 +48,7 @@ class Connection:
         env = {name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ}
         if warm:
             # Stacks are laid out at exec, so the limit must be set before it.
-            stack_kib = str(stack_within_reach(warm.stack_bytes) // 1024)
-            argv = ("/bin/sh", "-c", 'ulimit -Ss "$0"; unset PWD OLDPWD; exec "$@"', stack_kib)
-            argv += warm.argv
+            argv = kernel.with_stack(stack_within_reach(warm.stack_bytes), warm.argv)
             env = {**dict(warm.env), "JUDGE_CHANNEL": str(number)}
             env["PYTHONPATH"] = ":".join(filter(None, [str(runtime), env.get("PYTHONPATH")]))
         env["LD_BIND_NOW"] = "1"  # or every child binds the same symbols again

@@ -75,7 +75,7 @@ class Pipe:
     @property
     def has_writers(self) -> bool:
         events = select.poll()
-        events.register(self.reading, 0)
+        events.register(self.reading, select.POLLHUP)  # macOS reports only what is asked for
         return not events.poll(0)
 
     def let_go(self) -> None:

@@ -1,4 +1,4 @@
-"""The Linux calls that the standard library lacks, or lacks in builds such as conda's."""
+"""The system calls that the standard library lacks, or lacks in builds such as conda's."""
 
 from __future__ import annotations
 
@@ -6,6 +6,10 @@ import ctypes
 import os
 import sys
 from _struct import pack
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
 
 libc = ctypes.CDLL(None, use_errno=True)
 # Looked up once, and not in every child.
@@ -44,6 +48,25 @@ def open_process(pid: int) -> int:
     if hasattr(os, "pidfd_open"):
         return os.pidfd_open(pid)
     return _checked(_syscall(_PIDFD_OPEN, pid, 0))
+
+
+def file_system(descriptor: int) -> int:
+    """The magic number of its type, which comes first in Linux's `struct statfs`."""
+    status = (ctypes.c_long * 32)()
+    libc.fstatfs(descriptor, status)
+    return int(status[0])
+
+
+def darwin_resident_bytes(pid: int) -> int:
+    usage = (ctypes.c_uint64 * 12)()  # struct rusage_info_v0
+    libc.proc_pid_rusage(pid, 0, usage)
+    return int(usage[8])
+
+
+def with_stack(size: int, argv: Sequence[str]) -> tuple[str, ...]:
+    """The command, behind a shell that sets the soft limit of its stack."""
+    script = 'ulimit -Ss "$0"; unset PWD OLDPWD; exec "$@"'
+    return ("/bin/sh", "-c", script, str(size // 1024), *argv)
 
 
 def adopt_orphans() -> None:

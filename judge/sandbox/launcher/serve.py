@@ -138,7 +138,10 @@ def _confine(
     _limit(RLIMIT_CPU, int(request["cpu_s"]) + (2 if setup["proc"] else 1))
     # Only the soft limit, since Python solutions often raise it. Memory counts the stack anyway.
     if not request["warm"]:
-        resource.setrlimit(RLIMIT_STACK, (request["stack"], _CEILINGS[RLIMIT_STACK]))
+        try:
+            resource.setrlimit(RLIMIT_STACK, (request["stack"], _CEILINGS[RLIMIT_STACK]))
+        except ValueError:  # macOS refuses a program linked with a stack size, as its Python is
+            request["argv"] = kernel.with_stack(request["stack"], request["argv"])
     if setup["landlock"]:
         ruleset = descriptors[3]
         if setup["proc"]:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 MOST_TASKS = 256
 _TICK_S = 0.01
+_PS_TICK_S = 0.1
 _PATIENCE = 20  # times the limits: the end of a run that never gets a core
 _MOST_DELAY_S = 0.25  # how long a busy judge may take to serve a pipe
 RSS_UNIT = 1 if sys.platform == "darwin" else 1024
@@ -74,7 +75,7 @@ class Watch:
         self.request = request
         # A resident mostly waits, and no verdict rests on what it uses.
         self.tick_s = _TICK_S * (10 if request["resident"] else 1)
-        self.started = self.sampled = self.progressed = time.monotonic()
+        self.started = self.sampled = self.progressed = self.asked_ps = time.monotonic()
         self.deadline = self.started + _PATIENCE * (request["cpu_s"] + request["idle_s"])
         self.cpu_s = 0.0
         self.idle_s = 0.0
@@ -138,7 +139,7 @@ class Watch:
             self._measure_memory(tree)
             space = procfs.deleted_bytes(tree)
         else:
-            self._measure_with_ps(elapsed)
+            self._measure_without_proc(elapsed)
             space = 0
         space += sum(folders.used_bytes(path, request["space"]) for path in request["writable"])
         if self.memory > request["memory"]:
@@ -188,16 +189,23 @@ class Watch:
         self.memory = max(self.memory, min(shared, self.last_shared))
         self.last_shared = shared
 
-    def _measure_with_ps(self, elapsed: float) -> None:
-        """Without /proc, CPU time is left to the kernel's limit and all time counts as idle."""
+    def _measure_without_proc(self, elapsed: float) -> None:
+        """CPU time is left to the kernel's limit, and all time counts as idle."""
         self.idle_s += elapsed
-        reading, writing = os.pipe()
-        command = ["/bin/ps", "-o", "rss=", "-p", str(self.pid)]
-        if os.path.exists(command[0]):
-            actions = [(os.POSIX_SPAWN_DUP2, writing, 1)]
-            os.waitpid(os.posix_spawn(command[0], command, {}, file_actions=actions), 0)
-        os.close(writing)
-        size = os.read(reading, 64).strip()
-        os.close(reading)
-        if size.isdigit():
-            self.memory = max(self.memory, int(size) * 1024)
+        if sys.platform == "darwin":
+            self.memory = max(self.memory, kernel.darwin_resident_bytes(self.pid))
+        elif self.sampled - self.asked_ps >= _PS_TICK_S:
+            self.asked_ps = self.sampled
+            self.memory = max(self.memory, _resident_bytes_by_ps(self.pid))
+
+
+def _resident_bytes_by_ps(pid: int) -> int:
+    reading, writing = os.pipe()
+    command = ["/bin/ps", "-o", "rss=", "-p", str(pid)]
+    if os.path.exists(command[0]):
+        actions = [(os.POSIX_SPAWN_DUP2, writing, 1)]
+        os.waitpid(os.posix_spawn(command[0], command, {}, file_actions=actions), 0)
+    os.close(writing)
+    size = os.read(reading, 64).strip()
+    os.close(reading)
+    return int(size) * 1024 if size.isdigit() else 0
