@@ -88,7 +88,8 @@ java:
     java -XX:+UseSerialGC -XX:-UsePerfData -XX:ActiveProcessorCount=2 -XX:MinHeapFreeRatio=5
     -Xss{stack_kib}k -Xmx{memory_mib*2}m -Xms{memory_mib*0.6}m -Xmn{memory_mib*0.125}m
     -DONLINE_JUDGE=true -Djava.io.tmpdir=. -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8
-    -Dstderr.encoding=UTF-8 -cp {build}:{build}/main.jar {main}
+    -Dstderr.encoding=UTF-8 -XX:+DisplayVMOutputToStderr -XX:+IgnoreUnrecognizedVMOptions
+    -XX:+ErrorFileToStderr -Xlog:disable -Xlog:all=warning:stderr -cp {build}:{build}/main.jar {main}
   baseline: 50
   out_of_memory: 'java\.lang\.OutOfMemoryError'
   uncaught: 'Exception in thread "|^Error: (Could not|Unable to|Main method)'
@@ -132,13 +133,17 @@ go:
   install: apt install golang-go
   version: [version]
   locate: [env, GOROOT]
-  compile: "{program} build -tags ONLINE_JUDGE {flags} -o main {sources}"
+  # Without a go.mod of its own, Go would look for one in the folders above.
+  compile: >-
+    sh -c '[ -f go.mod ] || "$0" mod init solution 2>/dev/null; exec "$0" "$@"'
+    {program} build -tags ONLINE_JUDGE {flags} -o main {sources}
   run: "{build}/main"
   env:
     CGO_ENABLED: "0"
     GOMAXPROCS: "2"
     GOMEMLIMIT: "{memory_mib*0.85}MiB"
     GOTOOLCHAIN: local
+    GOWORK: "off"
   out_of_memory: '^fatal error: (runtime: )?out of memory'
   uncaught: '^goroutine \d+ \['
   hello: |
@@ -153,7 +158,9 @@ javascript:
   install: apt install nodejs
   locate: [-p, process.execPath]
   kind: script
-  compile: "{program} --check {main}"
+  # Without a package.json of its own, Node would look for one in the folders above.
+  compile: >-
+    sh -c '[ -f package.json ] || echo {} > package.json; exec "$0" "$@"' {program} --check {main}
   run: >-
     {program} --stack-size={stack_kib*0.9} --max-old-space-size={memory_mib} {flags} {build}/{main}
   env:
