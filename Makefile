@@ -12,19 +12,27 @@ override JUDGE_NAME := $(if $(filter command line,$(origin NAME)),$(value NAME))
 export JUDGE_P JUDGE_FILE JUDGE_IN JUDGE_OUT JUDGE_NAME
 unexport P FILE IN OUT NAME
 
-.PHONY: judge submit add-test setup test lint bench
+# Of the usual shells, only bash expands the ~ in FILE=~/x.py.
+PATHS := path() { case $$1 in "~"|"~/"*) printf %s "$$HOME$${1\#?}";; *) printf %s "$$1";; esac; };
+
+# An environment holds its own path, so one that was moved or copied must be made again.
+MOVED := $(shell here="$$(pwd -P)/$(BIN)/python"; [ ! -f $(VENV)/pyvenv.cfg ] || { [ -x "$$here" ] \
+	&& grep -qsF -e "!$$here" -e "' $$here" -e "\"$$here" $(BIN)/judge; } || echo moved)
+
+.PHONY: judge submit add-test setup test lint bench moved
 
 judge: setup
-	@$(BIN)/judge run $${JUDGE_P:+-- "$$JUDGE_P"}
+	@$(PATHS) $(BIN)/judge run $${JUDGE_P:+-- "$$(path "$$JUDGE_P")"}
 
 submit: setup
 	@[ -n "$$JUDGE_P" ] && [ -n "$$JUDGE_FILE" ] || { echo "usage: make submit P=id FILE=path" >&2; exit 2; }
-	@$(BIN)/judge submit -- "$$JUDGE_P" "$$JUDGE_FILE"
+	@$(PATHS) $(BIN)/judge submit -- "$$(path "$$JUDGE_P")" "$$(path "$$JUDGE_FILE")"
 
 add-test: setup
 	@[ -n "$$JUDGE_P" ] || { echo "usage: make add-test P=id [IN=path] [OUT=path] [NAME=name]" >&2; exit 2; }
-	@$(BIN)/judge add-test $${JUDGE_IN:+"--input=$$JUDGE_IN"} $${JUDGE_OUT:+"--output=$$JUDGE_OUT"} \
-		$${JUDGE_NAME:+"--name=$$JUDGE_NAME"} -- "$$JUDGE_P"
+	@$(PATHS) $(BIN)/judge add-test $${JUDGE_IN:+"--input=$$(path "$$JUDGE_IN")"} \
+		$${JUDGE_OUT:+"--output=$$(path "$$JUDGE_OUT")"} $${JUDGE_NAME:+"--name=$$JUDGE_NAME"} \
+		-- "$$(path "$$JUDGE_P")"
 
 setup: $(VENV)/.installed
 
@@ -40,9 +48,9 @@ lint: $(VENV)/.installed-dev
 bench: setup
 	$(BIN)/python -m benchmarks $(ONLY)
 
-$(VENV)/.installed: pyproject.toml
+$(VENV)/.installed: pyproject.toml $(MOVED)
 	@echo "Setting up $(VENV) ..." >&2
-	@$(PYTHON) -m venv $(VENV)
+	@$(PYTHON) -m venv $(if $(MOVED),--clear) $(VENV)
 	@$(PIP) --editable . >&2
 	@touch $@
 
