@@ -18,3 +18,16 @@ jobs:
         with:
           python-version: "3.11"
       - run: bash .ci/run
+
+  # No sandbox here, so only the verdicts are checked.
+  macos:
+    runs-on: macos-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: make judge
+      - run: make .venv/.installed-dev
+      - run: .venv/bin/pytest tests/test_platforms.py
