@@ -2,8 +2,13 @@
 
 import sys
 
-with open(sys.argv[1]) as file:
-    *tiles, r1, c1, r2, c2 = map(int, file.read().split())
+
+def read_numbers(path):
+    with open(path) as file:
+        return map(int, file.read().split())
+
+
+*tiles, r1, c1, r2, c2 = read_numbers(sys.argv[1])
 board = {divmod(index, 10): tile for index, tile in enumerate(tiles)}
 start, end = (r1, c1), (r2, c2)
 
