@@ -101,3 +101,38 @@ def test_a_project_above_the_cache_changes_nothing(ws, program, name, source, ab
     ws.env["XDG_CACHE_HOME"] = str(ws.files("../project", above) / "cache")
     result = ws.problem().submit(source, *options, name=name)
     assert result["verdict"] == "AC", result
+
+
+# Each keeps that many MiB, and makes garbage of a few times the limit that lives for a while.
+HEAPS = {
+    "a.java": """
+        public class Main {
+            static Object last;
+            public static void main(String[] args) {
+                var in = new java.util.Scanner(System.in);
+                int kept = in.nextInt(), limit = in.nextInt();
+                byte[][] held = new byte[kept][1 << 20], ring = new byte[limit * 50][];
+                for (int i = 0; i < limit * 2000; i++) ring[i % ring.length] = new byte[1000];
+                for (int i = 0; i < 30; i++) last = new byte[limit << 15];
+                System.out.println(held.length);
+            }
+        }""",
+    "a.js": """
+        const [kept, limit] = require("fs").readFileSync(0, "utf8").split(" ").map(Number);
+        const held = Array.from({ length: kept }, () => new Array(1 << 17).fill(0));
+        let ring = [], last;
+        for (let i = 0; i < limit * 2000; i++) ring[i % (limit * 50)] = new Array(120).fill(i);
+        for (let i = 0; i < 40; i++) last = new Array(limit << 12).fill(i);
+        console.log(held.length);""",
+}
+
+
+@pytest.mark.parametrize(("limit", "fits"), [(64, 4), (128, 40)])
+@pytest.mark.parametrize("name", HEAPS)
+def test_only_what_is_kept_counts_as_memory(ws, name, limit, fits):
+    need("javac" if name == "a.java" else "node")
+    tests = {str(n): (f"{kept} {limit}", str(kept)) for n, kept in enumerate((0, fits, limit))}
+    result = ws.problem(f"time_limit: 20\nmemory_limit: {limit}", tests).submit(
+        HEAPS[name], name=name
+    )
+    assert [test["verdict"] for test in result["tests"]] == ["AC", "AC", "MLE"]

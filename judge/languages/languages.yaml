@@ -86,7 +86,7 @@ java:
     -encoding UTF-8 -proc:none {flags} -d . {sources}
   run: >-
     java -XX:+UseSerialGC -XX:-UsePerfData -XX:ActiveProcessorCount=2 -XX:MinHeapFreeRatio=5
-    -Xss{stack_kib}k -Xmx{memory_mib*2}m -Xms{memory_mib*0.6}m -Xmn{memory_mib*0.125}m
+    -Xss{stack_kib}k -Xmx{memory_mib*2}m -Xms{heap_mib*0.9}m -Xmn{heap_mib*0.15}m
     -DONLINE_JUDGE=true -Djava.io.tmpdir=. -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8
     -Dstderr.encoding=UTF-8 -XX:+DisplayVMOutputToStderr -XX:+IgnoreUnrecognizedVMOptions
     -XX:+ErrorFileToStderr -Xlog:disable -Xlog:all=warning:stderr -cp {build}:{build}/main.jar {main}
@@ -161,8 +161,10 @@ javascript:
   # Without a package.json of its own, Node would look for one in the folders above.
   compile: >-
     sh -c '[ -f package.json ] || echo {} > package.json; exec "$0" "$@"' {program} --check {main}
+  # V8 collects large garbage only when its heap is full, so the heap must fit within the limit.
   run: >-
-    {program} --stack-size={stack_kib*0.9} --max-old-space-size={memory_mib} {flags} {build}/{main}
+    {program} --stack-size={stack_kib*0.9} --max-heap-size={heap_mib}
+    --max-semi-space-size={heap_mib*0.03} {flags} {build}/{main}
   env:
     OPENSSL_CONF: /dev/null
   baseline: 50
