@@ -41,7 +41,7 @@ _NO_THREAD = (
 _NO_MEMORY = (
     rb"out of memory|(?<!OutOf)MemoryError|bad_alloc|memory exhausted|\bENOMEM\b|\bOOM\b"
     rb"|allocation (of \d+ bytes )?fail|(not enough|insufficient) memory|errno=12\b"
-    rb"|initialization of VM|Segmentation fault|\bSIGSEGV\b|"
+    rb"|map failed|initialization of VM|Segmentation fault|\bSIGSEGV\b|"
     + _COULD_NOT
     + rb"(allocate|reserve|map)|"
     + _NO_THREAD
