@@ -31,3 +31,18 @@ def test_the_documented_example_runs(ws):
     ws.problem(solutions={"a.py": SUM, "b.py": ""}).write("test_solutions.py", example)
     ws.command = [sys.executable, "-m", "pytest"]
     assert "1 failed, 1 passed" in ws.judge("-q", code=1).stdout
+
+
+def test_a_submitted_file_that_was_skipped_is_not_ok(ws):
+    ws.problem(solutions={"a.cpp": ""}).write("judge.yaml", "languages: {cpp: {program: absent}}")
+    problem = judge.load_problem("p", ws.root)
+    results = (
+        judge.judge_solution(problem, each) for each in (*problem.solutions, ws.write("b.cpp"))
+    )
+    assert [(each.verdict, each.ok) for each in results] == [("SKIP", True), ("SKIP", False)]
+
+
+def test_a_doubtful_checker_is_a_warning(ws):
+    problem = judge.load_problem("p", ws.problem("checker: c.py", beside={"c.py": "print(0)"}).root)
+    with pytest.warns(RuntimeWarning, match="cms"):
+        judge.judge_solution(problem, ws.write("a.py"))

@@ -25,6 +25,12 @@ def judged_by(ws, checker, settings="", **options):
         ("nothing", 7, "", "JE", 0),
         ("partially correct (0)", 0, "", "WA", 0),
         ("partially correct (30)", 30, "", "PA", 30),
+        ("reading\npartially correct (0)", 0, "", "WA", 0),
+        ("reading...partially correct (1)", 1, "", "PA", 1),
+        ("reading\npartially correct (30)", 80, "", "PA", 30),
+        ("wrong answer found\npartially correct (1)", 1, "", "WA", 0),
+        ("points so far: 2\npoints 0.5", 7, "", "PA", 50),
+        ("points 40", 7, "full_points: 0", "AC", 100),
     ],
 )
 def test_testlib_protocol(ws, said, code, settings, verdict, score):
@@ -75,6 +81,7 @@ def test_each_protocol_gets_its_files_in_its_own_order(ws):
         ("while True: pass", "ran out of time"),
         ("import time; time.sleep(99)", "idle"),
         ("import os; os.abort()", "SIGABRT"),
+        ("import threading; threading.Thread(target=lambda: 1 / 0).start()", "in a thread"),
         ("def", "does not compile"),
     ],
 )
@@ -103,3 +110,60 @@ def test_what_lies_beside_a_checker_is_found(ws):
     assert ws.problem("checker: c.cpp", beside=beside).submit("")["verdict"] == "AC"
     beside = {"c.py": "import sys, common", "common.py": "from lib import a", "lib/a.py": ""}
     assert ws.problem("checker: c.py", beside=beside).submit("")["verdict"] == "AC"
+
+
+@pytest.mark.parametrize(
+    ("printed", "code", "verdict", "score"),
+    [
+        ("1.0", 0, "AC", 100),
+        ("0.25", 0, "PA", 25),
+        ("0", 0, "WA", 0),
+        ("", 0, "JE", 0),
+        ("2", 0, "JE", 0),
+        ("1", 1, "JE", 0),
+    ],
+)
+def test_cms_protocol(ws, printed, code, verdict, score):
+    order = "assert sys.argv[1:] == ['input', 'answer', 'output']"
+    result = judged_by(ws, f"{order}\nprint({printed!r}); exit({code})", "protocol: cms")
+    assert (result["verdict"], result["score"]) == (verdict, score)
+
+
+def test_a_checker_that_only_prints_a_number_is_warned_of_once(ws):
+    tests = dict.fromkeys("123", ("", ""))
+    ws.problem("checker: c.py", tests, {"a.py": "", "b.py": ""}, {"c.py": "print(0.0)"})
+    assert ws.judge("run").stderr.count("protocol: cms") == 1
+    ws.write("problems/p/c.py", "print('ok, 3 numbers')")
+    assert ws.judge("run").stderr == ""
+
+
+# As in testlib, a report file takes the message, and stderr then has no verdict.
+REPORTING = """
+if len(sys.argv) < 5:
+    print({words!r}, "so-so", file=sys.stderr)
+elif "-appes" in sys.argv:
+    open(sys.argv[4], "w").write('<?xml version="1.0"?><result outcome = {outcome}>so-so</result>')
+else:
+    open(sys.argv[4], "w").write({bare!r})
+exit({code})
+"""
+
+
+@pytest.mark.parametrize("args", ["report.txt", "report.xml -appes"])
+@pytest.mark.parametrize(
+    ("words", "outcome", "code", "score"),
+    [
+        ("ok", '"accepted"', 0, 100),
+        ("wrong answer", '"wrong-answer"', 1, 0),
+        ("partially correct (0)", '"partially-correct" pctype = "0"', 0, 0),
+        ("partially correct (3)", '"partially-correct" pctype = "3"', 3, 3),
+        ("partially correct (50)", '"partially-correct" pctype = "50"', 50, 50),
+        ("points 0.5", '"points" points = "0.5"', 7, 50),
+    ],
+)
+def test_testlib_with_a_report_file(ws, args, words, outcome, code, score):
+    bare = "0.5 so-so" if code == 7 else "so-so"
+    checker = REPORTING.format(words=words, outcome=outcome, bare=bare, code=code)
+    result = judged_by(ws, checker, f"args: {args}")
+    assert (result["score"], result["verdict"] == "JE") == (score, False)
+    assert "so-so" in result["tests"][0]["message"]

@@ -105,10 +105,14 @@ class Testlib(NamedTuple):
         file = outcome.files.get(self.report_file or "")
         report = _report_as_words(file.read(1 << 16), outcome.exit_code) if file else ""
         said = "\n".join(filter(None, [report, outcome.stderr.decode(errors="replace")])) or printed
-        ruling = self._read(said, outcome.exit_code)
         if file and not re.match(_VERDICT_WORDS, report):
             doubt = "writes a report file, where _pc(n) looks like exit code n; add -appes to args"
+            try:
+                ruling = self._read(said, outcome.exit_code)
+            except JudgeError as error:
+                ruling = Ruling(Verdict.JE, f"{self.helper.path.name} {error}\n{said}")
             return ruling._replace(doubt=doubt, needs_stderr=True)
+        ruling = self._read(said, outcome.exit_code)
         if outcome.exit_code == 0 and re.fullmatch(r"[-+]?[0-9]*\.?[0-9]+\.?(e[-+]?\d+)?", printed):
             doubt = (
                 "only prints a number and exits with 0, which to testlib means AC; "

@@ -189,5 +189,7 @@ class Builds:
             with contextlib.closing(self.run(program, plain, make_call(plain))) as again:
                 if again.exit_code == outcome.exit_code and not self.crashed(program, again):
                     ruling = self.ruling(program, plain, again)
+        if ruling.verdict is Verdict.JE:
+            raise JudgeError(ruling.message)
         self.warn_of_doubt(checker, ruling)
         return ruling

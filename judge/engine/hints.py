@@ -18,7 +18,7 @@ from judge.workspace.text import is_utf8, open_test_file
 _LARGEST_BYTES = 2 << 20
 _STATE_IT = "state its encoding with --encoding"
 _OPENS_FILE = (
-    rb"""\b(?:freopen|fopen|open|[io]?fstream +\w+|File(?:Reader|Writer|InputStream)?|PrintWriter)"""
+    rb"\b(?:freopen|fopen|open|[io]?fstream +\w+|File(?:Reader|Writer|InputStream)?|PrintWriter)"
     rb"""\s*\([^;\n]{0,80}?["']([\w./-]*\.(?i:in|inp|out|txt))["']"""
 )
 

@@ -155,7 +155,7 @@ class Builder:
     ) -> None:
         """Tries the newest standard that the compiler has, and then that of the flags."""
         language = key.language
-        failures = []
+        failures: list[Outcome] = []
         for standard in (*language.standards, ""):
             if standard and (failures or (language.id, standard) in self._unknown_standards):
                 continue
