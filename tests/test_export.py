@@ -1,12 +1,13 @@
 import importlib.util
 import random
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
 from judge.checking.compare import compare
-from judge.exchange.kattis import comparison_keys
+from judge.exchange.kattis_tests import comparison_keys
 from judge.model.problem import Comparison, Tolerance
 from tests.support import SUM, Workspace, need
 
@@ -77,6 +78,55 @@ def test_a_comparison_that_the_format_lacks(ws):
     )
     before, after = round_trip(ws, "p")
     assert before == after
+
+
+def as_domjudge_builds_it(ws):
+    """Exports, keeps only the base names of the validator's files, builds, and returns `run`."""
+    ws.judge("export", "p", "pack")
+    files = [path for path in (ws.root / "pack/output_validators").rglob("*") if path.is_file()]
+    assert len({path.parent for path in files}) == 1
+    flat = ws.files("flat", {path.name: path.read_bytes() for path in files})
+    for script in ("build", "run"):
+        (flat / script).chmod(0o755)
+    subprocess.run(["./build"], cwd=flat, check=True)
+    return flat / "run"
+
+
+def exit_codes(ws, run, *outputs):
+    test = next((ws.root / "pack/data/secret").glob("*.in"))
+    command = [run, test, test.with_suffix(".ans"), f"{ws.root}/"]
+    done = (subprocess.run(command, input=each, capture_output=True, text=True) for each in outputs)
+    return [each.returncode for each in done]
+
+
+@pytest.mark.parametrize(
+    ("protocol", "ending"),
+    [
+        ("testlib", "exit(open(sys.argv[2]).read() != wanted)"),
+        ("kattis", "exit(42 + (input() != wanted))"),
+        ("cms", "print(float(open(sys.argv[3]).read() == wanted))"),
+    ],
+)
+def test_a_checker_works_once_its_folder_is_flattened(ws, protocol, ending):
+    beside = {
+        "c/main.py": f"import sys\nfrom lib.main import wanted\n{ending}",
+        "c/lib/main.py": "wanted = open('data/wanted.txt').read()",
+        "c/data/wanted.txt": "yes",
+    }
+    ws.problem(f"checker: {{program: c, protocol: {protocol}}}", beside=beside)
+    assert exit_codes(ws, as_domjudge_builds_it(ws), "yes", "no") == [42, 43]
+
+
+def test_an_interactor_works_when_only_its_run_file_is_taken(ws):
+    need("gcc")
+    beside = {
+        "i.c": '#include <stdio.h>\n#include "lib/y.h"\nint main() { return getchar() != Y; }',
+        "lib/y.h": "#define Y 'y'",
+    }
+    run = as_domjudge_builds_it(ws.problem("interactor: i.c", beside=beside))
+    alone = run.rename(ws.root / "runjury")
+    shutil.rmtree(run.parent)
+    assert exit_codes(ws, alone, "yes", "no") == [42, 43]
 
 
 def test_refusals(ws):

@@ -5,36 +5,9 @@ import stat
 import zipfile
 
 import pytest
-import yaml
 
+from tests.packages import BASE, MODERN, SMALL_ONLY, cases, imported, without_tests
 from tests.support import SUM, burn
-
-BASE = {
-    "problem.yaml": "name: Sum",
-    ".timelimit": "0.3",
-    "data/sample/1.in": "1 2\n",
-    "data/sample/1.ans": "3\n",
-    "data/secret/1.in": "20 2\n",
-    "data/secret/1.ans": "22\n",
-    "submissions/accepted/a.py": SUM,
-}
-MODERN = "problem_format_version: 2025-09\nname: {en: Sum}\n"
-SMALL_ONLY = "a, b = map(int, input().split()); print(a % 10 + b)"
-
-
-def imported(ws, files):
-    ws.files("pack", files)
-    ws.judge("import", "pack")
-    return yaml.safe_load((ws.root / "problems/pack/problem.yaml").read_text())
-
-
-def cases(folder, *numbers):
-    pairs = ({f"{folder}/{n}.in": f"{n} 1\n", f"{folder}/{n}.ans": f"{n + 1}\n"} for n in numbers)
-    return {name: text for pair in pairs for name, text in pair.items()}
-
-
-def without_tests(files):
-    return {name: text for name, text in files.items() if not name.startswith("data/secret")}
 
 
 def test_loose_tests_in_a_zip_with_a_wrapper(ws):
@@ -207,60 +180,3 @@ def test_an_archive_that_is_too_large_is_not_unpacked(ws):
         for number in range(100_001):
             archive.writestr(str(number), "")
     assert "100,000 files" in ws.refusal("import", "many.zip")
-
-
-POLYGON = """<?xml version="1.0" encoding="utf-8"?>
-<problem short-name="sum"><names><name language="english" value="Sum"/></names>
-<judging input-file="" output-file=""><testset name="tests">
-  <time-limit>300</time-limit><memory-limit>134217728</memory-limit><test-count>4</test-count>
-  <input-path-pattern>tests/%02d</input-path-pattern>
-  <answer-path-pattern>tests/%02d.a</answer-path-pattern>
-  <tests>
-    <test method="manual" sample="true" group="0"/>
-    <test method="generated" cmd="gen 5" group="1" points="10"/>
-    <test method="generated" cmd="gen 50" group="1" points="30"/>
-    <test method="generated" cmd="gen 6" group="2"/>
-  </tests>
-  <groups>
-    <group name="1" points-policy="each-test"/>
-    <group name="2" points-policy="complete-group" points="60">
-      <dependencies><dependency group="1"/></dependencies></group>
-  </groups></testset></judging>
-<files><executables><executable><source path="files/gen.py"/></executable></executables></files>
-<assets>
-  <checker><source path="files/check.py"/></checker>
-  <validators><validator><source path="files/v.py"/></validator></validators>
-  <solutions>
-    <solution tag="main"><source path="solutions/main.py"/></solution>
-    <solution tag="wrong-answer"><source path="solutions/small.py"/></solution>
-    <solution tag="do-not-run"><source path="solutions/small.py"/></solution>
-  </solutions></assets></problem>
-"""
-POLYGON_FILES = {
-    "tests/01": "1 2\r\n",
-    "files/gen.py": "import sys; print(*sys.argv[1:], 1)",
-    "files/check.py": "import sys; exit(int(open(sys.argv[2]).read()) != int(open(sys.argv[3]).read()))",
-    "files/v.py": "exit(3 * input().startswith('-'))",
-    "solutions/main.py": SUM,
-    "solutions/small.py": SMALL_ONLY,
-}
-
-
-def test_a_polygon_package(ws):
-    spec = imported(ws, {"problem.xml": POLYGON, **POLYGON_FILES})
-    assert (spec["time_limit"], spec["memory_limit"]) == ("300ms", "128MiB")
-    assert ws.scores() == {"main.py": 100, "small.py": 10}
-    assert "invalid input" in ws.refusal("add-test", "pack", stdin="-1 1\n")
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "words"),
-    [
-        ("files/check.py", "../outside.py", "leaves the package"),
-        ("<problem ", '<!DOCTYPE p [<!ENTITY a "b">]><problem ', "not plain XML"),
-        ("<judging ", '<judging run-count="2" ', "run twice"),
-    ],
-)
-def test_a_bad_polygon_package(ws, old, new, words):
-    ws.files("pack", {"problem.xml": POLYGON.replace(old, new), **POLYGON_FILES})
-    assert words in ws.refusal("import", "pack")

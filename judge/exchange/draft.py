@@ -17,6 +17,8 @@ from judge.workspace.discovery import walk
 from judge.workspace.spec import KEYS, is_test_name
 from judge.workspace.text import fill_constants
 
+_SUPPLIED = "include"
+
 
 def safe_id(title: str) -> str:
     """Letters of any script and digits, joined by hyphens."""
@@ -55,6 +57,7 @@ class Draft:
         self.constants: Mapping[str, str] = {}
         """Values for `{{name}}` in programs."""
         self.folder, self.solutions, self.tests = (root / p / problem_id for p in workspace.PARTS)
+        self.supplied = self.folder / _SUPPLIED
 
     def add_test(self, name: str, data: Path | bytes, answer: Path | bytes | None) -> None:
         if not is_test_name(name):
@@ -71,12 +74,30 @@ class Draft:
         """Under its own name if that is free, else with its group's. Returns the name."""
         numbered = (f"{group}-{number}-{source.name}" for number in count(2))
         names = chain([source.name, f"{group}-{source.name}"], numbered)
-        name = next(n for n in names if not os.path.lexists(folder / n) and n != workspace.SPEC)
-        for part in walk(source) if source.is_dir() else [""]:
-            content = fill_constants((source / part).read_bytes(), self.constants)
-            (folder / name / part).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name / part).write_bytes(content)
+        reserved = (workspace.SPEC, _SUPPLIED) if folder == self.folder else ()
+        name = next(n for n in names if not os.path.lexists(folder / n) and n not in reserved)
+        self.copy_to(source, folder / name)
         return name
+
+    def copy_to(self, source: Path, target: Path) -> None:
+        for part in walk(source) if source.is_dir() else [""]:
+            old, new = source / part, target / part
+            new.parent.mkdir(parents=True, exist_ok=True)
+            if old.exists():
+                new.write_bytes(fill_constants(old.read_bytes(), self.constants))
+            elif old.resolve().is_relative_to(source.resolve()):  # to what `build` will make
+                new.symlink_to(os.path.relpath(old.resolve(), old.parent.resolve()))
+            else:
+                raise UsageError("is a link to nothing", "Mend the link, or remove it.", old)
+
+    def supply(self, language: str, *sources: Path) -> None:
+        """Has these laid over every solution in the language. With none, it gets nothing at all."""
+        self.spec["supplied"] = _SUPPLIED
+        for source in sources:
+            self.copy_to(source, self.supplied / language / source.name)
+        if not sources:  # C++ would fall back on C's folder, and git keeps no empty one
+            (self.supplied / language).mkdir(parents=True, exist_ok=True)
+            (self.supplied / language / ".keep").write_bytes(b"")
 
     def add_beside_spec(self, source: Path) -> str:
         return self.copy(source, self.folder)

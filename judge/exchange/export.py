@@ -21,7 +21,7 @@ from judge.exchange.export_programs import (
     write_program,
 )
 from judge.exchange.format_program import validator_source
-from judge.exchange.kattis import LANGUAGE_FOLDERS
+from judge.exchange.kattis_programs import LANGUAGE_FOLDERS
 from judge.files import draft_beside
 from judge.inputs.parser import parse_format
 from judge.model.errors import JudgeError, UsageError
@@ -109,7 +109,7 @@ class _Exporter:
         return groups + [_Group("secret/no-points", strays, Subtask("", 0, ()))] * bool(strays)
 
     def _gives_partial_points(self) -> bool:
-        return any(helper.full_points != 1 for helper in self._problem.referees)
+        return any(helper.full_points not in (0, 1) for helper in self._problem.referees)
 
     def _write_checker(self, scored: bool) -> None:
         problem = self._problem
@@ -131,10 +131,10 @@ class _Exporter:
         self._spec["validation"] = " ".join(filter(None, words))
         first = next(iter(helpers.values()))
         folder = self._folder / "output_validators"
-        if first.protocol == "kattis" and not scored and not first.args:
-            write_program(
-                folder, first.path.name, self._engine.builds.helper_sources(problem, first)[0]
-            )
+        sources, _ = self._engine.builds.helper_sources(problem, first)
+        # Of several files, DOMjudge would build whichever it meets first.
+        if first.protocol == "kattis" and len(sources.files) == 1 and not (scored or first.args):
+            write_program(folder, first.path.name, sources)
         else:
             write_adapted(folder / legal_name(first.path.stem), self._engine, problem, helpers)
 

@@ -43,11 +43,20 @@ def write_program(folder: Path, name: str, sources: Sources) -> None:
 def write_adapted(
     folder: Path, engine: Engine, problem: Problem, roles: Mapping[str, Helper]
 ) -> None:
-    """The helpers, by what each is for, behind one program that speaks the Kattis protocol."""
+    """The helpers, by what each is for, behind one program that speaks the Kattis protocol.
+
+    DOMjudge flattens a validator's folder, so this one is flat, and `build` sorts its files out.
+    """
     settings = {}
+    files: dict[str, bytes] = {}
     for role, helper in roles.items():
         sources, language = engine.builds.helper_sources(problem, helper)
-        write_files(folder / role, sources.files)
+        places = {}
+        for name, content in sorted(sources.files.items()):
+            flat = f"{role}-{legal_name(name)}"
+            while flat.lower() in map(str.lower, files):
+                flat = f"_{flat}"
+            files[flat], places[name] = content, flat
         values = {
             "program": os.path.basename(language.program[0]),
             "flags": language.flags,
@@ -59,6 +68,7 @@ def write_adapted(
         }
         started = {**values, "main": engine.builds.helper(problem, helper).main}
         settings[role] = {
+            "files": places,
             "compile": () if language.kind == "python" else expand(language.compile, values),
             "run": expand(language.run, started),
             "args": helper.args,
@@ -66,7 +76,7 @@ def write_adapted(
             "full_points": helper.full_points,
             "uncaught": language.uncaught,
         }
-    files = {
+    files |= {
         "adapter.py": (PROGRAMS / "adapter.py").read_bytes(),
         "adapter.json": json.dumps(settings, indent=1).encode(),
         "build": _SCRIPT.format("--build").encode(),

@@ -1,21 +1,36 @@
 """Imports an ICPC/Kattis package: `legacy`, `2023-07-draft` or `2025-09`."""
 
-import os
+import math
 import re
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from judge.engine.engine import Engine
-from judge.exchange import kattis_scores
+from judge.exchange import kattis_legacy_scores as legacy_scores
+from judge.exchange import kattis_programs as programs
 from judge.exchange.archive import visible_entries
-from judge.exchange.draft import Draft, globs_for, unrepresentable
-from judge.exchange.kattis_data import Case, number, read_group, read_settings, words
-from judge.exchange.kattis_scores import Part
-from judge.exchange.kattis_submissions import Promises, import_submissions, name_python_entry
+from judge.exchange.draft import Draft, unrepresentable
+from judge.exchange.kattis_data import (
+    LEGACY_SCORE_KEYS,
+    SCORE_KEYS,
+    Case,
+    number,
+    read_data,
+    read_settings,
+    respelled,
+    section,
+    text,
+    unknown_keys,
+    words,
+)
+from judge.exchange.kattis_promises import Promises, add_promise
+from judge.exchange.kattis_scores import Part, modern_parts
+from judge.exchange.kattis_submissions import Submission, add_submissions
+from judge.exchange.kattis_tests import Tests, as_test
 from judge.exchange.kattis_time import inferred_limit, stated_limit
+from judge.exchange.trial import points_given
 from judge.model.errors import UsageError, suggest
-from judge.model.names import order_of_test
-from judge.model.units import parse_number
+from judge.model.problem import Override
 from judge.workspace.nodes import Node
 
 _VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09")
@@ -28,183 +43,152 @@ _KEYS = (
     *("source_url", "license", "rights_owner", "embargo_until", "limits", "keywords", "languages"),
     *("validation", "validator_flags", "grading", "scoring", "constants", "allow_file_writing"),
 )
-LANGUAGE_FOLDERS = {"python": "python3"}
-"""The format's names for languages, where they differ from ours."""
-
-
-def comparison_keys(flags: list[str], source: Path) -> dict[str, Any]:
-    """The spec's keys for the default output validator with these flags."""
-    keys: dict[str, Any] = {"compare": "tokens", "ignore_case": True, "tolerance": {}}
-    kinds = {"float_tolerance": ("absolute", "relative")}
-    kinds_of_one = {f"float_{kind}_tolerance": (kind,) for kind in ("absolute", "relative")}
-    rest = iter(flags)
-    for flag in rest:
-        if flag == "case_sensitive":
-            keys["ignore_case"] = False
-        elif flag == "space_change_sensitive":
-            keys["compare"] = "exact"
-        elif affected := kinds.get(flag) or kinds_of_one.get(flag):
-            try:
-                keys["tolerance"] |= dict.fromkeys(affected, parse_number(next(rest, "")))
-            except ValueError as error:
-                raise UsageError(f"{flag} needs a number", str(error), source) from None
-        else:
-            raise UsageError(f"the default validator has no flag '{flag}'", "Correct it.", source)
-    return keys | {"tolerance": keys["tolerance"] or "none"}
+_READ = (
+    *("problem.yaml", "domjudge-problem.ini", "data", "submissions", "include"),
+    *("problem_statement", "statement", "output_validators", "output_validator"),
+    *("input_validators", "input_format_validators"),
+    *("data/sample", "data/secret", "data/testdata.yaml", "data/test_group.yaml"),
+)
+_LIMITS = (
+    *("time_limit", "time_multiplier", "time_multipliers", "time_resolution", "time_safety_margin"),
+    *("memory", "output", "validation_time"),
+)
 
 
 class _Importer:
-    def __init__(self, package: Path, draft: Draft) -> None:
+    def __init__(self, package: Path, draft: Draft, engine: Engine) -> None:
         self._package = package
         self._draft = draft
+        self._engine = engine
         self._spec_path = package / "problem.yaml"
-        self._spec = spec = read_settings(self._spec_path)
+        self._spec = spec = respelled(read_settings(self._spec_path))
         version = spec.get("problem_format_version")
-        self._legacy = version is None or version.choice(_VERSIONS).startswith("legacy")
+        self._version = version.choice(_VERSIONS) if version else "legacy"
+        self._legacy = self._version.startswith("legacy")
         self._kinds = words(spec.get("type")) + words(spec.get("validation"))
         for kind in set(self._kinds) - set(_KINDS):
             raise UsageError(f"unknown type '{kind}'", suggest(kind, _KINDS), self._spec_path)
-        draft.notes += (f"the unknown key '{key}' was ignored" for key in spec if key not in _KEYS)
-        self._limits = spec["limits"].mapping() if "limits" in spec else {}
+        self._limits = section(spec, "limits")
         constants: dict[str, str] = {}
         for name, node in spec["constants"].mapping().items() if "constants" in spec else ():
             forms = node.mapping() if isinstance(node.value, dict) else {"value": node}
             constants |= {f"{name}.{form}": each.text() for form, each in forms.items()}
             constants[name] = constants.get(f"{name}.value", "")
         draft.constants = constants
-        self._data = read_group(package / "data", "", {}, None if self._legacy else constants)
-        self._names: dict[str, str] = {}
-        """Our name for each of the package's cases."""
-
-    def run(self, engine: Engine) -> None:
+        # The oldest packages set the groups' scores here.
+        forced = {k: v for k, v in section(spec, "grading").items() if k in LEGACY_SCORE_KEYS}
+        self._data = read_data(package / "data", forced, None if self._legacy else constants)
+        self._cases = list(self._data.cases())
+        # Drafts were graded by the legacy keys for years, so the keys decide and not the version.
+        keys = self._data.own_keys()
+        self._legacy_groups = keys.isdisjoint(SCORE_KEYS) and (
+            self._legacy or not keys.isdisjoint(("accept_score", "range", "grader_flags"))
+        )
         self._refuse_the_unrepresentable()
-        draft = self._draft
-        checker = self._checker()
-        partial_scores = "score" in self._kinds or (not self._legacy and checker is not None)
-        parts: list[Part] = []
-        if "scoring" in self._kinds:
-            parts = (
-                kattis_scores.legacy_parts(self._data, partial_scores)
-                if self._legacy
-                else kattis_scores.modern_parts(self._data)
-            )
-        self._tests_and_checking(checker, parts, partial_scores)
-        draft.spec["subtasks"] = [self._subtask(part) for part in parts]
+        self._validator = self._output_validator()
+        self._partial = "scoring" in self._kinds and (
+            "score" in self._kinds or (not self._legacy and self._validator is not None)
+        )
+
+    def run(self) -> None:
+        package, draft, cases = self._package, self._draft, self._cases
+        interactive = "interactive" in self._kinds
+        validation_time = number(self._limits, "validation_time", 60)
         self._describe()
-        self._input_validators()
+        entry = None
+        if self._validator:
+            entry = programs.add_validator(draft, self._validator, validation_time)
+            draft.spec["interactor" if interactive else "checker"] = entry
+        if any("space_change_sensitive" in self._flags(case) for case in cases):
+            draft.spec["raw"] = True
+        programs.add_included_files(package, draft)
+        submissions = list(add_submissions(package, draft, self._engine))
+
+        parts = self._parts(submissions)
+        # A case outside every part is worth nothing. Parts that are only requirements come first.
+        worth = {case.name: part.per_case for part in parts for case in part.cases}
+        checking = {
+            case.name: (self._flags(case), worth.get(case.name, 0.0) if self._partial else 1.0)
+            for case in cases
+        }
+        tests = Tests(draft, parts, checking, self._spec_path)
+        tests.store(cases, interactive)
+        tests.write_checking(entry)
+        tests.write_subtasks(partial_passes=self._partial and self._legacy_groups)
+        programs.add_input_validators(package, draft, cases, tests.globs, validation_time)
+
         promises = Promises(
-            self._legacy,
+            self._legacy or (self._legacy_groups and bool(parts)),
             sum(part.points for part in parts) if parts else None,
-            partial_scores and bool(parts),
-            lambda pattern: self._globs(
-                [c for c in self._data.cases() if pattern.fullmatch(c.name)]
-            ),
+            self._partial,
+            lambda pattern: tests.globs([case for case in cases if pattern.fullmatch(case.name)]),
         )
-        submissions = list(import_submissions(self._package, draft, promises))
-        measured = [each.name for each in submissions if each.bounds_time_limit]
-        draft.spec["time_limit"] = stated_limit(self._package, self._limits) or inferred_limit(
-            engine, draft, measured, self._limits, self._legacy
+        timed = [each.name for each in submissions if add_promise(draft, each, promises)]
+        draft.spec["time_limit"] = stated_limit(package, self._limits) or inferred_limit(
+            self._engine, draft, timed, self._limits, self._legacy
         )
+        self._note_the_rest()
 
     def _refuse_the_unrepresentable(self) -> None:
         for kind in ("multi-pass", "submit-answer"):
             if kind in self._kinds:
                 raise unrepresentable(f"a {kind} problem", self._spec_path)
         for key in ("grading", "scoring"):
-            objective = self._spec[key].mapping().get("objective") if key in self._spec else None
-            if objective and objective.text() == "min":
+            if text(section(self._spec, key), "objective") == "min":
                 raise unrepresentable("a score that is better when lower", self._spec_path)
         if (self._package / "static_validator").exists():
             raise unrepresentable("a static validator", self._package / "static_validator")
-        if self._legacy:
-            kattis_scores.check_legacy_grading(self._data, "scoring" in self._kinds)
+        legacy_scores.check_grading(self._data, "scoring" in self._kinds)
 
-    def _checker(self) -> Path | None:
-        programs = visible_entries(self._package / "output_validators")
-        if visible_entries(own := self._package / "output_validator") and not self._legacy:
-            programs = [own]
+    def _output_validator(self) -> Path | None:
+        program = programs.find_output_validator(self._package, self._cases, self._legacy)
         if self._legacy and "custom" not in self._kinds:
-            if programs or own.exists():
+            if program or (self._package / "output_validator").exists():
                 fix = "Add 'validation: custom' or 'problem_format_version', or remove it."
                 raise UsageError(
                     "has an output validator that it does not use", fix, self._spec_path
                 )
-            return None
-        if len(programs) > 1:
-            raise unrepresentable("several output validators", self._package / "output_validators")
-        if not programs and {"custom", "interactive"} & set(self._kinds):
+        elif not program and {"custom", "interactive"} & set(self._kinds):
             raise UsageError("its output validator is missing", "Add it.", self._spec_path)
-        return programs[0] if programs else None
+        return program
 
-    def _add_program(self, path: Path) -> str:
-        name = self._draft.add_beside_spec(path)
-        name_python_entry(self._draft.folder / name, None)
-        self._draft.languages.detect(path, is_helper=True)
-        return name
+    def _flags(self, case: Case) -> tuple[str, ...]:
+        own = programs.arguments_for(self._validator, case.validator_setting("output"))
+        return (*words(self._spec.get("validator_flags")), *own)
 
-    def _flags(self, case: Case) -> list[str]:
-        own = case.settings.get("output_validator_args") or case.settings.get(
-            "output_validator_flags"
+    def _parts(self, submissions: list[Submission]) -> list[Part]:
+        data = self._data
+        if "scoring" not in self._kinds:
+            return []
+        if not self._legacy_groups:
+            return modern_parts(data, self._version.startswith("2023"), self._partial)
+        if not self._partial:
+            return legacy_scores.fixed_parts(data)
+        bounded = math.isfinite(legacy_scores.full_score(data))
+        must_score = "score" in self._kinds
+        accepted = [each.name for each in submissions if each.folder == "accepted"]
+        for name in accepted if bounded or not must_score else ():
+            given = self._points_given(name)
+            if given == {} and not must_score:
+                return legacy_scores.fixed_parts(data)
+            if given and (parts := legacy_scores.measured_parts(data, given)):
+                return parts
+        self._draft.notes.append(
+            "no accepted submission shows what a full score is, so the most that the validator "
+            "may give each test is taken from 'accept_score' and 'range'"
         )
-        return words(self._spec.get("validator_flags")) + words(own)
+        return legacy_scores.deduced_parts(data)
 
-    def _tests_and_checking(self, checker: Path | None, parts: list[Part], scored: bool) -> None:
-        draft = self._draft
-        worth = {case.name: part.per_case for part in parts for case in part.cases if scored}
-        renamed = _renamed_into_order(parts)
-        interactive = "interactive" in self._kinds
-        stored: dict[object, str] = {}
-        by_checking: dict[tuple[tuple[str, ...], float], list[Case]] = {}
-        summed = {case.name for part in parts if part.scoring != "min" for case in part.cases}
-        for case in self._data.cases():
-            answer = case.input.with_suffix(".ans")
-            if not (answer.exists() or interactive):
-                raise UsageError("is an input with no answer", "Add its .ans file.", case.input)
-            checking = tuple(self._flags(case)), worth.get(case.name) or 1.0
-            # Groups share a test by linking to it. It runs once, unless each copy earns points.
-            same = os.path.realpath(case.input), os.path.realpath(answer), checking
-            name = renamed.get(case.name, case.name)
-            self._names[case.name] = name if case.name in summed else stored.setdefault(same, name)
-            if self._names[case.name] == name:
-                draft.add_test(name, case.input, answer if answer.exists() else None)
-                by_checking.setdefault(checking, []).append(case)
-
-        def keys(flags: tuple[str, ...], points: float) -> dict[str, Any]:
-            if checker:
-                return {"args": list(flags), "full_points": points}
-            return comparison_keys(list(flags), self._spec_path)
-
-        usual = max(by_checking, key=lambda each: len(by_checking[each]), default=((), 1.0))
-        common = {key: value for key, value in keys(*usual).items() if value not in ([], "none")}
-        if checker:
-            program = {"program": self._add_program(checker), "protocol": "kattis", **common}
-            draft.spec["interactor" if interactive else "checker"] = program
-        else:
-            draft.spec |= common
-        draft.spec["overrides"] = [
-            {"tests": self._globs(cases), **keys(*checking)}
-            for checking, cases in by_checking.items()
-            if checking != usual
-        ]
-        if any("space_change_sensitive" in flags for flags, _ in by_checking):
-            draft.spec["raw"] = True
-
-    def _globs(self, cases: list[Case]) -> list[str]:
-        names = dict.fromkeys(self._names[case.name] for case in cases)
-        return globs_for(names, set(self._names.values()))
-
-    def _subtask(self, part: Part) -> dict[str, Any]:
-        def short(name: str) -> str:
-            return name if name == "secret/sample" else name.removeprefix("secret/") or "all"
-
-        subtask = {
-            "name": short(part.name),
-            "points": part.points,
-            "tests": self._globs(part.cases),
-        }
-        if part.requires:
-            subtask["requires"] = [short(name) for name in dict.fromkeys(part.requires)]
-        return subtask | ({"scoring": part.scoring} if part.scoring != "min" else {})
+    def _points_given(self, submission: str) -> dict[str, float] | None:
+        by_flags: dict[tuple[str, ...], list[str]] = {}
+        for case in self._cases:
+            by_flags.setdefault(self._flags(case), []).append(case.name)
+        problem = replace(
+            self._draft.save(),
+            tests=tuple(as_test(case, "interactive" in self._kinds) for case in self._cases),
+            overrides=tuple(Override(tuple(names), args=args) for args, names in by_flags.items()),
+        )
+        return points_given(self._engine, problem, submission)
 
     def _describe(self) -> None:
         draft, spec = self._draft, self._spec
@@ -224,57 +208,26 @@ class _Importer:
                 )
                 if named and not draft.spec["title"]:
                     draft.spec["title"] = named[1].decode(errors="replace")
-        if visible_entries(self._package / "include"):
-            draft.spec["supplied"] = name = draft.add_beside_spec(self._package / "include")
-            for ours, theirs in LANGUAGE_FOLDERS.items():
-                if (draft.folder / name / theirs).is_dir() and not (
-                    draft.folder / name / ours
-                ).exists():
-                    (draft.folder / name / theirs).rename(draft.folder / name / ours)
-        if words(spec.get("languages")) not in ([], ["all"]):
-            draft.notes.append("the package's choice of languages is not enforced")
 
-    def _input_validators(self) -> None:
-        validators = []
-        for folder in ("input_validators", "input_format_validators"):
-            for path in visible_entries(self._package / folder):
-                try:
-                    self._draft.languages.detect(path, is_helper=True)
-                except UsageError:
-                    note = f"the input validator {path.name} was left out: unknown language"
-                    self._draft.notes.append(note)
-                    continue
-                program = {"program": self._add_program(path), "protocol": "kattis"}
-                by_args: dict[tuple[str, ...], list[Case]] = {}
-                for case in self._data.cases():
-                    by_args.setdefault(_validator_args(case, path), []).append(case)
-                for args, cases in by_args.items():
-                    scope = {"tests": self._globs(cases)} if len(by_args) > 1 else {}
-                    validators.append(program | ({"args": list(args)} if args else {}) | scope)
-        self._draft.spec["validator"] = validators
-
-
-def _validator_args(case: Case, program: Path) -> tuple[str, ...]:
-    node = case.settings.get("input_validator_args") or case.settings.get("input_validator_flags")
-    if node and isinstance(node.value, dict):
-        by_name = node.value
-        if "flags" in by_name and "name" in by_name:
-            by_name = {by_name["name"].text(): by_name["flags"]}
-        node = by_name.get(program.name) or by_name.get(program.stem)
-    return tuple(words(node))
-
-
-def _renamed_into_order(parts: list[Part]) -> dict[str, str]:
-    """The package puts 10 before 2. Where the score depends on that order, tests are numbered."""
-    renamed = {}
-    for part in parts:
-        names = [case.name for case in part.cases]
-        if part.scoring == "prefix" and names != sorted(names, key=order_of_test):
-            for place, name in enumerate(names, 1):
-                folder, _, last = name.rpartition("/")
-                renamed[name] = f"{folder}/{place}-{last}"
-    return renamed
+    def _note_the_rest(self) -> None:
+        package, notes = self._package, self._draft.notes
+        unknown = [key for key in self._spec if key not in _KEYS] + unknown_keys(self._data)
+        notes += (f"the unknown key '{key}' was ignored" for key in unknown)
+        if not self._legacy_groups and "scoring" in self._kinds:
+            ignored = sorted(self._data.own_keys().intersection(LEGACY_SCORE_KEYS))
+            notes += (f"the legacy key '{key}' was ignored beside newer ones" for key in ignored)
+        if words(self._spec.get("languages")) not in ([], ["all"]):
+            notes.append("the package's choice of languages is not enforced")
+        if limits := [key for key in self._limits if key not in _LIMITS]:
+            notes.append(f"these limits are not enforced: {', '.join(limits)}")
+        entries = (*visible_entries(package), *visible_entries(package / "data"))
+        rest = [n for path in entries if (n := str(path.relative_to(package))) not in _READ]
+        rest += (
+            key for key in ("author", "credits", "license", "rights_owner") if key in self._spec
+        )
+        if rest:
+            notes.append(f"left out, since judging needs none of it: {', '.join(rest)}")
 
 
 def import_kattis(package: Path, draft: Draft, engine: Engine) -> None:
-    _Importer(package, draft).run(engine)
+    _Importer(package, draft, engine).run()

@@ -14,12 +14,28 @@ from judge.workspace.nodes import Node
 
 Settings = dict[str, Node]
 
+LEGACY_SCORE_KEYS = (
+    *("on_reject", "grading", "grader_flags"),
+    *("accept_score", "reject_score", "range"),
+)
+SCORE_KEYS = ("scoring", "max_score", "score_aggregation", "require_pass")
+_KEYS = (
+    *(*LEGACY_SCORE_KEYS, *SCORE_KEYS, "args", "full_feedback", "hint", "description"),
+    *(f"{kind}_validator_{word}" for kind in ("input", "output") for word in ("flags", "args")),
+    *("answer_validator_args", "input_visualizer_args", "output_visualizer_args"),
+)
+
 
 class Case(NamedTuple):
     name: str
     input: Path
     settings: Settings
     """Its own, over those that it inherits."""
+
+    def validator_setting(self, kind: str) -> Node | None:
+        """The arguments for the `input` or `output` validators, under either of their names."""
+        keys = (f"{kind}_validator_args", f"{kind}_validator_flags")
+        return next((self.settings[key] for key in keys if key in self.settings), None)
 
 
 class Group(NamedTuple):
@@ -33,8 +49,22 @@ class Group(NamedTuple):
         for child in self.children:
             yield from child.cases() if isinstance(child, Group) else [child]
 
+    def groups(self) -> Iterator["Group"]:
+        """This group and all below it."""
+        yield self
+        for child in self.children:
+            yield from child.groups() if isinstance(child, Group) else []
+
     def child(self, name: str) -> "Group | None":
         return next((c for c in self.children if isinstance(c, Group) and c.name == name), None)
+
+    def own_keys(self) -> set[str]:
+        """The keys that this group, or any below it, sets."""
+        return {key for group in self.groups() for key in group.own}
+
+    def refusal(self, what: str) -> UsageError:
+        node = next(iter(self.own.values() or self.settings.values()), None)
+        return unrepresentable(f"{what}, in data/{self.name}", node.path if node else None)
 
 
 def read_settings(path: Path, constants: dict[str, str] | None = None) -> Settings:
@@ -44,38 +74,68 @@ def read_settings(path: Path, constants: dict[str, str] | None = None) -> Settin
     return {key: node for key, node in root.mapping().items() if node.value is not None}
 
 
+def respelled(settings: Settings) -> Settings:
+    """Drafts of the format wrote some keys with hyphens, as in `require-pass`."""
+    given = {key: node for key, node in settings.items() if node.value is not None}
+    return {key.replace("-", "_"): node for key, node in given.items()}
+
+
+def section(settings: Settings, key: str) -> Settings:
+    return respelled(settings[key].mapping()) if key in settings else {}
+
+
 def number(settings: Settings, key: str, default: float) -> float:
     return settings[key].parsed(parse_number) if key in settings else default
 
 
+def text(settings: Settings, key: str, default: str = "") -> str:
+    return settings[key].text() if key in settings else default
+
+
 def words(node: Node | None) -> list[str]:
-    if node is None:
+    if node is None or node.value is None:
         return []
     return list(node.texts()) if isinstance(node.value, list) else node.text().split()
 
 
-def read_group(
-    folder: Path, name: str, inherited: Settings, constants: dict[str, str] | None
-) -> Group:
-    """`constants` is None for a legacy package, which has no settings for single cases."""
-    own = read_settings(folder / "testdata.yaml", constants)
-    own |= read_settings(folder / "test_group.yaml", constants)
-    settings = inherited | own
-    children: list[Group | Case] = []
-    for path in sorted(visible_entries(folder), key=lambda each: each.name.removesuffix(".in")):
-        child = f"{name}/{path.name}".lstrip("/")
-        if path.is_dir() and path.suffix == ".files":
-            raise unrepresentable("files that come with single tests", path)
-        if path.is_dir() and (name or path.name in ("sample", "secret")):
-            if folder.resolve().is_relative_to(path.resolve()):
-                raise UsageError("is a link to a folder above itself", "Remove it.", path)
-            group = read_group(path, child, settings, constants)
-            children += [group] if group.children else []
-        elif name and path.suffix == ".in":
-            extra = {} if constants is None else read_settings(path.with_suffix(".yaml"), constants)
-            children.append(Case(child.removesuffix(".in"), path, settings | extra))
-            if words(node := children[-1].settings.get("args")) and node:
-                raise unrepresentable("arguments for submissions", node.path, node.line)
-        elif path.suffix == ".ans" and not os.path.exists(path.with_suffix(".in")):
-            raise UsageError("is an answer with no input", "Add its input, or remove it.", path)
-    return Group(name, own, settings, children)
+def unknown_keys(data: Group) -> list[str]:
+    keys = data.own_keys().union(*(case.settings for case in data.cases()))
+    return sorted(keys.difference(_KEYS))
+
+
+def read_data(folder: Path, forced: Settings, constants: dict[str, str] | None) -> Group:
+    """`forced` holds for every group. `constants` is None for a legacy package."""
+
+    def settings_in(path: Path) -> Settings:
+        return respelled(read_settings(path, constants))
+
+    def case(path: Path, name: str, inherited: Settings) -> Case:
+        own = {} if constants is None else settings_in(path.with_suffix(".yaml"))
+        settings = inherited | own
+        if words(node := settings.get("args")) and node:
+            raise unrepresentable("arguments for submissions", node.path, node.line)
+        return Case(name.removesuffix(".in"), path, settings)
+
+    def group(folder: Path, name: str, inherited: Settings) -> Group:
+        own = settings_in(folder / "testdata.yaml") | settings_in(folder / "test_group.yaml")
+        own |= forced
+        settings = inherited | own
+        children: list[Group | Case] = []
+        # A legacy package sorts whole file names, which puts 1-b.in before 1.in.
+        suffix = "" if constants is None else ".in"
+        for path in sorted(visible_entries(folder), key=lambda p: p.name.removesuffix(suffix)):
+            child = f"{name}/{path.name}".lstrip("/")
+            if path.is_dir() and path.suffix == ".files":
+                raise unrepresentable("files that come with single tests", path)
+            if path.is_dir() and (name or path.name in ("sample", "secret")):
+                if folder.resolve().is_relative_to(path.resolve()):
+                    raise UsageError("is a link to a folder above itself", "Remove it.", path)
+                below = group(path, child, settings)
+                children += [below] if below.children else []
+            elif name and path.suffix == ".in":
+                children.append(case(path, child, settings))
+            elif path.suffix == ".ans" and not os.path.exists(path.with_suffix(".in")):
+                raise UsageError("is an answer with no input", "Add its input, or remove it.", path)
+        return Group(name, own, settings, children)
+
+    return group(folder, "", {})

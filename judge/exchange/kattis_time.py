@@ -3,18 +3,16 @@
 import math
 import re
 from collections.abc import Collection
-from dataclasses import replace
 from pathlib import Path
 
-from judge.engine.engine import Engine, Job
+from judge.engine.engine import Engine
 from judge.exchange.draft import Draft
-from judge.exchange.kattis_data import Settings, number
+from judge.exchange.kattis_data import Settings, number, section
+from judge.exchange.trial import run_trial
 from judge.model.errors import UsageError
-from judge.model.events import Stage
 from judge.model.units import parse_seconds
 from judge.model.verdict import Verdict
 
-_MEASURING_LIMIT_S = 60.0
 _SIDE_FILES = {
     ".timelimit": r"(\S+)",
     "domjudge-problem.ini": r"""(?m)^\s*timelimit\s*=\s*['"]?([^'"\s]+)""",
@@ -39,11 +37,7 @@ def inferred_limit(
     engine: Engine, draft: Draft, names: Collection[str], limits: Settings, legacy: bool
 ) -> float:
     """From the slowest run of these submissions, which must not time out."""
-    problem = draft.save()
-    problem = replace(problem, limits=problem.limits._replace(time_s=_MEASURING_LIMIT_S))
-    jobs = [Job(problem, solution) for solution in problem.solutions if solution.name in names]
-    engine.listener(Stage("timing the submissions", len(jobs) * len(problem.tests), True))
-    results = [each for each in engine.judge_all(jobs) if each.tests]
+    results = run_trial(engine, draft.save(), names, "timing the submissions")
     if not results or any(result.verdict is Verdict.TLE for result in results):
         raise UsageError(
             "states no time limit, and no accepted submission runs here to give one",
@@ -53,8 +47,8 @@ def inferred_limit(
     if legacy:
         factor, step = number(limits, "time_multiplier", 5), 1.0
     else:
-        factors = limits["time_multipliers"].mapping() if "time_multipliers" in limits else {}
-        factor = number(factors, "ac_to_time_limit", 2)
+        factors = section(limits, "time_multipliers")
+        factor = number(factors, "ac_to_time_limit", number(limits, "time_multiplier", 2))
         step = number(limits, "time_resolution", 1) or 1
     limit = round(max(1, math.ceil(slowest * factor / step)) * step, 3)
     draft.notes.append(f"the time limit of {limit:g} s is inferred from a run of {slowest:.2f} s")

@@ -1,11 +1,13 @@
-"""Presents the program in `program/` as an ICPC/Kattis validator.
+"""Presents a problem's own programs as one ICPC/Kattis validator.
 
-`adapter.json` says how to build and run it, what it is for, and which protocol it speaks. As an
-output validator of a scoring problem, the adapter's last argument is what one test is worth.
+`adapter.json` says, for each, what it is for, which files it has, how to build and run it, and
+which protocol it speaks. As an output validator of a scoring problem, the adapter's last argument
+is what one test is worth.
 """
 
 from __future__ import annotations
 
+import io
 import json
 import os
 import re
@@ -13,88 +15,131 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import zipapp
+import zipfile
 from pathlib import Path
+from typing import IO, Any, Optional, Tuple
 
 ACCEPTED, REJECTED, FAILED = 42, 43, 1
-HERE = Path(__file__).resolve().parent
-SETTINGS = json.loads((HERE / "adapter.json").read_text(encoding="utf-8"))
+Ruling = Tuple[Optional[float], str]
+"""The part of a test's points that a program gives, or None if it failed, and its message."""
 
 
-def command(name: str, key: str) -> list[str]:
-    return [word.replace("{build}", str(HERE / name)) for word in SETTINGS[name][key]]
+def write_executable(path: Path, content: bytes) -> None:
+    """The mode is set as the file is made, since a sandbox may ignore `chmod`."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.unlink(missing_ok=True)
+    with open(os.open(path, os.O_WRONLY | os.O_CREAT, 0o755), "wb") as file:
+        file.write(content)
 
 
-def run(name: str, arguments: list[str]) -> tuple[int, str]:
-    """The program shares our standard input and output."""
-    with tempfile.TemporaryFile() as stderr:
-        code = subprocess.call(
-            command(name, "run") + arguments + SETTINGS[name]["args"], stderr=stderr
-        )
-        stderr.seek(0)
-        return code, stderr.read(10_000).decode(errors="replace")
+class Program:
+    def __init__(self, home: Path, role: str, settings: dict[str, Any]) -> None:
+        self.folder = home / role
+        self.settings = settings
+
+    def command(self, key: str) -> list[str]:
+        return [word.replace("{build}", str(self.folder)) for word in self.settings[key]]
+
+    def build(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+        for name, flat in self.settings["files"].items():
+            write_executable(self.folder / name, (self.folder.parent / flat).read_bytes())
+        if self.settings["compile"]:
+            subprocess.run(self.command("compile"), cwd=self.folder, check=True)
+
+    def run(self, arguments: list[str], stdout: IO[bytes] | None = None) -> tuple[int, str]:
+        """The program shares our standard streams, and finds its files in its working folder."""
+        command = self.command("run") + arguments + self.settings["args"]
+        with tempfile.TemporaryDirectory() as work, tempfile.TemporaryFile() as stderr:
+            for path in self.folder.iterdir():
+                Path(work, path.name).symlink_to(path)
+            code = subprocess.call(command, cwd=work, stdout=stdout, stderr=stderr)
+            stderr.seek(0)
+            return code, stderr.read().decode(errors="replace")
+
+    def share_of(self, points: str, default: float = 1) -> float:
+        """`default` is what the points are out of, unless the spec says."""
+        full = self.settings["full_points"]
+        return float(points) / (default if full == 1 else full) if full else 1.0
+
+    def as_testlib(self, data: str, output: str, answer: str) -> Ruling:
+        code, said = self.run([data, output, answer])
+        partial = re.search(r"(?m)^partially correct \((\d+)\)", said)
+        points = re.search(r"(?m)^points\s+([0-9.eE+-]+)", said)
+        if partial:
+            return self.share_of(partial[1], 100), said
+        if code == 7 and points:
+            return self.share_of(points[1]), said
+        uncaught = self.settings["uncaught"]
+        if code in (1, 2) and uncaught and not said.startswith("wrong "):
+            return (None if re.search(uncaught, said, re.M) else 0.0), said
+        return {0: 1.0, 1: 0.0, 2: 0.0, 4: 0.0, 8: 0.0}.get(code), said
+
+    def as_cms(self, data: str, output: str, answer: str) -> Ruling:
+        with tempfile.TemporaryFile() as stdout:
+            code, said = self.run([data, answer, output], stdout)
+            stdout.seek(0)
+            return (None if code else self.share_of(stdout.readline().decode())), said
+
+    def as_kattis(self, data: str, answer: str, feedback: Path) -> Ruling:
+        code, said = self.run([data, answer, f"{feedback}/"])
+        share = {ACCEPTED: 1.0, REJECTED: 0.0}.get(code)
+        for name, read in (("score.txt", self.share_of), ("score_multiplier.txt", float)):
+            if (feedback / name).exists():
+                share = share and read((feedback / name).read_text())
+                (feedback / name).unlink()
+        return share, said
 
 
-def testlib_share(name: str, arguments: list[str]) -> tuple[float | None, str]:
-    """The part of a test's points that the program gives; None if it failed."""
-    code, said = run(name, arguments)
-    full_points, uncaught = SETTINGS[name]["full_points"], SETTINGS[name]["uncaught"]
-    partial = re.match(r"partially correct \((\d+)\)", said)
-    points = re.search(r"(?m)^points\s+([0-9.eE+-]+)", said)
-    if partial:
-        return int(partial[1]) / (100 if full_points == 1 else full_points), said
-    if code == 7 and points:
-        return float(points[1]) / full_points, said
-    if (
-        code in (1, 2)
-        and uncaught
-        and not said.startswith("wrong ")
-        and re.search(uncaught, said, re.M)
-    ):
-        return None, said
-    return {0: 1.0, 1: 0.0, 2: 0.0, 4: 0.0, 8: 0.0}.get(code), said
-
-
-def kattis_share(name: str, arguments: list[str], feedback: Path) -> tuple[float | None, str]:
-    code, said = run(name, [*arguments, f"{feedback}/"])
-    share = {ACCEPTED: 1.0, REJECTED: 0.0}.get(code)
-    for file, full in (("score.txt", SETTINGS[name]["full_points"]), ("score_multiplier.txt", 1)):
-        if (feedback / file).exists():
-            share = share and float((feedback / file).read_text()) / full
-            (feedback / file).unlink()
-    return share, said
-
-
-def judge_output(data: str, answer: str, feedback: Path) -> tuple[float | None, str]:
+def judge_output(programs: dict[str, Program], data: str, answer: str, feedback: Path) -> Ruling:
     output = feedback / "output"
-    names = [name for name in ("interactor", "checker") if name in SETTINGS]
-    if SETTINGS[names[0]]["protocol"] == "kattis":
-        return kattis_share(names[0], [data, answer], feedback)
+    referees = [programs[role] for role in ("interactor", "checker") if role in programs]
+    if referees[0].settings["protocol"] == "kattis":
+        return referees[0].as_kattis(data, answer, feedback)
     with output.open("wb") as file:
-        if "interactor" not in SETTINGS:
+        if "interactor" not in programs:
             shutil.copyfileobj(sys.stdin.buffer, file)
-    for name in names:
-        share, said = testlib_share(name, [data, str(output), answer])
+    for program in referees:
+        if program.settings["protocol"] == "kattis":
+            os.dup2(os.open(output, os.O_RDONLY), 0)
+            share, said = program.as_kattis(data, answer, feedback)
+        else:
+            ask = program.as_cms if program.settings["protocol"] == "cms" else program.as_testlib
+            share, said = ask(data, str(output), answer)
         if share != 1:
             break
     output.unlink()
     return share, said
 
 
-def main(arguments: list[str]) -> int:
+def pack(home: Path) -> None:
+    """Makes `run` hold all that was built, since DOMjudge takes only that file of an interactor."""
+    shutil.copyfile(home / "adapter.py", home / "__main__.py")
+    (home / "run").unlink()
+    archive = io.BytesIO()
+    zipapp.create_archive(home, archive, interpreter="/usr/bin/env python3")
+    write_executable(home / "run", archive.getvalue())
+
+
+def serve(home: Path, arguments: list[str]) -> int:
+    listed = json.loads((home / "adapter.json").read_text(encoding="utf-8"))
+    programs = {role: Program(home, role, settings) for role, settings in listed.items()}
     if arguments == ["--build"]:
-        for name in SETTINGS:
-            if SETTINGS[name]["compile"]:
-                subprocess.run(command(name, "compile"), cwd=HERE / name, check=True)
+        for program in programs.values():
+            program.build()
+        if "interactor" in programs:
+            pack(home)
         return 0
-    if "validator" in SETTINGS:
-        code, said = run("validator", [])
+    if "validator" in programs:
+        code, said = programs["validator"].run([])
         sys.stderr.write(said)
-        valid = ACCEPTED if SETTINGS["validator"]["protocol"] == "kattis" else 0
+        valid = ACCEPTED if listed["validator"]["protocol"] == "kattis" else 0
         return ACCEPTED if code == valid else REJECTED
     data, answer, feedback = map(os.path.abspath, arguments[:3])
-    share, said = judge_output(data, answer, Path(feedback))
+    share, said = judge_output(programs, data, answer, Path(feedback))
     with open(Path(feedback, "judgemessage.txt"), "a", encoding="utf-8") as message:
-        message.write(said)
+        message.write(said[:10_000])
     if share is None or not 0 <= share <= 1 + 1e-9:
         sys.stderr.write(said)
         return FAILED
@@ -102,6 +147,18 @@ def main(arguments: list[str]) -> int:
         Path(feedback, "score.txt").write_text(f"{min(share, 1) * float(arguments[-1])!r}\n")
         return ACCEPTED
     return ACCEPTED if share >= 1 - 1e-9 else REJECTED
+
+
+def main(arguments: list[str]) -> int:
+    here = Path(__file__).resolve().parent
+    for folder in (here, here.parent):
+        if (folder / "adapter.json").exists():
+            return serve(folder, arguments)
+    with tempfile.TemporaryDirectory() as home, zipfile.ZipFile(here) as archive:
+        for name in archive.namelist():
+            if not name.endswith("/"):
+                write_executable(Path(home, name), archive.read(name))
+        return serve(Path(home), arguments)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,59 @@
+"""Runs a package's own solutions, to learn what the package does not state."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from judge.engine.engine import Engine, Job
+from judge.model.errors import UsageError
+from judge.model.events import Stage
+from judge.model.problem import Helper, Problem
+from judge.model.results import SolutionResult
+from judge.model.verdict import Verdict
+
+_TIME_S = 60.0
+_BEYOND_ANY_SCORE = 2.0**40
+"""A power of two, so that dividing by it loses nothing."""
+
+
+def unhurried(problem: Problem) -> Problem:
+    """The problem with time enough for any solution that its package accepts."""
+    time_s = max(_TIME_S, problem.limits.time_s)
+    return replace(problem, limits=problem.limits._replace(time_s=time_s))
+
+
+def run_trial(
+    engine: Engine, problem: Problem, names: Collection[str], purpose: str
+) -> list[SolutionResult]:
+    """The results of those of these solutions that run on this machine."""
+    problem = unhurried(problem)
+    jobs = [Job(problem, solution) for solution in problem.solutions if solution.name in names]
+    engine.listener(Stage(purpose, len(jobs) * len(problem.tests), True))
+    results = list(engine.judge_all(jobs))
+    if broken := next((each for each in results if each.verdict is Verdict.JE), None):
+        raise UsageError(f"judge error while {purpose}: {broken.message}", "Nothing was imported.")
+    return [each for each in results if each.tests]
+
+
+def points_given(engine: Engine, problem: Problem, name: str) -> dict[str, float] | None:
+    """What the checker gives this solution, on each test for which it names a number.
+
+    It is None if the solution does not pass every test here.
+    """
+
+    def uncapped(helper: Helper | None) -> Helper | None:
+        return helper and helper._replace(full_points=_BEYOND_ANY_SCORE)
+
+    problem = replace(
+        problem,
+        checker=uncapped(problem.checker),
+        interactor=uncapped(problem.interactor),
+        overrides=tuple(each._replace(full_points=None) for each in problem.overrides),
+    )
+    results = run_trial(engine, problem, [name], "finding what the tests are worth")
+    tests = [test for result in results for test in result.tests]
+    # To testlib, no points at all are a wrong answer.
+    scored = [t for t in tests if t.verdict is Verdict.PA or t.message.startswith("points ")]
+    passed = {test.name for test in scored} | {t.name for t in tests if t.verdict is Verdict.AC}
+    if len(passed) < len(problem.tests):
+        return None
+    return {test.name: test.share * _BEYOND_ANY_SCORE for test in scored}
