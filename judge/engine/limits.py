@@ -79,7 +79,7 @@ def failure(
         return Ruling(Verdict.MLE, f"asked for more memory than there is; limit {memory_limit}")
     hint = denial_hint(outcome, protections)
     if not hint and b"\nModuleNotFoundError: " in outcome.stderr:
-        hint = "install the module or, if it is a file of your own, give the solution's folder"
+        hint = "install the module, put it beside your file, or list its folder under 'include:'"
     return Ruling(Verdict.RE, "; ".join(filter(None, [how_it_ended(outcome), hint])))
 
 

@@ -18,6 +18,7 @@ from judge.model.errors import JudgeError, ToolchainMissingError
 from judge.model.units import MIB
 from judge.sandbox.command import Caps, Command, Outcome
 from judge.sandbox.diagnosis import denial_hint, disk_is_full, how_it_ended
+from judge.sandbox.machine import MachineError
 from judge.sandbox.sandbox import Sandbox
 from judge.sandbox.visibility import SYSTEM, visible
 
@@ -203,7 +204,12 @@ class Builder:
         shortcuts = () if key.sanitized else language.fast_flags
         wanted = self._header_recipe(key, sources, flags)
         header = self._cache.get(wanted[0]) if wanted else None
-        outcome = attempt(shortcuts, header)
+        try:
+            outcome = attempt(shortcuts, header)
+        except MachineError:  # a precompiled header needs more memory than the plain one
+            if not (shortcuts or header):
+                raise
+            return attempt((), None)
         # A shortcut must never be the reason for a CE, so only an error in the source is final.
         in_source = re.search(rb":\d+:\d+: error: ", outcome.stderr)
         if wanted and not header and (in_source or outcome.succeeded):

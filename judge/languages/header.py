@@ -13,6 +13,7 @@ import sys
 from pathlib import Path
 
 from judge.languages.cache import BuildCache
+from judge.sandbox.machine import hard_limits
 
 HEADER = "bits/stdc++.h"
 _LONGEST_S = 180
@@ -65,6 +66,8 @@ def build(cache: str, key: str, *command: str) -> None:
             except subprocess.TimeoutExpired:
                 os.killpg(compiler.pid, signal.SIGKILL)
                 failed = compiler.wait()
+            if failed and hard_limits():  # it may well work in another shell
+                return
             # Where the compiler finds the precompiled file unfit, it must go on to the real one.
             (folder / HEADER).unlink()
             if failed:  # an empty entry, so that nobody tries again

@@ -148,7 +148,7 @@ def _fixed_name(path: Path, content: bytes, language: Language) -> str:
     if language.extensions == (".java",) or (language.kind == "jvm" and path.suffix == ".java"):
         from judge.languages.jvm import public_class
 
-        return f"{public_class(content) or 'Main'}.java"
+        return f"{public_class(content, path.stem) or 'Main'}.java"
     if language.kind == "python":
         return "main.py"
     extension = path.suffix if path.suffix in language.extensions else ""

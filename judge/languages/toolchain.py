@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from judge.languages.language import Language
 from judge.model.errors import ToolchainMissingError
+from judge.sandbox.machine import with_limits
 
 _SHARED_PREFIXES = ("/", "/usr", "/usr/local", "~", "~/.local")
 
@@ -33,7 +34,7 @@ def _ask(language: Language, *command: str) -> str:
         raise _missing(language, f"{command[0]} does not run: {error}") from None
     if done.returncode:
         said = os.fsdecode(done.stderr).strip().partition("\n")[0]
-        raise _missing(language, f"{command[0]} does not run: {said}")
+        raise _missing(language, with_limits(f"{command[0]} does not run: {said}"))
     return os.fsdecode(done.stdout or done.stderr).strip()
 
 

@@ -166,7 +166,9 @@ def guess_encoding(data: bytes, western: str = "latin_1") -> str:
     from charset_normalizer import from_bytes
 
     candidates = ["euc_kr", "gb2312", "cp949", "gb18030", western]
-    best = from_bytes(data, cp_isolation=candidates, threshold=1e9).best()
+    # The library looks at samples, which in a long source could all be ASCII.
+    words = b" ".join(re.findall(rb"\w{0,20}(?:[\x80-\xff].?\w*)+", data))
+    best = from_bytes(words, cp_isolation=candidates, threshold=1e9).best()
     return best.encoding if best else western
 
 
