@@ -114,9 +114,8 @@ def test_a_checker_that_crashes_on_a_candidate_loses_no_counterexample(ws):
     assert ws.json("stress", "p", "a.py", code=1)["input"] == "5\n"
 
 
-def test_a_module_beside_a_single_file_gets_a_hint(ws):
-    ws.problem().write("dsu.py")
-    assert "give the solution's folder" in ws.test("import dsu")["message"]
+def test_a_module_that_is_nowhere_gets_a_hint(ws):
+    assert "put it beside your file" in ws.problem().test("import dsu")["message"]
 
 
 def test_a_failing_stored_test_is_shrunk_and_saved(ws):

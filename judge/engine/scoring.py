@@ -26,6 +26,12 @@ class Groups:
             for name in needed:
                 needed += (each for each in by_name[name].requires if each not in needed)
             self.requirements[subtask.name] = needed
+        self._lenient = {each.name for each in self.subtasks if each.lenient}
+
+    def blocks(self, name: str, result: TestResult) -> bool:
+        """Whether this result in the subtask `name` costs those that require it their points."""
+        partial = result.verdict is Verdict.PA and name in self._lenient
+        return result.verdict is not Verdict.AC and not partial
 
 
 class Cutoff:
@@ -51,7 +57,8 @@ class Cutoff:
             self._first_timeout = min(self._first_timeout, index)
         for subtask in self._groups.of_test[index]:
             name = subtask.name
-            self._failed_at[name] = min(self._failed_at.get(name, _NEVER), index)
+            if self._groups.blocks(name, result):
+                self._failed_at[name] = min(self._failed_at.get(name, _NEVER), index)
             if _settles(subtask.scoring, result):
                 self._settled_at[name] = min(self._settled_at.get(name, _NEVER), index)
 
@@ -98,15 +105,18 @@ def score_subtasks(groups: Groups, results: Sequence[TestResult]) -> tuple[Subta
     for result, subtasks in zip(results, groups.of_test, strict=True):
         for subtask in subtasks:
             members[subtask.name].append(result)
-    verdicts = {name: overall(tests) for name, tests in members.items()}
+    met = {
+        name: bool(tests) and not any(groups.blocks(name, test) for test in tests)
+        for name, tests in members.items()
+    }
     scored = []
     for subtask in groups.subtasks:
         tests = members[subtask.name]
-        unmet = [n for n in groups.requirements[subtask.name] if verdicts[n] is not Verdict.AC]
+        unmet = [name for name in groups.requirements[subtask.name] if not met[name]]
         scored.append(
             SubtaskResult(
                 subtask.name,
-                verdicts[subtask.name],
+                overall(tests),
                 0.0 if unmet or not tests else subtask.points * _share(subtask, tests),
                 subtask.points,
                 sum(test.verdict is Verdict.AC for test in tests),
