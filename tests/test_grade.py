@@ -231,6 +231,15 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_marks(ws, cluster):
     assert marks(ws) == marks(ws, "local")
 
 
+def test_a_workers_warning_reaches_the_teacher_once(ws, cluster):
+    address, workers = cluster
+    ws.problem("checker: c.py", beside={"c.py": "print(0)"})
+    ws.files("class", {"a/p.py": SUM, "b/p.py": SUM})
+    workers([])
+    said = ws.judge("grade", "class", "--out", "out", "--scheduler", address).stderr
+    assert said.count("protocol: cms") == 1
+
+
 def test_unfit_workers_cost_no_student_a_mark(ws, cluster):
     address, workers = cluster
     ws.problem().files(".", {"class/a/p.py": SUM, "class/b/p.cpp": ""})

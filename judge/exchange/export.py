@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from judge.engine.engine import Engine, Job
 from judge.engine.scoring import Groups
+from judge.engine.validity import Validity
 from judge.exchange import latex
 from judge.exchange.draft import unrepresentable
 from judge.exchange.export_programs import (
@@ -66,6 +67,8 @@ class _Exporter:
         if problem.language_limits:
             self.notes.append("language_limits are left out: the format has one limit for all")
         engine.prepare(problem)
+        for name, objection in Validity(engine, problem).invalid_stored_tests():
+            self.notes.append(f"the test {name} is invalid: {objection}")
         jobs = [Job(problem, each, problem.expectation_of(each.name)) for each in problem.solutions]
         engine.listener(Stage("judging", len(jobs) * len(problem.tests), counts_tests=True))
         results = list(engine.judge_all(jobs))

@@ -124,6 +124,7 @@ class ClusterGraders:
             future.add_done_callback(finished.put)
 
         window = 4 * sum(self._workers().values()) + 8
+        told: set[Notice] = set()
         deserted_s = 0
         while True:
             for task in islice(waiting, max(0, window - len(running))):
@@ -141,7 +142,7 @@ class ClusterGraders:
                 continue
             task, attempt, _ = running.pop(future)
             try:
-                result = future.result(timeout=_NO_WORKERS_S)
+                result, notices = future.result(timeout=_NO_WORKERS_S)
             except (
                 Exception
             ) as error:  # whatever Dask or a worker raised; never the student's doing
@@ -149,6 +150,9 @@ class ClusterGraders:
                     raise JudgeError(f"the cluster failed: {error!r}. {_RESUME}") from None
                 launch(task, attempt + 1)
             else:
+                for notice in set(notices) - told:
+                    told.add(notice)
+                    self._engine.listener(notice)
                 yield task, result
 
     def finish(self) -> None:

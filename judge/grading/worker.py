@@ -16,6 +16,7 @@ from judge.grading.bundle import placed_at
 from judge.grading.graders import Task
 from judge.languages.language import Languages
 from judge.model.errors import ToolchainMissingError
+from judge.model.events import Event, Notice
 from judge.model.problem import Problem
 from judge.model.results import SolutionResult, abridged
 from judge.model.verdict import Verdict
@@ -47,11 +48,16 @@ class Station:
         self._lock = threading.Lock()
         self._ready: dict[str, tuple[Engine, Problem]] = {}
         self._engines: dict[tuple[Path, ...], Engine] = {}
+        self.notices: list[Notice] = []
+
+    def _listen(self, event: Event) -> None:
+        if isinstance(event, Notice):
+            self.notices.append(event)
 
     def engine(self, includes: tuple[Path, ...] = ()) -> Engine:
         if includes not in self._engines:
             languages = self._setting.languages._replace(includes=includes)
-            self._engines[includes] = Engine(languages, self._setting.options)
+            self._engines[includes] = Engine(languages, self._setting.options, self._listen)
         return self._engines[includes]
 
     def shortfall(self) -> str:
@@ -91,7 +97,10 @@ def survey(setting: Setting, language: str | None, dask_worker: Any) -> tuple[st
     return "", toolchain.identity
 
 
-def judge_task(setting: Setting, task: Task, shipment: Shipment) -> SolutionResult:
+def judge_task(
+    setting: Setting, task: Task, shipment: Shipment
+) -> tuple[SolutionResult, list[Notice]]:
+    """Returns the task's result, and all that this worker has had to warn of."""
     from distributed import get_worker
 
     worker = get_worker()
@@ -104,8 +113,8 @@ def judge_task(setting: Setting, task: Task, shipment: Shipment) -> SolutionResu
         engine, problem = station.open(shipment)
         result = abridged(engine.judge(task.job(problem)))
     if result.verdict is Verdict.SKIP:
-        return replace(result, message=f"on the worker {worker.address}, {result.message}")
-    return result
+        result = replace(result, message=f"on the worker {worker.address}, {result.message}")
+    return result, station.notices[:]
 
 
 def finish(token: str, dask_worker: Any) -> None:
