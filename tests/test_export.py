@@ -34,7 +34,7 @@ def round_trip(ws, problem):
         ("puyo-11559", "two-groups-*", "wrong_chain_per_group.py"),
         ("puyo-odds", "one-short-*", "wrong_three_decimals.py"),
         ("board-link-path", "two-corners-z*", "wrong_corners_reversed.py"),
-        ("board-link-probe", "along-the-r*", "wrong_probes_again.py"),
+        ("board-link-probe", "random-02.*", "wrong_probes_again.py"),
         ("board-link-large", "one-corner.*", "wrong_64_bit_masks.py"),
     ],
 )

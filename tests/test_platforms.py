@@ -24,7 +24,7 @@ def setrlimit(kind, limits, real=resource.setrlimit):
 class Poll:
     def __init__(self, real=select.poll):
         self.events = real()
-        self.poll = self.events.poll
+        self.poll, self.unregister = self.events.poll, self.events.unregister
     def register(self, descriptor, mask):
         if mask:
             self.events.register(descriptor, mask)

@@ -50,7 +50,7 @@ def test_the_compiler_is_confined(scene):
     )
     assert scene.submit(source, "--no-sandbox", name="a.c")["verdict"] == "AC"
     result = scene.submit(source, name="a.c")
-    assert result["verdict"] == "CE" and "sandbox" in result["message"]
+    assert result["verdict"] == "CE" and "1.out: Permission denied" in result["message"]
 
 
 def test_a_checker_is_confined(scene):

@@ -101,7 +101,8 @@ def test_namings_of_tests(ws, data, answer, name):
         [".DS_Store", "2.in~", "#3.in#", "__MACOSX/4.in", "a.out", "Makefile"], ""
     )
     ws.files("t", {data: "in", answer: "out", **clutter})
-    (test,) = judge.load_problem("t", ws.root).tests
+    with pytest.warns(RuntimeWarning, match="not used: Makefile, a.out$"):
+        (test,) = judge.load_problem("t", ws.root).tests
     assert (test.name, test.input.read_text(), test.answer.read_text()) == (name, "in", "out")
 
 

@@ -93,7 +93,7 @@ def _load(
         raise
     keys = root.mapping()
     tests = _with_generated(problem, found.tests)
-    solutions = _find_solutions(solutions_folder) if solutions_folder else ()
+    solutions = _find_solutions(solutions_folder, problem.languages) if solutions_folder else ()
     if problem.subtasks and not unfinished:
         for subtask, node in zip(problem.subtasks, keys["subtasks"].items(), strict=True):
             if not any(matches(test.name, subtask.tests) for test in tests):
@@ -137,11 +137,13 @@ def _with_generated(problem: Problem, stored: tuple[TestCase, ...]) -> tuple[Tes
     return tuple(tests[name] for name in sorted(tests, key=order_of_test))
 
 
-def _find_solutions(folder: Path) -> tuple[Solution, ...]:
+def _find_solutions(folder: Path, named: Collection[str]) -> tuple[Solution, ...]:
+    """Lists the solutions. A file that the spec has `named` is one whatever its extension."""
     paths = [
         path
         for path in (folder.iterdir() if folder.is_dir() else ())
-        if not is_clutter(path.name) and (path.is_dir() or path.suffix not in _NOT_SOLUTIONS)
+        if not is_clutter(path.name)
+        and (path.is_dir() or path.suffix not in _NOT_SOLUTIONS or path.name in named)
     ]
     paths.sort(key=lambda path: (path.stem != "reference", natural_key(path.name)))
     return tuple(Solution(path.name, path) for path in paths)
