@@ -4,31 +4,40 @@ from importlib import import_module
 
 __version__ = "1.0.0"
 __all__ = [
+    "Advanced",
     "JudgeError",
+    "Notice",
     "Problem",
+    "Session",
     "Solution",
     "SolutionResult",
+    "Source",
+    "Stage",
+    "TestJudged",
     "TestResult",
     "UsageError",
     "Verdict",
     "judge_solution",
     "load_problem",
     "load_problems",
+    "make_problem",
 ]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from judge.api import judge_solution, load_problem, load_problems
+    from judge.api import judge_solution, load_problem, load_problems, make_problem
+    from judge.app.session import Session
     from judge.model.errors import JudgeError, UsageError
-    from judge.model.problem import Problem, Solution
+    from judge.model.events import Advanced, Notice, Stage, TestJudged
+    from judge.model.problem import Problem, Solution, Source
     from judge.model.results import SolutionResult, TestResult
     from judge.model.verdict import Verdict
 else:
 
     def __getattr__(name: str) -> object:
-        """Imported on first use, so that a command loads only what it needs."""
+        """Imports a name on first use, so that a command loads only what it needs."""
         if name not in __all__:
             raise AttributeError(f"module 'judge' has no attribute {name!r}")
-        modules = ("model.errors", "model.results", "model.problem", "api")
+        modules = ("model.errors", "model.results", "model.problem", "model.events", "api")
         homes = (import_module(f"judge.{module}") for module in modules)
         return next(getattr(home, name) for home in homes if hasattr(home, name))

@@ -4,9 +4,11 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
+from judge import Session
+from judge.model.events import ignore
 from tests.support import Workspace
 
-pytest_plugins = ["tests.scene"]
+pytest_plugins = ["tests.sandbox.scene"]
 
 settings.register_profile(
     "seeded",
@@ -20,9 +22,11 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def environment(tmp_path_factory):
-    """A cache of the suite's own, and solutions that run on the suite's Python."""
+    """One build cache for all the suite's workers, and solutions that run on the suite's Python."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        shared = tmp_path_factory.getbasetemp()
+        shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
+        patch.setenv("XDG_CACHE_HOME", str(shared / "cache"))
         patch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
         for name in ("PYTHONDONTWRITEBYTECODE", "NO_COLOR", "JUDGE_WITHHOLD", "MAKEFLAGS"):
             patch.delenv(name, raising=False)
@@ -32,3 +36,9 @@ def environment(tmp_path_factory):
 @pytest.fixture
 def ws(tmp_path):
     return Workspace(tmp_path / "work")
+
+
+@pytest.fixture(scope="module")
+def engine():
+    with Session() as session, session.engine(ignore) as engine:
+        yield engine

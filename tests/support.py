@@ -1,6 +1,7 @@
 """Drives the real command in a temporary workspace."""
 
 import contextlib
+import io
 import json
 import os
 import shutil
@@ -11,6 +12,11 @@ import time
 from pathlib import Path
 
 import pytest
+
+from judge import Solution, Source, make_problem
+from judge.cli.main import main
+from judge.engine.limits import caps_for
+from judge.model.problem import Limits
 
 ROOT = Path(__file__).parents[1]
 JUDGE = [sys.executable, "-m", "judge"]
@@ -72,10 +78,16 @@ def busy_cores(per_core):
         yield
 
 
+def python_command(engine, source, args=(), warm=True):
+    """The command that runs this program in the sandbox, with time to spare."""
+    program = engine.build(make_problem([("", "")]), Solution.of(Source(source, "python")))
+    return program.command(caps_for(Limits(time_s=10)), args, warm)
+
+
 class Workspace:
     def __init__(self, root):
         self.root = root
-        self.command = JUDGE
+        self.command = None
         self.env = {}
         self.user = {}
         root.mkdir(parents=True, exist_ok=True)
@@ -116,20 +128,42 @@ class Workspace:
 
     def start(self, *words, **options):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-        return started([*self.command, *map(str, words)], **{**pipes, **self.options(), **options})
+        return started(
+            [*(self.command or JUDGE), *map(str, words)], **{**pipes, **self.options(), **options}
+        )
 
     def judge(self, *words, code=0, stdin=""):
-        done = subprocess.run(
-            [*self.command, *map(str, words)],
-            input=stdin,
-            capture_output=True,
-            encoding="utf-8",
-            timeout=240,
-            **self.options(),
-        )
+        """Calls `main`, unless `command` is set because the process is the point."""
+        if self.command is None:
+            done = self._call_main(list(map(str, words)), stdin)
+        else:
+            done = subprocess.run(
+                [*self.command, *map(str, words)],
+                input=stdin,
+                capture_output=True,
+                encoding="utf-8",
+                timeout=240,
+                **self.options(),
+            )
         assert 'judge/cli/main.py"' not in done.stderr, done.stderr
         assert code is None or done.returncode == code, done.stdout + done.stderr
         return done
+
+    def _call_main(self, words, stdin):
+        streams = [
+            io.TextIOWrapper(io.BytesIO(content), "utf-8", "backslashreplace", write_through=True)
+            for content in (stdin.encode(), b"", b"")
+        ]
+        with pytest.MonkeyPatch.context() as patch:
+            patch.chdir(self.root)
+            patch.setattr(sys, "argv", ["__main__.py"])
+            for name, stream in zip(("stdin", "stdout", "stderr"), streams, strict=True):
+                patch.setattr(sys, name, stream)
+            for name, value in self.env.items():
+                patch.setenv(name, str(value))
+            code = main(words)
+        printed = (stream.buffer.getvalue().decode() for stream in streams[1:])
+        return subprocess.CompletedProcess(words, code, *printed)
 
     def json(self, command, *words, code=None):
         done = self.judge(command, "--json", *words, code=code)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO
 
 Chunks = Iterable[bytes]
-Source = Callable[[], Iterator[bytes]]
+ChunkSource = Callable[[], Iterator[bytes]]
 """A text that can be read more than once."""
 
 CHUNK = 1 << 18

@@ -8,11 +8,12 @@ from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from judge.checking import canonical, locate
-from judge.checking.canonical import Chunks, Source
+from judge.checking.canonical import Chunks, ChunkSource
 from judge.checking.locate import Place
 from judge.checking.numbers import is_close
 from judge.model.problem import Comparison, Tolerance
 from judge.model.results import Snippet
+from judge.model.text import shorten
 from judge.model.units import count_of
 
 _SHOWN = 40
@@ -25,12 +26,12 @@ class Difference(NamedTuple):
     output: Snippet
 
 
-def compare(answer: Source, output: Source, comparison: Comparison) -> Difference | None:
+def compare(answer: ChunkSource, output: ChunkSource, comparison: Comparison) -> Difference | None:
     """The first difference that matters, or None if the output is right."""
     if _common_length(answer(), output()) is None:
         return None
 
-    def prepared(source: Source) -> Source:
+    def prepared(source: ChunkSource) -> ChunkSource:
         def chunks() -> Iterator[bytes]:
             folded = map(bytes.lower, source()) if comparison.ignore_case else source()
             if comparison.mode == "exact":
@@ -76,9 +77,9 @@ def _common_length(left: Chunks, right: Chunks) -> int | None:
 
 
 def _compare_tokens(
-    answer: Source,
-    output: Source,
-    sides: tuple[Source, Source],
+    answer: ChunkSource,
+    output: ChunkSource,
+    sides: tuple[ChunkSource, ChunkSource],
     length: int,
     tolerance: Tolerance | None,
 ) -> Difference | None:
@@ -101,7 +102,7 @@ def _compare_tokens(
         for source in (answer, output)
     )
     wanted_text, given_text = (
-        "…" * bool(skipped) + _shorten(place.token) for place in (expected, actual)
+        "…" * bool(skipped) + shorten(place.token, _SHOWN) for place in (expected, actual)
     )
     if not actual.token:
         message = _ended_early(actual, wanted_text, expected.line)
@@ -138,7 +139,7 @@ def _line_difference(expected: Place, actual: Place, exact: bool) -> Difference:
     def quoted(place: Place) -> str:
         start, rest = place.in_line
         start = "…".encode() + start[-_SHOWN // 2 :] if len(start) > _SHOWN // 2 else start
-        text = _shorten(start + (rest if exact else rest.rstrip()), _SHOWN + 10)
+        text = shorten(start + (rest if exact else rest.rstrip()), _SHOWN + 10)
         return '"' + text.replace("\n", "\\n").replace("\r", "\\r").replace("\t", "\\t") + '"'
 
     def has_ended(place: Place) -> bool:
@@ -156,13 +157,13 @@ def _line_difference(expected: Place, actual: Place, exact: bool) -> Difference:
 
 
 def _compare_unordered(
-    answer: Source, output: Source, sides: tuple[Source, Source]
+    answer: ChunkSource, output: ChunkSource, sides: tuple[ChunkSource, ChunkSource]
 ) -> Difference | None:
     """Compares sums of salted 128-bit hashes, then reads one differing bucket in full."""
     from hashlib import blake2b
     from zlib import crc32
 
-    def lines(side: Source) -> Iterator[bytes]:
+    def lines(side: ChunkSource) -> Iterator[bytes]:
         return chain.from_iterable(canonical.split(side(), b"\n"))
 
     salt = os.urandom(16)
@@ -185,12 +186,7 @@ def _compare_unordered(
     )
     line = next(line for line in chain(wanted, given) if wanted[line] != given[line])
     message = (
-        f'the line "{_shorten(line)}": expected {count_of(wanted[line], "time")}, '
+        f'the line "{shorten(line, _SHOWN)}": expected {count_of(wanted[line], "time")}, '
         f"got {count_of(given[line], 'time')}"
     )
     return Difference(message, locate.opening(answer(), 6), locate.opening(output(), 6))
-
-
-def _shorten(data: bytes, width: int = _SHOWN) -> str:
-    text = data[: 4 * width].decode(errors="backslashreplace")
-    return text if len(text) <= width else text[:width] + "…"

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from judge.checking.canonical import Chunks
 from judge.model.results import Snippet
+from judge.model.text import shorten
 
 _WINDOW = 4096
 _WIDTH = 200
@@ -38,10 +39,7 @@ class Place(NamedTuple):
         earlier = earlier[len(earlier) - min(above, len(earlier)) :]
         if len(start) > 2 * _LEAD:
             start = "…" + start[-_LEAD:]
-        lines = tuple(
-            line if len(line) <= _WIDTH else line[:_WIDTH] + "…"
-            for line in (*earlier, start + rest, *later[:below])
-        )
+        lines = tuple(shorten(line, _WIDTH) for line in (*earlier, start + rest, *later[:below]))
         return Snippet(
             lines if self.before or self.after else (),
             self.line - len(earlier),

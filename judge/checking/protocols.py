@@ -9,6 +9,7 @@ from typing import BinaryIO, NamedTuple, Protocol
 
 from judge.model.errors import JudgeError
 from judge.model.problem import Helper
+from judge.model.text import shorten
 from judge.model.verdict import Verdict
 from judge.sandbox.command import Outcome
 
@@ -21,7 +22,7 @@ _CMS_MESSAGES = {
 }
 
 
-class Ruling(NamedTuple):
+class CheckResult(NamedTuple):
     verdict: Verdict
     message: str = ""
     share: float = 0.0
@@ -42,7 +43,7 @@ class Adapter(Protocol):
     def call(self, data: BinaryIO, answer: BinaryIO, output: BinaryIO | None) -> Call:
         """For a checker; for an interactor if there is no `output`."""
 
-    def ruling(self, outcome: Outcome) -> Ruling:
+    def result(self, outcome: Outcome) -> CheckResult:
         """Reads a run that ended by itself."""
 
     def accepts_input(self, exit_code: int) -> bool:
@@ -54,21 +55,20 @@ def adapter_for(helper: Helper) -> Adapter:
 
 
 def _text(data: bytes) -> str:
-    text = data.decode(errors="backslashreplace").strip()
-    return text if len(text) <= _LONGEST_MESSAGE else text[:_LONGEST_MESSAGE] + "…"
+    return shorten(data.strip(), _LONGEST_MESSAGE)
 
 
-def _with_points(points: str, full_points: float, message: str) -> Ruling:
+def _with_points(points: str, full_points: float, message: str) -> CheckResult:
     try:
         earned = float(points)
     except ValueError:
-        raise JudgeError(f"gave points that are not a number: '{points[:40]}'") from None
+        raise JudgeError(f"gave points that are not a number: '{shorten(points)}'") from None
     share = earned / full_points if full_points else 1.0
     if not (earned >= 0 and share <= 1 + 1e-9):
         raise JudgeError(f"gave {points} points, but a test is worth 0 to {full_points:g}")
     if share >= 1 - 1e-9:
-        return Ruling(Verdict.AC, message, 1.0)
-    return Ruling(Verdict.PA if share else Verdict.WA, message, share)
+        return CheckResult(Verdict.AC, message, 1.0)
+    return CheckResult(Verdict.PA if share else Verdict.WA, message, share)
 
 
 def without_report_file(helper: Helper) -> Helper:
@@ -100,7 +100,7 @@ class Testlib(NamedTuple):
             return Call(args, {"input": data, "answer": answer}, collect=("output", *report))
         return Call(args, {"input": data, "output": output, "answer": answer}, collect=report)
 
-    def ruling(self, outcome: Outcome) -> Ruling:
+    def result(self, outcome: Outcome) -> CheckResult:
         printed = _text(outcome.stdout.read(4 * _LONGEST_MESSAGE))
         file = outcome.files.get(self.report_file or "")
         report = _report_as_words(file.read(1 << 16), outcome.exit_code) if file else ""
@@ -108,28 +108,28 @@ class Testlib(NamedTuple):
         if file and not re.match(_VERDICT_WORDS, report):
             doubt = "writes a report file, where _pc(n) looks like exit code n; add -appes to args"
             try:
-                ruling = self._read(said, outcome.exit_code)
+                result = self._read(said, outcome.exit_code)
             except JudgeError as error:
-                ruling = Ruling(Verdict.JE, f"{self.helper.path.name} {error}\n{said}")
-            return ruling._replace(doubt=doubt, needs_stderr=True)
-        ruling = self._read(said, outcome.exit_code)
+                result = CheckResult(Verdict.JE, f"{self.helper.path.name} {error}\n{said}")
+            return result._replace(doubt=doubt, needs_stderr=True)
+        result = self._read(said, outcome.exit_code)
         if outcome.exit_code == 0 and re.fullmatch(r"[-+]?[0-9]*\.?[0-9]+\.?(e[-+]?\d+)?", printed):
             doubt = (
                 "only prints a number and exits with 0, which to testlib means AC; "
                 "if that number is the score, give it 'protocol: cms'"
             )
-            return ruling._replace(doubt=doubt)
-        return ruling
+            return result._replace(doubt=doubt)
+        return result
 
-    def _read(self, said: str, exit_code: int) -> Ruling:
+    def _read(self, said: str, exit_code: int) -> CheckResult:
         message = _text(said.encode())
         full_points = self.helper.full_points
         if (partial := _partial_points(said, exit_code)) is not None:
             return _with_points(partial, 100 if full_points == 1 else full_points, message)
         if exit_code == 0:
-            return Ruling(Verdict.AC, message, 1.0)
+            return CheckResult(Verdict.AC, message, 1.0)
         if exit_code in (1, 2, 4, 8):
-            return Ruling(Verdict.WA, message or "rejected, with no message")
+            return CheckResult(Verdict.WA, message or "rejected, with no message")
         if exit_code == 7:
             points = re.findall(r"(?m)^points\s+(\S+)", said) or re.findall(r"points (\d\S*)", said)
             if points:
@@ -156,17 +156,17 @@ def _partial_points(said: str, exit_code: int) -> str | None:
 def _report_as_words(report: bytes, exit_code: int) -> str:
     """Returns what testlib would have printed on stderr, had it been given no report file."""
     text = report.decode(errors="replace").strip()
-    if result := re.search(r"(?s)<result\b([^>]*)>(.*)</result>", text):
+    if found := re.search(r"(?s)<result\b([^>]*)>(.*)</result>", text):
         from html import unescape
 
-        fields = dict(re.findall(r'(\w+)\s*=\s*"([^"]*)"', result[1]))
+        fields = dict(re.findall(r'(\w+)\s*=\s*"([^"]*)"', found[1]))
         words = {
             "accepted": "ok",
             "partially-correct": f"partially correct ({fields.get('pctype')})",
             "points": f"points {fields.get('points')}",
             "fail": "FAIL",
         }
-        return f"{words.get(fields.get('outcome', ''), 'wrong answer')} {unescape(result[2])}"
+        return f"{words.get(fields.get('outcome', ''), 'wrong answer')} {unescape(found[2])}"
     if re.match(_VERDICT_WORDS, text):
         return text
     if exit_code == 7 and re.match(r"[0-9.]+(\s|$)", text):
@@ -181,15 +181,15 @@ class Cms(NamedTuple):
         args = ("input", "answer", "output", *self.helper.args)
         return Call(args, {"input": data, "answer": answer, "output": output})
 
-    def ruling(self, outcome: Outcome) -> Ruling:
+    def result(self, outcome: Outcome) -> CheckResult:
         if outcome.exit_code:
             raise JudgeError(f"exited with code {outcome.exit_code}, not 0")
         points = _text(outcome.stdout.readline(4096))
         message = _text(outcome.stderr).partition("\n")[0]
         message = _CMS_MESSAGES.get(message.strip(), message)
-        ruling = _with_points(points, self.helper.full_points, message)
+        result = _with_points(points, self.helper.full_points, message)
         return (
-            ruling if message or ruling.share == 1 else ruling._replace(message=f"scored {points}")
+            result if message or result.share == 1 else result._replace(message=f"scored {points}")
         )
 
     def accepts_input(self, exit_code: int) -> bool:
@@ -208,7 +208,7 @@ class Kattis(NamedTuple):
             stdin=output,
         )
 
-    def ruling(self, outcome: Outcome) -> Ruling:
+    def result(self, outcome: Outcome) -> CheckResult:
         if outcome.exit_code not in (42, 43):
             raise JudgeError(f"exited with code {outcome.exit_code}, not 42 or 43")
         feedback = {
@@ -226,13 +226,13 @@ class Kattis(NamedTuple):
         if outcome.exit_code == 43:
             if scores and feedback[scores[0]].strip("0."):
                 raise JudgeError("rejected the output, yet gave it a score")
-            return Ruling(Verdict.WA, message or "rejected, with no message")
+            return CheckResult(Verdict.WA, message or "rejected, with no message")
         if not scores:
-            return Ruling(Verdict.AC, message, 1.0)
+            return CheckResult(Verdict.AC, message, 1.0)
         full_points = self.helper.full_points if scores == ["score"] else 1.0
-        ruling = _with_points(feedback[scores[0]], full_points, message)
+        result = _with_points(feedback[scores[0]], full_points, message)
         # The output was accepted, even if it earned nothing.
-        return ruling._replace(verdict=Verdict.PA) if ruling.verdict is Verdict.WA else ruling
+        return result._replace(verdict=Verdict.PA) if result.verdict is Verdict.WA else result
 
     def accepts_input(self, exit_code: int) -> bool:
         return exit_code == 42

@@ -2,22 +2,18 @@
 
 import argparse
 import sys
-from dataclasses import replace
 from pathlib import Path
 
+from judge.app.add_test import NewTest, add_test, check_request
 from judge.cli import arguments, exits
 from judge.cli.context import Context
-from judge.engine import authoring
-from judge.engine.engine import Engine, Job
-from judge.engine.validity import Validity
 from judge.model.errors import UsageError
 from judge.model.events import Notice
-from judge.model.problem import Problem, TestCase
+from judge.model.problem import Problem
 from judge.model.results import SolutionResult
+from judge.model.text import shorten
 from judge.model.verdict import Verdict
 from judge.report import json_report
-from judge.workspace import store, text
-from judge.workspace.spec import is_test_name
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,69 +24,34 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_shared(parser, "--json", *arguments.ENGINE)
 
 
-def main(args: argparse.Namespace) -> int:
-    context = Context(args)
+def main(context: Context) -> int:
+    args = context.args
     problem = context.load(args.problem, unfinished=True, needs_format=True)
-    name = _name(problem, args)
     # At a terminal, an answer that no reference can give is pasted too.
     pasted = problem.has_answers and not problem.reference and sys.stdin.isatty()
     output = args.output or ("-" if pasted else None)
-    if problem.has_answers and not output:
-        authoring.reference_of(problem, "Give the answer with --output FILE.")
+    check_request(problem, args.name, bool(output))
     if args.input == output == "-" and not sys.stdin.isatty():
         raise UsageError("only one of the two can come from a pipe", "Give the other as a file.")
-    data = _read(context, problem, args.input, "input")
-    if not data and args.input == "-":
-        raise UsageError("the input is empty", "Pipe or paste it, or give --input FILE.")
-    answer = _read(context, problem, output, "answer") if output else None
-
-    with context.engine() as engine:
-        draft = TestCase(name, data)
-        if objection := engine.pool.call(lambda: Validity(engine, problem).objection(draft)):
-            source = None if args.input == "-" else args.input
-            raise UsageError(
-                f"invalid input: {objection}", "Correct it; nothing was added.", source
-            )
-        if answer is None and problem.has_answers:
-            answer = engine.pool.call(lambda: _reference_answer(engine, problem, draft))
-        if twin := store.same_input(problem, data):
-            context.warn(f"this input is already a test: {twin}")
-        test = store.add_test(problem, lambda: _name(problem, args), data, answer)
-        files = [path for path in (test.input, test.answer) if isinstance(path, Path)]
-        context.say(f"Added {' and '.join(map(context.shown, files))}")
-        if answer and not output:
-            context.say(context.style.wrap(f"The reference answers: {_glimpse(answer)}"))
-        alone = replace(problem, tests=(test,))
-        results = list(engine.judge_all(Job(alone, solution) for solution in problem.solutions))
+    data = _part(context, args.input, "input")
+    new = NewTest(data, _part(context, output, "answer") if output else None, args.name)
+    test, answer, results = add_test(
+        context.session, problem, new, context.options, context.progress
+    )
+    files = [path for path in (test.input, test.answer) if isinstance(path, Path)]
+    context.say(f"Added {' and '.join(map(context.shown, files))}")
+    if answer and not output:
+        glimpse = shorten(b" ".join(answer[:400].split()), 50)
+        context.say(context.style.wrap(f"The reference answers: {glimpse}"))
     return _report(context, problem, test.name, results)
 
 
-def _name(problem: Problem, args: argparse.Namespace) -> str:
-    if args.name is not None:
-        name: str = args.name.removesuffix(".in")
-        store.check_new_name(problem, name)
-        return name
-    path = Path(args.input)
-    if path.is_file() and path.parts[:2] != ("/", "dev") and is_test_name(path.stem):
-        return store.free_name(problem, path.stem, always_number=False)
-    return store.free_name(problem, "added")
-
-
-def _read(context: Context, problem: Problem, source: str, what: str) -> bytes:
-    if source == "-" and sys.stdin.isatty():
+def _part(context: Context, source: str, what: str) -> Path | bytes:
+    if source != "-":
+        return Path(source)
+    if sys.stdin.isatty():
         context.progress(Notice(f"paste the {what}, then press Ctrl-D on an empty line"))
-    data = sys.stdin.buffer.read() if source == "-" else text.read_file(Path(source))
-    return text.as_test_data(data, problem, None if source == "-" else Path(source))
-
-
-def _reference_answer(engine: Engine, problem: Problem, test: TestCase) -> bytes:
-    reference = authoring.build_reference(engine, problem, authoring.reference_of(problem))
-    return authoring.answer(engine, problem, reference, test)
-
-
-def _glimpse(answer: bytes) -> str:
-    words = " ".join(answer[:200].decode(errors="replace").split())
-    return words if len(words) <= 50 else f"{words[:50]}…"
+    return sys.stdin.buffer.read()
 
 
 def _report(context: Context, problem: Problem, name: str, results: list[SolutionResult]) -> int:

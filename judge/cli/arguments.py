@@ -6,11 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
-from judge.engine.options import Options
 from judge.model.errors import UsageError
+from judge.model.job import Options
 from judge.model.problem import Comparison, Mode, Problem, Tolerance
-from judge.model.units import parse_bytes, parse_number, parse_seconds
-from judge.workspace.text import parse_encoding
+from judge.model.units import parse_bytes, parse_encoding, parse_number, parse_seconds
 
 T = TypeVar("T")
 
@@ -83,8 +82,6 @@ def add_shared(parser: argparse.ArgumentParser, *names: str) -> None:
 
 def options_from(args: argparse.Namespace) -> Options:
     return Options(
-        jobs=args.jobs or 0,
-        sandbox=not args.no_sandbox,
         cold=bool(args.cold),
         sanitize=bool(args.sanitize),
         run_all=bool(args.all),

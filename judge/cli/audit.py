@@ -2,7 +2,7 @@
 
 import argparse
 
-from judge.analysis.audit import Auditor
+from judge.app.setting import audit
 from judge.cli import arguments, exits
 from judge.cli.context import Context
 from judge.report import json_report
@@ -16,16 +16,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_shared(parser, "--json", "-v", *arguments.OVERRIDES, *arguments.ENGINE)
 
 
-def main(args: argparse.Namespace) -> int:
-    context = Context(args)
-    problems = context.load_all(args.problems, needs_format=True)
+def main(context: Context) -> int:
+    args = context.args
     audits = []
-    with context.engine() as engine:
-        for problem in problems:
-            audits.append(Auditor(engine, problem, args.seed, args.fix).run())
-            context.say(
-                *[""] * (len(audits) > 1), audit_text(audits[-1], context.style, args.verbose)
-            )
-    ok = not any(audit.findings for audit in audits)
+    for problem in context.load_all(args.problems, needs_format=True):
+        found = audit(
+            context.session, problem, args.seed, args.fix, context.options, context.progress
+        )
+        audits.append(found)
+        context.say(*[""] * (len(audits) > 1), audit_text(found, context.style, args.verbose))
+    ok = not any(each.findings for each in audits)
     context.say_json(json_report.document({"ok": ok, "problems": list(map(audit_fields, audits))}))
     return exits.OK if ok else exits.UNEXPECTED

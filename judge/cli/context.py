@@ -1,78 +1,54 @@
-"""What every command needs: the workspace, the terminal and an engine."""
+"""What every command needs: its arguments, a session and the terminal."""
 
 import argparse
-import contextlib
 import os
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
+from judge.app import problems
+from judge.app.session import Session
 from judge.cli import arguments
-from judge.engine.engine import Engine
-from judge.languages.language import load_languages
-from judge.model.errors import UsageError
-from judge.model.events import Listener, Notice
+from judge.model.events import Notice
 from judge.model.problem import Problem
 from judge.report.progress import Progress
 from judge.report.style import Style, harmless
-from judge.workspace import workspace
-from judge.workspace.warnings import IMPORT_IT, package_kind, unused_files
 
 
 class Context:
     def __init__(self, args: argparse.Namespace) -> None:
         self.args = args
         self.started = time.monotonic()
-        self.here = Path.cwd()
-        self.root = workspace.find_root(self.here)
-        self.languages = load_languages(self.root or self.here, args.encoding)
+        self.options = arguments.options_from(args)
+        self.session = Session(args.jobs, not args.no_sandbox, Path.cwd(), args.encoding)
         self.style = Style.of(sys.stdout)
         self.progress = Progress(sys.stderr)
 
-    def load(self, name: str, unfinished: bool = False, needs_format: bool = False) -> Problem:
-        """Loads a problem, warns of its oddities and applies the command line's options."""
-        languages = self.languages
-        problem = workspace.load(name, self.here, languages.by_id, languages.encoding, unfinished)
-        if problem.input_format and needs_format:
-            from judge.inputs.parser import parse_format
+    def __enter__(self) -> "Context":
+        return self
 
-            parse_format(problem.input_format)
-        sources = [
-            *vars(self.args).get("files", ()),
-            *map(vars(self.args).get, ("file", "against")),
-        ]
-        unused = unused_files(problem, [Path(each) for each in sources if each], self.args.verbose)
-        for warning in filter(None, (*problem.warnings, unused)):
-            self.warn(warning)
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        self.session.close(cancel=error is not None)
+        self.progress.close()
+
+    def load(self, name: str, unfinished: bool = False, needs_format: bool = False) -> Problem:
+        """Loads a problem, and applies the command line's limits and comparison."""
+        given = vars(self.args)
+        named = [*given.get("files", ()), given.get("file"), given.get("against")]
+        sources = [Path(each) for each in named if each]
+        problem = problems.load_problem(
+            self.session, name, self.progress, sources, self.args.verbose, unfinished, needs_format
+        )
         return arguments.overridden(problem, self.args)
 
     def load_all(self, names: Sequence[str], needs_format: bool = False) -> list[Problem]:
-        """These problems, or all of the workspace's."""
-        if not names and not (self.root and workspace.problem_ids(self.root)):
-            if kind := package_kind(self.here):
-                raise UsageError(f"this folder is a {kind} package", IMPORT_IT)
-            problem = "there are no problems here" if self.root else "no workspace here or above"
-            fix = "Start one with 'judge new ID', or use 'judge submit FOLDER FILE'."
-            raise UsageError(problem, fix)
-        everything = workspace.problem_ids(self.root) if self.root else []
-        return [self.load(name, False, needs_format) for name in dict.fromkeys(names or everything)]
-
-    @contextlib.contextmanager
-    def engine(self, listener: Listener | None = None) -> Iterator[Engine]:
-        options = arguments.options_from(self.args)
-        with (
-            contextlib.closing(self.progress),
-            Engine(self.languages, options, listener or self.progress) as engine,
-        ):
-            if not options.sandbox:
-                self.warn("the sandbox is off: programs run with all your rights")
-            elif shortfall := engine.sandbox.protections.shortfall:
-                self.warn(shortfall)
-            yield engine
+        """Loads these problems, or all of the workspace's."""
+        chosen = problems.chosen_problems(self.session, names)
+        return [self.load(name, needs_format=needs_format) for name in chosen]
 
     def say(self, *blocks: str) -> None:
-        """For people; silent under --json. The text must be harmless already."""
+        """Prints text that is already harmless, unless --json is given."""
         if not self.args.json:
             self.progress.write("\n".join(blocks), sys.stdout)
 
@@ -84,11 +60,11 @@ class Context:
         self.progress(Notice(f"warning: {text}"))
 
     def shown(self, path: Path) -> str:
-        """A path as the user would type it."""
-        return harmless(str(path).removeprefix(f"{self.here}/"))
+        """Returns a path as the user would type it."""
+        return harmless(str(path).removeprefix(f"{self.session.folder}/"))
 
     def command_line(self, *words: str) -> str:
-        """A command that the user can paste."""
+        """Returns a command that the user can paste."""
         import shlex
         import shutil
 

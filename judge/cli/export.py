@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
+from judge.app.exchange import export_problem
 from judge.cli import arguments, exits
 from judge.cli.context import Context
-from judge.exchange.export import export_problem
 from judge.report import json_report
 
 
@@ -15,11 +15,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_shared(parser, "--json", *arguments.ENGINE)
 
 
-def main(args: argparse.Namespace) -> int:
-    context = Context(args)
+def main(context: Context) -> int:
+    args = context.args
     problem = context.load(args.problem)
-    with context.engine() as engine:
-        notes = export_problem(engine, problem, args.target)
+    notes = export_problem(context.session, problem, args.target, context.options, context.progress)
     context.say(
         f"Wrote {context.shown(args.target)}",
         *(context.style.wrap(f"note: {each}") for each in notes),

@@ -2,10 +2,9 @@
 
 import argparse
 
+from judge.app.setting import generate
 from judge.cli import arguments, exits
 from judge.cli.context import Context
-from judge.engine.generation import refresh
-from judge.engine.validity import Validity
 from judge.model.units import count_of
 from judge.report import json_report
 
@@ -15,20 +14,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_shared(parser, "--json", *arguments.ENGINE)
 
 
-def main(args: argparse.Namespace) -> int:
-    context = Context(args)
+def main(context: Context) -> int:
     entries = []
-    problems = context.load_all(args.problems, needs_format=True)
-    with context.engine() as engine:
-        for problem in problems:
-            written = refresh(engine, problem)
-            for test, objection in Validity(engine, problem).invalid_stored_tests():
-                context.warn(f"{problem.id}: the test {test} is invalid: {objection}")
-            entries.append({"problem": problem.id, "written": written})
-            if problem.generate:
-                fresh = len(problem.generate) - len(written)
-                line = f"{problem.id}: {count_of(len(written), 'test')} written, {fresh} up to date"
-                context.say(context.style.wrap(line))
+    problems = context.load_all(context.args.problems, needs_format=True)
+    for problem in problems:
+        written = generate(context.session, problem, context.options, context.progress)
+        entries.append({"problem": problem.id, "written": written})
+        if problem.generate:
+            fresh = len(problem.generate) - len(written)
+            line = f"{problem.id}: {count_of(len(written), 'test')} written, {fresh} up to date"
+            context.say(context.style.wrap(line))
     if not any(problem.generate for problem in problems):
         context.say("Nothing is listed under generate:")
     context.say_json(json_report.document({"problems": entries}))

@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
+from judge.app.exchange import import_problem
 from judge.cli import arguments, exits
 from judge.cli.context import Context
-from judge.exchange.importer import import_problem
 from judge.model.units import count_of
 from judge.report import json_report
 
@@ -16,10 +16,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_shared(parser, "--json", *arguments.ENGINE)
 
 
-def main(args: argparse.Namespace) -> int:
-    context = Context(args)
-    with context.engine() as engine:
-        done = import_problem(args.path, context.root or context.here, args.id, engine)
+def main(context: Context) -> int:
+    args = context.args
+    done = import_problem(context.session, args.path, args.id, context.options, context.progress)
     contents = f"{count_of(done.tests, 'test')}, {count_of(done.solutions, 'solution')}"
     next_step = ("run", done.id) if done.solutions else ("submit", done.id, "FILE")
     context.say(

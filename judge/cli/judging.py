@@ -1,34 +1,47 @@
 """What `run` and `submit` share: rounds of judging, report files and the exit code."""
 
-import argparse
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
+from judge.app.judging import judge_jobs
 from judge.cli import exits
 from judge.cli.context import Context
-from judge.engine.engine import Engine, Job
 from judge.files import write_file
 from judge.model.errors import UsageError
-from judge.model.events import Listener, Stage
+from judge.model.events import Listener
+from judge.model.job import Job
 from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
-from judge.report import style
-
-Plan = Callable[[Context], list[Job]]
-Show = Callable[[Context, list[Job], Iterator[SolutionResult]], list[SolutionResult]]
 
 
-def judge_and_report(args: argparse.Namespace, plan: Plan, show: Show, strict: bool) -> int:
-    """With `strict`, a solution that cannot be run here is an error, and not SKIP."""
-    for path in filter(None, (args.junit, args.html)):
-        _check_writable(path)
-    if args.watch:
-        from judge.cli.watch import keep_judging
+class JudgingCommand(NamedTuple):
+    """What sets `run` and `submit` apart."""
 
-        return keep_judging(args, plan, show, strict)
-    context = Context(args)
-    return exit_code(one_round(context, plan(context), show, strict))
+    plan: Callable[[Context], list[Job]]
+    show: Callable[[Context, list[Job], Iterator[SolutionResult]], list[SolutionResult]]
+    strict: bool
+    """Whether a solution that cannot be run here is an error, and not SKIP."""
+
+    def main(self, context: Context) -> int:
+        for path in filter(None, (context.args.junit, context.args.html)):
+            _check_writable(path)
+        if context.args.watch:
+            from judge.cli.watch import keep_judging
+
+            keep_judging(context, self.plan, self.one_round)
+        results = self.one_round(context, self.plan(context), context.progress)
+        if any(result.verdict is Verdict.JE for result in results):
+            return exits.JUDGE_ERROR
+        return exits.OK if all(result.ok for result in results) else exits.UNEXPECTED
+
+    def one_round(
+        self, context: Context, jobs: list[Job], on_event: Listener
+    ) -> list[SolutionResult]:
+        running = judge_jobs(context.session, jobs, context.options, self.strict, on_event)
+        results = self.show(context, jobs, running)
+        _write_reports(context, results)
+        return results
 
 
 def _check_writable(path: Path) -> None:
@@ -38,34 +51,7 @@ def _check_writable(path: Path) -> None:
         raise UsageError("cannot be written", "Give a path inside a folder.", path)
 
 
-def one_round(
-    context: Context, jobs: list[Job], show: Show, strict: bool, listener: Listener | None = None
-) -> list[SolutionResult]:
-    with context.engine(listener) as engine:
-        checks = engine.pool.map(partial(_check_toolchains, engine), jobs * strict, len(jobs))
-        problems = {id(job.problem): job.problem for job in jobs}.values()
-        sizes = {id(problem): len(engine.chosen_tests(problem)) for problem in problems}
-        for problem in problems:
-            engine.prepare(problem)
-        steps = sum(sizes[id(job.problem)] for job in jobs)
-        context.progress(Stage("judging", steps, counts_tests=True))
-        running = engine.judge_all(jobs)
-        if not context.args.json:
-            style.load_tabulate()
-        list(checks)
-        results = show(context, jobs, running)
-        _write_reports(context, engine, results)
-    return results
-
-
-def _check_toolchains(engine: Engine, job: Job) -> None:
-    builder = engine.builds.builder
-    builder.toolchain(engine.builds.language_of(job.problem, job.solution))
-    for helper in job.problem.referees:
-        builder.toolchain(builder.languages.detect(helper.path, is_helper=True))
-
-
-def _write_reports(context: Context, engine: Engine, results: list[SolutionResult]) -> None:
+def _write_reports(context: Context, results: list[SolutionResult]) -> None:
     args = context.args
     files = {}
     if args.junit:
@@ -81,10 +67,4 @@ def _write_reports(context: Context, engine: Engine, results: list[SolutionResul
     if args.json:
         from judge.report.json_report import results_document
 
-        context.say_json(results_document(results, engine.sandbox.protections.in_force))
-
-
-def exit_code(results: Sequence[SolutionResult]) -> int:
-    if any(result.verdict is Verdict.JE for result in results):
-        return exits.JUDGE_ERROR
-    return exits.OK if all(result.ok for result in results) else exits.UNEXPECTED
+        context.say_json(results_document(results, context.session.protections.in_force))

@@ -2,13 +2,13 @@
 
 import argparse
 
+from judge.app.problems import problem_ids
 from judge.cli import arguments, exits
 from judge.cli.context import Context
 from judge.model.problem import Problem
 from judge.model.units import MIB, format_bytes, format_seconds
 from judge.report import json_report
 from judge.report.style import fit, table
-from judge.workspace.workspace import problem_ids
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,9 +21,9 @@ def _kind(problem: Problem) -> str:
     return "tolerance" if problem.comparison.tolerance else problem.comparison.mode
 
 
-def main(args: argparse.Namespace) -> int:
-    context = Context(args)
-    problems = context.load_all([]) if not context.root or problem_ids(context.root) else []
+def main(context: Context) -> int:
+    is_empty = context.session.root and not problem_ids(context.session)
+    problems = [] if is_empty else context.load_all([])
     entries = [
         {
             "id": problem.id,

@@ -2,10 +2,9 @@
 
 import argparse
 
-from judge.cli import arguments
+from judge.app.listen import Received, listen
+from judge.cli import arguments, exits
 from judge.cli.context import Context
-from judge.exchange import companion
-from judge.model.errors import UsageError
 from judge.model.units import count_of
 
 
@@ -15,8 +14,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_shared(parser)
 
 
-def _receive(context: Context, sent: companion.Sent) -> None:
-    problem_id, is_new = companion.save(sent, context.root or context.here, context.languages)
+def _show(context: Context, received: Received) -> None:
+    problem_id, is_new, sent = received
     notes = list(sent.notes)
     if sent.interactive:
         notes.append("it is interactive, and needs an interactor and tests before it can be judged")
@@ -30,18 +29,10 @@ def _receive(context: Context, sent: companion.Sent) -> None:
     )
 
 
-def main(args: argparse.Namespace) -> int:
+def main(context: Context) -> int:
     """Ends only with Ctrl-C."""
-    context = Context(args)
-    with companion.listening(args.port) as (port, arrivals):
+    with listen(context.session, context.args.port, context.progress) as (port, arrivals):
         context.say(f"Listening on localhost:{port}. Click the extension's button; Ctrl-C stops.")
-        while True:
-            arrival = arrivals.get()
-            if isinstance(arrival, str):
-                context.warn(arrival)
-                continue
-            try:
-                _receive(context, arrival)
-            except (UsageError, OSError) as error:
-                reason = error.problem if isinstance(error, UsageError) else error
-                context.warn(f"could not save {arrival.spec['title']}: {reason}")
+        for received in arrivals:
+            _show(context, received)
+    return exits.OK

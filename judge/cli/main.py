@@ -70,7 +70,13 @@ def _dispatch(arguments: Sequence[str]) -> int:
     command.add_arguments(parser)
     # Intermixed parsing takes options between file names, but not every Python's takes `--`.
     parse = parser.parse_args if "--" in words else parser.parse_intermixed_args
-    code: int = command.main(parse(words))
+    args = parse(words)
+    from judge.cli.context import Context
+
+    with Context(args) as context:
+        if args.no_sandbox:
+            context.warn("the sandbox is off: programs run with all your rights")
+        code: int = command.main(context)
     return code
 
 

@@ -5,18 +5,18 @@ import time
 from collections.abc import Iterator
 from itertools import groupby
 
+from judge.app.judging import stored_jobs
 from judge.cli import arguments, judging
 from judge.cli.context import Context
-from judge.engine.engine import Job
 from judge.model.errors import UsageError
+from judge.model.job import Job
 from judge.model.names import matches
-from judge.model.problem import Problem, Solution
+from judge.model.problem import Problem
 from judge.model.results import SolutionResult
 from judge.model.units import format_score
 from judge.model.verdict import Verdict
 from judge.report import failure, terminal
 from judge.report.style import Style
-from judge.workspace.workspace import require_tests
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,8 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_shared(parser, *arguments.JUDGING)
 
 
-def main(args: argparse.Namespace) -> int:
-    return judging.judge_and_report(args, _plan, _show, strict=False)
+def main(context: Context) -> int:
+    return judging.JudgingCommand(_plan, _show, strict=False).main(context)
 
 
 def _plan(context: Context) -> list[Job]:
@@ -37,33 +37,15 @@ def _plan(context: Context) -> list[Job]:
     for problem in empty:
         hint = context.command_line("submit", problem.id, "FILE")
         if args.problems or len(empty) == len(problems):
-            require_tests(problem)
+            problem.chosen_tests()
             raise UsageError(f"{problem.id} has no solutions", f"Judge one with: {hint}")
         context.warn(f"{problem.id} has no solutions; judge one with: {hint}")
-    return [
-        Job(
-            problem,
-            _in_language(context, solution),
-            problem.expectation_of(solution.name),
-            explain=bool(args.verbose),
-        )
-        for problem in problems
-        for solution in problem.solutions
-    ]
+    jobs = stored_jobs(context.session, problems, args.language)
+    return [job._replace(explain=bool(args.verbose)) for job in jobs]
 
 
 def _has_chosen_tests(problem: Problem, globs: list[str]) -> bool:
     return any(matches(test.name, globs) for test in problem.tests)
-
-
-def _in_language(context: Context, solution: Solution) -> Solution:
-    """`--language pypy` applies to the solutions that it can run: those of the same kind."""
-    if not context.args.language:
-        return solution
-    chosen = context.languages.named(context.args.language)
-    own = context.languages.of_file(solution.name)
-    fits = own and own.kind == chosen.kind and (own == chosen or not chosen.extensions)
-    return solution._replace(language=chosen.id) if fits else solution
 
 
 def _show(
@@ -71,6 +53,8 @@ def _show(
 ) -> list[SolutionResult]:
     if context.args.json:
         return list(running)
+    import tabulate  # noqa: F401  # now, while the tests run, since its import is slow
+
     style = context.style
     everything: list[SolutionResult] = []
     for _, group in groupby(jobs, lambda job: id(job.problem)):
@@ -90,7 +74,7 @@ def _show(
 
 
 def _note(result: SolutionResult, style: Style, verbose: bool) -> str:
-    """What the table cannot say."""
+    """Returns what the table cannot say."""
     test = result.first_failure
     if result.verdict is Verdict.SKIP:
         return style.wrap(f"SKIP: {result.message}")

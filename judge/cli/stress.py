@@ -4,25 +4,18 @@ import argparse
 import os
 import random
 import re
-from dataclasses import replace
 from pathlib import Path
 
-from judge.analysis.duel import Counterexample
-from judge.analysis.stress import Stress, StressResult
-from judge.checking.locate import opening
+from judge.app.stress import BEST_JOBS, StressRequest, stress
 from judge.cli import arguments, exits
 from judge.cli.context import Context
-from judge.cli.submit import solution_at
-from judge.engine.options import Options
-from judge.engine.validity import Validity
 from judge.model.errors import UsageError
-from judge.model.problem import Excerpt, Helper, Problem, TestCase
-from judge.model.results import Evidence
+from judge.model.problem import NOWHERE, Helper, Problem, Solution
+from judge.model.results import Counterexample, Evidence, StressResult
 from judge.model.units import count_of, parse_seconds
 from judge.report import failure, json_report
 from judge.report.style import harmless
 from judge.report.terminal import painted
-from judge.workspace import store
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--save", action="store_true", help="add the input that is found as a test")
     shared = ("--json", "--language", "--sanitize", *arguments.OVERRIDES, *arguments.ENGINE)
     arguments.add_shared(parser, *shared)
+    parser.set_defaults(jobs=BEST_JOBS)
 
 
 def _stored_problem(context: Context) -> Problem:
@@ -46,41 +40,30 @@ def _stored_problem(context: Context) -> Problem:
     if args.save or not args.against:
         fix = "Write 'judge stress PROBLEM FILE', or give --against FILE without --save."
         raise UsageError("a problem is missing", fix)
-    nowhere = Path(os.devnull)
-    return arguments.overridden(Problem("this problem", nowhere, workspace=context.root), args)
+    problem = Problem("this problem", NOWHERE, workspace=context.session.root)
+    return arguments.overridden(problem, args)
 
 
-def _with_choices(context: Context, problem: Problem) -> Problem:
-    """The problem with the command line's reference and source of inputs."""
+def _generator(command: str) -> Helper:
+    path, *words = [command] if os.path.exists(command) else command.split(" ")
+    return Helper(Path(path), args=tuple(words))
+
+
+def main(context: Context) -> int:
     args = context.args
-    if args.against:
-        problem = replace(problem, reference=solution_at(args.against))
-    if args.format is not None:
-        text = re.sub(r"\\n|;(?![^\[]*\]) ?", "\n", args.format)
-        problem = replace(problem, input_format=Excerpt(text), generator=None)
-    if args.generator:
-        path, *words = (
-            [args.generator] if os.path.exists(args.generator) else args.generator.split(" ")
-        )
-        context.languages.detect(Path(path))
-        problem = replace(problem, generator=Helper(Path(os.path.abspath(path)), args=tuple(words)))
-    return problem
-
-
-def main(args: argparse.Namespace) -> int:
-    # Runs are so short that one more worker than cores fills the gaps between them.
-    args.jobs = args.jobs or Options().workers + 1
-    context = Context(args)
-    stored = _stored_problem(context)
-    problem = _with_choices(context, stored)
     seed = random.randrange(1_000_000) if args.seed is None else args.seed
-    with context.engine() as engine:
-        engine.prepare(stored)
-        stress = Stress(engine, problem, solution_at(args.file, args.language))
-        result = stress.run(seed, args.seconds)
-        found = result.counterexample
-        # --format may allow what the problem does not.
-        objection = found and Validity(engine, stored).format_objection(TestCase("", found.input))
+    request = StressRequest(
+        _stored_problem(context),
+        Solution.of(args.file, args.language),
+        seed,
+        args.seconds,
+        Solution.of(args.against) if args.against else None,
+        args.format and re.sub(r"\\n|;(?![^\[]*\]) ?", "\n", args.format),
+        _generator(args.generator) if args.generator else None,
+        args.save,
+    )
+    result = stress(context.session, request, context.options, context.progress)
+    found = result.counterexample
     fields = {"found": False, "tries": result.tries, "distinct": result.distinct, "seed": seed}
     if found is None:
         inputs = count_of(result.distinct, "distinct input")
@@ -94,10 +77,11 @@ def main(args: argparse.Namespace) -> int:
         for name in ("input", "expected", "output")
     }
     details = {"found": True, "verdict": found.result.verdict, "message": found.result.message}
-    if args.save and objection:
-        context.warn(f"not saved, as the problem does not allow it: {objection}")
-    elif args.save:
-        texts["saved"] = _save(context, problem, found)
+    if result.saved:
+        texts["saved"] = result.saved
+        path = context.shown(request.problem.tests_folder / f"{result.saved}.in")
+        twin = f"The test {harmless(result.saved)} is this input already."
+        context.say(twin if result.was_stored else f"Saved as {path}")
     context.say_json(json_report.document({**fields, **details, **texts}))
     return exits.UNEXPECTED
 
@@ -105,7 +89,7 @@ def main(args: argparse.Namespace) -> int:
 def _show(context: Context, result: StressResult, found: Counterexample) -> None:
     style = context.style
     test = found.result
-    evidence = (test.evidence or Evidence())._replace(input=opening([found.input], lines=60))
+    evidence = test.evidence or Evidence()
     how = f"shrunk from {result.origin}" if result.shrunk else f"{result.origin}, not shrunk"
     context.say(
         f"{painted(test.verdict, style)}: {style.wrap(test.message)}",
@@ -114,17 +98,3 @@ def _show(context: Context, result: StressResult, found: Counterexample) -> None
     )
     if not result.shrunk:
         context.say("To shrink it, describe the input with --format.")
-
-
-def _save(context: Context, problem: Problem, found: Counterexample) -> str:
-    if twin := store.same_input(problem, found.input):
-        context.say(f"The test {harmless(twin)} is this input already.")
-        return twin
-    test = store.add_test(
-        problem,
-        lambda: store.free_name(problem, "stress"),
-        found.input,
-        found.expected if problem.has_answers else None,
-    )
-    context.say(f"Saved as {context.shown(problem.tests_folder / f'{test.name}.in')}")
-    return test.name

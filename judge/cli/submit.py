@@ -1,16 +1,13 @@
 """`judge submit`"""
 
 import argparse
-import os
 from collections.abc import Iterator
-from pathlib import Path
 
+from judge.app.judging import keep_solution
 from judge.cli import arguments, judging
 from judge.cli.context import Context
-from judge.engine.engine import Job
-from judge.languages.named_files import Scope
-from judge.languages.sources import gather
 from judge.model.errors import UsageError
+from judge.model.job import Job
 from judge.model.problem import Solution
 from judge.model.results import Evidence, SolutionResult
 from judge.model.verdict import Verdict
@@ -25,12 +22,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_shared(parser, *arguments.JUDGING)
 
 
-def main(args: argparse.Namespace) -> int:
-    return judging.judge_and_report(args, _plan, _show, strict=True)
-
-
-def solution_at(path: str, language: str | None = None) -> Solution:
-    return Solution(os.path.basename(os.path.abspath(path)), Path(path), language)
+def main(context: Context) -> int:
+    return judging.JudgingCommand(_plan, _show, strict=True).main(context)
 
 
 def _plan(context: Context) -> list[Job]:
@@ -40,7 +33,7 @@ def _plan(context: Context) -> list[Job]:
         raise UsageError("--keep needs a problem of a workspace", "Leave --keep out.")
     if args.keep and args.test:
         raise UsageError("--keep needs all the tests", "Leave --test out.")
-    return [Job(problem, solution_at(path, args.language), explain=True) for path in args.files]
+    return [Job(problem, Solution.of(path, args.language), explain=True) for path in args.files]
 
 
 def _show(
@@ -50,24 +43,11 @@ def _show(
     for job, result in zip(jobs, running, strict=True):
         if not context.args.json:
             context.say(*[""] * bool(results), *_report(context, job, result))
-        if context.args.keep and result.verdict is Verdict.AC and job.problem.workspace:
-            context.say(f"Kept as {context.shown(_keep(context, job, job.problem.workspace))}")
+        if context.args.keep and result.verdict is Verdict.AC:
+            kept = keep_solution(context.session, job, context.progress)
+            context.say(f"Kept as {context.shown(kept)}")
         results.append(result)
     return results
-
-
-def _keep(context: Context, job: Job, root: Path) -> Path:
-    """A file that needs headers from beside it is kept with them, as a folder."""
-    from judge.workspace.store import keep_solution
-
-    name, path, language = job.solution
-    folder = root / "solutions" / job.problem.id
-    languages = context.languages
-    scope = Scope.of(job.problem, path)
-    files = gather(path, languages.detect(path, language), languages, scope).files
-    if path.is_dir() or len(files) > 1:
-        return keep_solution(folder, name if path.is_dir() else path.stem, files)
-    return keep_solution(folder, name, path.read_bytes())
 
 
 def _report(context: Context, job: Job, result: SolutionResult) -> list[str]:

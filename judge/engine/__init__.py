@@ -1,1 +1,1 @@
-"""Build, run, check, score. Every command that runs a program goes through here."""
+"""Builds and runs programs, and turns their runs into verdicts and scores."""

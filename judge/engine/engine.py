@@ -1,200 +1,149 @@
-"""One solution on one problem, and many of them at once."""
+"""Reads and builds programs for one job, and lends it the workers and the sandbox."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from types import TracebackType
-from typing import NamedTuple
+import threading
+from collections.abc import Callable, Sequence
+from itertools import count
+from pathlib import Path
 
-from judge.engine import hints
-from judge.engine.builds import Builds
-from judge.engine.options import Options
-from judge.engine.pool import Pool
-from judge.engine.runner import Runner
-from judge.engine.scoring import Cutoff, Groups, final_verdict, score_subtasks
-from judge.languages.builder import Builder
-from judge.languages.language import Languages, UnknownLanguageError
+from judge.engine.helper_program import HelperProgram
+from judge.engine.pool import Pool, core_count
+from judge.languages.builder import Builder, BuildState, HiddenPaths
+from judge.languages.language import Language, Languages
+from judge.languages.named_files import Scope
 from judge.languages.program import Program
-from judge.languages.sources import CompileError, Sources
-from judge.model.errors import JudgeError, ToolchainMissingError, UsageError, suggest
-from judge.model.events import Listener, TestJudged, ignore
-from judge.model.expectation import Expectation
-from judge.model.names import matches
-from judge.model.problem import Problem, Solution, TestCase
-from judge.model.results import Evidence, SolutionResult, TestResult
-from judge.model.verdict import Verdict
-from judge.sandbox.sandbox import Sandbox
-from judge.workspace.workspace import require_tests
+from judge.languages.sources import CompileError, Sources, gather
+from judge.model.errors import JudgeError
+from judge.model.events import Event, Listener, Notice, ignore
+from judge.model.job import Options
+from judge.model.problem import Helper, Problem, Solution
+from judge.sandbox.backend import open_sandbox
+from judge.sandbox.command import Command, Outcome
+from judge.workspace.workspace import PARTS
+
+Adapt = Callable[[Sources, Language], Sources]
 
 
-class Job(NamedTuple):
-    """A solution to judge, and what it should get."""
+class Resources:
+    """What all jobs share: the workers, the sandbox, the toolchains and the build cache."""
 
-    problem: Problem
-    solution: Solution
-    expectation: Expectation = Expectation()
-    first: Sequence[str] = ()
-    """Tests to run before the others."""
-    explain: bool = False
-    """Whether to spend more runs on saying why the first failure failed."""
-    sources: Sources | None = None
-    """The solution's files, if they have been read already."""
+    def __init__(self, workers: int | None = None, sandboxed: bool = True) -> None:
+        self.sandboxed = sandboxed
+        self.pool = Pool(workers or core_count())
+        self.sandbox = open_sandbox(sandboxed, self.pool.workers)
+        self.builds = BuildState(self.sandbox.cache)
+        self.job_numbers = count(1)
+
+    def close(self, cleanly: bool = True) -> None:
+        """Stops all work. If it ended `cleanly`, a header that it wanted is precompiled."""
+        self.sandbox.close()
+        self.pool.shutdown(cancel_futures=True)
+        if cleanly:
+            self.builds.start_wanted_header()
 
 
 class Engine:
-    """Owns the sandbox and the workers. Use it in a `with` block."""
+    """One job's use of the resources, with its own options, events and cancelling.
 
-    def __init__(self, languages: Languages, options: Options, listener: Listener = ignore) -> None:
+    It reads a helper once, and finds its build by content, so the next job sees an edit.
+    """
+
+    def __init__(
+        self,
+        resources: Resources,
+        languages: Languages,
+        options: Options,
+        listener: Listener = ignore,
+    ) -> None:
+        self.job = next(resources.job_numbers)
+        self.languages = languages
         self.options = options
-        self.listener = listener
-        self.sandbox = Sandbox(options.sandbox, options.workers)
-        warm = not options.cold
-        self.builds = Builds(Builder(languages, self.sandbox, warm), self.sandbox, warm, listener)
-        self.runner = Runner(self.sandbox, self.builds, warm)
-        self.pool = Pool(options.workers)
+        self.sandboxed = resources.sandboxed
+        self.sandbox = resources.sandbox.for_job()
+        self.protections = self.sandbox.protections
+        self.cancel, self.close = self.sandbox.cancel, self.sandbox.close
+        pool = resources.pool
+        self.submit, self.call, self.share = pool.submit, pool.call, pool.share
+        self.map, self.as_completed = pool.in_order, pool.as_completed
+        self.toolchain = resources.builds.toolchain
+        self._listener = listener
+        self._builder = Builder(resources.builds, languages, self.sandbox, not options.cold)
+        self._helpers: dict[object, Program | str] = {}
+        self._locks: dict[Path, threading.Lock] = {}
+        self._warned: dict[str, object] = {}
 
     def __enter__(self) -> "Engine":
         return self
 
-    def __exit__(
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def emit(self, event: Event) -> None:
+        """Tells the job's listener."""
+        self._listener(event._replace(job=self.job))
+
+    def warn(self, text: str) -> None:
+        """Warns the job's listener, once for each text."""
+        if self._warned.setdefault(text, first := object()) is first:
+            self.emit(Notice(f"warning: {text}"))
+
+    def read(self, problem: Problem, solution: Solution, scope: Scope | None = None) -> Sources:
+        """Reads a solution's files. By default it may name those of its own project."""
+        language = self.languages.of_solution(solution, problem)
+        path, source = solution.path, solution.source
+        scope = scope or (Scope() if source else Scope.of(problem, path))
+        return gather(path, language, self.languages, scope, problem.supplied, source=source)
+
+    def build(
         self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        traceback: TracebackType | None,
-    ) -> None:
-        self.close(cleanly=error is None)
-
-    def close(self, cleanly: bool = True) -> None:
-        self.sandbox.close()
-        self.pool.close()
-        if cleanly:
-            self.builds.builder.close()
-
-    def chosen_tests(self, problem: Problem) -> list[TestCase]:
-        require_tests(problem)
-        globs = self.options.tests
-        tests = [test for test in problem.tests if not globs or matches(test.name, globs)]
-        if not tests:
-            fix = suggest(globs[0], (test.name for test in problem.tests))
-            raise UsageError(f"no test of {problem.id} fits {', '.join(globs)}", fix)
-        return tests
-
-    def prepare(self, problem: Problem, validate: bool = True) -> None:
-        """Brings the problem's generated tests up to date, and refuses any that is invalid."""
-        if problem.generate or (problem.tests_folder / "generated").exists():
-            from judge.engine.generation import refresh
-
-            refresh(self, problem, validate)
-
-    def judge_all(self, jobs: Iterable[Job]) -> Iterator[SolutionResult]:
-        """Results in the order of the jobs. One that cannot be run on this machine is SKIP."""
-        return self.pool.map(self.judge, jobs)
-
-    def judge(self, job: Job) -> SolutionResult:
-        """For a worker."""
-        problem = job.problem
-        tests = self.chosen_tests(problem)
-        result = SolutionResult(
-            problem.id,
-            job.solution.name,
-            "",
-            Verdict.SKIP,
-            max_score=problem.max_score,
-            expected=str(job.expectation),
-        )
-        sources = job.sources
-        try:
-            language = self.builds.language_of(problem, job.solution)
-            limit = problem.limits_for(language.id).time_s
-            result = replace(result, language=language.id, time_limit_s=limit)
-            sources = sources or self.builds.sources_of(problem, job.solution)
-            program = self.builds.solution(problem, job.solution, self.options.sanitize, sources)
-            for helper in problem.referees:
-                self.builds.helper(problem, helper)
-        except (UnknownLanguageError, ToolchainMissingError) as error:
-            return replace(result, message=f"{error.problem}. {error.fix}", ok=True)
-        except CompileError as error:
-            result = replace(result, verdict=Verdict.CE, message=str(error))
-        except JudgeError as error:
-            result = replace(result, verdict=Verdict.JE, message=str(error))
-        else:
-            result = self._with_tests(result, job, program, tests)
-        if sources and result.verdict.failed:
-            failure = result.first_failure
-            files = hints.about_named_files(problem, sources, failure) if failure else ""
-            lines = (result.message, files, *hints.about_encodings(sources))
-            result = replace(result, message="\n".join(filter(None, lines)))
-        partial = len(tests) < len(problem.tests) or (
-            self.options.fail_fast
-            and result.verdict.failed
-            and bool(job.expectation.score or job.expectation.rules)
-        )
-        return replace(result, ok=job.expectation.met_by(result, partial))
-
-    def _with_tests(
-        self, result: SolutionResult, job: Job, program: Program, tests: list[TestCase]
-    ) -> SolutionResult:
-        groups = Groups(job.problem, tests)
-        results = self._run_tests(job, program, tests, groups)
-        subtasks = score_subtasks(groups, results)
-        verdict = final_verdict(results, subtasks)
-        deciding = next(index for index, each in enumerate(results) if each.verdict is verdict)
-        if job.explain and verdict.failed:
-            results[deciding] = self._explained(job, program, tests[deciding], results[deciding])
-        return replace(
-            result,
-            verdict=verdict,
-            score=round(sum(subtask.score for subtask in subtasks), 9),
-            message=results[deciding].message if verdict is Verdict.JE else "",
-            tests=tuple(results),
-            subtasks=subtasks if job.problem.subtasks else (),
+        problem: Problem,
+        solution: Solution,
+        sanitize: bool = False,
+        sources: Sources | None = None,
+    ) -> Program:
+        """Builds a solution, or these `sources` in its place. Raises CompileError."""
+        return self._builder.build(
+            sources or self.read(problem, solution),
+            self.languages.of_solution(solution, problem),
+            _hidden_from(solution.path, problem),
+            sanitize,
         )
 
-    def _run_tests(
-        self, job: Job, program: Program, tests: list[TestCase], groups: Groups
-    ) -> list[TestResult]:
-        # A verdict that must show on some test may show only after a TLE.
-        run_all = self.options.run_all or any(
-            rule.required and (Verdict.TLE not in rule.required or rule.tests != ("*",))
-            for rule in job.expectation.rules
-        )
-        racing, final = (Cutoff(groups, run_all, self.options.fail_fast) for _ in range(2))
-        finished: dict[int, TestResult] = {}
+    def read_helper(self, problem: Problem, helper: Helper) -> tuple[Sources, Language]:
+        language = self.languages.of_helper(helper)
+        scope = Scope() if helper.source else Scope.of(problem, helper.path, is_helper=True)
+        sources = gather(helper.path, language, self.languages, scope, None, True, helper.source)
+        return sources, language
 
-        def run(index: int) -> None:
-            if racing.skips(index):
-                result = TestResult(tests[index].name, Verdict.SKIP)
-            else:
-                result = finished[index] = self.runner.judge(job.problem, program, tests[index])
-                racing.note(index, result)
-            self.listener(TestJudged(job.solution.name, result))
+    def build_helper(
+        self, problem: Problem, helper: Helper, adapt: Adapt | None = None
+    ) -> HelperProgram:
+        """Builds a helper, changed by `adapt`. One that does not compile is a JudgeError."""
+        key = helper.path, helper.source, adapt
+        with self._locks.setdefault(helper.path, threading.Lock()):
+            if key not in self._helpers:
+                try:
+                    sources, language = self.read_helper(problem, helper)
+                    sources = adapt(sources, language) if adapt else sources
+                    hidden = _hidden_from(helper.path, problem)
+                    self._helpers[key] = self._builder.build(sources, language, hidden)
+                except CompileError as error:
+                    self._helpers[key] = f"{helper.path.name} does not compile:\n{error}"
+        built = self._helpers[key]
+        if isinstance(built, str):
+            raise JudgeError(built)
+        return HelperProgram(helper, built, self.sandbox, not self.options.cold)
 
-        first = set(job.first)
-        self.pool.share(run, sorted(range(len(tests)), key=lambda i: tests[i].name not in first))
-        results = []
-        for index, test in enumerate(tests):
-            skipped = final.skips(index)
-            results.append(TestResult(test.name, Verdict.SKIP) if skipped else finished[index])
-            final.note(index, results[-1])
-        return results
+    def fingerprint(self, sources: Sources, language: Language) -> str:
+        """Returns a digest of a program's sources, libraries and flags, but not its toolchain."""
+        return self._builder.key(sources, language)._replace(toolchain="", confined=False).digest()
 
-    def _explained(
-        self, job: Job, program: Program, test: TestCase, result: TestResult
-    ) -> TestResult:
-        """Runs a failed test again in a way that says more. The verdict stays as it is."""
-        evidence = result.evidence or Evidence()
-        if job.problem.interactor:
-            again = self.runner.judge(job.problem, program, test, record=True)
-            dialogue = again.evidence.dialogue if again.evidence else ()
-            if again.verdict is not result.verdict:
-                dialogue = (f"(run again to record this, it got {again.verdict})", *dialogue)
-            evidence = evidence._replace(dialogue=dialogue)
-        if result.verdict is Verdict.RE and program.language.sanitize_flags and not evidence.crash:
-            try:
-                sanitized = self.builds.solution(job.problem, job.solution, sanitize=True)
-            except (CompileError, JudgeError):  # this compiler has no sanitizers
-                return replace(result, evidence=evidence)
-            again = self.runner.judge(job.problem, sanitized, test)
-            if again.evidence and again.evidence.crash:
-                evidence = evidence._replace(crash=again.evidence.crash)
-                result = replace(result, message=f"{result.message}; {evidence.crash}")
-        return replace(result, evidence=evidence)
+    def predict(self, commands: Sequence[Command], checked_every: int) -> list[Outcome | None]:
+        """Returns the sandbox's predictions, on which no verdict may rest."""
+        return self.sandbox.predict(commands, checked_every)
+
+
+def _hidden_from(source: Path, problem: Problem) -> HiddenPaths:
+    root = problem.workspace
+    parts = [root / part for part in (*PARTS, ".git")] if root else []
+    beside = [] if any(map(source.is_relative_to, problem.private)) else [source.absolute().parent]
+    return HiddenPaths((*problem.private, *parts), (*beside, *([root] if root else [])))

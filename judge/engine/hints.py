@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from judge.checking.near_miss import NO_BREAK_SPACE, near_miss
-from judge.checking.protocols import Ruling
+from judge.checking.protocols import CheckResult
 from judge.languages.named_files import unconditional
 from judge.languages.program import Program
 from judge.languages.sources import Sources
@@ -23,13 +23,13 @@ _OPENS_FILE = (
 )
 
 
-def thread_failure(program: Program, outcome: Outcome) -> Ruling | None:
+def thread_failure(program: Program, outcome: Outcome) -> CheckResult | None:
     """Returns the verdict for an exception that ended a thread and left the exit code at 0."""
     if not program.language.lost_a_thread(outcome.stderr):
         return None
     if program.language.ran_out_of_memory(outcome.stderr.decode(errors="replace")):
-        return Ruling(Verdict.MLE, "a thread asked for more memory than there is")
-    return Ruling(Verdict.RE, "an uncaught exception ended a thread")
+        return CheckResult(Verdict.MLE, "a thread asked for more memory than there is")
+    return CheckResult(Verdict.RE, "an uncaught exception ended a thread")
 
 
 def about_test(problem: Problem, test: TestCase, verdict: Verdict, output: BinaryIO) -> str:
@@ -43,7 +43,7 @@ def about_test(problem: Problem, test: TestCase, verdict: Verdict, output: Binar
         output.seek(0)
         data, answer, printed = (file.read(_LARGEST_BYTES) for file in (given, wanted, output))
     whole = max(len(answer), len(printed)) < _LARGEST_BYTES
-    compared = verdict is Verdict.WA and not problem.referees
+    compared = verdict is Verdict.WA and not problem.judging_programs
     if compared and whole and (miss := near_miss(answer, printed, problem.comparison)):
         return miss
     for path, content in ((test.input, data), (test.answer, answer)):

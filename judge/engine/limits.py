@@ -2,15 +2,15 @@
 
 import struct
 
-from judge.checking.protocols import Ruling
+from judge.checking.protocols import CheckResult
 from judge.languages.program import Program
 from judge.model.problem import Limits
 from judge.model.units import MIB, format_bytes, format_seconds
 from judge.model.verdict import Verdict
-from judge.sandbox import machine
+from judge.sandbox import ulimits
 from judge.sandbox.command import FLOOD_BYTES, Caps, Outcome
-from judge.sandbox.diagnosis import denial_hint, how_it_ended
-from judge.sandbox.protections import Protections
+from judge.sandbox.diagnosis import denial_hint, disk_is_full, how_it_ended
+from judge.sandbox.interface import Sandbox
 
 _GRACE_S = 0.03
 _START_UP_BYTES = 8 * MIB
@@ -46,41 +46,45 @@ def needs_second_look(outcome: Outcome, limits: Limits) -> bool:
 
 
 def failure(
-    outcome: Outcome, limits: Limits, program: Program, protections: Protections
-) -> Ruling | None:
-    """What is wrong with the run itself, whatever it printed. Raises MachineError."""
+    outcome: Outcome, limits: Limits, program: Program, sandbox: Sandbox
+) -> CheckResult | None:
+    """Returns what is wrong with the run itself, whatever it printed. Raises MachineError."""
+    if outcome.exit_code and disk_is_full(outcome, sandbox.cache):
+        raise ulimits.MachineError("the disk is full")
     time_limit, memory_limit = format_seconds(limits.time_s), format_bytes(limits.memory_bytes)
     flood = f"flooded stderr with {format_bytes(outcome.stderr_bytes)}"
     if outcome.cpu_s > limits.time_s or outcome.stopped == "cpu":
         verb = "stopped after" if outcome.stopped else "took"
         message = f"{verb} {format_seconds(outcome.cpu_s)}; limit {time_limit}"
         flooded = outcome.stderr_bytes >= FLOOD_BYTES
-        return Ruling(Verdict.TLE, f"{flood}: {message}" if flooded else message)
+        return CheckResult(Verdict.TLE, f"{flood}: {message}" if flooded else message)
     if outcome.memory_bytes > limits.memory_bytes:
         message = f"used {format_bytes(outcome.memory_bytes)}; limit {memory_limit}"
         if limits.memory_bytes <= program.language.baseline:
             message += f" ({program.language.name} itself needs about that; see language_limits)"
-        return Ruling(Verdict.MLE, message)
+        return CheckResult(Verdict.MLE, message)
     if outcome.stopped == "stderr":
-        return Ruling(Verdict.TLE, f"{flood}: stopped after {format_seconds(outcome.wall_s)}")
+        return CheckResult(Verdict.TLE, f"{flood}: stopped after {format_seconds(outcome.wall_s)}")
     if outcome.stopped == "idle":
         waited = format_seconds(outcome.wall_s)
-        return Ruling(Verdict.TLE, f"idle: still asleep or waiting after {waited}")
+        return CheckResult(Verdict.TLE, f"idle: still asleep or waiting after {waited}")
     if outcome.stopped == "output":
-        return Ruling(Verdict.OLE, f"printed more than {format_bytes(limits.output_bytes)}")
+        return CheckResult(Verdict.OLE, f"printed more than {format_bytes(limits.output_bytes)}")
     if outcome.stopped == "scratch":
-        return Ruling(Verdict.OLE, how_it_ended(outcome))
+        return CheckResult(Verdict.OLE, how_it_ended(outcome))
     if outcome.succeeded:
         return None
-    machine.check_silent_exit(outcome, caps_for(limits))
+    ulimits.check_silent_exit(outcome, caps_for(limits))
     if program.language.ran_out_of_memory(outcome.stderr.decode(errors="replace")) or (
         outcome.exit_code == _SIGSEGV and _cannot_be_loaded(program, limits)
     ):
-        return Ruling(Verdict.MLE, f"asked for more memory than there is; limit {memory_limit}")
-    hint = denial_hint(outcome, protections)
+        return CheckResult(
+            Verdict.MLE, f"asked for more memory than there is; limit {memory_limit}"
+        )
+    hint = denial_hint(outcome, sandbox.protections)
     if not hint and b"\nModuleNotFoundError: " in outcome.stderr:
         hint = "install the module, put it beside your file, or list its folder under 'include:'"
-    return Ruling(Verdict.RE, "; ".join(filter(None, [how_it_ended(outcome), hint])))
+    return CheckResult(Verdict.RE, "; ".join(filter(None, [how_it_ended(outcome), hint])))
 
 
 def _cannot_be_loaded(program: Program, limits: Limits) -> bool:
@@ -92,5 +96,5 @@ def _cannot_be_loaded(program: Program, limits: Limits) -> bool:
         segments = [struct.unpack_from("=40xQ", header, start + i * size)[0] for i in range(count)]
     except (OSError, struct.error, OverflowError):
         return False
-    most = max(machine.physical_bytes(), limits.memory_bytes)
+    most = max(ulimits.physical_bytes(), limits.memory_bytes)
     return header[:5] == b"\x7fELF\x02" and max(segments) > most

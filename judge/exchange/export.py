@@ -9,9 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from judge.engine.engine import Engine, Job
+from judge.authoring.generated_tests import refresh
+from judge.authoring.validation import InputValidator
+from judge.engine.engine import Engine
+from judge.engine.judging import judge_all
 from judge.engine.scoring import Groups
-from judge.engine.validity import Validity
 from judge.exchange import latex
 from judge.exchange.draft import unrepresentable
 from judge.exchange.export_programs import (
@@ -24,9 +26,10 @@ from judge.exchange.export_programs import (
 from judge.exchange.format_program import validator_source
 from judge.exchange.kattis_programs import LANGUAGE_FOLDERS
 from judge.files import draft_beside
-from judge.inputs.parser import parse_format
+from judge.format.parser import parse_format
 from judge.model.errors import JudgeError, UsageError
 from judge.model.events import Stage
+from judge.model.job import Job
 from judge.model.problem import Helper, Problem, Solution, Subtask, TestCase
 from judge.model.results import SolutionResult
 from judge.model.units import MIB
@@ -66,12 +69,12 @@ class _Exporter:
             raise unrepresentable("'overrides' in the spec", problem.spec_path)
         if problem.language_limits:
             self.notes.append("language_limits are left out: the format has one limit for all")
-        engine.prepare(problem)
-        for name, objection in Validity(engine, problem).invalid_stored_tests():
-            self.notes.append(f"the test {name} is invalid: {objection}")
+        refresh(engine, problem)
+        for name, invalid in InputValidator(engine, problem).invalid_stored_tests():
+            self.notes.append(f"the test {name} is invalid: {invalid}")
         jobs = [Job(problem, each, problem.expectation_of(each.name)) for each in problem.solutions]
-        engine.listener(Stage("judging", len(jobs) * len(problem.tests), counts_tests=True))
-        results = list(engine.judge_all(jobs))
+        engine.emit(Stage("judging", len(jobs) * len(problem.tests), counts_tests=True))
+        results = list(judge_all(engine, jobs))
         if broken := next((each for each in results if each.verdict is Verdict.JE), None):
             raise JudgeError(broken.message)
         partial = self._gives_partial_points() or any(
@@ -112,7 +115,7 @@ class _Exporter:
         return groups + [_Group("secret/no-points", strays, Subtask("", 0, ()))] * bool(strays)
 
     def _gives_partial_points(self) -> bool:
-        return any(helper.full_points not in (0, 1) for helper in self._problem.referees)
+        return any(helper.full_points not in (0, 1) for helper in self._problem.judging_programs)
 
     def _write_checker(self, scored: bool) -> None:
         problem = self._problem
@@ -134,7 +137,7 @@ class _Exporter:
         self._spec["validation"] = " ".join(filter(None, words))
         first = next(iter(helpers.values()))
         folder = self._folder / "output_validators"
-        sources, _ = self._engine.builds.helper_sources(problem, first)
+        sources, _ = self._engine.read_helper(problem, first)
         # Of several files, DOMjudge would build whichever it meets first.
         if first.protocol == "kattis" and len(sources.files) == 1 and not (scored or first.args):
             write_program(folder, first.path.name, sources)
@@ -221,7 +224,7 @@ class _Exporter:
             self.notes.append(f"{solution.name} is left out: its verdict, {result.verdict}, {why}")
             return
         alone = replace(self._problem, supplied=None)
-        sources = self._engine.builds.sources_of(alone, solution)
+        sources = self._engine.read(alone, solution)
         write_program(self._folder / "submissions" / folder, solution.name, sources)
 
     def _write_description(self, results: Sequence[SolutionResult]) -> None:
@@ -277,7 +280,7 @@ def export_problem(engine: Engine, problem: Problem, target: Path) -> list[str]:
     target = Path(os.path.abspath(target))
     if os.path.lexists(target) and not (target.is_dir() and not any(target.iterdir())):
         raise UsageError("exists already", "Give a new folder; nothing is overwritten.", target)
-    engine.chosen_tests(problem)
+    problem.chosen_tests()
     draft = draft_beside(target)
     draft.mkdir(parents=True)
     try:

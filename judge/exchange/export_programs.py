@@ -50,7 +50,7 @@ def write_adapted(
     settings = {}
     files: dict[str, bytes] = {}
     for role, helper in roles.items():
-        sources, language = engine.builds.helper_sources(problem, helper)
+        sources, language = engine.read_helper(problem, helper)
         places = {}
         for name, content in sorted(sources.files.items()):
             flat = f"{role}-{legal_name(name)}"
@@ -66,7 +66,7 @@ def write_adapted(
             "memory_mib": 1024,
             "stack_kib": 8192,
         }
-        started = {**values, "main": engine.builds.helper(problem, helper).main}
+        started = {**values, "main": engine.build_helper(problem, helper).program.main}
         settings[role] = {
             "files": places,
             "compile": () if language.kind == "python" else expand(language.compile, values),

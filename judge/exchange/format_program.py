@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from judge.inputs.syntax import Edges, Format, Item, Line, Statement
+from judge.format.syntax import Edges, Format, Item, Line, Statement
 
 _PRELUDE = Path(__file__).parent / "programs" / "format_validator.py"
 

@@ -56,7 +56,7 @@ def import_problem(source: Path, root: Path, problem_id: str | None, engine: Eng
     own_name = source.resolve().name if source.is_dir() else source.stem
     problem_id = safe_id(own_name.partition("$")[0]) if problem_id is None else problem_id
     store.check_new_id(root, problem_id)
-    languages = engine.builds.builder.languages
+    languages = engine.languages
     with (
         archive.opened(source, languages.encoding) as top,
         store.new_problem(root, problem_id) as draft_root,

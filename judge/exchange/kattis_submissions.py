@@ -52,7 +52,7 @@ def glob_pattern(glob: str) -> re.Pattern[str]:
 def _python(draft: Draft, engine: Engine) -> str:
     """The language that stands for the format's Python 3, which is PyPy."""
     try:
-        engine.builds.builder.toolchain(draft.languages.by_id["pypy"])
+        engine.toolchain(draft.languages.by_id["pypy"])
     except ToolchainMissingError:
         draft.notes.append(
             "Kattis runs Python under PyPy, which is missing here. CPython stands in, so Python "

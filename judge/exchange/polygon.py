@@ -34,7 +34,7 @@ def import_polygon(folder: Path, draft: Draft, engine: Engine) -> None:
         raise unrepresentable("a problem whose solutions run twice", package.xml)
     _describe(package, draft)
     tests = package.tests()
-    programs.add_referees(package, draft)
+    programs.add_judging_programs(package, draft)
     programs.add_graders(package, draft)
     programs.add_solutions(package, draft)
     store_tests(package, draft, tests, engine)

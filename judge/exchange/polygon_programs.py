@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from judge.engine import authoring
+from judge.authoring.validation import InputValidator
 from judge.engine.engine import Engine
 from judge.exchange.draft import Draft, unrepresentable
 from judge.exchange.polygon_package import Package, Test, by_group
@@ -50,7 +50,7 @@ def shared_files(package: Package) -> list[Path]:
     return [path for path in paths if path.is_file() and path.suffix not in _STATEMENT_FILES]
 
 
-def add_referees(package: Package, draft: Draft) -> None:
+def add_judging_programs(package: Package, draft: Draft) -> None:
     for path in shared_files(package):
         draft.add_beside_spec(path)
     if interactor := package.source(package.root.find("assets/interactor")):
@@ -102,7 +102,7 @@ def _takes_every_test(validator: dict[str, Any], draft: Draft, engine: Engine) -
     draft.spec["validator"] = validator
     problem = draft.save()
     try:
-        return not any(authoring.validators_objection(engine, problem, t) for t in problem.tests)
+        return not any(map(InputValidator(engine, problem).program_error, problem.tests))
     except (JudgeError, ToolchainMissingError):
         return False
 

@@ -1,14 +1,13 @@
 """Stores a Polygon package's tests, and makes those that a standard package leaves out."""
 
-import contextlib
 import io
 import re
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
+from judge.authoring import answers
 from judge.checking.protocols import Call
-from judge.engine import authoring
 from judge.engine.engine import Engine
 from judge.exchange.draft import Draft
 from judge.exchange.polygon_package import Package, Test
@@ -27,10 +26,9 @@ class _Maker:
         self._problem = problem = unhurried(draft.save())
         self._generators: dict[str, Helper] = {}
         self._resources = {path.name: path.read_bytes() for path in shared_files(package)}
-        self._reference = None
-        if answered:
-            main = authoring.reference_of(problem, "Use a full package.")
-            self._reference = authoring.build_reference(engine, problem, main)
+        self._reference = (
+            answers.build_reference(engine, problem, "Use a full package.") if answered else None
+        )
 
     def add_generators(self, tests: list[Test]) -> None:
         wanted = {_command(test)[0] for test in tests if not test.input.is_file()}
@@ -45,26 +43,26 @@ class _Maker:
         stored = tests[0].input
         inputs: Sequence[Path | bytes] = [stored] if stored.is_file() else self._generated(tests)
         for test, data in zip(tests, inputs, strict=True):
-            answer = None
-            if self._reference:
-                case = TestCase(test.name, data)
-                answer = authoring.answer(self._engine, self._problem, self._reference, case)
+            answer = (
+                answers.answer(self._reference, TestCase(test.name, data))
+                if self._reference
+                else None
+            )
             self._draft.add_test(test.name, data, answer)
-            self._engine.listener(Advanced())
+            self._engine.emit(Advanced())
 
     def _generated(self, tests: list[Test]) -> list[bytes]:
-        builds, xml = self._engine.builds, self._package.xml
+        xml = self._package.xml
         program, *arguments = _command(tests[0])
         names = tuple(name for test in tests if (name := test.element.get("from-file")))
         if program not in self._generators or not all(re.fullmatch(r"\w[\w.-]*", n) for n in names):
             raise UsageError(f"test {tests[0].name} is missing", "Use a full package.", xml)
-        helper = self._generators[program]
-        built = builds.helper(self._problem, helper)
+        generator = self._engine.build_helper(self._problem, self._generators[program])
         files = {name: io.BytesIO(content) for name, content in self._resources.items()}
         call = Call(tuple(arguments), files, collect=names)
-        with contextlib.closing(builds.run(built, helper, call)) as outcome:
+        with generator.run(call) as outcome:
             if not outcome.succeeded:
-                raise UsageError(str(builds.fault(built, helper, outcome)), path=xml)
+                raise UsageError(str(generator.fault(outcome)), path=xml)
             for name in set(names) - set(outcome.files):
                 raise UsageError(f"{program} wrote no file '{name}'", "Use a full package.", xml)
             return [outcome.files[name].read() for name in names] or [outcome.stdout.read()]
@@ -89,9 +87,9 @@ def store_tests(package: Package, draft: Draft, tests: list[Test], engine: Engin
             shared = not has_input and test.element.get("from-file")
             batches.setdefault(tuple(_command(test)) if shared else test.name, []).append(test)
     if incomplete := [test for batch in batches.values() for test in batch]:
-        engine.listener(Stage("making the missing tests", len(incomplete)))
+        engine.emit(Stage("making the missing tests", len(incomplete)))
         maker = _Maker(package, draft, engine, answered)
         maker.add_generators(incomplete)
-        list(engine.pool.map(maker.make, batches.values()))
+        list(engine.map(maker.make, batches.values()))
         note = f"{len(incomplete)} tests were completed by running the package's programs"
         draft.notes.append(note)

@@ -3,9 +3,11 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from judge.engine.engine import Engine, Job
+from judge.engine.engine import Engine
+from judge.engine.judging import judge_all
 from judge.model.errors import UsageError
 from judge.model.events import Stage
+from judge.model.job import Job
 from judge.model.problem import Helper, Problem
 from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
@@ -27,8 +29,8 @@ def run_trial(
     """The results of those of these solutions that run on this machine."""
     problem = unhurried(problem)
     jobs = [Job(problem, solution) for solution in problem.solutions if solution.name in names]
-    engine.listener(Stage(purpose, len(jobs) * len(problem.tests), True))
-    results = list(engine.judge_all(jobs))
+    engine.emit(Stage(purpose, len(jobs) * len(problem.tests), True))
+    results = list(judge_all(engine, jobs))
     if broken := next((each for each in results if each.verdict is Verdict.JE), None):
         raise UsageError(f"judge error while {purpose}: {broken.message}", "Nothing was imported.")
     return [each for each in results if each.tests]

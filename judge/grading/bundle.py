@@ -55,7 +55,7 @@ def pack(engine: Engine, problem: Problem) -> Bundle:
             return None
         name = f"{role}/{program.path.name}"
         try:
-            sources, _ = engine.builds.helper_sources(problem, program)
+            sources, _ = engine.read_helper(problem, program)
         except CompileError as error:
             raise JudgeError(str(error)) from None
         is_folder = program.path.is_dir()
@@ -84,7 +84,7 @@ def pack(engine: Engine, problem: Problem) -> Bundle:
         interactor=helper("interactor", problem.interactor),
         **{name: getattr(problem, name) for name in (*kept, *kept_too)},
     )
-    originals = engine.builds.builder.languages.includes
+    originals = engine.languages.includes
     includes = tuple(folder(f"include/{number}", each) for number, each in enumerate(originals))
     digest = hashlib.sha256(repr(portable).encode(errors="backslashreplace"))
     for name, source in files.items():

@@ -15,7 +15,7 @@ import judge
 from judge.engine.engine import Engine
 from judge.grading import worker
 from judge.grading.bundle import Bundle
-from judge.grading.graders import Task
+from judge.grading.graders import WorkItem
 from judge.languages.language import Language
 from judge.model.errors import JudgeError, ToolchainMissingError, UsageError
 from judge.model.events import Notice
@@ -32,11 +32,9 @@ class ClusterGraders:
         self._client = client
         self._engine = engine
         self._bundles = bundles
-        options = engine.options._replace(jobs=1)
-        self._setting = worker.Setting(
-            os.urandom(8).hex(), engine.builds.builder.languages, options
-        )
-        self._shipments: dict[str, Any] = {}
+        token = os.urandom(8).hex()
+        self._settings = worker.Settings(token, engine.languages, engine.options, engine.sandboxed)
+        self._archives: dict[str, Any] = {}
         self._toolchains: dict[str, set[str]] = {}
         self._unfit: dict[str | None, dict[str, str]] = {}
         """By language, or None for all: the workers that cannot judge it, and why."""
@@ -47,7 +45,7 @@ class ClusterGraders:
 
     def _survey(self, language: str | None) -> set[str]:
         """The distinct answers of the workers that are fit."""
-        replies = self._client.run(worker.survey, self._setting, language, on_error="return")
+        replies = self._client.run(worker.survey, self._settings, language, on_error="return")
         unfit = self._unfit[language] = {}
         answers = set()
         for address, reply in replies.items():
@@ -62,9 +60,7 @@ class ClusterGraders:
                 trouble = f"it has judge {answer}, not {judge.__version__}"
             if trouble:
                 unfit[address] = trouble
-                self._engine.listener(
-                    Notice(f"warning: passing over the worker {address}: {trouble}")
-                )
+                self._engine.warn(f"passing over the worker {address}: {trouble}")
             else:
                 answers.add(answer)
         return answers
@@ -94,31 +90,35 @@ class ClusterGraders:
             raise JudgeError(f"no worker is left that can judge this class. {_RESUME}")
         return fit
 
-    def _shipment(self, bundle: Bundle) -> Any:
+    def _archive(self, bundle: Bundle) -> Any:
         """As a task's result it reaches each worker once; scattered, it would die with one."""
-        if bundle.digest not in self._shipments:
+        if bundle.digest not in self._archives:
             make = partial(
-                worker.Shipment, bundle.digest, bundle.problem, bundle.includes, bundle.zipped()
+                worker.ProblemArchive,
+                bundle.digest,
+                bundle.problem,
+                bundle.includes,
+                bundle.zipped(),
             )
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Sending large graph")
-                self._shipments[bundle.digest] = self._client.submit(
+                self._archives[bundle.digest] = self._client.submit(
                     make, key=f"problem-{bundle.digest}", workers=self._fit_workers([])
                 )
-        return self._shipments[bundle.digest]
+        return self._archives[bundle.digest]
 
-    def _submit(self, task: Task) -> tuple[Any, list[str] | None]:
+    def _submit(self, task: WorkItem) -> tuple[Any, list[str] | None]:
         fit = self._fit_workers(task.languages)
-        work = partial(worker.judge_task, self._setting, task)
-        shipment = self._shipment(self._bundles[task.problem])
-        return self._client.submit(work, shipment, pure=False, workers=fit), fit
+        work = partial(worker.judge_task, self._settings, task)
+        archive = self._archive(self._bundles[task.problem])
+        return self._client.submit(work, archive, pure=False, workers=fit), fit
 
-    def judge(self, tasks: Iterable[Task]) -> Iterator[tuple[Task, SolutionResult]]:
+    def judge(self, tasks: Iterable[WorkItem]) -> Iterator[tuple[WorkItem, SolutionResult]]:
         waiting = iter(tasks)
         finished: SimpleQueue[Any] = SimpleQueue()
-        running: dict[Any, tuple[Task, int, list[str] | None]] = {}
+        running: dict[Any, tuple[WorkItem, int, list[str] | None]] = {}
 
-        def launch(task: Task, attempt: int) -> None:
+        def launch(task: WorkItem, attempt: int) -> None:
             future, fit = self._submit(task)
             running[future] = task, attempt, fit
             future.add_done_callback(finished.put)
@@ -152,12 +152,12 @@ class ClusterGraders:
             else:
                 for notice in set(notices) - told:
                     told.add(notice)
-                    self._engine.listener(notice)
+                    self._engine.emit(notice)
                 yield task, result
 
     def finish(self) -> None:
         with contextlib.suppress(Exception):  # the scheduler may be gone, and its workers with it
-            self._client.run(worker.finish, self._setting.token, on_error="ignore")
+            self._client.run(worker.finish, self._settings.token, on_error="ignore")
 
 
 @contextlib.contextmanager

@@ -38,6 +38,8 @@ def _encode(result: SolutionResult) -> bytes:
         return {k: v._asdict() if isinstance(v, Snippet) else v for k, v in fields if v}
 
     tests = [{**vars(t), "evidence": t.evidence and evidence(t.evidence)} for t in result.tests]
+    for test in tests:
+        del test["output"]  # which version 1 does not have
     subtasks = [subtask._asdict() for subtask in result.subtasks]
     return zlib.compress(
         json.dumps({**vars(result), "tests": tests, "subtasks": subtasks}).encode(), 1

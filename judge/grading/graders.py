@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, Protocol
 
-from judge.engine.engine import Engine, Job
+from judge.engine.engine import Engine
+from judge.engine.judging import judge_job
 from judge.languages.language import Language
 from judge.languages.sources import Sources
+from judge.model.job import Job
 from judge.model.problem import Problem, Solution
-from judge.model.results import SolutionResult
+from judge.model.results import SolutionResult, abridged
 
 
-class Task(NamedTuple):
+class WorkItem(NamedTuple):
     """One submission, as plain data that can travel."""
 
     student: str
@@ -21,17 +23,17 @@ class Task(NamedTuple):
     sources: Sources
     fingerprint: str
 
-    def job(self, problem: Problem) -> Job:
+    def judge(self, engine: Engine, problem: Problem) -> SolutionResult:
         solution = Solution(self.name, problem.tests_folder, self.languages[0])
-        return Job(problem, solution, sources=self.sources)
+        return abridged(judge_job(engine, Job(problem, solution), self.sources))
 
 
 class Graders(Protocol):
     def toolchain(self, language: Language) -> str:
-        """Changes when the toolchain does. Raises ToolchainMissingError."""
+        """Returns a text that changes when the toolchain does. Raises ToolchainMissingError."""
 
-    def judge(self, tasks: Iterable[Task]) -> Iterator[tuple[Task, SolutionResult]]:
-        """In any order."""
+    def judge(self, tasks: Iterable[WorkItem]) -> Iterator[tuple[WorkItem, SolutionResult]]:
+        """Yields each item with its result, in any order."""
 
 
 class LocalGraders(NamedTuple):
@@ -39,10 +41,10 @@ class LocalGraders(NamedTuple):
     problems: Mapping[str, Problem]
 
     def toolchain(self, language: Language) -> str:
-        return self.engine.builds.builder.toolchain(language).identity
+        return self.engine.toolchain(language).identity
 
-    def judge(self, tasks: Iterable[Task]) -> Iterator[tuple[Task, SolutionResult]]:
-        def work(task: Task) -> tuple[Task, SolutionResult]:
-            return task, self.engine.judge(task.job(self.problems[task.problem]))
+    def judge(self, tasks: Iterable[WorkItem]) -> Iterator[tuple[WorkItem, SolutionResult]]:
+        def work(task: WorkItem) -> tuple[WorkItem, SolutionResult]:
+            return task, task.judge(self.engine, self.problems[task.problem])
 
-        return self.engine.pool.as_completed(work, tasks)
+        return self.engine.as_completed(work, tasks)

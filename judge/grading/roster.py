@@ -22,7 +22,7 @@ _PROJECT_FOLDERS = ("src", "source", "code", "doc", "docs", "test", "tests", "bi
 _STUDENT_FILES, _STUDENT_BYTES = 5_000, 256 << 20
 
 
-class Handin(NamedTuple):
+class Submission(NamedTuple):
     student: str
     problem: str
     path: Path | None
@@ -70,7 +70,7 @@ class Roster:
         self._temporary = temporary
         self._encoding = languages.encoding
 
-    def read(self, source: Path, ignored: Path, listener: Listener) -> list[Handin]:
+    def read(self, source: Path, ignored: Path, listener: Listener) -> list[Submission]:
         if not source.exists():
             raise UsageError("no such file or folder", "Check the path.", source)
         troubles: list[tuple[str, str]] = []
@@ -98,9 +98,9 @@ class Roster:
             fix = "Lay it out as STUDENT/PROBLEM.py, or give --problem ID."
             raise UsageError("holds no submissions", fix, source)
         return [
-            handin
+            submission
             for student in sorted(students, key=natural_key)
-            for handin in self._handins(student, students[student])
+            for submission in self._handins(student, students[student])
         ]
 
     def _class_level(self, folder: Path, ignored: Path) -> list[Path]:
@@ -187,7 +187,7 @@ class Roster:
             None,
         )
 
-    def _handins(self, student: str, entries: list[Path]) -> Iterator[Handin]:
+    def _handins(self, student: str, entries: list[Path]) -> Iterator[Submission]:
         troubles: list[str] = []
         files = [file for entry in entries for file in self._contents(entry, troubles)]
         unnamed = [file for file in files if _folded(_stem(file)) not in self._ids]
@@ -198,7 +198,9 @@ class Roster:
             candidates = _without_copies(next(filter(None, usable), []))
             listed = ", ".join(file.name for file in (candidates or pools[-1] or files)[:6])
             if len(candidates) == 1:
-                yield Handin(student, problem, candidates[0], "", self._own(candidates[0], entries))
+                yield Submission(
+                    student, problem, candidates[0], "", self._own(candidates[0], entries)
+                )
                 continue
             if candidates:
                 reason = f"several candidate files: {listed}"
@@ -207,4 +209,4 @@ class Roster:
             else:
                 reason = f"no file for {problem}" + (f"; found {listed}" if listed else "")
             reason = "; ".join([reason, *troubles[:3]])
-            yield Handin(student, problem, None, printable(reason, self._encoding))
+            yield Submission(student, problem, None, printable(reason, self._encoding))

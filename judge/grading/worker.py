@@ -6,117 +6,118 @@ import shutil
 import threading
 import zipfile
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import judge
-from judge.engine.engine import Engine
-from judge.engine.options import Options
+from judge.engine.engine import Engine, Resources
 from judge.grading.bundle import placed_at
-from judge.grading.graders import Task
+from judge.grading.graders import WorkItem
 from judge.languages.language import Languages
 from judge.model.errors import ToolchainMissingError
 from judge.model.events import Event, Notice
+from judge.model.job import Options
 from judge.model.problem import Problem
-from judge.model.results import SolutionResult, abridged
+from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
 
 
 @dataclass(frozen=True)
-class Setting:
+class Settings:
     """What all the tasks of one `judge grade` share."""
 
     token: str
     languages: Languages
     options: Options
+    sandboxed: bool
 
 
 @dataclass(frozen=True)
-class Shipment:
+class ProblemArchive:
     digest: str
     problem: Problem
     includes: tuple[Path, ...]
-    archive: bytes
+    zipped: bytes
 
 
-class Station:
+class WorkerState:
     """A worker's engines and problems for one `judge grade`."""
 
-    def __init__(self, setting: Setting, folder: Path) -> None:
-        self._setting = setting
+    def __init__(self, settings: Settings, folder: Path) -> None:
+        self._settings = settings
         self._folder = folder
         self._lock = threading.Lock()
         self._ready: dict[str, tuple[Engine, Problem]] = {}
-        self._engines: dict[tuple[Path, ...], Engine] = {}
         self.notices: list[Notice] = []
 
     def _listen(self, event: Event) -> None:
         if isinstance(event, Notice):
             self.notices.append(event)
 
+    @cached_property
+    def _resources(self) -> Resources:
+        return Resources(1, self._settings.sandboxed)
+
     def engine(self, includes: tuple[Path, ...] = ()) -> Engine:
-        if includes not in self._engines:
-            languages = self._setting.languages._replace(includes=includes)
-            self._engines[includes] = Engine(languages, self._setting.options, self._listen)
-        return self._engines[includes]
+        languages = self._settings.languages._replace(includes=includes)
+        return Engine(self._resources, languages, self._settings.options, self._listen)
 
     def shortfall(self) -> str:
         with self._lock:
-            return self.engine().sandbox.protections.shortfall * self._setting.options.sandbox
+            return self._resources.sandbox.protections.shortfall * self._settings.sandboxed
 
-    def open(self, shipment: Shipment) -> tuple[Engine, Problem]:
+    def open(self, archive: ProblemArchive) -> tuple[Engine, Problem]:
         with self._lock:
-            if shipment.digest not in self._ready:
-                root = self._folder / shipment.digest
-                zipfile.ZipFile(io.BytesIO(shipment.archive)).extractall(root)
-                engine = self.engine(tuple(root / each for each in shipment.includes))
-                self._ready[shipment.digest] = engine, placed_at(shipment.problem, root)
-            return self._ready[shipment.digest]
+            if archive.digest not in self._ready:
+                root = self._folder / archive.digest
+                zipfile.ZipFile(io.BytesIO(archive.zipped)).extractall(root)
+                engine = self.engine(tuple(root / each for each in archive.includes))
+                self._ready[archive.digest] = engine, placed_at(archive.problem, root)
+            return self._ready[archive.digest]
 
     def close(self) -> None:
-        for engine in self._engines.values():
-            engine.close()
+        self._resources.close()
         shutil.rmtree(self._folder, ignore_errors=True)
 
 
-def _station(worker: Any, setting: Setting) -> Station:
-    stations: dict[str, Station] = vars(worker).setdefault("judge_stations", {})
-    folder = Path(os.path.realpath(worker.local_directory), f"judge-{setting.token}")
-    return stations.setdefault(setting.token, Station(setting, folder))
+def _state(worker: Any, settings: Settings) -> WorkerState:
+    states: dict[str, WorkerState] = vars(worker).setdefault("judge_states", {})
+    folder = Path(os.path.realpath(worker.local_directory), f"judge-{settings.token}")
+    return states.setdefault(settings.token, WorkerState(settings, folder))
 
 
-def survey(setting: Setting, language: str | None, dask_worker: Any) -> tuple[str, str]:
-    """What keeps this worker from judging, if anything; and its toolchain for the language."""
-    station = _station(dask_worker, setting)
+def survey(settings: Settings, language: str | None, dask_worker: Any) -> tuple[str, str]:
+    """Returns what keeps this worker from judging, if anything, and its toolchain."""
+    state = _state(dask_worker, settings)
     if language is None:
-        return station.shortfall(), judge.__version__
+        return state.shortfall(), judge.__version__
     try:
-        toolchain = station.engine().builds.builder.toolchain(setting.languages.by_id[language])
+        toolchain = state.engine().toolchain(settings.languages.by_id[language])
     except ToolchainMissingError as error:
         return error.problem, ""
     return "", toolchain.identity
 
 
 def judge_task(
-    setting: Setting, task: Task, shipment: Shipment
+    settings: Settings, task: WorkItem, archive: ProblemArchive
 ) -> tuple[SolutionResult, list[Notice]]:
     """Returns the task's result, and all that this worker has had to warn of."""
     from distributed import get_worker
 
     worker = get_worker()
-    station = _station(worker, setting)
-    if shortfall := station.shortfall():  # it joined after the survey
+    state = _state(worker, settings)
+    if shortfall := state.shortfall():  # it joined after the survey
         result = SolutionResult(
             task.problem, task.name, task.languages[0], Verdict.SKIP, message=shortfall
         )
     else:
-        engine, problem = station.open(shipment)
-        result = abridged(engine.judge(task.job(problem)))
+        result = task.judge(*state.open(archive))
     if result.verdict is Verdict.SKIP:
         result = replace(result, message=f"on the worker {worker.address}, {result.message}")
-    return result, station.notices[:]
+    return result, state.notices[:]
 
 
 def finish(token: str, dask_worker: Any) -> None:
-    if station := vars(dask_worker).get("judge_stations", {}).pop(token, None):
-        station.close()
+    if state := vars(dask_worker).get("judge_states", {}).pop(token, None):
+        state.close()

@@ -15,11 +15,12 @@ from judge.languages.program import Program, in_users_terms, make_command
 from judge.languages.sources import CompileError, Sources
 from judge.languages.toolchain import Toolchain
 from judge.model.errors import JudgeError, ToolchainMissingError
+from judge.model.text import shorten
 from judge.model.units import MIB
 from judge.sandbox.command import Caps, Command, Outcome
 from judge.sandbox.diagnosis import denial_hint, disk_is_full, how_it_ended
-from judge.sandbox.machine import MachineError
-from judge.sandbox.sandbox import Sandbox
+from judge.sandbox.interface import Sandbox
+from judge.sandbox.ulimits import MachineError
 from judge.sandbox.visibility import SYSTEM, visible
 
 _CAPS = Caps(cpu_s=60, idle_s=10, memory_bytes=2048 * MIB, output_bytes=16 * MIB)
@@ -46,38 +47,64 @@ class BuildKey(NamedTuple):
         return hashlib.sha256(repr(self).encode()).hexdigest()[:32]
 
 
-class Secrets(NamedTuple):
+class HiddenPaths(NamedTuple):
     """What a program must not read, even below a folder that it may."""
 
     always: tuple[Path, ...] = ()
     unless_included: tuple[Path, ...] = ()
 
 
-class Builder:
-    def __init__(self, languages: Languages, sandbox: Sandbox, warm: bool) -> None:
-        self.languages = languages
-        self._sandbox = sandbox
-        self._warm = warm
-        self._cache = BuildCache(sandbox.cache)
-        self._lock = threading.Lock()
-        self._finding = {language: threading.Lock() for language in languages.by_id}
-        self._toolchains: dict[str, Toolchain | ToolchainMissingError] = {}
-        self._readable: dict[tuple[str, Secrets], tuple[str, ...]] = {}
-        self._includes: dict[str, str] = {}
+class BuildState:
+    """What the builders of all jobs have in common."""
+
+    def __init__(self, cache: Path) -> None:
+        self.cache = BuildCache(cache)
+        self.readable: dict[object, tuple[str, ...]] = {}
+        self.unknown_standards: set[tuple[str, str]] = set()
+        self._finding: dict[Language, threading.Lock] = {}
+        self._toolchains: dict[Language, Toolchain | ToolchainMissingError] = {}
         self._wanted_header: _HeaderRecipe | None = None
-        self._unknown_standards: set[tuple[str, str]] = set()
 
     def toolchain(self, language: Language) -> Toolchain:
-        with self._finding[language.id]:
-            if language.id not in self._toolchains:
+        """Finds a language's toolchain, once. Raises ToolchainMissingError."""
+        with self._finding.setdefault(language, threading.Lock()):
+            if language not in self._toolchains:
                 try:
-                    self._toolchains[language.id] = toolchains.find(language)
+                    self._toolchains[language] = toolchains.find(language)
                 except ToolchainMissingError as error:
-                    self._toolchains[language.id] = error
-        found = self._toolchains[language.id]
+                    self._toolchains[language] = error
+        found = self._toolchains[language]
         if isinstance(found, ToolchainMissingError):
             raise ToolchainMissingError(found.problem, found.fix)
         return found
+
+    def want_header(self, recipe: _HeaderRecipe) -> None:
+        """Starts to precompile a header that is wanted twice; once, it waits until the end."""
+        if recipe == self._wanted_header:
+            self.start_wanted_header()
+        self._wanted_header = self._wanted_header or recipe
+
+    def start_wanted_header(self) -> None:
+        if self._wanted_header:
+            from judge.languages import header
+
+            header.start_builder(self.cache.folder.parent, *self._wanted_header)
+
+
+class Builder:
+    """Builds the programs of one job. It looks at the user's libraries once."""
+
+    def __init__(
+        self, state: BuildState, languages: Languages, sandbox: Sandbox, warm: bool
+    ) -> None:
+        self.languages = languages
+        self.toolchain = state.toolchain
+        self._state = state
+        self._sandbox = sandbox
+        self._warm = warm
+        self._cache = state.cache
+        self._lock = threading.Lock()
+        self._includes: dict[str, str] = {}
 
     def key(self, sources: Sources, language: Language, sanitized: bool = False) -> BuildKey:
         with self._lock:
@@ -96,11 +123,11 @@ class Builder:
         )
 
     def build(
-        self, sources: Sources, language: Language, secrets: Secrets, sanitize: bool = False
+        self, sources: Sources, language: Language, private: HiddenPaths, sanitize: bool = False
     ) -> Program:
         """Raises CompileError, or ToolchainMissingError."""
         key = self.key(sources, language, sanitize and bool(language.sanitize_flags))
-        readable = self._readable_for(language, secrets)
+        readable = self._readable_for(language, private)
         try:
             entry = self._cache.get(key.digest()) or self._make(key, sources, readable)
         except OSError as error:
@@ -118,16 +145,17 @@ class Builder:
             {name: sources.files[name] for name in sources.data},
         )
 
-    def _readable_for(self, language: Language, secrets: Secrets) -> tuple[str, ...]:
-        if (language.id, secrets) not in self._readable:
+    def _readable_for(self, language: Language, private: HiddenPaths) -> tuple[str, ...]:
+        key = language, self.languages.includes, private
+        if key not in self._state.readable:
             includes = (*self.languages.includes, *language.header_folders)
             usual = (Path.home(), Path("/tmp"), Path(os.environ.get("TMPDIR") or "/tmp"))
-            hidden = [p for p in (*usual, *secrets.unless_included) if p.resolve() not in includes]
-            self._readable[language.id, secrets] = visible(
+            hidden = [p for p in (*usual, *private.unless_included) if p.resolve() not in includes]
+            self._state.readable[key] = visible(
                 (*SYSTEM, *self.toolchain(language).readable, *includes),
-                (*hidden, *secrets.always, self._sandbox.cache),
+                (*hidden, *private.always, self._sandbox.cache),
             )
-        return self._readable[language.id, secrets]
+        return self._state.readable[key]
 
     def _make(self, key: BuildKey, sources: Sources, readable: tuple[str, ...]) -> Entry:
         language = key.language
@@ -158,7 +186,9 @@ class Builder:
         language = key.language
         failures: list[Outcome] = []
         for standard in (*language.standards, ""):
-            if standard and (failures or (language.id, standard) in self._unknown_standards):
+            if standard and (
+                failures or (key.toolchain, standard) in self._state.unknown_standards
+            ):
                 continue
             outcome = self._run_compiler(
                 key, language.flags_for(standard), sources, readable, folder
@@ -166,7 +196,7 @@ class Builder:
             if outcome.succeeded:
                 return
             if standard and not outcome.stopped and _is_about_flag(outcome, standard):
-                self._unknown_standards.add((language.id, standard))
+                self._state.unknown_standards.add((key.toolchain, standard))
                 continue
             failures.append(outcome)
             if outcome.stopped:
@@ -213,7 +243,7 @@ class Builder:
         # A shortcut must never be the reason for a CE, so only an error in the source is final.
         in_source = re.search(rb":\d+:\d+: error: ", outcome.stderr)
         if wanted and not header and (in_source or outcome.succeeded):
-            self._want_header(wanted)
+            self._state.want_header(wanted)
         if outcome.exit_code and not outcome.stopped and (shortcuts or header) and not in_source:
             outcome = attempt((), None)
         if b"relocation truncated" in outcome.stderr:  # global arrays of over 2 GiB
@@ -226,9 +256,7 @@ class Builder:
         if disk_is_full(outcome, folder):
             return JudgeError("the disk is full")
         said = outcome.stdout.read(_LONGEST_MESSAGE) + outcome.stderr
-        message = in_users_terms(said, sources.names).strip()
-        if len(message) > _LONGEST_MESSAGE:
-            message = message[:_LONGEST_MESSAGE] + "\n..."
+        message = shorten(in_users_terms(said, sources.names).strip(), _LONGEST_MESSAGE)
         if outcome.stopped or not message:
             message = f"the compiler {how_it_ended(outcome)}\n{message}".strip()
         hint = compile_hint(message, sources) or denial_hint(outcome, self._sandbox.protections)
@@ -257,20 +285,6 @@ class Builder:
         )
         name = hashlib.sha256(repr((key.toolchain, command.argv)).encode()).hexdigest()[:32]
         return name, command.argv
-
-    def _want_header(self, recipe: _HeaderRecipe) -> None:
-        """Wanted twice, it is worth making now; otherwise it waits until judging is over."""
-        from judge.languages import header
-
-        if recipe == self._wanted_header:
-            header.start_builder(self._sandbox.cache, *recipe)
-        self._wanted_header = self._wanted_header or recipe
-
-    def close(self) -> None:
-        if self._wanted_header:
-            from judge.languages import header
-
-            header.start_builder(self._sandbox.cache, *self._wanted_header)
 
 
 def _is_about_flag(outcome: Outcome, flag: str) -> bool:

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from judge.model.errors import UsageError
 from judge.model.units import MIB, parse_bytes
-from judge.sandbox.launcher import folders
+from judge.sandbox import backend
 
 _LEDGER_UNIT = 16 * 1024
 _ABANDONED_S = 3600
@@ -90,7 +90,7 @@ class BuildCache:
             (folder / "files").mkdir(parents=True)
             yield folder / "files"
         finally:
-            folders.remove(str(folder))
+            backend.remove(str(folder))
 
     def put(self, key: str, draft: Path, notes: dict[str, str]) -> Entry:
         prints = _fingerprints(draft)
@@ -127,7 +127,7 @@ class BuildCache:
                 used = folder.stat().st_mtime
                 building = folder.name.startswith("draft-") and time.time() - used < _ABANDONED_S
                 if folder.is_dir() and not building:
-                    entries.append((used, folders.used_bytes(str(folder), 1 << 60), folder))
+                    entries.append((used, backend.used_bytes(str(folder), 1 << 60), folder))
         total = sum(size for _, size, _ in entries)
         for _, size, folder in sorted(entries):
             if total <= self._limit // 2:
@@ -143,6 +143,6 @@ class BuildCache:
         with contextlib.suppress(FileNotFoundError):
             folder.rename(doomed)
             if doomed.is_dir():
-                folders.remove(str(doomed))
+                backend.remove(str(doomed))
             else:
                 doomed.unlink()

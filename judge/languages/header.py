@@ -13,7 +13,7 @@ import sys
 from pathlib import Path
 
 from judge.languages.cache import BuildCache
-from judge.sandbox.machine import hard_limits
+from judge.sandbox.ulimits import hard_limits
 
 HEADER = "bits/stdc++.h"
 _LONGEST_S = 180

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from judge.model.errors import UsageError, suggest
-from judge.model.names import is_clutter
-from judge.model.units import parse_bytes
+from judge.model.names import best_match, is_clutter
+from judge.model.problem import Helper, Problem, Solution
+from judge.model.units import parse_bytes, parse_encoding
 from judge.workspace import nodes
 from judge.workspace.discovery import walk
 from judge.workspace.nodes import Fields, Node
-from judge.workspace.text import parse_encoding
 
 PLACEHOLDER = re.compile(r"\{(\w+)(?:\*(\d+(?:\.\d+)?))?\}")
 _PLACEHOLDERS = (
@@ -163,6 +163,21 @@ class Languages(NamedTuple):
             fix = f"Name it with --language ({', '.join(self.by_id)}), or add it to judge.yaml."
             raise UnknownLanguageError("unknown language", fix, path)
         return found.popitem()[1]
+
+    def of_helper(self, helper: Helper) -> Language:
+        if helper.source:
+            return self.named(helper.source.language)
+        return self.detect(helper.path, is_helper=True)
+
+    def of_solution(self, solution: Solution, problem: Problem) -> Language:
+        """Returns the language that the user or the spec states, or else the extension's."""
+        if solution.source:
+            return self.named(solution.language or solution.source.language)
+        stated = solution.language or best_match(solution.name, problem.languages)
+        language = self.detect(solution.path, stated)
+        if not stated and problem.languages and language.extensions:  # `*.py` fits a folder too
+            stated = best_match(solution.name + language.extensions[0], problem.languages)
+        return self.named(stated) if stated else language
 
 
 class UnknownLanguageError(UsageError):

@@ -9,8 +9,9 @@ from judge.languages.cache import Entry
 from judge.languages.language import Language, expand
 from judge.languages.named_files import UP
 from judge.languages.toolchain import Toolchain
+from judge.model.text import shorten
 from judge.model.units import MIB
-from judge.sandbox.command import Caps, Command
+from judge.sandbox.command import Caps, Command, Outcome
 
 _ENV = (("LANG", "C.UTF-8"), ("LC_ALL", "C.UTF-8"), ("ONLINE_JUDGE", "1"))
 _SANITIZER_ENV = (
@@ -78,6 +79,10 @@ class Program:
             script=(folder, command.argv.index(main)) if is_script else None,
             warm=is_script and self.language.warm,
         )
+
+    def said(self, outcome: Outcome, width: int = 2000) -> str:
+        """Returns a run's stderr as it is shown to the user."""
+        return shorten(self.in_users_terms(outcome.stderr).strip("\n"), width, keep_end=True)
 
     def in_users_terms(self, message: bytes) -> str:
         return in_users_terms(message, self.names)

@@ -11,6 +11,7 @@ from judge.languages import supplied as joining
 from judge.languages.language import SCRIPTS, Language, Languages
 from judge.languages.named_files import HEADERS, Scope, Search, included_names, unconditional
 from judge.languages.supplied import is_entry
+from judge.model.problem import Source
 from judge.workspace import text
 from judge.workspace.discovery import walk
 
@@ -47,8 +48,12 @@ def gather(
     scope: Scope,
     supplied: Path | None = None,
     is_helper: bool = False,
+    source: Source | None = None,
 ) -> Sources:
-    """A single file is given a fixed name, so that its own never changes its verdict."""
+    """Reads the program at `path`, or in `source`, with the files that it names.
+
+    A single file is given a fixed name, so that its own never changes its verdict.
+    """
     reader = _Reader(language, languages.encoding)
     real = path.resolve()
     folder = real if path.is_dir() else real.parent
@@ -60,7 +65,8 @@ def gather(
         main = named[0] if named and not any(map(is_entry, own)) else ""
         files, shown = own, ""
     else:
-        content = reader.source(path)
+        code = source.code.encode(errors="backslashreplace") if source else None
+        content = reader.source(path) if code is None else text.clean(code)
         files = search.imported_by(content, real) if language.kind == "python" else {}
         main = shown = _fixed_name(path, content, language)
         if main in files or (language.kind == "c" and main in included_names(content)):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from judge.languages.language import Language
 from judge.model.errors import ToolchainMissingError
-from judge.sandbox.machine import with_limits
+from judge.sandbox.ulimits import with_limits
 
 _SHARED_PREFIXES = ("/", "/usr", "/usr/local", "~", "~/.local")
 

@@ -1,4 +1,7 @@
-"""What long work tells a front end while it runs. Events may come from any thread."""
+"""What long work tells a front end while it runs.
+
+Events may come from any thread. The `job` of each is the number of the call that caused it.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -13,10 +16,14 @@ class Stage(NamedTuple):
     steps: int = 0
     counts_tests: bool = False
     """Whether each test judged is a step."""
+    job: int = 0
 
 
 class Advanced(NamedTuple):
+    """So many steps of the current stage are done."""
+
     steps: int = 1
+    job: int = 0
 
 
 class TestJudged(NamedTuple):
@@ -24,12 +31,14 @@ class TestJudged(NamedTuple):
 
     solution: str
     result: TestResult
+    job: int = 0
 
 
 class Notice(NamedTuple):
     """Something that the user should know, which is no failure."""
 
     text: str
+    job: int = 0
 
 
 Event = Stage | Advanced | TestJudged | Notice
@@ -37,4 +46,4 @@ Listener = Callable[[Event], None]
 
 
 def ignore(event: Event) -> None:
-    """The listener for work that nobody watches."""
+    """Does nothing, as the listener of work that nobody watches."""

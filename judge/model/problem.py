@@ -1,10 +1,12 @@
 """A problem, as read from its spec and its tests."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from judge.model.errors import UsageError, suggest
 from judge.model.expectation import Expectation
 from judge.model.names import best_match, is_sample, matches
 from judge.model.units import MIB
@@ -12,6 +14,9 @@ from judge.model.units import MIB
 Mode = Literal["tokens", "lines", "unordered-lines", "exact"]
 Protocol = Literal["testlib", "kattis", "cms"]
 Scoring = Literal["min", "sum", "prefix"]
+
+NOWHERE = Path(os.devnull)
+"""The folder of what is in no file. Nothing can lie in it."""
 
 
 class Limits(NamedTuple):
@@ -48,6 +53,13 @@ class Comparison(NamedTuple):
     tolerance: Tolerance | None = None
 
 
+class Source(NamedTuple):
+    """A program given as text, with the id or the name of its language."""
+
+    code: str
+    language: str
+
+
 class Helper(NamedTuple):
     """A program that comes with a problem: checker, interactor, validator or generator."""
 
@@ -59,6 +71,8 @@ class Helper(NamedTuple):
     time_s: float = 10.0
     tests: tuple[str, ...] = ("*",)
     """The tests that a validator applies to."""
+    source: Source | None = None
+    """Its text, if it is in no file; `path` then only names it."""
 
 
 class Override(NamedTuple):
@@ -106,7 +120,18 @@ class Solution(NamedTuple):
     name: str
     path: Path
     language: str | None = None
-    """Overrides detection by extension."""
+    """The language to take in place of the extension's."""
+    source: Source | None = None
+    """Its text, if it is in no file; `path` then only names it."""
+
+    @classmethod
+    def of(
+        cls, program: Source | str | os.PathLike[str], language: str | None = None
+    ) -> "Solution":
+        """Returns the solution in this text, file or folder."""
+        if isinstance(program, Source):
+            return cls("solution", NOWHERE / "solution", language, program)
+        return cls(os.path.basename(os.path.abspath(program)), Path(program), language)
 
 
 @dataclass(frozen=True)
@@ -161,9 +186,20 @@ class Problem:
         return not self.interactor or bool(self.checker)
 
     @property
-    def referees(self) -> list[Helper]:
+    def judging_programs(self) -> list[Helper]:
         """Its checker and its interactor, where it has them."""
         return [helper for helper in (self.checker, self.interactor) if helper]
+
+    def chosen_tests(self, globs: Sequence[str] = ()) -> list[TestCase]:
+        """Returns the tests that fit the globs, or all. Raises UsageError if there are none."""
+        if not self.tests:
+            fix = "Add one with 'judge add-test', or put NAME.in and NAME.out there."
+            raise UsageError("there are no tests here", fix, self.tests_folder)
+        tests = [test for test in self.tests if not globs or matches(test.name, globs)]
+        if not tests:
+            fix = suggest(globs[0], (test.name for test in self.tests))
+            raise UsageError(f"no test of {self.id} fits {', '.join(globs)}", fix)
+        return tests
 
     def limits_for(self, language: str) -> Limits:
         change = self.language_limits.get(language)

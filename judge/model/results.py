@@ -1,10 +1,12 @@
 """What judging found."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from judge.model.names import is_sample
 from judge.model.verdict import Verdict
+
+KEPT_OUTPUT_BYTES = 4096
 
 
 class Snippet(NamedTuple):
@@ -44,8 +46,40 @@ class TestResult:
     """The part of the test's points that was earned, from 0 to 1."""
     close_to_limit: bool = False
     evidence: Evidence | None = None
+    output: str = field(default="", repr=False)
+    """The first `KEPT_OUTPUT_BYTES` of what the solution printed."""
 
     __test__ = False  # keeps pytest from collecting it
+
+    @property
+    def stderr(self) -> str:
+        """The solution's standard error; if that is long, its first and last 1,000 characters."""
+        return self.evidence.stderr if self.evidence else ""
+
+
+class Counterexample(NamedTuple):
+    """An input on which a solution fails."""
+
+    input: bytes
+    expected: bytes
+    output: bytes
+    result: TestResult
+
+
+class StressResult(NamedTuple):
+    seed: int
+    tries: int
+    distinct: int
+    largest: int
+    """The size of the largest input that was tried, in bytes."""
+    counterexample: Counterexample | None = None
+    origin: str = ""
+    """Where the input came from before it was shrunk, and its size then."""
+    shrunk: bool = False
+    saved: str = ""
+    """The name of the test that holds it, if it was to be saved."""
+    was_stored: bool = False
+    """Whether that test was there already."""
 
 
 class SubtaskResult(NamedTuple):
@@ -97,12 +131,10 @@ class SolutionResult:
 
 
 def abridged(result: SolutionResult) -> SolutionResult:
-    """With evidence only for the samples and the first five failures."""
+    """Returns the result without outputs, and with evidence for the samples and five failures."""
     kept = [test.name for test in result.tests if test.verdict.failed][:5]
     tests = (
-        test
-        if test.evidence is None or test.name in kept or is_sample(test.name)
-        else replace(test, evidence=None)
-        for test in result.tests
+        replace(t, output="", evidence=t.evidence if t.name in kept or is_sample(t.name) else None)
+        for t in result.tests
     )
     return replace(result, tests=tuple(tests))

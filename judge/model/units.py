@@ -1,4 +1,4 @@
-"""Times, sizes and plain numbers as people write them. A parser raises ValueError with the fix."""
+"""Times, sizes, numbers and encodings as people write them. A parser raises ValueError."""
 
 import re
 
@@ -37,6 +37,15 @@ def parse_number(text: str) -> float:
     if unit != "" or value > 1e15:
         raise ValueError("Write a number that is not negative, such as 40, 0.5 or 1e-6.")
     return value
+
+
+def parse_encoding(name: str) -> str:
+    """Returns the name if it is that of an encoding of text. Raises ValueError."""
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise ValueError("Name an encoding, such as cp1252, gbk, cp949 or shift_jis.") from None
+    return name
 
 
 def format_seconds(seconds: float) -> str:

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from judge.analysis.findings import Audit, Timings
+from judge.audit.findings import Audit, Timings
 from judge.model.units import count_of, format_seconds
 from judge.report.style import Style, fit, harmless, width_of
 

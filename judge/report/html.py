@@ -52,7 +52,7 @@ def _sections(evidence: Evidence | None) -> list[dict[str, object]]:
     if evidence is None:
         return []
     snippets = {"Input": evidence.input, "Expected": evidence.expected, "Output": evidence.output}
-    texts = {"Dialogue": "\n".join(evidence.dialogue), "Stderr": evidence.stderr}
+    texts = {"Interaction": "\n".join(evidence.dialogue), "Stderr": evidence.stderr}
     return [
         {"title": title, "lines": _marked(each), "more": each.more}
         for title, each in snippets.items()

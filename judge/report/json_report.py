@@ -22,7 +22,7 @@ def _test(test: TestResult) -> dict[str, object]:
         "message": test.message,
         "share": _number(test.share),
         "close_to_limit": test.close_to_limit,
-        "stderr": test.evidence.stderr if test.evidence else "",
+        "stderr": test.stderr,
     }
 
 

@@ -1,13 +1,9 @@
 """Text on a terminal: made harmless, measured, coloured and laid out."""
 
-import contextlib
 import os
 import re
-import sys
 from collections.abc import Sequence
-from importlib import import_module
-from types import ModuleType
-from typing import Any, NamedTuple, TextIO
+from typing import NamedTuple, TextIO
 
 _CODES = {"bold": 1, "dim": 2, "inverse": 7, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
 _ESCAPES = {"\t": "\\t", "\r": "\\r", "\n": "\\n"}
@@ -84,37 +80,11 @@ def visible_width(cell: str) -> int:
     return width_of(re.sub("\x1b\\[[0-9;]*m", "", cell))
 
 
-def load_tabulate() -> Any:
-    """A command calls this while its tests run.
-
-    Most of tabulate's import goes on looking up its own version and on wcwidth, which few tables
-    need. Together they take longer than a short run, so tabulate is made to do without them.
-    """
-    if "tabulate" not in sys.modules:
-        metadata = ModuleType("importlib.metadata")
-        vars(metadata).update(version=lambda _: "unknown", PackageNotFoundError=LookupError)
-        stand_ins: dict[str, Any] = {"importlib.metadata": metadata, "wcwidth": None}
-        absent = [name for name in stand_ins if name not in sys.modules]
-        sys.modules.update({name: stand_ins[name] for name in absent})
-        try:
-            with contextlib.suppress(ImportError):  # another release may need more of them
-                import_module("tabulate")
-        finally:
-            for name in absent:
-                del sys.modules[name]
-    return import_module("tabulate")
-
-
 def table(headers: Sequence[str], rows: Sequence[Sequence[str]], right: Sequence[str] = ()) -> str:
-    """The cells must be harmless. `right` names the columns of numbers."""
-    library = load_tabulate()
-    if not all(_is_narrow(cell) for row in rows for cell in row):
-        library.wcwidth, library.WIDE_CHARS_MODE = import_module("wcwidth"), True
-    library.MIN_PADDING = 0  # or eight columns would not fit in 80
-    text: str = library.tabulate(
-        rows,
-        headers,
-        disable_numparse=True,
-        colalign=["right" if name in right else "left" for name in headers] if rows else None,
-    )
+    """Lays out harmless cells. `right` names the columns of numbers."""
+    import tabulate
+
+    tabulate.MIN_PADDING = 0  # or eight columns would not fit in 80
+    alignment = ["right" if name in right else "left" for name in headers] if rows else None
+    text = tabulate.tabulate(rows, headers, disable_numparse=True, colalign=alignment)
     return "\n".join(line.rstrip() for line in text.split("\n"))

@@ -148,9 +148,19 @@ def tests_table(result: SolutionResult, style: Style, unfold: bool = False) -> s
         first, *rest = _note_lines(note, room)
         rows.append([name, painted(verdict, style), time, memory, first])
         rows += (["", "", "", "", line] for line in rest)
-    headers = ["test", "verdict", "ms", "MiB", "note"]
-    end = len(headers) if any(row[-1] for row in rows) else -1
-    return table(headers[:end], [row[:end] for row in rows], right=("ms", "MiB"))
+    # Laid out by hand, because importing tabulate would take longer than judging a few tests.
+    rows.insert(0, ["test", "verdict", "ms", "MiB", "note" * any(row[-1] for row in rows)])
+    widths = [max(map(visible_width, column)) for column in zip(*rows, strict=True)]
+    rows.insert(1, ["-" * width for width in widths])
+    return "\n".join(_test_row(row, widths) for row in rows)
+
+
+def _test_row(cells: list[str], widths: list[int]) -> str:
+    gaps = [" " * (width - visible_width(cell)) for cell, width in zip(cells, widths, strict=True)]
+    name, verdict, time, memory, note = cells
+    return (
+        f"{name}{gaps[0]}  {verdict}{gaps[1]}  {gaps[2]}{time}  {gaps[3]}{memory}  {note}".rstrip()
+    )
 
 
 def summary(result: SolutionResult, style: Style) -> str:

@@ -1,1 +1,1 @@
-"""Runs a command, or a wired pair, confined and under limits. Reports facts, knows no verdicts."""
+"""Runs commands under limits, and reports what they did. It knows no verdicts."""

@@ -74,5 +74,21 @@ class Outcome(NamedTuple):
             stream.close()
 
 
-class CancelledError(Exception):
-    """The sandbox was closed while a command was running or waiting to run."""
+class Turn(NamedTuple):
+    """One line that a solution or an interactor said."""
+
+    from_solution: bool
+    text: bytes
+
+
+class Interaction(NamedTuple):
+    """The outcomes of a solution and an interactor that ran against each other."""
+
+    solution: Outcome
+    interactor: Outcome
+    """It is stopped by "request" if it was still waiting for a solution that had failed."""
+    turns: tuple[Turn, ...] = ()
+    left_out: int = 0
+    """How many turns are missing from the middle."""
+    backed_up: bool = False
+    """Whether the interactor was far behind with its reading when the first of the two ended."""

@@ -6,7 +6,7 @@ import signal
 from pathlib import Path
 
 from judge.sandbox.command import SCRATCH_BYTES, Outcome, Stop
-from judge.sandbox.protections import Protections
+from judge.sandbox.interface import Protections
 
 _STOPS: dict[Stop, str] = {
     "cpu": "ran out of time",
@@ -46,7 +46,7 @@ def how_it_ended(outcome: Outcome) -> str:
 
 
 def denial_hint(outcome: Outcome, protections: Protections) -> str:
-    if not (protections.landlock or protections.filter) or not re.search(_DENIAL, outcome.stderr):
+    if not any(protections.mechanisms.values()) or not re.search(_DENIAL, outcome.stderr):
         return ""
     if b"multiprocessing" in outcome.stderr:
         return "the sandbox does not allow multiprocessing's shared memory; use threads or pipes"

@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 import yaml
 
 from judge.model.errors import UsageError, suggest
+from judge.model.problem import Source
+from judge.model.text import shorten
 from judge.workspace import text
 
 _LARGEST_BYTES = 1 << 20
@@ -33,6 +35,22 @@ class Node:
         self.line = line
         self.key = ""
         self.key_line = line
+        self.source: Source | None = None
+
+    @classmethod
+    def of(cls, value: object, key: str = "") -> "Node":
+        """Returns the tree for Python values. A `Source` may stand for a program's name."""
+        node = cls(None, None, 0)
+        node.key = key
+        if isinstance(value, Source):
+            node.value, node.source = key, value
+        elif isinstance(value, Mapping):
+            node.value = {str(name): cls.of(each, str(name)) for name, each in value.items()}
+        elif isinstance(value, list | tuple):
+            node.value = [cls.of(each, key) for each in value]
+        elif value is not None:
+            node.value = str(value)
+        return node
 
     def error(self, problem: str, fix: str = "") -> UsageError:
         problem = f"{self.key}: {problem}" if self.key else problem
@@ -50,18 +68,18 @@ class Node:
         try:
             return parse(self.text())
         except ValueError as error:
-            raise self.error(f"cannot read '{self.text()[:60]}'", str(error)) from None
+            raise self.error(f"cannot read '{shorten(self.text())}'", str(error)) from None
 
     def boolean(self) -> bool:
         if self.text().lower() not in _BOOLEANS:
-            raise self.error(f"cannot read '{self.text()[:60]}'", "Write true or false.")
+            raise self.error(f"cannot read '{shorten(self.text())}'", "Write true or false.")
         return _BOOLEANS[self.text().lower()]
 
     def choice(self, choices: Collection[Word]) -> Word:
         for choice in choices:
             if choice.lower() == self.text().lower():
                 return choice
-        raise self.error(f"unknown value '{self.text()[:60]}'", suggest(self.text(), choices))
+        raise self.error(f"unknown value '{shorten(self.text())}'", suggest(self.text(), choices))
 
     def items(self) -> "list[Node]":
         """A list; a single value counts as a list of one."""
@@ -86,7 +104,7 @@ class Node:
         for key, node in self.mapping().items():
             if key not in known:
                 raise UsageError(
-                    f"unknown key '{key[:60]}'", suggest(key, known), self.path, node.key_line
+                    f"unknown key '{shorten(key)}'", suggest(key, known), self.path, node.key_line
                 )
         given = {key: node for key, node in self.mapping().items() if node.value is not None}
         for key in required:
@@ -160,7 +178,7 @@ class _Composer:
             name = key.text()
             if name in mapping:
                 fix = f"It is on line {mapping[name].key_line} already; keep one of the two."
-                raise key.error(f"the key '{name[:60]}' appears twice", fix)
+                raise key.error(f"the key '{shorten(name)}' appears twice", fix)
             value = mapping[name] = next(children)
             value.key, value.key_line = name, key.line
         return mapping

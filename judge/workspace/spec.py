@@ -1,5 +1,6 @@
 """Reads `problem.yaml`."""
 
+import os
 import re
 from collections.abc import Collection
 from dataclasses import replace
@@ -9,6 +10,7 @@ from typing import get_args
 from judge.model.errors import suggest
 from judge.model.names import is_clutter
 from judge.model.problem import (
+    NOWHERE,
     Comparison,
     Excerpt,
     Helper,
@@ -21,6 +23,7 @@ from judge.model.problem import (
     Scale,
     Tolerance,
 )
+from judge.model.text import shorten
 from judge.model.units import MIB, parse_bytes, parse_number, parse_seconds
 from judge.workspace import scoring_spec
 from judge.workspace.nodes import Fields, Node
@@ -158,7 +161,7 @@ def _beside(node: Node, name: str, folder: Path) -> Path:
     if not name or "\0" in name or len(name) > 250 or not path.exists():
         present = (each.name for each in folder.iterdir() if each.name != "problem.yaml")
         fix = suggest(name, present) or "Put the program beside the spec."
-        raise node.error(f"there is no '{name[:60]}' beside the spec", fix)
+        raise node.error(f"there is no '{shorten(name)}' beside the spec", fix)
     return path
 
 
@@ -166,7 +169,9 @@ def _helper(node: Node, folder: Path, keys: tuple[str, ...]) -> Helper:
     if not isinstance(node.value, dict):
         return _command(node, folder)
     fields = node.fields(keys, required=["program"])
-    default = Helper(_beside(fields["program"], fields["program"].text(), folder))
+    program = fields["program"]
+    path = NOWHERE / node.key if program.source else _beside(program, program.text(), folder)
+    default = Helper(path, source=program.source)
     protocols: tuple[Protocol, ...] = get_args(Protocol)
     if node.key != "checker":
         protocols = ("testlib", "kattis")  # the other has only checkers
@@ -189,8 +194,10 @@ def _arguments(node: Node) -> tuple[str, ...]:
 
 
 def _command(node: Node, folder: Path) -> Helper:
-    """A program with its arguments. No shell sees them."""
-    if isinstance(node.value, str) and node.value in (each.name for each in folder.iterdir()):
+    """Reads a program with its arguments. No shell sees them."""
+    if node.source:
+        return Helper(NOWHERE / node.key, source=node.source)
+    if isinstance(node.value, str) and node.value and os.path.exists(folder / node.value):
         return Helper(folder / node.value)
     program, *arguments = _arguments(node) or [""]
     return Helper(_beside(node, program, folder), args=tuple(arguments))

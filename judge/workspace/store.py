@@ -36,14 +36,15 @@ def check_new_name(problem: Problem, name: str) -> None:
         raise UsageError(f"the test '{name}' exists already", "Choose another --name.")
 
 
-def same_input(problem: Problem, data: bytes) -> str | None:
-    """Returns the name of a test that has this input, give or take blanks at its end."""
-    data = data.rstrip()
+def same_input(problem: Problem, data: bytes, exactly: bool = False) -> str | None:
+    """Returns the name of a test with this input. Unless `exactly`, final blanks may differ."""
+    data = data if exactly else data.rstrip()
     for test in problem.tests:
         if isinstance(test.input, Path) and test.input.exists():  # it may be yet to be generated
             with open_test_file(test.input, problem) as file:
-                if file.read(len(data)) == data and not file.read(1 << 16).strip():
-                    return test.name
+                start, rest = file.read(len(data)), file.read(1 << 16)
+            if start == data and not (rest if exactly else rest.strip()):
+                return test.name
     return None
 
 

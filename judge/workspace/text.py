@@ -152,15 +152,6 @@ def transcoded(chunks: Iterable[bytes], encoding: str, path: Path | None) -> Ite
         raise UsageError(f"is neither UTF-8 nor {encoding}", fix, path) from None
 
 
-def parse_encoding(name: str) -> str:
-    """Returns the name if it is that of an encoding of text. Raises ValueError."""
-    try:
-        "a".encode(name)
-    except (LookupError, ValueError):
-        raise ValueError("Name an encoding, such as cp1252, gbk, cp949 or shift_jis.") from None
-    return name
-
-
 def guess_encoding(data: bytes, western: str = "latin_1") -> str:
     """Guesses the encoding of text that is not UTF-8. Among more candidates it errs more often."""
     from charset_normalizer import from_bytes

@@ -34,7 +34,7 @@ def warnings_about(problem: Problem, folder: Path) -> Iterator[str]:
         yield f"{problem.id}: in no subtask, so worth no points: {_listed(strays, 3)}"
     yield from _idle_globs(problem)
     if problem.input_format:
-        from judge.inputs.parser import parse_format
+        from judge.format.parser import parse_format
 
         try:
             parse_format(problem.input_format)

@@ -1,7 +1,7 @@
 """Finds a workspace, and loads its problems."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from judge import files
 from judge.model.errors import UsageError, suggest
 from judge.model.names import is_clutter, matches, natural_key, order_of_test
 from judge.model.problem import Problem, Solution, TestCase
+from judge.model.text import shorten
 from judge.workspace import generated, nodes
 from judge.workspace.discovery import find_tests
 from judge.workspace.spec import read_spec
@@ -94,11 +95,8 @@ def _load(
     keys = root.mapping()
     tests = _with_generated(problem, found.tests)
     solutions = _find_solutions(solutions_folder, problem.languages) if solutions_folder else ()
-    if problem.subtasks and not unfinished:
-        for subtask, node in zip(problem.subtasks, keys["subtasks"].items(), strict=True):
-            if not any(matches(test.name, subtask.tests) for test in tests):
-                fix = f"Add a test that fits {', '.join(subtask.tests)}, or correct the globs."
-                raise node.error(f"'{subtask.name}' has no tests", fix)
+    if not unfinished:
+        require_tests_in_subtasks(problem, tests, root)
     private = [folder, problem.tests_folder, *found.links]
     if solutions_folder:
         private += [solutions_folder, *(each.path for each in solutions if each.path.is_symlink())]
@@ -113,10 +111,20 @@ def _load(
     return replace(problem, warnings=tuple(warnings_about(problem, folder)))
 
 
+def require_tests_in_subtasks(
+    problem: Problem, tests: Sequence[TestCase], spec: nodes.Node
+) -> None:
+    for index, subtask in enumerate(problem.subtasks):
+        if not any(matches(test.name, subtask.tests) for test in tests):
+            fix = f"Add a test that fits {', '.join(subtask.tests)}, or correct the globs."
+            node = spec.mapping()["subtasks"].items()[index]
+            raise node.error(f"'{subtask.name}' has no tests", fix)
+
+
 def _without_own_files(problem: Problem, paths: tuple[Path, ...]) -> tuple[Path, ...]:
     """A plain folder of tests may also hold its spec, and the programs that this names."""
     helpers = (
-        *problem.referees,
+        *problem.judging_programs,
         *problem.validators,
         problem.generator,
         *problem.generate.values(),
@@ -156,11 +164,5 @@ def _reference(node: nodes.Node | None, solutions: tuple[Solution, ...]) -> Solu
         return by_name.get("reference.py") or next(named, None)
     if node.text() not in by_name:
         fix = suggest(node.text(), by_name) or "Put it in this problem's folder under solutions/."
-        raise node.error(f"there is no solution '{node.text()[:60]}'", fix)
+        raise node.error(f"there is no solution '{shorten(node.text())}'", fix)
     return by_name[node.text()]
-
-
-def require_tests(problem: Problem) -> None:
-    if not problem.tests:
-        fix = "Add one with 'judge add-test', or put NAME.in and NAME.out there."
-        raise UsageError("there are no tests here", fix, problem.tests_folder)

@@ -21,7 +21,7 @@ from pathlib import Path
 from typing import IO, Any, Optional, Tuple
 
 ACCEPTED, REJECTED, FAILED = 42, 43, 1
-Ruling = Tuple[Optional[float], str]
+CheckResult = Tuple[Optional[float], str]
 """The part of a test's points that a program gives, or None if it failed, and its message."""
 
 
@@ -63,7 +63,7 @@ class Program:
         full = self.settings["full_points"]
         return float(points) / (default if full == 1 else full) if full else 1.0
 
-    def as_testlib(self, data: str, output: str, answer: str) -> Ruling:
+    def as_testlib(self, data: str, output: str, answer: str) -> CheckResult:
         code, said = self.run([data, output, answer])
         partial = re.search(r"(?m)^partially correct \((\d+)\)", said)
         points = re.search(r"(?m)^points\s+([0-9.eE+-]+)", said)
@@ -76,13 +76,13 @@ class Program:
             return (None if re.search(uncaught, said, re.M) else 0.0), said
         return {0: 1.0, 1: 0.0, 2: 0.0, 4: 0.0, 8: 0.0}.get(code), said
 
-    def as_cms(self, data: str, output: str, answer: str) -> Ruling:
+    def as_cms(self, data: str, output: str, answer: str) -> CheckResult:
         with tempfile.TemporaryFile() as stdout:
             code, said = self.run([data, answer, output], stdout)
             stdout.seek(0)
             return (None if code else self.share_of(stdout.readline().decode())), said
 
-    def as_kattis(self, data: str, answer: str, feedback: Path) -> Ruling:
+    def as_kattis(self, data: str, answer: str, feedback: Path) -> CheckResult:
         code, said = self.run([data, answer, f"{feedback}/"])
         share = {ACCEPTED: 1.0, REJECTED: 0.0}.get(code)
         for name, read in (("score.txt", self.share_of), ("score_multiplier.txt", float)):
@@ -92,7 +92,9 @@ class Program:
         return share, said
 
 
-def judge_output(programs: dict[str, Program], data: str, answer: str, feedback: Path) -> Ruling:
+def judge_output(
+    programs: dict[str, Program], data: str, answer: str, feedback: Path
+) -> CheckResult:
     output = feedback / "output"
     referees = [programs[role] for role in ("interactor", "checker") if role in programs]
     if referees[0].settings["protocol"] == "kattis":

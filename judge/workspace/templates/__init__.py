@@ -5,8 +5,6 @@ from pathlib import Path
 
 from judge.files import write_file
 
-KINDS = ("standard", "checker", "interactive")
-
 
 def _part_of(name: str) -> str:
     if name.endswith((".in", ".out")):

@@ -1,1 +1,0 @@
-"""Why a solution fails, and what the tests miss: stress, audit and mutation."""

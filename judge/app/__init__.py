@@ -1,0 +1,1 @@
+"""The session, and one function for each use case. Nothing here prints."""

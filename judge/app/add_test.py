@@ -1,0 +1,80 @@
+"""Adds a test to a problem, and tries the stored solutions on it."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.app.session import Session
+from judge.authoring import answers
+from judge.authoring.validation import InputValidator
+from judge.engine.judging import judge_all
+from judge.model.errors import UsageError
+from judge.model.events import Listener
+from judge.model.job import Job, Options
+from judge.model.problem import Problem, TestCase
+from judge.model.results import SolutionResult
+from judge.workspace import store, text
+from judge.workspace.spec import is_test_name
+
+
+class NewTest(NamedTuple):
+    """A test to add. Each part is a file to copy, or its content."""
+
+    input: Path | bytes
+    answer: Path | bytes | None = None
+    """Without one, the reference answers."""
+    name: str | None = None
+
+
+class AddedTest(NamedTuple):
+    test: TestCase
+    answer: bytes | None
+    results: list[SolutionResult]
+
+
+def check_request(problem: Problem, name: str | None, has_answer: bool) -> None:
+    """Raises the UsageErrors that are known before anyone has pasted a test."""
+    if name is not None:
+        store.check_new_name(problem, name.removesuffix(".in"))
+    if problem.has_answers and not has_answer:
+        answers.reference_of(problem, "Give the answer with --output FILE.")
+
+
+def add_test(
+    session: Session, problem: Problem, new: NewTest, options: Options, on_event: Listener
+) -> AddedTest:
+    """Validates the input, answers it if need be, stores it, and judges the solutions on it."""
+    check_request(problem, new.name, new.answer is not None)
+    source = new.input if isinstance(new.input, Path) else None
+    data = _content(problem, new.input)
+    if not (data or source):
+        raise UsageError("the input is empty", "Pipe or paste it, or give --input FILE.")
+    answer = None if new.answer is None else _content(problem, new.answer)
+    draft = TestCase(_name(problem, new), data)
+    with session.engine(on_event, options) as engine:
+        if invalid := engine.call(lambda: InputValidator(engine, problem).validation_error(draft)):
+            raise UsageError(f"invalid input: {invalid}", "Correct it; nothing was added.", source)
+        if answer is None and problem.has_answers:
+            reference = answers.build_reference(engine, problem)
+            answer = engine.call(lambda: answers.answer(reference, draft))
+        if twin := store.same_input(problem, data):
+            engine.warn(f"this input is already a test: {twin}")
+        test = store.add_test(problem, lambda: _name(problem, new), data, answer)
+        jobs = (Job(replace(problem, tests=(test,)), each) for each in problem.solutions)
+        return AddedTest(test, answer, list(judge_all(engine, jobs)))
+
+
+def _content(problem: Problem, part: Path | bytes) -> bytes:
+    if isinstance(part, bytes):
+        return text.as_test_data(part, problem, None)
+    return text.as_test_data(text.read_file(part), problem, part)
+
+
+def _name(problem: Problem, new: NewTest) -> str:
+    if new.name is not None:
+        return new.name.removesuffix(".in")
+    path = new.input
+    is_file = isinstance(path, Path) and path.is_file() and path.parts[:2] != ("/", "dev")
+    if isinstance(path, Path) and is_file and is_test_name(path.stem):
+        return store.free_name(problem, path.stem, always_number=False)
+    return store.free_name(problem, "added")

@@ -1,0 +1,76 @@
+"""Judges many solutions at once, as `run` and `submit` do."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from judge.app.session import Session
+from judge.authoring.generated_tests import refresh
+from judge.engine.engine import Engine
+from judge.engine.judging import judge_all
+from judge.model.events import Listener, Stage
+from judge.model.job import Job, Options
+from judge.model.problem import Problem, Solution
+from judge.model.results import SolutionResult
+
+
+def judge_jobs(
+    session: Session, jobs: Sequence[Job], options: Options, strict: bool, on_event: Listener
+) -> Iterator[SolutionResult]:
+    """Starts on the jobs, and returns their results in order, as they come.
+
+    With `strict`, a solution that cannot be run here is a UsageError, and not SKIP.
+    """
+    engine = session.engine(on_event, options)
+    checks = engine.map(partial(_check_toolchains, engine), jobs if strict else (), len(jobs))
+    problems = {id(job.problem): job.problem for job in jobs}.values()
+    sizes = {id(problem): len(problem.chosen_tests(options.tests)) for problem in problems}
+    for problem in problems:
+        refresh(engine, problem)
+    engine.emit(Stage("judging", sum(sizes[id(job.problem)] for job in jobs), counts_tests=True))
+    running = judge_all(engine, jobs)
+
+    def results() -> Iterator[SolutionResult]:
+        with engine:
+            list(checks)
+            yield from running
+
+    return results()
+
+
+def _check_toolchains(engine: Engine, job: Job) -> None:
+    engine.toolchain(engine.languages.of_solution(job.solution, job.problem))
+    for helper in job.problem.judging_programs:
+        engine.toolchain(engine.languages.of_helper(helper))
+
+
+def stored_jobs(session: Session, problems: Sequence[Problem], language: str | None) -> list[Job]:
+    """Returns a job for each stored solution. `language` applies to those that it can run."""
+    return [
+        Job(problem, _in_language(session, each, language), problem.expectation_of(each.name))
+        for problem in problems
+        for each in problem.solutions
+    ]
+
+
+def _in_language(session: Session, solution: Solution, name: str | None) -> Solution:
+    if not name:
+        return solution
+    chosen, own = session.languages().named(name), session.languages().of_file(solution.name)
+    fits = own and own.kind == chosen.kind and (own == chosen or not chosen.extensions)
+    return solution._replace(language=chosen.id) if fits else solution
+
+
+def keep_solution(session: Session, job: Job, on_event: Listener) -> Path:
+    """Copies a solution into its problem's, as a folder if it needs files from beside it."""
+    from judge.workspace import store
+
+    problem, path = job.problem, job.solution.path
+    assert problem.workspace
+    folder = problem.workspace / "solutions" / problem.id
+    with session.engine(on_event) as engine:
+        files = engine.read(replace(problem, supplied=None), job.solution).files
+    if path.is_dir() or len(files) > 1:
+        return store.keep_solution(folder, job.solution.name if path.is_dir() else path.stem, files)
+    return store.keep_solution(folder, job.solution.name, path.read_bytes())

@@ -1,0 +1,54 @@
+"""Waits until a file that could change a verdict is saved."""
+
+import contextlib
+import os
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+import watchfiles
+
+from judge.app.session import Session
+from judge.model.job import Job
+from judge.model.names import is_clutter
+
+# A log or a report beside the source must not set off a round, which would change it again.
+_NOT_SOURCES = ("", ".txt", ".out", ".json", ".xml", ".html", ".md")
+
+
+class Watcher:
+    """Notes the state of the jobs' files when it is made, apart from the `ignored`."""
+
+    def __init__(self, session: Session, jobs: Sequence[Job], ignored: Collection[Path]) -> None:
+        self._solutions = [job.solution.path for job in jobs]
+        self._ignored = {path.absolute() for path in ignored}
+        self._folders = {session.root or session.folder: False}
+        """Each with whether its subfolders matter too."""
+        for job in jobs:
+            # The folder and not the file, which editors replace; headers lie there too.
+            self._folders.setdefault(job.solution.path.absolute().parent, False)
+            deep = (job.solution.path, *job.problem.private, *session.languages().includes)
+            self._folders |= {path.absolute(): True for path in deep if path.is_dir()}
+        self._before = self._snapshot()
+
+    def wait_for_change(self) -> None:
+        existing = filter(Path.exists, self._folders)
+        # This yields when something may have changed, and once a second in any case.
+        for _ in watchfiles.watch(
+            *existing, recursive=False, step=30, rust_timeout=1000, yield_on_timeout=True
+        ):
+            if self._snapshot() != self._before:
+                return
+
+    def _snapshot(self) -> dict[Path, object]:
+        paths = [path for path in self._solutions if not path.is_dir()]
+        for top, deep in self._folders.items():
+            for folder, subfolders, names in os.walk(top):
+                kept = [name for name in subfolders if not is_clutter(name) and name != "generated"]
+                subfolders[:] = kept if deep else []
+                files = (Path(folder, name) for name in names if not is_clutter(name))
+                paths += (p for p in files if p.suffix not in (".log", *_NOT_SOURCES * (not deep)))
+        states: dict[Path, object] = {}
+        for path in set(paths) - self._ignored:
+            with contextlib.suppress(OSError):
+                states[path] = path.stat().st_mtime_ns, path.stat().st_size
+        return states

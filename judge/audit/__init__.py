@@ -1,0 +1,1 @@
+"""Finds what a problem's tests, limits and checker miss."""

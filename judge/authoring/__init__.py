@@ -1,0 +1,1 @@
+"""Makes and checks tests: generators, validators and the reference's answers."""

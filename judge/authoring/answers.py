@@ -1,0 +1,57 @@
+"""Gets a test's answer from the reference solution."""
+
+from judge.engine.engine import Engine
+from judge.engine.hints import thread_failure
+from judge.engine.runner import Runner
+from judge.languages.sources import CompileError
+from judge.model.errors import JudgeError, UsageError
+from judge.model.problem import Problem, Solution, TestCase
+from judge.model.verdict import Verdict
+from judge.workspace import text
+
+
+class ReferenceFailedError(UsageError):
+    """The reference gives no answer."""
+
+    verdict = Verdict.CE
+
+
+def reference_of(problem: Problem, fix: str = "") -> Solution:
+    """Returns the reference. If there is none, it raises UsageError with this `fix`."""
+    if problem.reference is None:
+        place = f"solutions/{problem.id}/reference.py"
+        fix = fix or f"Add {place}, or name a solution under 'reference:'."
+        raise UsageError(f"{problem.id} has no reference solution", fix)
+    return problem.reference
+
+
+def build_reference(engine: Engine, problem: Problem, fix: str = "") -> Runner:
+    """Builds the reference. Raises UsageError if it is missing or does not compile."""
+    reference = reference_of(problem, fix)
+    try:
+        return Runner(engine, problem, engine.call(lambda: engine.build(problem, reference)))
+    except CompileError as error:
+        message = f"the reference does not compile:\n{error}"
+        raise ReferenceFailedError(message, path=reference.path) from None
+
+
+def answer(reference: Runner, test: TestCase) -> bytes:
+    """Returns the reference's output. Raises ReferenceFailedError."""
+    problem, program = reference.task(test).problem, reference.program
+    with reference.execute(test) as run:
+        if run.result and run.result.verdict is Verdict.JE:
+            raise JudgeError(run.result.message)
+        failure = run.result or thread_failure(program, run.outcome)
+        if failure and failure.verdict is not Verdict.AC:
+            error = ReferenceFailedError(
+                f"the reference {program.names[1]} fails on {test.name or 'this input'}: "
+                f"{failure.verdict}, {failure.message}\n{program.said(run.outcome, 600)}".strip(),
+                "Correct the input, or the reference.",
+            )
+            error.verdict = failure.verdict
+            raise error
+        output = run.output.read()
+    if problem.comparison.mode == "exact" and not problem.raw and text.clean(output) != output:
+        message = "the reference prints CRLF or a byte-order mark, which a stored answer loses"
+        raise UsageError(message, "Set 'raw: true' in the spec.", problem.spec_path)
+    return output

@@ -1,0 +1,138 @@
+"""Judges one solution on all the tests of a problem."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from judge.engine import hints
+from judge.engine.engine import Engine
+from judge.engine.runner import Runner
+from judge.engine.scoring import Cutoff, Groups, final_verdict, score_subtasks
+from judge.languages.language import UnknownLanguageError
+from judge.languages.sources import CompileError, Sources
+from judge.model.errors import JudgeError, ToolchainMissingError
+from judge.model.events import TestJudged
+from judge.model.job import Job
+from judge.model.problem import TestCase
+from judge.model.results import Evidence, SolutionResult, TestResult
+from judge.model.verdict import Verdict
+
+
+def judge_all(engine: Engine, jobs: Iterable[Job]) -> Iterator[SolutionResult]:
+    """Starts judging on the workers, and returns the results in the order of the jobs."""
+    return engine.map(partial(judge_job, engine), jobs)
+
+
+def judge_job(engine: Engine, job: Job, sources: Sources | None = None) -> SolutionResult:
+    """Judges a solution, whose `sources` may have been read already.
+
+    One that cannot be run on this machine is SKIP.
+    """
+    problem = job.problem
+    tests = problem.chosen_tests(engine.options.tests)
+    result = SolutionResult(
+        problem.id,
+        job.solution.name,
+        "",
+        Verdict.SKIP,
+        max_score=problem.max_score,
+        expected=str(job.expectation),
+    )
+    try:
+        language = engine.languages.of_solution(job.solution, problem)
+        limit = problem.limits_for(language.id).time_s
+        result = replace(result, language=language.id, time_limit_s=limit)
+        sources = sources or engine.read(problem, job.solution)
+        program = engine.build(problem, job.solution, engine.options.sanitize, sources)
+        for helper in problem.judging_programs:
+            engine.build_helper(problem, helper)
+    except (UnknownLanguageError, ToolchainMissingError) as error:
+        return replace(result, message=f"{error.problem}. {error.fix}", ok=True)
+    except CompileError as error:
+        result = replace(result, verdict=Verdict.CE, message=str(error))
+    except JudgeError as error:
+        result = replace(result, verdict=Verdict.JE, message=str(error))
+    else:
+        result = _with_tests(result, job, Runner(engine, problem, program), tests)
+    if sources and result.verdict.failed:
+        failure = result.first_failure
+        files = hints.about_named_files(problem, sources, failure) if failure else ""
+        lines = (result.message, files, *hints.about_encodings(sources))
+        result = replace(result, message="\n".join(filter(None, lines)))
+    incomplete = len(tests) < len(problem.tests) or (
+        engine.options.fail_fast
+        and result.verdict.failed
+        and bool(job.expectation.score or job.expectation.rules)
+    )
+    return replace(result, ok=job.expectation.met_by(result, incomplete))
+
+
+def _with_tests(
+    result: SolutionResult, job: Job, runner: Runner, tests: list[TestCase]
+) -> SolutionResult:
+    groups = Groups(job.problem, tests)
+    results = _run_tests(job, runner, tests, groups)
+    subtasks = score_subtasks(groups, results)
+    verdict = final_verdict(results, subtasks)
+    deciding = next(index for index, each in enumerate(results) if each.verdict is verdict)
+    if job.explain and verdict.failed:
+        results[deciding] = _explained(job, runner, tests[deciding], results[deciding])
+    return replace(
+        result,
+        verdict=verdict,
+        score=round(sum(subtask.score for subtask in subtasks), 9),
+        message=results[deciding].message if verdict is Verdict.JE else "",
+        tests=tuple(results),
+        subtasks=subtasks if job.problem.subtasks else (),
+    )
+
+
+def _run_tests(job: Job, runner: Runner, tests: list[TestCase], groups: Groups) -> list[TestResult]:
+    engine = runner.engine
+    # A verdict that must show on some test may show only after a TLE.
+    run_all = engine.options.run_all or any(
+        rule.required and (Verdict.TLE not in rule.required or rule.tests != ("*",))
+        for rule in job.expectation.rules
+    )
+    racing, final = (Cutoff(groups, run_all, engine.options.fail_fast) for _ in range(2))
+    finished: dict[int, TestResult] = {}
+
+    def run(index: int) -> None:
+        if racing.skips(index):
+            result = TestResult(tests[index].name, Verdict.SKIP)
+        else:
+            result = finished[index] = runner.judge(tests[index])
+            racing.note(index, result)
+        engine.emit(TestJudged(job.solution.name, result))
+
+    first = set(job.first)
+    engine.share(run, sorted(range(len(tests)), key=lambda i: tests[i].name not in first))
+    results = []
+    for index, test in enumerate(tests):
+        results.append(
+            TestResult(test.name, Verdict.SKIP) if final.skips(index) else finished[index]
+        )
+        final.note(index, results[-1])
+    return results
+
+
+def _explained(job: Job, runner: Runner, test: TestCase, result: TestResult) -> TestResult:
+    """Runs a failed test again in a way that says more. The verdict stays as it is."""
+    engine, problem, program = runner
+    evidence = result.evidence or Evidence()
+    if runner.task(test).has_dialogue:
+        again = runner.judge(test, record=True)
+        dialogue = again.evidence.dialogue if again.evidence else ()
+        if again.verdict is not result.verdict:
+            dialogue = (f"(run again to record this, it got {again.verdict})", *dialogue)
+        evidence = evidence._replace(dialogue=dialogue)
+    if result.verdict is Verdict.RE and program.language.sanitize_flags and not evidence.crash:
+        try:
+            sanitized = engine.build(problem, job.solution, sanitize=True)
+        except (CompileError, JudgeError):  # this compiler has no sanitizers
+            return replace(result, evidence=evidence)
+        again = Runner(engine, problem, sanitized).judge(test)
+        if again.evidence and again.evidence.crash:
+            evidence = evidence._replace(crash=again.evidence.crash)
+            result = replace(result, message=f"{result.message}; {evidence.crash}")
+    return replace(result, evidence=evidence)

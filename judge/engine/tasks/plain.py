@@ -1,0 +1,41 @@
+"""The usual kind of task: the solution reads an input and writes an output."""
+
+import io
+import os
+from typing import BinaryIO
+
+from judge.checking.protocols import CheckResult
+from judge.engine.tasks.task import Execution, Task
+from judge.model.problem import TestCase
+from judge.model.units import format_bytes
+from judge.model.verdict import Verdict
+from judge.sandbox.command import Command, Outcome
+from judge.workspace.text import open_test_file
+
+
+class PlainTask(Task):
+    def run(self, test: TestCase, careful: bool, record: bool) -> Execution:
+        with open_test_file(test.input, self.problem) as data:
+            outcome = self.engine.sandbox.run(self.command_for(data, careful), alone=careful)
+        result, output = self.failure(outcome), self.output_of(outcome)
+        name, most = self.problem.output_file, self.limits.output_bytes
+        if output is None:
+            missing = CheckResult(Verdict.WA, f"did not write the file {name}")
+            return Execution(outcome, io.BytesIO(), result or missing)
+        if name and os.fstat(output.fileno()).st_size > most:
+            result = CheckResult(Verdict.OLE, f"wrote more than {format_bytes(most)}")
+        return Execution(outcome, output, result)
+
+    def command_for(self, data: BinaryIO, careful: bool = False) -> Command:
+        """Returns the command that gives the solution this input, on stdin or as a named file."""
+        problem, command = self.problem, self.command(careful)
+        if problem.output_file:
+            command = command._replace(collect=(problem.output_file,))
+        if problem.input_file:
+            return command._replace(files={**command.files, problem.input_file: data})
+        return command._replace(stdin=data)
+
+    def output_of(self, outcome: Outcome) -> BinaryIO | None:
+        """Returns the solution's output, or None if it did not write the named file."""
+        name = self.problem.output_file
+        return outcome.files.get(name) if name else outcome.stdout

@@ -1,0 +1,1 @@
+"""The input format: parses it, and validates, generates and shrinks inputs. It runs no program."""

@@ -1,1 +1,0 @@
-"""The input format: one declaration that validates, generates and shrinks."""

@@ -1,0 +1,32 @@
+"""What to judge, and how."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from judge.model.expectation import Expectation
+from judge.model.problem import Problem, Solution
+
+
+class Job(NamedTuple):
+    """A solution to judge on a problem, and what it should get."""
+
+    problem: Problem
+    solution: Solution
+    expectation: Expectation = Expectation()
+    first: Sequence[str] = ()
+    """The tests to run before the others."""
+    explain: bool = False
+    """Whether to spend more runs on saying why the first failure failed."""
+
+
+class Options(NamedTuple):
+    """The choices that change how solutions are judged."""
+
+    cold: bool = False
+    """Whether every Python run gets a new interpreter."""
+    sanitize: bool = False
+    run_all: bool = False
+    """Whether the tests after a TLE run too."""
+    fail_fast: bool = False
+    tests: tuple[str, ...] = ()
+    """The globs that choose the tests to run; none means all."""

@@ -1,0 +1,147 @@
+"""One place to run programs, one at a time: a folder and its launchers."""
+
+import contextlib
+import os
+from concurrent.futures import CancelledError
+from pathlib import Path
+
+from judge.sandbox.command import SCRATCH_BYTES, Command, Outcome
+from judge.sandbox.linux import landlock, runtime
+from judge.sandbox.linux.connection import (
+    Connection,
+    Interpreter,
+    LauncherError,
+    stack_within_reach,
+)
+from judge.sandbox.linux.launcher import folders
+from judge.sandbox.linux.mechanisms import Mechanisms
+from judge.sandbox.linux.run import Run
+from judge.sandbox.linux.scratch import Scratch
+from judge.sandbox.linux.scripts import ScriptPlaces
+from judge.sandbox.linux.streams import nameless_file, private_copy
+from judge.sandbox.ulimits import Machine
+
+_MOST_LAUNCHERS = 8
+
+
+class Box:
+    def __init__(self, cache: Path, runtime_folder: Path, mechanisms: Mechanisms) -> None:
+        self._cache = cache
+        self._runtime = runtime_folder
+        self._mechanisms = mechanisms
+        self._machine = Machine(can_move_files=not 0 < mechanisms.landlock < landlock.RENAMING)
+        parent = os.environ.get("TMPDIR", "")
+        parent = os.path.realpath(parent if os.access(parent, os.W_OK) else "/tmp")
+        self._folder = f"{parent}/judge-{os.urandom(8).hex()}"
+        os.mkdir(self._folder, 0o700)
+        self.scratch = Scratch(f"{self._folder}/scratch")
+        self._scripts = ScriptPlaces(self._folder, protected=bool(mechanisms.landlock))
+        self._launchers: dict[Interpreter | None, Connection] = {}
+        self._never_warm: set[Interpreter] = set()
+        self._rulesets = landlock.Rulesets(mechanisms.landlock)
+        self._cancelled = False
+
+    def run(self, command: Command) -> Outcome:
+        """Standard output is a file: Node, for one, drops what a full pipe does not take."""
+        with contextlib.ExitStack() as stack:
+            stdin = private_copy(command.stdin)
+            stack.callback(os.close, stdin)
+            stdout = nameless_file("output")
+            stack.callback(os.close, stdout)
+            run = stack.enter_context(contextlib.closing(self.prepare(command, piped=False)))
+            run.start(stdin, stdout)
+            return run.gather(stdout)
+
+    def prepare(self, command: Command, piped: bool, persistent: bool = False) -> Run:
+        argv, readable = command.argv, command.readable
+        env = (*command.env, ("HOME", self.scratch.path), ("TMPDIR", self.scratch.path))
+        launcher = None
+        arguments: tuple[str, ...] = ()
+        if command.script:
+            folder, place = command.script
+            copy = self._scripts.place(folder)
+            readable += (copy,)
+            main = copy + argv[place].removeprefix(str(folder))
+            start, arguments = (*argv[:place], main), argv[place + 1 :]
+            argv = start + arguments
+            if command.warm:
+                stack = command.caps.stack_bytes
+                launcher = self._warm_launcher(Interpreter(start, env, stack, piped))
+        writable = (self.scratch.path, *([str(command.workdir)] if command.workdir else []))
+        request = {
+            "warm": launcher is not None,
+            "persistent": persistent,
+            "argv": argv,
+            "arguments": arguments,
+            "env": {} if launcher else dict(env),
+            "cwd": writable[-1],
+            "writable": writable,
+            "cpu_s": command.caps.cpu_s,
+            "idle_s": command.caps.idle_s,
+            "memory": command.caps.memory_bytes,
+            "output": command.caps.output_bytes,
+            "stack": stack_within_reach(command.caps.stack_bytes),
+            "space": SCRATCH_BYTES + self.scratch.put(command.files),
+        }
+        rulesets = []
+        if self._mechanisms.landlock:
+            generation = self.scratch.generation, self._scripts.generation
+            rulesets.append(self._rulesets.get(readable, writable, generation))
+        launcher = launcher or self._launcher(None)
+        return Run(command, request, launcher, rulesets, self.scratch, self._machine)
+
+    def _warm_launcher(self, interpreter: Interpreter) -> Connection | None:
+        """None where this Python cannot host one, say for lack of ctypes."""
+        if interpreter in self._never_warm:
+            return None
+        try:
+            return self._launcher(interpreter)
+        except LauncherError:
+            self._never_warm.add(interpreter)
+            return None
+
+    def _launcher(self, kind: Interpreter | None) -> Connection:
+        launcher = self._launchers.pop(kind, None)
+        if launcher is None:
+            if len(self._launchers) >= _MOST_LAUNCHERS:
+                self._launchers.pop(next(iter(self._launchers))).close(keep_folder=True)
+            try:
+                launcher = self._connect(kind)
+            except LauncherError:
+                runtime.install(self._cache, afresh=True)
+                launcher = self._connect(kind)
+        self._launchers[kind] = launcher  # the most recently used comes last
+        if self._cancelled:
+            raise CancelledError
+        return launcher
+
+    def _connect(self, kind: Interpreter | None) -> Connection:
+        # If the launcher's hook never ran, Python would run the script unconfined. So the script
+        # is out of the way until the launcher has answered.
+        script = kind.argv[-1] if kind else ""
+        if script:
+            os.rename(script, f"{script}.aside")
+        try:
+            launcher = Connection(self._runtime, self._folder, self._mechanisms, kind)
+            try:
+                launcher.greet()
+            except BaseException:
+                launcher.close()
+                raise
+            return launcher
+        finally:
+            if script:
+                os.rename(f"{script}.aside", script)
+
+    def cancel(self) -> None:
+        """Ends whatever runs here. Safe from any thread."""
+        self._cancelled = True
+        for launcher in list(self._launchers.values()):
+            launcher.hang_up()
+
+    def close(self) -> None:
+        self.cancel()
+        while self._launchers:
+            self._launchers.popitem()[1].close()
+        self._rulesets.close()
+        folders.remove(self._folder)

@@ -1,0 +1,99 @@
+"""The judge's end of one interpreter that runs a Python program again and again."""
+
+import _socket
+import contextlib
+import io
+import select
+import struct
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from judge.sandbox.command import Command, Outcome
+from judge.sandbox.linux.box import Box
+from judge.sandbox.linux.launcher import wire
+from judge.sandbox.linux.launcher.persistent import HOLD_BACK_S
+
+MOST_INPUT = 1 << 16  # beside more than this, the start of a program hardly counts
+MOST_OUTPUT = 1 << 20
+# A run that takes longer saves too little. The first also has the program's imports to do.
+_TIMEOUT_S, _FIRST_TIMEOUT_S = 0.1, 0.5
+_LIFETIME_S = 1e6
+
+
+def request_for(command: Command) -> dict[str, Any] | None:
+    """None unless it is a Python program that may start warm, with little to read."""
+    streams = [command.stdin or io.BytesIO(), *command.files.values()]
+    contents = [stream.getvalue() for stream in streams if isinstance(stream, io.BytesIO)]
+    small = len(contents) == len(streams) and sum(map(len, contents)) <= MOST_INPUT
+    if command.workdir or not (command.script and command.warm and small):
+        return None
+    return {
+        "arguments": command.argv[command.script[1] + 1 :],
+        "stdin": contents[0],
+        "files": dict(zip(command.files, contents[1:], strict=True)),
+        "collect": command.collect,
+    }
+
+
+class PersistentInterpreter:
+    """Time and memory must stay far below the caps, as neither is measured as in a real run."""
+
+    def __init__(self, box: Box, command: Command) -> None:
+        """Takes the box over."""
+        self.successes = 0
+        self.lost = False
+        """Whether it has ended, or has been too slow, too large or too wordy to be of use."""
+        self._caps = command.caps
+        self._received = b""
+        self._timeout_s = _FIRST_TIMEOUT_S
+        with contextlib.ExitStack() as stack:
+            stack.callback(box.close)
+            self._channel, theirs = _socket.socketpair()
+            stack.callback(self._channel.close)
+            with contextlib.closing(theirs):
+                caps = command.caps._replace(cpu_s=_LIFETIME_S, idle_s=_LIFETIME_S)
+                run = box.prepare(command._replace(caps=caps), piped=False, persistent=True)
+                stack.callback(run.close)
+                if run.warm:  # otherwise the first request finds nobody there
+                    run.start(theirs.fileno(), theirs.fileno())
+            self.close = stack.pop_all().close
+        self._channel.settimeout(_FIRST_TIMEOUT_S)
+        self._events = select.poll()
+        self._events.register(self._channel, select.POLLIN)
+
+    def run(self, requests: Sequence[dict[str, Any]]) -> Iterator[Outcome | None]:
+        """None for each run that failed. Ends early if the interpreter is lost."""
+        try:
+            wire.send(self._channel, (requests, self._caps.cpu_s / 3, self._caps.memory_bytes // 2))
+            for request in requests:
+                yield self._reply(request["collect"])
+        except OSError:
+            self.lost = True
+
+    def _reply(self, names: tuple[str, ...]) -> Outcome | None:
+        deadline = time.monotonic() + HOLD_BACK_S + self._timeout_s
+        self._timeout_s = _TIMEOUT_S
+        layout = f"={2 + len(names)}q"
+        sizes = struct.unpack(layout, self._take(struct.calcsize(layout), deadline))
+        if max(sizes) > min(MOST_OUTPUT, self._caps.output_bytes):
+            raise ConnectionAbortedError
+        stdout, stderr, *parts = (
+            None if size < 0 else io.BytesIO(self._take(size, deadline)) for size in sizes
+        )
+        if stdout is None or stderr is None:
+            return None
+        self.successes += 1
+        files = {name: part for name, part in zip(names, parts, strict=True) if part}
+        return Outcome(0, None, 0.0, 0.0, 0, stdout, stderr.read(), files)
+
+    def _take(self, size: int, deadline: float) -> bytes:
+        while len(self._received) < size:
+            left_ms = max(deadline - time.monotonic(), 0) * 1000
+            if not self._events.poll(left_ms):
+                raise TimeoutError
+            if not (more := self._channel.recv(1 << 16)):
+                raise ConnectionResetError
+            self._received += more
+        data, self._received = self._received[:size], self._received[size:]
+        return data

@@ -1,0 +1,34 @@
+"""The copy of the launcher's code that launchers run.
+
+It lies in the cache so that no path of the judge, which may be inside a workspace, shows in a
+program's memory or environment, and so that every Python can keep its bytecode there.
+"""
+
+import os
+import zlib
+from pathlib import Path
+
+from judge.files import write_file
+from judge.sandbox.linux.launcher import folders
+
+_SOURCE = Path(__file__).parent / "launcher"
+
+
+def install(cache: Path, afresh: bool = False) -> Path:
+    """The folder to put on a launcher's path."""
+    files = {
+        "sitecustomize.py" if name == "startup.py" else f"judge_launcher/{name}": (
+            _SOURCE / name
+        ).read_bytes()
+        for name in sorted(os.listdir(_SOURCE))
+        if name.endswith(".py")
+    }
+    folder = cache / f"launcher-{zlib.crc32(b''.join(files.values())):08x}"
+    if afresh:
+        for bytecode in (folder / "__pycache__", folder / "judge_launcher" / "__pycache__"):
+            folders.remove(str(bytecode))
+    for name, content in files.items():
+        path = folder / name
+        if not path.is_file() or path.read_bytes() != content:
+            write_file(path, content)
+    return folder

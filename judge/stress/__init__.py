@@ -1,0 +1,1 @@
+"""Finds an input on which a solution fails, and shrinks it."""

@@ -1,0 +1,45 @@
+"""Makes a problem from Python values, with no files."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from judge.model.errors import UsageError
+from judge.model.problem import NOWHERE, Problem, TestCase
+from judge.workspace import text
+from judge.workspace.nodes import Node
+from judge.workspace.spec import read_spec
+from judge.workspace.workspace import require_tests_in_subtasks
+
+Pair = tuple[str | bytes, str | bytes | None]
+
+
+def problem_from(
+    tests: Iterable[Pair] | Mapping[str, Pair],
+    spec: Mapping[str, object],
+    languages: Collection[str],
+) -> Problem:
+    """Reads `spec` as `problem.yaml` is read. Its paths start from the current folder."""
+    for key in spec.keys() & {"reference", "expect", "generate"}:
+        raise UsageError(f"'{key}' needs a workspace", "Leave it out, or use load_problem.")
+    root = Node.of(spec)
+    problem = read_spec(root, Problem("problem", NOWHERE), Path.cwd(), languages)
+    named = tests.items() if isinstance(tests, Mapping) else enumerate(tests, 1)
+    cases = tuple(_test(problem, str(name), pair) for name, pair in named)
+    if not cases:
+        raise UsageError("there are no tests", "Give at least one pair of input and answer.")
+    require_tests_in_subtasks(problem, cases, root)
+    return replace(problem, tests=cases)
+
+
+def _test(problem: Problem, name: str, pair: object) -> TestCase:
+    def content(part: str | bytes) -> bytes:
+        data = part.encode(errors="surrogatepass") if isinstance(part, str) else part
+        return text.as_test_data(data, problem, None)
+
+    match pair:
+        case (str() | bytes() as data, str() | bytes() as answer):
+            return TestCase(name, content(data), content(answer))
+        case (str() | bytes() as data, None) if problem.judging_programs:
+            return TestCase(name, content(data))
+    raise UsageError(f"test {name} is not a pair of texts", 'Write it as ("1 2\\n", "3\\n").')

@@ -1,0 +1,174 @@
+"""A Kattis package must be judged as it is at home. Every package here is made up."""
+
+import pytest
+
+from tests.exchange.packages import (
+    BASE,
+    MODERN,
+    SMALL_ONLY,
+    cases,
+    imported,
+    outcomes,
+    without_tests,
+)
+from tests.support import SUM, need
+
+DRAFT = "problem_format_version: 2023-07-draft\ntype: scoring\n"
+ROOMY = {**BASE, ".timelimit": "5"}
+SCORER = """#!/bin/sh
+read given; read wanted < $2
+[ "$given" = "$wanted" ] && echo $4 > $3/score.txt && exit 42
+[ "$given" = half ] && echo $(($4 / 2)) > $3/score.txt && exit 42
+exit 43"""
+HALF_ON_ONE = "a, b = map(int, input().split()); print('half' if a == 1 else a + b)"
+
+
+def groups(**settings):
+    """Each holds one test, whose first number is the group's own."""
+    files = {}
+    for number, (name, text) in enumerate(settings.items(), 1):
+        folder = f"data/secret/{name.replace('_', '/')}"
+        files |= {f"{folder}/testdata.yaml": text, **cases(folder, number)}
+    return files
+
+
+def failing_on(number):
+    return f"a, b = map(int, input().split()); print(a + b + (a == {number}))"
+
+
+def test_each_submission_runs_in_its_language(ws):
+    need("pypy3")
+    files = {
+        "problem.yaml": MODERN,
+        "submissions/accepted/a.py": f"import __pypy__\n{SUM}",
+        "submissions/accepted/b.txt": SUM,
+        "submissions/accepted/c.py": SUM,
+        "submissions/accepted/d.py": "print 3",
+        "submissions/accepted/e/start.py": "import lib.work",
+        "submissions/accepted/e/lib/work.py": SUM,
+        "submissions/submissions.yaml": """
+            accepted/b.txt: {language: python3}
+            accepted/c.py: {language: python3numpy}
+            accepted/d.py: {language: python2}
+            accepted/e: {entrypoint: start.py}""",
+    }
+    ws.files("pack", {**ROOMY, **files})
+    assert "accepted/d.py was left out" in "".join(ws.json("import", "pack")["notes"])
+    languages = {r["solution"]: r["language"] for r in ws.json("run", code=0)["results"]}
+    assert languages == {"a.py": "pypy", "b.txt": "pypy", "c.py": "python", "e": "pypy"}
+    assert ws.submit(SUM, problem="pack")["language"] == "pypy"
+
+
+def test_a_missing_pypy_is_named(ws):
+    ws.write("judge.yaml", "languages: {pypy: {program: no-such-pypy}}")
+    ws.files("pack", ROOMY)
+    assert "PyPy, which is missing" in "".join(ws.json("import", "pack")["notes"])
+    assert [(r["language"], r["verdict"]) for r in ws.json("run")["results"]] == [("python", "AC")]
+
+
+@pytest.mark.parametrize(
+    ("secret", "a", "b"),
+    [
+        ("on_reject: continue", "accept_score: 30", "range: 0 70"),
+        ("on_reject: continue", "", ""),  # each inherits a range that is the whole problem's
+        ("on_reject: break", "accept_score: 30", "accept_score: 70"),
+    ],
+)
+def test_a_legacy_validator_that_gives_scores(ws, secret, a, b):
+    files = {
+        "problem.yaml": "type: scoring\nvalidation: custom score",
+        "output_validators/v/run": SCORER,
+        "data/testdata.yaml": "on_reject: continue\nrange: 0 100\ngrader_flags: ignore_sample",
+        "data/sample/testdata.yaml": "output_validator_flags: 40",
+        "data/secret/testdata.yaml": secret,
+        **groups(a=f"output_validator_flags: 30\n{a}", b=f"output_validator_flags: 70\n{b}"),
+        "submissions/partially_accepted/half.py": HALF_ON_ONE,
+    }
+    imported(ws, {**without_tests(ROOMY), **files})
+    assert outcomes(ws) == {"a.py": "AC 100/100", "half.py": "PA 85/100"}
+
+
+def test_a_sample_is_not_ignored_if_judging_stops_there(ws):
+    files = {
+        "problem.yaml": "type: scoring\ngrading: {accept_score: 7}",
+        "data/testdata.yaml": "grader_flags: ignore_sample",
+        "submissions/wrong_answer/w.py": "print(22)",
+    }
+    imported(ws, {**ROOMY, **files})
+    assert outcomes(ws) == {"a.py": "AC 7/7", "w.py": "WA 0/7"}
+
+
+@pytest.mark.parametrize(
+    ("settings", "score"),
+    [
+        ({"a": "accept_score: 3", "b": "accept_score: 7", "c": "range: 0 1"}, "3/11"),
+        (
+            {
+                "a": "scoring: {score: 10}",
+                "b": "scoring: {score: 20}",
+                "c": "scoring: {score: 70, require-pass: secret/b}",
+            },
+            "10/100",
+        ),
+        ({"a": "scoring: {score: 10}", "b": "", "c": ""}, "55/100"),
+        ({"a": "scoring: {score: 60}", "b": "", "c": "require-pass: [secret/b/2]"}, "60/100"),
+        ({"a": "", "b": "scoring: {aggregation: sum}", "b_c": ""}, "75/100"),
+    ],
+)
+def test_the_groups_of_a_draft(ws, settings, score):
+    files = {
+        "problem.yaml": DRAFT + "limits: {time_limit: 5}",
+        "submissions/rejected/w.py": failing_on(2),
+    }
+    imported(ws, {**files, **groups(**settings)})
+    assert outcomes(ws) == {"w.py": f"WA {score}"}
+
+
+def test_programs_find_their_files(ws):
+    validator = "#!/bin/sh\nread x; read y < $2; [ $x = $y ] && exit $(cat code.txt); exit 43"
+    files = {
+        "problem.yaml": "validation: custom\nlimits: {validation_time: 90}",
+        "output_validators/v/build": "#!/bin/sh\ncp source made",
+        "output_validators/v/source": validator,
+        "output_validators/v/code.txt": "42",
+        "input_validators/i/i.py": "exit(42 + (input() == open('banned.txt').read()))",
+        "input_validators/i/banned.txt": "0 0",
+        "include/python3/main.py": "import solution; print(solution.f(open('sign.txt').read()))",
+        "include/python3/sign.txt": "+",
+        "submissions/accepted/a.py": "def f(sign): return eval(input().replace(' ', sign))",
+        "submissions/wrong_answer/two/solution.py": "from other import f",
+        "submissions/wrong_answer/two/other.py": "def f(sign): return 3",
+    }
+    (ws.files("pack", {**ROOMY, **files}) / "output_validators/v/run").symlink_to("made")
+    assert imported(ws, {})["checker"]["time_limit"] == "90s"
+    assert ws.verdicts(code=0) == {"a.py": "AC", "two": "WA"}
+    assert "invalid input" in ws.refusal("add-test", "pack", stdin="0 0\n")
+    ws.judge("add-test", "pack", stdin="0 1\n")
+
+
+def test_a_map_of_flags_picks_its_validator(ws):
+    files = {
+        "problem.yaml": "validation: custom",
+        "output_validators/spare.py": "exit(42)",
+        "output_validators/least.py": "import sys; exit(42 + (int(input()) < int(sys.argv[4])))",
+        "data/sample/testdata.yaml": "output_validator_flags: {name: least, flags: 3}",
+        "data/secret/testdata.yaml": "output_validator_flags: {least.py: 22}",
+        "submissions/wrong_answer/w.py": SMALL_ONLY,
+    }
+    imported(ws, {**ROOMY, **files})
+    assert ws.verdicts(code=0) == {"a.py": "AC", "w.py": "WA"}
+
+
+def test_what_is_left_out_is_named(ws):
+    files = {
+        "problem.yaml": "author: Nobody\nlimits: {code: 1}",
+        "attachments/tool.py": "",
+        "data/invalid_input/1.in": "",
+        "data/secret/testdata.yaml": "acept_score: 1",
+        "include/cobol/a.cob": "",
+        "submissions/loose.py": "",
+    }
+    ws.files("pack", {**ROOMY, **files})
+    notes = "\n".join(ws.json("import", "pack")["notes"])
+    for word in ("author", "code", "attachments", "invalid_input", "acept", "cobol", "loose.py"):
+        assert word in notes
