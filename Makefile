@@ -19,7 +19,7 @@ PATHS := path() { case $$1 in "~"|"~/"*) printf %s "$$HOME$${1\#?}";; *) printf 
 MOVED := $(shell here="$$(pwd -P)/$(BIN)/python"; [ ! -f $(VENV)/pyvenv.cfg ] || { [ -x "$$here" ] \
 	&& grep -qsF -e "!$$here" -e "' $$here" -e "\"$$here" $(BIN)/judge; } || echo moved)
 
-.PHONY: judge submit add-test setup test lint bench moved
+.PHONY: judge submit add-test setup test test-all lint bench moved
 
 judge: setup
 	@$(PATHS) $(BIN)/judge run $${JUDGE_P:+-- "$$(path "$$JUDGE_P")"}
@@ -36,8 +36,12 @@ add-test: setup
 
 setup: $(VENV)/.installed
 
-test: $(VENV)/.installed-dev
-	$(BIN)/pytest -n 2
+# Many tests wait for a limit to pass, so there are more workers than two cores.
+test: $(VENV)/.installed-test
+	$(BIN)/pytest -n 3 -m "not slow"
+
+test-all: test $(VENV)/.installed-dev
+	$(BIN)/pytest -n 2 -m slow
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
@@ -54,7 +58,7 @@ $(VENV)/.installed: pyproject.toml $(MOVED)
 	@$(PIP) --editable . >&2
 	@touch $@
 
-$(VENV)/.installed-dev: $(VENV)/.installed requirements-dev.txt
-	@echo "Installing the development tools ..." >&2
-	@$(PIP) --requirement requirements-dev.txt >&2
+$(VENV)/.installed-%: $(VENV)/.installed requirements-%.txt requirements-test.txt
+	@echo "Installing requirements-$*.txt ..." >&2
+	@$(PIP) --requirement requirements-$*.txt >&2
 	@touch $@

@@ -19,8 +19,9 @@ def draft_beside(path: Path) -> Path:
 def write_file(path: Path, content: bytes | Iterable[bytes]) -> None:
     """Creates or replaces a file all at once. A link to it, and its mode, stay as they are."""
     chunks = [content] if isinstance(content, bytes) else content
-    if path.exists() and not path.is_file():  # such as /dev/stdout, which cannot be replaced
-        with path.open("wb") as file:
+    is_stream = str(path).startswith(("/dev/std", "/dev/fd/", "/proc/self/fd/"))
+    if is_stream or (path.exists() and not path.is_file()):  # these cannot be replaced
+        with path.open("ab") as file:
             file.writelines(chunks)
         return
     target = Path(os.path.realpath(path)) if path.is_symlink() else path

@@ -1,7 +1,12 @@
 import re
+from dataclasses import replace
 
 import pytest
 
+import judge
+from judge.app.stress import StressRequest, stress
+from judge.model.events import ignore
+from judge.model.job import Options
 from tests.support import ROOT, Workspace
 
 SECOND_METHODS = {
@@ -26,14 +31,15 @@ def test_every_solution_gets_its_expected_verdict(bundled, problem):
 
 
 @pytest.mark.parametrize("problem", SECOND_METHODS)
-def test_two_methods_agree_on_random_inputs(ws, problem):
-    ws.copy_bundled(*SECOND_METHODS)
-    if problem == "board-link-large":  # the second method is too slow for these
-        spec = ws.root / "problems" / problem / "problem.yaml"
-        spec.write_text(re.sub(r"(?m)^(generate|subtasks):\n(  .*\n)+", "", spec.read_text()))
-    second = f"solutions/{problem}/{SECOND_METHODS[problem]}"
-    report = ws.json("stress", problem, second, "--seed", "1", "--seconds", "1.5", code=0)
-    assert report["distinct"] > 1
+def test_two_methods_agree_on_random_inputs(bundled, monkeypatch, problem):
+    """The search ends after a count of inputs, however slow the machine is."""
+    monkeypatch.setattr("judge.stress.search._BEFORE_STORED", 0)
+    monkeypatch.setattr("judge.stress.search.count", lambda start: range(start, start + 100))
+    loaded = replace(judge.load_problem(problem, bundled.root), tests=())
+    (second,) = (each for each in loaded.solutions if each.name == SECOND_METHODS[problem])
+    with judge.Session() as session:
+        result = stress(session, StressRequest(loaded, second, 1, 600), Options(), ignore)
+    assert (result.counterexample, result.tries) == (None, 100) and result.distinct > 80
 
 
 @pytest.mark.parametrize(
@@ -56,4 +62,6 @@ def test_the_manuals_links_lead_somewhere():
             assert target.exists(), (page.name, path)
             if anchor:
                 headings = re.findall(r"(?m)^#+ (.*)", target.read_text())
-                assert anchor[1:] in [each.lower().replace(" ", "-") for each in headings], anchor
+                assert anchor[1:] in [
+                    re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings
+                ], anchor

@@ -29,5 +29,5 @@ jobs:
         with:
           python-version: "3.11"
       - run: make judge
-      - run: make .venv/.installed-dev
-      - run: .venv/bin/pytest tests/test_platforms.py
+      - run: make .venv/.installed-test
+      - run: .venv/bin/pytest tests/sandbox/test_platforms.py

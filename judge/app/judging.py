@@ -9,6 +9,7 @@ from judge.app.session import Session
 from judge.authoring.generated_tests import refresh
 from judge.engine.engine import Engine
 from judge.engine.judging import judge_all
+from judge.model.errors import UsageError
 from judge.model.events import Listener, Stage
 from judge.model.job import Job, Options
 from judge.model.problem import Problem, Solution
@@ -62,15 +63,30 @@ def _in_language(session: Session, solution: Solution, name: str | None) -> Solu
     return solution._replace(language=chosen.id) if fits else solution
 
 
-def keep_solution(session: Session, job: Job, on_event: Listener) -> Path:
+def keep_solution(session: Session, job: Job, options: Options, on_event: Listener) -> Path:
     """Copies a solution into its problem's, as a folder if it needs files from beside it."""
+    import tempfile
+
     from judge.workspace import store
 
-    problem, path = job.problem, job.solution.path
+    problem, (name, path, language, _) = job.problem, job.solution
     assert problem.workspace
     folder = problem.workspace / "solutions" / problem.id
-    with session.engine(on_event) as engine:
-        files = engine.read(replace(problem, supplied=None), job.solution).files
-    if path.is_dir() or len(files) > 1:
-        return store.keep_solution(folder, job.solution.name if path.is_dir() else path.stem, files)
-    return store.keep_solution(folder, job.solution.name, path.read_bytes())
+    with session.engine(on_event, options) as engine, tempfile.TemporaryDirectory() as trial:
+        alone = engine.read(replace(problem, supplied=None), job.solution)
+        files = dict(alone.files)
+        if not path.is_dir():
+            if len(files) == 1:
+                return store.keep_solution(folder, name, path.read_bytes())
+            name, files[engine.read(problem, job.solution).names[0]] = (
+                path.stem,
+                files.pop(alone.main),
+            )
+            # A folder is built by other rules than a file, so the copy must pass too.
+            copy = Solution.of(store.keep_solution(Path(trial), name, files), language)
+            if (result := next(judge_all(engine, [Job(problem, copy)]))).verdict.failed:
+                fix = "Put its files into a folder yourself, and submit that."
+                raise UsageError(
+                    f"not kept: in a folder with its files it gets {result.verdict}", fix, path
+                )
+        return store.keep_solution(folder, name, files)

@@ -22,6 +22,7 @@ from judge.model.errors import JudgeError
 from judge.model.events import Advanced, Stage
 from judge.model.job import Job
 from judge.model.problem import Problem, TestCase
+from judge.model.text import shorten
 from judge.model.units import count_of
 from judge.model.verdict import Verdict
 from judge.stress.differential import DifferentialTester
@@ -38,7 +39,7 @@ Target = TypeVar("Target", bound=Hashable)
 def cover(
     catches: Mapping[CorpusEntry, Sequence[Target]],
 ) -> Iterator[tuple[CorpusEntry, list[Target]]]:
-    """A few entries that between them catch all, each with what it newly catches."""
+    """Yields a few entries that between them catch all, each with what it newly catches."""
     left = {each: list(targets) for each, targets in catches.items()}
     while any(left.values()):
         best = max(left, key=lambda each: (len(left[each]), -each.size))
@@ -107,10 +108,10 @@ class Auditor:
         return self._answered(corpus.gather(self._tester, self._validator, self._seed))
 
     def _answered(self, outcomes: Sequence[CorpusEntry | Unanswered | None]) -> list[CorpusEntry]:
-        """The others are a finding: a valid input that the reference cannot answer."""
+        """Returns the entries that have answers, and makes a finding of the others."""
         if failures := [each for each in outcomes if isinstance(each, Unanswered)]:
             data, verdict = min(failures, key=lambda each: len(each.data))
-            start = data[:200].decode(errors="backslashreplace").rstrip()
+            start = shorten(data, 200).rstrip()
             message = f"the reference gets {verdict} on a valid input, which starts\n{start}"
             remedy = "Correct the reference, or tighten the format."
             self._findings.append(
@@ -119,7 +120,7 @@ class Auditor:
         return [each for each in outcomes if isinstance(each, CorpusEntry)]
 
     def _digest(self, test: TestCase) -> bytes:
-        """Spacing makes no test a new one, unless the problem is about spacing."""
+        # Spacing makes no test a new one, unless the problem is about spacing.
         data = read_test_file(test.input, self._problem)
         if not self._problem.raw:
             data = b"\n".join(map(bytes.rstrip, data.rstrip().split(b"\n")))
@@ -162,7 +163,7 @@ class Auditor:
         return [each for each in outcomes if isinstance(each, CorpusEntry)]
 
     def _add(self, name: str, entry: CorpusEntry) -> bool:
-        """False if a test with this input exists."""
+        """Stores a test. Returns False if one with this input exists."""
         if self._digest(entry.test) in self._inputs:
             return False
         free = partial(store.free_name, self._problem, name, always_number=False)
@@ -176,7 +177,7 @@ class Auditor:
         return True
 
     def _add_random_tests(self) -> None:
-        """Real mistakes are not all mutants of the reference."""
+        # Real mistakes are not all mutants of the reference.
         room = _RANDOM_BYTES
         for number, each in enumerate(corpus.large_and_varied(self._corpus, _RANDOM_TESTS), 1):
             if room > 0:

@@ -47,7 +47,7 @@ def bounds_of(format: Format) -> Iterator[Bound]:
 
 
 def input_reaching(validator: InputValidator, bound: Bound, seed: int) -> bytes | None:
-    """A valid input that reaches the bound, if one turns up. For a worker."""
+    """Returns a valid input that reaches the bound, if one turns up."""
     format = validator.format
     for attempt, size in enumerate(_SIZES) if format else ():
         assert format

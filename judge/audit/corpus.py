@@ -52,7 +52,7 @@ def entry_for(
 def gather(
     tester: DifferentialTester, validator: InputValidator, seed: int
 ) -> list[CorpusEntry | Unanswered]:
-    """From the generator if there is one, and from the format, which favours extremes."""
+    """Makes inputs with the generator, if there is one, and from the format."""
     engine, problem, _ = tester
     generators = [*filter(None, [problem.generator]), *([None] if validator.format else [])]
     draws = []
@@ -70,7 +70,7 @@ def gather(
 
 
 def large_and_varied(corpus: Iterable[CorpusEntry], count: int) -> list[CorpusEntry]:
-    """The fullest inputs, taken in turn from those that give each different answer."""
+    """Returns the fullest inputs, taken in turn from those that give each different answer."""
     by_answer: dict[object, list[CorpusEntry]] = {}
     for each in sorted(corpus, key=_fullness, reverse=True):
         by_answer.setdefault(each.test.answer, []).append(each)
@@ -82,6 +82,6 @@ def large_and_varied(corpus: Iterable[CorpusEntry], count: int) -> list[CorpusEn
 
 
 def _fullness(each: CorpusEntry) -> int:
-    """Inputs of one length, such as boards, differ in how well they compress."""
+    # Inputs of one length, such as boards, differ in how well they compress.
     parts = (part for part in each.test[1:] if isinstance(part, bytes))
     return sum(len(zlib.compress(part, 1)) for part in parts)

@@ -175,7 +175,7 @@ def _near(value: object) -> list[object]:
 
 
 def mutants(source: bytes) -> list[Mutant]:
-    """Each compiles and differs from the others. Raises SyntaxError for a source that does not."""
+    """Returns distinct mutants that compile. Raises SyntaxError for a source that does not."""
     found = []
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")

@@ -27,7 +27,7 @@ class MutantRunner:
         self._programs: dict[Mutant, Program | None] = {}
 
     def choose(self, seed: int) -> tuple[list[Mutant], int]:
-        """The mutants to try, and how many there were to choose from."""
+        """Returns the mutants to try, and how many there were to choose from."""
         every = mutants(self._sources.files[self._sources.main])
         if len(every) <= MOST_MUTANTS:
             return every, len(every)
@@ -46,7 +46,7 @@ class MutantRunner:
         return self._programs[mutant]
 
     def fails(self, mutant: Mutant, entry: CorpusEntry, time_factor: float = 1) -> bool:
-        """Under a limit a few times what the reference needs, since many mutants never end."""
+        """Says whether the mutant fails within a few times what the reference needs."""
         program = self._program(mutant)
         if program is None:
             return True
@@ -88,7 +88,7 @@ class MutantRunner:
     def witnesses(
         self, survivors: list[Mutant], corpus: Sequence[CorpusEntry]
     ) -> dict[Mutant, CorpusEntry]:
-        """For each survivor that is wrong, an input that shows it."""
+        """Returns, for each survivor that is wrong, an input that shows it."""
 
         def search(mutant: Mutant) -> CorpusEntry | None:
             found = next((each for each in corpus if self.separates(mutant, each)), None)

@@ -78,7 +78,7 @@ def refresh(engine: Engine, problem: Problem, validate: bool = True) -> list[str
     planned = {name: generated.planned_test(problem, name) for name in recipes}
 
     def out_of_date(record: dict[str, str], suffix: str) -> list[str]:
-        """An entry of the record is a test's stamp, then the rules that it is known to keep."""
+        # An entry of the record is a test's stamp, then the rules that it is known to keep.
         stamps = ((name, _stamp(recipes[name], test) + suffix) for name, test in planned.items())
         return [name for name, stamp in stamps if not str(record.get(name)).startswith(stamp)]
 

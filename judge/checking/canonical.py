@@ -18,7 +18,7 @@ def chunks_of(stream: BinaryIO) -> Iterator[bytes]:
 
 
 def tokens(chunks: Chunks) -> Iterator[bytes]:
-    """Each token followed by one space."""
+    """Yields each token followed by one space."""
     after_space = True
     for chunk in chunks:
         chunk = chunk.translate(TO_SPACES)
@@ -34,7 +34,7 @@ def tokens(chunks: Chunks) -> Iterator[bytes]:
 
 
 def lines(chunks: Chunks) -> Iterator[bytes]:
-    """Each line without blanks at its end and followed by a newline; no blank lines at the end."""
+    """Yields each line with a newline, less blanks at its end and blank lines at the end."""
     newlines = 0
     blanks: list[bytes] = []
     started = False
@@ -59,7 +59,7 @@ def lines(chunks: Chunks) -> Iterator[bytes]:
 
 
 def split(chunks: Chunks, separator: bytes) -> Iterator[list[bytes]]:
-    """The pieces between separators, a batch at a time."""
+    """Yields the pieces between separators, a batch at a time."""
     unfinished: list[bytes] = []
     for chunk in chunks:
         *pieces, rest = chunk.split(separator)

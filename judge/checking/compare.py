@@ -27,7 +27,7 @@ class Difference(NamedTuple):
 
 
 def compare(answer: ChunkSource, output: ChunkSource, comparison: Comparison) -> Difference | None:
-    """The first difference that matters, or None if the output is right."""
+    """Returns the first difference that matters, or None if the output is right."""
     if _common_length(answer(), output()) is None:
         return None
 
@@ -61,7 +61,7 @@ def compare(answer: ChunkSource, output: ChunkSource, comparison: Comparison) ->
 
 
 def _common_length(left: Chunks, right: Chunks) -> int | None:
-    """The length of the longest common start; None if the two are identical."""
+    """Returns the length of the longest common start; None if the two are identical."""
     left, right = iter(left), iter(right)
     length = 0
     ours = theirs = b""

@@ -27,7 +27,7 @@ class Place(NamedTuple):
 
     @property
     def in_line(self) -> tuple[bytes, bytes]:
-        """Its line: the part before it, and the rest with the newline."""
+        """Returns its line: the part before it, and the rest with the newline."""
         rest, newline, _ = self.after.partition(b"\n")
         return self.before.rpartition(b"\n")[2], rest + newline
 
@@ -53,7 +53,7 @@ def _decode(data: bytes) -> str:
 
 
 def place_at(chunks: Chunks, offset: int) -> Place:
-    """An offset past the end stands for the end."""
+    # An offset past the end stands for the end.
     line, before, after = 1, b"", b""
     for chunk in chunks:
         passed = chunk[:offset]
@@ -86,7 +86,7 @@ def offset_of_token(chunks: Chunks, index: int) -> int:
 
 
 def line_and_column(chunks: Chunks, offset: int) -> tuple[int, int]:
-    """Both count from 0."""
+    """Returns the line and the column, both counted from 0."""
     line = column = 0
     for chunk in chunks:
         passed = chunk[:offset]

@@ -5,6 +5,7 @@ import re
 from judge.checking.compare import compare
 from judge.checking.numbers import is_close
 from judge.model.problem import Comparison, Tolerance
+from judge.model.text import shorten
 
 NO_BREAK_SPACE = "\xa0".encode()
 
@@ -48,7 +49,7 @@ def _decimals(wanted: list[bytes], given: list[bytes], comparison: Comparison) -
 
 
 def _prompt(wanted: list[bytes], output: bytes) -> str:
-    """The answer is all there, among words that ask for something."""
+    """Returns a hint if the answer is all there, among words that ask for something."""
     missing, extra = list(wanted), []
     if not re.search(rb"[:?>]", b"".join(wanted)):
         output = re.sub(rb"[:?>]+", rb"\g<0> ", output)
@@ -61,5 +62,5 @@ def _prompt(wanted: list[bytes], output: bytes) -> str:
     asks = re.search(rb"[:?>]( |$)", text) and not re.search(rb"[0-9]", text)
     if missing or not wanted or not (asks or re.search(_PROMPT_WORDS, text)):
         return ""
-    shown = text[:40].decode(errors="replace")
+    shown = shorten(text, 40)
     return f'the answer is there, but so is a prompt or a label, "{shown}"; print only the answer'

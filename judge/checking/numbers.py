@@ -22,7 +22,7 @@ def is_close(expected: bytes, actual: bytes, tolerance: Tolerance) -> bool:
 
 
 def _is_close_exactly(expected: str, actual: str, tolerance: Tolerance) -> bool:
-    """In decimal, so that an error exactly at the tolerance passes whatever binary makes of it."""
+    # In decimal, so that an error exactly at the tolerance passes whatever binary makes of it.
     import decimal
 
     digits = len(expected) + len(actual) + 700

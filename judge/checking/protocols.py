@@ -15,6 +15,16 @@ from judge.sandbox.command import Outcome
 
 _LONGEST_MESSAGE = 1000
 _VERDICT_WORDS = r"ok\b|wrong (answer|output)|FAIL|points |partially correct \("
+_REJECTIONS = (1, 2, 4, 8)
+_DOUBTS_AT_EXIT_0 = {
+    r"[-+]?[0-9]*\.?[0-9]+\.?(e[-+]?\d+)?\s*$": (
+        "only prints a number and exits with 0, which to testlib means AC; "
+        "if that number is the score, give it 'protocol: cms'"
+    ),
+    r"(?i)(wa|wrong|incorrect|rejected)\b|(no|false)\s*$": (
+        "calls an output wrong but exits with 0, which to testlib means AC; make it exit with 1"
+    ),
+}
 _CMS_MESSAGES = {
     "translate:success": "the output is correct",
     "translate:partial": "the output is partly correct",
@@ -41,7 +51,7 @@ class Call(NamedTuple):
 
 class Adapter(Protocol):
     def call(self, data: BinaryIO, answer: BinaryIO, output: BinaryIO | None) -> Call:
-        """For a checker; for an interactor if there is no `output`."""
+        """Returns the call of a checker or, if there is no `output`, of an interactor."""
 
     def result(self, outcome: Outcome) -> CheckResult:
         """Reads a run that ended by itself."""
@@ -82,7 +92,7 @@ class Testlib(NamedTuple):
 
     @property
     def report_file(self) -> str | None:
-        """The argument that testlib would take for a file to write its verdict to."""
+        """Returns the argument that testlib would take for a file to write its verdict to."""
         args = self.helper.args
         plain = (
             word
@@ -113,12 +123,9 @@ class Testlib(NamedTuple):
                 result = CheckResult(Verdict.JE, f"{self.helper.path.name} {error}\n{said}")
             return result._replace(doubt=doubt, needs_stderr=True)
         result = self._read(said, outcome.exit_code)
-        if outcome.exit_code == 0 and re.fullmatch(r"[-+]?[0-9]*\.?[0-9]+\.?(e[-+]?\d+)?", printed):
-            doubt = (
-                "only prints a number and exits with 0, which to testlib means AC; "
-                "if that number is the score, give it 'protocol: cms'"
-            )
-            return result._replace(doubt=doubt)
+        for pattern, doubt in _DOUBTS_AT_EXIT_0.items() if outcome.exit_code == 0 else ():
+            if re.match(pattern, printed.partition("\n")[0] or said * (not said[:1].isdigit())):
+                return result._replace(doubt=doubt)
         return result
 
     def _read(self, said: str, exit_code: int) -> CheckResult:
@@ -128,14 +135,15 @@ class Testlib(NamedTuple):
             return _with_points(partial, 100 if full_points == 1 else full_points, message)
         if exit_code == 0:
             return CheckResult(Verdict.AC, message, 1.0)
-        if exit_code in (1, 2, 4, 8):
+        if exit_code in _REJECTIONS:
             return CheckResult(Verdict.WA, message or "rejected, with no message")
         if exit_code == 7:
             points = re.findall(r"(?m)^points\s+(\S+)", said) or re.findall(r"points (\d\S*)", said)
             if points:
                 return _with_points(points[-1], full_points, message)
             raise JudgeError("exited with code 7, but did not print 'points X'")
-        raise JudgeError(f"exited with code {exit_code}")
+        hint = "; does it need 'protocol: kattis'?" if exit_code in (42, 43) else ""
+        raise JudgeError(f"exited with code {exit_code}{hint}")
 
     def accepts_input(self, exit_code: int) -> bool:
         return exit_code == 0
@@ -144,12 +152,14 @@ class Testlib(NamedTuple):
 def _partial_points(said: str, exit_code: int) -> str | None:
     """Finds the n of testlib's `_pc(n)`. Its exit code is n, which collides with the others."""
     for found in re.finditer(r"partially correct \((\d{1,9})\)|wrong (?:answer|output)", said):
-        if not found[1] and exit_code in (1, 2):
-            return None  # what follows may be the solution's own words
-        if found[1]:
-            codes = (int(found[1]) % 256, (int(found[1]) + 50) % 256)
-            if exit_code in codes or not said[: found.start()].strip():
+        before = said[: found.start()]
+        if exit_code in _REJECTIONS:  # its message may quote the solution, so the match is strict
+            if not found[1]:
+                return None
+            if int(found[1]) == exit_code and before[-1:] in "\n":
                 return found[1]
+        elif found[1] and ((exit_code - int(found[1])) % 256 in (0, 50) or not before.strip()):
+            return found[1]
     return None
 
 

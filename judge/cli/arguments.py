@@ -41,10 +41,18 @@ def _value(name: str, text: str, convert: Callable[[str], object] = str) -> dict
     return {"metavar": name, "type": convert, "help": text}
 
 
+REPORTS = {
+    "junit": ("JUnit XML", "judge.report.junit:junit_document"),
+    "html": ("a report for the browser", "judge.report.html:results_page"),
+}
+"""For each option, what it writes, and the function that makes that from the results."""
+
 _SHARED: dict[str, dict[str, Any]] = {
     "--json": _flag("print one JSON document and nothing else"),
-    "--junit": _value("FILE", "also write JUnit XML", Path),
-    "--html": _value("FILE", "also write a report for the browser", Path),
+    **{
+        f"--{name}": _value("FILE", f"also write {what}", Path)
+        for name, (what, _) in REPORTS.items()
+    },
     "-j --jobs": _value("N", "workers (default: as the cores allow)", whole_number(1, 1024)),
     "--test": {**_value("GLOB", "run only these tests; may be repeated"), "action": "append"},
     "--time-limit": _value("TIME", "such as 2 or 500ms", typed(parse_seconds)),
@@ -65,7 +73,7 @@ _SHARED: dict[str, dict[str, Any]] = {
 ENGINE = ("--encoding", "-j", "--cold", "--no-sandbox")
 OVERRIDES = ("--time-limit", "--memory-limit", "--compare", "--ignore-case", "--tolerance")
 JUDGING = (
-    *("--json", "--junit", "--html", "--test", "--language", *OVERRIDES),
+    *("--json", *(f"--{name}" for name in REPORTS), "--test", "--language", *OVERRIDES),
     *("--all", "--fail-fast", "--watch", "--sanitize", *ENGINE, "-v"),
 )
 
@@ -80,6 +88,11 @@ def add_shared(parser: argparse.ArgumentParser, *names: str) -> None:
             parser.set_defaults(**{spellings[-1][2:].replace("-", "_"): None})
 
 
+def report_files(args: argparse.Namespace) -> dict[Path, str]:
+    """Returns each report file that is asked for, with the function that makes it."""
+    return {vars(args)[name]: maker for name, (_, maker) in REPORTS.items() if vars(args)[name]}
+
+
 def options_from(args: argparse.Namespace) -> Options:
     return Options(
         cold=bool(args.cold),
@@ -91,7 +104,7 @@ def options_from(args: argparse.Namespace) -> Options:
 
 
 def overridden(problem: Problem, args: argparse.Namespace) -> Problem:
-    """The problem with the command line's limits and comparison."""
+    """Returns the problem with the command line's limits and comparison."""
 
     def changed(old: Comparison) -> Comparison:
         new = Comparison(
@@ -118,7 +131,7 @@ def overridden(problem: Problem, args: argparse.Namespace) -> Problem:
 
 
 def overrides_as_words(args: argparse.Namespace) -> list[str]:
-    """The options that a suggested command must repeat to get the same verdict."""
+    """Returns the options that a suggested command must repeat to get the same verdict."""
     values = {
         "--time-limit": args.time_limit and f"{args.time_limit:g}",
         "--memory-limit": args.memory_limit and f"{args.memory_limit / (1 << 20):g}",

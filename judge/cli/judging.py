@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from judge.app.judging import judge_jobs
 from judge.cli import exits
+from judge.cli.arguments import report_files
 from judge.cli.context import Context
 from judge.files import write_file
 from judge.model.errors import UsageError
@@ -24,7 +25,7 @@ class JudgingCommand(NamedTuple):
     """Whether a solution that cannot be run here is an error, and not SKIP."""
 
     def main(self, context: Context) -> int:
-        for path in filter(None, (context.args.junit, context.args.html)):
+        for path in report_files(context.args):
             _check_writable(path)
         if context.args.watch:
             from judge.cli.watch import keep_judging
@@ -52,19 +53,11 @@ def _check_writable(path: Path) -> None:
 
 
 def _write_reports(context: Context, results: list[SolutionResult]) -> None:
-    args = context.args
-    files = {}
-    if args.junit:
-        from judge.report.junit import junit_document
+    for path, maker in report_files(context.args).items():
+        from pkgutil import resolve_name
 
-        files[args.junit] = junit_document(results)
-    if args.html:
-        from judge.report.html import results_page
-
-        files[args.html] = results_page(results)
-    for path, content in files.items():
-        write_file(path, content)
-    if args.json:
+        write_file(path, resolve_name(maker)(results))
+    if context.args.json:
         from judge.report.json_report import results_document
 
         context.say_json(results_document(results, context.session.protections.in_force))

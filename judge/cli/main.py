@@ -114,7 +114,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _open_closed_streams() -> None:
-    """A closed stream becomes the null device, so that no other file gets its number."""
+    # A closed stream becomes the null device, so that no other file gets its number.
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
@@ -129,7 +129,7 @@ def _interrupt(number: int, frame: object) -> None:
 
 
 def console() -> NoReturn:
-    """What the `judge` command runs: `main`, in a process that is tuned for it."""
+    """Runs `main` as the `judge` command, in a process that is tuned for it."""
     _open_closed_streams()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

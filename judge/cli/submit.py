@@ -44,7 +44,7 @@ def _show(
         if not context.args.json:
             context.say(*[""] * bool(results), *_report(context, job, result))
         if context.args.keep and result.verdict is Verdict.AC:
-            kept = keep_solution(context.session, job, context.progress)
+            kept = keep_solution(context.session, job, context.options, context.progress)
             context.say(f"Kept as {context.shown(kept)}")
         results.append(result)
     return results

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from judge.app.watch import Watcher
+from judge.cli.arguments import report_files
 from judge.cli.context import Context
 from judge.model.errors import JudgeError, UsageError
 from judge.model.events import Event, Listener, Notice, TestJudged
@@ -39,7 +40,7 @@ def keep_judging(
     failing: dict[tuple[str, str], list[str]] = {}
     jobs, session = plan(context), context.session
     while True:
-        watcher = Watcher(session, jobs, [path for path in (args.junit, args.html) if path])
+        watcher = Watcher(session, jobs, report_files(args))
         try:
             with Context(args) as fresh:  # the settings may have changed too
                 jobs = [

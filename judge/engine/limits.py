@@ -18,7 +18,7 @@ _SIGSEGV = -11
 
 
 def caps_for(limits: Limits) -> Caps:
-    """A run may pass the time limit by half, so that a near miss can be told and tried again."""
+    # A run may pass the time limit by half, so that a near miss can be told and tried again.
     return Caps(
         cpu_s=limits.time_s * 1.5 + _GRACE_S,
         idle_s=limits.time_s * 2 + 1,
@@ -40,7 +40,7 @@ def is_close_to_time_limit(outcome: Outcome, limits: Limits) -> bool:
 
 
 def needs_second_look(outcome: Outcome, limits: Limits) -> bool:
-    """Whether other runs beside it, or a warm start, may have decided the verdict."""
+    """Says whether other runs beside it, or a warm start, may have decided the verdict."""
     near_memory = abs(outcome.memory_bytes - limits.memory_bytes) < _START_UP_BYTES
     return is_close_to_time_limit(outcome, limits) or (outcome.warm and near_memory)
 
@@ -83,12 +83,12 @@ def failure(
         )
     hint = denial_hint(outcome, sandbox.protections)
     if not hint and b"\nModuleNotFoundError: " in outcome.stderr:
-        hint = "install the module, put it beside your file, or list its folder under 'include:'"
+        hint = "install the module, import it from beside your file, or list it under 'include:'"
     return CheckResult(Verdict.RE, "; ".join(filter(None, [how_it_ended(outcome), hint])))
 
 
 def _cannot_be_loaded(program: Program, limits: Limits) -> bool:
-    """Whether its global arrays exceed the machine: the kernel then ends it with SIGSEGV."""
+    """Says whether its global arrays exceed the machine: the kernel then ends it with SIGSEGV."""
     try:
         with open(program.entry.files / "main", "rb") as file:
             header = file.read(4096)

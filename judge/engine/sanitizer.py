@@ -19,7 +19,7 @@ _PLAINLY = {
 
 
 def describe_crash(program: Program, stderr: bytes) -> str:
-    """`file:line: cause`, at the innermost frame in the user's own files; empty with no report."""
+    """Returns `file:line: cause` for the user's innermost frame, or nothing without a report."""
     report = program.in_users_terms(stderr)
     found = next(filter(None, (re.search(pattern, report) for pattern in _CAUSES)), None)
     if found is None:

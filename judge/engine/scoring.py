@@ -29,7 +29,7 @@ class Groups:
         self._lenient = {each.name for each in self.subtasks if each.lenient}
 
     def blocks(self, name: str, result: TestResult) -> bool:
-        """Whether this result in the subtask `name` costs those that require it their points."""
+        """Says whether this result costs the subtasks that require `name` their points."""
         partial = result.verdict is Verdict.PA and name in self._lenient
         return result.verdict is not Verdict.AC and not partial
 
@@ -78,7 +78,7 @@ class Cutoff:
 
 
 def _settles(scoring: Scoring, failure: TestResult) -> bool:
-    """Whether later tests can no longer change the subtask's score."""
+    """Says whether later tests can no longer change the subtask's score."""
     if scoring == "prefix":
         return failure.verdict is not Verdict.PA
     return scoring == "min" and not failure.share
@@ -93,7 +93,7 @@ def overall(results: Sequence[TestResult]) -> Verdict:
 
 
 def final_verdict(results: Sequence[TestResult], subtasks: Sequence[SubtaskResult]) -> Verdict:
-    """Partial points on tests that are worth nothing do not spoil a full score."""
+    # Partial points on tests that are worth nothing do not spoil a full score.
     scoring = [subtask for subtask in subtasks if subtask.max_score]
     if scoring and all(each.verdict is Verdict.AC and each.score for each in scoring):
         return overall([result for result in results if result.verdict is not Verdict.PA])

@@ -127,7 +127,7 @@ def visible_entries(folder: Path) -> list[Path]:
 
 @contextlib.contextmanager
 def opened(source: Path, encoding: str | None) -> Iterator[Path]:
-    """The package as a folder in which every link stays inside."""
+    """Yields the package as a folder in which every link stays inside."""
     if not source.exists():
         raise UsageError("no such file or folder", "Check the path.", source)
 

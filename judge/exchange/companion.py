@@ -112,7 +112,7 @@ class _Server(ThreadingHTTPServer):
         super().__init__((host, port), _Handler)
 
     def server_bind(self) -> None:
-        """Without the base class's look-up of our own name, which can hang."""
+        # Without the base class's look-up of our own name, which can hang.
         TCPServer.server_bind(self)
 
     def handle_error(self, request: Any, client_address: Any) -> None:
@@ -121,7 +121,7 @@ class _Server(ThreadingHTTPServer):
 
 @contextlib.contextmanager
 def listening(port: int) -> Iterator[tuple[int, "SimpleQueue[Sent | str]"]]:
-    """The port, and a queue of what arrives: problems, and reasons for refusals."""
+    """Yields the port, and a queue of what arrives: problems, and reasons for refusals."""
     arrivals: SimpleQueue[Sent | str] = SimpleQueue()
     try:
         servers = [_Server("127.0.0.1", port, arrivals)]
@@ -142,7 +142,7 @@ def listening(port: int) -> Iterator[tuple[int, "SimpleQueue[Sent | str]"]]:
 
 
 def save(sent: Sent, root: Path, languages: Languages) -> tuple[str, bool]:
-    """The problem's id, and whether it is new. A problem that is here already is left alone."""
+    """Stores a problem unless it is here already. Returns its id, and whether it is new."""
     stem = safe_id(sent.spec["title"])
     for number in count(1):
         problem_id = stem if number == 1 else f"{stem}-{number}"

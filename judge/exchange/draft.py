@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import unicodedata
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from judge.workspace import nodes, workspace
 from judge.workspace.discovery import walk
 from judge.workspace.spec import KEYS, is_test_name
 from judge.workspace.text import fill_constants
+from judge.workspace.warnings import listed
 
 _SUPPLIED = "include"
 
@@ -70,8 +71,12 @@ class Draft:
             elif source is not None:
                 path.write_bytes(source)
 
+    def note_left_out(self, paths: Iterable[Path], folder: Path) -> None:
+        if names := sorted(str(path.relative_to(folder)) for path in paths):
+            self.notes.append(f"not part of any test, so left out: {listed(names, 12)}")
+
     def copy(self, source: Path, folder: Path, group: str = "copy") -> str:
-        """Under its own name if that is free, else with its group's. Returns the name."""
+        """Copies a file, under its own name if that is free, and returns the name."""
         numbered = (f"{group}-{number}-{source.name}" for number in count(2))
         names = chain([source.name, f"{group}-{source.name}"], numbered)
         reserved = (workspace.SPEC, _SUPPLIED) if folder == self.folder else ()

@@ -262,7 +262,7 @@ class _Exporter:
 
 
 def _submission_folder(result: SolutionResult, groups: Sequence[_Group]) -> str | None:
-    """Where the package's own grading will put it."""
+    """Returns the folder in which the package's own grading will put a submission."""
     verdicts = {test.name: test.verdict for test in result.tests}
     scored = [group for group in groups if group.subtask]
     if scored and result.verdict is not Verdict.AC:
@@ -276,7 +276,7 @@ def _submission_folder(result: SolutionResult, groups: Sequence[_Group]) -> str 
 
 
 def export_problem(engine: Engine, problem: Problem, target: Path) -> list[str]:
-    """All or nothing. Returns what the user should know."""
+    """Writes the whole package or nothing, and returns what the user should know."""
     target = Path(os.path.abspath(target))
     if os.path.lexists(target) and not (target.is_dir() and not any(target.iterdir())):
         raise UsageError("exists already", "Give a new folder; nothing is overwritten.", target)

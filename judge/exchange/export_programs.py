@@ -8,10 +8,14 @@ from pathlib import Path
 
 from judge.engine.engine import Engine
 from judge.languages.language import expand
+from judge.languages.program import placeholder_values
 from judge.languages.sources import Sources
 from judge.model.problem import Helper, Problem
+from judge.model.units import MIB
+from judge.sandbox.command import Caps
 
 PROGRAMS = Path(__file__).parent / "programs"
+_CAPS = Caps(0, 0, memory_bytes=1024 * MIB, output_bytes=0, stack_bytes=8 * MIB)
 _SCRIPT = '#!/bin/sh\nexec python3 "$(dirname "$0")/adapter.py" {}\n'
 
 
@@ -28,7 +32,7 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
 
 
 def write_program(folder: Path, name: str, sources: Sources) -> None:
-    """As one file where that is enough; Java needs its own name, and so a folder."""
+    """Writes a program as one file where that is enough. Java needs its name, so a folder."""
     stem, extension = os.path.splitext(legal_name(name))
     alone = len(sources.files) == 1 and not sources.main.endswith((".java", "run", "build"))
     extension = os.path.splitext(sources.main)[1] if alone else extension.replace(".", "_")
@@ -43,7 +47,7 @@ def write_program(folder: Path, name: str, sources: Sources) -> None:
 def write_adapted(
     folder: Path, engine: Engine, problem: Problem, roles: Mapping[str, Helper]
 ) -> None:
-    """The helpers, by what each is for, behind one program that speaks the Kattis protocol.
+    """Writes the helpers behind one program that speaks the Kattis protocol.
 
     DOMjudge flattens a validator's folder, so this one is flat, and `build` sorts its files out.
     """
@@ -58,23 +62,24 @@ def write_adapted(
                 flat = f"_{flat}"
             files[flat], places[name] = content, flat
         values = {
+            **placeholder_values(language, _CAPS),
             "program": os.path.basename(language.program[0]),
-            "flags": language.flags,
             "includes": (),
             "sources": sources.units,
             "main": sources.main,
-            "memory_mib": 1024,
-            "stack_kib": 8192,
         }
+        compiled = language.compile and language.kind != "python"
+        flags = map(language.flags_for, (*language.standards, "") if compiled else ())
         started = {**values, "main": engine.build_helper(problem, helper).program.main}
         settings[role] = {
             "files": places,
-            "compile": () if language.kind == "python" else expand(language.compile, values),
+            "compile": [expand(language.compile, {**values, "flags": each}) for each in flags],
             "run": expand(language.run, started),
             "args": helper.args,
             "protocol": helper.protocol,
             "full_points": helper.full_points,
             "uncaught": language.uncaught,
+            "uncaught_in_thread": language.uncaught_in_thread,
         }
     files |= {
         "adapter.py": (PROGRAMS / "adapter.py").read_bytes(),

@@ -23,8 +23,10 @@ class Imported(NamedTuple):
 
 
 def _import_loose(folder: Path, draft: Draft, engine: Engine) -> None:
-    for test in find_tests(folder).tests:
+    found = find_tests(folder)
+    for test in found.tests:
         draft.add_test(*test)
+    draft.note_left_out(found.unused, folder)
     draft.notes.append("loose tests state no limits, so the defaults apply: 2 s and 256 MiB")
 
 
@@ -52,7 +54,7 @@ def _recognise(folder: Path) -> tuple[Path, str, Callable[[Path, Draft, Engine],
 
 
 def import_problem(source: Path, root: Path, problem_id: str | None, engine: Engine) -> Imported:
-    """`engine` runs what a package leaves to be computed, such as its time limit."""
+    """Imports a package. The engine runs what it leaves open, such as its time limit."""
     own_name = source.resolve().name if source.is_dir() else source.stem
     problem_id = safe_id(own_name.partition("$")[0]) if problem_id is None else problem_id
     store.check_new_id(root, problem_id)

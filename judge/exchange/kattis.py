@@ -31,6 +31,7 @@ from judge.exchange.kattis_time import inferred_limit, stated_limit
 from judge.exchange.trial import points_given
 from judge.model.errors import UsageError, suggest
 from judge.model.problem import Override
+from judge.workspace.discovery import walk
 from judge.workspace.nodes import Node
 
 _VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09")
@@ -220,6 +221,9 @@ class _Importer:
             notes.append("the package's choice of languages is not enforced")
         if limits := [key for key in self._limits if key not in _LIMITS]:
             notes.append(f"these limits are not enforced: {', '.join(limits)}")
+        data = (package / "data" / name for name in walk(package / "data"))
+        misnamed = (p for p in data if p.suffix != ".in" and p.suffix.lower() in (".in", ".inp"))
+        self._draft.note_left_out(misnamed, package)
         entries = (*visible_entries(package), *visible_entries(package / "data"))
         rest = [n for path in entries if (n := str(path.relative_to(package))) not in _READ]
         rest += (

@@ -33,7 +33,7 @@ class Case(NamedTuple):
     """Its own, over those that it inherits."""
 
     def validator_setting(self, kind: str) -> Node | None:
-        """The arguments for the `input` or `output` validators, under either of their names."""
+        """Returns the arguments for the `input` or `output` validators, under either name."""
         keys = (f"{kind}_validator_args", f"{kind}_validator_flags")
         return next((self.settings[key] for key in keys if key in self.settings), None)
 
@@ -50,7 +50,7 @@ class Group(NamedTuple):
             yield from child.cases() if isinstance(child, Group) else [child]
 
     def groups(self) -> Iterator["Group"]:
-        """This group and all below it."""
+        """Yields this group and all below it."""
         yield self
         for child in self.children:
             yield from child.groups() if isinstance(child, Group) else []
@@ -59,7 +59,7 @@ class Group(NamedTuple):
         return next((c for c in self.children if isinstance(c, Group) and c.name == name), None)
 
     def own_keys(self) -> set[str]:
-        """The keys that this group, or any below it, sets."""
+        """Returns the keys that this group, or any below it, sets."""
         return {key for group in self.groups() for key in group.own}
 
     def refusal(self, what: str) -> UsageError:
@@ -104,7 +104,7 @@ def unknown_keys(data: Group) -> list[str]:
 
 
 def read_data(folder: Path, forced: Settings, constants: dict[str, str] | None) -> Group:
-    """`forced` holds for every group. `constants` is None for a legacy package."""
+    """Reads the groups. `forced` holds for each; `constants` is None for a legacy package."""
 
     def settings_in(path: Path) -> Settings:
         return respelled(read_settings(path, constants))

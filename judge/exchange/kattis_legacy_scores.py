@@ -38,7 +38,7 @@ def _highest(group: Group) -> float:
 
 
 def full_score(data: Group) -> float:
-    """The top of the range of scores that the package states; infinite if it states none."""
+    """Returns the highest score that the package states, or infinity if it states none."""
     secret = data.child("secret")
     return _highest(data) if "range" in data.own or secret is None else _highest(secret)
 
@@ -48,7 +48,7 @@ def _accept_score(group: Group, case: Case) -> float:
 
 
 def _deduced(group: Group, case: Case) -> float:
-    """The format does not say what a validator's score is out of, but these keys hint at it."""
+    # The format does not say what a validator's score is out of, but these keys hint at it.
     if "accept_score" in group.own:
         return _accept_score(group, case)
     if math.isfinite(highest := _highest(group)):
@@ -59,7 +59,7 @@ def _deduced(group: Group, case: Case) -> float:
 
 
 def fixed_parts(data: Group) -> list[Part]:
-    """For a package whose validator gives no scores."""
+    """Returns the parts of a package whose validator gives no scores."""
     return _parts(data, _accept_score, partial=False)
 
 
@@ -68,7 +68,7 @@ def deduced_parts(data: Group) -> list[Part]:
 
 
 def measured_parts(data: Group, given: Mapping[str, float]) -> list[Part] | None:
-    """Each case is worth what a submission was given for it, if that makes a full score."""
+    """Returns parts in which each case is worth what a full-scoring submission was given."""
 
     def worth(group: Group, case: Case) -> float:
         return given.get(case.name, _accept_score(group, case))
@@ -123,7 +123,7 @@ def _behind(gates: tuple[str, ...], parts: list[Part]) -> list[Part]:
 
 
 def _gate(child: Group | Case, parts: list[Part]) -> tuple[str, ...]:
-    """The parts that must pass for `on_reject: break` to go on past this child."""
+    """Returns the parts that must pass for `on_reject: break` to go on past this child."""
     flags = _flags(child) if isinstance(child, Group) else []
     if "always_accept" in flags:
         return ()

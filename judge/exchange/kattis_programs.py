@@ -25,10 +25,17 @@ def python_sources(path: Path) -> list[Path]:
 
 
 def is_python_2(path: Path) -> bool:
-    return any(
-        each.suffix == ".py2" or re.match(rb"#!.*python2", each.read_bytes())
-        for each in python_sources(path)
-    )
+    """Says whether a program is marked as Python 2, or cannot be anything else."""
+
+    def shows_it(source: Path) -> bool:
+        code = source.read_bytes()
+        prints = re.search(rb"(?m)(^|:)[ \t]*print +[^(\s=]", code) and not _parses(source)
+        reads = b"raw_input(" in code and not re.search(
+            rb"raw_input *=|= *raw_input\b[^(]|NameError|version", code
+        )
+        return bool(prints or reads or re.match(rb"#!.*python2", code))
+
+    return any(each.suffix == ".py2" or shows_it(each) for each in python_sources(path))
 
 
 def has_python_entry(folder: Path) -> bool:
@@ -36,7 +43,7 @@ def has_python_entry(folder: Path) -> bool:
 
 
 def name_python_entry(folder: Path, entry: str = "") -> None:
-    """Where the main file of a Python program has another name, a `__main__.py` starts it."""
+    # Where the main file of a Python program has another name, a `__main__.py` starts it.
     modules = (
         [".".join(p.relative_to(folder).with_suffix("").parts) for p in python_sources(folder)]
         if folder.is_dir()
@@ -64,7 +71,7 @@ def _parses(source: Path) -> bool:
 
 
 def _by_name(node: Node) -> dict[str, Node | None]:
-    """The arguments for each validator that a map names, in either of the format's two forms."""
+    """Returns the arguments for each validator that a map names, in either of its two forms."""
     entries = node.mapping()
     if entries and set(entries) <= {"name", "flags"}:
         return {entries["name"].text() if "name" in entries else "": entries.get("flags")}
@@ -72,7 +79,7 @@ def _by_name(node: Node) -> dict[str, Node | None]:
 
 
 def arguments_for(program: Path | None, node: Node | None) -> list[str]:
-    """Without a program, those for the default output validator."""
+    """Returns a program's arguments or, without one, those of the default output validator."""
     if node is None or not isinstance(node.value, dict):
         return words(node)
     names = ("", program.name, program.stem) if program else None
@@ -81,7 +88,9 @@ def arguments_for(program: Path | None, node: Node | None) -> list[str]:
 
 
 def _programs_in(folder: Path) -> list[Path]:
-    return [each for each in visible_entries(folder) if each.suffix not in _HEADERS]
+    return [
+        each for each in visible_entries(folder) if each.suffix not in (*_HEADERS, ".md", ".txt")
+    ]
 
 
 def find_output_validator(package: Path, cases: list[Case], legacy: bool) -> Path | None:

@@ -18,7 +18,10 @@ class Part(NamedTuple):
 
 
 def as_minimum(group: Group, parts: list[Part], children: int, partial: bool) -> list[Part]:
-    """The least score of a group's children. With `partial`, a case may earn part of its points."""
+    """Returns the least score of a group's children.
+
+    With `partial`, a case may earn part of its points.
+    """
     if children == 1:
         return parts
     unequal = partial and len({part.points for part in parts}) > 1
@@ -38,7 +41,7 @@ def _outside(group: Group, names: list[str]) -> tuple[str, ...]:
 
 
 def _settings(group: Group) -> Settings:
-    """The 2023-07 draft kept these under `scoring`, some by other names."""
+    # The 2023-07 draft kept these under `scoring`, some by other names.
     renamed = {"score": "max_score", "aggregation": "score_aggregation"}
     draft = section(group.own, "scoring")
     return {renamed.get(key, key): node for key, node in draft.items()} | draft | group.own
@@ -62,7 +65,10 @@ class _Scheme:
             yield from known[:1]
 
     def parts(self, group: Group, share: float | None, gates: tuple[str, ...]) -> list[Part]:
-        """`share` is what the group is worth unless it says otherwise; None is unbounded."""
+        """Returns a group's parts.
+
+        It is worth `share` unless it says otherwise; None is unbounded.
+        """
         settings = _settings(group)
         unbounded = text(settings, "max_score") == "unbounded"
         points = None if unbounded else _stated(group) if "max_score" in settings else share

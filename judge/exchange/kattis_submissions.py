@@ -38,7 +38,7 @@ def _merged(rules: dict[str, Settings]) -> Settings:
 
 
 def glob_pattern(glob: str) -> re.Pattern[str]:
-    """`*` stops at `/`, braces give alternatives, and a folder stands for all below it."""
+    # `*` stops at `/`, braces give alternatives, and a folder stands for all below it.
     depth = 0
     pattern = ""
     for character in glob.rstrip("/"):
@@ -50,7 +50,7 @@ def glob_pattern(glob: str) -> re.Pattern[str]:
 
 
 def _python(draft: Draft, engine: Engine) -> str:
-    """The language that stands for the format's Python 3, which is PyPy."""
+    """Returns the language that stands for the format's Python 3, which is PyPy."""
     try:
         engine.toolchain(draft.languages.by_id["pypy"])
     except ToolchainMissingError:
@@ -64,7 +64,7 @@ def _python(draft: Draft, engine: Engine) -> str:
 
 
 def _stated_language(path: Path, code: str, python: str) -> str:
-    """Our name for the language, or nothing where the file's extension is enough."""
+    """Returns our name for the language, or nothing where the file's extension is enough."""
     if code == "python2" or (not code and is_python_2(path)):
         return "python2"
     sources = (each.read_bytes() for each in python_sources(path))

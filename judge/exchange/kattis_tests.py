@@ -17,7 +17,7 @@ Checking = tuple[tuple[str, ...], float]
 
 
 def comparison_keys(flags: list[str], source: Path) -> dict[str, Any]:
-    """The spec's keys for the default output validator with these flags."""
+    """Returns the spec's keys for the default output validator with these flags."""
     keys: dict[str, Any] = {"compare": "tokens", "ignore_case": True, "tolerance": {}}
     kinds = {"float_tolerance": ("absolute", "relative")}
     kinds_of_one = {f"float_{kind}_tolerance": (kind,) for kind in ("absolute", "relative")}
@@ -38,7 +38,7 @@ def comparison_keys(flags: list[str], source: Path) -> dict[str, Any]:
 
 
 def _renamed_into_order(parts: list[Part]) -> dict[str, str]:
-    """The package puts 10 before 2. Where the score depends on that order, tests are numbered."""
+    # The package puts 10 before 2. Where the score depends on that order, tests are numbered.
     renamed = {}
     for part in parts:
         names = [case.name for case in part.cases]
@@ -89,7 +89,7 @@ class Tests:
         return globs_for(names, set(self._names.values()))
 
     def write_checking(self, validator: dict[str, Any] | None) -> None:
-        """The commonest way goes into the validator's entry, or the spec's top; others override."""
+        # The commonest way goes into the validator's entry, or the spec's top; others override.
         spec = self._draft.spec
         by_checking: dict[Checking, list[str]] = {}
         for name, checking in self._checking.items():
@@ -110,7 +110,7 @@ class Tests:
         ]
 
     def write_subtasks(self, partial_passes: bool) -> None:
-        """With `partial_passes`, a group that earns part of its points meets a requirement."""
+        """Writes the subtasks. With `partial_passes`, partial points meet a requirement."""
 
         def short(name: str) -> str:
             return name if name == "secret/sample" else name.removeprefix("secret/") or "all"

@@ -36,7 +36,7 @@ def stated_limit(package: Path, limits: Settings) -> float | None:
 def inferred_limit(
     engine: Engine, draft: Draft, names: Collection[str], limits: Settings, legacy: bool
 ) -> float:
-    """From the slowest run of these submissions, which must not time out."""
+    """Derives a time limit from the slowest run of these submissions."""
     results = run_trial(engine, draft.save(), names, "timing the submissions")
     if not results or any(result.verdict is Verdict.TLE for result in results):
         raise UsageError(

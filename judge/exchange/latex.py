@@ -1,6 +1,7 @@
 """A Markdown statement as the LaTeX that a Kattis package needs. Only common markup is kept."""
 
-import re
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
 
 _ESCAPES = {each: f"\\{each}" for each in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
@@ -9,37 +10,34 @@ _ESCAPES = {each: f"\\{each}" for each in "#$%&_{}"} | {
     "<": r"\textless{}",
     ">": r"\textgreater{}",
 }
-_SPANS = ((r"`([^`]+)`", "texttt"), (r"\*\*([^*]+)\*\*", "textbf"), (r"\*([^*\s][^*]*)\*", "emph"))
+_WRAPPERS = {
+    "em": "\\emph{%s}",
+    "strong": "\\textbf{%s}",
+    "code_inline": "\\texttt{%s}",
+    "heading": "\\section*{%s}\n\n",
+    "paragraph": "%s\n\n",
+    "bullet_list": "\\begin{itemize}\n%s\\end{itemize}\n\n",
+    "ordered_list": "\\begin{enumerate}\n%s\\end{enumerate}\n\n",
+    "list_item": "\\item %s",
+    "softbreak": "%s\n",
+    "hardbreak": "%s\\newline\n",
+}
 
 
 def _escaped(text: str) -> str:
     return "".join(_ESCAPES.get(each, each) for each in text)
 
 
-def _inline(text: str) -> str:
-    text = _escaped(text)
-    for pattern, command in _SPANS:
-        text = re.sub(pattern, rf"\\{command}{{\1}}", text)
-    return text
-
-
-def _paragraph(text: str) -> str:
-    if heading := re.match(r"(#+) +(.*)\n?", text):
-        title = rf"\section*{{{_inline(heading[2])}}}" if len(heading[1]) > 1 else ""
-        return f"{title}\n{_paragraph(text[heading.end() :])}".strip()
-    if text.startswith("- "):
-        items = (rf"\item {_inline(item)}" for item in re.split(r"(?m)^- ", text)[1:])
-        return "\\begin{itemize}\n" + "".join(items) + "\n\\end{itemize}"
-    return _inline(text)
+def _latex(node: SyntaxTreeNode) -> str:
+    if node.type in ("fence", "code_block"):
+        code = node.content.replace("\\end{", "\\end {")
+        return f"\\begin{{verbatim}}\n{code}\\end{{verbatim}}\n\n"
+    if node.tag == "h1":  # the title
+        return ""
+    inner = "".join(map(_latex, node.children)) or _escaped(node.content)
+    return _WRAPPERS.get(node.type, "%s") % inner
 
 
 def statement(title: str, markdown: str) -> str:
-    blocks = [rf"\problemname{{{_escaped(title)}}}"]
-    for index, part in enumerate(re.split(r"(?m)^```.*\n?", markdown)):
-        if index % 2:
-            blocks.append(
-                "\\begin{verbatim}\n" + part.replace("\\end{", "\\end {") + "\\end{verbatim}"
-            )
-        else:
-            blocks += map(_paragraph, re.split(r"\n\s*\n", part.strip()))
-    return "\n\n".join(filter(None, blocks)) + "\n"
+    blocks = SyntaxTreeNode(MarkdownIt("commonmark", {"html": False}).parse(markdown)).children
+    return f"\\problemname{{{_escaped(title)}}}\n\n" + "".join(map(_latex, blocks))

@@ -36,13 +36,13 @@ _LANGUAGES = {"js": "javascript", "c++": "cpp"}
 
 
 def mentions(draft: Draft, role: str, pattern: bytes) -> bool:
-    """Whether the source of the checker, or of the interactor, has this in it."""
+    """Says whether the source of the checker, or of the interactor, has this in it."""
     program = draft.spec.get(role, {}).get("program")
     return bool(program and re.search(pattern, (draft.folder / program).read_bytes()))
 
 
 def shared_files(package: Package) -> list[Path]:
-    """The resources that the package's own programs may include or read."""
+    """Returns the resources that the package's own programs may include or read."""
     listed = (
         package.path(e.get("path", "")) for e in package.root.iterfind("files/resources/file")
     )
@@ -77,7 +77,7 @@ def group_arguments(group: str | None) -> list[str]:
 
 
 def add_validators(package: Package, draft: Draft, tests: list[Test], engine: Engine) -> None:
-    """Each test is validated as one of its group. The tests must be stored already."""
+    """Adds validators that check each test as one of its group. The tests must be stored."""
     groups = by_group(tests)
     validators: list[dict[str, Any]] = []
     for element in package.root.iterfind("assets/validators/validator"):
@@ -108,7 +108,7 @@ def _takes_every_test(validator: dict[str, Any], draft: Draft, engine: Engine) -
 
 
 def _language_of_type(name: str) -> str:
-    """Types are written like `cpp.g++17`, `java11` and `python.pypy3`, and in globs."""
+    # Types are written like `cpp.g++17`, `java11` and `python.pypy3`, and in globs.
     family = re.split(r"[.*\d]", name.strip())[0]
     return _LANGUAGES.get(family, family)
 
@@ -123,7 +123,7 @@ def _served_languages(element: Element, path: Path, draft: Draft) -> list[str]:
 
 
 def add_graders(package: Package, draft: Draft) -> None:
-    """These are the resources that Polygon builds or runs together with each solution."""
+    # These are the resources that Polygon builds or runs together with each solution.
     files: dict[str, dict[Path, Element]] = {}
     for element in package.root.iterfind("files/resources/file"):
         if any(e.get("name", "").lower() == "solution" for e in element.iterfind("assets/asset")):
@@ -143,7 +143,10 @@ def add_graders(package: Package, draft: Draft) -> None:
 
 
 def _python_grader(paths: dict[Path, Element], package: Package) -> Path | None:
-    """The file that runs in the solution's place, and imports it. Others are mere libraries."""
+    """Returns the file that runs in the solution's place, and imports it.
+
+    Others are mere libraries.
+    """
     sources = [path for path in paths if path.suffix == ".py"]
     graders = [path for path in sources if paths[path].get("main") == "true"] or [
         path for path in sources if re.search(rb"(import|from)\s+solution\b", path.read_bytes())

@@ -58,7 +58,7 @@ def _subtask(package: Package, piece: _Piece, pieces: list[_Piece]) -> dict[str,
 
 
 def add_scores(package: Package, draft: Draft, tests: list[Test], engine: Engine) -> None:
-    """The tests must be stored already."""
+    """Adds the subtasks and their points. The tests must be stored already."""
     spec = draft.spec
     roles = [role for role in ("checker", "interactor") if role in spec]
     gives_points = any(mentions(draft, role, rb"quitp|_points|[\"']points") for role in roles)

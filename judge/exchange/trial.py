@@ -18,7 +18,7 @@ _BEYOND_ANY_SCORE = 2.0**40
 
 
 def unhurried(problem: Problem) -> Problem:
-    """The problem with time enough for any solution that its package accepts."""
+    """Returns the problem with time enough for any solution that its package accepts."""
     time_s = max(_TIME_S, problem.limits.time_s)
     return replace(problem, limits=problem.limits._replace(time_s=time_s))
 
@@ -26,7 +26,7 @@ def unhurried(problem: Problem) -> Problem:
 def run_trial(
     engine: Engine, problem: Problem, names: Collection[str], purpose: str
 ) -> list[SolutionResult]:
-    """The results of those of these solutions that run on this machine."""
+    """Returns the results of those of these solutions that run on this machine."""
     problem = unhurried(problem)
     jobs = [Job(problem, solution) for solution in problem.solutions if solution.name in names]
     engine.emit(Stage(purpose, len(jobs) * len(problem.tests), True))
@@ -37,7 +37,7 @@ def run_trial(
 
 
 def points_given(engine: Engine, problem: Problem, name: str) -> dict[str, float] | None:
-    """What the checker gives this solution, on each test for which it names a number.
+    """Returns what the checker gives this solution, on each test for which it names a number.
 
     It is None if the solution does not pass every test here.
     """

@@ -177,7 +177,7 @@ class Assembler:
 
 
 def _least_values(body: tuple[Statement, ...]) -> int:
-    """So that a hopeless size is refused before its values are made."""
+    # So that a hopeless size is refused before its values are made.
     total = 0
     for statement in body:
         if isinstance(statement, Line):

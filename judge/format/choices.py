@@ -6,10 +6,10 @@ printed, whatever rules it keeps.
 
 import contextlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
-from judge.format.search import OutOfBudgetError, chunks, lower
+from judge.format.search import OutOfBudgetError, chunks, exhaust, lower
 
 
 class Choice(NamedTuple):
@@ -37,7 +37,7 @@ def cost(generated: Generated) -> tuple[int, int, list[int]]:
 
 
 def _starts_of_passes(indices: list[int], count: int) -> list[int]:
-    """Of the choices made on one line, those that begin a pass of a loop of about `count` passes.
+    """Returns, of one line's choices, those that begin a pass of a loop of about `count`.
 
     A pass may make several, and `randint(1, n)` chooses one less than the count that it gives.
     """
@@ -76,20 +76,15 @@ class ChoiceShrinker:
         self.best = found[1]
         return offered[found[0]][0]
 
-    def _exhaust(self, candidates: Callable[[], Iterator[list[int]]]) -> None:
-        skipped = 0
-        while (found := self._try(islice(candidates(), skipped, None))) is not None:
-            skipped += found
-
     def shrink(self) -> Generated:
-        """Cheap passes come first, and any success goes back to them."""
+        # Cheap passes come first, and any success goes back to them.
         passes: list[Callable[[], None]] = [
-            lambda: self._exhaust(self._without_runs),
-            lambda: self._exhaust(self._zeroed),
+            lambda: exhaust(self._without_runs, self._try),
+            lambda: exhaust(self._zeroed, self._try),
             self._lower_each,
-            lambda: self._exhaust(self._without_windows),
-            lambda: self._exhaust(self._repainted),
-            lambda: self._exhaust(self._concentrated),
+            lambda: exhaust(self._without_windows, self._try),
+            lambda: exhaust(self._repainted, self._try),
+            lambda: exhaust(self._concentrated, self._try),
         ]
         with contextlib.suppress(OutOfBudgetError):
             improved = True
@@ -133,7 +128,7 @@ class ChoiceShrinker:
             yield candidate
 
     def _without_windows(self) -> Iterator[list[int]]:
-        """For loops that the guesses miss, such as one that retries."""
+        # For loops that the guesses miss, such as one that retries.
         values = self._values
         for size in (1, 2, 3, 4):
             for start in range(len(values) - size + 1):

@@ -1,4 +1,4 @@
-"""Integer expressions over numbers and names. They are trees of closures; nothing is `eval`ed."""
+"""Integer expressions over numbers and names. They are trees; nothing is `eval`ed."""
 
 import operator
 from collections.abc import Callable, Mapping
@@ -9,15 +9,43 @@ Values = Mapping[str, int]
 LARGEST_BITS = 13_000  # a little under the 4,300 digits that Python will print
 
 
-class Expression(NamedTuple):
+class Number(NamedTuple):
+    """Every kind of node has a `text`, the `names` in it, and a range that holds all its values."""
+
     text: str
-    names: frozenset[str]
-    value: Callable[[Values], int]
     least: int
-    """With `most`, a range that holds every value that it can take."""
     most: int
-    python: str
-    """The same in Python, over a dictionary `v`."""
+    names: frozenset[str] = frozenset()
+
+    def value(self, values: Values) -> int:
+        return self.least
+
+
+class Name(NamedTuple):
+    text: str
+    least: int
+    most: int
+    names: frozenset[str]
+    name: str
+
+    def value(self, values: Values) -> int:
+        return values[self.name]
+
+
+class Operation(NamedTuple):
+    text: str
+    least: int
+    most: int
+    names: frozenset[str]
+    symbol: str
+    left: "Expression"
+    right: "Expression"
+
+    def value(self, values: Values) -> int:
+        return _OPERATIONS[self.symbol](self.left.value(values), self.right.value(values))
+
+
+Expression = Number | Name | Operation
 
 
 class UndefinedError(ArithmeticError):
@@ -27,13 +55,11 @@ class UndefinedError(ArithmeticError):
 def number(value: int, text: str = "") -> Expression:
     if value.bit_length() > LARGEST_BITS:
         raise UndefinedError("is absurdly large")
-    return Expression(text or str(value), frozenset(), lambda _: value, value, value, f"({value})")
+    return Number(text or str(value), value, value)
 
 
 def name(word: str, least: int, most: int) -> Expression:
-    return Expression(
-        word, frozenset([word]), operator.itemgetter(word), least, most, f"v[{word!r}]"
-    )
+    return Name(word, least, most, frozenset([word]), word)
 
 
 def _divide(left: int, right: int) -> int:
@@ -50,20 +76,20 @@ def _power(base: int, exponent: int) -> int:
     return int(base**exponent)
 
 
-_OPERATIONS: dict[str, tuple[Callable[[int, int], int], str]] = {
-    "+": (operator.add, "({} + {})"),
-    "-": (operator.sub, "({} - {})"),
-    "*": (operator.mul, "({} * {})"),
-    "/": (_divide, "({} // {})"),
-    "^": (_power, "({} ** {})"),
-    "min": (min, "min({}, {})"),
-    "max": (max, "max({}, {})"),
+_OPERATIONS: dict[str, Callable[[int, int], int]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": _divide,
+    "^": _power,
+    "min": min,
+    "max": max,
 }
 
 
 def combine(symbol: str, left: Expression, right: Expression) -> Expression:
     """Raises UndefinedError if the result is always undefined, or may be absurdly large."""
-    apply, python = _OPERATIONS[symbol]
+    apply = _OPERATIONS[symbol]
     names = left.names | right.names
     if not names:
         return number(apply(left.least, right.least))
@@ -78,12 +104,4 @@ def combine(symbol: str, left: Expression, right: Expression) -> Expression:
     )
     defined = [y for y in rights if (y if symbol == "/" else y >= 0 or symbol != "^")]
     extremes = [number(apply(x, y)).least for x in lefts for y in defined or rights]
-    first, second = left.value, right.value
-    return Expression(
-        "",
-        names,
-        lambda values: apply(first(values), second(values)),
-        min(extremes),
-        max(extremes),
-        python.format(left.python, right.python),
-    )
+    return Operation("", min(extremes), max(extremes), names, symbol, left, right)

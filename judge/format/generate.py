@@ -70,7 +70,7 @@ class _RandomProposer:
         return "".join(self._chance.choices(letters, k=self._length(low, high)))
 
     def _pinned(self, item: Item, low: int, high: int) -> Any:
-        """A pin holds for the first value that the item takes."""
+        # A pin holds for the first value that the item takes.
         pin = self._pins.pop(item.key)
         if item.kind == "number":
             return low if pin == "min" else high
@@ -131,7 +131,7 @@ class _RandomProposer:
 
 
 def generate(format: Format, seed: int, size: int, pins: Mapping[int, str] | None = None) -> Frame:
-    """An input in which counts exceed their lower bounds by about `size` at most.
+    """Returns an input in which counts exceed their lower bounds by about `size` at most.
 
     `pins` asks, by an item's key, for one of the marks that `validate` notes as reached.
     """
@@ -159,7 +159,7 @@ def generate(format: Format, seed: int, size: int, pins: Mapping[int, str] | Non
 
 
 def size_at(index: int, chance: random.Random) -> int:
-    """The size of the input with this number: mostly tiny, now and then up to the bounds."""
+    """Returns the size of the n-th input: mostly tiny, now and then up to the bounds."""
     if index % 500 == 70:
         return MOST_VALUES
     if index % 250 == 40:

@@ -151,7 +151,7 @@ class _Parser:
         return item
 
     def total(self, postponed: tuple[Scanner, dict[str, Item]]) -> Total:
-        """Read last, since a `sum` line may stand before the repeat that it is about."""
+        # Read last, since a `sum` line may stand before the repeat that it is about.
         scanner, earlier = postponed
         items = {**self._summable, **earlier}
         scanner.names = {

@@ -14,7 +14,7 @@ _MOST_OPERATORS = 60
 
 class Scanner:
     def __init__(self, text: str, start: Place, names: Mapping[str, Expression | str]) -> None:
-        """`names` gives what a name stands for or, as text, why it cannot be used."""
+        """Takes in `names` what each name stands for or, as text, why it cannot be used."""
         self.text = text
         self.position = start.column
         self.names = names

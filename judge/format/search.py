@@ -1,14 +1,29 @@
-"""What both shrinkers share: ways to cut a sequence, and to lower a number."""
+"""What both shrinkers share: their loop, and ways to cut a sequence and to lower a number."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 class OutOfBudgetError(Exception):
     """Raised by a shrinker's judge to end the search; the best so far stands."""
 
 
+def exhaust(
+    candidates: Callable[[], Iterable[T]],
+    keep_first: Callable[[Iterable[T]], int | None],
+    back: int = 0,
+) -> None:
+    """Offers candidates until none is kept, resuming `back` places before the last success."""
+    skipped = 0
+    while (found := keep_first(islice(candidates(), skipped, None))) is not None:
+        skipped = max(0, skipped + found - back)
+
+
 def chunks(length: int) -> Iterator[tuple[int, int]]:
-    """Start and size of the pieces to try removing: halves first, single elements last."""
+    """Yields the start and size of each piece to try removing: halves first, elements last."""
     size = length
     while size > 1:
         size = (size + 1) // 2

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from judge.format.assemble import Assembler, DeadEndError, TooLargeError, simplest
 from judge.format.expression import Expression
-from judge.format.search import OutOfBudgetError, chunks, lower
+from judge.format.search import OutOfBudgetError, chunks, exhaust, lower
 from judge.format.syntax import Edges, Format, Frame, Item, Line, Repeat, Statement, U, V
 
 FirstFailing = Callable[[Iterable[bytes]], int | None]
@@ -29,7 +29,7 @@ class _Slot(NamedTuple):
 
     @property
     def measure(self) -> Expression | None:
-        """What gives its length, if it has one."""
+        """Returns what gives its length, if it has one."""
         part = self.part
         if isinstance(part, Item) and not part.size:
             return part.low if part.kind == "word" else None
@@ -80,7 +80,7 @@ class Shrinker:
         self._cost = self._cost_of(frame)
 
     def _cost_of(self, frame: Frame) -> tuple[int, list[int]]:
-        """Fewer values are simpler; then values nearer to zero, or to the first letter."""
+        # Fewer values are simpler; then values nearer to zero, or to the first letter.
         costs: list[int] = []
         for slot in _slots(self._format.body, frame, {}):
             part = slot.part
@@ -153,7 +153,7 @@ class Shrinker:
         lower(abs(value - target), accepts)
 
     def _kin(self, position: int) -> list[_Slot]:
-        """Every slot of the same item, if this is the first of them."""
+        """Returns every slot of the same item, if this is the first of them."""
         part = self._slots[position].part
         if any(slot.part is part for slot in self._slots[position - 1 :: -1] if position):
             return []
@@ -188,14 +188,15 @@ class Shrinker:
 
     def _delete(self, position: int) -> None:
         """Removes pieces of a sequence, and vertices of a graph."""
-        for candidates in (self._without_pieces, self._without_vertices):
-            skipped = 0
-            while position < len(self._slots):
-                pieces = candidates(self._slots[position])
-                found = self._try(edits for n, edits in enumerate(pieces) if n >= skipped)
-                if found is None:
-                    break
-                skipped = max(0, skipped + found - 2)
+        self._exhaust(position, self._without_pieces, back=2)
+        self._exhaust(position, self._without_vertices, back=2)
+
+    def _exhaust(self, position: int, edits: Callable[[_Slot], Iterable[Edits]], back: int) -> None:
+        exhaust(
+            lambda: edits(self._slots[position]) if position < len(self._slots) else (),
+            self._try,
+            back,
+        )
 
     def _without_pieces(self, slot: _Slot) -> Iterator[Edits]:
         measure = slot.measure
@@ -219,7 +220,7 @@ class Shrinker:
         return [slot for slot in self._slots if slot.scope.get(name) is counter]
 
     def _renumbered(self, counter: _Slot, first: int, size: int) -> Edits:
-        """Values that look like positions move down with the elements that they point at."""
+        # Values that look like positions move down with the elements that they point at.
         pointers = [
             slot
             for slot in self._users(counter)
@@ -260,7 +261,7 @@ class Shrinker:
                 yield edits | _edit(counter, counter.value - 1)
 
     def _concentrate(self, position: int) -> None:
-        """An overflow needs fewest values when each is extreme, though no one step gets there."""
+        # An overflow needs fewest values when each is extreme, though no one step gets there.
         counter = self._slots[position].part
         sizing = self._format.sizing_names()
         if not isinstance(counter, Item) or counter.name not in sizing:
@@ -298,10 +299,9 @@ class Shrinker:
                     _edit(slot, [*slot.value[:index], w, *slot.value[index + 1 :]]) for w in words
                 )
         else:
-            found: int | None = 0
-            while found is not None:
-                slot = self._slots[position]
-                found = self._try(_edit(slot, word) for word in _simpler_words(item, slot.value))
+            self._exhaust(
+                position, lambda s: (_edit(s, w) for w in _simpler_words(item, s.value)), _FAR
+            )
 
 
 def _simpler_words(item: Item, word: str) -> Iterator[str]:

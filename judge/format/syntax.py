@@ -108,7 +108,7 @@ class Format(NamedTuple):
                 yield from statement.items
 
     def sizing_names(self) -> frozenset[str]:
-        """The names that decide how long an input is."""
+        """Returns the names that decide how long an input is."""
         sizes = [each.size for each in self.statements() if not isinstance(each, Line)]
         sizes += (each.vertices for each in self.statements() if isinstance(each, Edges))
         for item in self.items():

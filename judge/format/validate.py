@@ -125,7 +125,7 @@ class _Reader:
         return True
 
     def _tokens(self) -> list[bytes]:
-        """Just past the end there is one more empty line, as for an array of no values."""
+        # Just past the end there is one more empty line, as for an array of no values.
         self._row += 1
         if self._row <= len(self._lines):
             return self._lines[self._row - 1].split()
@@ -224,7 +224,7 @@ class _Reader:
         return values
 
     def _plain_numbers(self, item: Item, tokens: list[bytes]) -> list[int]:
-        """All at once if they are integers in range; else empty, to be gone through singly."""
+        """Returns all at once if they are integers in range, and otherwise nothing."""
         if item.options or item.decimals or not (values := _integers(tokens)):
             return []
         low, high = item.low.value(self._values), item.high.value(self._values)
@@ -270,7 +270,7 @@ class _Reader:
 
 
 def _integers(tokens: list[bytes]) -> list[int]:
-    """Empty unless all are plainly written integers."""
+    """Returns the tokens as integers, or nothing unless all are plainly written."""
     try:
         return [] if _NOT_PLAIN.search(b" " + b" ".join(tokens)) else list(map(int, tokens))
     except ValueError:

@@ -96,7 +96,7 @@ def pack(engine: Engine, problem: Problem) -> Bundle:
 
 
 def placed_at(problem: Problem, root: Path) -> Problem:
-    """The bundled problem, once its files lie in `root`."""
+    """Returns the bundled problem, once its files lie in `root`."""
 
     def moved(helper: Helper | None) -> Helper | None:
         return helper and helper._replace(path=root / helper.path)

@@ -44,7 +44,7 @@ class ClusterGraders:
         return threads
 
     def _survey(self, language: str | None) -> set[str]:
-        """The distinct answers of the workers that are fit."""
+        """Returns the distinct answers of the workers that are fit."""
         replies = self._client.run(worker.survey, self._settings, language, on_error="return")
         unfit = self._unfit[language] = {}
         answers = set()
@@ -83,7 +83,7 @@ class ClusterGraders:
         return "".join(sorted(self._toolchains[language.id]))
 
     def _fit_workers(self, languages: Iterable[str]) -> list[str] | None:
-        """None if any will do, including those that have yet to join."""
+        """Returns the workers that can judge these, or None if any will do."""
         unfit = {address for each in (None, *languages) for address in self._unfit[each]}
         fit = [address for address in self._workers() if address not in unfit] if unfit else None
         if fit == []:
@@ -91,7 +91,7 @@ class ClusterGraders:
         return fit
 
     def _archive(self, bundle: Bundle) -> Any:
-        """As a task's result it reaches each worker once; scattered, it would die with one."""
+        # As a task's result it reaches each worker once; scattered, it would die with one.
         if bundle.digest not in self._archives:
             make = partial(
                 worker.ProblemArchive,

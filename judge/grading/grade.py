@@ -13,7 +13,7 @@ from judge.grading.roster import Submission, printable
 from judge.languages.language import UnknownLanguageError
 from judge.languages.named_files import Scope
 from judge.languages.sources import CompileError
-from judge.model.errors import UsageError
+from judge.model.errors import JudgeError, UsageError
 from judge.model.events import Advanced, Stage
 from judge.model.problem import Problem, Solution
 from judge.model.results import SolutionResult
@@ -33,7 +33,7 @@ class Grading(NamedTuple):
     bundles: Mapping[str, Bundle]
 
     def run(self, submissions: Sequence[Submission]) -> Counts:
-        """Sources are read twice, to count the work and then to do it, so that none is held."""
+        # Sources are read twice, to count the work and then to do it, so that none is held.
         stored = self.book.fingerprints()
         self.engine.emit(Stage("reading the submissions", len(submissions)))
         changed = []
@@ -68,7 +68,9 @@ class Grading(NamedTuple):
             try:
                 language = engine.languages.of_solution(solution, problem)
                 result = replace(result, language=language.id)
-                sources = engine.read(problem, solution, Scope(submission.folder))
+                sources = engine.read(
+                    problem, solution, Scope((submission.folder,) if submission.folder else ())
+                )
                 languages = [language, *map(engine.languages.of_helper, problem.judging_programs)]
                 ingredients = (
                     self.bundles[problem.id].digest,
@@ -83,6 +85,8 @@ class Grading(NamedTuple):
                 result = replace(
                     result, verdict=Verdict.CE, message=printable(str(error), encoding)
                 )
+            except JudgeError as error:
+                result, graded = replace(result, verdict=Verdict.JE, message=str(error)), False
             except UnknownLanguageError as error:
                 result = replace(result, message=f"{error.problem}: {name}")
             except UsageError as error:  # a missing toolchain is not the student's fault

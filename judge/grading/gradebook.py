@@ -80,7 +80,7 @@ class Gradebook:
         self._connection.execute("INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?)", row)
 
     def get(self, student: str, problem: str) -> tuple[SolutionResult, bool]:
-        """The result, and whether its score is a mark."""
+        """Returns the result, and whether its score is a mark."""
         query = "SELECT details, score FROM results WHERE student = ? AND problem = ?"
         try:
             details, score = self._connection.execute(query, (student, problem)).fetchone()

@@ -41,7 +41,7 @@ def _stem(path: Path) -> str:
 
 
 def printable(name: str, encoding: str | None) -> str:
-    """macOS stores Hangul decomposed, and a name on disk need not be UTF-8 at all."""
+    # macOS stores Hangul decomposed, and a name on disk need not be UTF-8 at all.
     return unicodedata.normalize("NFC", archive.decode_name(os.fsencode(name), encoding))
 
 
@@ -100,11 +100,11 @@ class Roster:
         return [
             submission
             for student in sorted(students, key=natural_key)
-            for submission in self._handins(student, students[student])
+            for submission in self._submissions(student, students[student])
         ]
 
     def _class_level(self, folder: Path, ignored: Path) -> list[Path]:
-        """The entries of the folder that holds the students, below any wrappers."""
+        """Returns the entries of the folder that holds the students, below any wrappers."""
         entries = [
             each
             for each in archive.visible_entries(folder)
@@ -121,7 +121,7 @@ class Roster:
         return not self._by_name_only and _folded(entry.stem) not in _PAPERWORK
 
     def _is_wrapper(self, folder: Path) -> bool:
-        """Or else it is the folder of a class's only student."""
+        """Says whether the folder holds the students, and is not itself the only student's."""
         inside = archive.visible_entries(folder)
         groups = [
             each
@@ -170,7 +170,7 @@ class Roster:
             yield path
 
     def _is_project(self, folder: Path) -> bool:
-        """A folder named for a problem is one program, if it holds sources."""
+        # A folder named for a problem is one program, if it holds sources.
         return _folded(folder.name) in self._ids and any(
             map(self._is_source, map(Path, walk(folder)))
         )
@@ -187,7 +187,7 @@ class Roster:
             None,
         )
 
-    def _handins(self, student: str, entries: list[Path]) -> Iterator[Submission]:
+    def _submissions(self, student: str, entries: list[Path]) -> Iterator[Submission]:
         troubles: list[str] = []
         files = [file for entry in entries for file in self._contents(entry, troubles)]
         unnamed = [file for file in files if _folded(_stem(file)) not in self._ids]
@@ -196,7 +196,9 @@ class Roster:
             pools = [named] if self._by_name_only else [named, unnamed]
             usable = ([f for f in pool if f.is_dir() or self._is_source(f)] for pool in pools)
             candidates = _without_copies(next(filter(None, usable), []))
-            listed = ", ".join(file.name for file in (candidates or pools[-1] or files)[:6])
+            shown = (candidates or pools[-1] or files)[:6]
+            depth = 1 if len({file.name for file in shown}) == len(shown) else 2
+            listed = ", ".join("/".join(file.parts[-depth:]) for file in shown)
             if len(candidates) == 1:
                 yield Submission(
                     student, problem, candidates[0], "", self._own(candidates[0], entries)

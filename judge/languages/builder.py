@@ -37,7 +37,7 @@ class BuildKey(NamedTuple):
     language: Language
     toolchain: str
     sources: tuple[tuple[str, str], ...]
-    main: str
+    entry: tuple[object, ...]
     includes: str
     sanitized: bool
     confined: bool
@@ -116,7 +116,7 @@ class Builder:
             language,
             self.toolchain(language).identity,
             tuple((name, hashlib.sha256(content).hexdigest()) for name, content in contents),
-            sources.main,
+            (sources.main, sources.units, sources.has_grader),
             self._includes[language.id],
             sanitized,
             self._sandbox.protections.in_force["files"],
@@ -170,7 +170,7 @@ class Builder:
             if language.kind == "jvm":
                 from judge.languages.jvm import main_class
 
-                main = main_class(folder, sources.main)
+                main = main_class(folder, sources.main, sources.has_grader)
             if main is None:
                 raise CompileError("no class has a main method")
             # In the sandbox a compiler's own chmod does nothing.

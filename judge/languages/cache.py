@@ -33,7 +33,7 @@ class Entry:
 
 
 def _fingerprints(folder: Path) -> dict[str, list[int]]:
-    """A huge file is known by its date: reading it all would cost more than it saves."""
+    # A huge file is known by its date: reading it all would cost more than it saves.
     prints = {}
     for parent, _, names in os.walk(folder):
         for path in (os.path.join(parent, name) for name in names):
@@ -84,7 +84,7 @@ class BuildCache:
 
     @contextlib.contextmanager
     def draft(self) -> Iterator[Path]:
-        """An empty folder to build in, for `put`."""
+        """Yields an empty folder to build in, for `put`."""
         folder = self.folder / f"draft-{os.urandom(8).hex()}"
         try:
             (folder / "files").mkdir(parents=True)
@@ -113,7 +113,7 @@ class BuildCache:
         return Entry(self.folder / key, lock, notes)
 
     def _account(self, size: int) -> None:
-        """The ledger grows by a byte for each unit stored, so its length tells when to look."""
+        # The ledger grows by a byte for each unit stored, so its length tells when to look.
         with open(self.folder / "ledger", "ab", buffering=0) as ledger:
             ledger.write(bytes(size // _LEDGER_UNIT + 1))
             if ledger.tell() * _LEDGER_UNIT > self._limit:

@@ -19,6 +19,12 @@ def compile_hint(message: str, sources: Sources) -> str:
             f"{header} is not among the program's own source files; if it belongs to a library, "
             "list that library's folder under 'include:' in judge.yaml"
         )
+    if (
+        sources.shown
+        and len(sources.files) > 1
+        and re.search("undefined reference to .(?!main)", message)
+    ):
+        return "only included files come along; to link several, submit their folder"
     blamed = set(re.findall(r"(?::|line )(\d+)\b", message))
     for number, line in enumerate(sources.files[sources.names[0]].split(b"\n"), 1):
         if str(number) in blamed and "\xa0".encode() in re.sub(rb'"[^"]*"|//.*', b"", line):

@@ -46,7 +46,7 @@ def start_builder(cache: Path, key: str, command: tuple[str, ...]) -> None:
 
 
 def build(cache: str, key: str, *command: str) -> None:
-    """The detached process. Of several, only the first does anything."""
+    """Precompiles the header, in a detached process. Of several, only the first does anything."""
     os.nice(19)
     with open(Path(cache, "header.lock"), "wb") as lock:
         try:

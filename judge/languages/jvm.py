@@ -19,7 +19,7 @@ _JAVA_25, _PREVIEW = 69, 0xFFFF
 
 
 def _top_level_types(source: bytes) -> dict[str, bool]:
-    """In order, each with whether it is public."""
+    """Returns the types in order, each with whether it is public."""
     depth, found = 0, {}
     for match in re.finditer(_TYPE, re.sub(_NOT_CODE, " ", source.decode(errors="replace"))):
         depth += {"{": 1, "}": -1}.get(match[0], 0)
@@ -29,7 +29,7 @@ def _top_level_types(source: bytes) -> dict[str, bool]:
 
 
 def public_class(source: bytes, file_stem: str = "") -> str | None:
-    """Failing a public one, the class that is named like the user's file."""
+    """Returns the public class or, failing that, the one named like the user's file."""
     types = _top_level_types(source)
     named = file_stem if file_stem in types else None
     return next((name for name, public in types.items() if public), named)
@@ -105,7 +105,7 @@ def _classes(folder: Path) -> Iterator[tuple[str, bytes]]:
 
 
 def _can_start(name: str, classes: Mapping[str, _Class]) -> bool:
-    """By the rules of the `java` command, to which an inherited `main` will do."""
+    # By the rules of the `java` command, to which an inherited `main` will do.
     own = classes[name]
     for _ in classes:
         if name not in classes:
@@ -128,8 +128,8 @@ def _reach(name: str, classes: Mapping[str, _Class]) -> set[str]:
     return found
 
 
-def main_class(folder: Path, source_name: str) -> str | None:
-    """Of the classes that can be started, the one that is most likely the program."""
+def main_class(folder: Path, source_name: str, is_grader: bool = False) -> str | None:
+    """Returns, of the classes that can be started, the one that is most likely the program."""
     try:
         classes = {name.removesuffix(".class"): _parse(code) for name, code in _classes(folder)}
     except (KeyError, struct.error, zipfile.BadZipFile):
@@ -139,7 +139,8 @@ def main_class(folder: Path, source_name: str) -> str | None:
     candidates = startable or [name for name in classes if classes[name].mains]
     reaches = {name: _reach(name, classes) for name in candidates}
     source = folder / source_name
-    order = {name: n for n, name in enumerate(_top_level_types(source.read_bytes()))}
+    is_public = _top_level_types(source.read_bytes())
+    order = {name: n for n, name in enumerate(is_public)}
     # Of several files, the first is only the first in the alphabet.
     only_file = len(list(folder.rglob(f"*{source.suffix}"))) == 1
 
@@ -147,9 +148,11 @@ def main_class(folder: Path, source_name: str) -> str | None:
         simple = name.rpartition("/")[2]
         like_source = simple.lower() in (source.stem.lower(), f"{source.stem.lower()}kt")
         return (
-            like_source and only_file,
+            is_grader and (like_source or simple in order),
+            like_source and only_file and is_public.get(simple, False),
             simple.lower() in ("main", "mainkt"),
             simple == "MainKt",
+            like_source and only_file,
             bool(classes[name].mains),
             simple.partition("$")[0] in ("Main", "Solution"),
             any(classes[each].reads_input for each in reaches[name]),

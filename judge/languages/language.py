@@ -55,7 +55,7 @@ class Language(NamedTuple):
 
     @property
     def header_folders(self) -> list[Path]:
-        """Those that the flags name, which count like `include:` folders."""
+        """Returns the folders that the flags name, which count like `include:` folders."""
         return [Path(each) for each in _named_folders(self.flags) if os.path.isabs(each)]
 
     def flags_for(self, standard: str) -> tuple[str, ...]:
@@ -143,7 +143,7 @@ class Languages(NamedTuple):
         return None
 
     def detect(self, path: Path, name: str | None = None, is_helper: bool = False) -> Language:
-        """The language of a source file or folder, unless `name` says which it is."""
+        """Returns the language of a source file or folder, unless `name` says which it is."""
         if not os.path.exists(path):
             near = (each for each in _siblings(path) if not is_clutter(each))
             raise UsageError("no such file", suggest(path.name, near) or "Check the path.", path)

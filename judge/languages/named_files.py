@@ -6,7 +6,9 @@ Only these come along into a build. The compiler can read nothing else of the us
 
 import os
 import re
+import sys
 from collections.abc import Callable, Iterator
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,39 +32,46 @@ _LOOKS_LIKE_C = rb"(?m)^[ \t]*#[ \t]*(?:include|define|pragma|if)|\w.{0,200};[ \
 class Scope(NamedTuple):
     """Where the files that a program names may lie."""
 
-    project: Path | None = None
-    """The folder that holds the program's own files; None if it has none."""
+    projects: tuple[Path, ...] = ()
+    """The folders that hold the program's own files. A link has its target's too."""
     hidden: tuple[Path, ...] = ()
     follows_links: bool = False
 
     @classmethod
     def of(cls, problem: Problem, source: Path, is_helper: bool = False) -> "Scope":
-        """The project is the source's git repository, or else the workspace, or else its folder."""
-        source = source.resolve()
+        """Takes the source's git repository as its project, or the workspace, or its folder."""
+        places = (source.parent.resolve() / source.name, source.resolve())[
+            not source.is_symlink() :
+        ]
         workspace = problem.workspace and problem.workspace.resolve()
         shared = {Path.home().resolve(), *map(Path, ("/", "/tmp", os.environ.get("TMPDIR", "/")))}
-        above = [each for each in source.parents if each not in shared]
-        repositories = (each for each in above if os.path.exists(each / ".git"))
-        own_folder = source if source.is_dir() else source.parent
-        project = next(repositories, workspace if workspace in above else own_folder)
+
+        def project(place: Path) -> Path:
+            above = [each for each in place.parents if each not in shared]
+            repositories = (each for each in above if os.path.exists(each / ".git"))
+            own_folder = place if place.is_dir() else place.parent
+            return next(repositories, workspace if workspace in above else own_folder)
+
+        def holds_source(folder: Path) -> bool:
+            return any(place.is_relative_to(folder) for place in places)
 
         private = [*problem.private, *(workspace / part for part in PARTS if workspace)]
         if is_helper and workspace:
             private.remove(workspace / "problems")
         private += (solution.path for solution in problem.solutions)
-        if source.is_relative_to(problem.tests_folder.resolve()):
+        if holds_source(problem.tests_folder.resolve()):
             private += (
                 path for test in problem.tests for path in test[1:] if isinstance(path, Path)
             )
-        hidden = (each for each in map(Path.resolve, private) if not source.is_relative_to(each))
-        return cls(project, tuple(hidden), is_helper)
+        hidden = (each for each in map(Path.resolve, private) if not holds_source(each))
+        return cls(tuple(map(project, places)), tuple(hidden), is_helper)
 
     def allows(self, path: Path, libraries: tuple[Path, ...] = ()) -> bool:
         real = path.resolve()
         if any(map(real.is_relative_to, self.hidden)):
             return False
         places = {real, Path(os.path.normpath(path))} if self.follows_links else {real}
-        roots = (*libraries, *filter(None, [self.project]))
+        roots = (*libraries, *self.projects)
         return any(place.is_relative_to(root) for place in places for root in roots)
 
 
@@ -93,8 +102,8 @@ def imported_names(source: bytes) -> Iterator[str]:
 class Search(NamedTuple):
     """A search for the files that one program names."""
 
-    folder: Path
-    """The real folder that becomes the top of the build."""
+    folders: tuple[Path, ...]
+    """The real folder that becomes the top of the build; then, for a link, that of its target."""
     scope: Scope
     include_path: tuple[Path, ...]
     libraries: tuple[Path, ...]
@@ -114,11 +123,11 @@ class Search(NamedTuple):
                 quoted = found[2] == b'"'
                 if beside in files and quoted:
                     return found[0]
-                real_parent = self.folder / parent.replace(UP, "..")
+                real_parent = self.folders[0] / parent.replace(UP, "..")
                 path = self._find_include(wanted, real_parent, quoted)
                 if path is None:
                     return found[0]
-                copy = os.path.relpath(path, self.folder).replace("../", f"{UP}/")
+                copy = os.path.relpath(path, self.folders[0]).replace("../", f"{UP}/")
                 if copy not in files:
                     files[copy] = self.read(path)
                     waiting.append(copy)
@@ -131,7 +140,7 @@ class Search(NamedTuple):
 
     def _find_include(self, name: str, parent: Path, quoted: bool) -> Path | None:
         # `<queue>` is the standard header, whatever file of that name lies beside the source.
-        own = [parent] * quoted + [self.folder] * (quoted or "/" in name or "." in name)
+        own = [parent] * quoted + [*self.folders] * (quoted or "/" in name or "." in name)
         declared = self.include_path + self.libraries
         for path in (folder / name for folder in (*own, *self.include_path)):
             if os.path.isfile(path) and self.scope.allows(path, declared) and self._is_c(path):
@@ -150,17 +159,21 @@ class Search(NamedTuple):
             return False
         return bool(extension or (b"\0" not in content and re.search(_LOOKS_LIKE_C, content)))
 
-    def imported_by(self, content: bytes, own: Path) -> dict[str, bytes]:
-        """Returns the modules beside a Python file that it imports, and those that they import."""
+    def imported_by(self, content: bytes, own: Path, is_helper: bool) -> dict[str, bytes]:
+        """Returns the modules beside a Python file that it imports, and those that they import.
+
+        A `queue.py` beside a solution is most likely another solution, so it is left out.
+        """
         found: dict[str, bytes] = {}
         waiting = [("", content)]
         while waiting:
             package, content = waiting.pop()
-            for name in self._modules(package, content):
-                path = self.folder / name
-                if name in found or path == own or not os.path.isfile(path):
+            for name, folder in product(self._modules(package, content), self.folders):
+                path, top = folder / name, name.partition("/")[0].removesuffix(".py")
+                if name in found or (top in sys.stdlib_module_names and not is_helper):
                     continue
-                if path.resolve().suffix == ".py" and self.scope.allows(path, self.libraries):
+                is_module = os.path.isfile(path) and path.resolve().suffix == ".py"
+                if is_module and path.resolve() != own and self.scope.allows(path, self.libraries):
                     found[name] = self.read(path)
                     waiting.append((os.path.dirname(name), found[name]))
         return found
@@ -174,6 +187,7 @@ class Search(NamedTuple):
                 continue
             for part in dotted[dots:].split("."):
                 if part == "*" and path != ".":
-                    yield from (f"{path}/{each.name}" for each in (self.folder / path).glob("*.py"))
+                    modules = (each for top in self.folders for each in (top / path).glob("*.py"))
+                    yield from (f"{path}/{each.name}" for each in modules)
                 path = os.path.normpath(f"{path}/{part}")
                 yield from (f"{path}.py", f"{path}/__init__.py")

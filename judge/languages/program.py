@@ -20,6 +20,16 @@ _SANITIZER_ENV = (
 )
 
 
+def placeholder_values(language: Language, caps: Caps) -> dict[str, object]:
+    # Runtimes refuse to start with a tiny heap or a vast stack. The real limit is enforced anyway.
+    return {
+        "flags": language.flags,
+        "memory_mib": max(16, caps.memory_bytes // MIB),
+        "heap_mib": max(20, (caps.memory_bytes - language.baseline) // MIB),
+        "stack_kib": max(1024, min(caps.stack_bytes // 1024, 1 << 20)),
+    }
+
+
 def make_command(
     language: Language,
     toolchain: Toolchain,
@@ -27,15 +37,7 @@ def make_command(
     values: dict[str, object],
     caps: Caps,
 ) -> Command:
-    # Runtimes refuse to start with a tiny heap or a vast stack. The real limit is enforced anyway.
-    values = {
-        "program": toolchain.program,
-        "flags": language.flags,
-        "memory_mib": max(16, caps.memory_bytes // MIB),
-        "heap_mib": max(20, (caps.memory_bytes - language.baseline) // MIB),
-        "stack_kib": max(1024, min(caps.stack_bytes // 1024, 1 << 20)),
-        **values,
-    }
+    values = {"program": toolchain.program, **placeholder_values(language, caps), **values}
     first, *rest = expand(template, values)
     env = [(name, expand((value,), values)[0]) for name, value in language.env]
     return Command(

@@ -35,6 +35,8 @@ class Sources(NamedTuple):
     """The files that it finds in its working folder when it runs."""
     guessed: tuple[tuple[str, str], ...] = ()
     """The files that are not UTF-8, each with the encoding that it was taken to have, if any."""
+    has_grader: bool = False
+    """Whether `main` is the problem's, so that nothing of the solution's may start in its place."""
 
     @property
     def names(self) -> tuple[str, str]:
@@ -56,8 +58,8 @@ def gather(
     """
     reader = _Reader(language, languages.encoding)
     real = path.resolve()
-    folder = real if path.is_dir() else real.parent
-    search = Search(folder, scope, language.include_path, languages.includes, reader.source)
+    folders = (real,) if path.is_dir() else (path.parent.resolve(), real.parent)  # it may be a link
+    search = Search(folders, scope, language.include_path, languages.includes, reader.source)
     if path.is_dir():
         own = reader.folder(path)
         named = [n for n in own if Path(n).with_suffix("") == Path(path.name)]
@@ -67,25 +69,26 @@ def gather(
     else:
         code = source.code.encode(errors="backslashreplace") if source else None
         content = reader.source(path) if code is None else text.clean(code)
-        files = search.imported_by(content, real) if language.kind == "python" else {}
+        files = search.imported_by(content, real, is_helper) if language.kind == "python" else {}
         main = shown = _fixed_name(path, content, language)
         if main in files or (language.kind == "c" and main in included_names(content)):
-            main = shown = f"_{main}"
+            main = shown = "__main__.py" if language.kind == "python" else f"_{main}"
         own = {main: content}
 
     extra = _supplied_files(supplied, language, reader)
+    given = {name: each for name, each in extra.items() if _is_unit(name, language)}
+    grader = joining.grader_among(given, b"\n".join(own.values()), language) if given else ""
     if extra and not path.is_dir():
-        sources = {name: each for name, each in extra.items() if _is_unit(name, language)}
-        shown, main = joining.join(content, main, path.name, sources, language)
-        own = {shown: content}
+        shown = joining.name_beside(given, grader, main, path.name, language)
+        main, own = shown * (language.kind == "python"), {shown: content}
     files = {**files, **own, **extra}
     units = {name for name in (*own, *extra) if _is_unit(name, language) or name == shown}
     if language.kind == "c":
         files = search.with_includes(files)
-        units -= _always_included(files) if len(units) > 1 else set()
+        units -= _always_included(files, units) if len(units) > 1 else set()
     if not units:
         raise CompileError(f"there is no {language.name} source in {path.name}")
-    main = main or _entry(tuple(sorted(units)), files, language)
+    main = grader or main or _entry(tuple(sorted(units)), files, language)
     data = (*(own if is_helper and path.is_dir() else ()), *extra)
     return Sources(
         files,
@@ -95,6 +98,7 @@ def gather(
         shown,
         tuple(name for name in data if not _is_source(name, language)),
         tuple(reader.guessed.items()),
+        bool(grader),
     )
 
 
@@ -106,14 +110,17 @@ def _supplied_files(
     return next((reader.folder(each) for each in folders if each.is_dir()), {})
 
 
-def _always_included(files: Mapping[str, bytes]) -> set[str]:
-    """Returns the C files that another includes, which must not be compiled a second time."""
-    return {
-        os.path.normpath(os.path.join(os.path.dirname(name), included))
-        for name, content in files.items()
-        if not name.endswith(HEADERS) and b"include" in content
-        for included in included_names(unconditional(content))
-    }
+def _always_included(files: Mapping[str, bytes], units: set[str]) -> set[str]:
+    """Returns the files that a unit includes, which must not be compiled a second time."""
+    found: set[str] = set()
+    waiting = list(units)
+    for name in waiting:
+        for included in included_names(unconditional(files[name])):
+            path = os.path.normpath(os.path.join(os.path.dirname(name), included))
+            if path in files and path not in found:
+                found.add(path)
+                waiting.append(path)
+    return found
 
 
 def _is_unit(name: str, language: Language) -> bool:

@@ -1,58 +1,96 @@
-"""Says under which names a one-file solution joins the files that a problem supplies."""
+"""Says how a solution joins the files that a problem supplies, and which file starts."""
 
+import ast
 import os
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from judge.languages.language import Language
 from judge.languages.named_files import imported_names
+from judge.model.errors import JudgeError
 
 _INSTALLED = ("numpy", "scipy")
+_JVM_MAIN = rb"(?m)^[^/*\n]*\b(void|fun)\s+main\s*\("
 
 
 def is_entry(name: str) -> bool:
     return Path(name).stem.lower() in ("main", "__main__")
 
 
-def join(
-    solution: bytes, fixed_name: str, own_name: str, units: Mapping[str, bytes], language: Language
-) -> tuple[str, str]:
-    """Returns the solution's name in the build, and the file to start if it is known.
+def grader_among(units: Mapping[str, bytes], solution: bytes, language: Language) -> str:
+    """Returns the supplied source that must be started in the solution's place, if there is one."""
+    if language.kind == "jvm":
+        found = [name for name, content in units.items() if re.search(_JVM_MAIN, content)]
+        return next(filter(is_entry, found), found[0] if len(found) == 1 else "")
+    if language.kind != "python":
+        return ""
+    if entries := sorted(filter(is_entry, units), key=lambda n: (n.count("/"), n != "__main__.py")):
+        return entries[0]
+    # A grader imports the solution, whereas a library is imported by it.
+    used = {
+        name.partition(".")[0]
+        for each in (solution, *units.values())
+        for name in imported_names(each)
+    }
+    missing = _missing_modules(units)
+    found = [n for n in units if "solution" in missing[n] or (n == "grader.py" and missing[n])]
+    found = found or [n for n in units if any(missing[n].values()) and Path(n).stem not in used]
+    if len(found) > 1 and "grader.py" not in found:
+        raise JudgeError(
+            f"cannot tell which supplied file to start: {', '.join(found)}; name it main.py"
+        )
+    return "grader.py" if "grader.py" in found else next(iter(found), "")
 
-    `units` are the supplied sources. The name depends on what they ask for, and on what the
-    solution's file is called only where they ask for that.
+
+def name_beside(
+    units: Mapping[str, bytes], grader: str, fixed_name: str, own_name: str, language: Language
+) -> str:
+    """Returns a one-file solution's name in the build.
+
+    That depends on what the supplied `units` ask for, and on the file's own name only where they
+    ask for that.
     """
-    if language.kind == "python":
-        return _join_python(solution, own_name, units)
-    has_entry = any(map(is_entry, units))
-    if fixed_name not in units and (language.kind == "jvm" or not has_entry):
-        return fixed_name, ""
     stem, extension = Path(own_name).stem, Path(fixed_name).suffix
+    if language.kind == "python":
+        if not grader:
+            return fixed_name
+        missing = [pair for each in _missing_modules(units).values() for pair in each.items()]
+        wanted = {name for name, needed in missing if needed} or {name for name, _ in missing}
+        if len(wanted) == 1:
+            return f"{wanted.pop()}.py"
+        return f"{stem}.py" if stem in wanted and "solution" not in wanted else "solution.py"
+    if fixed_name not in units and (language.kind == "jvm" or not any(map(is_entry, units))):
+        return fixed_name
     quoted = rb"""["'/]%s(?:\.\w+)?["']|\bmod +%s\b""" % ((re.escape(os.fsencode(stem)),) * 2)
     asked_for = stem + extension not in units and any(re.search(quoted, u) for u in units.values())
-    return (stem if asked_for else "solution") + extension, ""
+    return (stem if asked_for else "solution") + extension
 
 
-def _join_python(solution: bytes, own_name: str, units: Mapping[str, bytes]) -> tuple[str, str]:
-    def top_level(content: bytes) -> set[str]:
-        return {name.partition(".")[0] for name in imported_names(content)} - {""}
-
+def _missing_modules(units: Mapping[str, bytes]) -> dict[str, dict[str, bool]]:
+    """Returns, for each unit, the absent modules that it imports, and whether it needs each."""
     present = {Path(name).parts[0].removesuffix(".py") for name in units}
-    present |= {*sys.stdlib_module_names, *_INSTALLED}
-    missing = {name: top_level(content) - present for name, content in units.items()}
-    wanted = set().union(*missing.values())
-    entry = next((name for name in ("__main__.py", "main.py") if name in units), "")
-    if not entry:
-        # A grader imports the solution, whereas a library is imported by it.
-        used = top_level(solution).union(*map(top_level, units.values()))
-        graders = [name for name in units if missing[name] and Path(name).stem not in used]
-        entry = next(filter(is_entry, units), graders[0] if len(graders) == 1 else "")
-    if not entry:
-        return "main.py", "main.py"
-    stem = Path(own_name).stem
-    if len(wanted) == 1:
-        return f"{wanted.pop()}.py", entry
-    by_own_name = stem in wanted or any(f'"{stem}"'.encode() in each for each in units.values())
-    return f"{stem if by_own_name and stem not in present else 'solution'}.py", entry
+    present |= {*sys.stdlib_module_names, *_INSTALLED, ""}
+    missing = {}
+    for name, content in units.items():
+        try:
+            imports = sorted(_imports(ast.parse(content), True))
+        except SyntaxError:  # it may be for a newer Python than the judge's
+            imports = [(each, True) for each in imported_names(content)]
+        tops = ((module.partition(".")[0], needed) for module, needed in imports)
+        missing[name] = {module: needed for module, needed in tops if module not in present}
+    return missing
+
+
+def _imports(node: ast.AST, needed: bool) -> Iterator[tuple[str, bool]]:
+    match node:
+        case ast.Import(names):
+            yield from ((each.name, needed) for each in names)
+        case ast.ImportFrom(str(module), _, 0):
+            yield module, needed
+        case ast.Call(function, [ast.Constant(str(module)), *_]):
+            if ast.unparse(function).endswith(("import_module", "__import__", "run_module")):
+                yield module, needed
+    for child in ast.iter_child_nodes(node):
+        yield from _imports(child, needed and not isinstance(node, ast.Try))

@@ -52,7 +52,7 @@ def version_of(language: Language, toolchain: Toolchain) -> str:
 
 
 def _surroundings(program: str) -> list[str]:
-    """A toolchain's folder, or only its public parts if other things are installed there too."""
+    """Returns a toolchain's folder, or only its public parts if more is installed there."""
     real = Path(os.path.realpath(program))
     if real.parent.name != "bin":
         return [str(real)]

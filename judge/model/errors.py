@@ -35,7 +35,7 @@ class ToolchainMissingError(UsageError):
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:
-    """The fix for a name that is not among `choices`."""
+    """Returns the fix for a name that is not among `choices`."""
     import difflib
 
     known = list(choices)

@@ -49,7 +49,7 @@ class Expectation(NamedTuple):
         return (Verdict.TLE,) in (self.verdicts, *(rule.required for rule in self.rules))
 
     def met_by(self, result: SolutionResult, partial: bool = False) -> bool:
-        """With `partial`, only some tests ran, so a promised failure may not have shown."""
+        """Says whether a result is as expected. If `partial`, a promised failure need not show."""
         if result.verdict is Verdict.JE:
             return False
         if result.verdict is Verdict.CE:

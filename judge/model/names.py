@@ -25,7 +25,10 @@ def order_of_test(name: str) -> tuple[bool, list[str | int], str]:
 
 
 def matches(name: str, globs: Iterable[str]) -> bool:
-    """Whether any glob fits. `*` crosses `/`, and a name always fits itself, brackets and all."""
+    """Says whether any glob fits.
+
+    `*` crosses `/`, and a name always fits itself, brackets and all.
+    """
     return any(name == glob or _compiled(glob).match(name) for glob in globs)
 
 
@@ -44,7 +47,7 @@ def _compiled(glob: str) -> re.Pattern[str]:
 
 
 def is_clutter(name: str) -> bool:
-    """Whether a file or folder is one that editors, systems and archivers leave behind."""
+    """Says whether a file or folder is one that editors, systems and archivers leave behind."""
     return (
         name.startswith((".", "~$"))
         or name.endswith(("~", ".swp", ".bak", ".orig", ".pyc"))

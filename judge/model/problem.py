@@ -182,12 +182,12 @@ class Problem:
 
     @property
     def has_answers(self) -> bool:
-        """An interactor alone needs none."""
+        # An interactor alone needs none.
         return not self.interactor or bool(self.checker)
 
     @property
     def judging_programs(self) -> list[Helper]:
-        """Its checker and its interactor, where it has them."""
+        """Returns its checker and its interactor, where it has them."""
         return [helper for helper in (self.checker, self.interactor) if helper]
 
     def chosen_tests(self, globs: Sequence[str] = ()) -> list[TestCase]:
@@ -214,7 +214,7 @@ class Problem:
         return best_match(solution, self.expect) or Expectation()
 
     def for_test(self, name: str) -> "Problem":
-        """This problem with the first override that fits the test applied."""
+        """Returns this problem with the first override that fits the test applied."""
         change = next((each for each in self.overrides if matches(name, each.tests)), None)
         if change is None:
             return self

@@ -53,7 +53,7 @@ class TestResult:
 
     @property
     def stderr(self) -> str:
-        """The solution's standard error; if that is long, its first and last 1,000 characters."""
+        """Returns the standard error; if that is long, its first and last 1,000 characters."""
         return self.evidence.stderr if self.evidence else ""
 
 
@@ -124,7 +124,7 @@ class SolutionResult:
 
     @property
     def first_failure(self) -> TestResult | None:
-        """The test that decided the verdict."""
+        """Returns the test that decided the verdict."""
         if not self.verdict.failed:
             return None
         return next((test for test in self.tests if test.verdict is self.verdict), None)

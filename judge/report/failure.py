@@ -10,7 +10,7 @@ def _section(title: str, body: str, style: Style) -> str:
 
 
 def snippet(text: Snippet, style: Style) -> str:
-    """Numbered lines, with a caret under the first difference."""
+    """Returns numbered lines, with a caret under the first difference."""
     digits = len(str(text.first_line + len(text.lines)))
     margin = " " * (digits + 2)
     room = style.columns - digits - 5

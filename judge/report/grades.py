@@ -29,7 +29,7 @@ def _number(score: float | None) -> str:
 
 
 def _as_text(cell: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula, even after a semicolon."""
+    # A spreadsheet runs a cell that starts like a formula, even after a semicolon.
     cell = harmless(cell)
     parts = cell.split(";")
     formula = (
@@ -39,7 +39,7 @@ def _as_text(cell: str) -> str:
 
 
 def grades_csv(problems: Sequence[str], marks: Sequence[Marks]) -> bytes:
-    """With a byte-order mark, without which Excel does not take it for UTF-8."""
+    """Returns the CSV with a byte-order mark, without which Excel does not take it for UTF-8."""
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(["student", *map(_as_text, problems), "total"])

@@ -36,7 +36,7 @@ def _template(name: str) -> jinja2.Template:
 
 
 def _marked(snippet: Snippet) -> list[tuple[int, str, str, str]]:
-    """Each line's number and its text: before the first difference, at it, and after it."""
+    """Returns each line's number and its text: before the first difference, at it, and after it."""
     lines = []
     for index, line in enumerate(snippet.lines):
         column = snippet.mark[1] if snippet.mark and snippet.mark[0] == index else None
@@ -72,7 +72,7 @@ class Report:
         self._room = _DETAIL_BUDGET
 
     def _share(self, value: object) -> int:
-        """Many students fail on the same input in the same way; that is stored once."""
+        # Many students fail on the same input in the same way; that is stored once.
         text = json.dumps(value)
         if text not in self._shared:
             self._room -= len(text)
@@ -139,10 +139,8 @@ def results_page(results: Iterable[SolutionResult]) -> bytes:
 
 
 def feedback_page(student: str, results: Sequence[tuple[SolutionResult, bool]]) -> bytes:
-    """The template is given nothing of a hidden test but its verdict.
-
-    Not its name, nor the time, memory or exit code, in which a program could spell out its input.
-    """
+    # The template is given nothing of a hidden test but its verdict. Not its name, nor the time,
+    # memory or exit code, in which a program could spell out its input.
     problems = [
         {
             "id": result.problem,

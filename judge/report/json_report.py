@@ -50,12 +50,12 @@ def result_fields(result: SolutionResult) -> dict[str, object]:
 
 
 def document(fields: Mapping[str, object]) -> str:
-    """In ASCII, so that it is safe on a terminal and the same in every locale."""
+    """Returns JSON in ASCII, which is safe on a terminal and the same in every locale."""
     return json.dumps({"format": FORMAT, **fields})
 
 
 def streamed_document(fields: Mapping[str, object], results: Iterable[object]) -> Iterator[str]:
-    """A piece at a time, for results too many to hold."""
+    """Yields a document a piece at a time, for results too many to hold."""
     yield document({**fields, "results": []}).removesuffix("]}")
     for index, result in enumerate(results):
         yield ", " * bool(index) + json.dumps(result)

@@ -10,7 +10,7 @@ _ESCAPES = {"\t": "\\t", "\r": "\\r", "\n": "\\n"}
 
 
 def harmless(text: str) -> str:
-    """One line in which every control, direction or invisible character is spelt out."""
+    """Returns one line in which every control, direction or invisible character is spelt out."""
     if text.isprintable():
         return text
     return "".join(
@@ -27,7 +27,7 @@ def _is_narrow(text: str) -> bool:
 
 
 def width_of(text: str) -> int:
-    """In columns, of text that is already harmless."""
+    """Returns the columns that harmless text takes."""
     if _is_narrow(text):
         return len(text)
     from wcwidth import wcswidth

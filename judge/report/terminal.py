@@ -39,7 +39,7 @@ def heading(problem: Problem, tests: int, style: Style, limits: Limits | None = 
 
 
 def _strip(result: SolutionResult, width: int, style: Style) -> str:
-    """A mark for each test or, where they are many, for the first failure among a few."""
+    """Returns a mark for each test or, where they are many, for the first failure among a few."""
     tests = result.tests
     marks = []
     cells = min(width, len(tests))
@@ -86,7 +86,7 @@ def solutions_table(results: Sequence[SolutionResult], style: Style) -> str:
 
 
 def subtask_matrix(results: Sequence[SolutionResult], style: Style) -> str:
-    """A row for each subtask of each solution."""
+    """Returns a row for each subtask of each solution."""
     rows = [
         [
             fit(result.solution, 26) if index == 0 else "",

@@ -54,7 +54,7 @@ def denial_hint(outcome: Outcome, protections: Protections) -> str:
 
 
 def disk_is_full(outcome: Outcome, folder: Path) -> bool:
-    """Whether a failure is the machine's, not the program's."""
+    """Says whether a failure is the machine's, not the program's."""
 
     def free_bytes(path: Path | str) -> int:
         status = os.statvfs(path if os.path.isdir(path) else "/tmp")

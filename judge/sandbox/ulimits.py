@@ -63,7 +63,7 @@ class MachineError(JudgeError):
 
 
 def lift_soft_limits(threads: int) -> None:
-    """For the judge, and so for all that it starts. The stack is set for each run."""
+    """Lifts them for the judge, and so for all that it starts. The stack is set for each run."""
     for option, (kind, _) in _KINDS.items():
         soft, hard = resource.getrlimit(kind)
         wanted = hard
@@ -76,7 +76,7 @@ def lift_soft_limits(threads: int) -> None:
 
 
 def hard_limits() -> dict[str, int]:
-    """Those that a program could meet before the sandbox's own."""
+    """Returns the limits that a program could meet before the sandbox's own."""
     found = {option: resource.getrlimit(kind)[1] for option, (kind, _) in _KINDS.items()}
     ample = {"n": _USUAL_DESCRIPTORS, "u": _AMPLE_TASKS}
     return {
@@ -110,7 +110,7 @@ def _blame(limits: dict[str, int]) -> None:
 
 
 def check_silent_exit(outcome: Outcome, caps: Caps) -> None:
-    """A solution may give up without a word when it is refused memory that the problem allows."""
+    # A solution may give up without a word when it is refused memory that the problem allows.
     if outcome.exit_code > 0 and not outcome.stderr:
         needed = caps.memory_bytes + _LIBRARY_BYTES
         _blame(
@@ -171,14 +171,14 @@ def _was_met(option: str, limit: int, command: Command, outcome: Outcome) -> boo
 
 
 def _opening(outcome: Outcome) -> bytes:
-    """The JVM complains on standard output."""
+    # The JVM complains on standard output.
     opening = outcome.stdout.read(4096)
     outcome.stdout.seek(0)
     return opening
 
 
 def _sizes(command: Command, outcome: Outcome) -> list[int]:
-    """A file that has met the limit is exactly as long."""
+    # A file that has met the limit is exactly as long.
     sizes = []
     for stream in (outcome.stdout, *outcome.files.values()):
         sizes.append(stream.seek(0, os.SEEK_END))

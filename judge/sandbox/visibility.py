@@ -18,7 +18,7 @@ SYSTEM = (
 
 
 def visible(allowed: Iterable[PurePath | str], hidden: Iterable[PurePath | str]) -> tuple[str, ...]:
-    """Paths that cover all of `allowed` and none of `hidden`.
+    """Returns paths that cover all of `allowed` and none of `hidden`.
 
     The deeper path wins: a toolchain in a hidden home folder is visible, and answers below an
     allowed folder are not. Where a path is in both lists it is hidden.

@@ -39,7 +39,7 @@ class Reduction:
         start: Counterexample,
         seconds: float,
     ) -> None:
-        """`seconds` is a last resort, for programs so slow that the counts would take too long."""
+        """Takes `seconds` as a last resort, for programs so slow that the counts take too long."""
         self.best = start
         self.finished = True
         self._engine, self._problem, self._validator, _ = source

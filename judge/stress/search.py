@@ -21,6 +21,7 @@ from judge.model.events import Advanced, Notice, Stage
 from judge.model.job import Job
 from judge.model.problem import Problem, Solution, TestCase
 from judge.model.results import Counterexample, Evidence, StressResult
+from judge.model.text import shorten
 from judge.model.units import count_of
 from judge.model.verdict import Verdict
 from judge.stress.differential import DifferentialTester
@@ -44,7 +45,7 @@ class _Trial(NamedTuple):
 
 
 def _bulk(trial: _Trial) -> tuple[int, int]:
-    """Among inputs of one length, such as boards, the emptier compresses better."""
+    # Among inputs of one length, such as boards, the emptier compresses better.
     data = trial.data or b""
     return len(data), len(zlib.compress(data))
 
@@ -170,7 +171,7 @@ class Search:
         return bool(self._problem.generator) and len(self._seen) == 1 and self._tries >= tries
 
     def _smallest_nearby(self, first: _Trial, trials: Iterator[_Trial]) -> _Trial:
-        """A generator's inputs come in no order of size, and a smaller start shrinks further."""
+        # A generator's inputs come in no order of size, and a smaller start shrinks further.
         if not self._problem.generator or (first.found and first.found.result.wall_s > 0.1):
             return first
         nearby = (trial for _, trial in zip(range(_SHORTLIST), trials, strict=False) if trial.found)
@@ -179,8 +180,8 @@ class Search:
     def _leave_out(
         self, trial: _Trial, error: ReferenceFailedError | JudgeError, seed: int
     ) -> None:
-        """A brute force may be too slow for large inputs. Any other failure ends the search."""
-        glimpse = (trial.data or b"")[:400].decode(errors="backslashreplace").rstrip()
+        # A brute force may be too slow for large inputs. Any other failure ends the search.
+        glimpse = shorten(trial.data or b"", 400).rstrip()
         where = f"Seed {seed}. The input starts:\n{glimpse}"
         if isinstance(error, JudgeError):
             raise JudgeError(f"{error}\n{where}")

@@ -47,7 +47,7 @@ class Found(NamedTuple):
 
 
 def walk(folder: Path, links: list[Path] | None = None) -> Iterator[str]:
-    """The files below `folder`, less clutter, as relative paths."""
+    """Yields the files below `folder`, less clutter, as relative paths."""
     waiting: list[tuple[str, tuple[str, ...]]] = [("", (os.path.realpath(folder),))]
     while waiting:
         prefix, ancestors = waiting.pop()
@@ -107,7 +107,7 @@ def _classify(path: str) -> _File | None:
 
 
 def _counts(file: _File) -> bool:
-    """A lone `input.txt` or `Makefile` is no test; a lone `input3.txt` is half of one."""
+    # A lone `input.txt` or `Makefile` is no test; a lone `input3.txt` is half of one.
     folder, _, name = file.path.rpartition("/")
     if file.certain or name.isdigit():
         return True
@@ -120,7 +120,7 @@ def _counts(file: _File) -> bool:
 
 
 def find_tests(folder: Path, need_answers: bool = True, skip: Collection[str] = ()) -> Found:
-    """`skip` holds paths to leave out. A lone input or answer is an error, never passed over."""
+    """Finds the tests, less the paths in `skip`. A lone input or answer is an error."""
     links: list[Path] = []
     paths = sorted(walk(folder, links)) if folder.is_dir() else []
     paths = [path for path in paths if path not in skip]

@@ -18,7 +18,7 @@ def planned_test(problem: Problem, name: str) -> TestCase:
 
 
 def read_record(tests_folder: Path) -> dict[str, str]:
-    """For each test that the judge wrote, a digest of its recipe and its files."""
+    """Returns, for each test that the judge wrote, a digest of its recipe and its files."""
     try:
         record = json.loads((tests_folder / FOLDER / _RECORD).read_bytes())
     except (OSError, ValueError):
@@ -34,6 +34,6 @@ def write_record(tests_folder: Path, record: dict[str, str]) -> None:
 
 
 def own_files(problem: Problem) -> set[str]:
-    """Paths that belong to generated tests, present or past."""
+    """Returns paths that belong to generated tests, present or past."""
     names = {*problem.generate, *read_record(problem.tests_folder)}
     return {f"{FOLDER}/{name}.{extension}" for name in names for extension in ("in", "out")}

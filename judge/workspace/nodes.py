@@ -82,7 +82,7 @@ class Node:
         raise self.error(f"unknown value '{shorten(self.text())}'", suggest(self.text(), choices))
 
     def items(self) -> "list[Node]":
-        """A list; a single value counts as a list of one."""
+        """Returns a list; a single value counts as a list of one."""
         items = self.value if isinstance(self.value, list) else [self] * (self.value is not None)
         for item in items:
             item.key = self.key
@@ -100,7 +100,7 @@ class Node:
         return self.value
 
     def fields(self, known: Collection[str], required: Collection[str] = ()) -> "Fields":
-        """A mapping with fixed keys. A key with no value counts as left out."""
+        """Returns a mapping with fixed keys. A key with no value counts as left out."""
         for key, node in self.mapping().items():
             if key not in known:
                 raise UsageError(
@@ -206,7 +206,7 @@ def parse(source: str, path: Path | None) -> Node:
 
 
 def load(path: Path, constants: Mapping[str, str] | None = None) -> Node:
-    """`constants` are values for `{{name}}`, as Kattis packages have them."""
+    """Reads a file. `constants` are values for `{{name}}`, as Kattis packages have them."""
     try:
         with open(path, "rb") as file:
             data = file.read(_LARGEST_BYTES + 1)
@@ -223,7 +223,7 @@ def load(path: Path, constants: Mapping[str, str] | None = None) -> Node:
 
 
 def dump(spec: Mapping[str, object]) -> str:
-    """YAML for a spec that the judge writes."""
+    """Returns YAML for a spec that the judge writes."""
 
     class Dumper(yaml.SafeDumper):
         def ignore_aliases(self, data: object) -> bool:

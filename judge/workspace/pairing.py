@@ -34,7 +34,10 @@ def pair_by_words(paths: Iterable[str]) -> Iterator[tuple[str, str, str]]:
             [(name, path) for role, name, path in files if role == wanted]
             for wanted in ("input", "answer", "")
         )
-        # `3.txt` beside `3.ans` is an input, but `a.txt` beside `a.out` is anything.
-        inputs = inputs or (plain if re.search("[0-9]", key.rpartition("/")[2]) else [])
+        # `3.txt` beside `3.ans` is an input, but `a.txt` or `notes2.txt` may be anything.
+        numbered = re.search("[0-9]", last := key.rpartition("/")[2])
+        by_extension = any(not path.lower().endswith(".txt") for _, path in answers)
+        if numbered and (by_extension or re.match("(test|case|sample|example|data|t)?[0-9]", last)):
+            inputs = inputs or plain
         if len(inputs) == len(answers) == 1:
             yield *inputs[0], answers[0][1]

@@ -41,7 +41,7 @@ OVERRIDE_KEYS = ("tests", *COMPARISON_KEYS, "args", "full_points")
 
 
 def read_spec(root: Node, base: Problem, folder: Path, languages: Collection[str]) -> Problem:
-    """`base` with the spec's settings. Helper programs lie in `folder`."""
+    """Returns `base` with the spec's settings. Helper programs lie in `folder`."""
     spec = root.fields(KEYS)
     if spec.read("format", Node.text, "1") != "1":
         raise spec["format"].error("this judge reads only format 1", "Upgrade the judge.")
@@ -133,7 +133,7 @@ def _scales(node: Node, languages: Collection[str]) -> dict[str, LanguageLimits]
 
 
 def _scale(text: str, is_time: bool) -> Scale:
-    """`3x+2`, `3x`, `+2`, or a limit of its own such as `5s`."""
+    """Reads `3x+2`, `3x`, `+2`, or a limit of its own such as `5s`."""
     match = re.fullmatch(r"(?:([0-9.]*)[x×*])?(?:(\+)?(.+))?", text.replace(" ", "").lower())
     try:
         if not match or not text.strip() or (match[1] is not None and match[3] and not match[2]):
@@ -214,7 +214,7 @@ def _override(node: Node, base: Comparison) -> Override:
 
 
 def is_test_name(name: str) -> bool:
-    """Whether a test stored under this name lies in its folder and is found there again."""
+    """Says whether a test stored under this name lies in its folder and is found there again."""
     parts = name.split("/")
     return (
         name.isprintable()

@@ -64,7 +64,7 @@ def _cleaned(source: BinaryIO) -> Iterator[bytes]:
 
 
 def clean(data: bytes) -> bytes:
-    """UTF-8 without a mark and with LF line ends. Other bytes stay as they are."""
+    """Returns the text without a byte-order mark and with LF line ends."""
     if data.isascii() and b"\r" not in data and b"\0" not in data:
         return data
     return b"".join(_cleaned(io.BytesIO(data)))

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from judge.model.errors import UsageError
-from judge.model.names import matches
-from judge.model.problem import Problem
+from judge.model.names import is_clutter, matches
+from judge.model.problem import Comparison, Problem
 
 IMPORT_IT = "Bring it in with 'judge import', which reads its limits, checker and solutions."
 
@@ -18,7 +18,7 @@ def package_kind(folder: Path) -> str | None:
     return "Kattis" if os.path.isdir(folder / "data/secret") else None
 
 
-def _listed(names: Sequence[str], most: int) -> str:
+def listed(names: Sequence[str], most: int) -> str:
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + rest
 
@@ -31,8 +31,15 @@ def warnings_about(problem: Problem, folder: Path) -> Iterator[str]:
     if problem.subtasks and (
         strays := [t.name for t in problem.tests if not (t.is_sample or matches(t.name, globs))]
     ):
-        yield f"{problem.id}: in no subtask, so worth no points: {_listed(strays, 3)}"
+        yield f"{problem.id}: in no subtask, so worth no points: {listed(strays, 3)}"
     yield from _idle_globs(problem)
+    if problem.checker and problem.comparison != Comparison():
+        yield f"{problem.id}: compare, ignore_case and tolerance do nothing beside a checker"
+    if problem.spec_path and not problem.judging_programs:
+        named = {each.path for each in problem.validators}
+        for path in sorted({*folder.glob("checker.*"), *folder.glob("interactor.*")} - named):
+            if not is_clutter(path.name):
+                yield f"{problem.id}: {path.name} is not used; name it under '{path.stem}:'"
     if problem.input_format:
         from judge.format.parser import parse_format
 
@@ -68,5 +75,5 @@ def unused_files(problem: Problem, sources: Collection[Path] = (), every: bool =
     # Those that are most likely to be tests come first.
     paths.sort(key=lambda path: path.suffix in (".c", ".cpp", ".h", ".java", ".md", ".py"))
     names = [str(path.relative_to(problem.tests_folder)) for path in paths]
-    listed = _listed(names, len(names) if every else 12)
-    return f"{problem.id}: not part of any test, so not used: {listed}" if names else ""
+    shown = listed(names, len(names) if every else 12)
+    return f"{problem.id}: not part of any test, so not used: {shown}" if names else ""

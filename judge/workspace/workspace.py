@@ -45,7 +45,7 @@ def load(
     encoding: str | None = None,
     unfinished: bool = False,
 ) -> Problem:
-    """The problem with this id or, failing that, the folder of tests at this path.
+    """Returns the problem with this id or, failing that, the folder of tests at this path.
 
     If it is `unfinished`, a subtask may still lack tests.
     """
@@ -122,7 +122,7 @@ def require_tests_in_subtasks(
 
 
 def _without_own_files(problem: Problem, paths: tuple[Path, ...]) -> tuple[Path, ...]:
-    """A plain folder of tests may also hold its spec, and the programs that this names."""
+    # A plain folder of tests may also hold its spec, and the programs that this names.
     helpers = (
         *problem.judging_programs,
         *problem.validators,

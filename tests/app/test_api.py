@@ -11,7 +11,7 @@ def test_the_offered_names_exist_and_are_documented():
     manual = (ROOT / "docs/api.md").read_text()
     for name in judge.__all__:
         assert getattr(judge, name).__name__ == name
-        assert f"| `{name}" in manual
+        assert re.search(rf"(?m)^\| (`\w+`, )?`{name}\b", manual), name
 
 
 def test_results_are_values_and_nothing_is_printed(ws, capfd):
@@ -26,8 +26,9 @@ def test_results_are_values_and_nothing_is_printed(ws, capfd):
     assert capfd.readouterr() == ("", "")
 
 
-def test_the_documented_example_runs(ws):
-    example = re.search(r"(?s)```python\n(.*?)```", (ROOT / "docs/api.md").read_text())[1]
+def test_the_documented_examples_run(ws):
+    first, example = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/api.md").read_text())
+    exec(first, {})
     ws.problem(solutions={"a.py": SUM, "b.py": ""}).write("test_solutions.py", example)
     ws.command = [sys.executable, "-m", "pytest"]
     assert "1 failed, 1 passed" in ws.judge("-q", code=1).stdout

@@ -46,7 +46,9 @@ def test_the_keys_of_the_spec(session):
         {"small/1": PAIRS[0], "large/1": PAIRS[1]},
         checker={"program": Source(SAME, "python"), "protocol": "testlib"},
         language_limits={"python": {"time": "2x"}},
-        subtasks=[{"name": "small", "points": 30}, {"name": "large", "points": 70}],
+        subtasks=[
+            {"name": n, "points": p, "tests": f"{n}/*"} for n, p in (("small", 30), ("large", 70))
+        ],
     )
     result = session.judge(problem, THREE)
     assert (result.score, result.time_limit_s) == (30, 4)
@@ -63,7 +65,11 @@ def test_an_interactor_from_a_string(session):
         (PAIRS, {"timelimit": 1}, "Did you mean 'time_limit'"),
         (PAIRS, {"time_limit": -1}, "time_limit: cannot read"),
         (PAIRS, {"generate": {"a": "g.py"}}, "needs a workspace"),
-        (PAIRS, {"subtasks": [{"name": "big", "points": 1}]}, "'big' has no tests"),
+        (
+            PAIRS,
+            {"subtasks": [{"name": "big", "points": 1, "tests": "big/*"}]},
+            "'big' has no tests",
+        ),
         ([], {}, "no tests"),
         (["ab"], {}, "test 1 is not a pair"),
         ([("1", None)], {}, "test 1 is not a pair"),

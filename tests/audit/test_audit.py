@@ -94,6 +94,7 @@ def test_weak_checkers(ws, test, words):
     assert all(word in message for word, message in zip(words, found, strict=True))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["checker", "interactive"])
 def test_a_new_problem_reaches_a_clean_audit(ws, kind):
     ws.judge("new", "p", "--kind", kind)

@@ -26,7 +26,10 @@ def judged_by(ws, checker, settings="", **options):
         ("partially correct (0)", 0, "", "WA", 0),
         ("partially correct (30)", 30, "", "PA", 30),
         ("reading\npartially correct (0)", 0, "", "WA", 0),
-        ("reading...partially correct (1)", 1, "", "PA", 1),
+        ("reading...partially correct (9)", 9, "", "PA", 9),
+        ("reading\npartially correct (1)", 1, "", "PA", 1),
+        ("partially correct (100) is not 3", 1, "", "WA", 0),
+        ("expected 3, got partially correct (1)", 1, "", "WA", 0),
         ("reading\npartially correct (30)", 80, "", "PA", 30),
         ("wrong answer found\npartially correct (1)", 1, "", "WA", 0),
         ("points so far: 2\npoints 0.5", 7, "", "PA", 50),
@@ -85,12 +88,14 @@ def test_each_protocol_gets_its_files_in_its_own_order(ws):
         ("def", "does not compile"),
     ],
 )
-def test_a_broken_checker_is_never_the_solutions_fault(ws, checker, words):
+def test_a_broken_checker_is_never_the_solutions_fault(ws, monkeypatch, checker, words):
+    monkeypatch.setattr("judge.engine.helper_program._IDLE_S", 0.5)
     result = judged_by(ws, checker)
     assert result["verdict"] == "JE" and words in result["message"]
     ws.judge("submit", "p", "sol.py", code=3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("program", "name", "source"),
     [
@@ -167,3 +172,18 @@ def test_testlib_with_a_report_file(ws, args, words, outcome, code, score):
     result = judged_by(ws, checker, f"args: {args}")
     assert (result["score"], result["verdict"] == "JE") == (score, False)
     assert "so-so" in result["tests"][0]["message"]
+
+
+@pytest.mark.parametrize(
+    ("spec", "checker", "words"),
+    [
+        ("checker: checker.py", "print(0); print('the sum is wrong')", "protocol: cms"),
+        ("checker: checker.py", "print('WRONG')", "make it exit with 1"),
+        ("checker: checker.py", "exit(42)", "protocol: kattis"),
+        ("checker: checker.py\ntolerance: 1e-6", "", "do nothing beside a checker"),
+        ("", "", "checker.py is not used"),
+    ],
+)
+def test_a_checker_that_is_set_up_wrongly_is_named(ws, spec, checker, words):
+    done = ws.problem(spec, None, {"a.py": SUM}, {"checker.py": checker}).judge("run", code=None)
+    assert words in done.stdout + done.stderr

@@ -181,6 +181,7 @@ def test_make_passes_any_path_as_it_is(ws):
     assert "2/2" in ws.judge("judge").stdout
 
 
+@pytest.mark.slow
 def test_the_wheel_holds_all_that_the_package_needs(ws, tmp_path):
     source = tmp_path / "source"
     shutil.copytree(ROOT / "judge", source / "judge", ignore=shutil.ignore_patterns("__pycache__"))

@@ -108,6 +108,7 @@ def test_an_exception_in_a_worker_thread(ws, work, verdict):
     assert ws.problem().submit(source)["verdict"] == verdict
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("program", "name", "source"),
     [

@@ -29,6 +29,7 @@ def interactive(ws, protocol="testlib", pause="", tests=1, solutions=None):
     return ws.problem(spec, {str(n): ("",) for n in range(tests)}, solutions, {"i.py": source})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("protocol", CODES)
 def test_races_end_the_same_way_every_time(ws, protocol):
     interactive(ws, protocol, tests=100, solutions={name: s for name, (s, _) in RACES.items()})

@@ -91,6 +91,7 @@ os._exit(0)
     assert test["memory_mib"] == pytest.approx(kib / 1024, abs=8)
 
 
+@pytest.mark.slow
 def test_load_changes_no_verdict(ws):
     solutions = {f"{share}.py": burn(share / 200) + "print(3)" for share in (80, 120)}
     with busy_cores(4):

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from judge.checking.compare import compare
+from judge.exchange import latex
 from judge.exchange.kattis_tests import comparison_keys
 from judge.model.problem import Comparison, Tolerance
 from tests.support import SUM, Workspace, need
@@ -28,6 +29,7 @@ def round_trip(ws, problem):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("problem", "tests", "solutions"),
     [
@@ -52,6 +54,7 @@ def test_bundled_problems_of_each_kind(ws, problem, tests, solutions):
     assert before == after and len(before) == 2
 
 
+@pytest.mark.slow
 def test_a_compiled_checker_with_partial_points(ws):
     need("gcc")
     checker = """
@@ -71,6 +74,7 @@ def test_a_compiled_checker_with_partial_points(ws):
     assert before == after
 
 
+@pytest.mark.slow
 def test_a_comparison_that_the_format_lacks(ws):
     solutions = {"a.py": "print('b c\\na')", "b.py": "print('a b c')"}
     ws.problem(
@@ -117,6 +121,60 @@ def test_a_checker_works_once_its_folder_is_flattened(ws, protocol, ending):
     assert exit_codes(ws, as_domjudge_builds_it(ws), "yes", "no") == [42, 43]
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("program", "name", "source", "codes"),
+    [
+        (
+            "node",
+            "c.js",
+            "process.exit(+(require('fs').readFileSync(process.argv[3]) != 'yes'))",
+            [42, 43],
+        ),
+        (
+            "python3",
+            "c.py",
+            "import threading; threading.Thread(target=lambda: 1 / 0).start()",
+            [1, 1],
+        ),
+        ("python3", "c.py", "exit('partially correct (100) is not 3')", [43, 43]),
+    ],
+)
+def test_an_exported_checker_is_read_as_it_is_here(ws, program, name, source, codes):
+    need(program)
+    ws.problem(f"checker: {name}", beside={name: source})
+    assert exit_codes(ws, as_domjudge_builds_it(ws), "yes", "no") == codes
+
+
+def test_a_statement_becomes_latex():
+    markdown = "# Sum\n\nAdd *a* and **b_1**, `x%y` <i>.\n\n## Input\n\n1. one\n   - two\n\n```\n$ \\end{x}\n```"
+    assert latex.statement("A & B", markdown).split() == [
+        r"\problemname{A",
+        r"\&",
+        r"B}",
+        r"Add",
+        r"\emph{a}",
+        r"and",
+        r"\textbf{b\_1},",
+        r"\texttt{x\%y}",
+        r"\textless{}i\textgreater{}.",
+        r"\section*{Input}",
+        r"\begin{enumerate}",
+        r"\item",
+        r"one",
+        r"\begin{itemize}",
+        r"\item",
+        r"two",
+        r"\end{itemize}",
+        r"\end{enumerate}",
+        r"\begin{verbatim}",
+        r"$",
+        r"\end",
+        r"{x}",
+        r"\end{verbatim}",
+    ]
+
+
 def test_an_interactor_works_when_only_its_run_file_is_taken(ws):
     need("gcc")
     beside = {
@@ -135,6 +193,7 @@ def test_refusals(ws):
     assert "named input" in ws.problem("io: {input: a.in}").refusal("export", "p", "out")
 
 
+@pytest.mark.slow
 def test_comparison_agrees_with_problemtools(tmp_path):
     need("verifyproblem")
     validator = (

@@ -171,6 +171,7 @@ def test_nothing_leads_out_of_a_package(ws):
         assert "a.zip" in ws.refusal("import", "a.zip")
 
 
+@pytest.mark.slow
 def test_an_archive_that_is_too_large_is_not_unpacked(ws):
     with zipfile.ZipFile(ws.root / "large.zip", "w") as archive:
         archive.writestr("1.in", "x")
@@ -180,3 +181,8 @@ def test_an_archive_that_is_too_large_is_not_unpacked(ws):
         for number in range(100_001):
             archive.writestr(str(number), "")
     assert "100,000 files" in ws.refusal("import", "many.zip")
+
+
+def test_what_lies_beside_loose_tests_is_named(ws):
+    ws.files("loose", {"1.in": "", "1.out": "", "problem.yaml": "", "check.py": ""})
+    assert "left out: check.py, problem.yaml" in ws.json("import", "loose", code=0)["notes"][0]

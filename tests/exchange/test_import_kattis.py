@@ -36,6 +36,7 @@ def failing_on(number):
     return f"a, b = map(int, input().split()); print(a + b + (a == {number}))"
 
 
+@pytest.mark.slow
 def test_each_submission_runs_in_its_language(ws):
     need("pypy3")
     files = {
@@ -172,3 +173,18 @@ def test_what_is_left_out_is_named(ws):
     notes = "\n".join(ws.json("import", "pack")["notes"])
     for word in ("author", "code", "attachments", "invalid_input", "acept", "cobol", "loose.py"):
         assert word in notes
+
+
+def test_what_is_left_out_of_a_package_is_named(ws):
+    files = {
+        "problem.yaml": "validation: custom",
+        "output_validators/README.md": "",
+        "output_validators/v.py": "exit(42)",
+        "data/secret/4.IN": "",
+        "submissions/accepted/prints.py": "print 3",
+        "submissions/accepted/reads.py": "print(raw_input())",
+    }
+    ws.files("pack", BASE | files)
+    notes = "\n".join(ws.json("import", "pack", code=0)["notes"])
+    assert "data/secret/4.IN" in notes and notes.count("its language is python2") == 2
+    assert outcomes(ws) == {"a.py": "AC 100/100"}

@@ -146,6 +146,7 @@ def test_validators_and_checkers_are_told_the_group(ws):
     assert [test["verdict"] for test in tests] == ["WA", "AC"]
 
 
+@pytest.mark.slow
 def test_one_run_of_a_generator_makes_several_tests(ws):
     need("pypy3")
     listed = """<resources><file path="word.txt"/></resources>

@@ -210,6 +210,7 @@ def cluster(ws, tmp_path):
         yield address, workers
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_same_marks(ws, cluster):
     address, workers = cluster
     slow_class(ws, 24)
@@ -231,6 +232,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_marks(ws, cluster):
     assert marks(ws) == marks(ws, "local")
 
 
+@pytest.mark.slow
 def test_a_workers_warning_reaches_the_teacher_once(ws, cluster):
     address, workers = cluster
     ws.problem("checker: c.py", beside={"c.py": "print(0)"})
@@ -240,6 +242,7 @@ def test_a_workers_warning_reaches_the_teacher_once(ws, cluster):
     assert said.count("protocol: cms") == 1
 
 
+@pytest.mark.slow
 def test_unfit_workers_cost_no_student_a_mark(ws, cluster):
     address, workers = cluster
     ws.problem().files(".", {"class/a/p.py": SUM, "class/b/p.cpp": ""})
@@ -250,7 +253,9 @@ def test_unfit_workers_cost_no_student_a_mark(ws, cluster):
     assert marks(ws)[1:] == [["a", "100", "100"], ["b", "", ""]]
 
 
-def test_an_unreachable_scheduler(ws):
+@pytest.mark.slow
+def test_an_unreachable_scheduler(ws, monkeypatch):
+    monkeypatch.setattr("judge.grading.cluster._CONNECT_S", 1)
     ws.problem().write("class/a/p.py", SUM)
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))

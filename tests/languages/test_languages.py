@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support import SUM, SUM_CPP, need, wait_until
+from tests.support import JUDGE, SUM, SUM_CPP, need, wait_until
 
 # Each prints the sum only if ONLINE_JUDGE is defined, and then a word in Hangul.
 SOURCES = {
@@ -76,16 +76,18 @@ SOURCES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", SOURCES)
 def test_language_runs_under_any_name_and_locale(ws, language):
     program, name, source = SOURCES[language]
     need(program)
-    ws.env = {"LC_ALL": "C", "LANG": "C"}
+    ws.command, ws.env = JUDGE, {"LC_ALL": "C", "LANG": "C"}
     ws.problem("time_limit: 10", {"1": ("1 2\n", "3 한\n")})
     result = ws.submit(source, *["--language", "pypy"] * (language == "pypy"), name=name)
     assert (result["language"], result["verdict"]) == (language, "AC"), result
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", ["java", "javascript"])
 def test_a_runtime_too_large_for_the_limit_says_so(ws, language):
     program, name, source = SOURCES[language]
@@ -94,6 +96,7 @@ def test_a_runtime_too_large_for_the_limit_says_so(ws, language):
     assert test["verdict"] == "MLE" and "language_limits" in test["message"]
 
 
+@pytest.mark.slow
 def test_java_may_fill_most_of_the_limit_and_make_garbage(ws):
     need("javac")
     source = """
@@ -108,6 +111,7 @@ def test_java_may_fill_most_of_the_limit_and_make_garbage(ws):
     assert ws.problem("time_limit: 10").test(source, name="a.java")["verdict"] == "AC"
 
 
+@pytest.mark.slow
 def test_legacy_encodings_in_comments(ws):
     need("g++"), need("javac")
     gbk = "// 乗\n".encode("gbk")  # its second byte is a backslash
@@ -188,7 +192,7 @@ def test_a_damaged_cache_is_repaired(ws, cache, pattern):
 
 
 def test_concurrent_judges_share_a_small_cache(ws, cache):
-    ws.env["JUDGE_CACHE_SIZE"] = "1MiB"
+    ws.command, ws.env["JUDGE_CACHE_SIZE"] = JUDGE, "1MiB"
     ws.problem(solutions={f"{n}.py": f"{SUM}\n#{'x' * 100_000}{n}" for n in range(30)})
     with ThreadPoolExecutor(4) as pool:
         rounds = list(pool.map(lambda _: set(ws.verdicts().values()), range(4)))
@@ -196,6 +200,7 @@ def test_concurrent_judges_share_a_small_cache(ws, cache):
     assert sum(path.stat().st_size for path in cache.glob("builds/**/*.py")) < 2 << 20
 
 
+@pytest.mark.slow
 def test_the_header_is_precompiled_afterwards_and_then_used(ws, cache):
     need("g++")
     ws.write("judge.yaml", "languages: {cpp: {flags: -H}}")  # lists the headers that are read
@@ -218,6 +223,7 @@ def test_a_python_behind_a_shim_in_a_private_home(ws, tmp_path):
     assert ws.problem().test("import mine; print(mine.value)")["verdict"] == "AC"
 
 
+@pytest.mark.slow
 def test_doctor_tries_each_toolchain(ws):
     absent = ", ".join(f"{name}: {{program: absent}}" for name in ("kotlin", "java", "go", "rust"))
     ws.write("judge.yaml", f"languages: {{{absent}, c: {{flags: --no-such-flag}}}}")
@@ -228,6 +234,7 @@ def test_doctor_tries_each_toolchain(ws):
     assert all(report["protections"].values())
 
 
+@pytest.mark.slow
 def test_node_may_exit_straight_after_a_large_output(ws):
     need("node")
     ws.problem(tests={"1": ("", "1\n" * 2_000_000)})

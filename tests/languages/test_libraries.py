@@ -198,8 +198,87 @@ def test_the_newest_standard_is_used_and_older_sources_still_build(ws):
     assert ws.verdicts() == {"newest.cpp": "WA", "older.cpp": "AC"}
 
 
+@pytest.mark.slow
 def test_rust_that_a_newer_edition_refuses_still_builds(ws):
     need("rustc")
     assert (
         ws.submit('fn main() { let gen = 3; println!("{}", gen); }', name="s.rs")["verdict"] == "AC"
     )
+
+
+def test_a_neighbour_named_like_a_standard_module_is_left_out(ws):
+    ws.write("mine/queue.py", "print('another solution')")
+    assert ws.submit("from queue import Queue; print(3)", name="mine/s.py")["verdict"] == "AC"
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "files"),
+    [
+        ("c.py", "import here, there", ("here.py", "there.py")),
+        ("c.cpp", '#include "here.h"\n#include "there.h"\nint main() {}', ("here.h", "there.h")),
+    ],
+)
+def test_a_linked_checker_finds_files_beside_the_link_and_its_target(ws, name, source, files):
+    ws.problem(f"checker: {name}", beside={files[0]: ""}).write(f"../common/{files[1]}")
+    (ws.root / "problems/p" / name).symlink_to(ws.write(f"../common/{name}", source))
+    assert ws.submit("")["verdict"] == "AC"
+
+
+@pytest.mark.parametrize(
+    "grader",
+    [
+        "import solution  # import this too\nprint(solution.three)",
+        "try: import ujson\nexcept ImportError: pass\nimport task\nprint(task.three)",
+        "import importlib\nprint(importlib.import_module('task').three)",
+    ],
+)
+def test_a_solution_cannot_start_in_its_graders_place(ws, grader):
+    cheat = "three = 4\nif __name__ == '__main__': print(3)\nif False: import grader"
+    folder = dict.fromkeys(["folder/main.py", "folder/solution.py", "folder/task.py"], cheat)
+    solutions = {"right.py": "three = 3", "cheat.py": cheat, **folder}
+    ws.problem("supplied: given", solutions=solutions, beside={"given/python/grader.py": grader})
+    assert ws.verdicts() == {"right.py": "AC", "cheat.py": "WA", "folder": "WA"}
+
+
+def test_two_possible_graders_are_the_problems_fault(ws):
+    beside = dict.fromkeys(["given/python/a.py", "given/python/b.py"], "import solution")
+    result = ws.problem("supplied: given", beside=beside).submit("print(3)")
+    assert result["verdict"] == "JE" and "name it main.py" in result["message"]
+
+
+@pytest.mark.slow
+def test_a_java_grader_starts_though_the_solution_has_a_main(ws):
+    need("javac")
+    main = "class {} {{ static int n = 3; public static void main(String[] a) {{ System.out.println({}); }} }}"
+    beside = {"given/java/Grader.java": main.format("Grader", "Main.n")}
+    own = dict.fromkeys(["a.java", "folder/Main.java"], main.format("Main", 4))
+    assert set(ws.problem("supplied: given", None, own, beside).verdicts().values()) == {"AC"}
+
+
+@pytest.mark.parametrize(
+    ("spec", "source"),
+    [("", "import main; print(main.three)"), ("supplied: given", "from lib import three")],
+)
+def test_a_kept_solution_passes_as_it_did(ws, spec, source):
+    ws.problem(spec, beside={"given/python/grader.py": "import task; print(task.three)"})
+    ws.files("mine", {"main.py": "three = 3", "lib.py": "three = 3"})
+    assert ws.submit(source, "--keep", name="mine/s.py")["verdict"] == "AC"
+    assert ws.verdicts() == {"s": "AC"}
+
+
+def test_a_source_included_through_a_header_is_compiled_once(ws):
+    ws.files(
+        "mine", {"main.cpp": using('"a.h"'), "a.h": '#include "a.cpp"', "a.cpp": "int three = 3;"}
+    )
+    assert ws.json("submit", "p", "mine")["results"][0]["verdict"] == "AC"
+
+
+def test_a_copy_that_would_fail_is_not_kept(ws):
+    ws.files("mine", {"a.cpp": "int three = 3;", "s.cpp": f"#if 1\n{using('<a.cpp>')}#endif"})
+    assert "not kept" in ws.judge("submit", "p", "mine/s.cpp", "--keep", code=2).stderr
+    assert not list((ws.root / "solutions").glob("p/*"))
+
+
+def test_a_source_that_was_not_linked_is_explained(ws):
+    ws.files("mine", {"a.h": "extern int three;", "a.cpp": "int three = 3;"})
+    assert "submit their folder" in ws.submit(using('"a.h"'), name="mine/s.cpp")["message"]

@@ -46,6 +46,7 @@ def compiled(tmp_path_factory):
     return root
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CLASSES | MODERN)
 def test_the_class_to_start(compiled, tmp_path, case):
     (compiled / f"_{case}").rename(tmp_path / f"_{case}")
@@ -58,6 +59,14 @@ def test_the_name_of_a_java_file():
     assert public_class(b"class A { class B {} }", "B") is None
 
 
+@pytest.mark.slow
+def test_a_files_name_does_not_outrank_the_class_main(ws):
+    need("javac")
+    source = f"class Test {{ {MAIN} {{}} }} class Main {{ {MAIN} {{ System.out.println(3); }} }}"
+    assert ws.problem().submit(source, name="Test.java")["verdict"] == "AC"
+
+
+@pytest.mark.slow
 def test_a_folders_first_file_is_not_its_program(ws):
     need("javac")
     files = {
@@ -67,6 +76,7 @@ def test_a_folders_first_file_is_not_its_program(ws):
     assert ws.problem(solutions=files).verdicts() == {"a": "AC"}
 
 
+@pytest.mark.slow
 def test_kotlin_starts_at_the_top_level(ws):
     need("kotlinc")
     source = """
@@ -76,6 +86,7 @@ def test_kotlin_starts_at_the_top_level(ws):
     assert ws.problem().submit(source, name="a.kt")["verdict"] == "AC"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("program", "name", "source", "above"),
     [
@@ -127,6 +138,7 @@ HEAPS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("limit", "fits"), [(64, 4), (128, 40)])
 @pytest.mark.parametrize("name", HEAPS)
 def test_only_what_is_kept_counts_as_memory(ws, name, limit, fits):

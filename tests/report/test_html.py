@@ -1,7 +1,8 @@
 import pytest
-from playwright.sync_api import sync_playwright
 
 from tests.support import SUM, need
+
+pytestmark = pytest.mark.slow
 
 NASTY = "<img src=x onerror=alert(1)>"
 TESTS = {"sample": ("1 2\n", "3\n"), NASTY: ("2 2\n", "4\n")}
@@ -9,6 +10,8 @@ TESTS = {"sample": ("1 2\n", "3\n"), NASTY: ("2 2\n", "4\n")}
 
 @pytest.fixture(scope="module")
 def browser():
+    from playwright.sync_api import sync_playwright
+
     path = need("chromium", "google-chrome", "chromium-browser")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(

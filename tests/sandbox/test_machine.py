@@ -57,7 +57,7 @@ CASES = {
 
 def under(ws, limit, soft=False):
     script = f'ulimit -{"S" * soft}{limit} && exec "$@"'
-    ws.command = [need("bash"), "-c", script, "bash", *JUDGE]
+    ws.command = [need("bash"), "-c", script, "bash", *(ws.command or JUDGE)]
     return ws
 
 
@@ -105,6 +105,7 @@ def test_other_verdicts_stand_under_hard_limits(ws):
     assert ws.verdicts() == {name: name[:-3] for name in solutions}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("interactive", [False, True])
 def test_a_jvm_that_cannot_start(ws, interactive):
     need("javac")

@@ -206,6 +206,7 @@ def test_many_workers_do_not_run_out_of_descriptors(ws):
     assert ws.submit(f"import time; time.sleep(0.5); {SUM}", "-j", "30")["verdict"] == "AC"
 
 
+@pytest.mark.slow
 def test_numpy_works(ws):
     source = "import numpy as np; print(int((np.eye(3) @ np.ones(3)).sum()))"
     assert ws.problem("time_limit: 10").test(source)["verdict"] == "AC"
@@ -244,6 +245,7 @@ def test_limits_hold_where_protection_is_missing(ws, withheld, lost):
 
 
 def test_without_libseccomp(ws, tmp_path):
+    ws.command = JUDGE
     ws.write("shadow/pyseccomp.py", "raise RuntimeError('Unable to find libseccomp')")
     ws.env = {"PYTHONPATH": str(ws.root / "shadow"), "XDG_CACHE_HOME": str(tmp_path / "cache")}
     assert "libseccomp" in ws.problem(solutions={"a.py": SUM}).judge("run").stderr

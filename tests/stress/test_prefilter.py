@@ -59,8 +59,8 @@ def compared(engine):
 @pytest.fixture
 def patient(monkeypatch):
     """However busy the machine is."""
-    monkeypatch.setattr("judge.sandbox.linux.persistent._PATIENCE_S", 10)
-    monkeypatch.setattr("judge.sandbox.linux.persistent._FIRST_PATIENCE_S", 10)
+    monkeypatch.setattr("judge.sandbox.linux.persistent._TIMEOUT_S", 10)
+    monkeypatch.setattr("judge.sandbox.linux.persistent._FIRST_TIMEOUT_S", 10)
 
 
 @pytest.mark.usefixtures("patient")
@@ -182,6 +182,7 @@ def test_named_files(ws):
     assert (report["input"], report["output"]) == ("36 1\n", "38\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", ["flags: -I", "program: pypy3, warm: false"])
 def test_a_python_that_cannot_stay_is_run_as_usual(ws, setting):
     need("pypy3")

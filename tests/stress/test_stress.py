@@ -169,3 +169,9 @@ def test_sanitize_exposes_a_read_that_passes_by_luck(ws):
     assert ws.problem().test(source, name="a.c")["verdict"] == "AC"
     test = ws.test(source, "--sanitize", name="a.c")
     assert test["verdict"] == "RE" and test["message"].startswith("a.c:2: ")
+
+
+def test_an_input_that_differs_from_a_test_in_blanks_alone_is_saved(ws):
+    solutions = {"reference.py": "print(len(open(0).read()))"}
+    ws.problem("input: 'n: 1..1'", {"1": ("1", "1")}, solutions).write("a.py", "print(1)")
+    assert ws.json("stress", "p", "a.py", "--save", code=1)["saved"] == "stress-1"

@@ -58,6 +58,7 @@ def test_names_with_words_in_them(ws, data, answer, name):
         ["input_large.txt"],
         ["input.h", "output.h"],
         ["a.txt", "a.out"],
+        ["notes2.txt", "notes2_result.txt"],
         ["deep/x.bin"],
         ["1.sol"],
     ],

@@ -92,6 +92,7 @@ def test_a_file_keeps_its_link_and_its_mode(tmp_path):
 def test_a_report_that_does_not_fit_leaves_the_last_one(ws):
     ws.problem(solutions={"a.py": SUM}).judge("run", "--html", "r.html")
     before = ws.snapshot()
+    ws.command = JUDGE
     ws.user = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (8000, 8000))}
     assert "r.html" in ws.judge("run", "--html", "r.html", code=2).stderr
     assert ws.snapshot() == before
@@ -99,6 +100,7 @@ def test_a_report_that_does_not_fit_leaves_the_last_one(ws):
 
 def test_commands_at_once_all_succeed(ws):
     ws.problem(solutions={"reference.py": SUM}).write("class/al/p.py", SUM)
+    ws.command = JUDGE
     commands = [*[("add-test", "p")] * 4, ("new", "a"), ("new", "b"), ("run", "p")]
     commands += [("grade", "class", "--out", "out", "--problem", "p")] * 2
     with ThreadPoolExecutor(len(commands)) as pool:
@@ -162,3 +164,13 @@ def test_a_damaged_gradebook_is_named(ws, damage):
     ws.judge("grade", "class", "--out", "out")
     ws.write("out/results.sqlite", damage((ws.root / "out/results.sqlite").read_bytes()))
     assert "is damaged" in ws.judge("grade", "class", "--out", "out", code=2).stderr
+
+
+def test_a_report_goes_to_a_redirected_stream_without_replacing_it(ws):
+    ws.problem(solutions={"a.py": SUM})
+    with (
+        open(ws.root / "log", "ab") as log,
+        ws.start("run", "--junit", "/dev/stdout", stdout=log) as run,
+    ):
+        assert run.wait() == 0
+    assert all(words in (ws.root / "log").read_text() for words in ("1 as expected", "<testsuite"))

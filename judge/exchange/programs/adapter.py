@@ -26,7 +26,7 @@ CheckResult = Tuple[Optional[float], str]
 
 
 def write_executable(path: Path, content: bytes) -> None:
-    """The mode is set as the file is made, since a sandbox may ignore `chmod`."""
+    # The mode is set as the file is made, since a sandbox may ignore `chmod`.
     path.parent.mkdir(parents=True, exist_ok=True)
     path.unlink(missing_ok=True)
     with open(os.open(path, os.O_WRONLY | os.O_CREAT, 0o755), "wb") as file:
@@ -38,28 +38,31 @@ class Program:
         self.folder = home / role
         self.settings = settings
 
-    def command(self, key: str) -> list[str]:
-        return [word.replace("{build}", str(self.folder)) for word in self.settings[key]]
+    def command(self, words: list[str]) -> list[str]:
+        return [word.replace("{build}", str(self.folder)) for word in words]
 
     def build(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
         for name, flat in self.settings["files"].items():
             write_executable(self.folder / name, (self.folder.parent / flat).read_bytes())
-        if self.settings["compile"]:
-            subprocess.run(self.command("compile"), cwd=self.folder, check=True)
+        attempts = map(self.command, self.settings["compile"])  # one for each standard
+        if self.settings["compile"] and all(subprocess.call(a, cwd=self.folder) for a in attempts):
+            raise SystemExit(FAILED)
 
     def run(self, arguments: list[str], stdout: IO[bytes] | None = None) -> tuple[int, str]:
-        """The program shares our standard streams, and finds its files in its working folder."""
-        command = self.command("run") + arguments + self.settings["args"]
+        # The program shares our standard streams, and finds its files in its working folder.
+        command = self.command(self.settings["run"]) + arguments + self.settings["args"]
         with tempfile.TemporaryDirectory() as work, tempfile.TemporaryFile() as stderr:
             for path in self.folder.iterdir():
                 Path(work, path.name).symlink_to(path)
             code = subprocess.call(command, cwd=work, stdout=stdout, stderr=stderr)
             stderr.seek(0)
-            return code, stderr.read().decode(errors="replace")
+            said = stderr.read().decode(errors="replace")
+        in_thread = self.settings["uncaught_in_thread"]
+        return (-1 if in_thread and re.search(in_thread, said, re.M) else code), said
 
     def share_of(self, points: str, default: float = 1) -> float:
-        """`default` is what the points are out of, unless the spec says."""
+        """Returns the points as a share of `default`, unless the spec says what they are out of."""
         full = self.settings["full_points"]
         return float(points) / (default if full == 1 else full) if full else 1.0
 
@@ -67,6 +70,9 @@ class Program:
         code, said = self.run([data, output, answer])
         partial = re.search(r"(?m)^partially correct \((\d+)\)", said)
         points = re.search(r"(?m)^points\s+([0-9.eE+-]+)", said)
+        if partial and code in (1, 2, 4, 8):  # the message may quote the solution
+            quoted = int(partial[1]) != code or "wrong " in said[: partial.start()]
+            partial = None if quoted else partial
         if partial:
             return self.share_of(partial[1], 100), said
         if code == 7 and points:
@@ -96,13 +102,13 @@ def judge_output(
     programs: dict[str, Program], data: str, answer: str, feedback: Path
 ) -> CheckResult:
     output = feedback / "output"
-    referees = [programs[role] for role in ("interactor", "checker") if role in programs]
-    if referees[0].settings["protocol"] == "kattis":
-        return referees[0].as_kattis(data, answer, feedback)
+    judging = [programs[role] for role in ("interactor", "checker") if role in programs]
+    if judging[0].settings["protocol"] == "kattis":
+        return judging[0].as_kattis(data, answer, feedback)
     with output.open("wb") as file:
         if "interactor" not in programs:
             shutil.copyfileobj(sys.stdin.buffer, file)
-    for program in referees:
+    for program in judging:
         if program.settings["protocol"] == "kattis":
             os.dup2(os.open(output, os.O_RDONLY), 0)
             share, said = program.as_kattis(data, answer, feedback)

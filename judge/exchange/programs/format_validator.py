@@ -41,7 +41,7 @@ class Input:
         return range(value)
 
     def number(self, name: str, low: int, high: int, decimals: int = 0) -> int:
-        """A real is returned as an integer, scaled by its decimals like its bounds."""
+        """Reads a number. A real comes back as an integer, scaled by its decimals."""
         word = self.take()
         shape = r"-?(0|[1-9][0-9]{0,4000})" + (rf"\.[0-9]{{{decimals}}}" if decimals else "")
         self.require(re.fullmatch(shape, word), f"{name} is not a number of the right form")

@@ -42,7 +42,7 @@ class Box:
         self._cancelled = False
 
     def run(self, command: Command) -> Outcome:
-        """Standard output is a file: Node, for one, drops what a full pipe does not take."""
+        # Standard output is a file: Node, for one, drops what a full pipe does not take.
         with contextlib.ExitStack() as stack:
             stdin = private_copy(command.stdin)
             stack.callback(os.close, stdin)
@@ -91,7 +91,7 @@ class Box:
         return Run(command, request, launcher, rulesets, self.scratch, self._machine)
 
     def _warm_launcher(self, interpreter: Interpreter) -> Connection | None:
-        """None where this Python cannot host one, say for lack of ctypes."""
+        """Returns a fork server, or None where this Python cannot be one, as without ctypes."""
         if interpreter in self._never_warm:
             return None
         try:

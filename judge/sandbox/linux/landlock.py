@@ -28,7 +28,7 @@ class Rulesets:
         self._uses = 0
 
     def get(self, readable: tuple[str, ...], writable: tuple[str, ...], generation: object) -> int:
-        """`generation` must change when one of the folders is made anew."""
+        """Returns a ruleset. `generation` must change when one of the folders is made anew."""
         self._uses += 1
         if self._uses > _MOST_USES:
             self.close()

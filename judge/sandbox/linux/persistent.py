@@ -22,7 +22,7 @@ _LIFETIME_S = 1e6
 
 
 def request_for(command: Command) -> dict[str, Any] | None:
-    """None unless it is a Python program that may start warm, with little to read."""
+    """Returns None unless it is a Python program that may start warm, with little to read."""
     streams = [command.stdin or io.BytesIO(), *command.files.values()]
     contents = [stream.getvalue() for stream in streams if isinstance(stream, io.BytesIO)]
     small = len(contents) == len(streams) and sum(map(len, contents)) <= MOST_INPUT
@@ -63,7 +63,7 @@ class PersistentInterpreter:
         self._events.register(self._channel, select.POLLIN)
 
     def run(self, requests: Sequence[dict[str, Any]]) -> Iterator[Outcome | None]:
-        """None for each run that failed. Ends early if the interpreter is lost."""
+        """Yields each outcome, or None for a failure. It ends early if the interpreter is lost."""
         try:
             wire.send(self._channel, (requests, self._caps.cpu_s / 3, self._caps.memory_bytes // 2))
             for request in requests:

@@ -15,7 +15,7 @@ _SOURCE = Path(__file__).parent / "launcher"
 
 
 def install(cache: Path, afresh: bool = False) -> Path:
-    """The folder to put on a launcher's path."""
+    """Copies the launcher's code to the cache, and returns the folder to put on its path."""
     files = {
         "sitecustomize.py" if name == "startup.py" else f"judge_launcher/{name}": (
             _SOURCE / name

@@ -24,7 +24,7 @@ class ScriptPlaces:
         self._displaced: deque[Path] = deque(maxlen=2 * _MOST_PLACES)
 
     def place(self, program: Path) -> str:
-        """The folder that now holds a copy of the program."""
+        """Copies the program, and returns the folder that now holds it."""
         place = self._places.pop(program, None)
         if place is None:
             place = self._free_place(returning=program in self._displaced)

@@ -72,7 +72,7 @@ _AF_UNIX, _CONNECTED_TYPES = 1, (1, 5)  # a datagram socket could send to any ad
 
 
 def filters(cache: Path, guard_truncation: bool) -> tuple[bytes, bytes]:
-    """The main filter and the one for signals; both empty without libseccomp."""
+    """Returns the main filter and the one for signals; both empty without libseccomp."""
     recipe = Path(__file__).read_bytes() + f"{os.uname().machine}{guard_truncation}".encode()
     path = cache / f"filters-{zlib.crc32(recipe):08x}"
     try:

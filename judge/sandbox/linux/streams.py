@@ -16,7 +16,10 @@ _ADD_SEALS, _UNCHANGEABLE = 1033, 0b1111  # not every build of `fcntl` names the
 
 
 def nameless_file(label: str) -> int:
-    """A regular file with no path. In memory, a program can reopen it, as /dev/stdout does."""
+    """Returns a regular file with no path.
+
+    In memory, a program can reopen it, as /dev/stdout does.
+    """
     if _HAS_MEMORY_FILES:
         return kernel.memory_file(label)
     import tempfile
@@ -35,7 +38,7 @@ def copy(source: BinaryIO, descriptor: int) -> int:
 
 
 def private_copy(source: BinaryIO | None) -> int:
-    """A nameless file with this content, which on Linux cannot be changed."""
+    """Returns a nameless file with this content, which on Linux cannot be changed."""
     descriptor = nameless_file("input")
     try:
         if source:
@@ -63,7 +66,7 @@ class Pipe:
             fcntl.fcntl(self.reading, fcntl.F_SETPIPE_SZ, CHUNK)
 
     def take(self) -> bytes:
-        """What is there now. Only for a pipe that no program reads any more."""
+        """Returns what is in the pipe now. No program may be reading it any more."""
         size = self.waiting()
         return os.read(self.reading, size) if size else b""
 

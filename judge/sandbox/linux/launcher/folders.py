@@ -11,7 +11,7 @@ _DEEPEST = 100
 
 
 def used_bytes(path: str, enough: int, parent: int | None = None, depth: int = 0) -> int:
-    """The space taken below `path`; more than `enough` if some of it cannot be measured."""
+    """Returns the space taken below `path`; more than `enough` if some of it cannot be measured."""
     if depth > _DEEPEST:
         return enough + 1
     try:

@@ -69,7 +69,7 @@ def _rehearse() -> None:
 
 
 def _shut_down(streams: list[object]) -> None:
-    """The last exit handler. Skips tearing down the interpreter where nobody could tell."""
+    """Ends the process without tearing down the interpreter, where nobody could tell."""
     if sys.getallocatedblocks() > _MOST_BLOCKS:  # listing them all would add to the peak
         gc.unfreeze()
         return
@@ -103,7 +103,7 @@ def _ended_plainly() -> bool:
 
 
 def _nothing_to_finalise(objects: list[object]) -> bool:
-    """Whether none of the objects made since the fork would run code on its way out."""
+    """Says whether none of the objects made since the fork would run code on its way out."""
     doubtful = {kind for kind in set(map(type, objects)) - _plain_types if not _is_plain(kind)}
     if doubtful - {_weakref.ReferenceType}:
         return False

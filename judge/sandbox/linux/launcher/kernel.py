@@ -44,14 +44,14 @@ def memory_file(label: str) -> int:
 
 
 def open_process(pid: int) -> int:
-    """A descriptor that becomes readable when the process ends."""
+    """Returns a descriptor that becomes readable when the process ends."""
     if hasattr(os, "pidfd_open"):
         return os.pidfd_open(pid)
     return _checked(_syscall(_PIDFD_OPEN, pid, 0))
 
 
 def file_system(descriptor: int) -> int:
-    """The magic number of its type, which comes first in Linux's `struct statfs`."""
+    """Returns the magic number of its type, which comes first in Linux's `struct statfs`."""
     status = (ctypes.c_long * 32)()
     libc.fstatfs(descriptor, status)
     return int(status[0])
@@ -64,7 +64,7 @@ def darwin_resident_bytes(pid: int) -> int:
 
 
 def with_stack(size: int, argv: Sequence[str]) -> tuple[str, ...]:
-    """The command, behind a shell that sets the soft limit of its stack."""
+    """Returns the command, behind a shell that sets the soft limit of its stack."""
     script = 'ulimit -Ss "$0"; unset PWD OLDPWD; exec "$@"'
     return ("/bin/sh", "-c", script, str(size // 1024), *argv)
 
@@ -80,7 +80,7 @@ def die_with_parent() -> None:
 
 
 def drop_privileges(keep_reading: bool) -> None:
-    """For good: not even root's next exec, or a set-uid program, brings them back.
+    """Drops them for good: not even root's next exec, or a set-uid program, brings them back.
 
     Under Landlock root keeps its right to read, as its toolchain may lie in another's home.
     """
@@ -93,7 +93,7 @@ def drop_privileges(keep_reading: bool) -> None:
 
 
 def has_seccomp() -> bool:
-    """A kernel that has filters complains of the missing one, not of the request."""
+    # A kernel that has filters complains of the missing one, not of the request.
     try:
         _prctl(_PR_SET_SECCOMP, 2)
     except OSError as error:

@@ -33,7 +33,7 @@ _KEPT_STDERR = 1024
 
 
 def serve_script() -> NoReturn:
-    """Standard input is the channel to the judge."""
+    # Standard input is the channel to the judge.
     try:
         channel = _socket.socket(fileno=os.dup(0))
         script = _Script(sys.argv[0])
@@ -105,7 +105,7 @@ class _Script:
         atexit._clear()
 
     def run(self, request: dict[str, Any]) -> list[bytes | None]:
-        """Stdout, unless the run failed; the start of stderr; each file that was asked for."""
+        """Returns stdout, unless the run failed; the start of stderr; and each file asked for."""
         for name, content in request["files"].items():
             with open(name, "xb") as file:
                 file.write(content)
@@ -148,7 +148,7 @@ class _Script:
         return True
 
     def _shut_down(self, streams: list[Any]) -> None:
-        """In the interpreter's own order: threads, exit handlers, buffers, objects."""
+        # In the interpreter's own order: threads, exit handlers, buffers, objects.
         if os.getpid() != self._pid:  # a child that the script forked
             raise SystemExit
         if threading := sys.modules.get("threading"):
@@ -178,7 +178,7 @@ class _Script:
         return any(str(place).startswith(self._folder) for place in places)
 
     def _restore(self) -> None:
-        """What a solution may set too late must not be there in time for its next run."""
+        # What a solution may set too late must not be there in time for its next run.
         for setter, value in self._settings:
             setter(value)
         gc.freeze()  # what it imported need not be searched again

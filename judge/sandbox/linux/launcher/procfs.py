@@ -24,7 +24,7 @@ def _entries(path: str) -> list[str]:
 
 
 def _stat_fields(folder: str) -> list[bytes]:
-    """The fields after the command's name, which may itself hold spaces and brackets."""
+    """Returns the fields after the command's name, which may itself hold spaces and brackets."""
     return _read(f"{folder}/stat").rpartition(b")")[2].split()
 
 
@@ -41,7 +41,10 @@ def _children_by_scan() -> dict[int, list[int]]:
 
 
 def descendants(root: int, enough: int = 1 << 22) -> dict[int, list[str]]:
-    """Each process below `root`, with its threads' folders. Stops after `enough` threads."""
+    """Returns each process below `root`, with its threads' folders.
+
+    Stops after `enough` threads.
+    """
     listed = os.path.exists(f"/proc/{root}/task/{root}/children")
     scanned = {} if listed else _children_by_scan()
 
@@ -62,7 +65,7 @@ def descendants(root: int, enough: int = 1 << 22) -> dict[int, list[str]]:
 
 
 def cpu_seconds(pid: int) -> float:
-    """The time of all the process's threads, without its children's."""
+    """Returns the time of all the process's threads, without its children's."""
     try:
         return time.clock_gettime((~pid << 3) | 2)  # as clock_getcpuclockid(3) makes it
     except OSError:
@@ -70,7 +73,7 @@ def cpu_seconds(pid: int) -> float:
 
 
 def reaped_seconds(pid: int) -> float:
-    """The time of the children that the process has waited for."""
+    """Returns the time of the children that the process has waited for."""
     fields = _stat_fields(f"/proc/{pid}")
     return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK") if fields else 0.0
 
@@ -85,13 +88,13 @@ def resident_bytes(threads: list[str]) -> int:
 
 
 def proportional_bytes(threads: list[str]) -> int:
-    """PersistentInterpreter memory, with each shared page divided among those that share it."""
+    """Returns resident memory, with each shared page divided among those that share it."""
     _, found, rest = _read(f"{threads[-1]}/smaps_rollup").partition(b"\nPss:")
     return int(rest.split()[0]) * 1024 if found else resident_bytes(threads)
 
 
 def state(thread: str) -> bytes:
-    """R if it is running or waiting for a core, D waiting for the disk, T suspended."""
+    """Returns R if it runs or waits for a core, D if it waits for the disk, T if suspended."""
     return b"".join(_stat_fields(thread)[:1])
 
 
@@ -100,12 +103,12 @@ def is_busy(tree: dict[int, list[str]]) -> bool:
 
 
 def sleeping_places(tree: dict[int, list[str]]) -> list[bytes]:
-    """The kernel function in which each thread sleeps."""
+    """Returns the kernel function in which each thread sleeps."""
     return [_read(f"{thread}/wchan") for threads in tree.values() for thread in threads]
 
 
 def waits_for_clock(thread: str) -> bool:
-    """Before 3.11, Python sleeps in a `select` whose first argument names no descriptors."""
+    # Before 3.11, Python sleeps in a `select` whose first argument names no descriptors.
     place = _read(f"{thread}/wchan")
     if b"select" in place or b"poll_schedule" in place:
         return _read(f"{thread}/syscall").split()[1:2] == [b"0x0"]
@@ -113,7 +116,7 @@ def waits_for_clock(thread: str) -> bool:
 
 
 def may_wait_at_pipe(tree: dict[int, list[str]]) -> bool:
-    """On a busy core, the kernel names no place for a thread that has only just fallen asleep."""
+    # On a busy core, the kernel names no place for a thread that has only just fallen asleep.
     return any(b"pipe_" in place or place == b"0" for place in sleeping_places(tree))
 
 
@@ -123,7 +126,7 @@ def waits_for_thread(tree: dict[int, list[str]]) -> bool:
 
 
 def deleted_bytes(tree: dict[int, list[str]]) -> int:
-    """The size of files that are open for writing but no longer in any folder."""
+    """Returns the size of files that are open for writing but no longer in any folder."""
     sizes = {}
     for threads in tree.values():
         folder = f"{threads[-1]}/fd"

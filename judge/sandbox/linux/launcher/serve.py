@@ -89,7 +89,7 @@ def serve(channel_number: int, get_ready: Callable[[], None]) -> dict[str, Any]:
 
 
 def serve_commands(channel_number: int) -> None:
-    """A launcher for any command. Python ignores these signals; other programs expect not to."""
+    """Serves as the launcher for any command, with the signals that Python ignores restored."""
     for number in (_signal.SIGPIPE, _signal.SIGXFSZ, _signal.SIGINT):
         _signal.signal(number, _signal.SIG_DFL)
     serve(channel_number, gc.freeze)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 MOST_TASKS = 256
 _TICK_S = 0.01
 _PS_TICK_S = 0.1
-_PATIENCE = 20  # times the limits: the end of a run that never gets a core
+_TIMEOUT_FACTOR = 20  # times the limits: the end of a run that never gets a core
 _MOST_DELAY_S = 0.25  # how long a busy judge may take to serve a pipe
 RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 _SIGKILL = 9
@@ -76,7 +76,7 @@ class Watch:
         # A persistent interpreter mostly waits, and no verdict rests on what it uses.
         self.tick_s = _TICK_S * (10 if request["persistent"] else 1)
         self.started = self.sampled = self.progressed = self.asked_ps = time.monotonic()
-        self.deadline = self.started + _PATIENCE * (request["cpu_s"] + request["idle_s"])
+        self.deadline = self.started + _TIMEOUT_FACTOR * (request["cpu_s"] + request["idle_s"])
         self.cpu_s = 0.0
         self.idle_s = 0.0
         self.memory = 0
@@ -171,7 +171,7 @@ class Watch:
             self.deadline += elapsed
 
     def _is_idle(self, tree: dict[int, list[str]], judge: bytes) -> bool:
-        """Not while it waits for a core, a partner at work, or a judge that is late at a pipe."""
+        # Not while it waits for a core, a partner at work, or a judge that is late at a pipe.
         partner = self.request["partner"]
         if procfs.is_busy(tree) or (partner and procfs.is_busy(procfs.descendants(partner))):
             return False
@@ -190,7 +190,7 @@ class Watch:
         self.last_shared = shared
 
     def _measure_without_proc(self, elapsed: float) -> None:
-        """CPU time is left to the kernel's limit, and all time counts as idle."""
+        # CPU time is left to the kernel's limit, and all time counts as idle.
         self.idle_s += elapsed
         if sys.platform == "darwin":
             self.memory = max(self.memory, kernel.darwin_resident_bytes(self.pid))
