@@ -38,7 +38,7 @@ setup: $(VENV)/.installed
 
 # Many tests wait for a limit to pass, so there are more workers than two cores.
 test: $(VENV)/.installed-test
-	$(BIN)/pytest -n 3 -m "not slow"
+	$(BIN)/pytest -n 4 -m "not slow"
 
 test-all: test $(VENV)/.installed-dev
 	$(BIN)/pytest -n 2 -m slow

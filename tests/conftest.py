@@ -1,5 +1,6 @@
 import os
 import sys
+import venv
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -22,12 +23,15 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def environment(tmp_path_factory):
-    """One build cache for all the suite's workers, and solutions that run on the suite's Python."""
+    """One build cache for all workers, and for solutions a Python with no packages to start."""
     with pytest.MonkeyPatch.context() as patch:
         shared = tmp_path_factory.getbasetemp()
         shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
         patch.setenv("XDG_CACHE_HOME", str(shared / "cache"))
-        patch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
+        bare = tmp_path_factory.mktemp("python")
+        venv.create(bare, symlinks=True)
+        for folder in (os.path.dirname(sys.executable), bare / "bin"):
+            patch.setenv("PATH", str(folder), prepend=os.pathsep)
         for name in ("PYTHONDONTWRITEBYTECODE", "NO_COLOR", "JUDGE_WITHHOLD", "MAKEFLAGS"):
             patch.delenv(name, raising=False)
         yield

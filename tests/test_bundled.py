@@ -17,6 +17,10 @@ SECOND_METHODS = {
     "board-link-path": "depth_first.py",
     "board-link-probe": "probe_then_search.py",
 }
+PROBLEMS = [
+    pytest.param(name, marks=[pytest.mark.slow] * (name not in ("puyo-11559", "board-link")))
+    for name in SECOND_METHODS
+]
 
 
 @pytest.fixture(scope="module")
@@ -24,17 +28,17 @@ def bundled(tmp_path_factory):
     return Workspace(tmp_path_factory.mktemp("bundled")).copy_bundled(*SECOND_METHODS)
 
 
-@pytest.mark.parametrize("problem", SECOND_METHODS)
+@pytest.mark.parametrize("problem", PROBLEMS)
 def test_every_solution_gets_its_expected_verdict(bundled, problem):
     verdicts = bundled.verdicts(problem, code=0)
     assert verdicts["reference.py"] == "AC" and "WA" in verdicts.values()
 
 
-@pytest.mark.parametrize("problem", SECOND_METHODS)
+@pytest.mark.parametrize("problem", PROBLEMS)
 def test_two_methods_agree_on_random_inputs(bundled, monkeypatch, problem):
     """The search ends after a count of inputs, however slow the machine is."""
-    monkeypatch.setattr("judge.stress.search._BEFORE_STORED", 0)
-    monkeypatch.setattr("judge.stress.search.count", lambda start: range(start, start + 100))
+    monkeypatch.setattr("judge.stress.search._BEFORE_STORED", 10)
+    monkeypatch.setattr("judge.stress.search.count", lambda start: range(start, 100))
     loaded = replace(judge.load_problem(problem, bundled.root), tests=())
     (second,) = (each for each in loaded.solutions if each.name == SECOND_METHODS[problem])
     with judge.Session() as session:

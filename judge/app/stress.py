@@ -16,8 +16,10 @@ from judge.model.results import StressResult
 from judge.stress.search import Search
 from judge.workspace import store
 
-BEST_JOBS = core_count() + 1
-"""Runs are so short that one more worker than cores fills the gaps between them."""
+
+def best_jobs() -> int:
+    """Returns one more than the cores, since that fills the gaps between such short runs."""
+    return core_count() + 1
 
 
 class StressRequest(NamedTuple):

@@ -6,7 +6,7 @@ import random
 import re
 from pathlib import Path
 
-from judge.app.stress import BEST_JOBS, StressRequest, stress
+from judge.app.stress import StressRequest, best_jobs, stress
 from judge.cli import arguments, exits
 from judge.cli.context import Context
 from judge.model.errors import UsageError
@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--save", action="store_true", help="add the input that is found as a test")
     shared = ("--json", "--language", "--sanitize", *arguments.OVERRIDES, *arguments.ENGINE)
     arguments.add_shared(parser, *shared)
-    parser.set_defaults(jobs=BEST_JOBS)
+    parser.set_defaults(jobs=best_jobs())
 
 
 def _stored_problem(context: Context) -> Problem:

@@ -68,6 +68,7 @@ def test_unsound_tests(ws):
     assert any("not Python" in note for note in report["notes"])
 
 
+@pytest.mark.slow
 def test_a_time_limit_that_separates_badly(ws):
     solutions = {"near.py": burn(0.3) + SUM, "slow.py": burn(0.55) + SUM}
     ws.problem("time_limit: 0.5\nexpect: {slow.py: TLE}", solutions=solutions)

@@ -143,6 +143,7 @@ def test_it_wants_the_sandbox(ws):
     assert grade(ws, "--no-sandbox")["ok"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mishap", ["kill -9", "no more room"])
 def test_it_carries_on(ws, mishap):
     slow_class(ws, 24)

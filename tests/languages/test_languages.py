@@ -191,6 +191,7 @@ def test_a_damaged_cache_is_repaired(ws, cache, pattern):
     assert ws.verdicts() == {"a.c": "AC", "b.py": "AC"}
 
 
+@pytest.mark.slow
 def test_concurrent_judges_share_a_small_cache(ws, cache):
     ws.command, ws.env["JUDGE_CACHE_SIZE"] = JUDGE, "1MiB"
     ws.problem(solutions={f"{n}.py": f"{SUM}\n#{'x' * 100_000}{n}" for n in range(30)})

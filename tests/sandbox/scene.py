@@ -56,7 +56,9 @@ for name, attempt in {attempts!r}.items():
         return set(test["stderr"].split("\n")) - {""}
 
 
-@pytest.fixture(params=["own user", "nobody"] if os.geteuid() == 0 else ["own user"])
+@pytest.fixture(
+    params=["own user", *[pytest.param("nobody", marks=pytest.mark.slow)] * (os.geteuid() == 0)]
+)
 def scene(request):
     with tempfile.TemporaryDirectory() as name:
         scene = Scene(Path(name, "work")).problem("time_limit: 5")

@@ -1,6 +1,7 @@
 """What the machine withholds is never the solution's fault."""
 
 import csv
+import os
 
 import pytest
 
@@ -65,6 +66,7 @@ def assert_blamed(result, limit):
     assert result["verdict"] == "JE" and f"(ulimit -{limit[0]})" in result["message"], result
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES)
 def test_a_hard_limit_is_named_and_a_soft_one_lifted(ws, case):
     limit, name, source = CASES[case]
@@ -84,9 +86,10 @@ def test_soft_limits_do_not_reach_programs(ws):
     assert under(under(ws, "t 5", True), "u 2000", True).submit(source)["verdict"] == "AC"
 
 
+@pytest.mark.slow
+@pytest.mark.skipif(os.geteuid() != 0, reason="this user's count of processes is unknown")
+@pytest.mark.parametrize("scene", ["nobody"], indirect=True)
 def test_too_few_processes(scene):
-    if not scene.user:
-        pytest.skip("root has no such limit, and another user's count is unknown")
     assert_blamed(under(scene, "u 60").submit(THREADS), "u")
 
 

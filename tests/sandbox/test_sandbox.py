@@ -200,6 +200,7 @@ def test_honest_programs_never_notice(scene):
         assert scene.test(source, *mode)["verdict"] == "AC"
 
 
+@pytest.mark.slow
 def test_many_workers_do_not_run_out_of_descriptors(ws):
     ws.command = ["sh", "-c", 'ulimit -Sn 128 && exec "$@"', "sh", *JUDGE]
     ws.problem(tests={str(n): ("1 2\n", "3\n") for n in range(30)})
@@ -208,6 +209,7 @@ def test_many_workers_do_not_run_out_of_descriptors(ws):
 
 @pytest.mark.slow
 def test_numpy_works(ws):
+    ws.write("judge.yaml", f"languages: {{python: {{program: {sys.executable}}}}}")
     source = "import numpy as np; print(int((np.eye(3) @ np.ones(3)).sum()))"
     assert ws.problem("time_limit: 10").test(source)["verdict"] == "AC"
 
@@ -219,6 +221,7 @@ def test_a_denial_is_named_as_the_likely_cause(ws):
     assert "sandbox" not in ws.test("open('missing')")["message"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("withheld", "lost"),
     [

@@ -39,6 +39,7 @@ def test_finds_and_shrinks_with_no_workspace(ws, wrong, verdict, count):
     assert int(report["expected"]) == sum(map(int, report["input"].split()[1:]))
 
 
+@pytest.mark.slow
 def test_a_python_generator_is_shrunk_the_same_with_any_workers(ws):
     ws.write("g.py", GENERATOR)
     wrong = READ + "print(sum(a) - (a != sorted(a)))"
@@ -78,6 +79,7 @@ def test_other_programs_faults_are_named(ws, generator, reference, words):
     assert words in ws.refusal("stress", "p", "solutions/p/a.py")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", "13")
 def test_inputs_too_hard_for_the_reference_are_left_out(ws, jobs):
     slow = PAIR + "while a in (0, 2, 3): pass\nprint(a + b)"
@@ -115,7 +117,7 @@ def test_a_checker_that_crashes_on_a_candidate_loses_no_counterexample(ws):
 
 
 def test_a_module_that_is_nowhere_gets_a_hint(ws):
-    assert "put it beside your file" in ws.problem().test("import dsu")["message"]
+    assert "from beside your file" in ws.problem().test("import dsu")["message"]
 
 
 def test_a_failing_stored_test_is_shrunk_and_saved(ws):
