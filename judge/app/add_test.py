@@ -1,5 +1,6 @@
 """Adds a test to a problem, and tries the stored solutions on it."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -29,7 +30,8 @@ class NewTest(NamedTuple):
 class AddedTest(NamedTuple):
     test: TestCase
     answer: bytes | None
-    results: list[SolutionResult]
+    results: Iterator[SolutionResult]
+    """Those of the stored solutions, which are judged as they are asked for."""
 
 
 def check_request(problem: Problem, name: str | None, has_answer: bool) -> None:
@@ -60,8 +62,13 @@ def add_test(
         if twin := store.same_input(problem, data):
             engine.warn(f"this input is already a test: {twin}")
         test = store.add_test(problem, lambda: _name(problem, new), data, answer)
-        jobs = (Job(replace(problem, tests=(test,)), each) for each in problem.solutions)
-        return AddedTest(test, answer, list(judge_all(engine, jobs)))
+    jobs = [Job(replace(problem, tests=(test,)), each) for each in problem.solutions]
+
+    def results() -> Iterator[SolutionResult]:
+        with session.engine(on_event, options) as engine:
+            yield from judge_all(engine, jobs)
+
+    return AddedTest(test, answer, results())
 
 
 def _content(problem: Problem, part: Path | bytes) -> bytes:

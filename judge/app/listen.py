@@ -26,14 +26,14 @@ def listen(
     def saved(arrivals: SimpleQueue[companion.Sent | str]) -> Iterator[Received]:
         for sent in iter(arrivals.get, None):
             if isinstance(sent, str):
-                on_event(Notice(f"warning: {sent}"))
+                on_event(Notice.warning(sent))
                 continue
             try:
                 root = session.root or session.folder
                 yield Received(*companion.save(sent, root, session.languages()), sent)
             except (UsageError, OSError) as error:
                 reason = error.problem if isinstance(error, UsageError) else error
-                on_event(Notice(f"warning: could not save {sent.spec['title']}: {reason}"))
+                on_event(Notice.warning(f"could not save {sent.spec['title']}: {reason}"))
 
     with companion.listening(port) as (port, arrivals):
         yield port, saved(arrivals)

@@ -32,7 +32,7 @@ def load_problem(
 
         parse_format(problem.input_format)
     for warning in filter(None, (*problem.warnings, unused_files(problem, sources, verbose))):
-        on_event(Notice(f"warning: {warning}"))
+        on_event(Notice.warning(warning))
     return problem
 
 

@@ -1,25 +1,30 @@
 """The session: workers and a sandbox that are started once, and shared by all jobs."""
 
 import os
+import sys
 import threading
 import warnings
-from collections.abc import Callable, Sequence
+import weakref
+from collections.abc import Sequence
 from concurrent.futures import CancelledError, Future, wait
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from traceback import walk_stack
 
 from judge.authoring.generated_tests import refresh
 from judge.engine.engine import Engine, Resources
 from judge.engine.judging import judge_job
+from judge.engine.pool import done_here
 from judge.languages.language import Languages, load_languages
 from judge.model.errors import UsageError
 from judge.model.events import Event, Listener, Notice
 from judge.model.expectation import Expectation
 from judge.model.job import Job, Options
+from judge.model.names import matches
 from judge.model.problem import Problem, Solution, Source
 from judge.model.results import SolutionResult
+from judge.model.units import parse_encoding
 from judge.model.verdict import Verdict
 from judge.sandbox.interface import Protections
 from judge.workspace.workspace import find_root
@@ -31,18 +36,20 @@ _DEFAULTS = Options()
 def warn_of_notices(event: Event) -> None:
     """Listens for a caller who does not, so that no notice is passed over in silence."""
     if isinstance(event, Notice):
-        warnings.warn(event.text.removeprefix("warning: "), RuntimeWarning, stacklevel=2)
+        modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(sys._getframe()))
+        level = next((n for n, name in enumerate(modules, 1) if not name.startswith("judge.")), 1)
+        warnings.warn(event.text.removeprefix("warning: "), RuntimeWarning, stacklevel=level)
 
 
 class JobFuture(Future[SolutionResult]):
     """The future of one job. Unlike other futures, it can be cancelled while it runs."""
 
-    def __init__(self, engine: Engine, work: Callable[[], SolutionResult]) -> None:
+    def __init__(self, engine: Engine, work: Future[SolutionResult]) -> None:
         super().__init__()
         self.job = engine.job
         """The number that this job's events carry."""
         self._engine = engine
-        self._work = engine.submit(work)
+        self._work = work
         self._work.add_done_callback(self._settle)
 
     def running(self) -> bool:
@@ -80,6 +87,12 @@ class Session:
         if jobs and jobs < 0:
             raise UsageError(f"cannot have {jobs} jobs", "Give 1 or more, or leave it out.")
         self.folder = Path(os.path.abspath(workspace or "."))
+        if not self.folder.exists():
+            raise UsageError("no such folder", "Check the path of the workspace.", self.folder)
+        try:
+            parse_encoding(encoding or "utf-8")
+        except ValueError as error:
+            raise UsageError(f"unknown encoding '{encoding}'", str(error)) from None
         self.root = find_root(self.folder)
         self.sandboxed = sandbox
         self._jobs, self._encoding, self._has_workspace = jobs, encoding, workspace is not None
@@ -96,24 +109,40 @@ class Session:
         self.close(cancel=error is not None)
 
     def judge(
-        self, problem: Problem, solution: Solution | Source | StrPath, **how: Any
+        self,
+        problem: Problem,
+        solution: Solution | Source | StrPath,
+        *,
+        language: str | None = None,
+        tests: Sequence[str] = (),
+        fail_fast: bool = False,
+        on_event: Listener | None = None,
     ) -> SolutionResult:
-        """Judges a solution and returns the result. It takes the keywords of `submit`."""
-        engine, work = self._job(problem, solution, **how)
-        with engine:
-            return engine.call(work)
+        """Judges one of `problem.solutions`, a source or a path. `tests` holds globs."""
+        events: list[Event] = []
+        how = language, tests, fail_fast, on_event or events.append
+        future = self._start(problem, solution, *how, is_awaited=True)
+        try:
+            return future.result()
+        finally:
+            future.cancel()  # after Ctrl-C
+            for event in events:
+                warn_of_notices(event)
 
     def submit(
-        self, problem: Problem, solution: Solution | Source | StrPath, **how: Any
+        self,
+        problem: Problem,
+        solution: Solution | Source | StrPath,
+        *,
+        language: str | None = None,
+        tests: Sequence[str] = (),
+        fail_fast: bool = False,
+        on_event: Listener | None = None,
     ) -> JobFuture:
-        """Starts to judge one of `problem.solutions`, a source or a path, and returns at once.
-
-        The keywords are `language`, `tests` (globs that choose tests), `fail_fast` and `on_event`.
-        """
-        with self._lock:
-            self._pending.add(future := JobFuture(*self._job(problem, solution, **how)))
-        future.add_done_callback(self._pending.discard)
-        return future
+        """Starts what `judge` does, and returns at once."""
+        return self._start(
+            problem, solution, language, tests, fail_fast, on_event or warn_of_notices
+        )
 
     def cancel(self, future: Future[SolutionResult]) -> bool:
         """Stops one job, running or not. Returns False if it had finished."""
@@ -122,12 +151,14 @@ class Session:
     def close(self, cancel: bool = False) -> None:
         """Waits for the submitted jobs, or cancels them, and ends all that the session started."""
         try:
-            while self._pending and not cancel:
+            is_ours = self._resources and self._resources.owner == os.getpid()
+            while self._pending and is_ours and not cancel:
                 self._pending -= wait(self._pending.copy()).done
         finally:
             with self._lock:
                 self._closed, resources, self._resources = True, self._resources, None
             if resources:
+                self._if_forgotten.detach()
                 resources.close(cleanly=not cancel)
 
     def languages(self, problem: Problem | None = None) -> Languages:
@@ -157,19 +188,27 @@ class Session:
         with self._lock:
             if self._closed:
                 raise UsageError("the session is closed", "Use it inside its 'with' block.")
-            self._resources = self._resources or Resources(self._jobs, self.sandboxed)
+            if not self._resources or self._resources.owner != os.getpid():
+                self._resources, self._pending = Resources(self._jobs, self.sandboxed), set()
+                self._if_forgotten = weakref.finalize(self, self._resources.close)
             return self._resources
 
-    def _job(
+    def _start(
         self,
         problem: Problem,
         solution: Solution | Source | StrPath,
-        *,
-        language: str | None = None,
-        tests: Sequence[str] = (),
-        fail_fast: bool = False,
-        on_event: Listener | None = None,
-    ) -> tuple[Engine, Callable[[], SolutionResult]]:
+        language: str | None,
+        tests: Sequence[str],
+        fail_fast: bool,
+        on_event: Listener,
+        is_awaited: bool = False,
+    ) -> JobFuture:
+        if not isinstance(problem, Problem):
+            raise UsageError("the problem is not a Problem", "Use load_problem or make_problem.")
+        if isinstance(solution, Source) and not all(isinstance(each, str) for each in solution):
+            raise UsageError("a Source holds two strings", "Write Source(code, 'python').")
+        if isinstance(solution, str) and (not solution or "\n" in solution):
+            raise UsageError("the solution is not a path", "Give code as Source(code, 'python').")
         if isinstance(solution, Solution):
             expectation = problem.expectation_of(solution.name)
             # A workspace may hold solutions for toolchains that this machine lacks.
@@ -178,13 +217,22 @@ class Session:
             given = solution if isinstance(solution, Source) else os.path.abspath(solution)
             solution, expectation, may_skip = Solution.of(given), Expectation(), False
         job = Job(problem, solution._replace(language=language or solution.language), expectation)
-        globs = (tests,) if isinstance(tests, str) else tuple(tests)
+        globs = (tests,) if isinstance(tests, str) else tuple(tests or ())
         options = Options(fail_fast=fail_fast, tests=globs)
-        engine = self.engine(on_event or warn_of_notices, options, problem)
-        return engine, partial(_judge, engine, job, may_skip)
+        engine = self.engine(on_event, options, problem)
+        # A worker that waited for another could be waiting for itself.
+        start = done_here if is_awaited and engine.on_worker() else engine.submit
+        self._pending.add(
+            future := JobFuture(engine, start(partial(_judge, engine, job, may_skip)))
+        )
+        future.add_done_callback(lambda _: self._pending.discard(future))  # keeps the session alive
+        return future
 
 
 def _judge(engine: Engine, job: Job, may_skip: bool) -> SolutionResult:
     refresh(engine, job.problem)
     result = judge_job(engine, job)
+    for glob in engine.options.tests:
+        if not any(matches(test.name, [glob]) for test in job.problem.tests):
+            engine.warn(f"no test of {job.problem.id} fits {glob}")
     return result if may_skip or result.verdict is not Verdict.SKIP else replace(result, ok=False)

@@ -13,7 +13,7 @@ from judge.model.events import Listener
 from judge.model.job import Options
 from judge.model.problem import Excerpt, Helper, Problem, Solution, TestCase
 from judge.model.results import StressResult
-from judge.stress.search import Search
+from judge.stress.search import StressSearch
 from judge.workspace import store
 
 
@@ -48,7 +48,7 @@ def stress(
         problem = replace(problem, generator=generator._replace(path=path))
     with session.engine(on_event, options) as engine:
         refresh(engine, stored)
-        result = Search(engine, problem, request.solution).run(request.seed, request.seconds)
+        result = StressSearch(engine, problem, request.solution).run(request.seed, request.seconds)
         found = result.counterexample
         if not (found and request.save):
             return result

@@ -45,7 +45,7 @@ class InputValidator:
         return None
 
     def validation_error(self, test: TestCase, reached: Reached | None = None) -> str | None:
-        """Asks both. The bounds that a valid input touches are added to `reached`."""
+        """Asks the format, then the validators. Adds a valid input's bounds to `reached`."""
         touched: Reached | None = None if reached is None else set()
         error = self.format_error(test, touched) or self.program_error(test)
         if touched and reached is not None and not error:

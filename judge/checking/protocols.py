@@ -123,8 +123,10 @@ class Testlib(NamedTuple):
                 result = CheckResult(Verdict.JE, f"{self.helper.path.name} {error}\n{said}")
             return result._replace(doubt=doubt, needs_stderr=True)
         result = self._read(said, outcome.exit_code)
+        # A number on stderr is no score, but a word there counts.
+        words = printed.partition("\n")[0] or ("" if said[:1].isdigit() else said)
         for pattern, doubt in _DOUBTS_AT_EXIT_0.items() if outcome.exit_code == 0 else ():
-            if re.match(pattern, printed.partition("\n")[0] or said * (not said[:1].isdigit())):
+            if re.match(pattern, words):
                 return result._replace(doubt=doubt)
         return result
 
@@ -153,12 +155,13 @@ def _partial_points(said: str, exit_code: int) -> str | None:
     """Finds the n of testlib's `_pc(n)`. Its exit code is n, which collides with the others."""
     for found in re.finditer(r"partially correct \((\d{1,9})\)|wrong (?:answer|output)", said):
         before = said[: found.start()]
-        if exit_code in _REJECTIONS:  # its message may quote the solution, so the match is strict
-            if not found[1]:
-                return None
-            if int(found[1]) == exit_code and before[-1:] in "\n":
+        if not found[1]:
+            if exit_code in (1, 2):
+                return None  # what follows may be the solution's own words
+        elif exit_code in _REJECTIONS:
+            if int(found[1]) == exit_code and (exit_code > 2 or before[-1:] in "\n"):
                 return found[1]
-        elif found[1] and ((exit_code - int(found[1])) % 256 in (0, 50) or not before.strip()):
+        elif (exit_code - int(found[1])) % 256 in (0, 50) or not before.strip():
             return found[1]
     return None
 

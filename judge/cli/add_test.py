@@ -43,7 +43,7 @@ def main(context: Context) -> int:
     if answer and not output:
         glimpse = shorten(b" ".join(answer[:400].split()), 50)
         context.say(context.style.wrap(f"The reference answers: {glimpse}"))
-    return _report(context, problem, test.name, results)
+    return _report(context, problem, test.name, list(results))
 
 
 def _part(context: Context, source: str, what: str) -> Path | bytes:

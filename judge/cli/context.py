@@ -22,6 +22,7 @@ class Context:
         self.started = time.monotonic()
         self.options = arguments.options_from(args)
         self.session = Session(args.jobs, not args.no_sandbox, Path.cwd(), args.encoding)
+        self.session.languages()  # bad settings stop any command
         self.style = Style.of(sys.stdout)
         self.progress = Progress(sys.stderr)
 
@@ -57,7 +58,7 @@ class Context:
             self.progress.write(document, sys.stdout)
 
     def warn(self, text: str) -> None:
-        self.progress(Notice(f"warning: {text}"))
+        self.progress(Notice.warning(text))
 
     def shown(self, path: Path) -> str:
         """Returns a path as the user would type it."""

@@ -1,7 +1,8 @@
 """Reads and builds programs for one job, and lends it the workers and the sandbox."""
 
+import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 
@@ -17,7 +18,6 @@ from judge.model.events import Event, Listener, Notice, ignore
 from judge.model.job import Options
 from judge.model.problem import Helper, Problem, Solution
 from judge.sandbox.backend import open_sandbox
-from judge.sandbox.command import Command, Outcome
 from judge.workspace.workspace import PARTS
 
 Adapt = Callable[[Sources, Language], Sources]
@@ -32,11 +32,14 @@ class Resources:
         self.sandbox = open_sandbox(sandboxed, self.pool.workers)
         self.builds = BuildState(self.sandbox.cache)
         self.job_numbers = count(1)
+        self.owner = os.getpid()
 
     def close(self, cleanly: bool = True) -> None:
         """Stops all work. If it ended `cleanly`, a header that it wanted is precompiled."""
+        if self.owner != os.getpid():  # a forked child must leave its parent's launchers alone
+            return
         self.sandbox.close()
-        self.pool.shutdown(cancel_futures=True)
+        self.pool.shutdown(wait=not self.pool.on_worker(), cancel_futures=True)
         if cleanly:
             self.builds.start_wanted_header()
 
@@ -64,6 +67,7 @@ class Engine:
         pool = resources.pool
         self.submit, self.call, self.share = pool.submit, pool.call, pool.share
         self.map, self.as_completed = pool.in_order, pool.as_completed
+        self.on_worker = pool.on_worker
         self.toolchain = resources.builds.toolchain
         self._listener = listener
         self._builder = Builder(resources.builds, languages, self.sandbox, not options.cold)
@@ -84,7 +88,7 @@ class Engine:
     def warn(self, text: str) -> None:
         """Warns the job's listener, once for each text."""
         if self._warned.setdefault(text, first := object()) is first:
-            self.emit(Notice(f"warning: {text}"))
+            self.emit(Notice.warning(text))
 
     def read(self, problem: Problem, solution: Solution, scope: Scope | None = None) -> Sources:
         """Reads a solution's files. By default it may name those of its own project."""
@@ -136,10 +140,6 @@ class Engine:
     def fingerprint(self, sources: Sources, language: Language) -> str:
         """Returns a digest of a program's sources, libraries and flags, but not its toolchain."""
         return self._builder.key(sources, language)._replace(toolchain="", confined=False).digest()
-
-    def predict(self, commands: Sequence[Command], checked_every: int) -> list[Outcome | None]:
-        """Returns the sandbox's predictions, on which no verdict may rest."""
-        return self.sandbox.predict(commands, checked_every)
 
 
 def _hidden_from(source: Path, problem: Problem) -> HiddenPaths:

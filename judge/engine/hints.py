@@ -1,12 +1,13 @@
 """Names the likely cause of a failure, in one line and only on evidence."""
 
 import re
+import sys
 from pathlib import Path
 from typing import BinaryIO
 
 from judge.checking.near_miss import NO_BREAK_SPACE, near_miss
 from judge.checking.protocols import CheckResult
-from judge.languages.named_files import unconditional
+from judge.languages.named_files import imported_names, unconditional
 from judge.languages.program import Program
 from judge.languages.sources import Sources
 from judge.model.problem import Problem, TestCase
@@ -61,6 +62,17 @@ def about_encodings(sources: Sources) -> list[str]:
         f"{name} is not UTF-8, and was read "
         f"{f'as {guess}, which is a guess' if guess else 'byte for byte'}; {_STATE_IT}"
         for name, guess in sources.guessed
+    ]
+
+
+def about_neighbours(path: Path, sources: Sources) -> list[str]:
+    """Returns a line for each imported module beside a file that the standard library's hides."""
+    code = sources.files[sources.names[0]] if path.is_file() and path.suffix == ".py" else b""
+    names = sys.stdlib_module_names & {name.partition(".")[0] for name in imported_names(code)}
+    return [
+        f"it got the standard {name} module, not the {name}.py beside it; rename yours to use it"
+        for name in sorted(names - {path.stem})
+        if path.with_name(f"{name}.py").is_file()
     ]
 
 

@@ -57,7 +57,9 @@ def judge_job(engine: Engine, job: Job, sources: Sources | None = None) -> Solut
     if sources and result.verdict.failed:
         failure = result.first_failure
         files = hints.about_named_files(problem, sources, failure) if failure else ""
-        lines = (result.message, files, *hints.about_encodings(sources))
+        crashed = result.verdict is Verdict.RE
+        neighbours = hints.about_neighbours(job.solution.path, sources) if crashed else []
+        lines = (result.message, files, *neighbours, *hints.about_encodings(sources))
         result = replace(result, message="\n".join(filter(None, lines)))
     incomplete = len(tests) < len(problem.tests) or (
         engine.options.fail_fast

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from functools import partial
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -16,6 +16,16 @@ Result = TypeVar("Result")
 def core_count() -> int:
     """Returns how many cores this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def done_here(work: Callable[[], Result]) -> Future[Result]:
+    """Does the work on this thread, and returns a future that holds what came of it."""
+    future: Future[Result] = Future()
+    try:
+        future.set_result(work())
+    except Exception as error:
+        future.set_exception(error)
+    return future
 
 
 class Pool(ThreadPoolExecutor):
@@ -29,8 +39,19 @@ class Pool(ThreadPoolExecutor):
         self._thread = thread = threading.local()
         super().__init__(workers, initializer=lambda: setattr(thread, "is_worker", True))
 
+    def on_worker(self) -> bool:
+        return hasattr(self._thread, "is_worker")
+
+    def submit(self, work: Callable[..., Result], /, *args: Any, **named: Any) -> Future[Result]:
+        try:
+            return super().submit(work, *args, **named)
+        except RuntimeError as error:  # it takes no work once the main thread has ended
+            if "shutdown" not in str(error):
+                raise
+        return done_here(partial(work, *args, **named))
+
     def _result(self, future: Future[Result] | None, work: Callable[[], Result]) -> Result:
-        if future is None or (hasattr(self._thread, "is_worker") and future.cancel()):
+        if future is None or (self.on_worker() and future.cancel()):
             return work()
         return future.result()
 

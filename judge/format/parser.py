@@ -1,6 +1,7 @@
 """Parses an input format, and refuses bounds that plainly nothing can satisfy."""
 
 import re
+from functools import lru_cache
 from itertools import count
 
 from judge.format import expression
@@ -19,6 +20,7 @@ _ONE = expression.number(1)
 Names = dict[str, Expression | str]
 
 
+@lru_cache(maxsize=64)
 def parse_format(source: Excerpt) -> Format:
     parser = _Parser(source)
     body = parser.block(-1, {}, depth=0)

@@ -15,6 +15,12 @@ from judge.model.problem import Helper, Problem, TestCase
 from judge.workspace.discovery import walk
 from judge.workspace.text import CHUNK, open_raw
 
+_LEFT_BEHIND = (
+    *("id", "tests_folder", "title", "source", "supplied", "input_format", "validators"),
+    *("generator", "generate", "expect", "languages", "reference", "solutions", "spec_path"),
+    *("workspace", "warnings", "unused", "private"),
+)
+
 
 class Bundle(NamedTuple):
     problem: Problem
@@ -74,15 +80,16 @@ def pack(engine: Engine, problem: Problem) -> Bundle:
         )
         for number, test in enumerate(problem.tests)
     )
-    kept = ("limits", "language_limits", "comparison", "raw", "input_file", "output_file")
-    kept_too = ("encoding", "overrides", "scoring", "subtasks")
     portable = Problem(
         problem.id,
         Path("tests"),
+        **{name: value for name, value in vars(problem).items() if name not in _LEFT_BEHIND},
+    )
+    portable = replace(
+        portable,
         tests=tests,
         checker=helper("checker", problem.checker),
         interactor=helper("interactor", problem.interactor),
-        **{name: getattr(problem, name) for name in (*kept, *kept_too)},
     )
     originals = engine.languages.includes
     includes = tuple(folder(f"include/{number}", each) for number, each in enumerate(originals))

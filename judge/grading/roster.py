@@ -81,7 +81,7 @@ class Roster:
                 source, folder, lambda *each: troubles.append(each), self._encoding, _CLASS_FILES
             )
         for name, trouble in troubles:
-            listener(Notice(f"warning: {name} {trouble}, and was left out"))
+            listener(Notice.warning(f"{name} {trouble}, and was left out"))
         if folder == ignored:
             raise UsageError("is also the folder for the results", "Choose another --out.", source)
         entries = self._class_level(folder, ignored)
@@ -93,7 +93,7 @@ class Roster:
             if self._could_be_student(entry):
                 students.setdefault(printable(_stem(entry), self._encoding), []).append(entry)
             else:
-                listener(Notice(f"warning: {entry.name} is no student's, and was left out"))
+                listener(Notice.warning(f"{entry.name} is no student's, and was left out"))
         if not students:
             fix = "Lay it out as STUDENT/PROBLEM.py, or give --problem ID."
             raise UsageError("holds no submissions", fix, source)

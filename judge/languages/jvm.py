@@ -3,7 +3,7 @@
 import re
 import struct
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,6 +26,12 @@ def _top_level_types(source: bytes) -> dict[str, bool]:
         if match[2] and not depth:
             found[match[2][:200]] = bool(match[1])
     return found
+
+
+def calls_into(source: bytes, others: Iterable[bytes]) -> bool:
+    """Says whether the source names a type that one of the others declares."""
+    words = set(re.findall(r"[\w$]+", re.sub(_NOT_CODE, " ", source.decode(errors="replace"))))
+    return any(not words.isdisjoint(_top_level_types(other)) for other in others)
 
 
 def public_class(source: bytes, file_stem: str = "") -> str | None:

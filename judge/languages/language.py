@@ -132,6 +132,8 @@ class Languages(NamedTuple):
         for language in self.by_id.values():
             if name.lower() in (language.id.lower(), language.name.lower()):
                 return language
+        if by_extension := self.of_file(f"file.{name}"):
+            return by_extension
         raise UsageError(f"unknown language '{name}'", suggest(name, self.by_id))
 
     def of_file(self, name: str) -> Language | None:

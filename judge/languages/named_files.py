@@ -40,9 +40,8 @@ class Scope(NamedTuple):
     @classmethod
     def of(cls, problem: Problem, source: Path, is_helper: bool = False) -> "Scope":
         """Takes the source's git repository as its project, or the workspace, or its folder."""
-        places = (source.parent.resolve() / source.name, source.resolve())[
-            not source.is_symlink() :
-        ]
+        places = [source.parent.resolve() / source.name] if source.is_symlink() else []
+        places.append(source.resolve())
         workspace = problem.workspace and problem.workspace.resolve()
         shared = {Path.home().resolve(), *map(Path, ("/", "/tmp", os.environ.get("TMPDIR", "/")))}
 

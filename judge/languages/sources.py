@@ -77,10 +77,11 @@ def gather(
 
     extra = _supplied_files(supplied, language, reader)
     given = {name: each for name, each in extra.items() if _is_unit(name, language)}
-    grader = joining.grader_among(given, b"\n".join(own.values()), language) if given else ""
+    as_named = own if path.is_dir() else {path.name: content}
+    grader = joining.grader_among(given, as_named, language, path.is_dir()) if given else ""
     if extra and not path.is_dir():
         shown = joining.name_beside(given, grader, main, path.name, language)
-        main, own = shown * (language.kind == "python"), {shown: content}
+        main, own = shown if language.kind == "python" else "", {shown: content}
     files = {**files, **own, **extra}
     units = {name for name in (*own, *extra) if _is_unit(name, language) or name == shown}
     if language.kind == "c":

@@ -19,29 +19,35 @@ def is_entry(name: str) -> bool:
     return Path(name).stem.lower() in ("main", "__main__")
 
 
-def grader_among(units: Mapping[str, bytes], solution: bytes, language: Language) -> str:
-    """Returns the supplied source that must be started in the solution's place, if there is one."""
+def grader_among(
+    units: Mapping[str, bytes], own: Mapping[str, bytes], language: Language, is_folder: bool
+) -> str:
+    """Returns the supplied source that must be started in the solution's place, if there is one.
+
+    A grader names the solution, whereas a library is named by it. `own` holds the solution's files.
+    """
     if language.kind == "jvm":
+        from judge.languages.jvm import calls_into
+
         found = [name for name, content in units.items() if re.search(_JVM_MAIN, content)]
-        return next(filter(is_entry, found), found[0] if len(found) == 1 else "")
+        named = (name for name in found if Path(name).stem.lower() in ("main", "grader"))
+        return next(named, "") or next((n for n in found if calls_into(units[n], own.values())), "")
     if language.kind != "python":
         return ""
     if entries := sorted(filter(is_entry, units), key=lambda n: (n.count("/"), n != "__main__.py")):
         return entries[0]
-    # A grader imports the solution, whereas a library is imported by it.
-    used = {
-        name.partition(".")[0]
-        for each in (solution, *units.values())
-        for name in imported_names(each)
-    }
     missing = _missing_modules(units)
-    found = [n for n in units if "solution" in missing[n] or (n == "grader.py" and missing[n])]
-    found = found or [n for n in units if any(missing[n].values()) and Path(n).stem not in used]
-    if len(found) > 1 and "grader.py" not in found:
-        raise JudgeError(
-            f"cannot tell which supplied file to start: {', '.join(found)}; name it main.py"
-        )
-    return "grader.py" if "grader.py" in found else next(iter(found), "")
+    if missing.get("grader.py"):
+        return "grader.py"
+    modules = {"solution", *(Path(name).parts[0].removesuffix(".py") for name in own)}
+    found = [name for name in units if not modules.isdisjoint(missing[name])]
+    if len(found) > 1:
+        raise JudgeError(f"cannot tell which of {', '.join(found)} to start; name it main.py")
+    if not (found or is_folder):  # a single file can take whatever name is asked for
+        sources = (*own.values(), *units.values())
+        used = {name.partition(".")[0] for each in sources for name in imported_names(each)}
+        found = [name for name in units if missing[name] and Path(name).stem not in used]
+    return found[0] if len(found) == 1 else ""
 
 
 def name_beside(
@@ -60,7 +66,9 @@ def name_beside(
         wanted = {name for name, needed in missing if needed} or {name for name, _ in missing}
         if len(wanted) == 1:
             return f"{wanted.pop()}.py"
-        return f"{stem}.py" if stem in wanted and "solution" not in wanted else "solution.py"
+        quotes_it = re.search(rb"[\"']%s[\"']" % re.escape(os.fsencode(stem)), units[grader])
+        is_asked_for = (stem in wanted or quotes_it) and f"{stem}.py" not in units
+        return f"{stem}.py" if is_asked_for and "solution" not in wanted else "solution.py"
     if fixed_name not in units and (language.kind == "jvm" or not any(map(is_entry, units))):
         return fixed_name
     quoted = rb"""["'/]%s(?:\.\w+)?["']|\bmod +%s\b""" % ((re.escape(os.fsencode(stem)),) * 2)

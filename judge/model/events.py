@@ -40,6 +40,10 @@ class Notice(NamedTuple):
     text: str
     job: int = 0
 
+    @classmethod
+    def warning(cls, text: str) -> "Notice":
+        return cls(f"warning: {text}")
+
 
 Event = Stage | Advanced | TestJudged | Notice
 Listener = Callable[[Event], None]

@@ -7,7 +7,7 @@ from pathlib import Path
 from judge.model.errors import UsageError
 from judge.sandbox.interface import Sandbox
 from judge.sandbox.linux.launcher.folders import remove, used_bytes
-from judge.sandbox.linux.sandbox import LinuxSandbox, Shared
+from judge.sandbox.linux.sandbox import LinuxSandbox, SharedState
 
 # The last two cope with whatever tree a confined program has left behind.
 __all__ = ["open_sandbox", "remove", "used_bytes"]
@@ -15,7 +15,7 @@ __all__ = ["open_sandbox", "remove", "used_bytes"]
 
 def open_sandbox(enabled: bool, threads: int) -> Sandbox:
     """Returns a sandbox for so many threads. Unless it is `enabled`, it only applies limits."""
-    return LinuxSandbox(Shared(_cache_folder(), enabled, threads))
+    return LinuxSandbox(SharedState(_cache_folder(), enabled, threads))
 
 
 def _cache_folder() -> Path:

@@ -63,7 +63,7 @@ class MachineError(JudgeError):
 
 
 def lift_soft_limits(threads: int) -> None:
-    """Lifts them for the judge, and so for all that it starts. The stack is set for each run."""
+    """Lifts the soft limits of the judge and all that it starts, except that of the stack."""
     for option, (kind, _) in _KINDS.items():
         soft, hard = resource.getrlimit(kind)
         wanted = hard

@@ -164,7 +164,9 @@ class Prefilter:
             return [b""] * len(inputs)
         task = PlainTask(self._engine, self._problem, program)
         commands = [task.command_for(io.BytesIO(data)) for data in inputs]
-        outputs = (o and task.output_of(o) for o in self._engine.predict(commands, checked_every))
+        outputs = (
+            o and task.output_of(o) for o in self._engine.sandbox.predict(commands, checked_every)
+        )
         return [output.read() if output else b"" for output in outputs]
 
     def _agreement(self, cases: Sequence[tuple[bytes, bytes, bytes]]) -> list[bool]:
@@ -184,7 +186,7 @@ class Prefilter:
         return [bool(each and accepts(each)) for each in self._outcomes(checker, calls)]
 
     def _outcomes(self, helper: HelperProgram, calls: Iterable[Call]) -> list[Outcome | None]:
-        return self._engine.predict(list(map(helper.command, calls)), _OTHER_CHECKS)
+        return self._engine.sandbox.predict(list(map(helper.command, calls)), _OTHER_CHECKS)
 
     def _passes(self, test: TestCase, output: bytes) -> bool:
         if not output:

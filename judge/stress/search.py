@@ -50,7 +50,7 @@ def _bulk(trial: _Trial) -> tuple[int, int]:
     return len(data), len(zlib.compress(data))
 
 
-class Search:
+class StressSearch:
     """`problem.generator`, or else its format, gives the inputs; `problem.reference` answers."""
 
     def __init__(self, engine: Engine, problem: Problem, solution: Solution) -> None:

@@ -1,3 +1,4 @@
+import sys
 import threading
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 
@@ -166,3 +167,56 @@ def test_leaving_waits_for_jobs_but_an_error_cancels_them(tmp_path):
         wait_until(lambda: processes_with(f"{tmp_path}\0"))
         raise KeyError
     assert all(each.cancelled() for each in futures) and not processes_with(f"{tmp_path}\0")
+
+
+def test_closing_waits_for_another_threads_job():
+    started = threading.Event()
+    slow = Source(f"import time; time.sleep(0.1); {SUM}", "python")
+    with ThreadPoolExecutor(1) as pool:
+        with judge.Session(jobs=1) as session:
+            future = pool.submit(
+                session.judge, make_problem(PAIRS), slow, on_event=lambda _: started.set()
+            )
+            started.wait()
+        assert future.result().ok
+
+
+def test_a_thread_that_outlives_the_main_one_can_judge(ws):
+    script = f"""
+import judge, threading
+def late():
+    threading.main_thread().join()
+    print(judge.judge_solution(judge.make_problem({PAIRS}), judge.{RIGHT}).verdict)
+judge.Session
+threading.Thread(target=late).start()
+"""
+    ws.command = [sys.executable, "-c", script]
+    assert ws.judge().stdout == "AC\n"
+
+
+def test_a_forgotten_session_ends_and_a_forked_one_works(ws):
+    script = f"""
+import gc, os, judge
+job = judge.make_problem({PAIRS}), judge.{RIGHT}
+def descriptors():
+    judge.Session(1).judge(*job)
+    gc.collect()
+    return len(os.listdir("/dev/fd"))
+print(min(descriptors() for _ in range(3)) - min(descriptors() for _ in range(3)), flush=True)
+with judge.Session(1) as session:
+    session.judge(*job)
+    if os.fork():
+        os.wait()
+    print(session.judge(*job).verdict)
+"""
+    ws.command = [sys.executable, "-c", script]
+    growth, *verdicts = ws.judge().stdout.split()
+    assert abs(int(growth)) < 3 and verdicts == ["AC", "AC"]
+
+
+@pytest.mark.parametrize(
+    "solution", ["", "print(1)\nprint(2)", Source(b"", "python"), Source("", "cobol")]
+)
+def test_a_solution_that_is_none_is_refused(session, solution):
+    with pytest.raises(judge.UsageError):
+        session.judge(make_problem(PAIRS), solution)

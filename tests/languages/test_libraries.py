@@ -209,6 +209,10 @@ def test_rust_that_a_newer_edition_refuses_still_builds(ws):
 def test_a_neighbour_named_like_a_standard_module_is_left_out(ws):
     ws.write("mine/queue.py", "print('another solution')")
     assert ws.submit("from queue import Queue; print(3)", name="mine/s.py")["verdict"] == "AC"
+    assert (
+        "not the queue.py beside"
+        in ws.submit("from queue import Mine", name="mine/s.py")["message"]
+    )
 
 
 @pytest.mark.parametrize(
@@ -282,3 +286,32 @@ def test_a_copy_that_would_fail_is_not_kept(ws):
 def test_a_source_that_was_not_linked_is_explained(ws):
     ws.files("mine", {"a.h": "extern int three;", "a.cpp": "int three = 3;"})
     assert "submit their folder" in ws.submit(using('"a.h"'), name="mine/s.cpp")["message"]
+
+
+@pytest.mark.parametrize(
+    ("given", "name", "source"),
+    [
+        (
+            {"driver.py": "try: from adder import n\nexcept ImportError: exit(1)\nprint(n)"},
+            "adder.py",
+            "n = 3",
+        ),
+        ({"main.py": "N = 'adder'; print(__import__(N).n)"}, "adder.py", "n = 3"),
+        ({"plot.py": "import matplotlib", "table.py": "import pandas"}, "a.py", "print(3)"),
+        ({"plot.py": "import matplotlib"}, "a/main.py", "print(3)"),
+    ],
+)
+def test_graders_are_told_from_supplied_tools(ws, given, name, source):
+    ws.problem("supplied: given", solutions={name: source}).files("problems/p/given/python", given)
+    assert set(ws.verdicts().values()) == {"AC"}
+
+
+@pytest.mark.slow
+def test_a_supplied_java_library_may_have_a_main(ws):
+    need("javac")
+    main = "class {} {{ static int n = 3; public static void main(String[] a) {{ {} }} }}"
+    ws.problem("supplied: given", beside={"given/java/Fast.java": main.format("Fast", "// Main\n")})
+    assert (
+        ws.submit(main.format("Main", "System.out.println(Fast.n);"), name="a.java")["verdict"]
+        == "AC"
+    )

@@ -46,7 +46,7 @@ def compared(engine):
         def commands():
             return [command._replace(stdin=io.BytesIO(data)) for data in INPUTS]
 
-        predictions = engine.predict(commands(), checked_every=200)
+        predictions = engine.sandbox.predict(commands(), checked_every=200)
         real = map(engine.sandbox.run, commands())
         return [
             (prediction and prediction.stdout.read(), run.stdout.read() if run.succeeded else None)

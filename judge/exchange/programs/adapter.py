@@ -71,7 +71,7 @@ class Program:
         partial = re.search(r"(?m)^partially correct \((\d+)\)", said)
         points = re.search(r"(?m)^points\s+([0-9.eE+-]+)", said)
         if partial and code in (1, 2, 4, 8):  # the message may quote the solution
-            quoted = int(partial[1]) != code or "wrong " in said[: partial.start()]
+            quoted = int(partial[1]) != code or (code < 3 and "wrong " in said[: partial.start()])
             partial = None if quoted else partial
         if partial:
             return self.share_of(partial[1], 100), said

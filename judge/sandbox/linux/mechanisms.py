@@ -33,7 +33,7 @@ class Mechanisms(NamedTuple):
 
 
 def detect(cache: Path, enabled: bool = True) -> Mechanisms:
-    """Returns those that there are, less any in JUDGE_WITHHOLD, as in `landlock=3,seccomp,proc`."""
+    """Finds the mechanisms, less any in JUDGE_WITHHOLD, as in `landlock=3,seccomp,proc`."""
     withheld = dict(
         word.partition("=")[::2] for word in os.environ.get("JUDGE_WITHHOLD", "").split(",")
     )

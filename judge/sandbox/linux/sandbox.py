@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from judge.sandbox.linux.predictor import Predictor
 
 
-class Shared:
+class SharedState:
     """What the sandboxes of all jobs have in common."""
 
     def __init__(self, cache: Path, enabled: bool, threads: int) -> None:
@@ -37,7 +37,7 @@ class Shared:
 
 
 class LinuxSandbox(Sandbox):
-    def __init__(self, shared: Shared, parent: "LinuxSandbox | None" = None) -> None:
+    def __init__(self, shared: SharedState, parent: "LinuxSandbox | None" = None) -> None:
         self.cache, self.protections = shared.cache, shared.protections
         self._shared = shared
         self._parent = parent

@@ -80,7 +80,7 @@ def die_with_parent() -> None:
 
 
 def drop_privileges(keep_reading: bool) -> None:
-    """Drops them for good: not even root's next exec, or a set-uid program, brings them back.
+    """Drops all capabilities so that no exec, even of a set-uid program, brings them back.
 
     Under Landlock root keeps its right to read, as its toolchain may lie in another's home.
     """
