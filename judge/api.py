@@ -17,7 +17,9 @@ def load_problem(problem: StrPath, workspace: StrPath = ".") -> Problem:
 
     Raises UsageError for a bad spec or bad test data.
     """
-    return problems.load_problem(Session(workspace=workspace), os.fspath(problem), warn_of_notices)
+    return problems.load_problem(
+        Session(workspace=workspace), os.fspath(problem), problems.Wanted(), warn_of_notices
+    )
 
 
 def load_problems(workspace: StrPath = ".") -> list[Problem]:
@@ -27,7 +29,9 @@ def load_problems(workspace: StrPath = ".") -> list[Problem]:
         fix = "Start one with 'judge new ID'."
         raise UsageError("no workspace here or above", fix, Path(workspace))
     ids = problems.problem_ids(session)
-    return [problems.load_problem(session, each, warn_of_notices) for each in ids]
+    return [
+        problems.load_problem(session, each, problems.Wanted(), warn_of_notices) for each in ids
+    ]
 
 
 def make_problem(tests: Iterable[Pair] | Mapping[str, Pair], **spec: object) -> Problem:

@@ -3,10 +3,13 @@
 import contextlib
 import errno
 import fcntl
+import marshal
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+import zlib
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 _DRAFT, _STAGED, _READY = ".draft-", ".judge-staged-", ".judge-ready-"
 
@@ -40,6 +43,17 @@ def write_file(path: Path, content: bytes | Iterable[bytes]) -> None:
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def remembered(stem: Path, recipe: bytes, make: Callable[[], Any]) -> Any:
+    """Returns plain data from a file named for its recipe, and has it made if that is not there."""
+    path = stem.with_name(f"{stem.name}-{zlib.crc32(recipe):08x}-{marshal.version}")
+    with contextlib.suppress(OSError, zlib.error):  # zlib's checksum notices a damaged file
+        return marshal.loads(zlib.decompress(path.read_bytes()))
+    made = make()
+    with contextlib.suppress(OSError):
+        write_file(path, zlib.compress(marshal.dumps(made)))
+    return made
 
 
 @contextlib.contextmanager

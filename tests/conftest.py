@@ -28,6 +28,7 @@ def environment(tmp_path_factory):
         shared = tmp_path_factory.getbasetemp()
         shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
         patch.setenv("XDG_CACHE_HOME", str(shared / "cache"))
+        patch.setenv("XDG_CONFIG_HOME", str(shared / "no-settings"))
         bare = tmp_path_factory.mktemp("python")
         venv.create(bare, symlinks=True)
         for folder in (os.path.dirname(sys.executable), bare / "bin"):

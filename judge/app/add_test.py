@@ -10,7 +10,7 @@ from judge.authoring import answers
 from judge.authoring.validation import InputValidator
 from judge.engine.judging import judge_all
 from judge.model.errors import UsageError
-from judge.model.events import Listener
+from judge.model.events import Listener, Notice
 from judge.model.job import Job, Options
 from judge.model.problem import Problem, TestCase
 from judge.model.results import SolutionResult
@@ -37,8 +37,8 @@ class AddedTest(NamedTuple):
 def check_request(problem: Problem, name: str | None, has_answer: bool) -> None:
     """Raises the UsageErrors that are known before anyone has pasted a test."""
     if name is not None:
-        store.check_new_name(problem, name.removesuffix(".in"))
-    if problem.has_answers and not has_answer:
+        store.check_new_name(problem, store.with_prefix(problem, name.removesuffix(".in")))
+    if problem.has_answers and not (has_answer or problem.owner):
         answers.reference_of(problem, "Give the answer with --output FILE.")
 
 
@@ -56,11 +56,15 @@ def add_test(
     with session.engine(on_event, options) as engine:
         if invalid := engine.call(lambda: InputValidator(engine, problem).validation_error(draft)):
             raise UsageError(f"invalid input: {invalid}", "Correct it; nothing was added.", source)
-        if answer is None and problem.has_answers:
+        if answer is None and problem.has_answers and problem.reference:
             reference = answers.build_reference(engine, problem)
             answer = engine.call(lambda: answers.answer(reference, draft))
         if twin := store.same_input(problem, data):
             engine.warn(f"this input is already a test: {twin}")
+        if problem.origin and any(isinstance(each.input, bytes) for each in problem.tests):
+            engine.emit(
+                Notice(f"the tests of {problem.origin} are copied to files too, which come first")
+            )
         test = store.add_test(problem, lambda: _name(problem, new), data, answer)
     jobs = [Job(replace(problem, tests=(test,)), each) for each in problem.solutions]
 
@@ -79,9 +83,9 @@ def _content(problem: Problem, part: Path | bytes) -> bytes:
 
 def _name(problem: Problem, new: NewTest) -> str:
     if new.name is not None:
-        return new.name.removesuffix(".in")
+        return store.with_prefix(problem, new.name.removesuffix(".in"))
     path = new.input
     is_file = isinstance(path, Path) and path.is_file() and path.parts[:2] != ("/", "dev")
     if isinstance(path, Path) and is_file and is_test_name(path.stem):
         return store.free_name(problem, path.stem, always_number=False)
-    return store.free_name(problem, "added")
+    return store.free_name(problem, problem.test_prefix[:-1] or "added")

@@ -8,7 +8,7 @@ from pathlib import Path
 from judge.app.session import Session
 from judge.authoring.generated_tests import refresh
 from judge.engine.engine import Engine
-from judge.engine.judging import judge_all
+from judge.engine.judging import judge_all, judge_job
 from judge.model.errors import UsageError
 from judge.model.events import Listener, Stage
 from judge.model.job import Job, Options
@@ -29,8 +29,13 @@ def judge_jobs(
     sizes = {id(problem): len(problem.chosen_tests(options.tests)) for problem in problems}
     for problem in problems:
         refresh(engine, problem)
+        if options.validate:
+            from judge.authoring.validation import InputValidator
+
+            for name, why in InputValidator(engine, problem).invalid_stored_tests():
+                engine.warn(f"the test {name} is invalid: {why}")
     engine.emit(Stage("judging", sum(sizes[id(job.problem)] for job in jobs), counts_tests=True))
-    running = judge_all(engine, jobs)
+    running = engine.map(partial(_judge, engine), jobs)
 
     def results() -> Iterator[SolutionResult]:
         with engine:
@@ -38,6 +43,15 @@ def judge_jobs(
             yield from running
 
     return results()
+
+
+def _judge(engine: Engine, job: Job) -> SolutionResult:
+    result = judge_job(engine, job)
+    if not (job.explain and result.first_failure):
+        return result
+    from judge.stress.failing_case import with_failing_case
+
+    return with_failing_case(engine, job, result)
 
 
 def _check_toolchains(engine: Engine, job: Job) -> None:

@@ -1,7 +1,10 @@
 """Loads the problems of a workspace, and starts new ones."""
 
-from collections.abc import Collection, Sequence
+import os
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
+from types import MappingProxyType
+from typing import NamedTuple
 
 from judge.app.session import Session
 from judge.model.errors import UsageError
@@ -11,29 +14,53 @@ from judge.workspace import workspace
 from judge.workspace.warnings import IMPORT_IT, package_kind, unused_files
 
 
-def load_problem(
-    session: Session,
-    name: str,
-    on_event: Listener,
-    sources: Collection[Path] = (),
-    verbose: bool = False,
-    unfinished: bool = False,
-    needs_format: bool = False,
-) -> Problem:
-    """Loads a problem by its id or its folder, and warns of its oddities.
+class Wanted(NamedTuple):
+    """What a caller needs of a problem that it loads."""
 
-    `sources` are about to be judged, so they are no stray files. An `unfinished` problem may have
-    subtasks without tests. With `needs_format`, a malformed `input:` is an error.
-    """
+    changes: Mapping[str, object] = MappingProxyType({})
+    """Keys that replace those of the spec."""
+    sources: Collection[Path] = ()
+    """The files that are about to be judged, which are no stray tests."""
+    verbose: bool = False
+    unfinished: bool = False
+    """Whether subtasks may still lack tests."""
+    needs_format: bool = False
+    """Whether a malformed `input:` is an error."""
+    needs_tests: bool = True
+
+
+def load_problem(session: Session, name: str, wanted: Wanted, on_event: Listener) -> Problem:
+    """Loads the problem of an id, a folder of tests or a source, and warns of its oddities."""
     languages = session.languages()
-    problem = workspace.load(name, session.folder, languages.by_id, languages.encoding, unfinished)
-    if problem.input_format and needs_format:
+    reading = workspace.Reading(
+        languages.by_id, languages.encoding, wanted.changes, wanted.unfinished
+    )
+    if is_source_file(session, name):
+        from judge.workspace import source_problem
+
+        if not (session.folder / name).exists():
+            languages.detect(session.folder / name)  # which names the files that are there
+        problem = source_problem.load(
+            Path(name), session.folder, reading, languages.of_file, wanted.needs_tests
+        )
+    else:
+        problem = workspace.load(name, session.folder, reading)
+    if problem.input_format and wanted.needs_format:
         from judge.format.parser import parse_format
 
         parse_format(problem.input_format)
-    for warning in filter(None, (*problem.warnings, unused_files(problem, sources, verbose))):
+    unused = unused_files(problem, wanted.sources, wanted.verbose)
+    for warning in filter(None, (*problem.warnings, unused)):
         on_event(Notice.warning(warning))
     return problem
+
+
+def is_source_file(session: Session, name: str) -> bool:
+    """Says whether a name stands for a program, and not for a problem or a folder of tests."""
+    path = session.folder / name
+    if name in problem_ids(session) or os.path.isdir(path):
+        return False
+    return os.path.isfile(path) or session.languages().of_file(name) is not None
 
 
 def problem_ids(session: Session) -> list[str]:

@@ -174,12 +174,12 @@ class Session:
         return self._started().sandbox.protections
 
     def engine(
-        self, on_event: Listener, options: Options = _DEFAULTS, problem: Problem | None = None
+        self, on_event: Listener, options: Options = _DEFAULTS, languages: Languages | None = None
     ) -> Engine:
         """Returns the engine for one job of a use case, which must close it."""
         with self._lock:
             first = self._resources is None
-            engine = Engine(self._started(), self.languages(problem), options, on_event)
+            engine = Engine(self._started(), languages or self.languages(), options, on_event)
         if first and self.sandboxed and engine.protections.shortfall:
             engine.warn(engine.protections.shortfall)
         return engine
@@ -219,7 +219,7 @@ class Session:
         job = Job(problem, solution._replace(language=language or solution.language), expectation)
         globs = (tests,) if isinstance(tests, str) else tuple(tests or ())
         options = Options(fail_fast=fail_fast, tests=globs)
-        engine = self.engine(on_event, options, problem)
+        engine = self.engine(on_event, options, self.languages(problem))
         # A worker that waited for another could be waiting for itself.
         start = done_here if is_awaited and engine.on_worker() else engine.submit
         self._pending.add(

@@ -10,16 +10,23 @@ import watchfiles
 from judge.app.session import Session
 from judge.model.job import Job
 from judge.model.names import is_clutter
+from judge.workspace.discovery import is_test_file
 
 # A log or a report beside the source must not set off a round, which would change it again.
 _NOT_SOURCES = ("", ".txt", ".out", ".json", ".xml", ".html", ".md")
+
+
+def _could_matter(path: Path, is_problems_own: bool) -> bool:
+    if path.suffix in _NOT_SOURCES and not is_problems_own:
+        return bool(path.suffix) and is_test_file(path.name)
+    return path.suffix != ".log"
 
 
 class Watcher:
     """Notes the state of the jobs' files when it is made, apart from the `ignored`."""
 
     def __init__(self, session: Session, jobs: Sequence[Job], ignored: Collection[Path]) -> None:
-        self._solutions = [job.solution.path for job in jobs]
+        self._programs = [job.solution.path for job in jobs]
         self._ignored = {path.absolute() for path in ignored}
         self._folders = {session.root or session.folder: False}
         """Each with whether its subfolders matter too."""
@@ -27,7 +34,12 @@ class Watcher:
             # The folder and not the file, which editors replace; headers lie there too.
             self._folders.setdefault(job.solution.path.absolute().parent, False)
             deep = (job.solution.path, *job.problem.private, *session.languages().includes)
-            self._folders |= {path.absolute(): True for path in deep if path.is_dir()}
+            # The folder of a loose source may be as large as a home folder.
+            here = job.problem.owner and job.problem.owner.absolute().parent
+            deep += (here / ".cph", here / "test") if here else ()
+            self._folders |= {p.absolute(): True for p in deep if p.is_dir() and p != here}
+            helpers = (*job.problem.judging_programs, *job.problem.validators)
+            self._programs += (helper.path for helper in helpers)
         self._before = self._snapshot()
 
     def wait_for_change(self) -> None:
@@ -40,13 +52,13 @@ class Watcher:
                 return
 
     def _snapshot(self) -> dict[Path, object]:
-        paths = [path for path in self._solutions if not path.is_dir()]
+        paths = [path for path in self._programs if not path.is_dir()]
         for top, deep in self._folders.items():
             for folder, subfolders, names in os.walk(top):
                 kept = [name for name in subfolders if not is_clutter(name) and name != "generated"]
                 subfolders[:] = kept if deep else []
                 files = (Path(folder, name) for name in names if not is_clutter(name))
-                paths += (p for p in files if p.suffix not in (".log", *_NOT_SOURCES * (not deep)))
+                paths += (p for p in files if _could_matter(p, deep))
         states: dict[Path, object] = {}
         for path in set(paths) - self._ignored:
             with contextlib.suppress(OSError):

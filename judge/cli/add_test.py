@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from judge.app.add_test import NewTest, add_test, check_request
@@ -9,24 +10,34 @@ from judge.cli import arguments, exits
 from judge.cli.context import Context
 from judge.model.errors import UsageError
 from judge.model.events import Notice
-from judge.model.problem import Problem
+from judge.model.problem import Problem, Solution
 from judge.model.results import SolutionResult
 from judge.model.text import shorten
 from judge.model.verdict import Verdict
-from judge.report import json_report
+from judge.report import failure, json_report
+from judge.report.style import Style, harmless_lines
+from judge.report.terminal import painted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("problem", metavar="PROBLEM", help="an id, or a folder of tests")
+    parser.add_argument(
+        "problem", metavar="PROBLEM", help="an id, a folder of tests, or a source file"
+    )
     parser.add_argument("--input", metavar="FILE", default="-", help="default: standard input")
     parser.add_argument("--output", metavar="FILE", help="default: the reference's answer")
     parser.add_argument("--name", help="default: the input file's name, or added-N")
-    arguments.add_shared(parser, "--json", *arguments.ENGINE)
+    arguments.add_shared(
+        parser, "--json", "--language", *arguments.SPEC, *arguments.OVERRIDES, *arguments.ENGINE
+    )
 
 
 def main(context: Context) -> int:
     args = context.args
-    problem = context.load(args.problem, unfinished=True, needs_format=True)
+    problem = context.with_format(context.load(args.problem, unfinished=True, needs_format=True))
+    own = Solution.of(args.problem, args.language) if context.is_source(args.problem) else None
+    if own:
+        others = (each for each in problem.solutions if not each.path.samefile(own.path))
+        problem = replace(problem, solutions=(own, *others))
     # At a terminal, an answer that no reference can give is pasted too.
     pasted = problem.has_answers and not problem.reference and sys.stdin.isatty()
     output = args.output or ("-" if pasted else None)
@@ -34,7 +45,9 @@ def main(context: Context) -> int:
     if args.input == output == "-" and not sys.stdin.isatty():
         raise UsageError("only one of the two can come from a pipe", "Give the other as a file.")
     data = _part(context, args.input, "input")
-    new = NewTest(data, _part(context, output, "answer") if output else None, args.name)
+    given = _part(context, output, "answer") if output else None
+    # Beside a source, an answer may be left out.
+    new = NewTest(data, None if problem.owner and given == b"" else given, args.name)
     test, answer, results = add_test(
         context.session, problem, new, context.options, context.progress
     )
@@ -54,6 +67,13 @@ def _part(context: Context, source: str, what: str) -> Path | bytes:
     return sys.stdin.buffer.read()
 
 
+def _outcome(result: SolutionResult, style: Style) -> str:
+    """Returns how a source did on its own new test."""
+    if not result.tests:
+        return f"{painted(result.verdict, style)}:\n{harmless_lines(result.message)}"
+    return failure.failure(result.tests[0], style)
+
+
 def _report(context: Context, problem: Problem, name: str, results: list[SolutionResult]) -> int:
     broken = [result for result in results if result.verdict.failed]
     surprises = [
@@ -61,11 +81,14 @@ def _report(context: Context, problem: Problem, name: str, results: list[Solutio
         for result in broken
         if result.tests and problem.expectation_of(result.solution).is_accepted
     ]
-    if broken:
+    if problem.owner:
+        context.say(*(_outcome(result, context.style) for result in results))
+        surprises = []
+    elif broken:
         context.say("It breaks:")
     elif results:
         context.say("It breaks no stored solution.")
-    for result in broken:
+    for result in () if problem.owner else broken:
         detail = (result.tests[0].message if result.tests else result.message).partition("\n")[0]
         line = context.style.wrap(f"{result.solution}: {result.verdict}, {detail}", "  ")
         context.say(context.style.paint(line, "red") if result in surprises else line)

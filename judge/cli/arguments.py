@@ -1,6 +1,8 @@
 """Options that several commands share."""
 
 import argparse
+import os
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +10,7 @@ from typing import Any, TypeVar, get_args
 
 from judge.model.errors import UsageError
 from judge.model.job import Options
-from judge.model.problem import Comparison, Mode, Problem, Tolerance
+from judge.model.problem import Comparison, Mode, Problem, Protocol, Tolerance
 from judge.model.units import parse_bytes, parse_encoding, parse_number, parse_seconds
 
 T = TypeVar("T")
@@ -41,6 +43,12 @@ def _value(name: str, text: str, convert: Callable[[str], object] = str) -> dict
     return {"metavar": name, "type": convert, "help": text}
 
 
+def _program(path: str) -> str:
+    if not os.path.exists(path):
+        raise argparse.ArgumentTypeError(f"there is no file '{path}'")
+    return path
+
+
 REPORTS = {
     "junit": ("JUnit XML", "judge.report.junit:junit_document"),
     "html": ("a report for the browser", "judge.report.html:results_page"),
@@ -66,15 +74,24 @@ _SHARED: dict[str, dict[str, Any]] = {
     "--fail-fast": _flag("stop at a solution's first failure"),
     "--watch": _flag("judge again on each save"),
     "--sanitize": _flag("build C and C++ with AddressSanitizer and UBSan"),
+    "--debug": _flag("build with -DLOCAL, warnings and sanitizers; show the warnings and stderr"),
+    "--checker": _value("FILE", "a program that judges outputs", _program),
+    "--interactor": _value("FILE", "a program that talks to the solution", _program),
+    "--validator": _value("FILE", "a program that refuses invalid inputs", _program),
+    "--protocol": {"choices": get_args(Protocol), "help": "of those programs (default: testlib)"},
+    "--io": {"nargs": 2, "metavar": ("IN", "OUT"), "help": "named files; - is the standard stream"},
+    "--format": _value("TEXT", "the input format; \\n or ; ends a line"),
     "--cold": _flag("start a new Python interpreter for every test"),
     "--no-sandbox": _flag("run programs with all your rights"),
     "-v --verbose": _flag("show every test, and the details of every failure"),
 }
 ENGINE = ("--encoding", "-j", "--cold", "--no-sandbox")
 OVERRIDES = ("--time-limit", "--memory-limit", "--compare", "--ignore-case", "--tolerance")
+HELPERS = ("checker", "interactor", "validator")
+SPEC = (*(f"--{name}" for name in HELPERS), "--protocol", "--io", "--format")
 JUDGING = (
     *("--json", *(f"--{name}" for name in REPORTS), "--test", "--language", *OVERRIDES),
-    *("--all", "--fail-fast", "--watch", "--sanitize", *ENGINE, "-v"),
+    *("--all", "--fail-fast", "--watch", "--sanitize", "--debug", *ENGINE, "-v"),
 )
 
 
@@ -96,11 +113,37 @@ def report_files(args: argparse.Namespace) -> dict[Path, str]:
 def options_from(args: argparse.Namespace) -> Options:
     return Options(
         cold=bool(args.cold),
-        sanitize=bool(args.sanitize),
+        sanitize=bool(args.sanitize or args.debug),
+        debug=bool(args.debug),
+        validate=bool(args.validator or args.format),
         run_all=bool(args.all),
         fail_fast=bool(args.fail_fast),
         tests=tuple(args.test or ()),
     )
+
+
+def format_text(args: argparse.Namespace) -> str | None:
+    return None if args.format is None else re.sub(r"\\n|;(?![^\[]*\]) ?", "\n", args.format)
+
+
+def spec_changes(args: argparse.Namespace) -> dict[str, object]:
+    """Returns the keys of the spec that the command line states."""
+    programs = {name: vars(args)[name] for name in HELPERS if vars(args)[name]}
+    if args.protocol and not programs:
+        raise UsageError(
+            "--protocol needs a program", "Give --checker, --interactor or --validator."
+        )
+    changes: dict[str, object] = {
+        name: {
+            "program": os.path.abspath(path),
+            "protocol": None if args.protocol == "cms" and name != "checker" else args.protocol,
+        }
+        for name, path in programs.items()
+    }
+    if args.io:
+        names = zip(("input", "output"), args.io, strict=True)
+        changes["io"] = {key: name for key, name in names if name != "-"}
+    return changes
 
 
 def overridden(problem: Problem, args: argparse.Namespace) -> Problem:
@@ -139,7 +182,9 @@ def overrides_as_words(args: argparse.Namespace) -> list[str]:
         "--tolerance": args.tolerance is not None and repr(args.tolerance),
         "--language": args.language,
         "--encoding": args.encoding,
+        **{f"--{name}": vars(args)[name] for name in (*HELPERS, "protocol", "format")},
     }
-    flags = ("ignore_case", "sanitize", "cold", "no_sandbox")
+    flags = ("ignore_case", "sanitize", "debug", "cold", "no_sandbox")
     words = [word for flag, value in values.items() if value for word in (flag, value)]
+    words += ["--io", *args.io] if args.io else []
     return words + ["--" + flag.replace("_", "-") for flag in flags if getattr(args, flag)]

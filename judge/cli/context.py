@@ -5,13 +5,16 @@ import os
 import sys
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from judge.app import problems
 from judge.app.session import Session
 from judge.cli import arguments
+from judge.model.errors import UsageError
 from judge.model.events import Notice
-from judge.model.problem import Problem
+from judge.model.problem import NOWHERE, Excerpt, Problem
 from judge.report.progress import Progress
 from judge.report.style import Style, harmless
 
@@ -33,15 +36,41 @@ class Context:
         self.session.close(cancel=error is not None)
         self.progress.close()
 
-    def load(self, name: str, unfinished: bool = False, needs_format: bool = False) -> Problem:
-        """Loads a problem, and applies the command line's limits and comparison."""
+    def load(self, name: str, **needs: Any) -> Problem:
+        """Loads a problem with the command line's changes. `needs` are fields of `Wanted`."""
         given = vars(self.args)
         named = [*given.get("files", ()), given.get("file"), given.get("against")]
-        sources = [Path(each) for each in named if each]
-        problem = problems.load_problem(
-            self.session, name, self.progress, sources, self.args.verbose, unfinished, needs_format
+        wanted = problems.Wanted(
+            arguments.spec_changes(self.args),
+            [Path(each) for each in named if each],
+            self.args.verbose,
+            **needs,
+        )
+        problem = problems.load_problem(self.session, name, wanted, self.progress)
+        return arguments.overridden(problem, self.args)
+
+    def problem_around(self, program: str, needs_tests: bool = False) -> Problem:
+        """Loads the problem of a source file. A program that is a folder has only the settings."""
+        if not os.path.isdir(program):
+            self.session.languages().detect(Path(program), self.args.language)
+            return self.load(
+                os.path.join(".", program), needs_tests=needs_tests, unfinished=not needs_tests
+            )
+        if arguments.spec_changes(self.args):
+            raise UsageError(
+                "is a folder, so it has no tests of its own", "Name a problem.", program
+            )
+        problem = Problem(
+            "this problem", NOWHERE, workspace=self.session.root or self.session.folder
         )
         return arguments.overridden(problem, self.args)
+
+    def with_format(self, problem: Problem) -> Problem:
+        text = arguments.format_text(self.args)
+        return problem if text is None else replace(problem, input_format=Excerpt(text))
+
+    def is_source(self, name: str) -> bool:
+        return problems.is_source_file(self.session, name)
 
     def load_all(self, names: Sequence[str], needs_format: bool = False) -> list[Problem]:
         """Loads these problems, or all of the workspace's."""

@@ -3,7 +3,6 @@
 import argparse
 import contextlib
 import gc
-import importlib
 import io
 import os
 import signal
@@ -12,27 +11,12 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 import judge
+from judge.cli.commands import COMMANDS, command_module
 from judge.cli.exits import BAD_USAGE, INTERRUPTED, JUDGE_ERROR
 from judge.model.errors import JudgeError, UsageError, suggest
 from judge.report.style import harmless_lines
 
 _LONGEST_ENDING_S = 1.5
-
-COMMANDS = {
-    "run": "judge every stored solution against its expected verdict",
-    "submit": "judge your solution on a problem, or on any folder of tests",
-    "add-test": "add a test from a file, a pipe or a paste",
-    "stress": "find a failing input and shrink it",
-    "new": "start a problem from a small working one",
-    "list": "show the problems with their limits, tests and solutions",
-    "generate": "write the tests listed under generate:",
-    "audit": "report what the tests miss; --fix adds it",
-    "import": "bring in a Kattis or Polygon package, or loose tests",
-    "export": "write a problem as an ICPC/Kattis package",
-    "listen": "receive problems from Competitive Companion",
-    "grade": "mark a class's submissions",
-    "doctor": "check the toolchains and the sandbox",
-}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -41,30 +25,39 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _dispatch(arguments: Sequence[str]) -> int:
-    listing = "\n".join(f"  {name:<10}{purpose}" for name, purpose in COMMANDS.items())
+    listing = "\n".join(f"  {name:<12}{purpose}" for name, purpose in COMMANDS.items())
     parser = _Parser(
         prog="judge",
-        usage="judge [-C DIR] COMMAND [OPTION...]",
+        usage="judge [-C DIR] FILE [OPTION...]\n       judge [-C DIR] COMMAND [OPTION...]",
         description=f"commands:\n{listing}",
-        epilog="'judge COMMAND --help' describes each command.",
+        epilog="'judge FILE' is short for 'judge submit FILE'. 'judge COMMAND --help' says more.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("-C", dest="folder", metavar="DIR", help="start from DIR")
     parser.add_argument("--version", action="version", version=f"judge {judge.__version__}")
     parser.add_argument("words", nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
-    general = parser.parse_args(arguments)
+    general, early = parser.parse_known_args(arguments)
     if not general.words:
         parser.print_help(sys.stderr)
         return BAD_USAGE
-    name, *words = general.words
-    if name not in COMMANDS:
-        raise UsageError(f"unknown command '{name}'", suggest(name, COMMANDS))
     if general.folder:
         if not os.path.isdir(general.folder):
             raise UsageError("no such folder", "Check the path after -C.", general.folder)
         os.chdir(general.folder)
-    module = "import_" if name == "import" else name.replace("-", "_")
-    command = importlib.import_module(f"judge.cli.{module}")
+    name, *words = general.words
+    if name not in COMMANDS and (early or "." in name or os.path.isfile(name)):
+        name, words = "submit", [*early, *general.words]
+    elif early:
+        raise UsageError(f"{early[0]} comes before the command", "Put options after it.")
+    if name not in COMMANDS:
+        is_folder = os.path.isdir(name)
+        fix = (
+            f"To judge on this folder: judge submit {name} FILE"
+            if is_folder
+            else suggest(name, COMMANDS)
+        )
+        raise UsageError(f"unknown command '{name}'", fix)
+    command = command_module(name)
     parser = _Parser(prog=f"judge {name}", description=COMMANDS[name], allow_abbrev=False)
     parser.set_defaults(started_in=general.folder)
     command.add_arguments(parser)

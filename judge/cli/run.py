@@ -33,6 +33,9 @@ def _plan(context: Context) -> list[Job]:
     problems = context.load_all(args.problems)
     if args.test and any(_has_chosen_tests(problem, args.test) for problem in problems):
         problems = [problem for problem in problems if _has_chosen_tests(problem, args.test)]
+    for problem in [each for each in problems if each.interactive and not each.interactor]:
+        context.warn(f"{problem.id} is left out: it is interactive, and has no interactor")
+        problems.remove(problem)
     empty = [problem for problem in problems if not problem.solutions]
     for problem in empty:
         hint = context.command_line("submit", problem.id, "FILE")
@@ -66,14 +69,16 @@ def _show(
         )
         if any(result.subtasks for result in results):
             context.say("", terminal.subtask_matrix(results, style))
-        notes = dict.fromkeys(_note(result, style, context.args.verbose) for result in results)
+        notes = dict.fromkeys(
+            _note(result, style, context.args.verbose, context.args.debug) for result in results
+        )
         context.say(*filter(None, notes), "")
         everything += results
     context.say(terminal.total(everything, time.monotonic() - context.started, style))
     return everything
 
 
-def _note(result: SolutionResult, style: Style, verbose: bool) -> str:
+def _note(result: SolutionResult, style: Style, verbose: bool, debug: bool) -> str:
     """Returns what the table cannot say."""
     test = result.first_failure
     if result.verdict is Verdict.SKIP:
@@ -88,7 +93,7 @@ def _note(result: SolutionResult, style: Style, verbose: bool) -> str:
         line += f" with {format_score(result.score)} points"
     blocks = [style.wrap(line)]
     if test and verbose:
-        blocks = ["", *blocks, failure.failure(test, style)]
+        blocks = ["", *blocks, failure.failure(test, style, debug)]
     elif test:
         blocks.append(style.wrap(f"{test.name}: {test.message}", "  "))
     if more := result.message.removeprefix(test.message if test else "").strip():

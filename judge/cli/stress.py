@@ -3,14 +3,13 @@
 import argparse
 import os
 import random
-import re
 from pathlib import Path
 
 from judge.app.stress import StressRequest, best_jobs, stress
 from judge.cli import arguments, exits
 from judge.cli.context import Context
 from judge.model.errors import UsageError
-from judge.model.problem import NOWHERE, Helper, Problem, Solution
+from judge.model.problem import Helper, Problem, Solution
 from judge.model.results import Counterexample, Evidence, StressResult
 from judge.model.units import count_of, parse_seconds
 from judge.report import failure, json_report
@@ -20,28 +19,41 @@ from judge.report.terminal import painted
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("problem", nargs="?", metavar="PROBLEM", help="an id, or a folder of tests")
+    add(
+        "problem",
+        nargs="?",
+        metavar="PROBLEM",
+        help="an id, or a folder of tests (default: the file's own)",
+    )
     add("file", metavar="FILE", help="the solution to test")
     add("--against", metavar="FILE", help="a correct solution (default: the reference)")
-    add("--format", metavar="TEXT", help="the input format; \\n or ; ends a line")
     add("--generator", metavar="FILE", help="prints an input; its last argument is a seed")
     add("--seed", metavar="N", type=arguments.whole_number(0, 1 << 64), help="default: a new one")
     add("--seconds", metavar="N", type=arguments.typed(parse_seconds), default=10.0, help="(10)")
     add("--save", action="store_true", help="add the input that is found as a test")
-    shared = ("--json", "--language", "--sanitize", *arguments.OVERRIDES, *arguments.ENGINE)
+    shared = (
+        "--json",
+        "--language",
+        "--sanitize",
+        "--debug",
+        *arguments.SPEC,
+        *arguments.OVERRIDES,
+        *arguments.ENGINE,
+    )
     arguments.add_shared(parser, *shared)
     parser.set_defaults(jobs=best_jobs())
 
 
 def _stored_problem(context: Context) -> Problem:
     args = context.args
+    if args.problem and context.is_source(args.problem):
+        fix = "To compare two programs: judge stress FILE --against FILE"
+        raise UsageError(f"'{args.problem}' is neither a problem nor a folder", fix)
     if args.problem:
         return context.load(args.problem, needs_format=True)
-    if args.save or not args.against:
-        fix = "Write 'judge stress PROBLEM FILE', or give --against FILE without --save."
-        raise UsageError("a problem is missing", fix)
-    problem = Problem("this problem", NOWHERE, workspace=context.session.root)
-    return arguments.overridden(problem, args)
+    if args.save and os.path.isdir(args.file):
+        raise UsageError("a problem is missing", "Write 'judge stress PROBLEM FOLDER'.")
+    return context.problem_around(args.file, needs_tests=True)
 
 
 def _generator(command: str) -> Helper:
@@ -58,7 +70,7 @@ def main(context: Context) -> int:
         seed,
         args.seconds,
         Solution.of(args.against) if args.against else None,
-        args.format and re.sub(r"\\n|;(?![^\[]*\]) ?", "\n", args.format),
+        arguments.format_text(args),
         _generator(args.generator) if args.generator else None,
         args.save,
     )

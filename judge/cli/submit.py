@@ -1,6 +1,7 @@
 """`judge submit`"""
 
 import argparse
+import os
 from collections.abc import Iterator
 
 from judge.app.judging import keep_solution
@@ -14,12 +15,19 @@ from judge.model.verdict import Verdict
 from judge.report import failure, terminal
 from judge.report.style import harmless, harmless_lines
 
+_MOST_SHOWN = 10
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("problem", metavar="PROBLEM", help="an id, or a folder of tests")
-    parser.add_argument("files", nargs="+", metavar="FILE", help="a source file or folder")
+    parser.usage = "judge submit [PROBLEM] FILE... [OPTION...]"
+    parser.add_argument(
+        "problem",
+        metavar="PROBLEM",
+        help="an id, or a folder of tests (default: the tests near each file)",
+    )
+    parser.add_argument("files", nargs="*", metavar="FILE", help="a source file or folder")
     parser.add_argument("--keep", action="store_true", help="copy it to solutions/ if it gets AC")
-    arguments.add_shared(parser, *arguments.JUDGING)
+    arguments.add_shared(parser, *arguments.JUDGING, *arguments.SPEC)
 
 
 def main(context: Context) -> int:
@@ -28,12 +36,25 @@ def main(context: Context) -> int:
 
 def _plan(context: Context) -> list[Job]:
     args = context.args
-    problem = context.load(args.problem)
-    if args.keep and not problem.spec_path:
+    if context.is_source(args.problem):
+        for path in filter(os.path.isdir, args.files):
+            raise UsageError(
+                "the problem comes first", f"Write: judge submit {path} {args.problem}"
+            )
+        pairs = [(path, context.problem_around(path, True)) for path in (args.problem, *args.files)]
+    else:
+        problem = context.load(args.problem)
+        pairs = [(path, problem) for path in args.files]
+    if not pairs:
+        raise UsageError("no file to judge", f"Write: judge submit {args.problem} FILE")
+    if args.keep and not all(problem.spec_path for _, problem in pairs):
         raise UsageError("--keep needs a problem of a workspace", "Leave --keep out.")
     if args.keep and args.test:
         raise UsageError("--keep needs all the tests", "Leave --test out.")
-    return [Job(problem, Solution.of(path, args.language), explain=True) for path in args.files]
+    return [
+        Job(context.with_format(problem), Solution.of(path, args.language), explain=True)
+        for path, problem in pairs
+    ]
 
 
 def _show(
@@ -54,9 +75,10 @@ def _report(context: Context, job: Job, result: SolutionResult) -> list[str]:
     style = context.style
     problem = job.problem
     limits = problem.limits_for(result.language)
+    origin = f", on the tests from {problem.origin}" if problem.origin else ""
     blocks = [
         terminal.heading(problem, len(result.tests or problem.tests), style, limits),
-        harmless(f"{result.solution} ({result.language})"),
+        harmless(f"{result.solution} ({result.language}){origin}"),
         "",
     ]
     if result.tests:
@@ -65,28 +87,34 @@ def _report(context: Context, job: Job, result: SolutionResult) -> list[str]:
         blocks += [harmless_lines(result.message), ""]
     if result.subtasks:
         blocks += [terminal.subtask_matrix([result], style), ""]
-    first = result.first_failure
+    first, args = result.first_failure, context.args
+    noisy = [test for test in result.tests if test.stderr and test.verdict is Verdict.AC]
+    unchecked = [test for test in result.tests if test.unchecked]
+    for test in noisy[: _MOST_SHOWN if args.debug else not first]:
+        shown = failure.evidence(test.evidence or Evidence(), style, whole=args.debug)
+        blocks += [f"On {harmless(test.name)}, which passed:", shown, ""]
+    for test in unchecked[: None if args.verbose else _MOST_SHOWN]:
+        blocks += [failure.failure(test, style, args.debug), ""]
     for test in result.tests:
-        if test is first or (context.args.verbose and test.verdict.failed):
-            blocks += [failure.failure(test, style), ""]
+        if test is first or (args.verbose and test.verdict.failed):
+            blocks += [failure.failure(test, style, args.debug), ""]
     if first and (hint := result.message.removeprefix(first.message).strip()):
         blocks += [style.wrap(hint), ""]
     if first:
         blocks += [*_next_steps(context, job, result, first.name), ""]
-    elif noisy := next((test for test in result.tests if test.evidence), None):
-        shown = failure.evidence(noisy.evidence or Evidence(), style)
-        blocks += [f"On {harmless(noisy.name)}, which passed:", shown, ""]
     return [*blocks, terminal.summary(result, style)]
 
 
 def _next_steps(context: Context, job: Job, result: SolutionResult, test: str) -> list[str]:
     args = context.args
     path = str(job.solution.path)
-    words = [each if each[0] != "-" else f"./{each}" for each in (args.problem, path)]
+    names = [path] if job.problem.origin or job.problem.owner else [args.problem, path]
+    words = [each if each[0] != "-" else f"./{each}" for each in names]
     words += arguments.overrides_as_words(args)
     choice = [f"--test={test}"] if test.startswith("-") else ["--test", test]
-    steps = ["Run this test again:", "  " + context.command_line("submit", *words, *choice)]
     problem = job.problem
+    again = context.command_line(*["submit"] * (len(names) > 1 or "." not in path), *words, *choice)
+    steps = ["Run this test again:", f"  {again}"]
     if result.verdict in (Verdict.WA, Verdict.RE, Verdict.PA):
         if not (problem.input_format or problem.generator):
             words += ["--format", "FORMAT"]

@@ -94,8 +94,15 @@ class Engine:
         """Reads a solution's files. By default it may name those of its own project."""
         language = self.languages.of_solution(solution, problem)
         path, source = solution.path, solution.source
-        scope = scope or (Scope() if source else Scope.of(problem, path))
-        return gather(path, language, self.languages, scope, problem.supplied, source=source)
+        if scope or source:  # where a student's file lies here is nothing to them
+            return gather(
+                path, language, self.languages, scope or Scope(), problem.supplied, source=source
+            )
+        sources = gather(path, language, self.languages, Scope.of(problem, path), problem.supplied)
+        folder = path if path.is_dir() else path.parent
+        return sources._replace(
+            folder=os.path.relpath(folder) if folder.is_relative_to(os.getcwd()) else str(folder)
+        )
 
     def build(
         self,
@@ -103,11 +110,14 @@ class Engine:
         solution: Solution,
         sanitize: bool = False,
         sources: Sources | None = None,
+        adapt: Callable[[Language], Language] | None = None,
     ) -> Program:
         """Builds a solution, or these `sources` in its place. Raises CompileError."""
+        language = self.languages.of_solution(solution, problem)
+        adapt = adapt or (Language.for_debugging if self.options.debug else None)
         return self._builder.build(
             sources or self.read(problem, solution),
-            self.languages.of_solution(solution, problem),
+            adapt(language) if adapt else language,
             _hidden_from(solution.path, problem),
             sanitize,
         )

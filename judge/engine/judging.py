@@ -11,7 +11,7 @@ from judge.engine.scoring import Cutoff, Groups, final_verdict, score_subtasks
 from judge.languages.language import UnknownLanguageError
 from judge.languages.sources import CompileError, Sources
 from judge.model.errors import JudgeError, ToolchainMissingError
-from judge.model.events import TestJudged
+from judge.model.events import Notice, TestJudged
 from judge.model.job import Job
 from judge.model.problem import TestCase
 from judge.model.results import Evidence, SolutionResult, TestResult
@@ -44,6 +44,8 @@ def judge_job(engine: Engine, job: Job, sources: Sources | None = None) -> Solut
         result = replace(result, language=language.id, time_limit_s=limit)
         sources = sources or engine.read(problem, job.solution)
         program = engine.build(problem, job.solution, engine.options.sanitize, sources)
+        if engine.options.debug and program.warnings:
+            engine.emit(Notice(f"the compiler warns:\n{program.warnings}"))
         for helper in problem.judging_programs:
             engine.build_helper(problem, helper)
     except (UnknownLanguageError, ToolchainMissingError) as error:
@@ -66,7 +68,8 @@ def judge_job(engine: Engine, job: Job, sources: Sources | None = None) -> Solut
         and result.verdict.failed
         and bool(job.expectation.score or job.expectation.rules)
     )
-    return replace(result, ok=job.expectation.met_by(result, incomplete))
+    checked = result.verdict is not Verdict.SKIP
+    return replace(result, ok=checked and job.expectation.met_by(result, incomplete))
 
 
 def _with_tests(
@@ -74,8 +77,15 @@ def _with_tests(
 ) -> SolutionResult:
     groups = Groups(job.problem, tests)
     results = _run_tests(job, runner, tests, groups)
-    subtasks = score_subtasks(groups, results)
-    verdict = final_verdict(results, subtasks)
+    counted = [index for index, each in enumerate(results) if not each.unchecked]
+    if not counted:
+        return replace(
+            result, message="nothing was checked: no test has an answer", tests=tuple(results)
+        )
+    if len(counted) < len(tests):
+        groups = Groups(job.problem, [tests[index] for index in counted])
+    subtasks = score_subtasks(groups, [results[index] for index in counted])
+    verdict = final_verdict([results[index] for index in counted], subtasks)
     deciding = next(index for index, each in enumerate(results) if each.verdict is verdict)
     if job.explain and verdict.failed:
         results[deciding] = _explained(job, runner, tests[deciding], results[deciding])

@@ -22,6 +22,8 @@ from judge.model.units import MIB
 from judge.model.verdict import Verdict
 from judge.workspace.text import open_test_file
 
+_ALL_STDERR = 1 << 16
+
 
 def _file_chunks(problem: Problem, source: Path | bytes | None) -> ChunkSource:
     def chunks() -> Iterator[bytes]:
@@ -106,23 +108,33 @@ class Runner(NamedTuple):
     def conclude(self, test: TestCase, run: Execution) -> TestResult:
         """Gives a run its verdict, with the evidence for a failure. Raises JudgeError."""
         task, program, outcome = self.task(test), self.program, run.outcome
-        problem = task.problem
+        problem, debug = task.problem, self.engine.options.debug
         result, evidence = run.result, Evidence()
+        unchecked = result is None and problem.is_unchecked(test)
+        if unchecked:
+            failure = hints.thread_failure(program, outcome)
+            result, unchecked = (
+                failure or CheckResult(Verdict.SKIP, "it has no answer"),
+                not failure,
+            )
         if result is None:
             result, evidence = check_output(self.engine, problem, test, run.output)
         if result.verdict is Verdict.WA and not task.has_dialogue:
             result = hints.thread_failure(program, outcome) or result
         if outcome.stderr:
-            evidence = evidence._replace(stderr=program.said(outcome))
+            evidence = evidence._replace(
+                stderr=program.said(outcome, _ALL_STDERR if debug else 2000)
+            )
         if result.verdict is not Verdict.AC:
             if hint := hints.about_test(problem, test, result.verdict, run.output):
                 result = result._replace(message=f"{result.message}\n{hint}")
             opening = locate.opening(_file_chunks(problem, test.input)())
             evidence = evidence._replace(input=opening, dialogue=run.dialogue)
             if evidence.output is None and not task.has_dialogue:
+                expected = locate.opening(_file_chunks(problem, test.answer)(), 6)
                 evidence = evidence._replace(
-                    expected=locate.opening(_file_chunks(problem, test.answer)(), 6),
-                    output=locate.opening(_stream_chunks(run.output)(), 6),
+                    expected=None if problem.is_unchecked(test) else expected,
+                    output=locate.opening(_stream_chunks(run.output)(), 40 if unchecked else 6),
                 )
         if program.sanitized and result.verdict is Verdict.RE:
             from judge.engine.sanitizer import describe_crash
@@ -143,4 +155,5 @@ class Runner(NamedTuple):
             ""
             if task.has_dialogue
             else run.output.read(KEPT_OUTPUT_BYTES).decode(errors="replace"),
+            unchecked,
         )

@@ -1,5 +1,6 @@
 """Reads a sanitizer's report for the one line that a person needs."""
 
+import os
 import re
 
 from judge.languages.program import Program
@@ -27,7 +28,8 @@ def describe_crash(program: Program, stderr: bytes) -> str:
     cause = " ".join(_PLAINLY.get(found[1], found[1]).split())
     if cause.startswith("'"):
         cause = f"uncaught {cause}"
-    own = {program.names[1], *(path.name for path in program.entry.files.iterdir())} - {"main"}
-    names = "|".join(map(re.escape, own))
-    place = re.search(rf"(?m)(?:^|\s)(?:\./)?((?:[\w-]+/)*(?:{names}):\d+)", report)
+    names = "|".join(
+        map(re.escape, {*program.paths.values(), *os.listdir(program.entry.files)} - {"main"})
+    )
+    place = re.search(rf"(?m)(?:^|\s)(?:\./)?((?:{names}):\d+)", report)
     return f"{place[1]}: {cause}" if place else cause

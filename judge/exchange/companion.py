@@ -2,18 +2,20 @@
 
 import contextlib
 import json
+import re
 import socket
 import threading
 from collections.abc import Iterator
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from queue import SimpleQueue
 from socketserver import TCPServer
 from typing import Any, NamedTuple
 
 from judge.exchange.draft import Draft, safe_id
+from judge.exchange.short_ids import short_id
 from judge.languages.language import Languages
 from judge.model.errors import UsageError
 from judge.workspace import store, workspace
@@ -27,8 +29,8 @@ class Sent(NamedTuple):
 
     spec: dict[str, Any]
     samples: list[tuple[bytes, bytes]]
-    notes: list[str]
-    interactive: bool
+    ids: list[str]
+    """The ids that it could have, the best first."""
 
 
 def _field(holder: object, key: str, kind: Any, default: Any) -> Any:
@@ -54,18 +56,30 @@ def parse(body: bytes) -> Sent:
     ):
         if 1 <= (limit := _field(sent, key, int | float, 0)) <= 1e6:
             spec[ours] = f"{limit:.0f}{unit}"
-    notes = []
     for key in ("input", "output"):
         stream = _field(sent, key, dict, {})
         if stream.get("type") == "file":
             spec["io"][key] = _field(stream, "fileName", str, None)
         elif stream.get("type") == "regex":
-            notes.append("its input file has no fixed name; here it comes on standard input")
+            spec["io"] |= {
+                key: _name_fitting(_field(stream, "pattern", str, None)),
+                "streams_too": True,
+            }
+    if _field(sent, "interactive", bool, False):
+        spec |= {"interactive": True, "io": {}}
     samples = [
         (_field(test, "input", str, "").encode(), _field(test, "output", str, "").encode())
         for test in _field(sent, "tests", list, [])
     ]
-    return Sent(spec, samples, notes, _field(sent, "interactive", bool, False))
+    short = short_id(spec["source"], spec["title"], _field(sent, "group", str, "")[:300])
+    return Sent(spec, samples, [short, safe_id(spec["title"])])
+
+
+def _name_fitting(pattern: str) -> str:
+    """Returns a file's name that fits a pattern such as Meta's `NAME_.*input[.]txt`."""
+    return re.sub(
+        r"\.\*\??|^\^|\$$|\[(.)\]|\\(.)", lambda found: found[1] or found[2] or "", pattern
+    )
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -143,20 +157,24 @@ def listening(port: int) -> Iterator[tuple[int, "SimpleQueue[Sent | str]"]]:
 
 def save(sent: Sent, root: Path, languages: Languages) -> tuple[str, bool]:
     """Stores a problem unless it is here already. Returns its id, and whether it is new."""
-    stem = safe_id(sent.spec["title"])
-    for number in count(1):
-        problem_id = stem if number == 1 else f"{stem}-{number}"
-        if not any((root / part / problem_id).exists() for part in workspace.PARTS):
-            break
+    short, long = sent.ids
+    for problem_id in workspace.problem_ids(root) if (root / "problems").is_dir() else ():
         with contextlib.suppress(UsageError):
-            there = workspace.load(problem_id, root, languages.by_id)
-            if (there.title, there.source) == (sent.spec["title"], sent.spec["source"]):
-                return problem_id, False
+            if problem_id.startswith((short, long)):
+                there = workspace.load(problem_id, root, workspace.Reading(languages.by_id))
+                if (there.title, there.source) == (sent.spec["title"], sent.spec["source"]):
+                    return problem_id, False
+    choices = chain([short], (f"{short}-{number}" for number in count(2)))
+    problem_id = next(
+        n for n in choices if not any((root / p / n).exists() for p in workspace.PARTS)
+    )
     with store.new_problem(root, problem_id) as draft_root:
         draft = Draft(draft_root, problem_id, languages)
         draft.spec |= sent.spec
         for number, (data, answer) in enumerate(sent.samples, 1):
-            if sent.interactive:  # these are the two sides of a dialogue, and would judge wrongly
+            if (
+                "interactive" in sent.spec
+            ):  # these are the two sides of a dialogue, and would judge wrongly
                 (draft.folder / f"dialogue-{number}.txt").write_bytes(data + b"\n" + answer)
             else:
                 draft.add_test(f"sample-{number}", data, answer)

@@ -12,7 +12,7 @@ from typing import Any
 from judge.languages.language import Languages
 from judge.model.errors import UsageError
 from judge.model.problem import Problem
-from judge.workspace import nodes, workspace
+from judge.workspace import workspace, yaml_files
 from judge.workspace.discovery import walk
 from judge.workspace.spec import KEYS, is_test_name
 from judge.workspace.text import fill_constants
@@ -116,5 +116,7 @@ class Draft:
     def save(self) -> Problem:
         """Writes the spec, and reads the problem back as any command would."""
         spec = {key: self.spec[key] for key in KEYS if self.spec.get(key) not in (None, "", [], {})}
-        (self.folder / workspace.SPEC).write_text(nodes.dump(spec) if spec else "", "utf-8")
-        return workspace.load(self.id, self.root, self.languages.by_id, self.languages.encoding)
+        (self.folder / workspace.SPEC).write_text(yaml_files.dump(spec) if spec else "", "utf-8")
+        return workspace.load(
+            self.id, self.root, workspace.Reading(self.languages.by_id, self.languages.encoding)
+        )

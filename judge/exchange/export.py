@@ -34,7 +34,7 @@ from judge.model.problem import Helper, Problem, Solution, Subtask, TestCase
 from judge.model.results import SolutionResult
 from judge.model.units import MIB
 from judge.model.verdict import Verdict
-from judge.workspace import nodes, text
+from judge.workspace import text, yaml_files
 
 _FOLDERS = {
     Verdict.AC: "accepted",
@@ -258,7 +258,7 @@ class _Exporter:
                 shutil.copytree(folder, self._folder / "include" / name)
 
     def _write_yaml(self, path: Path, settings: dict[str, Any]) -> None:
-        path.write_text(nodes.dump(settings), "utf-8")
+        path.write_text(yaml_files.dump(settings), "utf-8")
 
 
 def _submission_folder(result: SolutionResult, groups: Sequence[_Group]) -> str | None:

@@ -9,7 +9,7 @@ from judge.exchange.archive import visible_entries
 from judge.exchange.draft import unrepresentable
 from judge.model.errors import UsageError
 from judge.model.units import parse_number
-from judge.workspace import nodes
+from judge.workspace import yaml_files
 from judge.workspace.nodes import Node
 
 Settings = dict[str, Node]
@@ -70,7 +70,7 @@ class Group(NamedTuple):
 def read_settings(path: Path, constants: dict[str, str] | None = None) -> Settings:
     if not path.is_file():
         return {}
-    root = nodes.load(path, constants)
+    root = yaml_files.load(path, constants)
     return {key: node for key, node in root.mapping().items() if node.value is not None}
 
 

@@ -42,6 +42,16 @@ def read_values(format: Format, data: bytes) -> Frame:
     return _Reader(format, data, keep=True, reached=None).read()
 
 
+def rounds_start_at(format: Format, data: bytes) -> list[int]:
+    """Returns the line on which each round of the format's final `repeat` starts, and its end."""
+    *header, repeat = format.body
+    assert isinstance(repeat, Repeat)
+    validate(format, data)
+    reader = _Reader(format, data, keep=False, reached=None)
+    starts = [reader.row_after(tuple(header))]
+    return starts + [reader.row_after(repeat.body) for _ in range(reader.size(repeat.size))]
+
+
 class _Reader:
     def __init__(self, format: Format, data: bytes, keep: bool, reached: Reached | None) -> None:
         self._format = format
@@ -70,7 +80,11 @@ class _Reader:
         value = "" if index is None else f", value {index + 1}"
         raise InvalidInputError(f"line {max(self._row, 1)}{value}: {problem}")
 
-    def _size(self, size: Expression) -> int:
+    def row_after(self, body: tuple[Statement, ...]) -> int:
+        self._block(body)
+        return self._row
+
+    def size(self, size: Expression) -> int:
         value = size.value(self._values)
         if value < 0:
             self._fail(f"{size.text} = {value}, but it counts something")
@@ -83,7 +97,7 @@ class _Reader:
                 self._items(statement.items, self._tokens(), 0, frame)
             elif type(statement) is Repeat:
                 frame[statement.key] = frames = []
-                count = self._size(statement.size)
+                count = self.size(statement.size)
                 for _ in range(0 if self._skip_plain_lines(statement, count) else count):
                     inner = self._block(statement.body)
                     if self._keep:
@@ -144,7 +158,7 @@ class _Reader:
         for item in items:
             key, name, _, kind, _, low, high, size, decimals, _, _, _ = item
             if size:
-                count = self._size(size)
+                count = self.size(size)
                 frame[key] = self._array(item, tokens, index, count)
                 index += count
                 continue
@@ -235,7 +249,7 @@ class _Reader:
         return values
 
     def _edges(self, edges: Edges) -> list[Frame]:
-        vertices, count = self._size(edges.vertices), self._size(edges.size)
+        vertices, count = self.size(edges.vertices), self.size(edges.size)
         components = Components()
         joins = 0
         seen = set()

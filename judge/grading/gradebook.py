@@ -39,7 +39,7 @@ def _encode(result: SolutionResult) -> bytes:
 
     tests = [{**vars(t), "evidence": t.evidence and evidence(t.evidence)} for t in result.tests]
     for test in tests:
-        del test["output"]  # which version 1 does not have
+        del test["output"], test["unchecked"]  # which version 1 does not have
     subtasks = [subtask._asdict() for subtask in result.subtasks]
     return zlib.compress(
         json.dumps({**vars(result), "tests": tests, "subtasks": subtasks}).encode(), 1

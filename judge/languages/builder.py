@@ -139,6 +139,7 @@ class Builder:
             entry,
             entry.notes["main"],
             sources.names,
+            sources.paths,
             readable,
             (("PYTHONPATH", includes),) if includes and language.kind == "python" else (),
             key.sanitized,
@@ -164,8 +165,7 @@ class Builder:
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 (folder / name).write_bytes(content)
                 (folder / name).chmod(0o755)
-            if language.compile:
-                self._compile(key, sources, readable, folder)
+            said = self._compile(key, sources, readable, folder) if language.compile else b""
             main: str | None = sources.main
             if language.kind == "jvm":
                 from judge.languages.jvm import main_class
@@ -177,12 +177,14 @@ class Builder:
             for path in folder.rglob("*") if language.kind != "python" else ():
                 if not path.is_symlink():
                     path.chmod(0o755)
-            return self._cache.put(key.digest(), folder, {"main": main})
+            return self._cache.put(
+                key.digest(), folder, {"main": main, "warnings": said.decode(errors="replace")}
+            )
 
     def _compile(
         self, key: BuildKey, sources: Sources, readable: tuple[str, ...], folder: Path
-    ) -> None:
-        """Tries the newest standard that the compiler has, and then that of the flags."""
+    ) -> bytes:
+        """Tries the newest standard that there is, then that of the flags. Returns any warnings."""
         language = key.language
         failures: list[Outcome] = []
         for standard in (*language.standards, ""):
@@ -194,7 +196,7 @@ class Builder:
                 key, language.flags_for(standard), sources, readable, folder
             )
             if outcome.succeeded:
-                return
+                return (outcome.stdout.read(_LONGEST_MESSAGE) + outcome.stderr)[:_LONGEST_MESSAGE]
             if standard and not outcome.stopped and _is_about_flag(outcome, standard):
                 self._state.unknown_standards.add((key.toolchain, standard))
                 continue
@@ -256,7 +258,7 @@ class Builder:
         if disk_is_full(outcome, folder):
             return JudgeError("the disk is full")
         said = outcome.stdout.read(_LONGEST_MESSAGE) + outcome.stderr
-        message = shorten(in_users_terms(said, sources.names).strip(), _LONGEST_MESSAGE)
+        message = shorten(in_users_terms(said, sources.paths).strip(), _LONGEST_MESSAGE)
         if outcome.stopped or not message:
             message = f"the compiler {how_it_ended(outcome)}\n{message}".strip()
         hint = compile_hint(message, sources) or denial_hint(outcome, self._sandbox.protections)

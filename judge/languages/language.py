@@ -7,21 +7,23 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from judge.files import remembered
 from judge.model.errors import UsageError, suggest
 from judge.model.names import best_match, is_clutter
 from judge.model.problem import Helper, Problem, Solution
 from judge.model.units import parse_bytes, parse_encoding
-from judge.workspace import nodes
+from judge.sandbox.backend import cache_folder
 from judge.workspace.discovery import walk
-from judge.workspace.nodes import Fields, Node
+from judge.workspace.nodes import Node
 
 PLACEHOLDER = re.compile(r"\{(\w+)(?:\*(\d+(?:\.\d+)?))?\}")
 _PLACEHOLDERS = (
     *("program", "flags", "includes", "sources", "main", "build", "header", "syntax_check"),
-    *("memory_mib", "heap_mib", "stack_kib"),
+    *("memory_mib", "heap_mib", "stack_kib", "input", "source", "pdb"),
 )
 SCRIPTS = ("build", "run")
 _STANDARD_FLAGS = ("-std", "--std", "-ansi", "--edition")
+_FOLDER_FLAG = r"\0-(?:I|isystem|iquote)\0?([^\0]+)"
 _KINDS = ("plain", "script", "python", "c", "jvm", "scripts")
 
 
@@ -44,6 +46,9 @@ class Language(NamedTuple):
     precompile: tuple[str, ...] = ()
     fast_flags: tuple[str, ...] = ()
     sanitize_flags: tuple[str, ...] = ()
+    debug_flags: tuple[str, ...] = ()
+    debuggers: tuple[tuple[str, ...], ...] = ()
+    template: Path | None = None
     run: tuple[str, ...] = ()
     env: tuple[tuple[str, str], ...] = ()
     warm: bool = False
@@ -57,6 +62,9 @@ class Language(NamedTuple):
     def header_folders(self) -> list[Path]:
         """Returns the folders that the flags name, which count like `include:` folders."""
         return [Path(each) for each in _named_folders(self.flags) if os.path.isabs(each)]
+
+    def for_debugging(self) -> "Language":
+        return self._replace(flags=self.flags + self.debug_flags, env=(*self.env, ("LOCAL", "1")))
 
     def flags_for(self, standard: str) -> tuple[str, ...]:
         """Returns the flags with one of `standards` in place of their own, if one is given."""
@@ -77,7 +85,7 @@ class Language(NamedTuple):
 
 
 def _named_folders(flags: tuple[str, ...]) -> list[str]:
-    return re.findall(r"\0-(?:I|isystem|iquote)\0?([^\0]+)", "\0".join(("", *flags)))
+    return re.findall(_FOLDER_FLAG, "\0".join(("", *flags)))
 
 
 def _words(node: Node) -> tuple[str, ...]:
@@ -96,6 +104,10 @@ def _template(node: Node) -> tuple[str, ...]:
     return words
 
 
+def _beside_settings(node: Node, name: str) -> Path:
+    return (node.path or Path()).parent / os.path.expanduser(name)
+
+
 def _pattern(node: Node) -> str:
     if node.path != _BUILT_IN:
         try:
@@ -109,10 +121,12 @@ _READERS: Mapping[str, Callable[[Node], Any]] = {
     **dict.fromkeys(("name", "install", "hello"), Node.text),
     **dict.fromkeys(("program", "readable"), Node.texts),
     **dict.fromkeys(("version", "locate", "standards"), _words),
-    **dict.fromkeys(("flags", "fast_flags", "sanitize_flags"), _words),
+    **dict.fromkeys(("flags", "fast_flags", "sanitize_flags", "debug_flags"), _words),
     **dict.fromkeys(("compile", "precompile", "run"), _template),
     **dict.fromkeys(("out_of_memory", "uncaught", "uncaught_in_thread"), _pattern),
     "extensions": lambda node: tuple("." + each.lstrip(".") for each in _words(node)),
+    "debuggers": lambda node: tuple(map(_template, node.items())),
+    "template": lambda node: _beside_settings(node, node.text()),
     "kind": lambda node: node.choice(_KINDS),
     "env": lambda node: tuple((name, each.text()) for name, each in node.mapping().items()),
     "warm": Node.boolean,
@@ -135,6 +149,15 @@ class Languages(NamedTuple):
         if by_extension := self.of_file(f"file.{name}"):
             return by_extension
         raise UsageError(f"unknown language '{name}'", suggest(name, self.by_id))
+
+    def without_libraries(self) -> "Languages":
+        """Returns the languages as another machine has them."""
+
+        def bare(language: Language) -> Language:
+            flags = re.sub(_FOLDER_FLAG, "", "\0".join(("", *language.flags))).split("\0")[1:]
+            return language._replace(flags=tuple(flags), include_path=())
+
+        return Languages({name: bare(each) for name, each in self.by_id.items()}, (), self.encoding)
 
     def of_file(self, name: str) -> Language | None:
         extension = os.path.splitext(name)[1]
@@ -204,6 +227,11 @@ def _read_entries(entries: Node, known: dict[str, Language]) -> dict[str, Langua
         changes["env"] = tuple({**dict(base.env), **dict(changes.get("env", ()))}.items())
         if any(flag.startswith(_STANDARD_FLAGS) for flag in changes.get("flags", ())):
             changes.setdefault("standards", ())
+        if "flags" in changes:
+            relative = (
+                each for each in _named_folders(changes["flags"]) if not os.path.isabs(each)
+            )
+            changes["include_path"] = tuple(_beside_settings(entry, each) for each in relative)
         language = base._replace(**changes)
         if not language.run:
             fix = f"Add 'run: ...', or change a known language. {suggest(language_id, known)}"
@@ -216,34 +244,64 @@ def _read_entries(entries: Node, known: dict[str, Language]) -> dict[str, Langua
     return known
 
 
-def load_languages(workspace: Path | None, encoding: str | None = None) -> Languages:
-    """Reads the built-in languages and the workspace's settings. `encoding` overrides its own."""
-    languages = _read_entries(nodes.load(_BUILT_IN), {})
-    folder, settings = workspace or Path(), Fields()
-    if workspace and (workspace / "judge.yaml").exists():
-        settings = nodes.load(workspace / "judge.yaml").fields(("languages", "include", "encoding"))
-    includes = []
-    for node in settings.entries("include"):
-        library = folder / os.path.expanduser(node.text())
-        if not os.path.isdir(library):
-            fix = "Give a folder, relative to judge.yaml."
-            raise node.error(f"there is no folder '{node.text()}'", fix)
-        includes.append(library.resolve())
-    if "languages" in settings:
-        languages = _read_entries(settings["languages"], languages)
-    return Languages(
-        {name: _with_include_path(each, folder) for name, each in languages.items()},
-        tuple(includes),
-        encoding or settings.parse("encoding", parse_encoding, None),
+def _load(path: Path) -> Node:
+    from judge.workspace import yaml_files
+
+    return yaml_files.load(path)
+
+
+def _built_in() -> dict[str, Language]:
+    """Returns the built-in languages. Cached, they spare many commands importing YAML."""
+
+    def read() -> list[tuple[object, ...]]:
+        return [tuple(each) for each in _read_entries(_load(_BUILT_IN), {}).values()]
+
+    recipe = _BUILT_IN.read_bytes() + Path(__file__).read_bytes()
+    return {
+        each[0]: Language(*each) for each in remembered(cache_folder() / "languages", recipe, read)
+    }
+
+
+def user_settings() -> Path:
+    """Returns the path of the user's own `judge.yaml`, which need not exist."""
+    base = os.environ.get("XDG_CONFIG_HOME", "")
+    return Path(
+        base if os.path.isabs(base) else os.path.expanduser("~/.config"), "judge", "judge.yaml"
     )
 
 
-def _with_include_path(language: Language, workspace: Path) -> Language:
-    """Adds the folders that relative flags and the compiler's usual variables name."""
+def load_languages(workspace: Path | None, encoding: str | None = None) -> Languages:
+    """Reads the built-in languages, the user's settings, then the workspace's.
+
+    `encoding` overrides the one that they state.
+    """
+    languages = _built_in()
+    includes: list[Path] = []
+    stated = None
+    for path in filter(
+        os.path.exists, [user_settings(), *([workspace / "judge.yaml"] if workspace else [])]
+    ):
+        settings = _load(path).fields(("languages", "include", "encoding"))
+        includes = [*map(_library, settings.entries("include")), *includes]
+        if "languages" in settings:
+            languages = _read_entries(settings["languages"], languages)
+        stated = settings.parse("encoding", parse_encoding, stated)
+    languages = {name: _with_include_path(each) for name, each in languages.items()}
+    return Languages(languages, tuple(dict.fromkeys(includes)), encoding or stated)
+
+
+def _library(node: Node) -> Path:
+    if not os.path.isdir(folder := _beside_settings(node, node.text())):
+        fix = "Give a folder, relative to judge.yaml."
+        raise node.error(f"there is no folder '{node.text()}'", fix)
+    return folder.resolve()
+
+
+def _with_include_path(language: Language) -> Language:
+    """Adds the folders that the compiler's usual variables name."""
     if language.kind != "c":
-        return language
-    flagged = (each for each in _named_folders(language.flags) if not os.path.isabs(each))
-    folders = [workspace / os.path.expanduser(each) for each in flagged]
+        return language._replace(include_path=())
+    folders = list(language.include_path)
     system = []
     for name in ("CPATH", "C_INCLUDE_PATH" if language.id == "c" else "CPLUS_INCLUDE_PATH"):
         listed = dict(language.env).get(name) or os.environ.get(name, "")

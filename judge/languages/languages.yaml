@@ -26,6 +26,8 @@ python:
     OMP_NUM_THREADS: "1"
     MKL_NUM_THREADS: "1"
   warm: true
+  debug_flags: -X faulthandler
+  debuggers: ["{program} {pdb} {source} {input}"]
   out_of_memory: '^(\S*\.)?_?(Array)?MemoryError\b'
   uncaught: 'Traceback \(most recent call last\):\n  File "'
   uncaught_in_thread: '^(Exception in thread .*:|(Exception ignored|Unhandled exception) in thread .*)\nTraceback '
@@ -50,6 +52,10 @@ c:
   sanitize_flags: >-
     -g -O1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
     -D_GLIBCXX_ASSERTIONS -D_GLIBCXX_SANITIZE_VECTOR
+  debug_flags: -DLOCAL -Wall -Wextra -Wshadow -Wno-sign-compare -Wno-unused-result
+  debuggers: &native
+    - [gdb, -q, -ex, "set args < {input}", -ex, run, "{build}/main"]
+    - [lldb, -o, "settings set target.input-path {input}", -o, run, "{build}/main"]
   run: "{build}/main"
   hello: |
     #include <stdio.h>
@@ -81,6 +87,7 @@ java:
   install: apt install default-jdk-headless
   readable: [/etc/java*]
   kind: jvm
+  debug_flags: -Xlint
   compile: >-
     {program} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xmx1g -J-Xss64m
     -encoding UTF-8 -proc:none {flags} -d . {sources}
@@ -105,6 +112,8 @@ kotlin:
   extensions: [.kt]
   program: [kotlinc]
   install: apt install kotlin
+  version: [-version]
+  debug_flags: []
   compile: "{program} {flags} -nowarn -include-runtime -d main.jar {sources}"
   env:
     JAVA_OPTS: -Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Djava.io.tmpdir=.
@@ -119,6 +128,8 @@ rust:
   locate: [--print, sysroot]
   flags: -O --edition=2021
   standards: --edition=2024
+  debug_flags: --cfg LOCAL -g -C opt-level=0
+  debuggers: *native
   compile: "{program} --cfg ONLINE_JUDGE {flags} {main} -o main"
   run: "{build}/main"
   out_of_memory: '^memory allocation of \d+ bytes failed'
@@ -171,6 +182,118 @@ javascript:
   out_of_memory: 'JavaScript heap out of memory|Array buffer allocation failed'
   uncaught: '^Node\.js v\d+|^    at .*:\d+:\d+\)?$'
   hello: console.log("ok")
+
+csharp:
+  name: C#
+  extensions: [.cs]
+  program: [mcs]
+  install: apt install mono-mcs libmono-system-numerics4.0-cil
+  readable: [/etc/mono]
+  compile: "{program} -optimize+ -define:ONLINE_JUDGE -r:System.Numerics {flags} -out:main.exe {sources}"
+  debug_flags: -define:LOCAL -debug -checked+
+  run: mono --debug {build}/main.exe
+  env:
+    MONO_DISABLE_SHARED_AREA: "1"
+    MONO_GC_PARAMS: soft-heap-limit={heap_mib*0.8}m
+  baseline: 25
+  out_of_memory: 'System\.OutOfMemoryException'
+  uncaught: '^Unhandled Exception:'
+  hello: |
+    class Hello { static void Main() { System.Console.WriteLine("ok"); } }
+
+ruby:
+  name: Ruby
+  extensions: [.rb]
+  program: [ruby]
+  install: apt install ruby
+  locate: [-e, puts RbConfig.ruby]
+  readable: [/var/lib/gems]
+  kind: script
+  compile: sh -c 'exec "$0" "$@" > /dev/null' {program} {flags} -c {main}
+  debug_flags: -w
+  run: "{program} {build}/{main}"
+  env:
+    RUBY_THREAD_VM_STACK_SIZE: "{stack_kib*256}"
+  out_of_memory: '\(NoMemoryError\)'
+  uncaught: '^\S+:\d+:in .*\([A-Z][\w:]*\)$'
+  uncaught_in_thread: 'terminated with exception \(report_on_exception'
+  hello: puts "ok"
+
+haskell:
+  name: Haskell
+  extensions: [.hs]
+  program: [ghc]
+  install: apt install ghc
+  version: [--numeric-version]
+  readable: [/var/lib/ghc, ~/.ghcup]
+  flags: -O2
+  compile: "{program} -v0 -DONLINE_JUDGE {flags} -outputdir objects {main} -o main"
+  debug_flags: -DLOCAL -W
+  run: "{build}/main"
+  out_of_memory: '^main: (out of memory|Heap exhausted)'
+  uncaught: '^main: '
+  hello: main = putStrLn "ok"
+
+pascal:
+  name: Pascal
+  extensions: [.pas, .pp, .dpr]
+  program: [fpc]
+  install: apt install fp-compiler
+  version: [-iV]
+  readable: [/etc/fpc*]
+  flags: -O2 -Sgic
+  compile: "{program} -l- -v0ew -dONLINE_JUDGE {flags} -omain {main}"
+  debug_flags: -dLOCAL -O- -gl -Criot
+  debuggers: *native
+  run: "{build}/main"
+  out_of_memory: '^Runtime error 203|EOutOfMemory'
+  hello: begin writeln('ok') end.
+
+php:
+  name: PHP
+  extensions: [.php]
+  program: [php]
+  install: apt install php-cli
+  readable: [/etc/php]
+  kind: script
+  compile: sh -c 'exec "$0" "$@" > /dev/null' {program} -d display_errors=stderr -d log_errors=0 -l {main}
+  run: >-
+    {program} -d memory_limit=-1 -d display_errors=stderr -d log_errors=0 {flags} {build}/{main}
+  out_of_memory: 'Fatal error: +Out of memory'
+  hello: <?php echo "ok\n";
+
+ocaml:
+  name: OCaml
+  extensions: [.ml]
+  program: [ocamlopt]
+  install: apt install ocaml
+  version: [-version]
+  locate: [-where]
+  flags: -O3 -w -a
+  compile: "{program} {flags} -I +str -I +unix str.cmxa unix.cmxa {main} -o main"
+  debug_flags: -g -w +a-4-9-40-42-44-45-70
+  run: "{build}/main"
+  env:
+    OCAMLRUNPARAM: b
+  out_of_memory: 'Out.of.memory|^Fatal error: out of memory'
+  uncaught: '^Fatal error: exception'
+  hello: let () = print_endline "ok"
+
+d:
+  name: D
+  extensions: [.d]
+  program: [gdc]
+  install: apt install gdc
+  flags: -O2
+  compile: "{program} -fversion=ONLINE_JUDGE {flags} {sources} -o main"
+  debug_flags: -fversion=LOCAL -fdebug -g -Wall
+  debuggers: *native
+  run: "{build}/main"
+  out_of_memory: 'OutOfMemoryError'
+  uncaught: '^[\w.]+@\S+\(\d+\): '
+  hello: |
+    import std.stdio;
+    void main() { writeln("ok"); }
 
 # A problem's own program that is a folder with a `run` script, and perhaps a `build` script.
 scripts:

@@ -167,7 +167,9 @@ class Search(NamedTuple):
         waiting = [("", content)]
         while waiting:
             package, content = waiting.pop()
-            for name, folder in product(self._modules(package, content), self.folders):
+            for name, folder in product(
+                self._modules(package, content), self.folders + self.include_path
+            ):
                 path, top = folder / name, name.partition("/")[0].removesuffix(".py")
                 if name in found or (top in sys.stdlib_module_names and not is_helper):
                     continue

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 
 from judge.languages.cache import Entry
 from judge.languages.language import Language, expand
-from judge.languages.named_files import UP
 from judge.languages.toolchain import Toolchain
 from judge.model.text import shorten
 from judge.model.units import MIB
@@ -54,12 +53,18 @@ class Program:
     """The file, or the class, to start."""
     names: tuple[str, str]
     """The main source's name in the build, and for the user."""
+    paths: Mapping[str, str]
     readable: tuple[str, ...]
     env: tuple[tuple[str, str], ...] = ()
     sanitized: bool = False
     data: Mapping[str, bytes] = field(default_factory=dict)
     """The files that it finds in its working folder."""
     _commands: dict[Caps, Command] = field(default_factory=dict)
+
+    @property
+    def warnings(self) -> str:
+        """What the compiler said, though it succeeded."""
+        return self.in_users_terms(self.entry.notes.get("warnings", "").encode()).strip()
 
     def command(self, caps: Caps, args: Sequence[str] = (), warm: bool = True) -> Command:
         if caps not in self._commands:
@@ -87,13 +92,14 @@ class Program:
         return shorten(self.in_users_terms(outcome.stderr).strip("\n"), width, keep_end=True)
 
     def in_users_terms(self, message: bytes) -> str:
-        return in_users_terms(message, self.names)
+        return in_users_terms(message, self.paths)
 
 
-def in_users_terms(message: bytes, names: tuple[str, str]) -> str:
-    """Decodes what a program said, with its source's name as the user knows it."""
+def in_users_terms(message: bytes, paths: Mapping[str, str]) -> str:
+    """Decodes what a program said, with each source's real path for its name in the build."""
     text = message.decode(errors="backslashreplace")
     text = re.sub(r"""/[^\s"'(]*/(?:judge-\w{16}/program\d|builds/[\w-]+/files)/""", "", text)
-    text = re.sub(rf"(?:\./)?\b{UP}/", "../", text)
-    own = rf"(?<![\w/.-])(?:\./)?{re.escape(names[0])}\b"
-    return re.sub(own, lambda _: names[1], text)
+    names = "|".join(map(re.escape, sorted(paths, key=len, reverse=True)))
+    # A line that a compiler quotes stays as it is.
+    pattern = rf"(?m)^ *\d+ \|.*|(?<![\w/.-])(?:\./)*({names})(?!\w|\.\w)"
+    return re.sub(pattern, lambda found: paths.get(found[1], found[0]), text)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from judge.languages import supplied as joining
 from judge.languages.language import SCRIPTS, Language, Languages
-from judge.languages.named_files import HEADERS, Scope, Search, included_names, unconditional
+from judge.languages.named_files import HEADERS, UP, Scope, Search, included_names, unconditional
 from judge.languages.supplied import is_entry
 from judge.model.problem import Source
 from judge.workspace import text
@@ -37,10 +37,22 @@ class Sources(NamedTuple):
     """The files that are not UTF-8, each with the encoding that it was taken to have, if any."""
     has_grader: bool = False
     """Whether `main` is the problem's, so that nothing of the solution's may start in its place."""
+    folder: str = ""
+    """Where the user has the files, for messages."""
+    supplied: frozenset[str] = frozenset()
 
     @property
     def names(self) -> tuple[str, str]:
         return self.shown or self.main, self.name
+
+    @property
+    def paths(self) -> dict[str, str]:
+        """For the name of each of the user's sources in the build, its real path."""
+        names = (
+            n for n in self.files if "." in n and n not in self.supplied and n not in self.data
+        )
+        real = {name: name.replace(f"{UP}/", "../") for name in names} | dict([self.names])
+        return {name: os.path.normpath(os.path.join(self.folder, real[name])) for name in real}
 
 
 def gather(
@@ -100,6 +112,7 @@ def gather(
         tuple(name for name in data if not _is_source(name, language)),
         tuple(reader.guessed.items()),
         bool(grader),
+        supplied=frozenset(extra),
     )
 
 

@@ -25,8 +25,12 @@ class Options(NamedTuple):
     cold: bool = False
     """Whether every Python run gets a new interpreter."""
     sanitize: bool = False
+    debug: bool = False
+    """Whether to build with the debug flags, and to report warnings and all of stderr."""
     run_all: bool = False
     """Whether the tests after a TLE run too."""
     fail_fast: bool = False
+    validate: bool = False
+    """Whether the stored tests are validated first."""
     tests: tuple[str, ...] = ()
     """The globs that choose the tests to run; none means all."""

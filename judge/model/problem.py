@@ -150,8 +150,12 @@ class Problem:
     """That of the test files which are not UTF-8, if the user has stated it."""
     input_file: str | None = None
     output_file: str | None = None
+    streams_too: bool = False
+    """Whether a solution may use the standard streams in place of the named files."""
     checker: Helper | None = None
     interactor: Helper | None = None
+    interactive: bool = False
+    """Whether it is known to be interactive, even if it has no interactor yet."""
     overrides: tuple[Override, ...] = ()
     supplied: Path | None = None
     scoring: Scoring = "min"
@@ -175,6 +179,12 @@ class Problem:
     """The files among its tests that are part of no test."""
     private: tuple[Path, ...] = ()
     """Where its answers and solutions really lie; no program may read these."""
+    owner: Path | None = None
+    """The source file near which its tests were found, if it has no folder of its own."""
+    test_prefix: str = ""
+    """How a new test's name must start, to be found with the others."""
+    origin: str = ""
+    """Where the tests of a source file were found, in words."""
 
     @property
     def max_score(self) -> float:
@@ -190,8 +200,21 @@ class Problem:
         """Returns its checker and its interactor, where it has them."""
         return [helper for helper in (self.checker, self.interactor) if helper]
 
+    def is_unchecked(self, test: TestCase) -> bool:
+        """Says whether a test is only an input, on which a solution is run to see its output."""
+        return bool(self.owner) and test.answer is None and self.has_answers
+
     def chosen_tests(self, globs: Sequence[str] = ()) -> list[TestCase]:
         """Returns the tests that fit the globs, or all. Raises UsageError if there are none."""
+        if self.interactive and not self.interactor:
+            fix = "Play it by hand with 'judge try FILE', or give --interactor PROGRAM."
+            raise UsageError(f"{self.id} is interactive, and has no interactor", fix)
+        if self.owner and not self.tests:
+            stem = self.owner.stem
+            fix = (
+                f"Paste one with 'judge add-test {self.owner}', or save {stem}1.in and {stem}1.out."
+            )
+            raise UsageError("has no tests", fix, self.owner)
         if not self.tests:
             fix = "Add one with 'judge add-test', or put NAME.in and NAME.out there."
             raise UsageError("there are no tests here", fix, self.tests_folder)

@@ -30,6 +30,8 @@ class Evidence(NamedTuple):
     dialogue: tuple[str, ...] = ()
     crash: str = ""
     """The place and cause of a crash, as the sanitizers saw it."""
+    case: str = ""
+    """Which of the test's many cases the texts are of, if not all."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,9 @@ class TestResult:
     evidence: Evidence | None = None
     output: str = field(default="", repr=False)
     """The first `KEPT_OUTPUT_BYTES` of what the solution printed."""
+
+    unchecked: bool = False
+    """Whether it ran well, but has no answer to be compared with. Its verdict is then SKIP."""
 
     __test__ = False  # keeps pytest from collecting it
 

@@ -1,8 +1,11 @@
 """Shows why one test failed."""
 
+import re
+import textwrap
+
 from judge.model.results import Evidence, Snippet, TestResult
-from judge.report.style import Style, fit, harmless, width_of
-from judge.report.terminal import painted
+from judge.report.style import Style, fit, harmless, harmless_lines, width_of
+from judge.report.terminal import verdict_of
 
 
 def _section(title: str, body: str, style: Style) -> str:
@@ -31,25 +34,44 @@ def snippet(text: Snippet, style: Style) -> str:
     return "\n".join(lines) or style.paint("  (empty)", "dim")
 
 
-def evidence(shown: Evidence, style: Style) -> str:
+def evidence(shown: Evidence, style: Style, whole: bool = False) -> str:
+    """Returns the texts of a test. Unless `whole`, a long stderr is shortened."""
     texts = {"input": shown.input, "expected": shown.expected, "output": shown.output}
-    sections = [_section(name, snippet(text, style), style) for name, text in texts.items() if text]
+    sections = [
+        _section(f"{name} of {shown.case}" if shown.case else name, snippet(text, style), style)
+        for name, text in texts.items()
+        if text
+    ]
     if shown.dialogue:
         turns = "\n".join(f"  {fit(line, style.columns - 2)}" for line in shown.dialogue)
         sections.append(_section("dialogue (> solution, < interactor)", turns, style))
     if shown.stderr:
         lines = shown.stderr.split("\n")
-        lines = lines if len(lines) <= 21 else [*lines[:10], "... shortened ...", *lines[-10:]]
-        sections.append(_section("stderr", style.wrap("\n".join(lines), "  "), style))
+        lines = (
+            lines if whole or len(lines) <= 21 else [*lines[:10], "... shortened ...", *lines[-10:]]
+        )
+        sections.append(
+            _section(
+                "stderr",
+                textwrap.indent(harmless_lines("\n".join(lines)), "  ")
+                if whole
+                else style.wrap("\n".join(lines), "  "),
+                style,
+            )
+        )
     if shown.crash:
         sections.append(_section("under the sanitizers", style.wrap(shown.crash, "  "), style))
     return "\n".join(sections)
 
 
-def failure(test: TestResult, style: Style) -> str:
-    title = f"{painted(test.verdict, style)} on {style.paint(harmless(test.name), 'bold')}"
+def failure(test: TestResult, style: Style, whole: bool = False) -> str:
+    title = f"{verdict_of(test, style)} on {style.paint(harmless(test.name), 'bold')}"
     crash = test.evidence.crash if test.evidence else ""
-    message = test.message.removesuffix(crash).removesuffix("; ")
+    message = (
+        re.sub(rf"(; )?{re.escape(crash)}$", "", test.message, flags=re.M)
+        if crash
+        else test.message
+    )
     parts = [title, message and style.wrap(message, "  ")]
-    parts.append(evidence(test.evidence, style) if test.evidence else "")
+    parts.append(evidence(test.evidence, style, whole) if test.evidence else "")
     return "\n".join(filter(None, parts))

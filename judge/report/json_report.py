@@ -23,6 +23,7 @@ def _test(test: TestResult) -> dict[str, object]:
         "share": _number(test.share),
         "close_to_limit": test.close_to_limit,
         "stderr": test.stderr,
+        **({"unchecked": True, "output": test.output} if test.unchecked else {}),
     }
 
 

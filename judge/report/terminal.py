@@ -20,6 +20,10 @@ def painted(verdict: Verdict, style: Style, expected: bool = False) -> str:
     return style.paint(verdict.value, _colour(verdict, expected))
 
 
+def verdict_of(test: TestResult, style: Style) -> str:
+    return style.paint("unchecked", "yellow") if test.unchecked else painted(test.verdict, style)
+
+
 def _colour(verdict: Verdict, expected: bool) -> str:
     if verdict is Verdict.SKIP:
         return "dim"
@@ -113,7 +117,10 @@ def _rows_shown(tests: Sequence[TestResult], unfold: bool) -> list[list[TestResu
     alone = {test.name for test in notable[:_FAILURES_SHOWN]}
     last = notable[_FAILURES_SHOWN - 1] if len(notable) > _FAILURES_SHOWN else None
     cut = tests.index(last) + 1 if last else len(tests)
-    runs = groupby(tests[:cut], lambda test: (test.name in alone and test.name) or (test.verdict,))
+    runs = groupby(
+        tests[:cut],
+        lambda test: (test.name in alone and test.name) or (test.verdict, test.unchecked),
+    )
     return [list(run) for _, run in runs] + ([list(tests[cut:])] if tests[cut:] else [])
 
 
@@ -142,11 +149,12 @@ def tests_table(result: SolutionResult, style: Style, unfold: bool = False) -> s
                 run[0].message.partition("\n")[0],
             ]
             note = "; ".join(filter(None, parts))
-        ran = verdict is not Verdict.SKIP
+        ran = verdict is not Verdict.SKIP or run[0].unchecked
+        shown = verdict_of(run[0], style) if verdict is run[0].verdict else painted(verdict, style)
         time = f"{max(test.time_s for test in run) * 1000:.0f}" * ran
         memory = f"{max(test.memory_mib for test in run):.1f}" * ran
         first, *rest = _note_lines(note, room)
-        rows.append([name, painted(verdict, style), time, memory, first])
+        rows.append([name, shown, time, memory, first])
         rows += (["", "", "", "", line] for line in rest)
     # Laid out by hand, because importing tabulate would take longer than judging a few tests.
     rows.insert(0, ["test", "verdict", "ms", "MiB", "note" * any(row[-1] for row in rows)])
@@ -166,8 +174,12 @@ def _test_row(cells: list[str], widths: list[int]) -> str:
 def summary(result: SolutionResult, style: Style) -> str:
     verdict = style.paint(result.verdict.value, "bold", _colour(result.verdict, False))
     parts = [f"{verdict} ({result.verdict.meaning})"]
-    if result.tests:
-        parts.append(f"{result.passed}/{len(result.tests)} passed")
+    unchecked = sum(test.unchecked for test in result.tests)
+    if unchecked and unchecked == len(result.tests):
+        parts = [f"{style.paint('unchecked', 'bold', 'yellow')}: no test has an answer"]
+    elif result.tests:
+        parts.append(f"{result.passed}/{len(result.tests) - unchecked} passed")
+        parts += [f"{unchecked} unchecked"] if unchecked else []
     if result.subtasks or 0 < result.score < result.max_score:
         parts.append(f"score {format_score(result.score)}/{format_score(result.max_score)}")
     if result.tests:

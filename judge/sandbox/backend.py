@@ -10,15 +10,15 @@ from judge.sandbox.linux.launcher.folders import remove, used_bytes
 from judge.sandbox.linux.sandbox import LinuxSandbox, SharedState
 
 # The last two cope with whatever tree a confined program has left behind.
-__all__ = ["open_sandbox", "remove", "used_bytes"]
+__all__ = ["cache_folder", "open_sandbox", "remove", "used_bytes"]
 
 
 def open_sandbox(enabled: bool, threads: int) -> Sandbox:
     """Returns a sandbox for so many threads. Unless it is `enabled`, it only applies limits."""
-    return LinuxSandbox(SharedState(_cache_folder(), enabled, threads))
+    return LinuxSandbox(SharedState(cache_folder(), enabled, threads))
 
 
-def _cache_folder() -> Path:
+def cache_folder() -> Path:
     """Returns the usual place or, for a user with no home, a private folder under /tmp."""
     base = os.environ.get("XDG_CACHE_HOME", "")
     usual = Path(base if os.path.isabs(base) else os.path.expanduser("~/.cache"), "judge")

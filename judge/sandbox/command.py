@@ -1,6 +1,6 @@
 """What the sandbox is asked to run, and what it reports back."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from types import MappingProxyType
 from typing import BinaryIO, Literal, NamedTuple
@@ -42,6 +42,17 @@ class Command(NamedTuple):
     """For a Python program: its folder, and the place in `argv` of its main file."""
     warm: bool = False
     """Whether that program may be forked from an interpreter that is already started."""
+
+
+class Live(NamedTuple):
+    """Where the streams of a run go while it lasts."""
+
+    on_stdout: Callable[[bytes], None]
+    on_stderr: Callable[[bytes], None]
+    stdin: int | None = None
+    """A descriptor that is passed on as it is read, in place of the command's `stdin`."""
+    like_terminal: bool = False
+    """Whether stdout looks like a terminal, to which programs write each line at once."""
 
 
 class Outcome(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from judge.sandbox.command import Command, Interaction, Outcome
+from judge.sandbox.command import Command, Interaction, Live, Outcome
 
 MEANINGS = {
     "files": "no reading or writing of other files",
@@ -44,6 +44,9 @@ class Sandbox(Protocol):
 
     def run(self, command: Command, alone: bool = False) -> Outcome:
         """Runs a command. With `alone`, nothing else runs meanwhile."""
+
+    def run_live(self, command: Command, live: Live) -> Outcome:
+        """Runs a command whose output is passed on as it comes, and is not kept."""
 
     def interact(
         self,

@@ -123,7 +123,28 @@ def find_tests(folder: Path, need_answers: bool = True, skip: Collection[str] = 
     """Finds the tests, less the paths in `skip`. A lone input or answer is an error."""
     links: list[Path] = []
     paths = sorted(walk(folder, links)) if folder.is_dir() else []
-    paths = [path for path in paths if path not in skip]
+    found = pair_files(folder, [path for path in paths if path not in skip], need_answers)
+    return found._replace(links=tuple(links))
+
+
+def is_input(path: str) -> bool:
+    """Says whether a file's name is that of an input, even with no answer beside it."""
+    file = _classify(path)
+    plain = "." not in path.rpartition("/")[2] and not re.fullmatch(
+        "(?i)(.*/)?(input|in)[0-9]*", path
+    )
+    return bool(file and file.is_input and (_counts(file) or not plain))
+
+
+def is_test_file(path: str) -> bool:
+    file = _classify(path)
+    return bool(file and (not file.is_input or is_input(path)))
+
+
+def pair_files(
+    folder: Path, paths: list[str], need_answers: bool, all_inputs: bool = False
+) -> Found:
+    """Makes tests of these files. With `all_inputs`, even a lone `input.txt` is one."""
     inputs: dict[str, _File] = {}
     answers: dict[str, _File] = {}
     for file in sorted(filter(None, map(_classify, paths)), key=lambda each: each.rank):
@@ -149,7 +170,7 @@ def find_tests(folder: Path, need_answers: bool = True, skip: Collection[str] = 
             fix = "Add its input, or remove this file."
             raise UsageError("is an answer with no input", fix, folder / file.path)
     for name, file in inputs.items():
-        if file.path in lone and _counts(file):
+        if file.path in lone and (_counts(file) or (all_inputs and is_input(file.path))):
             if need_answers:
                 fix = f"Add its answer, such as {name.rpartition('/')[2]}.out, or remove this file."
                 raise UsageError("is an input with no answer", fix, folder / file.path)
@@ -158,4 +179,4 @@ def find_tests(folder: Path, need_answers: bool = True, skip: Collection[str] = 
     for name in sorted(pairs, key=order_of_test):
         given, wanted = pairs[name]
         tests.append(TestCase(name, folder / given, folder / wanted if wanted else None))
-    return Found(tuple(tests), tuple(links), tuple(folder / path for path in left_over()))
+    return Found(tuple(tests), (), tuple(folder / path for path in left_over()))

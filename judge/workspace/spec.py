@@ -32,7 +32,7 @@ COMPARISON_KEYS = ("compare", "ignore_case", "tolerance")
 KEYS = (
     *("format", "title", "source", "time_limit", "memory_limit", "output_limit"),
     *("language_limits", *COMPARISON_KEYS, "raw", "io", "checker", "interactor", "overrides"),
-    *("supplied", "languages", "reference", "expect", "scoring", "subtasks"),
+    *("interactive", "supplied", "languages", "reference", "expect", "scoring", "subtasks"),
     *("input", "validator", "generator", "generate"),
 )
 CHECKER_KEYS = ("program", "protocol", "args", "full_points", "time_limit")
@@ -46,7 +46,7 @@ def read_spec(root: Node, base: Problem, folder: Path, languages: Collection[str
     if spec.read("format", Node.text, "1") != "1":
         raise spec["format"].error("this judge reads only format 1", "Upgrade the judge.")
     defaults = Limits()
-    files = spec.read("io", lambda node: node.fields(("input", "output")), Fields())
+    files = spec.read("io", lambda node: node.fields(("input", "output", "streams_too")), Fields())
     comparison = _comparison(spec, Comparison())
     scoring = spec.read("scoring", scoring_spec.read_scoring, base.scoring)
 
@@ -67,6 +67,8 @@ def read_spec(root: Node, base: Problem, folder: Path, languages: Collection[str
         raw=spec.read("raw", Node.boolean, False),
         input_file=files.parse("input", _file_name, None),
         output_file=files.parse("output", _file_name, None),
+        streams_too=files.read("streams_too", Node.boolean, False),
+        interactive=spec.read("interactive", Node.boolean, False),
         checker=spec.read("checker", checker, None),
         interactor=spec.read("interactor", checker, None),
         overrides=tuple(_override(node, comparison) for node in spec.entries("overrides")),

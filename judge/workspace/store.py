@@ -22,7 +22,13 @@ def is_taken(problem: Problem, name: str) -> bool:
     )
 
 
+def with_prefix(problem: Problem, name: str) -> str:
+    """Returns a name under which a new test is found with the problem's others."""
+    return name if f"{name}-".startswith(problem.test_prefix) else problem.test_prefix + name
+
+
 def free_name(problem: Problem, stem: str, always_number: bool = True) -> str:
+    stem = with_prefix(problem, stem)
     if not always_number and not is_taken(problem, stem):
         return stem
     numbered = (f"{stem}-{number}" for number in count(1 if always_number else 2))
@@ -40,7 +46,7 @@ def same_input(problem: Problem, data: bytes, exactly: bool = False) -> str | No
     """Returns the name of a test with this input. Unless `exactly`, final blanks may differ."""
     data = data if exactly else data.rstrip()
     for test in problem.tests:
-        if isinstance(test.input, Path) and test.input.exists():  # it may be yet to be generated
+        if isinstance(test.input, bytes) or test.input.exists():  # it may be yet to be generated
             with open_test_file(test.input, problem) as file:
                 start, rest = file.read(len(data)), file.read(1 << 16)
             if start == data and not (rest if exactly else rest.strip()):
@@ -56,9 +62,14 @@ def add_test(
     with staging(folder) as staged, locked(folder):
         chosen = name()
         check_new_name(problem, chosen)
-        write_file(staged.path / f"{chosen}.in", data)
-        if answer is not None:
-            write_file(staged.path / f"{chosen}.out", answer)
+        # Files come before an editor's own store of tests, so those are written out with this one.
+        hidden = [
+            test for test in problem.tests if isinstance(test.input, bytes) and problem.origin
+        ]
+        for test in (*hidden, TestCase(chosen, data, answer)):
+            for end, content in (("in", test.input), ("out", test.answer)):
+                if isinstance(content, bytes):
+                    write_file(staged.path / f"{test.name}.{end}", content)
         staged.publish()
     stored_answer = None if answer is None else folder / f"{chosen}.out"
     return TestCase(chosen, folder / f"{chosen}.in", stored_answer)

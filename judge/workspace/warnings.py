@@ -25,7 +25,7 @@ def listed(names: Sequence[str], most: int) -> str:
 
 def warnings_about(problem: Problem, folder: Path) -> Iterator[str]:
     """Yields the warnings about a problem whose spec lies in `folder`."""
-    if kind := package_kind(folder):
+    if not problem.owner and (kind := package_kind(folder)):
         yield f"{problem.id} is a {kind} package, of which only the tests are read. {IMPORT_IT}"
     globs = [glob for subtask in problem.subtasks for glob in subtask.tests]
     if problem.subtasks and (

@@ -1,9 +1,11 @@
 """Finds a workspace, and loads its problems."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from types import MappingProxyType
+from typing import NamedTuple
 
 from judge import files
 from judge.model.errors import UsageError, suggest
@@ -11,7 +13,7 @@ from judge.model.names import is_clutter, matches, natural_key, order_of_test
 from judge.model.problem import Problem, Solution, TestCase
 from judge.model.text import shorten
 from judge.workspace import generated, nodes
-from judge.workspace.discovery import find_tests
+from judge.workspace.discovery import Found, find_tests
 from judge.workspace.spec import read_spec
 from judge.workspace.warnings import IMPORT_IT, package_kind, warnings_about
 
@@ -38,17 +40,19 @@ def problem_ids(root: Path) -> list[str]:
     return sorted((each.name for each in folders if not is_clutter(each.name)), key=natural_key)
 
 
-def load(
-    name: str,
-    start: Path,
-    languages: Collection[str],
-    encoding: str | None = None,
-    unfinished: bool = False,
-) -> Problem:
-    """Returns the problem with this id or, failing that, the folder of tests at this path.
+class Reading(NamedTuple):
+    """How a problem is to be read."""
 
-    If it is `unfinished`, a subtask may still lack tests.
-    """
+    languages: Collection[str]
+    encoding: str | None = None
+    changes: Mapping[str, object] = MappingProxyType({})
+    """Keys that replace those of the spec."""
+    unfinished: bool = False
+    """Whether a subtask may still lack tests."""
+
+
+def load(name: str, start: Path, reading: Reading) -> Problem:
+    """Returns the problem with this id or, failing that, the folder of tests at this path."""
     root = find_root(start)
     ids = problem_ids(root) if root else []
     folder = Path(os.path.abspath(start / name))
@@ -56,46 +60,54 @@ def load(
         name = folder.name if folder.name in ids else name  # as a shell completes it
     if root and name in ids:
         spec, solutions, tests = (root / part / name for part in PARTS)
-        base = Problem(name, tests, spec_path=spec / SPEC, workspace=root, encoding=encoding)
-        return _load(base, spec, solutions, languages, unfinished)
-    if name and os.path.isdir(folder):
-        base = Problem(
-            folder.name, folder, workspace=root or Path(os.path.abspath(start)), encoding=encoding
+        return read_problem(
+            Problem(name, tests, spec_path=spec / SPEC, workspace=root), spec, reading, solutions
         )
-        return _load(base, folder, None, languages, unfinished)
+    if name and os.path.isdir(folder):
+        base = Problem(folder.name, folder, workspace=root or Path(os.path.abspath(start)))
+        return read_problem(base, folder, reading)
     fix = suggest(name, ids) or "Give a folder of tests, or create a problem with 'judge new ID'."
-    if os.path.isfile(folder):
-        fix = "The problem comes first. To compare two programs: judge stress FILE --against FILE"
     raise UsageError(f"'{name}' is neither a problem nor a folder", fix)
 
 
-def _load(
+def read_problem(
     base: Problem,
     folder: Path,
-    solutions_folder: Path | None,
-    languages: Collection[str],
-    unfinished: bool,
+    reading: Reading,
+    solutions_folder: Path | None = None,
+    found: Found | None = None,
+    defaults: Mapping[str, object] = MappingProxyType({}),
 ) -> Problem:
+    """Completes `base` from any spec in `folder`, and with its tests unless they are `found`."""
     if (folder / SPEC).exists():
-        root = nodes.load(folder / SPEC)
+        from judge.workspace import yaml_files
+
+        root = yaml_files.load(folder / SPEC)
     elif (folder / "problem.yml").exists():
         raise UsageError("is not read", f"Rename it to {SPEC}.", folder / "problem.yml")
     else:
         root = nodes.Node(None, folder / SPEC, 1)
+    if defaults or reading.changes:
+        weaker, stronger = (nodes.Node.of(each).mapping() for each in (defaults, reading.changes))
+        root.value = weaker | root.mapping() | stronger
     try:
-        problem = read_spec(root, base, folder, languages)
+        problem = read_spec(
+            root, replace(base, encoding=reading.encoding), folder, reading.languages
+        )
         with files.locked(problem.tests_folder):  # a test that is being added is seen whole
             files.recover(problem.tests_folder)
             own = generated.own_files(problem)
-            found = find_tests(problem.tests_folder, not problem.interactor, own)
+            found = found or find_tests(problem.tests_folder, not problem.interactor, own)
     except UsageError:
         if kind := package_kind(folder):
             raise UsageError(f"is a {kind} package", IMPORT_IT, folder) from None
         raise
     keys = root.mapping()
     tests = _with_generated(problem, found.tests)
+    if "interactor" in reading.changes and not (tests or reading.unfinished):
+        tests = (TestCase("empty", b""),)  # an interactor may well make up its own secret
     solutions = _find_solutions(solutions_folder, problem.languages) if solutions_folder else ()
-    if not unfinished:
+    if not reading.unfinished:
         require_tests_in_subtasks(problem, tests, root)
     private = [folder, problem.tests_folder, *found.links]
     if solutions_folder:
@@ -103,6 +115,8 @@ def _load(
     problem = replace(
         problem,
         tests=tests,
+        # An earlier `listen` left only the dialogue to tell by.
+        interactive=problem.interactive or (not tests and (folder / "dialogue-1.txt").exists()),
         solutions=solutions,
         reference=_reference(keys.get("reference"), solutions),
         private=tuple(private),

@@ -1,6 +1,4 @@
-import contextlib
 import os
-import pty
 import shlex
 import shutil
 import signal
@@ -11,20 +9,8 @@ from xml.etree import ElementTree
 import pytest
 from wcwidth import wcswidth
 
+from tests.cli.terminal import on_terminal
 from tests.support import ROOT, SUM, need, wait_until
-
-
-def on_terminal(ws, *words, typed=b""):
-    ours, theirs = pty.openpty()
-    with ws.start(*words, stdin=theirs, stdout=theirs, stderr=theirs):
-        os.close(theirs)
-        os.write(ours, typed)
-        shown = b""
-        with contextlib.suppress(OSError):  # the end of a terminal's output is an error
-            while chunk := os.read(ours, 4096):
-                shown += chunk
-    os.close(ours)
-    return shown.decode()
 
 
 @pytest.mark.parametrize("kind", ["standard", "checker", "interactive"])

@@ -226,7 +226,9 @@ def test_a_python_behind_a_shim_in_a_private_home(ws, tmp_path):
 
 @pytest.mark.slow
 def test_doctor_tries_each_toolchain(ws):
-    absent = ", ".join(f"{name}: {{program: absent}}" for name in ("kotlin", "java", "go", "rust"))
+    absent = ", ".join(
+        f"{name}: {{program: absent}}" for name in ("kotlin", "java", "go", "rust", "haskell", "d")
+    )
     ws.write("judge.yaml", f"languages: {{{absent}, c: {{flags: --no-such-flag}}}}")
     need("gcc")
     report = ws.json("doctor", code=1)

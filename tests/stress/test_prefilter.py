@@ -142,9 +142,10 @@ def test_a_wrong_prediction_is_never_reported(ws, stateful):
     assert (report["input"], report["expected"], report["output"]) == ("36 1\n", "37\n", "38\n")
 
 
+@pytest.mark.usefixtures("patient")
 def test_a_mistake_that_predictions_hide_is_found_by_their_checks(ws):
     solution = STALE + PAIR + "print(a + b + (a > 36 and not stale))"
-    assert stress(ws, solution, "-j", "1")["tries"] < 90
+    assert 38 < stress(ws, solution, "-j", "1")["tries"] < 90  # real runs would find it at 38
 
 
 def test_a_solutions_own_modules_start_afresh(ws):

@@ -22,7 +22,7 @@ class PlainTask(Task):
         if output is None:
             missing = CheckResult(Verdict.WA, f"did not write the file {name}")
             return Execution(outcome, io.BytesIO(), result or missing)
-        if name and os.fstat(output.fileno()).st_size > most:
+        if name in outcome.files and os.fstat(output.fileno()).st_size > most:
             result = CheckResult(Verdict.OLE, f"wrote more than {format_bytes(most)}")
         return Execution(outcome, output, result)
 
@@ -31,6 +31,11 @@ class PlainTask(Task):
         problem, command = self.problem, self.command(careful)
         if problem.output_file:
             command = command._replace(collect=(problem.output_file,))
+        if problem.input_file and problem.streams_too:
+            command, data = (
+                command._replace(stdin=io.BytesIO(whole := data.read())),
+                io.BytesIO(whole),
+            )
         if problem.input_file:
             return command._replace(files={**command.files, problem.input_file: data})
         return command._replace(stdin=data)
@@ -38,4 +43,5 @@ class PlainTask(Task):
     def output_of(self, outcome: Outcome) -> BinaryIO | None:
         """Returns the solution's output, or None if it did not write the named file."""
         name = self.problem.output_file
-        return outcome.files.get(name) if name else outcome.stdout
+        fallback = outcome.stdout if self.problem.streams_too or not name else None
+        return outcome.files.get(name or "", fallback)

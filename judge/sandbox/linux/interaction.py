@@ -205,6 +205,6 @@ def _ended(runs: tuple[Run, Run], pipes: Iterable[Pipe], pause_ms: int) -> list[
         events.register(run.launcher, select.POLLIN)
     for pipe in pipes:
         events.register(pipe.reading, select.POLLIN)
-    noise = sum(run.drain_stderr() for run in running)
+    noise = sum(bool(run.drain_stderr()) for run in running)
     ready = dict(events.poll(0 if noise >= _BACKLOG_BYTES else pause_ms))
     return [run for run in running if run.launcher.fileno() in ready]

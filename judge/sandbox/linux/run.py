@@ -53,13 +53,13 @@ class Run:
             self._stopping = True
             self.launcher.send(wire.STOP)
 
-    def drain_stderr(self) -> int:
+    def drain_stderr(self) -> bytes:
         data = self._stderr.take()
         if data:
             self._stderr.widen()
             self._stderr_ends.add(data)
             self._last_heard = time.monotonic()
-        return len(data)
+        return data
 
     def gather(self, stdout: int) -> Outcome:
         """Waits for the end.
@@ -74,7 +74,7 @@ class Run:
         while not events.poll(pause_ms):
             if os.fstat(stdout).st_size > limit:
                 self.stop()
-            moved = self.drain_stderr()
+            moved = len(self.drain_stderr())
             pause_ms = 0 if moved >= 1 << 16 else 1 if moved else 5
         size = os.fstat(stdout).st_size
         overflowed = size > limit or self._stopping

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from judge.model.errors import JudgeError
 from judge.sandbox import ulimits
-from judge.sandbox.command import Command, Interaction, Outcome
+from judge.sandbox.command import Command, Interaction, Live, Outcome
 from judge.sandbox.interface import Sandbox
 from judge.sandbox.linux import mechanisms, runtime
 from judge.sandbox.linux.box import Box
@@ -55,6 +55,12 @@ class LinuxSandbox(Sandbox):
     def run(self, command: Command, alone: bool = False) -> Outcome:
         with self._turn(alone, 1) as boxes:
             return boxes[0].run(command)
+
+    def run_live(self, command: Command, live: Live) -> Outcome:
+        from judge.sandbox.linux.live import run_live
+
+        with self._turn(False, 1) as boxes:
+            return run_live(boxes[0], command, live)
 
     def interact(
         self,

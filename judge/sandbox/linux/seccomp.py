@@ -5,13 +5,11 @@ C libraries answer by falling back to an older call.
 """
 
 import errno
-import marshal
 import os
-import zlib
 from pathlib import Path
 from typing import Any
 
-from judge.files import write_file
+from judge.files import remembered
 from judge.sandbox.linux.launcher.kernel import PLACEHOLDER
 from judge.sandbox.linux.streams import nameless_file
 
@@ -73,22 +71,18 @@ _AF_UNIX, _CONNECTED_TYPES = 1, (1, 5)  # a datagram socket could send to any ad
 
 def filters(cache: Path, guard_truncation: bool) -> tuple[bytes, bytes]:
     """Returns the main filter and the one for signals; both empty without libseccomp."""
-    recipe = Path(__file__).read_bytes() + f"{os.uname().machine}{guard_truncation}".encode()
-    path = cache / f"filters-{zlib.crc32(recipe):08x}"
-    try:
-        # zlib's checksum notices a damaged file.
-        main, signals = marshal.loads(zlib.decompress(path.read_bytes()))
-    except (OSError, zlib.error):
-        pass
-    else:
-        return main, signals
-    try:
+
+    def build() -> tuple[bytes, bytes]:
         import pyseccomp
+
+        return _export(_main(pyseccomp, guard_truncation)), _export(_signals(pyseccomp))
+
+    recipe = Path(__file__).read_bytes() + f"{os.uname().machine}{guard_truncation}".encode()
+    try:
+        main, signals = remembered(cache / "filters", recipe, build)
     except (ImportError, RuntimeError, OSError):
         return b"", b""
-    built = _export(_main(pyseccomp, guard_truncation)), _export(_signals(pyseccomp))
-    write_file(path, zlib.compress(marshal.dumps(built)))
-    return built
+    return main, signals
 
 
 def _main(library: Any, guard_truncation: bool) -> Any:

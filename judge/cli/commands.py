@@ -1,0 +1,29 @@
+"""The commands. Each is a module with `add_arguments` and `main`, imported only when chosen."""
+
+import importlib
+import keyword
+from types import ModuleType
+
+COMMANDS = {
+    "run": "judge every stored solution against its expected verdict",
+    "submit": "judge a file on its tests, on a problem, or on any folder of tests",
+    "try": "build a file and run it once, or open a debugger on it",
+    "add-test": "add a test from a file, a pipe or a paste",
+    "stress": "find a failing input and shrink it",
+    "bundle": "print a program as the one file that a site accepts",
+    "new": "start a problem from a small working one",
+    "list": "show the problems with their limits, tests and solutions",
+    "generate": "write the tests listed under generate:",
+    "audit": "report what the tests miss; --fix adds it",
+    "import": "bring in a Kattis or Polygon package, or loose tests",
+    "export": "write a problem as an ICPC/Kattis package",
+    "listen": "receive problems from Competitive Companion",
+    "grade": "mark a class's submissions",
+    "doctor": "check the toolchains and the sandbox",
+    "completion": "print a script that completes these words in a shell",
+}
+
+
+def command_module(name: str) -> ModuleType:
+    module = f"{name}_" if keyword.iskeyword(name) else name.replace("-", "_")
+    return importlib.import_module(f"judge.cli.{module}")

@@ -1,0 +1,79 @@
+"""Reads the files in which editors' plug-ins keep all the tests of a source."""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from judge.model.errors import UsageError
+from judge.model.problem import TestCase
+from judge.workspace import text
+
+
+class EditorFile(NamedTuple):
+    path: Path
+    tests: tuple[TestCase, ...]
+    spec: dict[str, object]
+    """What it says of the problem, as keys of the spec."""
+    warnings: tuple[str, ...] = ()
+
+
+def editor_files(source: Path) -> Iterator[EditorFile]:
+    """Yields what competitest and CPH have stored for a source."""
+    packed = source.with_suffix(".testcases")
+    for path, read in ((packed, _competitest), (_cph_path(source), _cph)):
+        if path and path.is_file():
+            try:
+                yield read(path, source.stem)
+            except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+                fix = "Save the tests again in your editor, or remove this file."
+                raise UsageError("is damaged, or not a file of tests", fix, path) from None
+
+
+def _tests(stem: str, entries: Any) -> tuple[TestCase, ...]:
+    def content(value: str | bytes | None) -> bytes:
+        return text.clean(
+            value if isinstance(value, bytes) else (value or "").encode(errors="replace")
+        )
+
+    # The editors store an answer that was never typed as an empty one.
+    return tuple(
+        TestCase(f"{stem}-{number}", content(each["input"]), content(each.get("output")) or None)
+        for number, each in enumerate(entries, 1)
+    )
+
+
+def _competitest(path: Path, stem: str) -> EditorFile:
+    import msgpack
+
+    table = msgpack.unpackb(text.read_file(path), strict_map_key=False, unicode_errors="replace")
+    entries = [table[key] for key in sorted(table)] if isinstance(table, dict) else table
+    return EditorFile(path, _tests(stem, entries), {})
+
+
+def _cph_path(source: Path) -> Path | None:
+    """Returns the file named for the source's path or, if its folder has moved, the newest."""
+    folder = source.parent / ".cph"
+    if not folder.is_dir():
+        return None
+    digest = hashlib.md5(os.fsencode(source), usedforsecurity=False).hexdigest()
+    pattern = re.compile(rf"\.{re.escape(source.name)}_[0-9a-f]+\.prob")
+    fitting = (each for each in folder.iterdir() if pattern.fullmatch(each.name))
+    return max(fitting, key=lambda p: (digest in p.name, p.lstat().st_mtime_ns), default=None)
+
+
+def _cph(path: Path, stem: str) -> EditorFile:
+    stored = json.loads(text.clean(text.read_file(path)))
+    spec: dict[str, object] = {"interactive": bool(stored.get("interactive"))}
+    for theirs, ours, unit in (
+        ("timeLimit", "time_limit", "ms"),
+        ("memoryLimit", "memory_limit", "MiB"),
+    ):
+        if 1 <= (stored.get(theirs) or 0) <= 1e6:
+            spec[ours] = f"{stored[theirs]:.0f}{unit}"
+    warning = "CPH's custom checker has a protocol of its own, and is not run; see --checker"
+    warnings = (warning,) if stored.get("customCheckerPath") else ()
+    return EditorFile(path, _tests(stem, stored["tests"]), spec, warnings)

@@ -1,0 +1,57 @@
+"""Loads the problem that a source file answers: one of a workspace, or the tests near the file."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from judge import files
+from judge.model.problem import Problem, Solution
+from judge.workspace import workspace
+from judge.workspace.nearby import Neighbourhood
+from judge.workspace.store import same_input
+from judge.workspace.workspace import SPEC, Reading
+
+
+def load(
+    source: Path,
+    start: Path,
+    reading: Reading,
+    is_source: Callable[[str], object],
+    with_tests: bool = True,
+) -> Problem:
+    """Returns the problem of a source. `is_source` tells other sources by their names."""
+    given, source = source, Path(os.path.abspath(start / source))
+    if files.leftovers(source.parent):
+        with files.locked(source.parent):
+            files.recover(source.parent)
+    around = Neighbourhood(source, is_source)
+    places = list(around.places()) if with_tests else []
+    roots = [workspace.find_root(each) for each in (source.parent, start)]
+    for root in dict.fromkeys(filter(None, roots)):
+        if name := _problem_id(source, root):
+            problem = workspace.load(name, root, reading)
+            problem = replace(problem, origin=f"testcases/{name}/")
+            passed_over = [place for place in places if place.prefix]
+            break
+    else:
+        place, *passed_over = places or [around.for_new_tests()]
+        base = Problem(source.stem, place.folder, workspace=roots[1] or start, owner=given)
+        base = replace(base, test_prefix=place.prefix, origin=place.origin)
+        folder = place.folder if (place.folder / SPEC).exists() else source.parent
+        defaults = {key: value for each in around.editor_files for key, value in each.spec.items()}
+        problem = workspace.read_problem(base, folder, reading, None, place.found(), defaults)
+        problem = replace(problem, solutions=(Solution.of(given),))
+    warnings = [*problem.warnings]
+    warnings += around.warnings(passed_over, partial(same_input, problem))
+    if not problem.checker:
+        warnings += (warning for each in around.editor_files for warning in each.warnings)
+    return replace(problem, warnings=tuple(warnings))
+
+
+def _problem_id(source: Path, root: Path) -> str | None:
+    ids = workspace.problem_ids(root)
+    holders = (each.name for each in source.parents if each.parent == root / "solutions")
+    alike = (each for each in ids if each.casefold() == source.stem.casefold())
+    return next((name for name in (*holders, source.stem, *alike) if name in ids), None)

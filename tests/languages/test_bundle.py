@@ -1,0 +1,78 @@
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import need
+
+
+def bundled(ws, name):
+    """The bundle, in a folder that holds nothing else."""
+    return ws.write(f"../site/{name.rpartition('/')[2]}", ws.judge("bundle", name).stdout.encode())
+
+
+def test_headers_and_libraries_are_inlined_once(ws):
+    files = {
+        "judge.yaml": "include: ../acl",
+        "../acl/atcoder/one": '#include "atcoder/one.hpp"',
+        "../acl/atcoder/one.hpp": "// guard\n#ifndef ONE\n#define ONE\nint one = 1;\n#endif // ONE",
+        "lib/a.h": '#pragma once\n#include "b.h"\n#include <atcoder/one>\nint a = one;',
+        "lib/b.h": '#pragma once\n#include "a.h"\n/* b */ int b = 1;',
+        "lib/twice.inc": "n += 1;",
+        "r/s.cpp": """
+            #include <cstdio>
+            #ifdef LOCAL
+            #include "../lib/a.h"
+            #include "debug.h"
+            #endif
+            /*
+            #include "../lib/b.h"
+            */
+            #include <atcoder/one>
+            #include "../lib/a.h"  // again
+            #include "../lib/b.h"
+            const char* text = R"(
+            #include "../lib/b.h"
+            )";
+            int main() { int n = a + b;
+            #include "../lib/twice.inc"
+            #include "../lib/twice.inc"
+            std::printf("%d %d", n, text[1] == '#'); }
+            """,
+    }
+    ws.files(".", files)
+    path = bundled(ws, "r/s.cpp")
+    subprocess.run([need("g++"), "-Werror", path.name], cwd=path.parent, check=True)
+    assert subprocess.check_output([path.with_name("a.out")]) == b"4 1"
+    assert path.read_text().count("int one") == 2  # under LOCAL, and outside it
+
+
+def test_python_modules_and_packages(ws):
+    files = {
+        "judge.yaml": "include: ../mine",
+        "../mine/far.py": "n = 'é\\'\"\"\"'",
+        "lib/__init__.py": "from .deep.one import n",
+        "lib/deep/one.py": "n = 1\nif __name__ == '__main__': print('no')",
+        "a.py": '"""Doc."""\nfrom __future__ import annotations\nimport lib, far\nprint(lib.n + len(far.n))',
+    }
+    ws.files(".", files)
+    assert subprocess.check_output([sys.executable, bundled(ws, "a.py")]) == b"6\n"
+
+
+def test_a_single_file_stays_as_it_is_and_a_broken_one_is_refused(ws):
+    ws.write("a.py", "print(3)  # 한\n")
+    assert ws.judge("bundle", "a.py").stdout == "print(3)  # 한\n"
+    ws.write("a.py", "print(")
+    done = ws.judge("bundle", "a.py", code=2)
+    assert "does not compile" in done.stderr and done.stdout == ""
+
+
+@pytest.mark.parametrize("flags", ["-Ilib", "-I ROOT/lib"])
+def test_a_library_that_cannot_be_inlined_is_not_relied_on(ws, flags):
+    need("gcc")
+    settings = f"languages: {{c: {{flags: {flags.replace('ROOT', str(ws.root))}}}}}"
+    ws.files(
+        ".",
+        {"judge.yaml": settings, "lib/h.h": "int main() {}", "a.c": "#define H <h.h>\n#include H"},
+    )
+    assert "h.h" in ws.refusal("bundle", "a.c")
