@@ -12,7 +12,13 @@ _PATHS = {"FILE": shtab.FILE, "PATH": shtab.FILE, "PROBLEM": shtab.FILE, "DIR": 
 # The first word may be a file too, which a parser with commands cannot say.
 _FILES_FIRST = {
     "bash": "complete -o default -o bashdefault -F _shtab_judge judge",
-    "zsh": '_judge() { if (( CURRENT == 2 )) _files; _shtab_judge "$@" }; compdef _judge judge',
+    "zsh": """
+_judge() {
+  if (( CURRENT == 2 )); then _files
+  elif [[ $words[2] == *.* ]]; then words[1]=(judge submit); (( CURRENT++ )); fi
+  _shtab_judge "$@"
+}
+add-zsh-hook -d precmd _shtab_judge_register; compdef _judge judge""",
     "fish": "complete -c judge -n __fish_use_subcommand -F",
 }
 

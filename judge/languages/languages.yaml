@@ -243,7 +243,7 @@ pascal:
   readable: [/etc/fpc*]
   flags: -O2 -Sgic
   compile: "{program} -l- -v0ew -dONLINE_JUDGE {flags} -omain {main}"
-  debug_flags: -dLOCAL -O- -gl -Criot
+  debug_flags: -dLOCAL -O- -gl -Crio
   debuggers: *native
   run: "{build}/main"
   out_of_memory: '^Runtime error 203|EOutOfMemory'

@@ -115,9 +115,8 @@ def test_a_native_debugger_knows_the_real_file(ws, debugger, stop):
     with terminal(ws, "try", "a.cpp", "--debugger", "--input", "in") as screen:
         screen.read_until("exited")
         screen.type(f"{stop}\nrun\n".encode())
-        screen.read_until("a[n - 1]" if debugger == "gdb" else "stop reason")
-        screen.type(b"p n * 617\n")
-        screen.read_until("1234")
+        shown = screen.read_until("printf")
+    assert shown.count("n is 2") == 2
 
 
 @pytest.mark.slow
@@ -152,7 +151,7 @@ def test_completion(ws, shell, start):
         {"TERM": "xterm", "HOME": str(ws.root)},
     )
     with terminal(ws) as screen:
-        screen.type(f"{start}; echo $0ready'' now\n".encode())
+        screen.type(f"{start}; echo rea''dy now\n".encode())
         screen.read_until("ready now")
         for typed, completed in (
             ("add-", "test"),

@@ -118,18 +118,17 @@ def test_a_program_cannot_read_the_answer_beside_it(ws):
 
 
 def test_pasting_a_test(ws):
-    assert "AC on a-1" in on_terminal(ws, "add-test", "a.py", typed=b"1 2\n\x043\n\x04").replace(
-        "\x1b[32m", ""
-    ).replace("\x1b[0m", "").replace("\x1b[1m", "")
+    ws.env["NO_COLOR"] = "1"
+    assert "AC on a-1" in on_terminal(ws, "add-test", "a.py", typed=b"1 2\n\x043\n\x04")
     assert "42" in on_terminal(ws, "add-test", "a.py", "--name", "big", typed=b"20 22\n\x04\x04")
     assert judged(ws) == {"a-1": "AC", "a-big": "SKIP"}
 
 
 @pytest.mark.parametrize("files", [cph(timeLimit=1500), pairs(RIGHT, "1"), pairs(RIGHT, "test/1")])
 def test_a_new_test_hides_none_of_the_others(ws, files):
-    ws.files(".", files).joinpath("answer").write_text("4")
+    ws.files(".", files).joinpath("../answer").write_text("4")
     before = ws.snapshot()
-    ws.judge("add-test", "a.py", "--output", "answer", stdin="2 2\n")
+    ws.judge("add-test", "a.py", "--output", "../answer", stdin="2 2\n")
     assert list(judged(ws).values()) == ["AC", "AC"] and before.items() <= ws.snapshot().items()
     done = ws.judge("a.py")
     assert done.stderr == "" and ("1.5 s" in done.stdout) == any("cph" in name for name in files)
