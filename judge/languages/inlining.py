@@ -17,7 +17,7 @@ from judge.model.errors import UsageError
 # Comments and literals are matched too, so that what only looks like a directive is passed over.
 _TOKENS = re.compile(
     rb"""(?msx)
-    ^[ \t]*\#[ \t]* (?: include[ \t]*["<](?P<file>[^">\n]+)[">]
+    ^[ \t]*\#[ \t]* (?: include[ \t]*(?P<file>["<][^">\n]+)[">]
                       | (?P<once>pragma[ \t]+once)
                       | (?P<branch>if|el|endif) )
     | //[^\n]* | /\*.*?\*/
@@ -111,8 +111,10 @@ class _Inliner:
         yield content[position:]
 
     def _find(self, name: str, included: bytes) -> str:
-        wanted = os.fsdecode(included)
-        places = map(os.path.normpath, (os.path.join(os.path.dirname(name), wanted), wanted))
+        """Returns the file that `"name` or `<name` means. Only the first is looked for beside."""
+        wanted = os.fsdecode(included[1:])
+        beside = os.path.dirname(name) if included.startswith(b'"') else ""
+        places = map(os.path.normpath, (os.path.join(beside, wanted), wanted))
         return next((place for place in places if place in self._files), "")
 
     def _is_present(self, header: str) -> bool:

@@ -14,9 +14,9 @@ def bundled(ws, name):
 def test_headers_and_libraries_are_inlined_once(ws):
     files = {
         "judge.yaml": "include: ../acl",
-        "../acl/atcoder/one": '#include "atcoder/one.hpp"',
-        "../acl/atcoder/one.hpp": "// guard\n#ifndef ONE\n#define ONE\nint one = 1;\n#endif // ONE",
-        "lib/a.h": '#pragma once\n#include "b.h"\n#include <atcoder/one>\nint a = one;',
+        "../acl/atcoder/string": '#include "atcoder/one.hpp"',
+        "../acl/atcoder/one.hpp": "// guard\n#ifndef ONE\n#define ONE\n#include <string>\nint one = std::string(1, 65).size();\n#endif // ONE",
+        "lib/a.h": '#pragma once\n#include "b.h"\n#include <atcoder/string>\nint a = one;',
         "lib/b.h": '#pragma once\n#include "a.h"\n/* b */ int b = 1;',
         "lib/twice.inc": "n += 1;",
         "r/s.cpp": """
@@ -28,7 +28,7 @@ def test_headers_and_libraries_are_inlined_once(ws):
             /*
             #include "../lib/b.h"
             */
-            #include <atcoder/one>
+            #include <atcoder/string>
             #include "../lib/a.h"  // again
             #include "../lib/b.h"
             const char* text = R"(
