@@ -38,7 +38,7 @@ def check_request(problem: Problem, name: str | None, has_answer: bool) -> None:
     """Raises the UsageErrors that are known before anyone has pasted a test."""
     if name is not None:
         store.check_new_name(problem, store.with_prefix(problem, name.removesuffix(".in")))
-    if problem.has_answers and not (has_answer or problem.owner):
+    if problem.has_answers and not (has_answer or problem.answers_optional):
         answers.reference_of(problem, "Give the answer with --output FILE.")
 
 

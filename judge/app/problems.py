@@ -33,16 +33,14 @@ def load_problem(session: Session, name: str, wanted: Wanted, on_event: Listener
     """Loads the problem of an id, a folder of tests or a source, and warns of its oddities."""
     languages = session.languages()
     reading = workspace.Reading(
-        languages.by_id, languages.encoding, wanted.changes, wanted.unfinished
+        languages.by_id, languages.encoding, wanted.changes, wanted.unfinished, wanted.needs_tests
     )
     if is_source_file(session, name):
         from judge.workspace import source_problem
 
         if not (session.folder / name).exists():
             languages.detect(session.folder / name)  # which names the files that are there
-        problem = source_problem.load(
-            Path(name), session.folder, reading, languages.of_file, wanted.needs_tests
-        )
+        problem = source_problem.load(Path(name), session.folder, reading, languages.of_file)
     else:
         problem = workspace.load(name, session.folder, reading)
     if problem.input_format and wanted.needs_format:

@@ -8,6 +8,9 @@ from pathlib import Path
 import watchfiles
 
 from judge.app.session import Session
+from judge.languages.named_files import Scope
+from judge.languages.sources import CompileError, gather
+from judge.model.errors import UsageError
 from judge.model.job import Job
 from judge.model.names import is_clutter
 from judge.workspace.discovery import is_test_file
@@ -20,6 +23,17 @@ def _could_matter(path: Path, is_problems_own: bool) -> bool:
     if path.suffix in _NOT_SOURCES and not is_problems_own:
         return bool(path.suffix) and is_test_file(path.name)
     return path.suffix != ".log"
+
+
+def _named_files(session: Session, job: Job) -> list[Path]:
+    """Returns the headers and modules that a solution names, wherever they lie."""
+    languages, path = session.languages(), job.solution.path
+    try:
+        language = languages.of_solution(job.solution, job.problem)
+        sources = gather(path, language, languages, Scope.of(job.problem, path))
+    except (UsageError, CompileError):  # the next round will say so
+        return []
+    return [path.parent / each for each in sources.paths.values()]
 
 
 class Watcher:
@@ -40,6 +54,7 @@ class Watcher:
             self._folders |= {p.absolute(): True for p in deep if p.is_dir() and p != here}
             helpers = (*job.problem.judging_programs, *job.problem.validators)
             self._programs += (helper.path for helper in helpers)
+            self._programs += _named_files(session, job)
         self._before = self._snapshot()
 
     def wait_for_change(self) -> None:

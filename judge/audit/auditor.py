@@ -206,7 +206,11 @@ class Auditor:
         remedy = "Add a test that does" + (
             ", or tighten the format." if self._fix else "; --fix tries to."
         )
-        self._findings += (Finding("bound", str(bound), remedy) for bound in missing())
+        self._findings += (
+            Finding("bound", str(bound), remedy)
+            for bound in missing()
+            if not bounds.is_ruled_out(format, bound, self._seed)
+        )
 
     def _check_mutants(self, sound: list[CorpusEntry]) -> Mutation:
         reference = self._problem.reference

@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from judge.authoring.validation import InputValidator
+from judge.format.expression import Expression
 from judge.format.generate import generate
-from judge.format.syntax import Format, Item
-from judge.format.validate import Reached
+from judge.format.patterns import UNBOUNDED
+from judge.format.proposer import Wish
+from judge.format.syntax import Format, Item, OneOf, Repeat, Require, statements
+from judge.format.validate import Reached, validate
 from judge.model.errors import UsageError
 from judge.model.problem import TestCase
 
@@ -15,47 +18,83 @@ _SIZES = (8, 3, 1, 0, 30, 1000) * 4
 
 
 class Bound(NamedTuple):
-    item: Item
-    end: str
-
-    @property
-    def mark(self) -> tuple[int, str]:
-        return self.item.key, self.end
-
-    @property
-    def label(self) -> str:
-        letter = self.end[1:]
-        plain = letter if letter.isalnum() else f"x{letter.encode().hex()}"
-        return f"{self.item.name}-{f'has-{plain}' if self.end[0] == '=' else self.end}"
+    mark: tuple[int, str]
+    label: str
+    message: str
 
     def __str__(self) -> str:
-        item = self.item
-        if self.end[0] == "=":
-            return f"no test has '{self.end[1:]}' in {item.name}"
-        bound = item.low if self.end == "min" else item.high
-        subject = f"the length of {item.name}" if item.kind == "word" else item.name
-        return f"{subject} is never {bound.text or item.written(bound.least)}, its {self.end}imum"
+        return self.message
+
+
+def _ends(key: int, which: str, name: str, subject: str, ends: tuple[str, str]) -> Iterator[Bound]:
+    for end, text in (
+        zip(("min", "max"), ends, strict=True) if ends[0] != ends[1] else [("min", ends[0])]
+    ):
+        label = "-".join([name, *which.split(), end])
+        yield Bound((key, which + end), label, f"{subject} is never {text}, its {end}imum")
 
 
 def bounds_of(format: Format) -> Iterator[Bound]:
+    for each in statements(format.body):
+        if isinstance(each, Repeat) and each.largest_size:
+            row, ends = each.place.row + 1, (each.size.text, each.largest_size.text)
+            subject = f"the number of rounds on line {row} of the format"
+            yield from _ends(each.key, "size ", f"line-{row}", subject, ends)
+        elif isinstance(each, OneOf):
+            for number, option in enumerate(each.lines):
+                shown = ", ".join(item.name or item.text for item in option.items)
+                label = f"line-{each.place.row + 1}-kind-{number + 1}"
+                yield Bound((each.key, f"={number}"), label, f"no test has a line {shown}")
     for item in format.items():
-        if item.kind in ("number", "word") and item.low is not item.high:
-            yield from (Bound(item, end) for end in ("min", "max"))
-        few = item.kind == "choice" or len(item.options) <= _SMALL_ALPHABET
-        for option in item.options if few else (item.options[0], item.options[-1]):
-            yield Bound(item, f"={option}")
+        yield from _bounds_of_item(item) if item.name else ()
+
+
+def _bounds_of_item(item: Item) -> Iterator[Bound]:
+    def shown(end: Expression) -> str:
+        return end.text or item.written(end.least)
+
+    key, name = item.key, item.name
+    if item.size and item.largest_size:
+        yield from _ends(
+            key, "size ", name, f"the size of {name}", (item.size.text, item.largest_size.text)
+        )
+    for number, (low, high) in enumerate(item.ranges):
+        yield from _ends(key, f"{number} ", name, name, (shown(low), shown(high)))
+    if item.kind in ("number", "word") and item.low is not item.high and not item.ranges:
+        subject = f"the length of {name}" if item.kind == "word" else name
+        ends = _ends(key, "", name, subject, (shown(item.low), shown(item.high)))
+        is_open = item.pattern and item.high.most >= UNBOUNDED
+        yield from (each for each in ends if not (is_open and each.mark[1] == "max"))
+    few = item.kind == "choice" or len(item.options) <= _SMALL_ALPHABET
+    for option in item.options if few else (item.options[0], item.options[-1]):
+        plain = option if option.isalnum() else f"x{option.encode().hex()}"
+        yield Bound((key, f"={option}"), f"{name}-has-{plain}", f"no test has '{option}' in {name}")
+
+
+def is_ruled_out(format: Format, bound: Bound, seed: int) -> bool:
+    """Says whether the format's own conditions seem to keep every input from reaching a bound."""
+    conditions = (
+        getattr(each, "where", None) or isinstance(each, Require)
+        for each in (*statements(format.body), *format.items())
+    )
+    return any(conditions) and not any(_inputs_reaching(format, bound, seed))
+
+
+def _inputs_reaching(format: Format, bound: Bound, seed: int) -> Iterator[bytes]:
+    for attempt, size in enumerate(_SIZES):
+        try:
+            data = format.render(
+                generate(format, seed + attempt, Wish(size, pins=dict([bound.mark])))
+            )
+        except UsageError:
+            return
+        reached: Reached = set()
+        validate(format, data, reached)
+        if bound.mark in reached:
+            yield data
 
 
 def input_reaching(validator: InputValidator, bound: Bound, seed: int) -> bytes | None:
     """Returns a valid input that reaches the bound, if one turns up."""
-    format = validator.format
-    for attempt, size in enumerate(_SIZES) if format else ():
-        assert format
-        try:
-            data = format.render(generate(format, seed + attempt, size, dict([bound.mark])))
-        except UsageError:
-            return None
-        reached: Reached = set()
-        if not validator.validation_error(TestCase("", data), reached) and bound.mark in reached:
-            return data
-    return None
+    inputs = _inputs_reaching(validator.format, bound, seed) if validator.format else ()
+    return next((data for data in inputs if not validator.program_error(TestCase("", data))), None)

@@ -46,8 +46,7 @@ def main(context: Context) -> int:
         raise UsageError("only one of the two can come from a pipe", "Give the other as a file.")
     data = _part(context, args.input, "input")
     given = _part(context, output, "answer") if output else None
-    # Beside a source, an answer may be left out.
-    new = NewTest(data, None if problem.owner and given == b"" else given, args.name)
+    new = NewTest(data, None if problem.answers_optional and given == b"" else given, args.name)
     test, answer, results = add_test(
         context.session, problem, new, context.options, context.progress
     )
@@ -81,14 +80,17 @@ def _report(context: Context, problem: Problem, name: str, results: list[Solutio
         for result in broken
         if result.tests and problem.expectation_of(result.solution).is_accepted
     ]
-    if problem.owner:
-        context.say(*(_outcome(result, context.style) for result in results))
-        surprises = []
-    elif broken:
+    if context.is_source(context.args.problem):
+        context.say(_outcome(results[0], context.style))
+        listed = [result for result in broken if result is not results[0]]
+        surprises = [result for result in surprises if result in listed]
+    else:
+        listed = broken
+        if results and not broken:
+            context.say("It breaks no stored solution.")
+    if listed:
         context.say("It breaks:")
-    elif results:
-        context.say("It breaks no stored solution.")
-    for result in () if problem.owner else broken:
+    for result in listed:
         detail = (result.tests[0].message if result.tests else result.message).partition("\n")[0]
         line = context.style.wrap(f"{result.solution}: {result.verdict}, {detail}", "  ")
         context.say(context.style.paint(line, "red") if result in surprises else line)

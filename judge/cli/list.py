@@ -16,8 +16,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _kind(problem: Problem) -> str:
-    if problem.interactor or problem.checker:
-        return "interactive" if problem.interactor else "checker"
+    if problem.interactor or problem.interactive or problem.checker:
+        return "interactive" if problem.interactor or problem.interactive else "checker"
     return "tolerance" if problem.comparison.tolerance else problem.comparison.mode
 
 

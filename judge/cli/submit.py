@@ -36,7 +36,9 @@ def main(context: Context) -> int:
 
 def _plan(context: Context) -> list[Job]:
     args = context.args
-    if context.is_source(args.problem):
+    if context.is_source(args.problem) or (
+        not args.files and "." in args.problem.strip("./") and not os.path.isdir(args.problem)
+    ):
         for path in filter(os.path.isdir, args.files):
             raise UsageError(
                 "the problem comes first", f"Write: judge submit {path} {args.problem}"

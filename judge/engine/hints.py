@@ -1,5 +1,6 @@
 """Names the likely cause of a failure, in one line and only on evidence."""
 
+import os
 import re
 import sys
 from pathlib import Path
@@ -78,6 +79,14 @@ def about_neighbours(path: Path, sources: Sources) -> list[str]:
 
 def about_named_files(problem: Problem, sources: Sources, failure: TestResult) -> str:
     """Says so if the solution uses files where the problem has the standard streams."""
+    if (
+        problem.input_file
+        and not problem.streams_too
+        and failure.verdict in (Verdict.WA, Verdict.RE)
+    ):
+        stem = os.fsencode(problem.input_file.rpartition(".")[0] or problem.input_file)
+        if not any(stem in content for content in sources.files.values()):
+            return f"this problem's input is the file {problem.input_file}, which it never names"
     if problem.input_file and problem.output_file:
         return ""
     code = re.sub(rb"(?m)(^|\s)# .*", b"", unconditional(sources.files[sources.names[0]]))

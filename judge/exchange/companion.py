@@ -49,6 +49,7 @@ def parse(body: bytes) -> Sent:
         "title": " ".join(_field(sent, "name", str, None).split())[:300],
         "source": _field(sent, "url", str, "")[:2000],
         "io": {},
+        "answers_optional": True,
     }
     for key, ours, unit in (
         ("timeLimit", "time_limit", "ms"),

@@ -65,6 +65,8 @@ class _Exporter:
         engine, problem = self._engine, self._problem
         if problem.input_file or problem.output_file:
             raise unrepresentable("named input or output files", problem.spec_path)
+        if any(map(problem.is_unchecked, problem.tests)):
+            raise unrepresentable("an input without an answer", problem.tests_folder)
         if problem.overrides:
             raise unrepresentable("'overrides' in the spec", problem.spec_path)
         if problem.language_limits:

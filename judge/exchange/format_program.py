@@ -1,67 +1,58 @@
-"""Writes an input format out as a Python program that needs nothing but the standard library."""
+"""Writes an input format out as a Python program that needs nothing but the standard library.
 
-from collections.abc import Iterator
-from pathlib import Path
+The program is the judge's own validation code with the parsed format, so the two cannot disagree.
+"""
 
-from judge.format.expression import Expression, Name, Operation
-from judge.format.syntax import Edges, Format, Item, Line, Statement
+import ast
+import inspect
+from typing import Any
 
-_PRELUDE = Path(__file__).parent / "programs" / "format_validator.py"
+from judge.format import expression, line_reader, rules, syntax, validate
+from judge.format.syntax import Format, Place
+from judge.model.text import shorten
+from judge.model.units import count_of
 
+_START = '''"""Checks an input against its format: exits with 42 if it is valid, and 43 if not."""
 
-def _python(node: Expression) -> str:
-    """Returns the expression in Python, over a dictionary `v`."""
-    if not isinstance(node, Operation):
-        return f"v[{node.name!r}]" if isinstance(node, Name) else f"({node.least})"
-    left, right, symbol = _python(node.left), _python(node.right), node.symbol
-    operator = {"/": "//", "^": "**"}.get(symbol, symbol)
-    return f"{symbol}({left}, {right})" if symbol.isalpha() else f"({left} {operator} {right})"
+from __future__ import annotations
 
-
-def _reading(item: Item) -> str:
-    if item.kind == "choice":
-        return f"data.choice({item.name!r}, {item.options!r})"
-    start = f"{item.name!r}, {_python(item.low)}, {_python(item.high)}"
-    if item.kind == "word":
-        return f"data.word({start}, {''.join(item.options)!r})"
-    return f"data.number({start}, {item.decimals})"
-
-
-def _items(format: Format, items: tuple[Item, ...]) -> Iterator[str]:
-    for item in items:
-        if item.size:
-            yield f"values = [{_reading(item)} for _ in data.count({_python(item.size)})]"
-            yield f"data.check_list({item.name!r}, values, {item.distinct}, {item.ordered})"
-            continue
-        reading = f"len({_reading(item)})" if item.kind == "word" else _reading(item)
-        yield f"v[{item.name!r}] = {reading}"
-        for index, total in enumerate(format.totals):
-            if total.key == item.key:
-                yield f"sums[{index}] += {_python(total.term)}"
-                yield f"data.require(sums[{index}] <= {_python(total.limit)}, 'a sum is too large')"
+import sys
+'''
+_END = """
+try:
+    validate(FORMAT, sys.stdin.buffer.read())
+except InvalidInputError as error:
+    print(error, file=sys.stderr)
+    sys.exit(43)
+sys.exit(42)
+"""
 
 
-def _block(format: Format, body: tuple[Statement, ...]) -> Iterator[str]:
-    for statement in body:
-        if isinstance(statement, Line):
-            yield from ("data.next_line()", *_items(format, statement.items))
-            continue
-        loop = f"for _ in data.count({_python(statement.size)}):"
-        if isinstance(statement, Edges):
-            size = _python(statement.vertices)
-            ends = f"edges.append([data.number(end, 1, {size}) for end in 'uv'])"
-            inner = ("data.next_line()", ends, *_items(format, statement.items))
-            yield from ("edges = []", loop, *(f"    {line}" for line in inner))
-            yield f"data.check_graph({size}, edges, {statement.simple}, {statement.connected})"
-        else:
-            yield from (loop, *(f"    {line}" for line in _block(format, statement.body)))
+def _is_needed(statement: ast.stmt) -> bool:
+    """Says whether to keep it. Python 3.8 could not evaluate the aliases of types."""
+    match statement:
+        case ast.ImportFrom(str(module)):
+            return not module.startswith("judge")
+        case ast.Assign([ast.Name(name)]):
+            return name.isupper()
+    return not isinstance(statement, ast.Expr)
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, Place):
+        return "None"
+    if isinstance(value, frozenset):
+        return f"frozenset({sorted(value)!a})"
+    if isinstance(value, tuple):
+        parts = "".join(f"{_written(each)}, " for each in value)
+        return f"{type(value).__name__ if hasattr(value, '_fields') else ''}({parts})"
+    return ascii(value)
 
 
 def validator_source(format: Format) -> str:
-    start = (
-        "data = Input(sys.stdin.buffer.read())",
-        "v = {}",
-        f"sums = {[0] * len(format.totals)}",
+    parts: tuple[Any, ...] = (shorten, count_of, expression, syntax, rules, line_reader, validate)
+    trees = (ast.parse(inspect.getsource(part)) for part in parts)
+    code = "\n\n".join(
+        ast.unparse(each) for tree in trees for each in tree.body if _is_needed(each)
     )
-    lines = (*start, *_block(format, format.body), "data.finish()")
-    return _PRELUDE.read_text(encoding="utf-8") + "\n\n" + "\n".join(lines) + "\n"
+    return f"{_START}{code}\n\nFORMAT = {_written(format)}\n{_END}"

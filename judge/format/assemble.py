@@ -1,246 +1,223 @@
-"""Makes a valid input out of proposed values. Generating and shrinking both go through here."""
+"""Makes a valid input out of proposed values, for generating, mutating and shrinking."""
 
-from bisect import bisect_right
-from collections.abc import Iterator
-from itertools import chain, count, product
-from typing import Any, Protocol
+import random
+from collections.abc import Callable
+from functools import partial
+from itertools import chain
+from typing import Any
 
-from judge.format.expression import Expression, UndefinedError
-from judge.format.syntax import Components, Edges, Format, Frame, Item, Line, Place, Statement, U, V
+from judge.format import graphs
+from judge.format.expression import INDEX, UndefinedError
+from judge.format.item_values import DeadEndError, ItemValues, TooLargeError
+from judge.format.repair import repair
+from judge.format.syntax import (
+    CHOSEN,
+    Edges,
+    Frame,
+    Item,
+    Line,
+    OneOf,
+    Repeat,
+    Statement,
+    U,
+    V,
+    lines_of,
+)
 
-
-class DeadEndError(Exception):
-    """With the values chosen so far, nothing fits at this place."""
-
-    def __init__(self, place: Place, reason: str) -> None:
-        super().__init__(reason)
-        self.place = place
-
-
-class TooLargeError(Exception):
-    """The input would hold more values than were allowed."""
-
-
-class Proposer(Protocol):
-    def value(self, item: Item, low: int, high: int) -> Any: ...
-
-    def values(self, item: Item, size: int, low: int, high: int) -> list[Any]: ...
-
-    def edges(self, edges: Edges, vertices: int, size: int) -> list[Frame]: ...
-
-
-def simplest(item: Item, low: int, high: int) -> Any:
-    if item.kind in ("word", "choice"):
-        return item.options[0] * low
-    return min(max(0, low), high)
+_ROUND_TRIES = 40
+_MOST_WASTE = 20_000
+"""So many values may go into rounds that fail, beyond a few times those that succeed."""
+_MOST_REPAIRS = 8
 
 
-class Assembler:
-    """Takes each value from a frame, else from the proposer, else the simplest; then mends it."""
-
-    def __init__(self, format: Format, proposer: Proposer | None, most_values: int) -> None:
-        self._format = format
-        self._proposer = proposer
-        self._room = most_values
-        self._values: dict[str, int] = {}
-        self._sums = [0] * len(format.totals)
-        self._totalled = {total.key for total in format.totals}
-        self._passes_to_come = 0
+class Assembler(ItemValues):
+    _waste = 0
 
     def assemble(self, given: Frame) -> Frame:
-        return self._block(self._format.body, given)
-
-    def _evaluate(self, expression: Expression, place: Place) -> int:
+        """Returns a valid input. Raises DeadEndError, TooLargeError or OutOfBudgetError."""
         try:
-            return expression.value(self._values)
+            return self._block(self._format.body, given)
         except UndefinedError as error:
-            raise DeadEndError(place, f"{expression.text} {error}") from None
+            raise DeadEndError(self._format.totals[0].place, f"a sum {error}") from None
 
-    def _size(self, size: Expression, place: Place) -> int:
-        value = self._evaluate(size, place)
-        if value < 0:
-            raise DeadEndError(place, f"{size.text} is negative")
-        self._spend(value)
-        return value
-
-    def _spend(self, values: int) -> None:
-        self._room -= values
-        if self._room < 0:
-            raise TooLargeError
-
-    def _block(self, body: tuple[Statement, ...], given: Frame) -> Frame:
+    def _block(self, body: tuple[Statement, ...], given: Frame, repairs: int = 0) -> Frame:
         frame: Frame = {}
-        for statement in body:
+        start, room = self._values.save(), self._room
+        for position, statement in enumerate(body):
             if isinstance(statement, Line):
                 self._items(statement.items, given, frame)
+            elif isinstance(statement, Repeat):
+                frame[statement.key] = self._rounds(statement, given.get(statement.key))
             elif isinstance(statement, Edges):
                 frame[statement.key] = self._edges(statement, given.get(statement.key))
+            elif isinstance(statement, OneOf):
+                frame[statement.key] = [self._one_of(statement, given.get(statement.key, [{}])[0])]
             else:
-                size = self._size(statement.size, statement.place)
-                if size * _least_values(statement.body) > self._room + size:
-                    raise TooLargeError
-                outer = self._passes_to_come
-                passes: list[Frame] = given.get(statement.key, [])[:size]
-                passes += [{}] * (size - len(passes))
-                for index, inner in enumerate(passes):
-                    self._passes_to_come = outer + size - index - 1
-                    passes[index] = self._block(statement.body, inner)
-                frame[statement.key] = passes
-                self._passes_to_come = outer
+                failure = DeadEndError(statement.place, f"{statement.condition.text} does not hold")
+                try:
+                    if self._values.meets(statement, start):
+                        continue
+                    chance = self._proposer.chance if self._proposer else random.Random(0)
+                    if repairs == _MOST_REPAIRS or not repair(
+                        statement, body[:position], frame, self._values, chance
+                    ):
+                        raise failure
+                except UndefinedError:
+                    raise failure from None
+                self._values.restore(start)
+                self._room = room
+                return self._block(body, given | frame, repairs + 1)
         return frame
 
-    def _items(self, items: tuple[Item, ...], given: Frame, frame: Frame) -> None:
+    def _retrying(self, make: Callable[[Frame], Frame], given: Frame) -> Frame:
+        """Makes one round, with new proposals if it must, lest one dead end cost the input."""
+        self._check_time()
+        if not (proposer := self._proposer):
+            return make(given)
+        state, room, attempt, passes = (
+            self._values.save(),
+            self._room,
+            proposer.attempt,
+            self._passes_to_come,
+        )
+        index = self._values.get(INDEX)
+        try:
+            while True:
+                work = self.work
+                try:
+                    frame = make(given)
+                except DeadEndError:
+                    self._waste += self.work - work + 1
+                    if proposer.attempt > attempt + _ROUND_TRIES or self._waste > _MOST_WASTE:
+                        raise
+                else:
+                    self._waste -= 4 * (room - self._room + 1)
+                    return frame
+                self._values.restore(state)
+                self._values[INDEX], self._room, self._passes_to_come, given = (
+                    index,
+                    room,
+                    passes,
+                    {},
+                )
+                proposer.attempt += 1
+                self.work += 1
+        finally:
+            proposer.attempt = attempt
+
+    def _table(self, items: tuple[Item, ...], size: int) -> list[list[Any]] | None:
+        """Returns the columns for many lines, unless each value depends on its own line.
+
+        That is much faster, and a column can be sorted or periodic as an array can.
+        """
+        own = {item.name for item in items}
         for item in items:
-            low, high = self._evaluate(item.low, item.place), self._evaluate(item.high, item.place)
-            low = max(low, 0) if item.kind == "word" else low
-            if item.size:
-                frame[item.key] = self._array(item, item.size, low, high, given.get(item.key))
-                continue
-            if item.key in self._totalled:
-                high = self._within_totals(item, low, high)
-            self._check_range(item, low, high, 1)
-            value = given.get(item.key)
-            if value is None:
-                value = (self._proposer.value if self._proposer else simplest)(item, low, high)
-            value = frame[item.key] = _clamped(item, value, low, high)
-            self._values[item.name] = len(value) if isinstance(value, str) else value
-            self._spend(len(value) // 4 if isinstance(value, str) else 0)
-            for index, total in enumerate(self._format.totals):
-                if total.key == item.key:
-                    self._sums[index] += self._evaluate(total.term, total.place)
-                    if self._sums[index] > self._evaluate(total.limit, total.place):
-                        raise DeadEndError(total.place, "the sum is too large")
+            if (
+                item.size
+                or not item.is_simple
+                or item.names & own
+                or item.key in self._values.totals
+            ):
+                return None
+        columns = [self._column(item, size, []) for item in items]
+        for item, column in zip(items, columns, strict=True):
+            self._values.bind(item.name, column)
+        return columns
 
-    def _check_range(self, item: Item, low: int, high: int, size: int) -> None:
-        if low > high:
-            raise DeadEndError(item.place, f"no value fits {item.text}")
-        if item.kind == "word" and low * size > 4 * self._room + 3:
+    def _rounds(self, repeat: Repeat, given: list[Frame] | None) -> list[Frame]:
+        size = self._size(repeat.size, repeat.place, repeat.key, repeat.largest_size, given)
+        if size * _least_values(repeat.body) > self._room + size:
             raise TooLargeError
+        rounds = (given or [])[:size]
+        line, *others = repeat.body
+        if (
+            self._proposer
+            and given is None
+            and isinstance(line, Line)
+            and line.items
+            and not others
+        ):
+            state = self._values.save()
+            if columns := self._table(line.items, size):
+                keys = [item.key for item in line.items]
+                rounds = [dict(zip(keys, row, strict=True)) for row in zip(*columns, strict=True)]
+                if not (repeat.distinct or repeat.largest_size):
+                    return rounds
+                self._values.restore(state)
+        rounds += [{}] * (size - len(rounds))
+        outer, passes = self._values.get(INDEX), self._passes_to_come
+        make = partial(self._round, repeat, set())
+        for index, inner in enumerate(rounds):
+            self._values[INDEX], self._passes_to_come = index + 1, passes + size - index - 1
+            rounds[index] = self._retrying(make, inner)
+        self._values[INDEX], self._passes_to_come = outer, passes
+        return rounds
 
-    def _within_totals(self, item: Item, low: int, high: int) -> int:
-        """Lowers `high` so that each sum keeps room for the passes still to come."""
-        for spent, total in zip(self._sums, self._format.totals, strict=True):
-            if total.key != item.key:
-                continue
-            reserved = spent + self._passes_to_come * max(total.term.least, 0)
+    def _round(self, repeat: Repeat, seen: set[str], given: Frame) -> Frame:
+        frame = self._block(repeat.body, given)
+        if repeat.largest_size:
+            first = tuple(next(lines_of(repeat.body, frame), "").split())
+            if first == repeat.until:
+                raise DeadEndError(repeat.place, "a round would look like the end")
+        if repeat.distinct:
+            if (key := repr(frame)) in seen:
+                raise DeadEndError(repeat.place, "there are too few distinct rounds")
+            seen.add(key)
+        return frame
 
-            def excess(value: int, total: Any = total, reserved: int = reserved) -> int:
-                self._values[item.name] = value
-                room = self._evaluate(total.limit, total.place) - reserved
-                return self._evaluate(total.term, total.place) - room
-
-            if low < high and excess(high) > 0:
-                candidates = range(low, min(high, low + (1 << 62)) + 1)
-                high = low + max(0, bisect_right(candidates, 0, key=excess) - 1)
-        return high
-
-    def _array(
-        self, item: Item, size: Expression, low: int, high: int, given: list[Any] | None
-    ) -> list[Any]:
-        length = self._size(size, item.place)
-        if not length:
-            return []
-        low = max(low, 1) if item.kind == "word" else low  # an empty word would leave no trace
-        self._check_range(item, low, high, length)
-        if given is None:
-            given = self._proposer.values(item, length, low, high) if self._proposer else []
-        values = given[:length]
-        if item.kind == "permutation":
-            values += range(1 << 60, (1 << 60) + length - len(values))
-            order = sorted(range(length), key=values.__getitem__)
-            for rank, index in enumerate(order, 1):
-                values[index] = rank
-        else:
-            values += [simplest(item, low, high)] * (length - len(values))
-            if item.options or min(values) < low or max(values) > high:
-                values = [_clamped(item, value, low, high) for value in values]
-            if item.kind == "word":
-                self._spend(sum(map(len, values)) // 4)
-            if item.distinct:
-                _make_distinct(item, values, low, high)
-        return sorted(values) if item.ordered else values
+    def _one_of(self, choice: OneOf, given: Frame) -> Frame:
+        proposed = self._proposer.line(choice) if self._proposer and CHOSEN not in given else 0
+        frame = {CHOSEN: given.get(CHOSEN, proposed)}
+        self._items(choice.lines[frame[CHOSEN]].items, given, frame)
+        return frame
 
     def _edges(self, edges: Edges, given: list[Frame] | None) -> list[Frame]:
         vertices = self._evaluate(edges.vertices, edges.place)
-        size = self._size(edges.size, edges.place)
-        if vertices < bool(size) or (edges.simple and size > vertices * (vertices - 1) // 2):
+        size = self._size(edges.size, edges.place, edges.key, None, None)
+        if vertices < 0 or size > graphs.most_edges(edges, vertices):
             raise DeadEndError(edges.place, "there are too many edges for the vertices")
         if edges.connected and size < vertices - 1:
             raise DeadEndError(edges.place, "there are too few edges to connect the vertices")
-        if given is None:
-            given = self._proposer.edges(edges, vertices, size) if self._proposer else []
+
+        def allows(u: int, v: int) -> bool:
+            self._values |= {"#u": u + edges.first - 1, "#v": v + edges.first - 1}
+            return bool(edges.where and self._evaluate(edges.where, edges.place))
+
+        old = given or []
+        fresh = self._proposer.edges(edges, vertices, size) if self._proposer else ()
+        pairs = chain(((edge[U], edge[V]) for edge in old), fresh)
         frames = []
-        for edge in _mended(edges, given, vertices, size):
-            frames.append({U: edge[U], V: edge[V]})
-            self._items(edges.items, edge, frames[-1])
-        return frames
+        for position, u, v in graphs.mended(
+            edges, pairs, vertices, size, allows if edges.where else None
+        ):
+            frames.append({**old[position], U: u, V: v} if position < len(old) else {U: u, V: v})
+            if not position % 4096:
+                self._check_time()
+        if len(frames) < size:
+            raise DeadEndError(edges.place, "too few edges were found that fit")
+        self._values.bind_degrees(((edge[U], edge[V]) for edge in frames), vertices)
+        if self._proposer and not (old or self._format.uses_ends):
+            columns = self._table(edges.items, size)
+            for item, column in zip(edges.items, columns or (), strict=False):
+                for frame, value in zip(frames, column, strict=True):
+                    frame[item.key] = value
+            if columns is not None:
+                return frames
+        return [self._retrying(partial(self._edge, edges, edge), edge) for edge in frames]
+
+    def _edge(self, edges: Edges, ends: Frame, given: Frame) -> Frame:
+        frame = {U: ends[U], V: ends[V]}
+        self._values.bind_ends(edges, frame[U], frame[V])
+        self._items(edges.items, given, frame)
+        return frame
 
 
 def _least_values(body: tuple[Statement, ...]) -> int:
-    # So that a hopeless size is refused before its values are made.
+    """Returns how many values a block has at least, so that a hopeless size is refused early."""
     total = 0
     for statement in body:
         if isinstance(statement, Line):
             total += sum(max(item.size.least, 0) for item in statement.items if item.size)
-        else:
+        elif isinstance(statement, Repeat | Edges):
             total += max(statement.size.least, 0)
     return total
-
-
-def _clamped(item: Item, value: Any, low: int, high: int) -> Any:
-    if item.kind == "word":
-        return value[:high].ljust(low, item.options[0])
-    return value if item.kind == "choice" else min(max(value, low), high)
-
-
-def _make_distinct(item: Item, values: list[Any], low: int, high: int) -> None:
-    """Replaces each repeat with the simplest value that is still free."""
-    everything: Iterator[Any]
-    if item.kind == "word":
-        lengths = range(low, high + 1)
-        everything = (
-            "".join(w) for length in lengths for w in product(item.options, repeat=length)
-        )
-    elif item.kind == "choice":
-        everything = iter(item.options)
-    else:
-        start = simplest(item, low, high)
-        everything = chain(range(start, high + 1), range(start - 1, low - 1, -1))
-    taken = set(values)
-    free = (value for value in everything if value not in taken)
-    seen = set()
-    for index, value in enumerate(values):
-        if value in seen:
-            values[index] = next(free, None)
-            if values[index] is None:
-                raise DeadEndError(item.place, f"{item.text} holds too few distinct values")
-        seen.add(value)
-
-
-def _mended(edges: Edges, given: list[Frame], vertices: int, size: int) -> list[Frame]:
-    """Keeps as many of the given edges as fit, and adds the simplest others."""
-    components = Components()
-    spare = size - (max(vertices - 1, 0) if edges.connected else 0)
-    seen: set[tuple[int, int]] = set()
-    kept: list[Frame] = []
-
-    def offer(edge: Frame, only_joining: bool = False) -> None:
-        nonlocal spare
-        u, v = sorted((edge[U], edge[V]))
-        if not 1 <= u <= v <= vertices or (edges.simple and (u == v or (u, v) in seen)):
-            return
-        if not (edges.connected and components.join(u, v)):
-            if only_joining or not spare:
-                return
-            spare -= 1
-        seen.add((u, v))
-        kept.append(edge)
-
-    for edge in given:
-        offer(edge)
-    for vertex in range(2, vertices + 1) if edges.connected and len(kept) < size else ():
-        offer({U: 1, V: vertex}, only_joining=True)
-    pairs = ((u, v) if edges.simple else (1, 1) for v in count(2) for u in range(1, v))
-    while spare:
-        offer(dict(zip((U, V), next(pairs), strict=True)))
-    return kept

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from judge.format.expression import Name
-from judge.format.syntax import Format, Line, Repeat
+from judge.format.syntax import Format, Line, Repeat, Require
 from judge.format.validate import InvalidInputError, rounds_start_at
 
 
@@ -29,8 +29,8 @@ class Cases(NamedTuple):
 
 def cases_by_format(format: Format, data: bytes) -> Cases | None:
     """Returns the rounds of the format's final `repeat`, if its count is on the first line."""
-    match format.body:
-        case (Line(items), *others, Repeat(size=Name(name=name))) if all(
+    match [each for each in format.body if not isinstance(each, Require)]:
+        case (Line(items), *others, Repeat(size=Name(name=name), largest_size=None)) if all(
             isinstance(e, Line) for e in others
         ):
             names = [item.name for item in items]

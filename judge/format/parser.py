@@ -5,41 +5,96 @@ from functools import lru_cache
 from itertools import count
 
 from judge.format import expression
-from judge.format.expression import Expression
-from judge.format.scanner import NAME, Scanner
-from judge.format.syntax import Edges, Format, Item, Line, Place, Repeat, Statement, Total
+from judge.format.domains import check_satisfiable, read_domain
+from judge.format.expression import MOST_VALUES, Expression
+from judge.format.graphs import most_edges
+from judge.format.scanner import NAME, QUOTED, Scanner
+from judge.format.syntax import (
+    Edges,
+    Format,
+    Item,
+    Line,
+    OneOf,
+    Place,
+    Repeat,
+    Require,
+    Statement,
+    Total,
+    items_in,
+    statements,
+)
 from judge.model.problem import Excerpt
 
-_MOST_VALUES = 10**8
 _DEEPEST = 10
-_REAL = r"(-?)([0-9]{1,100})\.([0-9]{1,100})"
-_NO_WORD = r"[\w)](?:\.{2,3}|…)[-\w(]|^-?[0-9]+(?:\^|\*10\^)[0-9]+$"
-_RANGE_AS_CLASS = r"\w *(?:\.{2,3}|…) *-?\w|^-?[0-9]+(?:-[1-9][0-9]+|-10\^[0-9]+|,-?[0-9][0-9^]+)$"
 _ONE = expression.number(1)
+_NO_ITEM = r"(?!\s*[:\[])"
+"""A keyword that is followed by this is an item's name, as it could be before it was a keyword."""
+_COMMENT = rf"({QUOTED}|\[[^\]]*\])|(?:^\s*#|\s#\s).*"
 
-Names = dict[str, Expression | str]
+Names = dict[str, Expression]
 
 
 @lru_cache(maxsize=64)
 def parse_format(source: Excerpt) -> Format:
     parser = _Parser(source)
     body = parser.block(-1, {}, depth=0)
-    if not body:
+    if not any(items_in(body)) and not any(isinstance(each, Edges) for each in statements(body)):
         raise Place(source, 0, 0).error("it describes no line", "Write one such as 'n: 1..100'.")
-    return Format(body, tuple(map(parser.total, parser.postponed)))
+    _check_open_repeats(body, is_last=True)
+    sizes: list[Expression | None] = []
+    used: list[Expression | None] = []
+    for each in statements(body):
+        if isinstance(each, Repeat | Edges):
+            sizes += (each.size, each.vertices if isinstance(each, Edges) else each.largest_size)
+        used.append(each.condition if isinstance(each, Require) else getattr(each, "where", None))
+    for item in items_in(body):
+        sizes += (
+            item.size,
+            item.largest_size,
+            *((item.low, item.high) if item.kind == "word" else ()),
+        )
+        used += (item.where, item.low, item.high)
+    sizing, named = (
+        frozenset(n for e in some if e for n in e.names) for some in (sizes, used + sizes)
+    )
+    gathered = frozenset(name[1:] for name in named if name.startswith("*"))
+    uses_ends = not {"#u", "#v"}.isdisjoint(named | gathered)
+    return Format(body, tuple(map(parser.total, parser.postponed)), sizing, gathered, uses_ends)
+
+
+def _check_open_repeats(body: tuple[Statement, ...], is_last: bool) -> None:
+    reading = [each for each in body if not isinstance(each, Require)]
+    for each in reading:
+        if isinstance(each, Repeat):
+            if each.largest_size and not each.until and not (is_last and each is reading[-1]):
+                fix = 'Put it last, or end it with a line: repeat 1..100 until "0":'
+                raise each.place.error(
+                    "a repeat without a count reads to the end of the input", fix
+                )
+            _check_open_repeats(each.body, is_last=False)
+
+
+def _name_of(item: Item, many: bool, held_as: str = "") -> Expression:
+    kind = item.kind if item.kind in ("word", "choice") else "real" if item.decimals else "integer"
+    least, most = item.low.least // 10**item.decimals, -(-item.high.most // 10**item.decimals)
+    node = expression.name(held_as or item.name, least, most, kind + "s" * many, item.decimals)
+    return node._replace(text=item.name)
 
 
 class _Parser:
     def __init__(self, source: Excerpt) -> None:
         self._source = source
-        lines = (re.sub(r"(^\s*#|\s#\s).*", "", line).rstrip() for line in source.text.split("\n"))
+        lines = (
+            re.sub(_COMMENT, lambda m: m[1] or "", line).rstrip()
+            for line in source.text.split("\n")
+        )
         self._lines = [(row, line) for row, line in enumerate(lines) if line][::-1]
         self._keys = count()
         self._summable: dict[str, Item] = {}
         self.postponed: list[tuple[Scanner, dict[str, Item]]] = []
 
     def block(self, outer_indent: int, names: Names, depth: int) -> tuple[Statement, ...]:
-        body = []
+        body: list[Statement] = []
         own_indent = None
         while self._lines:
             row, line = self._lines[-1]
@@ -48,35 +103,46 @@ class _Parser:
                 break
             place = Place(self._source, row, indent)
             if own_indent not in (None, indent):
-                raise place.error("this indentation fits no block", "Indent only under 'repeat'.")
+                fix = "Indent only under 'repeat' and 'one of'."
+                raise place.error("this indentation fits no block", fix)
             own_indent = indent
             self._lines.pop()
             scanner = Scanner(line, place, names)
             if scanner.take(r"sum\s+(?![:\[])"):
                 self.postponed.append((scanner, dict(self._summable)))
+            elif scanner.take(rf"require\b{_NO_ITEM}"):
+                scanner.names = self._with_gathered(names, body)
+                body.append(Require(place, scanner.condition()))
+                scanner.need("$", "the end of the line")
             else:
                 body.append(self._statement(scanner, indent, names, depth))
         return tuple(body)
 
+    def _with_gathered(self, names: Names, body: list[Statement]) -> Names:
+        """Returns the names of a `require`. What was read in an inner block is a list there."""
+        inner = {item.name: _name_of(item, True, f"*{item.name}") for item in items_in(body)}
+        if any(isinstance(each, Edges) for each in statements(body)):
+            for word in {"u", "v", "degree"} - inner.keys():
+                inner[word] = expression.name(f"*#{word}", 0, MOST_VALUES, "integers")._replace(
+                    text=word
+                )
+        return inner | names
+
+    def _implied(self, word: str, most: int = MOST_VALUES) -> Names:
+        """Returns `index`, `u` or `v`, unless the format has an item of that name."""
+        items_only = re.sub(r"(?m)^\s*repeat\b[^:]*:|\bwhere\b[^,\n]*", "", self._source.text)
+        if re.search(rf"(?<![\w.]){word}\s*[:\[]", items_only):
+            return {}
+        return {word: expression.name(f"#{word}", word == "index", most)._replace(text=word)}
+
     def _statement(self, scanner: Scanner, indent: int, names: Names, depth: int) -> Statement:
         place = scanner.place
-        keyword = scanner.take(r"(repeat|tree|graph)\b(?!\s*[:\[])")
-        if keyword and keyword[1] == "repeat":
+        keyword = scanner.take(rf"(repeat|tree|graph)\b{_NO_ITEM}|one\s+of\s*:")
+        if keyword and keyword[1] not in ("tree", "graph"):
             if depth >= _DEEPEST:
                 raise place.error("repeats are nested too deeply")
-            size = self._size(scanner)
-            scanner.need(":", "':'", "Write 'repeat COUNT:', and indent the lines below it.")
-            scanner.names = inner = dict(names)
-            if scanner.take("$"):
-                body = self.block(indent, inner, depth + 1)
-            else:
-                body = (self._statement(scanner, indent, inner, depth + 1),)
-            if not body:
-                raise place.error(
-                    "nothing to repeat",
-                    "Indent the lines below it; after a ';', with a second space.",
-                )
-            return Repeat(next(self._keys), place, size, body)
+            read = self._repeat if keyword[1] else self._one_of
+            return read(scanner, place, indent, names, depth + 1)
         statement: Statement
         if keyword:
             statement = self._edges(scanner, keyword[1] == "tree", place, dict(names))
@@ -86,69 +152,146 @@ class _Parser:
         scanner.need("$", "',' or the end of the line", hint)
         return statement
 
+    def _repeat(
+        self, scanner: Scanner, place: Place, indent: int, names: Names, depth: int
+    ) -> Repeat:
+        size, largest = self._sizes(scanner)
+        distinct = bool(scanner.take(r"distinct\b"))
+        until: tuple[str, ...] = ()
+        if largest and scanner.take(r"until\b"):
+            until = tuple((scanner.quoted() or "").split())
+            if not until:
+                raise scanner.place.error("expected the last line, in quotes", 'Write until "0 0".')
+        distinct = distinct or bool(scanner.take(r"distinct\b"))
+        scanner.need(":", "':'", "Write 'repeat COUNT:', and indent the lines below it.")
+        scanner.names = inner = names | self._implied("index", max(1, (largest or size).most))
+        if scanner.take("$"):
+            body = self.block(indent, inner, depth)
+        else:
+            body = (self._statement(scanner, indent, inner, depth),)
+        if all(isinstance(each, Require) for each in body):
+            fix = "Indent the lines below it; after a ';', with a second space."
+            raise place.error("nothing to repeat", fix)
+        return Repeat(next(self._keys), place, size, body, largest, until, distinct)
+
+    def _one_of(
+        self, scanner: Scanner, place: Place, indent: int, names: Names, depth: int
+    ) -> OneOf:
+        scanner.need("$", "the end of the line", "Put each kind of line below it, indented.")
+        lines = []
+        while self._lines and (text := self._lines[-1][1]).startswith(" " * (indent + 1)):
+            own, at = dict(names), Place(self._source, self._lines.pop()[0], 0)
+            line = self._statement(Scanner(text, at, own), len(text), own, depth)
+            if not isinstance(line, Line):
+                raise at.error("each choice of 'one of' is a single line")
+            lines.append(line)
+        if not lines:
+            raise place.error("nothing to choose from", "Indent each kind of line below it.")
+        return OneOf(next(self._keys), place, tuple(lines))
+
     def _size(self, scanner: Scanner) -> Expression:
         place = scanner.place
         size = scanner.expression()
-        if size.most < 0 or size.least > _MOST_VALUES:
+        if size.most < 0 or size.least > MOST_VALUES:
             raise place.error(f"{size.text} is {'negative' if size.most < 0 else 'absurdly large'}")
         return size
 
+    def _sizes(self, scanner: Scanner) -> tuple[Expression, Expression | None]:
+        """Reads a count, or the least and the greatest that there may be."""
+        place, size = scanner.place, self._size(scanner)
+        largest = scanner.expression() if scanner.take(r"\.\.") else None
+        if largest and size.least > largest.most:
+            raise place.error("no count fits", "Put the lower bound first.")
+        return size, largest
+
     def _flags(self, scanner: Scanner, words: str) -> set[str]:
         flags = set()
-        while flag := scanner.take(rf",?\s*({words})\b(?!\s*[:\[])"):
-            flags.add(flag[1])
+        while flag := scanner.take(rf",?\s*({words})\b{_NO_ITEM}"):
+            flags.add(" ".join(flag[1].split()))
         return flags
 
     def _edges(self, scanner: Scanner, is_tree: bool, place: Place, names: Names) -> Edges:
         vertices = self._size(scanner)
         if is_tree:
             size = expression.combine("-", vertices, _ONE)._replace(text=f"{vertices.text}-1")
-            flags = {"simple", "connected"}
+            flags = {"simple", "connected", *self._flags(scanner, r"from\s+[01]")}
         else:
             size = self._size(scanner)
-            flags = self._flags(scanner, "simple|connected")
-        if "connected" in flags and size.most < max(vertices.least - 1, 0):
+            flags = self._flags(scanner, r"simple|connected|directed|acyclic|from\s+[01]")
+        simple, connected, directed, acyclic = (
+            f in flags for f in ("simple", "connected", "directed", "acyclic")
+        )
+        if connected and size.most < max(vertices.least - 1, 0):
             raise place.error(f"{size.text} edges can never connect {vertices.text} vertices")
-        if "simple" in flags and size.least > vertices.most * (vertices.most - 1) // 2:
-            raise place.error(f"no simple graph on {vertices.text} vertices has {size.text} edges")
+        edges = Edges(
+            0,
+            place,
+            vertices,
+            size,
+            simple,
+            connected,
+            (),
+            directed,
+            acyclic,
+            int("from 0" not in flags),
+        )
+        if size.least > most_edges(edges, vertices.most):
+            kind = "simple" if simple else "acyclic"
+            raise place.error(f"no {kind} graph on {vertices.text} vertices has {size.text} edges")
         scanner.names = names
+        names |= self._implied("u", vertices.most) | self._implied("v", vertices.most)
+        where = scanner.condition() if scanner.take(r"where\b") else None
         items = self._items(scanner, names) if scanner.take(",") else ()
-        key = next(self._keys)
-        return Edges(key, place, vertices, size, "simple" in flags, "connected" in flags, items)
+        return edges._replace(key=next(self._keys), items=items, where=where)
 
     def _items(self, scanner: Scanner, names: Names) -> tuple[Item, ...]:
-        items = [self._item(scanner, names)]
-        while scanner.take(","):
-            items.append(self._item(scanner, names))
-        return tuple(items)
+        items: list[Item] = []
+        while True:
+            place = scanner.place
+            if items and (items[-1].largest_size or items[-1].is_spaced):
+                raise place.error(
+                    f"nothing can follow '{items[-1].name}', which takes the rest of the line"
+                )
+            if (literal := scanner.quoted()) is None:
+                items.append(self._item(scanner, names))
+            for word in (literal or "").split():
+                fixed = Item(next(self._keys), "", place, "choice", f'"{word}"', _ONE, _ONE)
+                items.append(fixed._replace(options=(word,)))
+            if not scanner.take(","):
+                return tuple(items)
 
     def _item(self, scanner: Scanner, names: Names) -> Item:
         place = scanner.place
         name = scanner.need(NAME, "a name", "Write an item such as 'n: 1..100'.")[0]
         if name in names:
             raise place.error(f"'{name}' is already a name", "Give each value a name of its own.")
-        size = None
+        item = Item(next(self._keys), name, place, "number", "", _ONE, _ONE)
+        scanner.names = own = dict(names)
         if scanner.take(r"\["):
-            size = self._size(scanner)
+            size, largest = self._sizes(scanner)
             scanner.need(r"\]", "']'")
+            item = item._replace(size=size, largest_size=largest)
+            own |= self._implied("index", max(1, (largest or size).most))
         scanner.need(":", "':'", f"Write '{name}: 1..100'; for a grid, put a row under 'repeat'.")
         start = scanner.place
-        item = _domain(scanner, Item(next(self._keys), name, place, "number", "", _ONE, _ONE, size))
+        item = read_domain(scanner, item)
         item = item._replace(text=scanner.text[start.column : scanner.position].strip())
         flags = self._flags(scanner, "distinct|sorted")
-        if flags and not size:
+        own[name] = _name_of(item, many=False)
+        if scanner.take(r"where\b"):
+            item = item._replace(where=scanner.condition())
+            flags |= self._flags(scanner, "distinct|sorted")
+        if flags and not item.size:
             raise place.error(
                 f"only several values can be {min(flags)}", f"Write '{name}[n]: ...'."
             )
         item = item._replace(
             distinct=item.distinct or "distinct" in flags, ordered="sorted" in flags
         )
-        _check_satisfiable(item, start)
-        if size or item.decimals or item.kind != "number":
-            names[name] = "is not a single integer"
-        else:
-            names[name] = expression.name(name, item.low.least, item.high.most)
-        if not (size or item.decimals or item.kind == "choice"):
+        check_satisfiable(item, start)
+        scanner.names = names
+        names[name] = _name_of(item, many=bool(item.size))
+        if not (item.size or item.decimals or item.kind == "choice"):
             self._summable[name] = item
         return item
 
@@ -157,7 +300,9 @@ class _Parser:
         scanner, earlier = postponed
         items = {**self._summable, **earlier}
         scanner.names = {
-            name: expression.name(name, item.low.least, item.high.most)
+            name: expression.apply("len", _name_of(item, False))
+            if item.kind == "word"
+            else _name_of(item, False)
             for name, item in items.items()
         }
         place = scanner.place
@@ -174,69 +319,3 @@ class _Parser:
         if term.least > limit.most:
             raise place.error(f"{term.text} is always more than {limit.text}")
         return Total(last.key, place, term, limit)
-
-
-def _domain(scanner: Scanner, item: Item) -> Item:
-    if scanner.take(r"permutation\b(?!\s*\|)"):
-        if not item.size:
-            raise item.place.error("a permutation needs a size", f"Write '{item.name}[n]: ...'.")
-        return item._replace(kind="permutation", high=item.size, distinct=True)
-    place = scanner.place
-    if scanner.take(r"\["):
-        letters = _letters(scanner.need(r"((?:\\.|[^\]\\])+)\]", "characters and ']'")[1], place)
-        low = high = _ONE
-        if scanner.take(r"\{"):
-            low = scanner.expression()
-            high = scanner.expression() if scanner.take(r"\.\.") else low
-            scanner.need(r"\}", "'}'", "Write a length as {6} or {1..n}.")
-        return item._replace(kind="word", options=letters, low=low, high=high)
-    if words := scanner.take(r"[^\s,|]+(?:\s*\|\s*[^\s,|]+)+"):
-        options = tuple(dict.fromkeys(word.strip() for word in words[0].split("|")))
-        if number := next(filter(re.compile(_NO_WORD).search, options), None):
-            fix = "Write one range that covers them all, and narrow it with a validator."
-            raise place.error(f"{number} is not a word, and '|' stands only between words", fix)
-        return item._replace(kind="choice", options=options)
-    low, low_decimals = _bound(scanner)
-    scanner.need(r"\.\.", "'..'", "Write a range as 1..100.")
-    high, high_decimals = _bound(scanner)
-    decimals = max(low_decimals, high_decimals)
-    low, high = (
-        expression.combine("*", end, expression.number(10**shift)) if shift else end
-        for end, shift in ((low, decimals - low_decimals), (high, decimals - high_decimals))
-    )
-    return item._replace(low=low, high=high, decimals=decimals)
-
-
-def _bound(scanner: Scanner) -> tuple[Expression, int]:
-    if real := scanner.take(_REAL):
-        return expression.number(int("".join(real.groups())), real[0]), len(real[3])
-    return scanner.expression(), 0
-
-
-def _letters(listing: str, place: Place) -> tuple[str, ...]:
-    if listing.startswith("^") or re.search(r"\\[A-Za-z]", listing):
-        fix = "List the characters, as in [a-z0-9]; write \\^ for a ^ that comes first."
-        raise place.error("a class has no negation and no shorthands", fix)
-    if re.search(_RANGE_AS_CLASS, listing):
-        fix = "Write a range of numbers as 1..100, without brackets, and of letters as [a-z]."
-        raise place.error(f"[{listing}] looks like a range, but would be a list of characters", fix)
-    letters: list[str] = []
-    for first, last in re.findall(r"\\?(.)(?:-\\?(.))?", listing):
-        if last and last < first:
-            raise place.error(f"{first}-{last} runs backwards")
-        letters += map(chr, range(ord(first), ord(last or first) + 1))
-    if not all(letter.isprintable() and not letter.isspace() for letter in letters):
-        raise place.error("a word cannot hold spaces or control characters")
-    return tuple(dict.fromkeys(letters))
-
-
-def _check_satisfiable(item: Item, place: Place) -> None:
-    if item.kind == "permutation":
-        return
-    if item.low.least > item.high.most or (item.kind == "word" and item.high.most < 0):
-        raise place.error(f"no value fits {item.text}", "Put the lower bound first.")
-    if item.kind == "word" and item.low.least > _MOST_VALUES:
-        raise place.error("this length is absurdly large")
-    room = {"number": item.high.most - item.low.least + 1, "choice": len(item.options)}
-    if item.distinct and item.size and item.size.least > room.get(item.kind, _MOST_VALUES):
-        raise place.error(f"{item.text} does not hold {item.size.text} distinct values")

@@ -1,14 +1,19 @@
 """Shrinks an input through its format, so that every candidate is valid."""
 
 import contextlib
+import math
+import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
-from judge.format.assemble import Assembler, DeadEndError, TooLargeError, simplest
-from judge.format.expression import Expression
+from judge.format.assemble import Assembler
+from judge.format.expression import Operation
+from judge.format.item_values import DeadEndError, TooLargeError, simplest
 from judge.format.search import OutOfBudgetError, chunks, exhaust, lower
-from judge.format.syntax import Edges, Format, Frame, Item, Line, Repeat, Statement, U, V
+from judge.format.slots import Edits, Slot, edit, edited, slots
+from judge.format.syntax import Edges, Format, Frame, Item, U, V
 
 FirstFailing = Callable[[Iterable[bytes]], int | None]
 """Tries inputs in order, and gives the position of the first that fails as the original did."""
@@ -16,79 +21,32 @@ FirstFailing = Callable[[Iterable[bytes]], int | None]
 _FAR = 1 << 13_100
 
 
-class _Slot(NamedTuple):
-    """Where a value or a list lies in an input, and where the names that it may use lie."""
-
-    frame: Frame
-    part: Item | Repeat | Edges
-    scope: dict[str, "_Slot"]
-
-    @property
-    def value(self) -> Any:
-        return self.frame[self.part.key]
-
-    @property
-    def measure(self) -> Expression | None:
-        """Returns what gives its length, if it has one."""
-        part = self.part
-        if isinstance(part, Item) and not part.size:
-            return part.low if part.kind == "word" else None
-        return part.size
-
-
-Edits = dict[tuple[int, int], Any]
-"""New values, by the identity of a frame and a key in it."""
-
-
-def _edit(slot: _Slot, value: Any) -> Edits:
-    return {(id(slot.frame), slot.part.key): value}
-
-
-def _edited(frame: Frame, edits: Edits) -> Frame:
-    result: Frame = {}
-    for key, value in frame.items():
-        value = edits.get((id(frame), key), value)
-        if isinstance(value, list) and value and isinstance(value[0], dict):
-            value = [_edited(inner, edits) for inner in value]
-        result[key] = value
-    return result
-
-
-def _slots(body: Iterable[Statement], frame: Frame, scope: dict[str, _Slot]) -> Iterator[_Slot]:
-    scope = dict(scope)
-    for statement in body:
-        if isinstance(statement, Line):
-            for item in statement.items:
-                scope[item.name] = _Slot(frame, item, scope)
-                yield scope[item.name]
-            continue
-        yield _Slot(frame, statement, scope)
-        inner_body = statement.body if isinstance(statement, Repeat) else (Line(statement.items),)
-        for inner in frame[statement.key]:
-            yield from _slots(inner_body, inner, scope)
-
-
 class Shrinker:
-    def __init__(self, format: Format, frame: Frame, first_failing: FirstFailing) -> None:
+    def __init__(
+        self, format: Format, frame: Frame, first_failing: FirstFailing, deadline: float = math.inf
+    ) -> None:
         self._format = format
         self._first_failing = first_failing
+        self._deadline = deadline
         self._keep(frame)
 
     def _keep(self, frame: Frame) -> None:
         self.frame = frame
-        self._slots = list(_slots(self._format.body, frame, {}))
+        self._slots = list(slots(self._format.body, frame, {}))
         self._cost = self._cost_of(frame)
 
     def _cost_of(self, frame: Frame) -> tuple[int, list[int]]:
         # Fewer values are simpler; then values nearer to zero, or to the first letter.
         costs: list[int] = []
-        for slot in _slots(self._format.body, frame, {}):
+        for slot in slots(self._format.body, frame, {}):
             part = slot.part
             if isinstance(part, Edges):
                 costs += (edge[end] for edge in slot.value for end in (U, V))
             elif isinstance(part, Item):
                 values = slot.value if part.size else [slot.value]
-                if part.options:
+                if part.pattern:
+                    costs += map(ord, "".join(values))
+                elif part.options:
                     symbols = "".join(values) if part.kind == "word" else values
                     costs += map(part.options.index, symbols)
                 else:
@@ -101,9 +59,11 @@ class Shrinker:
 
         def inputs() -> Iterator[bytes]:
             for position, edits in enumerate(candidates):
+                if time.monotonic() > self._deadline:
+                    raise OutOfBudgetError
                 assembler = Assembler(self._format, None, 2 * self._cost[0] + 100)
                 with contextlib.suppress(DeadEndError, TooLargeError):
-                    frame = assembler.assemble(_edited(self.frame, edits))
+                    frame = assembler.assemble(edited(self.frame, edits))
                     if self._cost_of(frame) < self._cost:
                         offered.append((position, frame))
                         yield self._format.render(frame)
@@ -117,7 +77,8 @@ class Shrinker:
     def shrink(self) -> Frame:
         structural = (self._lower_counts, self._simplify_wholesale, self._delete, self._concentrate)
         with contextlib.suppress(OutOfBudgetError):
-            while self._improved_by(structural) or self._improved_by([self._simplify_singly]):
+            fine = (self._lower_together, self._simplify_singly)
+            while self._improved_by(structural) or self._improved_by(fine):
                 pass
         return self.frame
 
@@ -133,38 +94,40 @@ class Shrinker:
 
     def _lower_counts(self, position: int) -> None:
         part = self._slots[position].part
-        if isinstance(part, Item) and part.name in self._format.sizing_names() and not part.size:
+        if isinstance(part, Item) and part.name in self._format.sizing_names and not part.size:
             self._lower_number(position, None)
 
     def _lower_number(self, position: int, index: int | None) -> None:
         slot = self._slots[position]
-        if not isinstance(slot.part, Item) or slot.part.options:
+        if not isinstance(slot.part, Item) or slot.part.kind in ("word", "choice"):
             return
         value = slot.value if index is None else slot.value[index]
         target = simplest(slot.part, slot.part.low.least, slot.part.high.most)
-        sign = 1 if value > target else -1
+        sign, part = 1 if value > target else -1, slot.part
 
         def accepts(distance: int) -> bool:
+            if position >= len(self._slots) or self._slots[position].part is not part:
+                return False
             slot, new = self._slots[position], target + sign * distance
             if index is not None:
                 new = [*slot.value[:index], new, *slot.value[index + 1 :]]
-            return self._try([_edit(slot, new)]) is not None
+            return self._try([edit(slot, new)]) is not None
 
         lower(abs(value - target), accepts)
 
-    def _kin(self, position: int) -> list[_Slot]:
+    def _kin(self, position: int) -> list[Slot]:
         """Returns every slot of the same item, if this is the first of them."""
         part = self._slots[position].part
         if any(slot.part is part for slot in self._slots[position - 1 :: -1] if position):
             return []
         return [slot for slot in self._slots[position:] if slot.part is part]
 
-    def _mapped(self, slots: list[_Slot], change: Callable[[Any], Any]) -> Edits:
+    def _mapped(self, chosen: list[Slot], change: Callable[[Any], Any]) -> Edits:
         return {
             (id(frame), part.key): [*map(change, frame[part.key])]
             if part.size
             else change(frame[part.key])
-            for frame, part, _ in slots
+            for frame, part, _ in chosen
         }
 
     def _simplify_wholesale(self, position: int) -> None:
@@ -173,9 +136,8 @@ class Shrinker:
         if not isinstance(item, Item) or not (kin := self._kin(position)):
             return
         changes: list[Callable[[Any], Any]]
-        if item.options:
-            first = item.options[0]
-            changes = [lambda word: first * len(word) if item.kind == "word" else first]
+        if item.kind in ("word", "choice"):
+            changes = [lambda word: simplest(item, len(word) if item.kind == "word" else 1, 0)]
         else:
             values = sorted(
                 {v for slot in kin for v in (slot.value if item.size else [slot.value])}
@@ -191,50 +153,62 @@ class Shrinker:
         self._exhaust(position, self._without_pieces, back=2)
         self._exhaust(position, self._without_vertices, back=2)
 
-    def _exhaust(self, position: int, edits: Callable[[_Slot], Iterable[Edits]], back: int) -> None:
+    def _exhaust(self, position: int, edits: Callable[[Slot], Iterable[Edits]], back: int) -> None:
         exhaust(
             lambda: edits(self._slots[position]) if position < len(self._slots) else (),
             self._try,
             back,
         )
 
-    def _without_pieces(self, slot: _Slot) -> Iterator[Edits]:
+    def _without_pieces(self, slot: Slot) -> Iterator[Edits]:
         measure = slot.measure
         if measure is None:
             return
-        counters = [slot.scope[name] for name in sorted(measure.names)]
-        for start, size in chunks(len(slot.value)):
-            if not counters:
-                yield _edit(slot, slot.value[:start] + slot.value[start + size :])
-            for counter in counters:
-                edits = _edit(counter, counter.value - size)
+        named = (slot.scope.get(name) for name in sorted(measure.names))
+        counters = [each for each in named if each and isinstance(each.value, int)]
+        for start, size in () if counters else chunks(len(slot.value)):
+            yield edit(slot, slot.value[:start] + slot.value[start + size :])
+        for counter in counters:
+            # With n points in 2*n values, a point goes as a whole.
+            unit = _values_for_each(slot, counter)
+            for start, size in chunks(len(slot.value) // unit):
+                edits = edit(counter, counter.value - size)
                 for other in self._users(counter):
-                    if other.measure and other.measure.text == measure.text:
-                        edits |= _edit(other, other.value[:start] + other.value[start + size :])
+                    own = _values_for_each(other, counter)
+                    if (
+                        other.measure
+                        and other.measure.names == measure.names
+                        and len(other.value) * unit == len(slot.value) * own
+                    ):
+                        edits |= edit(
+                            other, other.value[: start * own] + other.value[(start + size) * own :]
+                        )
                 yield edits
                 if renumbered := self._renumbered(counter, start + 1, size):
                     yield renumbered | edits
 
-    def _users(self, counter: _Slot) -> list[_Slot]:
+    def _users(self, counter: Slot) -> list[Slot]:
         name = counter.part.name if isinstance(counter.part, Item) else ""
         return [slot for slot in self._slots if slot.scope.get(name) is counter]
 
-    def _renumbered(self, counter: _Slot, first: int, size: int) -> Edits:
+    def _renumbered(self, counter: Slot, first: int, size: int) -> Edits:
         # Values that look like positions move down with the elements that they point at.
         pointers = [
             slot
             for slot in self._users(counter)
             if isinstance(slot.part, Item)
             and slot.part.kind == "number"
-            and any(slot.scope[name] is counter for name in slot.part.high.names)
+            and any(slot.scope.get(name) is counter for name in slot.part.high.names)
         ]
         return self._mapped(pointers, lambda v: v if v < first else max(first, v - size))
 
-    def _without_vertices(self, slot: _Slot) -> Iterator[Edits]:
+    def _without_vertices(self, slot: Slot) -> Iterator[Edits]:
         graph = slot.part
         if not isinstance(graph, Edges) or len(graph.vertices.names) != 1:
             return
-        counter = slot.scope[min(graph.vertices.names)]
+        counter = slot.scope.get(min(graph.vertices.names))
+        if counter is None or not isinstance(counter.value, int):
+            return
         for vertex in range(min(counter.value, 2 * len(slot.value) + 1), 0, -1):
             neighbours = [e[U] + e[V] - vertex for e in slot.value if vertex in (e[U], e[V])]
             for heir in dict.fromkeys([*neighbours[:1], 0]):  # merged into a neighbour, or dropped
@@ -247,23 +221,23 @@ class Shrinker:
                     for old, new in zip(slot.value, moved, strict=True)
                     if new[U] and new[V] and (new[U] != new[V] or old[U] == old[V] != vertex)
                 ]
-                edits = self._renumbered(counter, vertex, 1) | _edit(slot, kept)
-                for name in graph.size.names - graph.vertices.names:
+                edits = self._renumbered(counter, vertex, 1) | edit(slot, kept)
+                for name in (graph.size.names - graph.vertices.names) & slot.scope.keys():
                     edges = slot.scope[name]
-                    edits |= _edit(edges, edges.value - len(slot.value) + len(kept))
+                    edits |= edit(edges, edges.value - len(slot.value) + len(kept))
                 for other in self._users(counter):
                     if (
                         other is not slot
                         and other.measure
                         and other.measure.text == graph.vertices.text
                     ):
-                        edits |= _edit(other, other.value[: vertex - 1] + other.value[vertex:])
-                yield edits | _edit(counter, counter.value - 1)
+                        edits |= edit(other, other.value[: vertex - 1] + other.value[vertex:])
+                yield edits | edit(counter, counter.value - 1)
 
     def _concentrate(self, position: int) -> None:
         # An overflow needs fewest values when each is extreme, though no one step gets there.
         counter = self._slots[position].part
-        sizing = self._format.sizing_names()
+        sizing = self._format.sizing_names
         if not isinstance(counter, Item) or counter.name not in sizing:
             return
 
@@ -276,19 +250,42 @@ class Shrinker:
                 and user.part.kind == "number"
                 and user.part.name not in sizing
             ]
-            edits = self._mapped(numbers, lambda _: extreme) | _edit(slot, count)
+            edits = self._mapped(numbers, lambda _: extreme) | edit(slot, count)
             return self._try([edits]) is not None
 
         for extreme in (_FAR, -_FAR):
             if accepts(extreme, self._slots[position].value - 1):
                 lower(self._slots[position].value, partial(accepts, extreme))
 
+    def _lower_together(self, position: int) -> None:
+        """Lowers equal numbers at once, so that equal points and the two of a pair stay equal."""
+
+        def numbers() -> list[Slot]:
+            items = ((slot, slot.part) for slot in self._slots if isinstance(slot.part, Item))
+            sizing = self._format.sizing_names
+            return [s for s, item in items if item.kind == "number" and item.name not in sizing]
+
+        def accepts(held: list[int], distance: int) -> bool:
+            old, new = held[0], distance if held[0] > 0 else -distance
+            kept = (
+                self._try([self._mapped(numbers(), lambda x: new if x == old else x)]) is not None
+            )
+            held[0] = new if kept else old
+            return kept
+
+        if position:  # once is enough, as it looks at every slot
+            return
+        values = (s.value if isinstance(s.value, list) else [s.value] for s in numbers())
+        for value, times in Counter(x for each in values for x in each).most_common(20):
+            if times > 1:
+                lower(abs(value), partial(accepts, [value]))
+
     def _simplify_singly(self, position: int) -> None:
         slot = self._slots[position]
         item = slot.part
         if not isinstance(item, Item):
             return
-        if not item.options:
+        if item.kind not in ("word", "choice"):
             for index in range(len(slot.value)) if item.size else [None]:
                 self._lower_number(position, index)
         elif item.size:
@@ -296,21 +293,32 @@ class Shrinker:
                 slot = self._slots[position]
                 words = _simpler_words(item, slot.value[index])
                 self._try(
-                    _edit(slot, [*slot.value[:index], w, *slot.value[index + 1 :]]) for w in words
+                    edit(slot, [*slot.value[:index], w, *slot.value[index + 1 :]]) for w in words
                 )
         else:
             self._exhaust(
-                position, lambda s: (_edit(s, w) for w in _simpler_words(item, s.value)), _FAR
+                position, lambda s: (edit(s, w) for w in _simpler_words(item, s.value)), _FAR
             )
+
+
+def _values_for_each(slot: Slot, counter: Slot) -> int:
+    """Returns how many of a sequence's values there are for each that a counter counts."""
+    measure = slot.measure
+    is_product = isinstance(measure, Operation) and measure.symbol == "*" and counter.value > 0
+    return max(1, len(slot.value) // counter.value) if is_product else 1
 
 
 def _simpler_words(item: Item, word: str) -> Iterator[str]:
     if item.kind == "choice":
         yield from item.options
         return
+    yield simplest(item, item.low.least, 0)
+    letters = item.options[:3] or ("a", "0", "1", "A")
     for start, size in chunks(len(word)):
         yield word[:start] + word[start + size :]
-        yield word[:start] + item.options[0] * size + word[start + size :]
+        yield word[:start] + letters[0] * size + word[start + size :]
+    for start in range(len(word) - 1) if item.balanced else ():
+        yield word[:start] + word[start + 2 :]
     for letter in dict.fromkeys(word):
-        for simpler in item.options[:3]:
+        for simpler in letters:
             yield word.replace(letter, simpler)

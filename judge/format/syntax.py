@@ -1,9 +1,10 @@
 """A parsed input format, and an input held as values."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from operator import itemgetter
 from typing import Any, NamedTuple
 
-from judge.format.expression import Expression
+from judge.format.expression import INDEX, Expression
 from judge.model.errors import UsageError
 from judge.model.problem import Excerpt
 
@@ -13,8 +14,8 @@ Frame = dict[int, Any]
 A real is held as an integer, scaled by its decimals.
 """
 
-U, V = -1, -2
-"""The keys of an edge's ends in its frame."""
+U, V, CHOSEN = -1, -2, -3
+"""The keys of an edge's ends, which count from 1, and of the line that a `one of` took."""
 
 
 class Place(NamedTuple):
@@ -48,12 +49,40 @@ class Item(NamedTuple):
     """A word's letters, or the words of a choice."""
     distinct: bool = False
     ordered: bool = False
+    largest_size: Expression | None = None
+    """With it, the values go on to the end of the line, and `size` is their least number."""
+    ranges: tuple[tuple[Expression, Expression], ...] = ()
+    """The parts of `low` to `high` that are allowed, if not all."""
+    exact: bool = True
+    """Whether a real has just so many decimals, and not at most."""
+    pattern: str = ""
+    """A regular expression that a word must fit."""
+    balanced: bool = False
+    where: Expression | None = None
+
+    @property
+    def is_spaced(self) -> bool:
+        """Whether it is the rest of the line."""
+        return " " in self.options or " " in self.pattern
+
+    @property
+    def names(self) -> frozenset[str]:
+        """The names on which its values depend."""
+        return self.low.names | self.high.names | (self.where.names if self.where else frozenset())
+
+    @property
+    def is_simple(self) -> bool:
+        """Whether its values are free within bounds that hold for a whole array."""
+        return not (
+            self.where or self.ranges or self.pattern or self.balanced or INDEX in self.names
+        )
 
     def written(self, value: int | str) -> str:
         if not self.decimals or isinstance(value, str):
             return str(value)
         whole, part = divmod(abs(value), 10**self.decimals)
-        return f"{'-' * (value < 0)}{whole}.{part:0{self.decimals}}"
+        text = f"{'-' * (value < 0)}{whole}.{part:0{self.decimals}}"
+        return text if self.exact else text.rstrip("0").rstrip(".")
 
 
 class Line(NamedTuple):
@@ -65,6 +94,25 @@ class Repeat(NamedTuple):
     place: Place
     size: Expression
     body: tuple["Statement", ...]
+    largest_size: Expression | None = None
+    """With it, the rounds go on to the end or to `until`, and `size` is their least number."""
+    until: tuple[str, ...] = ()
+    distinct: bool = False
+
+
+class OneOf(NamedTuple):
+    """In a frame it is a list of one frame, which holds `CHOSEN`."""
+
+    key: int
+    place: Place
+    lines: tuple[Line, ...]
+
+
+class Require(NamedTuple):
+    """A condition in which `*name` is the list of all that its block has read under that name."""
+
+    place: Place
+    condition: Expression
 
 
 class Edges(NamedTuple):
@@ -77,6 +125,11 @@ class Edges(NamedTuple):
     simple: bool
     connected: bool
     items: tuple[Item, ...]
+    directed: bool = False
+    acyclic: bool = False
+    first: int = 1
+    """The number of the first vertex in an input."""
+    where: Expression | None = None
 
 
 class Total(NamedTuple):
@@ -88,36 +141,39 @@ class Total(NamedTuple):
     limit: Expression
 
 
-Statement = Line | Repeat | Edges
+Statement = Line | Repeat | Edges | OneOf | Require
+
+
+def statements(body: Iterable[Statement]) -> Iterator[Statement]:
+    """Yields these statements and all within them."""
+    for statement in body:
+        yield statement
+        if isinstance(statement, (Repeat, OneOf)):
+            yield from statements(
+                statement.body if isinstance(statement, Repeat) else statement.lines
+            )
+
+
+def items_in(body: Iterable[Statement]) -> Iterator[Item]:
+    for statement in statements(body):
+        yield from statement.items if isinstance(statement, (Line, Edges)) else ()
 
 
 class Format(NamedTuple):
     body: tuple[Statement, ...]
     totals: tuple[Total, ...]
-
-    def statements(self) -> Iterator[Statement]:
-        waiting = list(reversed(self.body))
-        while waiting:
-            yield (statement := waiting.pop())
-            if isinstance(statement, Repeat):
-                waiting += reversed(statement.body)
+    sizing_names: frozenset[str]
+    """The names that decide how long an input is."""
+    gathered: frozenset[str]
+    """The names whose values some `require` needs as a list."""
+    uses_ends: bool
+    """Whether any expression names the ends of edges."""
 
     def items(self) -> Iterator[Item]:
-        for statement in self.statements():
-            if not isinstance(statement, Repeat):
-                yield from statement.items
-
-    def sizing_names(self) -> frozenset[str]:
-        """Returns the names that decide how long an input is."""
-        sizes = [each.size for each in self.statements() if not isinstance(each, Line)]
-        sizes += (each.vertices for each in self.statements() if isinstance(each, Edges))
-        for item in self.items():
-            sizes += [item.size] if item.size else []
-            sizes += [item.low, item.high] if item.kind == "word" else []
-        return frozenset().union(*(size.names for size in sizes))
+        return items_in(self.body)
 
     def render(self, frame: Frame) -> bytes:
-        return "".join(f"{line}\n" for line in _lines(self.body, frame)).encode()
+        return "\n".join([*lines_of(self.body, frame), ""]).encode()
 
 
 def _words(items: tuple[Item, ...], frame: Frame) -> list[str]:
@@ -128,32 +184,40 @@ def _words(items: tuple[Item, ...], frame: Frame) -> list[str]:
     return words
 
 
-def _lines(body: tuple[Statement, ...], frame: Frame) -> Iterator[str]:
+def _table(
+    columns: list[Iterable[str]], items: tuple[Item, ...], frames: list[Frame]
+) -> Iterator[str]:
+    """Yields many lines of single values, column by column, which is several times as fast."""
+    for item in items:
+        columns.append(
+            map(item.written if item.decimals else str, map(itemgetter(item.key), frames))
+        )
+    return map(" ".join, zip(*columns))  # noqa: B905
+
+
+def lines_of(body: tuple[Statement, ...], frame: Frame) -> Iterator[str]:
     for statement in body:
         if isinstance(statement, Line):
-            yield " ".join(_words(statement.items, frame)).rstrip()
+            yield " ".join(filter(None, _words(statement.items, frame)))
+        elif isinstance(statement, OneOf):
+            (inner,) = frame[statement.key]
+            yield from lines_of((statement.lines[inner[CHOSEN]],), inner)
         elif isinstance(statement, Repeat):
-            for inner in frame[statement.key]:
-                yield from _lines(statement.body, inner)
-        else:
-            for edge in frame[statement.key]:
-                yield " ".join([str(edge[U]), str(edge[V]), *_words(statement.items, edge)])
+            line, *others = statement.body
+            if isinstance(line, Line) and line.items and not others and _are_single(line.items):
+                yield from _table([], line.items, frame[statement.key])
+            else:
+                for inner in frame[statement.key]:
+                    yield from lines_of(statement.body, inner)
+            yield from [" ".join(statement.until)] if statement.until else ()
+        elif isinstance(statement, Edges):
+            frames, shift = frame[statement.key], statement.first - 1
+            ends = (f"{edge[U] + shift} {edge[V] + shift}" for edge in frames)
+            if _are_single(statement.items):
+                yield from _table([ends], statement.items, frames)
+            else:
+                yield from (" ".join([next(ends), *_words(statement.items, e)]) for e in frames)
 
 
-class Components:
-    """Which vertices are joined."""
-
-    def __init__(self) -> None:
-        self._parent: dict[int, int] = {}
-
-    def root(self, vertex: int) -> int:
-        parent = self._parent
-        while (above := parent.get(vertex, vertex)) != vertex:
-            parent[vertex] = vertex = parent.get(above, above)
-        return vertex
-
-    def join(self, u: int, v: int) -> bool:
-        """Says whether they were apart."""
-        u, v = self.root(u), self.root(v)
-        self._parent[u] = v
-        return u != v
+def _are_single(items: tuple[Item, ...]) -> bool:
+    return not any(item.size or (item.kind == "word" and item.low.least < 1) for item in items)

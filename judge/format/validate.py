@@ -1,36 +1,31 @@
 """Checks an input against a format. Spaces around values and blank lines at the end are free."""
 
 import operator
-import re
 from itertools import chain
-from typing import Any, NoReturn
+from typing import NoReturn
 
-from judge.format.expression import Expression, UndefinedError
+from judge.format.expression import INDEX, UndefinedError
+from judge.format.line_reader import InvalidInputError, LineReader, Reached, integers
+from judge.format.rules import Components, has_cycle
 from judge.format.syntax import (
-    Components,
+    CHOSEN,
     Edges,
     Format,
     Frame,
-    Item,
     Line,
+    OneOf,
     Repeat,
+    Require,
     Statement,
-    Total,
     U,
     V,
 )
 from judge.model.text import shorten
 from judge.model.units import count_of
 
-Reached = set[tuple[int, str]]
-"""For an item's key: `min`, `max`, or `=` and a letter or word that occurred."""
+__all__ = ["InvalidInputError", "Reached", "read_values", "rounds_start_at", "validate"]
 
 _MANY_LINES = 3
-_NOT_PLAIN = re.compile(rb"[^0-9 -]| 0[0-9]|-0")
-
-
-class InvalidInputError(Exception):
-    """The message says where, what was found and what was expected."""
 
 
 def validate(format: Format, data: bytes, reached: Reached | None = None) -> None:
@@ -44,72 +39,119 @@ def read_values(format: Format, data: bytes) -> Frame:
 
 def rounds_start_at(format: Format, data: bytes) -> list[int]:
     """Returns the line on which each round of the format's final `repeat` starts, and its end."""
-    *header, repeat = format.body
+    *header, repeat = (each for each in format.body if type(each) is not Require)
     assert isinstance(repeat, Repeat)
     validate(format, data)
     reader = _Reader(format, data, keep=False, reached=None)
     starts = [reader.row_after(tuple(header))]
-    return starts + [reader.row_after(repeat.body) for _ in range(reader.size(repeat.size))]
+    return starts + [reader.row_after(repeat.body, n + 1) for n in range(reader.size(repeat.size))]
 
 
-class _Reader:
+class _Reader(LineReader):
     def __init__(self, format: Format, data: bytes, keep: bool, reached: Reached | None) -> None:
+        super().__init__(format, data, reached)
         self._format = format
-        self._lines = data.removesuffix(b"\n").split(b"\n") if data else []
         self._keep = keep
-        self._reached = reached
-        self._row = 0
-        self._values: dict[str, int] = {}
-        self._totals: dict[int, list[Total]] = {}
-        for total in format.totals:
-            self._totals.setdefault(total.key, []).append(total)
-        self._sums = dict.fromkeys(map(id, format.totals), 0)
 
     def read(self) -> Frame:
         try:
             frame = self._block(self._format.body)
         except UndefinedError as error:
-            self._fail(f"a bound {error}")
+            self._fail(f"a bound or a condition {error}")
         for line in self._lines[self._row :]:
             self._row += 1
             if line.strip():
                 self._fail(f"expected the end of the input, found {shorten(line.strip())}")
         return frame
 
-    def _fail(self, problem: str, index: int | None = None) -> NoReturn:
-        value = "" if index is None else f", value {index + 1}"
-        raise InvalidInputError(f"line {max(self._row, 1)}{value}: {problem}")
-
-    def row_after(self, body: tuple[Statement, ...]) -> int:
+    def row_after(self, body: tuple[Statement, ...], index: int = 0) -> int:
+        self._values[INDEX] = index
         self._block(body)
         return self._row
 
-    def size(self, size: Expression) -> int:
-        value = size.value(self._values)
-        if value < 0:
-            self._fail(f"{size.text} = {value}, but it counts something")
-        return value
-
     def _block(self, body: tuple[Statement, ...]) -> Frame:
         frame: Frame = {}
+        start = self._values.save() if self._values.gathered else ([], {})
         for statement in body:
             if type(statement) is Line:
                 self._items(statement.items, self._tokens(), 0, frame)
             elif type(statement) is Repeat:
-                frame[statement.key] = frames = []
-                count = self.size(statement.size)
-                for _ in range(0 if self._skip_plain_lines(statement, count) else count):
-                    inner = self._block(statement.body)
-                    if self._keep:
-                        frames.append(inner)
+                frame[statement.key] = self._rounds(statement)
             elif type(statement) is Edges:
                 frame[statement.key] = self._edges(statement)
+            elif type(statement) is OneOf:
+                frame[statement.key] = [self._one_of(statement)]
+            elif type(statement) is Require and not self._values.meets(statement, start):
+                self._fail(f"{statement.condition.text} does not hold")
         return frame
+
+    def _rounds(self, repeat: Repeat) -> list[Frame]:
+        least = self.size(repeat.size)
+        if self._skip_plain_lines(repeat, least):
+            return []
+        most = repeat.largest_size.value(self._values) if repeat.largest_size else least
+        outer, keep = self._values.get(INDEX), self._keep
+        self._keep = keep or repeat.distinct
+        frames, seen, count = [], set(), 0
+        while self._has_round(repeat) if repeat.largest_size else count < least:
+            self._values[INDEX] = count = count + 1
+            inner = self._block(repeat.body)
+            if count > most:
+                self._fail(f"expected at most {count_of(most, 'round')} of the repeat")
+            if repeat.distinct:
+                seen.add(repr(inner))
+                if len(seen) < count:
+                    self._fail("this is there already, expected distinct rounds")
+            if keep:
+                frames.append(inner)
+        self._values[INDEX], self._keep = outer, keep
+        if count < least:
+            self._fail(f"expected at least {count_of(least, 'round')} of the repeat, found {count}")
+        if repeat.largest_size:
+            self._note(repeat.key, count == least, count == most, "size ")
+        return frames
+
+    def _has_round(self, repeat: Repeat) -> bool:
+        """Says whether a repeat without a count goes on. It reads the line that ends it."""
+        if not any(self._lines[row].strip() for row in range(self._row, len(self._lines))):
+            if repeat.until:
+                self._fail(f"the input ends before the line {' '.join(repeat.until)}")
+            return False
+        ends = bool(repeat.until) and self._lines[self._row].split() == [
+            *map(str.encode, repeat.until)
+        ]
+        self._row += ends
+        return not ends
+
+    def _one_of(self, choice: OneOf) -> Frame:
+        tokens, state, reached = self._tokens(), self._values.save(), self._reached
+        errors = []
+        for number, line in enumerate(choice.lines):
+            frame: Frame = {CHOSEN: number}
+            self._reached = None if reached is None else {(choice.key, f"={number}")}
+            try:
+                self._items(line.items, tokens, 0, frame)
+            except InvalidInputError as error:
+                errors.append(error)
+                self._values.restore(state)
+                continue
+            if reached is not None:
+                reached.update(self._reached or ())
+            self._reached = reached
+            return frame
+        nearest = max(errors, key=lambda error: error.progress)
+        if not nearest.progress:
+            self._fail(
+                f"found {shorten(b' '.join(tokens)) or 'nothing'}, which fits no line of 'one of'"
+            )
+        raise nearest
 
     def _skip_plain_lines(self, repeat: Repeat, count: int) -> bool:
         """Checks many lines of integers by columns. If it has any doubt, they are read singly."""
         line, *others = repeat.body
         if self._keep or others or count < _MANY_LINES or not isinstance(line, Line):
+            return False
+        if repeat.largest_size or repeat.distinct or not all(item.is_simple for item in line.items):
             return False
         rows = list(map(bytes.split, self._lines[self._row : self._row + count]))
         if len(rows) < count or set(map(len, rows)) != {len(line.items)}:
@@ -118,8 +160,14 @@ class _Reader:
         columns: dict[str, list[int]] = {}
         touched = []
         for index, item in enumerate(line.items):
-            column = _integers(tokens[index :: len(line.items)])
-            if not column or item.size or item.options or item.decimals or item.key in self._totals:
+            column = integers(tokens[index :: len(line.items)])
+            if (
+                not column
+                or item.size
+                or item.options
+                or item.decimals
+                or item.key in self._values.totals
+            ):
                 return False
             margins = []
             for bound, sign in ((item.low, 1), (item.high, -1)):
@@ -131,169 +179,67 @@ class _Reader:
                     margins.append(sign * (nearest - bound.value(self._values)))
             if len(margins) < 2 or min(margins) < 0:
                 return False
-            touched.append((item, margins[0] == 0, margins[1] == 0))
+            touched.append((item.key, margins[0] == 0, margins[1] == 0))
             columns[item.name] = column
         for each in touched:
             self._note(*each)
+        for name, column in columns.items():
+            self._values.bind(name, column)
         self._row += count
         return True
 
-    def _tokens(self) -> list[bytes]:
-        # Just past the end there is one more empty line, as for an array of no values.
-        self._row += 1
-        if self._row <= len(self._lines):
-            return self._lines[self._row - 1].split()
-        if self._row > len(self._lines) + 1:
-            self._fail("the input ends too early")
-        return []
-
-    def _missing(self, name: str, expected: str, index: int) -> NoReturn:
-        what = "input" if self._row > len(self._lines) else "line"
-        self._fail(f"the {what} ends before {name}, expected {expected}", index)
-
-    def _items(
-        self, items: tuple[Item, ...], tokens: list[bytes], index: int, frame: Frame
-    ) -> None:
-        values = self._values
-        for item in items:
-            key, name, _, kind, _, low, high, size, decimals, _, _, _ = item
-            if size:
-                count = self.size(size)
-                frame[key] = self._array(item, tokens, index, count)
-                index += count
-                continue
-            # By far the commonest case, and so written out.
-            try:
-                value: Any = int(token := tokens[index])
-                plain = kind == "number" and not decimals and b"%d" % value == token
-            except (ValueError, IndexError):
-                plain = False
-            if plain and low.value(values) < value < high.value(values):
-                values[name] = frame[key] = value
-            else:
-                value = frame[key] = self._single(item, tokens, index)
-                values[name] = len(value) if isinstance(value, str) else value
-            index += value != ""
-            if key in self._totals:
-                self._add_to_totals(key, index - 1)
-        if index < len(tokens):
-            self._fail(f"expected the end of the line, found {shorten(tokens[index])}", index)
-
-    def _add_to_totals(self, key: int, index: int) -> None:
-        for total in self._totals[key]:
-            self._sums[id(total)] += total.term.value(self._values)
-            if (amount := self._sums[id(total)]) > total.limit.value(self._values):
-                problem = f"sum {total.term.text} = {amount}, expected at most {total.limit.text}"
-                self._fail(problem, index)
-
-    def _single(self, item: Item, tokens: list[bytes], index: int) -> int | str:
-        low, high = item.low.value(self._values), item.high.value(self._values)
-        if index >= len(tokens) and (item.kind != "word" or low > 0):
-            self._missing(item.name, item.text, index)
-        token = tokens[index] if index < len(tokens) else b""
-        value: int | str | None
-        if item.kind in ("word", "choice"):
-            value = token.decode(errors="replace")
-            used = set(value) if item.kind == "word" else {value}
-            measure = len(value) if item.kind == "word" else low
-            fits = used.issubset(item.options)
-        else:
-            value, used = _number(token, item.decimals), set()
-            measure, fits = value or 0, value is not None
-        if value is None or not (fits and low <= measure <= high):
-            here = f" (here {item.written(low)}..{item.written(high)})"
-            varies = item.low.names or item.high.names
-            found = f"{item.name} = {shorten(token)}"
-            self._fail(f"{found}, expected {item.text}{here if varies else ''}", index)
-        if self._reached is not None:
-            self._note(item, measure == low, measure == high)
-            self._reached.update((item.key, f"={each}") for each in used)
-        return value
-
-    def _note(self, item: Item, at_low: bool, at_high: bool) -> None:
-        if self._reached is not None:
-            ends = (end for end, touched in (("min", at_low), ("max", at_high)) if touched)
-            self._reached.update((item.key, end) for end in ends)
-
-    def _array(self, item: Item, tokens: list[bytes], start: int, count: int) -> list[Any]:
-        if start + count > len(tokens):
-            found = len(tokens) - start
-            expected = f"{count_of(count, 'value')} but found {found}"
-            self._missing(f"all of {item.name}", expected, len(tokens))
-        values: list[Any] = self._plain_numbers(item, tokens[start : start + count]) or [
-            self._single(item, tokens, index) for index in range(start, start + count)
-        ]
-        if item.ordered and any(map(operator.gt, values, values[1:])):
-            index = next(i for i in range(1, count) if values[i] < values[i - 1])
-            found_text = f"{item.name} = {shorten(tokens[start + index])}"
-            self._fail(f"{found_text}, expected sorted values", start + index)
-        if item.distinct and len(set(values)) < count:
-            seen = set()
-            for index, value in enumerate(values, start):
-                if value in seen:
-                    expected = "a permutation" if item.kind == "permutation" else "distinct values"
-                    found_text = f"{item.name} = {shorten(tokens[index])}"
-                    self._fail(f"{found_text} again, expected {expected}", index)
-                seen.add(value)
-        return values
-
-    def _plain_numbers(self, item: Item, tokens: list[bytes]) -> list[int]:
-        """Returns all at once if they are integers in range, and otherwise nothing."""
-        if item.options or item.decimals or not (values := _integers(tokens)):
-            return []
-        low, high = item.low.value(self._values), item.high.value(self._values)
-        least, most = min(values), max(values)
-        if least < low or most > high:
-            return []
-        self._note(item, least == low, most == high)
-        return values
-
     def _edges(self, edges: Edges) -> list[Frame]:
         vertices, count = self.size(edges.vertices), self.size(edges.size)
-        components = Components()
-        joins = 0
-        seen = set()
-        frames = []
+        components, joins = Components(), 0
+        is_forest = (edges.acyclic and not edges.directed) or (
+            edges.connected and count == vertices - 1
+        )
+        seen, pairs, frames = set(), [], []
         for number in range(count):
             tokens = self._tokens()
-            u, v = self._vertex(tokens, 0, vertices), self._vertex(tokens, 1, vertices)
+            u, v = (
+                self._vertex(tokens, 0, edges.first, vertices),
+                self._vertex(tokens, 1, edges.first, vertices),
+            )
             if edges.simple:
-                pair = u * vertices + v if u < v else v * vertices + u
-                if u == v or pair in seen:
-                    self._fail(f"the edge {u} {v} is {'a loop' if u == v else 'repeated'}")
-                seen.add(pair)
-            if edges.connected:
+                seen.add(u * vertices + v if u < v or edges.directed else v * vertices + u)
+                if u == v or len(seen) <= number:
+                    self._bad_edge(tokens, "is a loop" if u == v else "is repeated")
+            if edges.connected or is_forest:
                 joins += components.join(u, v)
-                if count == vertices - 1 and joins <= number:
-                    self._fail(f"the edge {u} {v} closes a cycle, expected a tree")
+                if is_forest and joins <= number:
+                    self._bad_edge(
+                        tokens,
+                        f"closes a cycle, expected a {'tree' if edges.connected else 'forest'}",
+                    )
+            if self._format.uses_ends:
+                self._values.bind_ends(edges, u, v)
+            if edges.where and not edges.where.value(self._values):
+                self._bad_edge(tokens, f"breaks {edges.where.text}")
+            if edges.acyclic or self._values.gathered:
+                pairs.append((u, v))
             frame: Frame = {U: u, V: v}
             self._items(edges.items, tokens, 2, frame)
             if self._keep:
                 frames.append(frame)
         if edges.connected and joins < vertices - 1:
             self._fail("the graph that ends here is not connected")
+        if edges.acyclic and edges.directed and has_cycle(pairs):
+            self._fail("the graph that ends here has a cycle")
+        self._values.bind_degrees(pairs, vertices)
         return frames
 
-    def _vertex(self, tokens: list[bytes], index: int, vertices: int) -> int:
+    def _bad_edge(self, tokens: list[bytes], what: str) -> NoReturn:
+        self._fail(f"the edge {shorten(b' '.join(tokens[:2]))} {what}")
+
+    def _vertex(self, tokens: list[bytes], index: int, first: int, vertices: int) -> int:
+        """Reads a vertex, and returns it counted from 1."""
         if index >= len(tokens):
-            self._missing("uv"[index], f"1..{vertices}", index)
+            self._missing("uv"[index], f"{first}..{vertices + first - 1}", index)
         token = tokens[index]
-        if not token.isdigit() or token[0] == ord("0") or len(token) > 19 or int(token) > vertices:
-            self._fail(f"{'uv'[index]} = {shorten(token)}, expected 1..{vertices}", index)
-        return int(token)
-
-
-def _integers(tokens: list[bytes]) -> list[int]:
-    """Returns the tokens as integers, or nothing unless all are plainly written."""
-    try:
-        return [] if _NOT_PLAIN.search(b" " + b" ".join(tokens)) else list(map(int, tokens))
-    except ValueError:
-        return []
-
-
-def _number(token: bytes, decimals: int) -> int | None:
-    fraction = rb"\.[0-9]{%d}" % decimals if decimals else b""
-    if len(token) > 4200 or not re.fullmatch(rb"-?(?:0|[1-9][0-9]*)" + fraction, token):
-        return None
-    value = int(token.replace(b".", b""))
-    return None if token.startswith(b"-") and not value else value
+        is_plain = token.isdigit() and len(token) < 20 and (token[0] != ord("0") or token == b"0")
+        if not (is_plain and 0 < (vertex := int(token) + 1 - first) <= vertices):
+            self._fail(
+                f"{'uv'[index]} = {shorten(token)}, expected {first}..{vertices + first - 1}", index
+            )
+        return vertex

@@ -156,6 +156,7 @@ class Problem:
     interactor: Helper | None = None
     interactive: bool = False
     """Whether it is known to be interactive, even if it has no interactor yet."""
+    answers_optional: bool = False
     overrides: tuple[Override, ...] = ()
     supplied: Path | None = None
     scoring: Scoring = "min"
@@ -202,7 +203,7 @@ class Problem:
 
     def is_unchecked(self, test: TestCase) -> bool:
         """Says whether a test is only an input, on which a solution is run to see its output."""
-        return bool(self.owner) and test.answer is None and self.has_answers
+        return self.answers_optional and test.answer is None and self.has_answers
 
     def chosen_tests(self, globs: Sequence[str] = ()) -> list[TestCase]:
         """Returns the tests that fit the globs, or all. Raises UsageError if there are none."""
@@ -210,7 +211,7 @@ class Problem:
             fix = "Play it by hand with 'judge try FILE', or give --interactor PROGRAM."
             raise UsageError(f"{self.id} is interactive, and has no interactor", fix)
         if self.owner and not self.tests:
-            stem = self.owner.stem
+            stem = f"{self.owner.stem}-"
             fix = (
                 f"Paste one with 'judge add-test {self.owner}', or save {stem}1.in and {stem}1.out."
             )
@@ -219,6 +220,9 @@ class Problem:
             fix = "Add one with 'judge add-test', or put NAME.in and NAME.out there."
             raise UsageError("there are no tests here", fix, self.tests_folder)
         tests = [test for test in self.tests if not globs or matches(test.name, globs)]
+        tests = tests or [
+            t for t in self.tests if isinstance(t.input, Path) and t.input.name in globs
+        ]
         if not tests:
             fix = suggest(globs[0], (test.name for test in self.tests))
             raise UsageError(f"no test of {self.id} fits {', '.join(globs)}", fix)

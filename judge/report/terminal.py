@@ -34,9 +34,10 @@ def _colour(verdict: Verdict, expected: bool) -> str:
 
 def heading(problem: Problem, tests: int, style: Style, limits: Limits | None = None) -> str:
     limits = limits or problem.limits
+    files = [harmless(name or "") for name in (problem.input_file, problem.output_file)]
     facts = (
         f"({count_of(tests, 'test')}, {format_seconds(limits.time_s)}, "
-        f"{format_bytes(limits.memory_bytes)})"
+        f"{', '.join(filter(None, [format_bytes(limits.memory_bytes), *files]))})"
     )
     name = ": ".join(filter(None, [problem.id, problem.title]))
     return f"{style.paint(fit(name, style.columns - len(facts) - 1), 'bold')} {facts}"

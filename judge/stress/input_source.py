@@ -9,6 +9,7 @@ from judge.authoring.validation import InputValidator
 from judge.engine.engine import Engine
 from judge.format import generate
 from judge.format.choices import Generated
+from judge.format.proposer import Wish
 from judge.model.errors import JudgeError, UsageError
 from judge.model.problem import Helper, Problem, TestCase
 
@@ -47,7 +48,7 @@ class InputSource(NamedTuple):
         if not self.generator:
             format = self.validator.format
             assert format
-            return Generated(format.render(generate.generate(format, draw.seed, draw.size)))
+            return Generated(format.render(generate.generate(format, draw.seed, Wish(draw.size))))
         try:
             request = GeneratorRequest(draw.seed, record)
             return generators.generate(self.engine, self.problem, self.generator, request)

@@ -20,6 +20,7 @@ _NAMINGS = [
     re.compile(pattern, re.IGNORECASE | re.DOTALL)
     for pattern in (
         rf"(?P<before>.+)\.{_WORD}(?:\.txt|(?P<after>\..+))",  # task.in.1a, 1.in.txt
+        r"(?P<before>.+)\.(?P<role>in|out|ans)(?P<after>[0-9]+)",  # a.in1
         r"(?P<role>[io])\.(?P<after>[0-9]+)",  # I.1
         rf"{_WORD}[._-]?(?P<after>[0-9].*?)?(?:\.txt)?",  # input1.txt
         rf"(?P<before>.+?)[._-]{_WORD}(?P<after>[._-]?[0-9]+)?\.txt",  # sample_input_1.txt

@@ -16,6 +16,11 @@ _EXECUTABLES = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90\x
 _USUAL_TEST_NAMES = ("test", "sample", "input", "output", "in", "out")
 
 
+def is_version_of(stem: str, other: str) -> bool:
+    """Says whether `other` is named like another solution of the same problem, as `a_brute` is."""
+    return other.casefold().startswith(tuple(stem.casefold() + mark for mark in "_-. "))
+
+
 class Place(NamedTuple):
     """Somewhere that the tests of a source may lie."""
 
@@ -72,8 +77,8 @@ class Neighbourhood:
         )
         return [name[:end] for end in ends if name[:end] in self._stems]
 
-    def _own(self, paths: list[str]) -> list[str]:
-        return [path for path in paths if self._owners(path)[-1:] == [self._stem]]
+    def _own(self, paths: list[str], stem: str) -> list[str]:
+        return [path for path in paths if self._owners(path)[-1:] == [stem]]
 
     def places(self) -> Iterator[Place]:
         """Yields the places that hold tests, in the order of their precedence."""
@@ -89,16 +94,33 @@ class Neighbourhood:
         data = [name for name in self._files if is_test_file(name) or name.endswith(".txt")]
         paired = {path for _, *pair in pair_by_words(self._files) for path in pair}
         data = sorted(paired.union(data, (n for n in self._files if n.isdigit())))
-        yield beside._replace(origin=f"the files {stem}* beside it", paths=self._own(data))
+        inputs = {os.path.splitext(name)[0] for name in data if is_input(name)} - self._stems
+        strays = [name for name in self._files if os.path.splitext(name)[0] in inputs]
+        # Beside a lone `1.py`, `1.in` and `2.in` are both its tests.
+        if stem.isdigit() and sum(map(str.isdigit, self._stems)) == 1:
+            self._stems.remove(stem)
+        own = self._own(sorted({*data, *strays}), self._stem)
+        yield beside._replace(origin=f"the files {stem}* beside it", paths=own)
         for each in self.editor_files:
             yield beside._replace(origin=str(each.path.relative_to(here)), stored=each.tests)
-        for name in dict.fromkeys((stem, f"tests/{stem}", f"test/{stem}", "test", "tests")):
+        for name in dict.fromkeys((stem, f"tests/{stem}", f"test/{stem}")):
             if (here / name).is_dir():
-                yield self._in_folder(name, is_shared=os.path.basename(name) != stem)
-        unowned = [name for name in data if not self._owners(name)]
-        yield Place(
-            "the files beside it", here, [n for n in unowned if n in paired or is_test_file(n)]
-        )
+                yield self._in_folder(name, is_shared=False)
+        for other in sorted(
+            (each for each in self._stems if is_version_of(each, stem)), reverse=True
+        ):
+            yield Place(f"the files {other}* beside it", here, self._own(data, other), f"{other}-")
+        for name in ("test", "tests", "samples"):
+            if name != stem and (here / name).is_dir():
+                yield self._in_folder(name, is_shared=True)
+        free = [
+            n
+            for n in data
+            if not self._owners(n) and (is_test_file(n) or n in paired or "expected" in n)
+        ]
+        if any(name.startswith("expected") for name in free):  # then `output.txt` is the program's
+            free = [name for name in free if not name.startswith("out")]
+        yield Place("the other files beside it", here, free)
 
     def _in_folder(self, name: str, is_shared: bool) -> Place:
         folder = self._source.parent / name
@@ -107,7 +129,7 @@ class Neighbourhood:
             return place
         own = [
             path
-            for path in self._own(place.paths)
+            for path in self._own(place.paths, self._stem)
             if not path.casefold().startswith(f"{self._stem}/")
         ]
         if self._stem not in _USUAL_TEST_NAMES and any(map(is_input, own)):
@@ -129,8 +151,8 @@ class Neighbourhood:
                 place.stored
                 and all(inputs(t.input) for t in place.stored if isinstance(t.input, bytes))
             ):
-                names = listed([n for n in place.paths if is_input(n)], 3) or "all"
-                yield f"{source}: not used, of the tests in {place.origin}: {names}"
+                names = listed([n for n in place.paths if is_input(n)] or place.paths, 3) or "all"
+                yield f"{source}: not used, from {place.origin}: {names}"
         taken = [n for n in self._files if is_input(n) and self._stem in self._owners(n)[:-1]]
         if taken:
             yield f"{source}: not used, as they fit another source better: {listed(taken, 3)}"

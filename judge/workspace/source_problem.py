@@ -9,17 +9,13 @@ from pathlib import Path
 from judge import files
 from judge.model.problem import Problem, Solution
 from judge.workspace import workspace
-from judge.workspace.nearby import Neighbourhood
+from judge.workspace.nearby import Neighbourhood, is_version_of
 from judge.workspace.store import same_input
 from judge.workspace.workspace import SPEC, Reading
 
 
 def load(
-    source: Path,
-    start: Path,
-    reading: Reading,
-    is_source: Callable[[str], object],
-    with_tests: bool = True,
+    source: Path, start: Path, reading: Reading, is_source: Callable[[str], object]
 ) -> Problem:
     """Returns the problem of a source. `is_source` tells other sources by their names."""
     given, source = source, Path(os.path.abspath(start / source))
@@ -27,10 +23,11 @@ def load(
         with files.locked(source.parent):
             files.recover(source.parent)
     around = Neighbourhood(source, is_source)
-    places = list(around.places()) if with_tests else []
+    places = list(around.places()) if reading.with_tests else []
     roots = [workspace.find_root(each) for each in (source.parent, start)]
     for root in dict.fromkeys(filter(None, roots)):
-        if name := _problem_id(source, root):
+        has_own = any(place.prefix for place in places)
+        if name := _problem_id(source, root) or (not has_own and _problem_of_version(source, root)):
             problem = workspace.load(name, root, reading)
             problem = replace(problem, origin=f"testcases/{name}/")
             passed_over = [place for place in places if place.prefix]
@@ -45,6 +42,8 @@ def load(
         problem = replace(problem, solutions=(Solution.of(given),))
     warnings = [*problem.warnings]
     warnings += around.warnings(passed_over, partial(same_input, problem))
+    if any(test.answer == source.parent / (problem.output_file or "") for test in problem.tests):
+        warnings.append(f"the answer is {problem.output_file}, which a run by hand writes too")
     if not problem.checker:
         warnings += (warning for each in around.editor_files for warning in each.warnings)
     return replace(problem, warnings=tuple(warnings))
@@ -55,3 +54,9 @@ def _problem_id(source: Path, root: Path) -> str | None:
     holders = (each.name for each in source.parents if each.parent == root / "solutions")
     alike = (each for each in ids if each.casefold() == source.stem.casefold())
     return next((name for name in (*holders, source.stem, *alike) if name in ids), None)
+
+
+def _problem_of_version(source: Path, root: Path) -> str | None:
+    """Returns the problem `a` for a second version such as `a_brute.py`."""
+    fitting = (each for each in workspace.problem_ids(root) if is_version_of(each, source.stem))
+    return max(fitting, key=len, default=None)

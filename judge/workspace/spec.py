@@ -32,7 +32,16 @@ COMPARISON_KEYS = ("compare", "ignore_case", "tolerance")
 KEYS = (
     *("format", "title", "source", "time_limit", "memory_limit", "output_limit"),
     *("language_limits", *COMPARISON_KEYS, "raw", "io", "checker", "interactor", "overrides"),
-    *("interactive", "supplied", "languages", "reference", "expect", "scoring", "subtasks"),
+    *(
+        "interactive",
+        "answers_optional",
+        "supplied",
+        "languages",
+        "reference",
+        "expect",
+        "scoring",
+        "subtasks",
+    ),
     *("input", "validator", "generator", "generate"),
 )
 CHECKER_KEYS = ("program", "protocol", "args", "full_points", "time_limit")
@@ -69,6 +78,7 @@ def read_spec(root: Node, base: Problem, folder: Path, languages: Collection[str
         output_file=files.parse("output", _file_name, None),
         streams_too=files.read("streams_too", Node.boolean, False),
         interactive=spec.read("interactive", Node.boolean, False),
+        answers_optional=spec.read("answers_optional", Node.boolean, bool(base.owner)),
         checker=spec.read("checker", checker, None),
         interactor=spec.read("interactor", checker, None),
         overrides=tuple(_override(node, comparison) for node in spec.entries("overrides")),

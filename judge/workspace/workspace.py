@@ -49,6 +49,7 @@ class Reading(NamedTuple):
     """Keys that replace those of the spec."""
     unfinished: bool = False
     """Whether a subtask may still lack tests."""
+    with_tests: bool = True
 
 
 def load(name: str, start: Path, reading: Reading) -> Problem:
@@ -97,14 +98,16 @@ def read_problem(
         with files.locked(problem.tests_folder):  # a test that is being added is seen whole
             files.recover(problem.tests_folder)
             own = generated.own_files(problem)
-            found = found or find_tests(problem.tests_folder, not problem.interactor, own)
+            optional = problem.interactor or problem.interactive or problem.answers_optional
+            found = found if reading.with_tests else Found((), (), ())
+            found = found or find_tests(problem.tests_folder, not optional, own)
     except UsageError:
         if kind := package_kind(folder):
             raise UsageError(f"is a {kind} package", IMPORT_IT, folder) from None
         raise
     keys = root.mapping()
     tests = _with_generated(problem, found.tests)
-    if "interactor" in reading.changes and not (tests or reading.unfinished):
+    if is_blank := "interactor" in reading.changes and not (tests or reading.unfinished):
         tests = (TestCase("empty", b""),)  # an interactor may well make up its own secret
     solutions = _find_solutions(solutions_folder, problem.languages) if solutions_folder else ()
     if not reading.unfinished:
@@ -122,7 +125,11 @@ def read_problem(
         private=tuple(private),
         unused=_without_own_files(problem, found.unused),
     )
-    return replace(problem, warnings=tuple(warnings_about(problem, folder)))
+    warnings = [*warnings_about(problem, folder)] if reading.with_tests else []
+    warnings += [
+        "there are no tests, so the interactor gets an empty input; see add-test"
+    ] * is_blank
+    return replace(problem, warnings=tuple(warnings))
 
 
 def require_tests_in_subtasks(

@@ -111,3 +111,18 @@ def test_an_interactive_problem_does_not_stop_the_others(ws, post):
     assert "judge try" in ws.refusal("1900a.py")
     ws.write("i.py", "print(1, 2); exit(input() != '3')")
     ws.judge("1900a.py", "--interactor", "i.py")
+
+
+def test_an_input_without_an_answer_stops_nothing(ws, post):
+    post(SENT)
+    assert "42" in ws.judge("add-test", "1900a.py", stdin="20 22\n").stdout
+    assert "1/1 passed, 1 unchecked" in ws.judge("1900a.py").stdout
+    assert ws.json("list")["problems"][0]["tests"] == ["sample-1", "added-1"]
+    assert "without an answer" in ws.refusal("export", "1900a", "pack")
+
+
+def test_a_named_input_is_shown_and_its_neglect_explained(ws, post):
+    post(SENT | {"input": {"type": "file", "fileName": "sum.in"}})
+    ws.write("1900a.py", "input()")
+    shown = ws.judge("1900a.py", code=1).stdout
+    assert "128 MiB, sum.in)" in shown and "which it never names" in shown

@@ -1,20 +1,25 @@
-import contextlib
-import io
+import ast
+import re
+import subprocess
 import sys
 import zlib
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from judge.audit.bounds import bounds_of, input_reaching, is_ruled_out
 from judge.exchange.format_program import validator_source
 from judge.format.generate import generate
 from judge.format.parser import parse_format
+from judge.format.proposer import Wish
 from judge.format.search import OutOfBudgetError
 from judge.format.shrink import Shrinker
 from judge.format.validate import InvalidInputError, read_values, validate
 from judge.model.errors import UsageError
 from judge.model.problem import Excerpt
+from tests.support import need
 
 FORMATS = [
     "n: 1..10^5, q: 1..50\na[n]: -10^9..10^9\nrepeat q:\n  l: 1..n, r: l..n",
@@ -28,6 +33,23 @@ FORMATS = [
     "n: 1..9, m: 0..30\ngraph n m, simple, op: add|del",
     "n: 2..9, m: 1..9\ngraph n m\nk: 1..3\nwords[k]: [가-다]{1..2} distinct",
     "k: 1..10^30, n: 1..2^4\nrepeat n/2: x: -k..k",
+    "n: 2..10^5, q: 1..10^5\nrepeat q: u: 1..n, v: 1..n where u != v",
+    "n: 2..99\np[n-1]: 1..index\na[n]: 1..n where a != index\nd[n]: permutation where d != index",
+    "x: -9..-1 | 1..9, y: 0 | 5..9 | x+20, z[3]: 1..2|8..9 distinct",
+    "x: 0..1 decimals 6, y: -2.5..3 decimals 2 where abs(y) >= x and not y == 0.5",
+    'note: /[A-G]#?[3-5]/, "->", more[2]: /(do|re)+\\d{2}[^a-y]/ distinct\n""\n"the end"',
+    "n: 1..5, name: [a-z ]{1..100}\ns: brackets{2..100}, t: brackets{1..3}",
+    "a[1..10]: 1..9\nk: 1..len(a), b[0..k]: min(a)..a[k] where b % 2 == a[k] % 2",
+    "n: 1..20\nrepeat n distinct: x: 0..5, y: -2..2",
+    'repeat 1..100 until "0 0":\n  n: 0..9, m: 0..9\n  a[n]: 1..index\nrepeat 0..100: s: [ab]{1..3}',
+    'n: 1..10^5, q: 1..10^5\nrepeat q:\n  one of:\n    "1", i: 1..n, x: -9..9 where x != 0\n    "2", l: 1..n, r: l..n',
+    "n: 1..99\ntree n from 0\nrequire max(degree) <= 3",
+    "n: 2..30, m: 0..60\ngraph n m simple directed acyclic, w: 1..u+v",
+    "n: 2..9, m: 0..72\ngraph n m simple, directed, from 0\nk: 0..n-1\ngraph n k acyclic where u < v",
+    'h: 1..50, w: 2..50\nrepeat h: row: [.#ST]{w}\nrequire count(row, "S") == 1 and count(row, "T") == 1',
+    "t: 1..9\nrepeat t:\n  n: 1..50, k: n..10^6\n  a[n]: 1..10^6\n  require sum(a) == k\nrequire max(n) >= 2",
+    "a: 1..10^9, b: 1..10^9, c: 1..10^10 where c == a + b, d: 1..10^9 where d % 1000 == 7",
+    'index: 1..5, u: 1..9\nrepeat index: s: [ab]{1..index} where len(s) == 1 or s != "ab"',
 ]
 
 
@@ -66,6 +88,31 @@ def complaint(text, data):
         ("graph 3 2 simple", "1 2\n2 1", "is repeated"),
         ("graph 3 3 connected", "1 2\n2 1\n1 1", "not connected"),
         ("repeat 2:\n  n: 1..9\nsum n <= 10", "5\n6", "line 2, value 1: sum n = 11"),
+        ("u: 1..9, v: 1..9 where u != v", "3 3", "value 2: v = 3, expected u != v"),
+        ("p[3]: 1..index", "1 2 4", "value 3: p = 4, expected 1..index (here 1..3)"),
+        ("repeat 3: x: 1..index", "1\n3\n1", "line 2, value 1: x = 3"),
+        ("x: -9..-1 | 1..9", "0", "x = 0"),
+        *(("x: 0..1 decimals 2", bad, f"x = {bad}") for bad in ("0.125", "1.01", ".5", "1.")),
+        ('"->", x: 1..9', "=> 1", 'found =>, expected "->"'),
+        ("s: /[A-G]#?[3-5]/", "A#6", "s = A#6"),
+        ("n: 1..9, s: [a-z ]{1..3}", "1 a bc", "s = a bc"),
+        ("s: brackets{2..9}", "())(", "s = ())("),
+        ("a[1..2]: 1..9", "1 2 3", "a has 3 values, expected 1..2"),
+        ("repeat 3 distinct: x: 1..9, y: 1..9", "1 2\n2 1\n1  2", "line 3: this is there already"),
+        ("repeat 1..2: x: 1..9", "1\n2\n3", "line 3: expected at most 2 rounds"),
+        ('repeat 1..9 until "0 0": x: 1..9', "1\n2", "ends before the line 0 0"),
+        ('one of:\n  "1", x: 1..5\n  "2", y: 6..9', "2 5", "value 2: y = 5"),
+        ('one of:\n  "1", x: 1..5\n  "2", y: 6..9', "3 5", "fits no line"),
+        ("tree 2 from 0", "1 2", "v = 2, expected 0..1"),
+        ("graph 3 3 directed acyclic", "1 2\n2 3\n3 1", "has a cycle"),
+        ("graph 3 3 simple directed", "1 2\n2 1\n1 2", "line 3: the edge 1 2 is repeated"),
+        ("graph 9 3 acyclic", "1 2\n2 3\n3 1", "expected a forest"),
+        ('repeat 2: r: [.S]{2}\nrequire count(r, "S") == 1', "S.\n.S", "does not hold"),
+        (
+            "repeat 2:\n  repeat 3: x: 1..9\n  require sum(x) < 9",
+            "1\n1\n1\n3\n3\n3",
+            "line 6: sum(x) < 9",
+        ),
     ],
 )
 def test_invalid_input_is_located(text, data, message):
@@ -90,26 +137,36 @@ def test_invalid_input_is_located(text, data, message):
         ("repeat 2:\n  n: 1..2\nm: 1..n", 3, 6, "unknown name"),
         ("graph 3 4 simple", 1, 0, "no simple graph"),
         ("n: 1..9\nm: n+1..n", 2, 0, "found no input"),
+        ("n: 1..10^9 where n * n == 2", 1, 0, "found no input"),
+        ("n: 9..10^5\nrepeat n distinct: x: 1..8", 2, 0, "found no input"),
+        ("n: 1..10^5\na[n]: 1..9\nrequire sum(a) < n", 3, 0, "found no input"),
+        ("n: 1..9 where n", 1, 14, "not a condition"),
+        ('n: 1..9 where n == "a"', 1, 14, "which is a word"),
+        ("a[1..3]: 1..9, b: 1..9", 1, 15, "rest of the line"),
+        ("repeat 1..3: a: 1..9\nb: 1..9", 1, 0, "to the end of the input"),
+        ("s: /a{2,1}/", 1, 3, "not a regular expression"),
     ],
     ids=lambda value: str(value)[:20],
 )
 def test_a_mistake_in_a_format_is_pointed_at(text, line, column, words):
     with pytest.raises(UsageError) as caught:
-        generate(parsed(text), 0, 5)
+        generate(parsed(text), 0, Wish(5))
     error = caught.value
     assert words in error.problem
     assert (error.line, error.fix.split("\n")[1].index("^") - 4) == (line, column)
 
 
-@settings(max_examples=300)
+@settings(max_examples=800)
 @given(st.sampled_from(FORMATS), st.integers(0, 10**9), st.sampled_from([0, 1, 3, 8, 60]))
 def test_whatever_is_generated_validates(text, seed, size):
     format = parsed(text)
-    frame = generate(format, seed, size)
+    frame = generate(format, seed, Wish(size))
     assert read_values(format, format.render(frame)) == frame
+    mutant = generate(format, seed, Wish(size), original=frame)
+    assert read_values(format, format.render(mutant)) == mutant
 
 
-@settings(max_examples=80)
+@settings(max_examples=150)
 @given(st.sampled_from(FORMATS), st.integers(0, 10**9))
 def test_whatever_is_shrunk_validates(text, seed):
     format = parsed(text)
@@ -125,7 +182,7 @@ def test_whatever_is_shrunk_validates(text, seed):
                 return position
         return None
 
-    start = generate(format, seed, 8)
+    start = generate(format, seed, Wish(8))
     shrunk = format.render(Shrinker(format, start, first_failing).shrink())
     assert shrunk == format.render(start) or zlib.crc32(shrunk) % 7 == 0
 
@@ -142,11 +199,17 @@ def has_a_hub(data):
         (FORMATS[3], lambda data: b"#.#" in data, 2 + 1),
         (FORMATS[4], lambda data: b"3 3" in data, 1 + 1 + 3),
         (FORMATS[6], has_a_hub, 1 + 4 + 3 * 3),
+        ("n: 1..99\np[2*n]: 0..9", lambda data: b" 7 7" in b" " + data.split(b"\n")[1][-3:], 1 + 2),
+        (FORMATS[20], lambda data: re.search(rb"\n2 (\d+) (?!\1\n)", data), 2 + 3),
+        (FORMATS[24], lambda data: b"#" in data, 2 + 1),
+        (FORMATS[19], lambda data: b"ab" in data, 2 + 2 + 1),
     ],
 )
 def test_shrinking_reaches_the_least_input(text, fails, values):
     format = parsed(text)
-    start = next(f for seed in range(999) if fails(format.render(f := generate(format, seed, 30))))
+    start = next(
+        f for seed in range(999) if fails(format.render(f := generate(format, seed, Wish(30))))
+    )
 
     def first_failing(inputs):
         return next((position for position, data in enumerate(inputs) if fails(data)), None)
@@ -154,17 +217,26 @@ def test_shrinking_reaches_the_least_input(text, fails, values):
     assert len(format.render(Shrinker(format, start, first_failing).shrink()).split()) == values
 
 
-@settings(max_examples=300)
-@given(st.sampled_from(FORMATS), st.integers(0, 999), st.data())
-def test_the_exported_validator_agrees(text, seed, data):
-    format = parsed(text)
-    sample = bytearray(format.render(generate(format, seed, 4)))
-    place = data.draw(st.integers(0, len(sample) - 1))
-    sample[place : place + 1] = data.draw(
-        st.sampled_from([b"", b"0", b"1", b"9", b"-", b" ", b"\n"])
-    )
-    with pytest.MonkeyPatch.context() as patch, pytest.raises(SystemExit) as ending:
-        patch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(sample)))
-        with contextlib.redirect_stderr(io.StringIO()):
-            exec(validator_source(format), {})
-    assert ending.value.code == (43 if complaint(text, bytes(sample)) else 42)
+@pytest.mark.parametrize("python", [sys.executable, pytest.param("pypy3", marks=pytest.mark.slow)])
+def test_the_exported_validator_agrees(tmp_path, python):
+    text = "\n".join(FORMATS[index] for index in (14, 15, 21, 24))
+    source = validator_source(parsed(text))
+    ast.parse(source, feature_version=(3, 8))
+    (tmp_path / "v.py").write_text(source)
+    valid = parsed(text).render(generate(parsed(text), 1, Wish(4)))
+    for data, code in ((valid, 42), (valid.replace(b"S", b"."), 43)):
+        done = subprocess.run(
+            [need(python), "-IS", tmp_path / "v.py"], input=data, capture_output=True
+        )
+        assert (done.returncode, done.stderr.decode().strip()) == (
+            code,
+            complaint(text, data) or "",
+        )
+
+
+@pytest.mark.parametrize("text", FORMATS[11:])
+def test_every_bound_of_the_audit_can_be_reached_or_is_ruled_out(text):
+    format = parsed(re.sub(r"10\^[56]", "50", text))
+    for bound in bounds_of(format):
+        validator = SimpleNamespace(format=format, program_error=lambda test: None)
+        assert input_reaching(validator, bound, 1) or is_ruled_out(format, bound, 1), bound

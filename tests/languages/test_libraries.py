@@ -65,7 +65,7 @@ def test_the_project_may_be_a_repository_or_a_declared_folder_elsewhere(ws):
 
 def test_an_error_in_a_header_above_has_its_real_path(ws):
     ws.write("lib/a.h", "oops")
-    assert "../lib/a.h:1:" in ws.submit(using('"../lib/a.h"'), name="r/s.cpp")["message"]
+    assert "\nlib/a.h:1:" in ws.submit(using('"../lib/a.h"'), name="r/s.cpp")["message"]
 
 
 def test_a_checker_and_a_generator_reach_a_shared_header(ws):

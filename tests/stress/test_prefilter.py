@@ -1,9 +1,11 @@
 """Predictions from interpreters that stay: right for ordinary programs, and harmless when wrong."""
 
 import io
+from unittest import mock
 
 import pytest
 
+from judge.stress.differential import DifferentialTester
 from tests.support import COUNTER, PAIR, need, python_command
 
 ORDINARY = {
@@ -145,7 +147,17 @@ def test_a_wrong_prediction_is_never_reported(ws, stateful):
 @pytest.mark.usefixtures("patient")
 def test_a_mistake_that_predictions_hide_is_found_by_their_checks(ws):
     solution = STALE + PAIR + "print(a + b + (a > 36 and not stale))"
-    assert 38 < stress(ws, solution, "-j", "1")["tries"] < 90  # real runs would find it at 38
+    assert stress(ws, solution, "-j", "1")["tries"] < 90
+
+
+@pytest.mark.usefixtures("patient")
+def test_predictions_spare_real_runs(ws):
+    real = DifferentialTester.counterexample
+    with mock.patch.object(
+        DifferentialTester, "counterexample", autospec=True, side_effect=real
+    ) as runs:
+        assert stress(ws, PAIR + "print(a + b + (a == 99))")["tries"] == 100
+    assert runs.call_count < 30
 
 
 def test_a_solutions_own_modules_start_afresh(ws):

@@ -40,6 +40,9 @@ def sources(ws):
     ("files", "names", "origin"),
     [
         (pairs(RIGHT, "a", "a1", "a-2", "A_big"), ["a", "a1", "a-2", "A_big"], "a*"),
+        ({"a.in1": "1 2", "a.out1": "3"}, ["a1"], "a*"),
+        (pairs(RIGHT, "samples/1"), ["1"], "samples/"),
+        ({"input.txt": "1 2", "output.txt": "9", "expected.txt": "3"}, ["test"], "beside"),
         ({"a_1.in": "1 2", "a_1.ans": "3"}, ["a_1"], "a*"),
         ({"a_input0.txt": "1 2", "a_output0.txt": "3"}, ["a0"], "a*"),
         (
@@ -78,6 +81,17 @@ def test_the_first_place_wins_and_the_others_are_named(ws):
 def test_a_stored_solution_answers_its_own_problem(ws):
     ws.problem(solutions={"a.py": SUM}).problem(tests={"1": WRONG}, name="a")
     assert judged(ws, file="solutions/p/a.py") == {"1": "AC"}
+
+
+def test_a_second_version_and_a_numbered_source(ws):
+    ws.files(".", pairs(RIGHT, "a1", "1", "2") | {"a_brute.py": SUM, "1.py": SUM, "p-v2.py": SUM})
+    assert [list(judged(ws, file=name)) for name in ("a_brute.py", "1.py")] == [["a1"], ["1", "2"]]
+    assert judged(ws.problem(tests={"own": RIGHT}), file="p-v2.py") == {"own": "AC"}
+
+
+def test_a_mistyped_answer_is_named(ws):
+    ws.files(".", pairs(RIGHT, "a1") | {"a2.in": "1 2", "a2.ou": "4"})
+    assert "a2.ou" in ws.judge("a.py").stderr
 
 
 def test_several_files_each_get_their_own(ws):
@@ -163,6 +177,12 @@ def test_watching_sees_a_new_answer(ws):
         screen.read_until("watching")
         ws.write("a_output1.txt", "3")
         screen.read_until("accepted")
+        ws.files(".", {"lib/deep.py": "print(3)", "a.py": "import lib.deep"})
+        screen.shown = ""
+        screen.read_until("accepted")
+        screen.read_until("watching")
+        ws.write("lib/deep.py", "print(4)")
+        screen.read_until("wrong answer")
 
 
 def test_the_users_settings_lie_beneath_the_workspaces(ws, tmp_path):
