@@ -89,6 +89,7 @@ def main(bench: Bench) -> None:
     searches = {
         "two Python solutions": small,
         "C++ against Python": compiled,
+        "C++ against C++": [*compiled[:3], bench.write("same.cpp", TOTAL_CPP), *compiled[4:]],
         "Puyo, with a generator and a validator": puyo,
     }
     rates = [[name, f"{rate(bench, words):.0f}"] for name, words in searches.items()]

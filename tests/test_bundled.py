@@ -37,8 +37,8 @@ def test_every_solution_gets_its_expected_verdict(bundled, problem):
 @pytest.mark.parametrize("problem", PROBLEMS)
 def test_two_methods_agree_on_random_inputs(bundled, monkeypatch, problem):
     """The search ends after a count of inputs, however slow the machine is."""
-    monkeypatch.setattr("judge.stress.search._BEFORE_STORED", 10)
-    monkeypatch.setattr("judge.stress.search.count", lambda start: range(start, 100))
+    monkeypatch.setattr("judge.stress.stress_test._BEFORE_STORED", 10)
+    monkeypatch.setattr("judge.stress.stress_test.count", lambda start: range(start, 100))
     loaded = replace(judge.load_problem(problem, bundled.root), tests=())
     (second,) = (each for each in loaded.solutions if each.name == SECOND_METHODS[problem])
     with judge.Session() as session:

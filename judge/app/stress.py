@@ -7,14 +7,18 @@ from typing import NamedTuple
 
 from judge.app.session import Session
 from judge.authoring.generated_tests import refresh
+from judge.authoring.samples import draft_formats
 from judge.authoring.validation import InputValidator
 from judge.engine.pool import core_count
+from judge.model.errors import UsageError
 from judge.model.events import Listener
 from judge.model.job import Options
 from judge.model.problem import Excerpt, Helper, Problem, Solution, TestCase
 from judge.model.results import StressResult
-from judge.stress.search import StressSearch
+from judge.stress.stress_test import StressTest
 from judge.workspace import store
+
+_INFERRED_BYTES = 16 << 20
 
 
 def best_jobs() -> int:
@@ -32,23 +36,71 @@ class StressRequest(NamedTuple):
     format: str | None = None
     generator: Helper | None = None
     save: bool = False
+    drafts: tuple[str, ...] = ()
+    """Guessed formats, the narrowest first, for a problem that has no source of inputs."""
+
+
+def infer(session: Session, problem: Problem) -> str:
+    """Returns a draft of the input format, which stays inside what the tests show."""
+    return _drafts(session, problem, _INFERRED_BYTES)[0]
+
+
+def with_drafts(session: Session, request: StressRequest) -> StressRequest:
+    """Returns the request with guessed formats, if nothing else says what an input looks like."""
+    problem = _problem_of(session, request)
+    if request.drafts or problem.generator or problem.input_format:
+        return request
+    session.languages().of_solution(request.solution, problem)  # a wrong path is the first fault
+    largest_size = 1000 if problem.reference else 200_000
+    drafts = _drafts(
+        session, problem, _INFERRED_BYTES // 16, request.solution, largest_size=largest_size
+    )
+    return request._replace(drafts=tuple(drafts))
+
+
+def _drafts(
+    session: Session, problem: Problem, most_bytes: int, *others: Solution, largest_size: int = 1000
+) -> list[str]:
+    drafts = draft_formats(
+        session.languages(), problem, most_bytes, *others, largest_size=largest_size
+    )
+    if not drafts:
+        why = (
+            "its tests fit no shape that the judge knows"
+            if problem.tests
+            else "it has no tests to guess from"
+        )
+        fix = "Describe it with --format 'n: 1..100', or give stress a --generator FILE."
+        raise UsageError(f"nothing says what an input of {problem.id} looks like, and {why}", fix)
+    return drafts
+
+
+def _problem_of(session: Session, request: StressRequest) -> Problem:
+    """Returns the problem with the request's reference and source of inputs."""
+    problem, own = request.problem, request.problem.reference
+    if own and os.path.realpath(own.path) == os.path.realpath(request.solution.path):
+        own = None  # it would only agree with itself
+    problem = replace(problem, reference=request.against or own)
+    if request.format is not None:
+        problem = replace(problem, input_format=Excerpt(request.format), generator=None)
+    if generator := request.generator:
+        session.languages().of_helper(generator)
+        problem = replace(
+            problem, generator=generator._replace(path=Path(os.path.abspath(generator.path)))
+        )
+    return problem
 
 
 def stress(
     session: Session, request: StressRequest, options: Options, on_event: Listener
 ) -> StressResult:
     """Searches until the time is up, and shrinks what it finds."""
-    stored = request.problem
-    problem = replace(stored, reference=request.against or stored.reference)
-    if request.format is not None:
-        problem = replace(problem, input_format=Excerpt(request.format), generator=None)
-    if generator := request.generator:
-        session.languages().of_helper(generator)
-        path = Path(os.path.abspath(generator.path))
-        problem = replace(problem, generator=generator._replace(path=path))
+    request = with_drafts(session, request)
+    stored, problem = request.problem, _problem_of(session, request)
     with session.engine(on_event, options) as engine:
         refresh(engine, stored)
-        result = StressSearch(engine, problem, request.solution).run(request.seed, request.seconds)
+        test = StressTest(engine, problem, request.solution, request.drafts)
+        result = test.run(request.seed, request.seconds)
         found = result.counterexample
         if not (found and request.save):
             return result
@@ -56,8 +108,11 @@ def stress(
         if invalid := InputValidator(engine, stored).format_error(TestCase("", found.input)):
             engine.warn(f"not saved, as the problem does not allow it: {invalid}")
             return result
+        if not (result.compared or problem.answers_optional):
+            engine.warn("not saved, as there is no reference to answer it")
+            return result
     if twin := store.same_input(problem, found.input, exactly=True):
         return result._replace(saved=twin, was_stored=True)
-    answer = found.expected if problem.has_answers else None
-    test = store.add_test(problem, lambda: store.free_name(problem, "stress"), found.input, answer)
-    return result._replace(saved=test.name)
+    answer = found.expected if problem.has_answers and result.compared else None
+    added = store.add_test(problem, lambda: store.free_name(problem, "stress"), found.input, answer)
+    return result._replace(saved=added.name)

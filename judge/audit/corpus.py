@@ -53,7 +53,7 @@ def gather(
     tester: DifferentialTester, validator: InputValidator, seed: int
 ) -> list[CorpusEntry | Unanswered]:
     """Makes inputs with the generator, if there is one, and from the format."""
-    engine, problem, _ = tester
+    engine, problem = tester.engine, tester.problem
     generators = [*filter(None, [problem.generator]), *([None] if validator.format else [])]
     draws = []
     for generator, count in zip(generators, (_MAIN_DRAWS, _EXTRA_DRAWS), strict=False):

@@ -123,7 +123,9 @@ def options_from(args: argparse.Namespace) -> Options:
 
 
 def format_text(args: argparse.Namespace) -> str | None:
-    return None if args.format is None else re.sub(r"\\n|;(?![^\[]*\]) ?", "\n", args.format)
+    """Returns `--format` with real line ends. A text, a class or a pattern may hold a `;`."""
+    pattern = r"""("(?:\\.|[^"\\])*"|\[(?:\\.|[^\]\\])*\]|: */\S+/(?![^\s,;]))|\\n|; ?"""
+    return args.format and re.sub(pattern, lambda found: found[1] or "\n", args.format)
 
 
 def spec_changes(args: argparse.Namespace) -> dict[str, object]:

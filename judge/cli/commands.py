@@ -10,6 +10,7 @@ COMMANDS = {
     "try": "build a file and run it once, or open a debugger on it",
     "add-test": "add a test from a file, a pipe or a paste",
     "stress": "find a failing input and shrink it",
+    "infer": "draft the input format from the tests",
     "bundle": "print a program as the one file that a site accepts",
     "new": "start a problem from a small working one",
     "list": "show the problems with their limits, tests and solutions",

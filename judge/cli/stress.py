@@ -3,18 +3,18 @@
 import argparse
 import os
 import random
+import shlex
 from pathlib import Path
 
-from judge.app.stress import StressRequest, best_jobs, stress
+from judge.app.stress import StressRequest, best_jobs, stress, with_drafts
 from judge.cli import arguments, exits
 from judge.cli.context import Context
 from judge.model.errors import UsageError
 from judge.model.problem import Helper, Problem, Solution
-from judge.model.results import Counterexample, Evidence, StressResult
-from judge.model.units import count_of, parse_seconds
-from judge.report import failure, json_report
-from judge.report.style import harmless
-from judge.report.terminal import painted
+from judge.model.units import parse_seconds
+from judge.report import json_report
+from judge.report.stress import stress_fields, stress_lines
+from judge.report.style import harmless, harmless_lines
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -74,39 +74,25 @@ def main(context: Context) -> int:
         _generator(args.generator) if args.generator else None,
         args.save,
     )
+    request = with_drafts(context.session, request)
+    if request.drafts:
+        context.say(
+            "The input format is a guess from the tests. To correct it, pass:",
+            _as_option(request.drafts[0]),
+        )
     result = stress(context.session, request, context.options, context.progress)
-    found = result.counterexample
-    fields = {"found": False, "tries": result.tries, "distinct": result.distinct, "seed": seed}
-    if found is None:
-        inputs = count_of(result.distinct, "distinct input")
-        largest = count_of(result.largest, "byte")
-        context.say(f"No difference on {inputs}, the largest of {largest} (seed {seed}).")
-        context.say_json(json_report.document(fields))
-        return exits.OK
-    _show(context, result, found)
-    texts = {
-        name: getattr(found, name).decode(errors="backslashreplace")
-        for name in ("input", "expected", "output")
-    }
-    details = {"found": True, "verdict": found.result.verdict, "message": found.result.message}
+    context.say(*stress_lines(result, context.style))
+    if result.beyond_samples and result.input_format:
+        context.say(_as_option(result.input_format))
     if result.saved:
-        texts["saved"] = result.saved
         path = context.shown(request.problem.tests_folder / f"{result.saved}.in")
         twin = f"The test {harmless(result.saved)} is this input already."
         context.say(twin if result.was_stored else f"Saved as {path}")
-    context.say_json(json_report.document({**fields, **details, **texts}))
-    return exits.UNEXPECTED
+    context.say_json(json_report.document(stress_fields(result)))
+    if result.interrupted:
+        return exits.INTERRUPTED
+    return exits.UNEXPECTED if result.counterexample else exits.OK
 
 
-def _show(context: Context, result: StressResult, found: Counterexample) -> None:
-    style = context.style
-    test = found.result
-    evidence = test.evidence or Evidence()
-    how = f"shrunk from {result.origin}" if result.shrunk else f"{result.origin}, not shrunk"
-    context.say(
-        f"{painted(test.verdict, style)}: {style.wrap(test.message)}",
-        failure.evidence(evidence, style),
-        style.wrap(f"Seed {result.seed}, {count_of(result.tries, 'input')} tried; {how}."),
-    )
-    if not result.shrunk:
-        context.say("To shrink it, describe the input with --format.")
+def _as_option(format: str) -> str:
+    return harmless_lines(f"--format {shlex.quote(format)}")

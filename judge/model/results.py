@@ -73,14 +73,23 @@ class Counterexample(NamedTuple):
 
 class StressResult(NamedTuple):
     seed: int
-    tries: int
-    distinct: int
-    largest: int
+    tries: int = 0
+    distinct: int = 0
+    largest: int = 0
     """The size of the largest input that was tried, in bytes."""
     counterexample: Counterexample | None = None
     origin: str = ""
     """Where the input came from before it was shrunk, and its size then."""
     shrunk: bool = False
+    growth: str = ""
+    """For a TLE, how the time grows with the size."""
+    interrupted: bool = False
+    compared: bool = True
+    """Whether answers were checked, by a reference or an interactor."""
+    input_format: str | None = None
+    inferred: bool = False
+    beyond_samples: bool = False
+    """Whether the counterexample needed a guessed format wider than the tests show."""
     saved: str = ""
     """The name of the test that holds it, if it was to be saved."""
     was_stored: bool = False

@@ -1,6 +1,8 @@
 """Makes random inputs with a generator or from the input format. Each has a seed of its own."""
 
+import math
 import random
+from collections.abc import Callable
 from typing import NamedTuple
 
 from judge.authoring import generators
@@ -9,9 +11,12 @@ from judge.authoring.validation import InputValidator
 from judge.engine.engine import Engine
 from judge.format import generate
 from judge.format.choices import Generated
-from judge.format.proposer import Wish
+from judge.format.proposer import Vocabulary, Wish
+from judge.format.syntax import Frame
 from judge.model.errors import JudgeError, UsageError
 from judge.model.problem import Helper, Problem, TestCase
+
+_MUTANT_EVERY = 4
 
 
 class Draw(NamedTuple):
@@ -20,6 +25,10 @@ class Draw(NamedTuple):
     seed: int
     size: int
     """0 for a generator, which chooses its own."""
+    reach: int | None = None
+    """How large its numbers may be, if the reference cannot cope with all."""
+    original: int | None = None
+    """Which stored input it is a mutant of, if any."""
 
 
 class InputSource(NamedTuple):
@@ -28,11 +37,20 @@ class InputSource(NamedTuple):
     validator: InputValidator
     generator: Helper | None
     """Without one, inputs come from the format."""
+    originals: tuple[Frame, ...] = ()
+    vocabulary: Vocabulary = Vocabulary()
+    deadline: Callable[[], float] = lambda: math.inf
+    """When to give up making an input, with OutOfBudgetError."""
 
     def draw(self, seed: int, index: int) -> Draw:
         own_seed = (seed * 1_000_003 + index) % (1 << 31)
-        size = 0 if self.generator else generate.size_at(index, random.Random(own_seed))
-        return Draw(own_seed, size)
+        if self.generator:
+            return Draw(own_seed, 0)
+        size = generate.size_at(index, random.Random(own_seed))
+        is_mutant = self.originals and index % _MUTANT_EVERY == 3 and size <= 8
+        return Draw(
+            own_seed, size, None, own_seed // 7 % len(self.originals) if is_mutant else None
+        )
 
     def make(self, draw: Draw, record: bool = False) -> Generated | None:
         """Returns a valid input, or None if the format made one that a validator refuses."""
@@ -48,7 +66,11 @@ class InputSource(NamedTuple):
         if not self.generator:
             format = self.validator.format
             assert format
-            return Generated(format.render(generate.generate(format, draw.seed, Wish(draw.size))))
+            wish = Wish(draw.size, draw.reach, vocabulary=self.vocabulary)
+            original = None if draw.original is None else self.originals[draw.original]
+            return Generated(
+                format.render(generate.generate(format, draw.seed, wish, original, self.deadline))
+            )
         try:
             request = GeneratorRequest(draw.seed, record)
             return generators.generate(self.engine, self.problem, self.generator, request)

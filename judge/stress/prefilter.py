@@ -17,15 +17,17 @@ from judge.engine.runner import check_output
 from judge.engine.tasks import kind_of
 from judge.engine.tasks.plain import PlainTask
 from judge.format.choices import Generated
+from judge.format.search import OutOfBudgetError
 from judge.languages.program import Program
 from judge.model.errors import JudgeError, UsageError
 from judge.model.names import matches
 from judge.model.problem import Helper, TestCase
 from judge.model.results import Counterexample
 from judge.model.verdict import Verdict
-from judge.sandbox.command import Outcome
+from judge.sandbox.command import Command, Outcome
 from judge.stress.differential import DifferentialTester
 from judge.stress.input_source import Draw, InputSource
+from judge.stress.native_batch import NativeBatches
 
 # Batches are small at first, as most mistakes show at once, and for slow programs, as the search
 # cannot end in the middle of one.
@@ -60,7 +62,12 @@ class Candidate(NamedTuple):
 
 class Prefilter:
     def __init__(self, tester: DifferentialTester, source: InputSource) -> None:
-        self._engine, self._problem, self._reference = tester
+        self._engine, self._problem, self._reference = (
+            tester.engine,
+            tester.problem,
+            tester.reference,
+        )
+        self._native = NativeBatches(self._engine, self._problem)
         self._tester = tester
         self._source = source
 
@@ -116,6 +123,8 @@ class Prefilter:
         reference = self._reference.program if self._reference else None
         answers = self._outputs(reference, inputs, _OTHER_CHECKS)
         outputs = self._outputs(program, inputs, _SOLUTION_CHECKS)
+        if not self._tester.compares:  # then a run that ends well has passed
+            return [Prediction(b"", output, bool(output)) for output in outputs]
         cases = list(zip(inputs, answers, outputs, strict=True))
         agreed = iter(self._agreement([case for case in cases if all(case[1:])]))
         return [Prediction(*case[1:], all(case[1:]) and next(agreed)) for case in cases]
@@ -140,7 +149,7 @@ class Prefilter:
                     source.unchecked(d) if q else None for d, q in zip(draws, quick, strict=True)
                 ]
             valid = iter(self._validity([made.data for made in inputs if made]))
-        except (JudgeError, UsageError):
+        except (JudgeError, UsageError, OutOfBudgetError):
             return list(map(Candidate, draws))
         return [
             Candidate(draw, made, bool(made and next(valid) and not source.format_error(made)))
@@ -164,10 +173,24 @@ class Prefilter:
             return [b""] * len(inputs)
         task = PlainTask(self._engine, self._problem, program)
         commands = [task.command_for(io.BytesIO(data)) for data in inputs]
-        outputs = (
-            o and task.output_of(o) for o in self._engine.sandbox.predict(commands, checked_every)
-        )
+        outcomes = self._predictions(program, commands, checked_every)
+        outputs = (each and each.succeeded and task.output_of(each) for each in outcomes)
         return [output.read() if output else b"" for output in outputs]
+
+    def _predictions(
+        self, program: Program, commands: list[Command], checked_every: int
+    ) -> list[Outcome | None]:
+        only_streams = not any(
+            each.files or each.collect or each.argv != commands[0].argv for each in commands
+        )
+        if len(commands) > 1 and only_streams and (library := self._native.library_for(program)):
+            return self._native.predict(library, commands)
+        return self._engine.sandbox.predict(commands, checked_every)
+
+    def prepare(self, programs: Iterable[Program]) -> None:
+        """Compiles what the predictions for these programs need, before the clock starts."""
+        for program in programs:
+            self._native.library_for(program)
 
     def _agreement(self, cases: Sequence[tuple[bytes, bytes, bytes]]) -> list[bool]:
         """Predicts, for each input, answer and output, whether the output is accepted."""
@@ -186,10 +209,12 @@ class Prefilter:
         return [bool(each and accepts(each)) for each in self._outcomes(checker, calls)]
 
     def _outcomes(self, helper: HelperProgram, calls: Iterable[Call]) -> list[Outcome | None]:
-        return self._engine.sandbox.predict(list(map(helper.command, calls)), _OTHER_CHECKS)
+        return self._predictions(helper.program, list(map(helper.command, calls)), _OTHER_CHECKS)
 
     def _passes(self, test: TestCase, output: bytes) -> bool:
-        if not output:
+        if not output or test.answer is None:
             return False
+        if output == test.answer and not self._problem.checker:
+            return True
         result, _ = check_output(self._engine, self._problem, test, io.BytesIO(output))
         return result.verdict is Verdict.AC

@@ -10,6 +10,7 @@ from judge.format import choices
 from judge.format.choices import Generated
 from judge.format.search import OutOfBudgetError
 from judge.format.shrink import Shrinker
+from judge.format.syntax import Frame
 from judge.format.validate import InvalidInputError, read_values
 from judge.languages.program import Program
 from judge.model.errors import JudgeError
@@ -25,6 +26,7 @@ _MOST_TRIES = 1500
 _GENERATOR_COST = 4  # a candidate that a generator must print counts as so many
 _TRIES_AFTER_CHOICES = 120
 _MOST_SLOW_STEPS = 4
+_SETTLED_TRIES, _TINY = 200, 12
 
 Candidate = TypeVar("Candidate")
 Outcome = TypeVar("Outcome")
@@ -37,17 +39,41 @@ class Reduction:
         prefilter: Prefilter,
         program: Program,
         start: Counterexample,
-        seconds: float,
+        deadline: float,
     ) -> None:
-        """Takes `seconds` as a last resort, for programs so slow that the counts take too long."""
         self.best = start
-        self.finished = True
-        self._engine, self._problem, self._validator, _ = source
+        self._engine, self._problem, self._validator = source[:3]
         self._prefilter = prefilter
         self._program = program
-        self._deadline = time.monotonic() + seconds
-        self._tries = self._steps = 0
+        self._deadline = deadline
+        self._out_of_budget = False
+        self._tries = self._steps = self._tries_since_shorter = 0
         self._known: dict[int, Counterexample | None] = {}
+
+    @property
+    def may_be_smaller(self) -> bool:
+        """Whether it ran out of budget while the input was still getting shorter."""
+        is_settled = (
+            self._tries_since_shorter >= _SETTLED_TRIES or len(self.best.input.split()) <= _TINY
+        )
+        return bool(self._out_of_budget and not is_settled)
+
+    def offer(self, data: bytes) -> bool:
+        """Keeps this input if it fails in the same way, and says whether it does."""
+        found = self._failure(data)
+        self.best = found or self.best
+        return bool(found)
+
+    def frame(self) -> Frame | None:
+        """Returns the values of the best input, or None if there is no format that it follows."""
+        try:
+            return (
+                read_values(self._validator.format, self.best.input)
+                if self._validator.format
+                else None
+            )
+        except InvalidInputError:
+            return None
 
     def _failure(self, data: bytes) -> Counterexample | None:
         """Returns the failure on this input, if it is valid and the verdict is the same."""
@@ -75,7 +101,10 @@ class Reduction:
         for position, (outcome, found) in enumerate(engine.map(attempt, candidates, ahead=1)):
             engine.emit(Advanced())
             self._tries += cost
+            self._tries_since_shorter += 1
             if found:
+                if len(found.input.split()) < len(self.best.input.split()):
+                    self._tries_since_shorter = 0
                 self.best = found
                 self._steps += 1
                 return position, outcome
@@ -84,16 +113,12 @@ class Reduction:
         return None
 
     def _give_up(self) -> None:
-        self.finished = False
+        self._out_of_budget = True
         raise OutOfBudgetError
 
     def through_format(self) -> bool:
         """Shrinks by the format. Returns False if there is none that the input follows."""
-        format = self._validator.format
-        try:
-            frame = read_values(format, self.best.input) if format else None
-        except InvalidInputError:
-            return False
+        format, frame = self._validator.format, self.frame()
         if format is None or frame is None:
             return False
 
@@ -105,7 +130,8 @@ class Reduction:
             return found and found[0]
 
         self._tries = min(self._tries, _MOST_TRIES - _TRIES_AFTER_CHOICES)
-        Shrinker(format, frame, first_failing).shrink()
+        Shrinker(format, frame, first_failing, self._deadline).shrink()
+        self._out_of_budget |= time.monotonic() > self._deadline
         return True
 
     def through_choices(self, generator: Helper, seed: int, start: Generated) -> None:

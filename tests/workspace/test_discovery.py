@@ -121,12 +121,10 @@ def test_a_malformed_format_stops_only_what_needs_it(ws):
         assert ws.refusal(*command.split(), stdin="1\n").count("problem.yaml:2") == 1
 
 
-@pytest.mark.parametrize(
-    "domain", ["1..3|7..9", "-1|1..n", "0 | 1…5", "0|10^9", "[1..100]", "[1-100]", "[a..z]{3}"]
-)
+@pytest.mark.parametrize("domain", ["0 | 1…5", "1...3|7", "[1..100]", "[1-100]", "[a..z]{3}"])
 def test_a_range_is_never_read_as_words_or_letters(ws, domain):
     ws.problem(f"input: 'n: 1..5, x: {domain}'")
-    assert "range" in loaded(ws, "p")[1]
+    assert "input format" in loaded(ws, "p")[1]
 
 
 @pytest.mark.parametrize("domain", ["1|2|3", "1-0|0-1", "...|..x", "[0-9]{2}", "[.#]{3}", "[1-9]"])

@@ -1,0 +1,1 @@
+"""Drafts an input format from inputs: first the shape of their lines, then the bounds."""

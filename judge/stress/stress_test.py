@@ -1,0 +1,244 @@
+"""One whole stress test: the builds, the searches, the stored tests, and the shrinking."""
+
+import contextlib
+import math
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import count, takewhile
+
+from judge.authoring.answers import build_reference
+from judge.authoring.generators import build_generator
+from judge.authoring.samples import source_texts, stored_inputs
+from judge.authoring.validation import InputValidator
+from judge.checking.locate import opening
+from judge.engine.engine import Engine
+from judge.engine.runner import Runner
+from judge.format.infer.clues import vocabulary_of
+from judge.format.validate import InvalidInputError, read_values
+from judge.languages.program import Program
+from judge.languages.sources import CompileError
+from judge.model.errors import UsageError
+from judge.model.events import Advanced, Notice, Stage
+from judge.model.problem import Excerpt, Problem, Solution, TestCase
+from judge.model.results import Counterexample, Evidence, StressResult
+from judge.model.units import count_of
+from judge.model.verdict import Verdict
+from judge.stress import growth
+from judge.stress.differential import DifferentialTester
+from judge.stress.input_source import Draw, InputSource
+from judge.stress.reduction import Reduction
+from judge.stress.search import Progress, Search, Trial
+from judge.workspace.text import read_test_file
+
+_BEFORE_STORED = 150  # so many random inputs come first, each with a real run of the solution
+_DRAWS_OF_DRAFT = 500  # at most, before a guessed format is widened
+_FIRST_INPUT_S = 5  # even the shortest search waits so long for its first input
+_LEAST_SHRINKING_S = 3
+_CHECKED_BYTES, _MUTATED_BYTES = 2 << 20, 20_000
+
+
+class StressTest:
+    """The inputs come from the problem's generator, or its format, or else from the `drafts`."""
+
+    def __init__(
+        self, engine: Engine, problem: Problem, solution: Solution, drafts: Sequence[str]
+    ) -> None:
+        self._engine = engine
+        self._problem = problem
+        self._solution = solution
+        self._drafts = drafts
+        self._progress = Progress()
+        self._deadline = math.inf
+        self._warn_of_broken_tests()
+        compares = problem.has_answers and problem.reference
+        reference = engine.submit(build_reference, engine, problem) if compares else None
+        hunts = not (compares or problem.interactor or engine.options.sanitize)
+        builds = engine.map(self._build, [engine.options.sanitize, *[True] * hunts])
+        self._programs = [next(builds)]
+        with contextlib.suppress(UsageError):  # this compiler has no sanitizers
+            self._programs += (each for each in builds if each.sanitized)
+        self._tester = DifferentialTester(
+            engine, problem, reference.result() if reference else None
+        )
+        helpers = (*problem.judging_programs, *problem.validators)
+        list(engine.map(partial(engine.build_helper, problem), helpers))
+        if problem.generator:
+            build_generator(engine, problem, problem.generator)
+        self._searches = [self._search(Excerpt(each)) for each in drafts] or [
+            self._search(problem.input_format)
+        ]
+        self._search_used, self._origin = self._searches[0], "a random input"
+        self._reduction: Reduction | None = None
+
+    def _build(self, sanitize: bool) -> Program:
+        try:
+            return self._engine.build(self._problem, self._solution, sanitize)
+        except CompileError as error:
+            message = f"CE: it does not compile:\n{error}"
+            raise UsageError(message, path=self._solution.path) from None
+
+    def _warn_of_broken_tests(self) -> None:
+        validator = InputValidator(self._engine, self._problem)
+        tests = stored_inputs(self._problem, _CHECKED_BYTES) if validator.format else []
+        if broken := [(test.name, why) for test in tests if (why := validator.format_error(test))]:
+            more = f" (as do {len(broken) - 1} more)" if broken[1:] else ""
+            self._engine.warn(f"the test {broken[0][0]} breaks the format{more}: {broken[0][1]}")
+
+    def _search(self, format: Excerpt | None) -> Search:
+        engine, problem = self._engine, replace(self._problem, input_format=format)
+        validator = InputValidator(engine, problem)
+        inputs = [
+            read_test_file(each.input, problem) for each in stored_inputs(problem, _MUTATED_BYTES)
+        ]
+        originals = []
+        for data in inputs:
+            with contextlib.suppress(InvalidInputError):
+                originals += [read_values(validator.format, data)] if validator.format else []
+        vocabulary = vocabulary_of(source_texts(engine.languages, problem, self._solution), inputs)
+        source = InputSource(
+            engine,
+            problem,
+            validator,
+            problem.generator,
+            tuple(originals),
+            vocabulary,
+            self._last_moment,
+        )
+        search = Search(self._tester, source, self._programs, self._progress, bool(self._drafts))
+        reference = self._tester.reference
+        search.prefilter.prepare([self._programs[0], *([reference.program] if reference else [])])
+        return search
+
+    def _last_moment(self) -> float:
+        """Returns when an input that is being made is no longer wanted."""
+        if self._progress.found:
+            return -math.inf
+        return self._deadline + (0 if self._progress.tries else _FIRST_INPUT_S)
+
+    def run(self, seed: int, seconds: float) -> StressResult:
+        """Returns the best that was found, even after Ctrl-C."""
+        self._deadline = time.monotonic() + seconds
+        result = StressResult(seed, compared=self._tester.compares, inferred=bool(self._drafts))
+        try:
+            self._find(seed, seconds)
+            if trial := self._progress.found:
+                result = self._explained(trial, result)
+        except KeyboardInterrupt:
+            if not self._progress.found:
+                raise
+            result = result._replace(interrupted=True, shrunk=bool(self._reduction))
+        finally:
+            self._deadline = -math.inf
+        progress, format = self._progress, self._search_used.source.problem.input_format
+        result = result._replace(
+            tries=progress.tries, distinct=len(progress.seen), largest=progress.largest
+        )
+        if not (progress.found and progress.found.found):
+            return result._replace(input_format=next(iter(self._drafts), format and format.text))
+        start = progress.found.found
+        best = self._reduction.best if self._reduction else start
+        shown = (best.result.evidence or Evidence())._replace(
+            input=opening(iter([best.input]), lines=60)
+        )
+        beyond = self._drafts and self._searches[0].source.validator.format_error(
+            TestCase("", best.input)
+        )
+        return result._replace(
+            counterexample=best._replace(result=replace(best.result, evidence=shown)),
+            origin=f"{self._origin} of {count_of(len(start.input), 'byte')}",
+            input_format=self._drafts[0] if self._drafts and not beyond else format and format.text,
+            beyond_samples=bool(beyond),
+        )
+
+    def _find(self, seed: int, seconds: float) -> None:
+        engine, progress = self._engine, self._progress
+        for number, search in enumerate(self._searches):
+            self._search_used, left = search, len(self._searches) - number - 1
+            # A guessed format is widened after a share of the time, or of the draws.
+            end = self._deadline - seconds * left * (0.35 if self._tester.compares else 0.42)
+            engine.emit(Stage("inputs tried:"))
+            engine.emit(Advanced(progress.tries))
+            if number == 0:
+                search.run(seed, range(_BEFORE_STORED), end, predict=False)
+                if not progress.found:
+                    self._try_stored_tests()
+                    engine.emit(Stage("inputs tried:"))
+                    engine.emit(Advanced(progress.tries))
+            start = 0 if number else _BEFORE_STORED
+            if not progress.found:
+                search.run(
+                    seed + number,
+                    range(start, _DRAWS_OF_DRAFT) if left else count(start),
+                    end,
+                    predict=True,
+                )
+            if progress.found:
+                return
+        if not progress.tries:
+            fix = "Give a format that makes small valid inputs, or a generator."
+            raise UsageError("no valid input that the reference answers could be made in time", fix)
+
+    def _try_stored_tests(self) -> None:
+        engine, problem = self._engine, self._problem
+        if not problem.tests:
+            return
+        engine.emit(Stage("trying the stored tests", len(problem.tests)))
+        tests = stored_inputs(problem, math.inf)
+        timely = takewhile(
+            lambda test: test is tests[0] or time.monotonic() < self._deadline, tests
+        )
+
+        def attempt(stored: TestCase) -> tuple[str, Counterexample | None]:
+            engine.emit(Advanced())
+            answer = stored.answer and read_test_file(stored.answer, problem)
+            test = TestCase(stored.name, read_test_file(stored.input, problem), answer)
+            return test.name, self._tester.counterexample(self._programs[0], test)
+
+        for name, found in engine.map(attempt, timely, ahead=1):
+            if found:
+                self._origin = f"the stored test {name}"
+                self._progress.found = Trial(
+                    Draw(-1, 0), found.input, found, None, self._programs[0]
+                )
+                return
+
+    def _explained(self, trial: Trial, result: StressResult) -> StressResult:
+        """Shrinks the failure or, for a large input that is too slow, measures the growth."""
+        assert trial.found and trial.program
+        engine, search = self._engine, self._search_used
+        deadline = max(self._deadline, time.monotonic() + _LEAST_SHRINKING_S)
+        self._reduction = reduction = Reduction(
+            search.source, search.prefilter, trial.program, trial.found, deadline
+        )
+        while reduction.best.result.verdict is Verdict.TLE and (frame := reduction.frame()):
+            engine.emit(Stage("timing smaller inputs"))
+            assert search.source.validator.format
+            measured = growth.measure(
+                Runner(engine, self._problem, trial.program), search.source.validator.format, frame
+            )
+            if measured.words:
+                return result._replace(growth=measured.words)
+            if not (measured.smaller and reduction.offer(measured.smaller)):
+                break
+        engine.emit(Stage("shrinking; candidates tried:"))
+        shrunk = self._shrink_choices(reduction, trial)
+        shrunk = reduction.through_format() or shrunk
+        if reduction.may_be_smaller:
+            engine.emit(Notice("shrinking stopped early; a smaller input may exist"))
+        if self._problem.interactor:
+            test = TestCase("", reduction.best.input, reduction.best.expected or None)
+            recorded = self._tester.counterexample(trial.program, test, record=True)
+            reduction.best = recorded or reduction.best
+        return result._replace(shrunk=shrunk)
+
+    def _shrink_choices(self, reduction: Reduction, trial: Trial) -> bool:
+        generator = self._problem.generator if trial.draw.seed >= 0 else None
+        made = generator and self._search_used.source.make(trial.draw, record=True)
+        if made and made.data != trial.data:
+            self._engine.emit(Notice("the generator ignores its seed, so it cannot be replayed"))
+        if not (generator and made and made.choices and made.data == trial.data):
+            return False
+        reduction.through_choices(generator, trial.draw.seed, made)
+        return True
