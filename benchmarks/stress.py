@@ -3,6 +3,7 @@
 import json
 import os
 import statistics
+import sys
 from collections.abc import Callable
 
 from benchmarks.bench import ROOT, Bench, Words, show
@@ -27,6 +28,13 @@ ARRAY_BUGS = {
     "32-bit overflow: 3 values": ("print((sum(a) + 2**31) % 2**32 - 2**31)", TOTAL, 3),
     "needs 100 values: 100": ("print(sum(a[:99]))", TOTAL, 100),
 }
+GENERATE = """import resource, sys
+from judge.format import generate, parser, proposer
+from judge.model.problem import Excerpt
+format = parser.parse_format(Excerpt(sys.argv[1]))
+format.render(generate.generate(format, 1, proposer.Wish(proposer.LARGEST_SIZE)))
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10)
+"""
 SEEDS = 10
 OTHER_SEEDS = int(os.environ.get("SEEDS", SEEDS))
 """For the twenty other wrong solutions, which take most of the time."""
@@ -85,7 +93,8 @@ def main(bench: Bench) -> None:
 
     small = against(TOTAL, TOTAL, "n: 5..10; a[n]: -10^9..10^9")
     compiled = ["stress", bench.write("total.cpp", TOTAL_CPP), *small[2:]]
-    puyo = ["-C", ROOT, "stress", "puyo-11559", ROOT / "solutions/puyo-11559/reference.py"]
+    twin = bench.write("twin.py", (ROOT / "solutions/puyo-11559/reference.py").read_text())
+    puyo = ["-C", ROOT, "stress", "puyo-11559", twin]
     searches = {
         "two Python solutions": small,
         "C++ against Python": compiled,
@@ -94,6 +103,10 @@ def main(bench: Bench) -> None:
     }
     rates = [[name, f"{rate(bench, words):.0f}"] for name, words in searches.items()]
     show(["search", "distinct small inputs a second"], rates)
+
+    graph = "n: 250000..250000, m: 500000..500000\ngraph n m simple connected"
+    made = bench.run([sys.executable, "-c", GENERATE, graph])
+    print(f"a graph of 500,000 edges takes {made.seconds:.1f} s and {made.stdout.strip()} MiB")
 
     pairs = "".join(f"{n + 2} {n + 3}\n" for n in range(500_000))
     for name, format, data in (

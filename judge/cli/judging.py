@@ -39,6 +39,8 @@ class JudgingCommand(NamedTuple):
     def one_round(
         self, context: Context, jobs: list[Job], on_event: Listener
     ) -> list[SolutionResult]:
+        for path in filter(Path.exists, report_files(context.args)):
+            _check_not_used(path, jobs)
         running = judge_jobs(context.session, jobs, context.options, self.strict, on_event)
         results = self.show(context, jobs, running)
         _write_reports(context, results)
@@ -50,6 +52,16 @@ def _check_writable(path: Path) -> None:
         raise UsageError("is a folder", "Give the name of the file to write.", path)
     if not next(parent for parent in path.absolute().parents if parent.exists()).is_dir():
         raise UsageError("cannot be written", "Give a path inside a folder.", path)
+
+
+def _check_not_used(report: Path, jobs: list[Job]) -> None:
+    for job in jobs:
+        problem = job.problem
+        helpers = (*problem.judging_programs, *problem.validators)
+        used = [job.solution.path, problem.spec_path, *(each.path for each in helpers)]
+        used += (each for test in problem.tests for each in test[1:] if isinstance(each, Path))
+        if any(each and each.exists() and report.samefile(each) for each in used):
+            raise UsageError("would be overwritten by the report", "Give another name.", report)
 
 
 def _write_reports(context: Context, results: list[SolutionResult]) -> None:

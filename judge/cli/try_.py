@@ -89,8 +89,11 @@ class _Relay:
         if self._stream.isatty():
             text = harmless_lines(self._decode(data).replace("\r\n", "\n"))
             data = Style.of(self._stream).paint(text, *self._looks).encode()
-        self._stream.buffer.write(data)
-        self._stream.flush()
+        try:
+            self._stream.buffer.write(data)
+            self._stream.flush()
+        except BrokenPipeError:  # as an OSError it would pass for a fault of the sandbox
+            raise SystemExit(128 + signal.SIGPIPE) from None
 
 
 def _debug(context: Context, request: TryRequest) -> int:

@@ -102,7 +102,8 @@ def about_named_files(problem: Problem, sources: Sources, failure: TestResult) -
     always = re.search(rb"(?m)(^|[;{}])\s*(std::)?freopen\b", code) and not checks
     if not (complained or always or (silent and not checks and failure.verdict is Verdict.WA)):
         return ""
+    place = "with --io IN OUT" if problem.owner else "under 'io:' in its spec"
     return (
         f"it opens {' and '.join(unknown[:2])}, but this problem uses the standard streams; "
-        "if it should use files, name them under 'io:' in its spec"
+        f"if it should use files, name them {place}"
     )

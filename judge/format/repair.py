@@ -71,6 +71,9 @@ def repair(
                 _counted(body, require),
             )
         elif isinstance(left, Function) and left.symbol in _CHANGES and not item.options and cells:
+            count = len(cells) if left.symbol == "sum" else 1
+            if not count * item.low.least <= target <= count * item.high.most:
+                continue
             _CHANGES[left.symbol](cells, target, item)
         else:
             continue

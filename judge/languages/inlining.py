@@ -29,14 +29,14 @@ _GUARD = re.compile(rb"%s#\s*ifndef\s+(\w+)%s#\s*define\s+\1\b" % (_COMMENTS, _C
 _IMPORTER = """\
 # The modules that this program imports.
 class _Bundled:
+    from importlib.machinery import ModuleSpec
     files = {files}
 
     def find_spec(self, name, path=None, target=None):
-        from importlib.machinery import ModuleSpec
         stem = name.replace(".", "/")
         is_package = any(file.startswith(stem + "/") for file in self.files)
         if is_package or stem + ".py" in self.files:
-            return ModuleSpec(name, self, is_package=is_package)
+            return self.ModuleSpec(name, self, is_package=is_package)
 
     def create_module(self, spec):
         return None
@@ -59,12 +59,20 @@ def one_file(sources: Sources, language: Language) -> bytes:
         return sources.files[sources.main]
     if language.kind == "c":
         inliner = _Inliner(sources.files)
-        return b"\n".join(inliner.expanded(name) for name in sources.units)
+        *earlier, last = sources.units
+        units = (inliner.expanded(name) + _undefining(sources.files[name]) for name in earlier)
+        return b"\n".join([*units, inliner.expanded(last)])
     if language.kind == "python":
         return _with_modules(sources)
     raise UsageError(
         f"cannot join several files of {language.name}", "Put the program in one file."
     )
+
+
+def _undefining(unit: bytes) -> bytes:
+    """Returns the lines that keep a unit's own macros from the next."""
+    macros = re.findall(rb"(?m)^[ \t]*#[ \t]*define[ \t]+(\w+)", unit)
+    return b"".join(b"\n#undef %s" % each for each in dict.fromkeys(macros))
 
 
 class _Inliner:
@@ -76,7 +84,11 @@ class _Inliner:
 
     def expanded(self, name: str) -> bytes:
         """Returns a file with those that it includes in their places."""
-        content = self._files[name]
+        content = re.sub(
+            rb'__has_include\s*\(\s*(["<][^">\n]+)[">]\s*\)',
+            lambda found: b"1" if self._find(name, found[1]) else found[0],
+            self._files[name],
+        )
         has_guard = _has_guard(content)
         once = any(token["once"] for token in _TOKENS.finditer(content))
         if has_guard or once:

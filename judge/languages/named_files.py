@@ -171,7 +171,8 @@ class Search(NamedTuple):
                 self._modules(package, content), self.folders + self.include_path
             ):
                 path, top = folder / name, name.partition("/")[0].removesuffix(".py")
-                if name in found or (top in sys.stdlib_module_names and not is_helper):
+                may_shadow = is_helper or folder in self.include_path
+                if name in found or (top in sys.stdlib_module_names and not may_shadow):
                     continue
                 is_module = os.path.isfile(path) and path.resolve().suffix == ".py"
                 if is_module and path.resolve() != own and self.scope.allows(path, self.libraries):
@@ -188,7 +189,8 @@ class Search(NamedTuple):
                 continue
             for part in dotted[dots:].split("."):
                 if part == "*" and path != ".":
-                    modules = (each for top in self.folders for each in (top / path).glob("*.py"))
+                    tops = self.folders + self.include_path
+                    modules = (each for top in tops for each in (top / path).glob("*.py"))
                     yield from (f"{path}/{each.name}" for each in modules)
                 path = os.path.normpath(f"{path}/{part}")
                 yield from (f"{path}.py", f"{path}/__init__.py")

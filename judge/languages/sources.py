@@ -77,7 +77,10 @@ def gather(
         named = [n for n in own if Path(n).with_suffix("") == Path(path.name)]
         named = [name for name in named if _is_unit(name, language)]
         main = named[0] if named and not any(map(is_entry, own)) else ""
-        files, shown = own, ""
+        files, shown = {}, ""
+        if language.kind == "python" and language.include_path:
+            whole = b"\n".join(each for name, each in own.items() if _is_unit(name, language))
+            files = search.imported_by(whole, real, is_helper)
     else:
         code = source.code.encode(errors="backslashreplace") if source else None
         content = reader.source(path) if code is None else text.clean(code)

@@ -15,12 +15,12 @@ from judge.format.cases import Cases, cases_by_format, cases_of_equal_length
 from judge.format.parser import parse_format
 from judge.model.errors import JudgeError, UsageError
 from judge.model.job import Job
-from judge.model.problem import TestCase
+from judge.model.problem import Excerpt, TestCase
 from judge.model.results import Evidence, SolutionResult, TestResult
 from judge.model.verdict import Verdict
 from judge.workspace.text import open_test_file
 
-_LARGEST_BYTES = 16 << 20
+_LARGEST_BYTES, _GUESSED_BYTES = 16 << 20, 20_000
 _LONGEST_S = 10
 _LABEL = rb"(?im)^((?:case|test|scenario|data set)\s*#?\s*)\d+"
 _LEFT_OVER = "passes alone, and fails only after earlier cases: state left over is the usual cause"
@@ -46,7 +46,7 @@ def with_failing_case(engine: Engine, job: Job, result: SolutionResult) -> Solut
         data, expected = given.read(_LARGEST_BYTES), wanted.read(_LARGEST_BYTES)
     try:
         format = problem.input_format and parse_format(problem.input_format)
-        cases = cases_by_format(format, data) if format else cases_of_equal_length(data)
+        cases = cases_by_format(format, data) if format else _guessed_cases(data, expected)
         if not cases or max(len(data), len(expected)) >= _LARGEST_BYTES:
             return result
         if failed.wall_s * (cases.total.bit_length() + 3) > _LONGEST_S:
@@ -57,6 +57,20 @@ def with_failing_case(engine: Engine, job: Job, result: SolutionResult) -> Solut
     return replace(
         result, tests=tuple(narrowed if each is failed else each for each in result.tests)
     )
+
+
+def _guessed_cases(data: bytes, expected: bytes) -> Cases | None:
+    count = re.match(rb"([0-9]{1,9})[ \t]*\n", data)
+    if not (count and 1 < int(count[1]) <= expected.count(b"\n") + 1):
+        return None
+    if len(data) <= _GUESSED_BYTES:
+        from judge.format.infer.clues import Clues
+        from judge.format.infer.draft import drafts
+
+        for draft in drafts([data], Clues(has_cases=True))[:1]:
+            if cases := cases_by_format(parse_format(Excerpt(draft)), data):
+                return cases
+    return cases_of_equal_length(data)
 
 
 def _renumbered(text: bytes) -> bytes:
@@ -114,6 +128,8 @@ class _Narrowing:
             finding, shown = "fails alone too", alone.result
         else:
             return failed
+        if not (self._reference or self._labels):  # they could be queries on one state
+            finding += " (if each case stands by itself)"
         old = failed.evidence
         evidence = shown.evidence and shown.evidence._replace(crash=old.crash if old else "")
         if evidence and old:

@@ -2,7 +2,9 @@
 
 import math
 import random
+import time
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from judge.authoring import generators
@@ -39,8 +41,8 @@ class InputSource(NamedTuple):
     """Without one, inputs come from the format."""
     originals: tuple[Frame, ...] = ()
     vocabulary: Vocabulary = Vocabulary()
-    deadline: Callable[[], float] = lambda: math.inf
-    """When to give up making an input, with OutOfBudgetError."""
+    deadline: Callable[[float], float] = lambda began: math.inf
+    """When to give up, with OutOfBudgetError, making an input that was begun at some time."""
 
     def draw(self, seed: int, index: int) -> Draw:
         own_seed = (seed * 1_000_003 + index) % (1 << 31)
@@ -68,9 +70,9 @@ class InputSource(NamedTuple):
             assert format
             wish = Wish(draw.size, draw.reach, vocabulary=self.vocabulary)
             original = None if draw.original is None else self.originals[draw.original]
-            return Generated(
-                format.render(generate.generate(format, draw.seed, wish, original, self.deadline))
-            )
+            deadline = partial(self.deadline, time.monotonic())
+            frame = generate.generate(format, draw.seed, wish, original, deadline)
+            return Generated(format.render(frame))
         try:
             request = GeneratorRequest(draw.seed, record)
             return generators.generate(self.engine, self.problem, self.generator, request)

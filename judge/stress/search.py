@@ -121,7 +121,7 @@ class Search:
             raise UsageError(problem, fix, self.source.generator.path)
 
     def _end(self, deadline: float) -> float:
-        return deadline if self._progress.tries else max(deadline, self.source.deadline())
+        return deadline if self._progress.tries else max(deadline, self.source.deadline(deadline))
 
     def _draw(self, seed: int, number: int) -> Draw:
         draw, progress = self.source.draw(seed, number), self._progress
@@ -138,7 +138,10 @@ class Search:
             return Trial(draw)
         try:
             made = self.prefilter.input_of(candidate)
-        except OutOfBudgetError:
+        except OutOfBudgetError:  # inputs of this size are too slow to make
+            self._progress.largest_size = min(
+                self._progress.largest_size, max(draw.size // 16, 100)
+            )
             return Trial(draw)
         except UsageError as error:
             return Trial(draw, error=error)

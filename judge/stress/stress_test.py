@@ -50,7 +50,7 @@ class StressTest:
         self._solution = solution
         self._drafts = drafts
         self._progress = Progress()
-        self._deadline = math.inf
+        self._deadline = self._seconds = math.inf
         self._warn_of_broken_tests()
         compares = problem.has_answers and problem.reference
         reference = engine.submit(build_reference, engine, problem) if compares else None
@@ -111,15 +111,19 @@ class StressTest:
         search.prefilter.prepare([self._programs[0], *([reference.program] if reference else [])])
         return search
 
-    def _last_moment(self) -> float:
+    def _last_moment(self, began: float) -> float:
         """Returns when an input that is being made is no longer wanted."""
         if self._progress.found:
             return -math.inf
-        return self._deadline + (0 if self._progress.tries else _FIRST_INPUT_S)
+        if not self._progress.tries:
+            return self._deadline + _FIRST_INPUT_S
+        # Most wrong answers show on small inputs, so a large one must not hold those up for long.
+        share = 0.25 if self._tester.compares else 0.7
+        return min(self._deadline, began + max(share * self._seconds, 2.5))
 
     def run(self, seed: int, seconds: float) -> StressResult:
         """Returns the best that was found, even after Ctrl-C."""
-        self._deadline = time.monotonic() + seconds
+        self._deadline, self._seconds = time.monotonic() + seconds, seconds
         result = StressResult(seed, compared=self._tester.compares, inferred=bool(self._drafts))
         try:
             self._find(seed, seconds)

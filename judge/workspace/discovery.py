@@ -16,11 +16,12 @@ from judge.workspace.text import unreadable
 _ANSWER_EXTENSIONS = ("ans", "ok", "out", "sol", "a")
 _OTHER_NAMING = len(_ANSWER_EXTENSIONS)
 _WORD = r"(?P<role>input|output|answer|in|out|ans)"
+_NUMBERED_EXTENSION = r"(?P<before>.*[^0-9])\.(?P<role>in|out|ans)(?P<after>[0-9]+)"  # a.in1
 _NAMINGS = [
     re.compile(pattern, re.IGNORECASE | re.DOTALL)
     for pattern in (
         rf"(?P<before>.+)\.{_WORD}(?:\.txt|(?P<after>\..+))",  # task.in.1a, 1.in.txt
-        r"(?P<before>.+)\.(?P<role>in|out|ans)(?P<after>[0-9]+)",  # a.in1
+        _NUMBERED_EXTENSION,
         r"(?P<role>[io])\.(?P<after>[0-9]+)",  # I.1
         rf"{_WORD}[._-]?(?P<after>[0-9].*?)?(?:\.txt)?",  # input1.txt
         rf"(?P<before>.+?)[._-]{_WORD}(?P<after>[._-]?[0-9]+)?\.txt",  # sample_input_1.txt
@@ -102,9 +103,8 @@ def _classify(path: str) -> _File | None:
             )
     if by_folder is not None:
         return _File(path, prefix + (stem or name), by_folder, _OTHER_NAMING, certain=False)
-    return (
-        None if stem else _File(path, prefix + name, True, _OTHER_NAMING, certain=False)
-    )  # 01, with 01.a
+    bare = _File(path, prefix + name, True, _OTHER_NAMING, certain=False)  # 01, with 01.a
+    return None if stem else bare
 
 
 def _counts(file: _File) -> bool:
@@ -114,6 +114,8 @@ def _counts(file: _File) -> bool:
         return True
     if file.rank < _OTHER_NAMING:
         return name[0].isdigit()
+    if re.fullmatch(_NUMBERED_EXTENSION, name, re.IGNORECASE):
+        return False
     if "." not in name and file.test.endswith(name):
         return False
     numbered = any(map(str.isdigit, folder.rpartition("/")[2] + name))
@@ -142,10 +144,11 @@ def is_test_file(path: str) -> bool:
     return bool(file and (not file.is_input or is_input(path)))
 
 
-def pair_files(
-    folder: Path, paths: list[str], need_answers: bool, all_inputs: bool = False
-) -> Found:
-    """Makes tests of these files. With `all_inputs`, even a lone `input.txt` is one."""
+def pair_files(folder: Path, paths: list[str], need_answers: bool, is_loose: bool = False) -> Found:
+    """Makes tests of these files.
+
+    If they lie loose among other files, a lone `input.txt` is one, and a lone `res.out` is unused.
+    """
     inputs: dict[str, _File] = {}
     answers: dict[str, _File] = {}
     for file in sorted(filter(None, map(_classify, paths)), key=lambda each: each.rank):
@@ -167,11 +170,12 @@ def pair_files(
         pairs[data if name in pairs else name] = data, answer
     lone = set(left_over())
     for file in answers.values():
-        if file.path in lone and file.test not in inputs and _counts(file):
+        is_stray = is_loose and not re.search("[0-9]", file.path)
+        if file.path in lone and file.test not in inputs and _counts(file) and not is_stray:
             fix = "Add its input, or remove this file."
             raise UsageError("is an answer with no input", fix, folder / file.path)
     for name, file in inputs.items():
-        if file.path in lone and (_counts(file) or (all_inputs and is_input(file.path))):
+        if file.path in lone and (_counts(file) or (is_loose and is_input(file.path))):
             if need_answers:
                 fix = f"Add its answer, such as {name.rpartition('/')[2]}.out, or remove this file."
                 raise UsageError("is an input with no answer", fix, folder / file.path)

@@ -19,6 +19,8 @@ class EditorFile(NamedTuple):
     spec: dict[str, object]
     """What it says of the problem, as keys of the spec."""
     warnings: tuple[str, ...] = ()
+    damage: UsageError | None = None
+    """Why it could not be read."""
 
 
 def editor_files(source: Path) -> Iterator[EditorFile]:
@@ -30,7 +32,8 @@ def editor_files(source: Path) -> Iterator[EditorFile]:
                 yield read(path, source.stem)
             except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
                 fix = "Save the tests again in your editor, or remove this file."
-                raise UsageError("is damaged, or not a file of tests", fix, path) from None
+                damage = UsageError("is damaged, or not a file of tests", fix, path)
+                yield EditorFile(path, (), {}, damage=damage)
 
 
 def _tests(stem: str, entries: Any) -> tuple[TestCase, ...]:

@@ -1,10 +1,12 @@
 """Finds the tests that belong to a source file, among those of its neighbours."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.model.errors import UsageError
 from judge.model.names import is_clutter
 from judge.model.problem import TestCase
 from judge.workspace.discovery import Found, is_input, is_test_file, pair_files, walk
@@ -28,18 +30,28 @@ class Place(NamedTuple):
     folder: Path
     paths: list[str]
     prefix: str = ""
-    """How the names of the files start, if that is what makes them the source's."""
+    """How the name of a file must start to make it the source's."""
     stored: tuple[TestCase, ...] = ()
     """The tests that are in an editor's file."""
+    damage: UsageError | None = None
+    is_shared: bool = False
+    """Whether other sources have these tests too."""
 
     @property
     def has_tests(self) -> bool:
-        return bool(self.stored) or any(map(is_input, self.paths)) or any(pair_by_words(self.paths))
+        is_editors = bool(self.stored or self.damage)
+        return is_editors or any(map(is_input, self.paths)) or any(pair_by_words(self.paths))
+
+    @property
+    def is_own(self) -> bool:
+        return bool(self.prefix and not self.is_shared)
 
     def found(self) -> Found:
+        if self.damage:
+            raise self.damage
         if self.stored:
             return Found(self.stored, (), ())
-        found = pair_files(self.folder, self.paths, need_answers=False, all_inputs=True)
+        found = pair_files(self.folder, self.paths, need_answers=False, is_loose=True)
         files = [self.folder / each for each in self.paths]
         return found._replace(links=tuple(each.resolve() for each in files if each.is_symlink()))
 
@@ -55,6 +67,18 @@ class Neighbourhood:
         sources = {source.name, *filter(is_source, files)}
         self._stems = {os.path.splitext(name)[0].casefold() for name in sources}
         self._files = [name for name in files if name not in sources and not self._is_program(name)]
+        self._paired = {path for _, *pair in pair_by_words(self._files) for path in pair}
+        # Other files that start with the stem, such as `a.pdf`, are no stray tests.
+        self._data = [
+            name
+            for name in self._files
+            if name in self._paired or is_test_file(name) or name.endswith(".txt") or name.isdigit()
+        ]
+        inputs = {os.path.splitext(name)[0] for name in self._data if is_input(name)} - self._stems
+        self._strays = [name for name in self._files if os.path.splitext(name)[0] in inputs]
+        # Beside a lone `1.py`, `1.in` and `2.in` are both its tests.
+        if self._stem.isdigit() and sum(map(str.isdigit, self._stems)) == 1:
+            self._stems.remove(self._stem)
         self.editor_files: list[EditorFile] = list(editor_files(source))
 
     def _is_program(self, name: str) -> bool:
@@ -90,53 +114,51 @@ class Neighbourhood:
     def _possible_places(self) -> Iterator[Place]:
         here, stem = self._source.parent, self._source.stem
         beside = self.for_new_tests()
-        # Other files that start with the stem, such as `a.pdf`, are no stray tests.
-        data = [name for name in self._files if is_test_file(name) or name.endswith(".txt")]
-        paired = {path for _, *pair in pair_by_words(self._files) for path in pair}
-        data = sorted(paired.union(data, (n for n in self._files if n.isdigit())))
-        inputs = {os.path.splitext(name)[0] for name in data if is_input(name)} - self._stems
-        strays = [name for name in self._files if os.path.splitext(name)[0] in inputs]
-        # Beside a lone `1.py`, `1.in` and `2.in` are both its tests.
-        if stem.isdigit() and sum(map(str.isdigit, self._stems)) == 1:
-            self._stems.remove(stem)
-        own = self._own(sorted({*data, *strays}), self._stem)
+        own = self._own(sorted({*self._data, *self._strays}), self._stem)
         yield beside._replace(origin=f"the files {stem}* beside it", paths=own)
         for each in self.editor_files:
-            yield beside._replace(origin=str(each.path.relative_to(here)), stored=each.tests)
+            origin = str(each.path.relative_to(here))
+            yield beside._replace(origin=origin, stored=each.tests, damage=each.damage)
         for name in dict.fromkeys((stem, f"tests/{stem}", f"test/{stem}")):
             if (here / name).is_dir():
-                yield self._in_folder(name, is_shared=False)
-        for other in sorted(
-            (each for each in self._stems if is_version_of(each, stem)), reverse=True
-        ):
-            yield Place(f"the files {other}* beside it", here, self._own(data, other), f"{other}-")
+                yield Place(f"{name}/", here / name, sorted(walk(here / name)))
+        for other in sorted((s for s in self._stems if is_version_of(s, stem)), reverse=True):
+            own = self._own(self._data, other)
+            yield Place(f"the files {other}* beside it", here, own, f"{other}-")
         for name in ("test", "tests", "samples"):
             if name != stem and (here / name).is_dir():
-                yield self._in_folder(name, is_shared=True)
+                yield self._in_shared_folder(name)
+        yield self._unclaimed()
+
+    def _unclaimed(self) -> Place:
         free = [
-            n
-            for n in data
-            if not self._owners(n) and (is_test_file(n) or n in paired or "expected" in n)
+            name
+            for name in self._data
+            if not self._owners(name)
+            if is_test_file(name) or name in self._paired or "expected" in name
         ]
         if any(name.startswith("expected") for name in free):  # then `output.txt` is the program's
             free = [name for name in free if not name.startswith("out")]
-        yield Place("the other files beside it", here, free)
+        return Place("the other files beside it", self._source.parent, free)
 
-    def _in_folder(self, name: str, is_shared: bool) -> Place:
-        folder = self._source.parent / name
-        place = Place(f"{name}/", folder, sorted(walk(folder)))
-        if not is_shared:
-            return place
-        own = [
-            path
-            for path in self._own(place.paths, self._stem)
-            if not path.casefold().startswith(f"{self._stem}/")
-        ]
-        if self._stem not in _USUAL_TEST_NAMES and any(map(is_input, own)):
-            stem = self._source.stem
+    def _in_shared_folder(self, name: str) -> Place:
+        """Returns the source's own tests there, with those that are named for no source."""
+        folder, stem = self._source.parent / name, self._source.stem
+        # A folder such as `b/` or `c2/` is a problem's, whether or not its source is written yet.
+        paths = [p for p in sorted(walk(folder)) if not re.match(r"[a-zA-Z][0-9]?/", p)]
+        free = [p for p in paths if set(self._owners(p)) <= set(_USUAL_TEST_NAMES)]
+        if self._stem in _USUAL_TEST_NAMES:
+            return Place(f"{name}/", folder, free)
+        own = [p for p in self._own(paths, self._stem) if p.casefold().split("/")[0] != self._stem]
+        has_own, has_free = (any(map(is_input, each)) for each in (own, free))
+        if has_own and not has_free:
             return Place(f"{name}/{stem}*", folder, own, f"{stem}-")
-        free = (p for p in place.paths if set(self._owners(p)) <= set(_USUAL_TEST_NAMES))
-        return place._replace(paths=list(free))
+        has_rival = not all(
+            is_version_of(self._stem, s) or is_version_of(s, self._stem) or s == self._stem
+            for s in self._stems
+        )
+        prefix = f"{stem}-" if has_own or has_rival else ""
+        return Place(f"{name}/", folder, sorted({*own, *free}), prefix, is_shared=True)
 
     def warnings(
         self, passed_over: list[Place], inputs: Callable[[bytes], object]
@@ -147,7 +169,9 @@ class Neighbourhood:
         """
         source = self._source.name
         for place in passed_over:
-            if not (
+            if place.damage:
+                yield str(place.damage)
+            elif not (
                 place.stored
                 and all(inputs(t.input) for t in place.stored if isinstance(t.input, bytes))
             ):

@@ -26,11 +26,13 @@ def load(
     places = list(around.places()) if reading.with_tests else []
     roots = [workspace.find_root(each) for each in (source.parent, start)]
     for root in dict.fromkeys(filter(None, roots)):
-        has_own = any(place.prefix for place in places)
+        has_own = any(place.is_own for place in places)
         if name := _problem_id(source, root) or (not has_own and _problem_of_version(source, root)):
             problem = workspace.load(name, root, reading)
+            if places and not (problem.tests or (root / "problems" / name / SPEC).exists()):
+                continue  # someone's own folder that happens to be called `problems`
             problem = replace(problem, origin=f"testcases/{name}/")
-            passed_over = [place for place in places if place.prefix]
+            passed_over = [place for place in places if place.is_own]
             break
     else:
         place, *passed_over = places or [around.for_new_tests()]
@@ -42,11 +44,24 @@ def load(
         problem = replace(problem, solutions=(Solution.of(given),))
     warnings = [*problem.warnings]
     warnings += around.warnings(passed_over, partial(same_input, problem))
-    if any(test.answer == source.parent / (problem.output_file or "") for test in problem.tests):
-        warnings.append(f"the answer is {problem.output_file}, which a run by hand writes too")
+    if written := _written_by_hand(source, problem):
+        warnings.append(f"the answer is {written.name}, which a run by hand writes too")
     if not problem.checker:
         warnings += (warning for each in around.editor_files for warning in each.warnings)
     return replace(problem, warnings=tuple(warnings))
+
+
+def _written_by_hand(source: Path, problem: Problem) -> Path | None:
+    """Returns an answer that may well be the program's own output."""
+    usual = [source.with_name("output.txt"), source.with_suffix(".out")]
+    for test in problem.tests:
+        if test.answer == source.parent / (problem.output_file or ""):
+            return source.parent / (problem.output_file or "")
+        is_only = len(problem.tests) == 1 and isinstance(test.answer, Path)
+        for path in (each for each in usual if is_only and each == test.answer):
+            if path.stat().st_mtime_ns > source.stat().st_mtime_ns:
+                return path
+    return None
 
 
 def _problem_id(source: Path, root: Path) -> str | None:

@@ -32,16 +32,8 @@ COMPARISON_KEYS = ("compare", "ignore_case", "tolerance")
 KEYS = (
     *("format", "title", "source", "time_limit", "memory_limit", "output_limit"),
     *("language_limits", *COMPARISON_KEYS, "raw", "io", "checker", "interactor", "overrides"),
-    *(
-        "interactive",
-        "answers_optional",
-        "supplied",
-        "languages",
-        "reference",
-        "expect",
-        "scoring",
-        "subtasks",
-    ),
+    *("interactive", "answers_optional", "supplied", "languages", "reference", "expect"),
+    *("scoring", "subtasks"),
     *("input", "validator", "generator", "generate"),
 )
 CHECKER_KEYS = ("program", "protocol", "args", "full_points", "time_limit")

@@ -126,9 +126,8 @@ def read_problem(
         unused=_without_own_files(problem, found.unused),
     )
     warnings = [*warnings_about(problem, folder)] if reading.with_tests else []
-    warnings += [
-        "there are no tests, so the interactor gets an empty input; see add-test"
-    ] * is_blank
+    if is_blank:
+        warnings.append("there are no tests, so the interactor gets an empty input; see add-test")
     return replace(problem, warnings=tuple(warnings))
 
 

@@ -163,3 +163,11 @@ def test_completion(ws, shell, start):
             screen.type(f"judge {typed}\t".encode())
             screen.read_until(completed if completed not in typed else typed + completed)
             screen.type(b"\x15")
+
+
+def test_a_closed_pipe_ends_it_quietly(ws):
+    ws.write("a.py", "while True: print(1)")
+    with ws.start("try", "a.py", stdin=subprocess.DEVNULL, stderr=subprocess.PIPE) as judge:
+        judge.stdout.readline()
+        judge.stdout.close()
+        assert (judge.stderr.read(), judge.wait()) == ("", 141)

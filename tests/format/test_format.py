@@ -19,7 +19,7 @@ from judge.format.shrink import Shrinker
 from judge.format.validate import InvalidInputError, read_values, validate
 from judge.model.errors import UsageError
 from judge.model.problem import Excerpt
-from tests.support import need
+from tests.support import ROOT, need
 
 FORMATS = [
     "n: 1..10^5, q: 1..50\na[n]: -10^9..10^9\nrepeat q:\n  l: 1..n, r: l..n",
@@ -240,3 +240,12 @@ def test_every_bound_of_the_audit_can_be_reached_or_is_ruled_out(text):
     for bound in bounds_of(format):
         validator = SimpleNamespace(format=format, program_error=lambda test: None)
         assert input_reaching(validator, bound, 1) or is_ruled_out(format, bound, 1), bound
+
+
+@pytest.mark.parametrize("number", range(10))
+def test_the_manuals_shapes_make_valid_inputs(number):
+    page = (ROOT / "docs/format.md").read_text()
+    shapes = page.split("```text\n")[1].split("```")[0].split("\n\n")
+    format = parse_format(Excerpt(shapes[number]))
+    for size in (0, 3, 40):
+        validate(format, format.render(generate(format, number, Wish(size))))

@@ -56,7 +56,7 @@ def test_python_modules_and_packages(ws):
         "a.py": '"""Doc."""\nfrom __future__ import annotations\nimport lib, far\nprint(lib.n + len(far.n))',
     }
     ws.files(".", files)
-    assert subprocess.check_output([sys.executable, bundled(ws, "a.py")]) == b"6\n"
+    assert subprocess.check_output([sys.executable, "-IS", bundled(ws, "a.py")]) == b"6\n"
 
 
 def test_a_single_file_stays_as_it_is_and_a_broken_one_is_refused(ws):
@@ -76,3 +76,29 @@ def test_a_library_that_cannot_be_inlined_is_not_relied_on(ws, flags):
         {"judge.yaml": settings, "lib/h.h": "int main() {}", "a.c": "#define H <h.h>\n#include H"},
     )
     assert "h.h" in ws.refusal("bundle", "a.c")
+
+
+@pytest.mark.parametrize("name", ["a/main.py", "a"])
+def test_whatever_a_library_gives_comes_along(ws, name):
+    files = {
+        "judge.yaml": "include: ../mine",
+        "../mine/pk/__init__.py": "__all__ = ['one']",
+        "../mine/pk/one.py": "n = 1",
+        "../mine/colorsys.py": "n = 2",
+        "a/main.py": "from pk import *\nimport colorsys\nprint(one.n + colorsys.n)",
+    }
+    path = bundled(ws.files(".", files) and ws, name)
+    assert subprocess.check_output([sys.executable, "-IS", path]) == b"3\n"
+
+
+def test_the_preprocessor_sees_what_it_saw(ws):
+    files = {
+        "a.c": "#define N 5\nint five(void) { return N; }",
+        "v.h": "int v = 1;",
+        "main.c": '#if __has_include("v.h")\n#include "v.h"\n#endif\n#ifndef N\n#define N 7\n#endif\n'
+        "int main(void) { return N + v; }",
+    }
+    ws.files("s", files)
+    path = bundled(ws, "s")
+    subprocess.run([need("gcc"), "-xc", path.name], cwd=path.parent, check=True)
+    assert subprocess.call([path.with_name("a.out")]) == 8

@@ -75,3 +75,8 @@ def test_cases_of_equal_length_need_no_format(ws):
 )
 def test_rounds_that_are_no_separate_cases_are_not_called_so(ws, body, answers, options):
     assert "alone" not in failure(ws, body, answers, lists=[[1], [2], [3]], **options)
+
+
+def test_cases_of_unequal_length_are_told_apart_by_a_guess(ws):
+    shown = " ".join(failure(ws, "print(sum(map(abs, a)))", SUMS).split())
+    assert "case 4 of 5 fails alone too (if each case stands by itself)" in shown

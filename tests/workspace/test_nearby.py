@@ -1,6 +1,7 @@
 """`judge FILE`: which tests belong to a source file."""
 
 import json
+import os
 
 import msgpack
 import pytest
@@ -67,6 +68,7 @@ def sources(ws):
 )
 def test_each_place(ws, files, names, origin):
     ws.files(".", files)
+    ws.write("a.py", SUM)
     assert judged(ws) == dict.fromkeys(names, "AC")
     done = ws.judge("-v", "a.py")
     assert origin in done.stdout.split("\n")[1] and done.stderr == ""
@@ -199,3 +201,38 @@ def test_the_users_settings_lie_beneath_the_workspaces(ws, tmp_path):
         ".", {"judge.yaml": "include: own\nlanguages: {c: {flags: -DN=2}}", "own/k.h": "int k;"}
     )
     assert judged(ws, file="c.c") == {"c1": "AC"}
+
+
+def test_files_that_are_no_tests_block_nothing(ws):
+    ws.files(".", {**pairs(RIGHT, "a1"), "a-res.out": "", "a.testcases": "damaged"})
+    warnings = ws.judge("a.py").stderr
+    assert "a-res.out" in warnings and "a.testcases: is damaged" in warnings
+    ws.files("t", {**pairs(RIGHT, "1"), "1.in2": "", "x.in2": ""})
+    assert "1.in2, x.in2" in ws.judge("submit", "t", "a.py").stderr
+
+
+def test_an_answer_that_the_program_may_have_written_gets_a_warning(ws):
+    ws.files(".", {"input.txt": "1 2", "output.txt": "3"})
+    os.utime(ws.root / "a.py", (0, 0))
+    assert "output.txt, which a run by hand writes" in ws.judge("a.py").stderr
+
+
+def test_a_test_added_to_a_shared_folder_stays_its_sources(ws):
+    ws.files(".", {**pairs(RIGHT, "test/sample-1"), **pairs(WRONG, "test/d/1", "new"), "c.py": SUM})
+    ws.judge("add-test", "c.py", "--input", "new.in", "--output", "new.out", code=None)
+    assert judged(ws) == {"sample-1": "AC"}
+    ws.write("more.in", "5 5")
+    ws.judge("add-test", "c.py", "--input", "more.in", "--output", "new.out", code=None)
+    assert judged(ws) == {"sample-1": "AC"}
+    assert judged(ws, file="c.py", code=1)["sample-1"] == "AC"
+
+
+def test_a_folder_that_is_only_called_problems_hides_nothing(ws):
+    ws.files("problems/c", {"c.py": SUM, **pairs(RIGHT, "test/1")})
+    assert judged(ws, file="problems/c/c.py") == {"1": "AC"}
+
+
+@pytest.mark.parametrize("name", ["a.py", "a1.out"])
+def test_a_report_never_replaces_a_source_or_a_test(ws, name):
+    ws.files(".", pairs(RIGHT, "a1"))
+    assert "would be overwritten" in ws.refusal("a.py", "--html", name)

@@ -164,7 +164,7 @@ class Bounds:
             return "|".join(sorted(set(words)))
         if not length and _has_one_pattern(words):
             letters = (self.letters(each, widen=False) for each in zip(*words, strict=True))
-            return f"/{''.join(letters)}/"
+            return re.sub(r"\[([\w:,=])\]", r"\1", f"/{''.join(letters)}/")
         low, high = self.size_range([*map(len, words)])
         if len(words) >= 3 and len(set(map(len, words))) == 1:
             low = high = len(words[0])

@@ -16,7 +16,7 @@ Path = tuple[int, ...]
 INTEGER = re.compile(r"0|-?[1-9][0-9]{0,18}")
 _MOST_SCALARS = 8
 _MOST_STATEMENTS = 9
-_MOST_STEPS = 3000
+_MOST_STEPS = 400  # in each search
 _LIMITS = (6, 8, 10, 12, 15, 18, 22, 27, 32)  # of a shape's price, in one search after another
 _LAST_LINE = re.compile(r"(?i)(0|-1)( (0|-1))*|end|#|\*|\.")
 
@@ -258,7 +258,7 @@ class _Search:
             is_plain = not loop.size or (
                 loop.size.place is not None and loop.size[1:] == (1, 0, None)
             )
-            if depth < 2 and is_plain:
+            if depth < 2 and is_plain and spent + price + 3 < self.limit:
                 first = [each for each, n in places if n]
                 for body, _, total in self.blocks(first, inner, spent + price, depth + 1):
                     if len(body) > 1:
@@ -277,10 +277,19 @@ class _Search:
         left = [max(0, len(each.lines) - each.row) for each in cursors]
         if len(set(left)) == 1 and left[0] > 2:
             yield Loop(Size(None, left[0]), ()), left, 5.5 if len(cursors) > 1 else 6
-        yield Loop(None, ()), left, 2.5 if self._clues.reads_to_the_end else 6.5
+        yield Loop(None, ()), left, 1.5 if self._clues.reads_to_the_end else 6.5
         last = {tuple(each.lines[-1]) for each in cursors}
         if len(last) == 1 and _LAST_LINE.fullmatch(" ".join(until := last.pop())):
             yield Loop(None, (), until), [max(0, n - 1) for n in left], 2.4
+
+
+def _open_loops_repeat(body: tuple[Shape, ...], log: Log) -> bool:
+    """Says whether each loop without a count was seen to repeat. Else it only excuses a misfit."""
+    return all(
+        any(int(seen.words[0]) > 1 for seen in log[(position,)])
+        for position, shape in enumerate(body)
+        if isinstance(shape, Loop) and not (shape.size or shape.until)
+    )
 
 
 def find_shape(inputs: Sequence[Lines], clues: Clues) -> tuple[tuple[Shape, ...], Log] | None:
@@ -295,7 +304,8 @@ def find_shape(inputs: Sequence[Lines], clues: Clues) -> tuple[tuple[Shape, ...]
                 continue
             starts_with_cases = body[0] == Row(1) and len(body) == 2 and isinstance(body[1], Loop)
             total = price + 3 * (clues.has_cases and not starts_with_cases)
-            if total < search.limit and (log := read_all(body, inputs)):
+            log = read_all(body, inputs) if total < search.limit else None
+            if log and _open_loops_repeat(body, log):
                 best, search.limit = (body, log), total
         if best:
             break

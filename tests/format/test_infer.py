@@ -1,0 +1,70 @@
+import random
+
+import pytest
+
+from judge.format.generate import generate
+from judge.format.infer.clues import Clues, clues_in
+from judge.format.infer.draft import drafts
+from judge.format.parser import parse_format
+from judge.format.proposer import Wish
+from judge.format.validate import validate
+from judge.model.problem import Excerpt
+
+
+def drafted(*samples, source=""):
+    inputs = [each.replace("|", "\n").encode() + b"\n" for each in samples]
+    return drafts(inputs, clues_in([source]))
+
+
+@pytest.mark.parametrize(
+    ("samples", "draft"),
+    [
+        (["3|7 20 7", "5|9 8 30 1 1"], "n: 3..5|a[n]: 1..30"),
+        (["4|2 4 1 3", "3|3 1 2"], "n: 3..4|a[n]: permutation"),
+        (["5|2 1|3 2|2 4|5 4", "3|1 2|3 1"], "n: 3..5|tree n"),
+        (["2 3|#..|..#", "3 2|##|..|.#"], "n: 2..3, m: 2..3|repeat n:|  s: [#.]{m}"),
+        (["2|2|50 50|3|70 60 90"], "t: 2..2|repeat t:|  n: 2..3|  a[n]: 50..90"),
+        (["50 90|70 20|50 90|0 0"], 'repeat 3..3 until "0 0":|  x: 50..70, y: 20..90'),
+        (["(())()", "()"], "s: brackets{2..6}"),
+        (["4|0110", "2|01"], "n: 2..4|s: [01]{n}"),
+        (["12:30", "09:45"], "s: /[01][29]:[34][05]/"),
+        (
+            ["4|add 50|pop|add 70|pop"],
+            'n: 4..4|repeat n:|  one of:|    "add", x: 50..70|    "pop"',
+        ),
+    ],
+)
+def test_the_first_draft_keeps_to_the_samples(samples, draft):
+    assert drafted(*samples)[0].replace("\n", "|") == draft
+
+
+def test_a_solution_gives_names_and_says_that_it_reads_to_the_end():
+    assert drafted("2|5 9", source="cin >> size;")[0].startswith("size: 2..2")
+    assert drafted("7 9|30 4", source="for line in sys.stdin:")[0].startswith("repeat 2..2")
+    assert not drafted("7 9|30 4")[0].startswith("repeat")
+
+
+def test_a_fixed_array_caps_the_widest_draft():
+    assert drafted("2|5 9", "3|1 1 1", source="int a[305];")[-1].startswith("n: 1..300")
+
+
+def test_samples_of_no_shape_give_no_draft():
+    assert drafted("1 2||3 4 5|||x", "y") == []
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_any_draft_takes_its_samples_and_what_it_makes(seed):
+    chance = random.Random(seed)
+    pool = chance.sample(
+        ["1", "2", "3", "0", "-4", "10", "2.5", "ab", "#.", '"', "07", "é", "["], 5
+    )
+    widths = [chance.randint(1, 3) for _ in range(chance.randint(1, 5))]
+    inputs = [
+        "".join(" ".join(chance.choices(pool, k=width)) + "\n" for width in widths).encode()
+        for _ in range(2)
+    ]
+    found = drafts(inputs, Clues())
+    assert found
+    for format in (parse_format(Excerpt(each)) for each in found):
+        for data in (*inputs, format.render(generate(format, seed, Wish(8)))):
+            validate(format, data)

@@ -1,0 +1,137 @@
+"""Stress with no format, no reference, a weak reference, or too little time."""
+
+import json
+import os
+import signal
+
+import pytest
+
+from tests.cli.terminal import Terminal
+from tests.stress.test_stress import ARRAY, READ, TOTAL, stress
+from tests.support import SUM_CPP, need
+
+SAMPLES = {"wrong1.in": "3\n4 -2 4\n", "wrong1.out": "6\n", "wrong2.in": "2\n9 1\n"}
+SAMPLES["wrong2.out"] = "10\n"
+
+
+def test_infer_prints_only_the_draft(ws):
+    ws.files(".", {**SAMPLES, "wrong.py": TOTAL})
+    assert ws.judge("infer", "wrong.py").stdout == "n: 2..3\na[n]: -2..9\n"
+
+
+def test_a_guess_stays_inside_the_samples_first_and_is_called_a_guess(ws):
+    ws.files(".", SAMPLES)
+    report = stress(ws, READ + "print(max(sum(a), 0))", source=())
+    assert report["inferred"] and "beyond_samples" not in report
+    assert report["input_format"] == "n: 2..3\na[n]: -2..9" and report["input"].startswith("2\n")
+    said = ws.judge("stress", "wrong.py", "--against", "right.py", code=1).stdout
+    assert "--format 'n: 2..3\na[n]: -2..9'" in said and "rests on a guessed format" in said
+
+
+def test_a_guess_is_widened_and_what_the_reference_refuses_is_forbidden(ws):
+    ws.files(".", SAMPLES)
+    right = READ + "assert len(a) > 1\nprint(sum(a))"
+    report = stress(ws, READ + "print(sum(a[:5]) + (len(a) == 1))", right=right, source=())
+    assert report["beyond_samples"] and report["input"].startswith("6\n")
+
+
+def test_samples_of_no_shape_are_named(ws):
+    ws.files(".", {"a1.in": "1 2\n\n3 4 5\n\n\nx\n", "a2.in": "y\n", "a.py": "", "b.py": ""})
+    assert "fit no shape" in ws.refusal("stress", "a.py", "--against", "b.py")
+
+
+def test_a_stored_test_that_breaks_the_format_is_named_first(ws):
+    ws.files(".", {**SAMPLES, "wrong.py": "print(0)", "right.py": TOTAL})
+    words = "--against", "right.py", "--format", "n: 1..9; a[n]: 1..9"
+    assert "wrong1 breaks the format" in ws.judge("stress", "wrong.py", *words, code=1).stderr
+
+
+def test_a_solutions_own_constants_are_tried(ws):
+    wrong = "s = input(); print(len(s) + (s == 'xylophone'))"
+    source = ("--format", "s: [a-z]{1..20}")
+    assert stress(ws, wrong, right="print(len(input()))", source=source)["input"] == "xylophone\n"
+
+
+def test_stored_tests_are_mutated(ws):
+    key = "48271 69621 16807 40692"
+    ws.files(".", {"wrong1.in": f"5\n{key} 5\n", "wrong1.out": "175396\n"})
+    wrong = READ + "print(sum(a) + (sum(a[:4]) * 7 == 1227737 and a[4:] != [5]))"
+    assert key in stress(ws, wrong, "--seconds", "30")["input"]
+
+
+def test_without_a_reference_no_answer_is_compared(ws):
+    ws.write("a.py", "print(0)")
+    said = ws.judge("stress", "a.py", "--format", "n: 1..3", "--seconds", "0.5").stdout
+    assert "no answer was compared" in " ".join(said.split()) and "No difference" not in said
+    ws.write("a.py", READ + "assert len(a) < 10**5")
+    report = ws.json("stress", "a.py", "--format", ARRAY, "--seconds", "2", "--seed", "1", code=1)
+    assert (report["verdict"], report["compared"]) == ("RE", False)
+
+
+def test_without_a_reference_sanitizers_hunt_too(ws):
+    need("gcc")
+    ws.write(
+        "a.c", 'int a[9], n; int main() { __builtin_scanf("%d", &n); return a[n] & 0 * a[n]++; }'
+    )
+    report = ws.json("stress", "a.c", "--format", "n: 0..9", code=1)
+    assert (report["verdict"], report["input"]) == ("RE", "9\n")
+
+
+@pytest.mark.slow
+def test_a_slow_solution_gets_its_growth(ws):
+    ws.write("a.py", READ + "print(sum(1 for x in a for y in a))")
+    report = ws.json("stress", "a.py", "--format", ARRAY, "--time-limit", "1", code=1)
+    assert report["verdict"] == "TLE" and report["growth"].endswith("at n = 100000")
+
+
+@pytest.mark.parametrize(
+    "brute",
+    [
+        "f = lambda n: n and f(n - 1) + 1\nprint(f(n))",
+        "for _ in range(n * 100): pass\nprint(n)",
+    ],
+)
+def test_a_slow_or_shallow_brute_force_lowers_the_sizes(ws, brute):
+    wrong, right = "n = int(input()); print(n + (n % 61 == 47))", "n = int(input())\n" + brute
+    options = "--time-limit", "0.2", "--seconds", "60"
+    report = stress(ws, wrong, *options, right=right, source=("--format", "n: 1..10^9"))
+    assert int(report["input"]) % 61 == 47
+
+
+def test_ctrl_c_keeps_the_best_so_far(ws):
+    ws.files(
+        ".", {"a.py": READ + "import time; time.sleep(.5); print(sum(a) % 999)", "b.py": TOTAL}
+    )
+    words = "--against", "b.py", "--format", "n: 99..99; a[n]: 1..10^9", "--seconds", "60", "--json"
+    ours, theirs = os.openpty()  # progress is shown only on a terminal
+    with ws.start("stress", "a.py", *words, stderr=theirs) as judge:
+        Terminal(ours).read_until("shrinking")
+        judge.send_signal(signal.SIGINT)
+        report = json.loads(judge.stdout.read())
+        assert judge.wait() == 130
+    os.close(ours), os.close(theirs)
+    assert report["interrupted"] and report["input"].startswith("99\n")
+
+
+def test_an_interactive_failure_shows_its_dialogue(ws):
+    interactor = (
+        "import sys\nn = open(sys.argv[1]).read().strip(); print(n, flush=True)\nexit(input() != n)"
+    )
+    ws.files(".", {"i.py": interactor, "a.py": "print(min(int(input()), 7))"})
+    report = ws.json("stress", "a.py", "--interactor", "i.py", "--format", "n: 1..99", code=1)
+    assert report["input"] == "8\n" and "8" in str(report["dialogue"])
+
+
+def test_compiled_programs_are_predicted_in_batches_and_confirmed(ws, monkeypatch):
+    from judge.stress.native_batch import NativeBatches
+
+    need("g++")
+    predict, predictions = NativeBatches.predict, []
+    monkeypatch.setattr(
+        NativeBatches, "predict", lambda *a: predictions.extend(p := predict(*a)) or p
+    )
+    wrong = SUM_CPP.replace("a + b <<", "a + b + (a % 997 == 613 + 1) <<")
+    ws.files(".", {"a.cpp": wrong, "b.cpp": SUM_CPP})
+    words = "--format", "a: 1..10^6, b: 1..9", "--seconds", "60", "--seed", "1"
+    report = ws.json("stress", "a.cpp", "--against", "b.cpp", *words, code=1)
+    assert int(report["input"].split()[0]) % 997 == 614 and sum(map(bool, predictions)) > 100
