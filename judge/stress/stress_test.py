@@ -3,7 +3,7 @@
 import contextlib
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import count, takewhile
@@ -157,36 +157,37 @@ class StressTest:
         )
 
     def _find(self, seed: int, seconds: float) -> None:
-        engine, progress = self._engine, self._progress
+        progress = self._progress
         for number, search in enumerate(self._searches):
             self._search_used, left = search, len(self._searches) - number - 1
             # A guessed format is widened after a share of the time, or of the draws.
             end = self._deadline - seconds * left * (0.35 if self._tester.compares else 0.42)
-            engine.emit(Stage("inputs tried:"))
-            engine.emit(Advanced(progress.tries))
+            # The first input is made alone, as even the smallest may take all the time.
+            alone = 0 if number or self._problem.generator else 1
             if number == 0:
-                search.run(seed, range(_BEFORE_STORED), end, predict=False)
-                if not progress.found:
-                    self._try_stored_tests()
-                    engine.emit(Stage("inputs tried:"))
-                    engine.emit(Advanced(progress.tries))
+                self._go_on(search, seed, range(alone), end)
+                self._go_on(search, seed, range(alone, _BEFORE_STORED), end)
+                self._try_stored_tests()
             start = 0 if number else _BEFORE_STORED
-            if not progress.found:
-                search.run(
-                    seed + number,
-                    range(start, _DRAWS_OF_DRAFT) if left else count(start),
-                    end,
-                    predict=True,
-                )
+            rest = range(start, _DRAWS_OF_DRAFT) if left else count(start)
+            self._go_on(search, seed + number, rest, end, predict=True)
             if progress.found:
                 return
         if not progress.tries:
             fix = "Give a format that makes small valid inputs, or a generator."
             raise UsageError("no valid input that the reference answers could be made in time", fix)
 
+    def _go_on(
+        self, search: Search, seed: int, numbers: Iterable[int], end: float, predict: bool = False
+    ) -> None:
+        if not self._progress.found:
+            self._engine.emit(Stage("inputs tried:"))
+            self._engine.emit(Advanced(self._progress.tries))
+            search.run(seed, numbers, end, predict)
+
     def _try_stored_tests(self) -> None:
         engine, problem = self._engine, self._problem
-        if not problem.tests:
+        if self._progress.found or not problem.tests:
             return
         engine.emit(Stage("trying the stored tests", len(problem.tests)))
         tests = stored_inputs(problem, math.inf)

@@ -135,3 +135,9 @@ def test_compiled_programs_are_predicted_in_batches_and_confirmed(ws, monkeypatc
     words = "--format", "a: 1..10^6, b: 1..9", "--seconds", "60", "--seed", "1"
     report = ws.json("stress", "a.cpp", "--against", "b.cpp", *words, code=1)
     assert int(report["input"].split()[0]) % 997 == 614 and sum(map(bool, predictions)) > 100
+
+
+@pytest.mark.slow
+def test_a_format_of_only_large_inputs_gets_one_tried(ws):
+    source = ("--format", "n: 10^5..10^5, m: 2*n..2*n; graph n m simple connected")
+    assert stress(ws, "print(1)", "--seconds", "0.1", right="print(1)", source=source, code=0)["tries"]
