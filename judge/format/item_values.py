@@ -111,7 +111,7 @@ class ItemValues:
             low = max(low, bool(item.size))  # in an array, an empty word would leave no trace
             if low * size > 4 * self._room + 3:
                 raise TooLargeError
-        if item.key in self._values.totals:
+        if item.key in self._values.totals and not item.size:
             high = self._within_totals(item, low, high)
         if low > high:
             raise DeadEndError(item.place, f"no value fits {item.text}")

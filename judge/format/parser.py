@@ -81,6 +81,14 @@ def _name_of(item: Item, many: bool, held_as: str = "") -> Expression:
     return node._replace(text=item.name)
 
 
+def _amount_of(item: Item) -> Expression:
+    """Returns what an item adds to a sum: its value or its length, or those of all its values."""
+    name = _name_of(item, many=bool(item.size))
+    if item.size:
+        return expression.apply("sum", name)
+    return expression.apply("len", name) if item.kind == "word" else name
+
+
 class _Parser:
     def __init__(self, source: Excerpt) -> None:
         self._source = source
@@ -291,7 +299,7 @@ class _Parser:
         check_satisfiable(item, start)
         scanner.names = names
         names[name] = _name_of(item, many=bool(item.size))
-        if not (item.size or item.decimals or item.kind == "choice"):
+        if not (item.decimals or item.kind == "choice"):
             self._summable[name] = item
         return item
 
@@ -299,12 +307,7 @@ class _Parser:
         # Read last, since a `sum` line may stand before the repeat that it is about.
         scanner, earlier = postponed
         items = {**self._summable, **earlier}
-        scanner.names = {
-            name: expression.apply("len", _name_of(item, False))
-            if item.kind == "word"
-            else _name_of(item, False)
-            for name, item in items.items()
-        }
+        scanner.names = {name: _amount_of(item) for name, item in items.items()}
         place = scanner.place
         term = scanner.expression()
         scanner.need("<=|≤", "'<='", "Write 'sum n <= 2*10^5'.")

@@ -249,3 +249,12 @@ def test_the_manuals_shapes_make_valid_inputs(number):
     format = parse_format(Excerpt(shapes[number]))
     for size in (0, 3, 40):
         validate(format, format.render(generate(format, number, Wish(size))))
+
+
+@pytest.mark.parametrize(("kind", "values"), [("[a-z]{1..9}", b"abcde fghij"), ("1..9", b"5 5")])
+def test_a_sum_may_be_over_an_array(kind, values):
+    format = parse_format(Excerpt(f"n: 1..9\nw[n]: {kind}\nsum w <= 9"))
+    with pytest.raises(InvalidInputError, match="sum w = 10"):
+        validate(format, b"2\n" + values)
+    for seed in range(20):
+        validate(format, format.render(generate(format, seed, Wish(seed))))

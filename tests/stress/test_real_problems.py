@@ -140,4 +140,6 @@ def test_compiled_programs_are_predicted_in_batches_and_confirmed(ws, monkeypatc
 @pytest.mark.slow
 def test_a_format_of_only_large_inputs_gets_one_tried(ws):
     source = ("--format", "n: 10^5..10^5, m: 2*n..2*n; graph n m simple connected")
-    assert stress(ws, "print(1)", "--seconds", "0.1", right="print(1)", source=source, code=0)["tries"]
+    assert stress(ws, "print(1)", "--seconds", "0.1", right="print(1)", source=source, code=0)[
+        "tries"
+    ]
