@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from judge.app.session import Session
 from judge.authoring import answers
+from judge.authoring.placement import names_in_subtasks
 from judge.authoring.validation import InputValidator
 from judge.engine.judging import judge_all
 from judge.model.errors import UsageError
@@ -54,8 +55,11 @@ def add_test(
     answer = None if new.answer is None else _content(problem, new.answer)
     draft = TestCase(_name(problem, new), data)
     with session.engine(on_event, options) as engine:
-        if invalid := engine.call(lambda: InputValidator(engine, problem).validation_error(draft)):
+        validator = InputValidator(engine, problem)
+        if invalid := engine.call(lambda: validator.validation_error(draft)):
             raise UsageError(f"invalid input: {invalid}", "Correct it; nothing was added.", source)
+        if new.name is None and (names := names_in_subtasks(validator, problem, draft.name, data)):
+            new = new._replace(name=store.free_name(problem, names[0], always_number=False))
         if answer is None and problem.has_answers and problem.reference:
             reference = answers.build_reference(engine, problem)
             answer = engine.call(lambda: answers.answer(reference, draft))

@@ -1,25 +1,41 @@
 """Brings problems in from packages, and writes them out as packages."""
 
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from judge.app.session import Session
-from judge.exchange import export, importer
+from judge.exchange import importer
+from judge.exchange.importer import Imported
+from judge.model.errors import UsageError
 from judge.model.events import Listener
 from judge.model.job import Options
 from judge.model.problem import Problem
 
+FORMATS = ("legacy", "2025-09", "domjudge")
 
-def import_problem(
+
+def import_problems(
     session: Session, source: Path, problem_id: str | None, options: Options, on_event: Listener
-) -> importer.Imported:
-    """Makes a problem of a package or of loose tests: all of it, or nothing."""
+) -> Iterator[Imported | UsageError]:
+    """Makes a problem of a package or of loose tests, or one of each package of a contest.
+
+    Each comes whole or not at all. Only in a contest is a refusal yielded, and not raised.
+    """
     with session.engine(on_event, options) as engine:
-        return importer.import_problem(source, session.root or session.folder, problem_id, engine)
+        root = session.root or session.folder
+        yield from importer.import_problems(source, root, problem_id, engine)
 
 
-def export_problem(
-    session: Session, problem: Problem, target: Path, options: Options, on_event: Listener
+def export_problems(
+    session: Session,
+    problems: Sequence[Problem],
+    target: Path,
+    format: str,
+    options: Options,
+    on_event: Listener,
 ) -> list[str]:
-    """Writes a package into a new folder, and returns what the user should know of it."""
+    """Writes packages into a new folder or zip, and returns what the user should know of them."""
+    from judge.exchange.export import packages
+
     with session.engine(on_event, options) as engine:
-        return export.export_problem(engine, problem, target)
+        return packages.export_problems(engine, problems, target, format)

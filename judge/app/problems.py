@@ -27,14 +27,15 @@ class Wanted(NamedTuple):
     needs_format: bool = False
     """Whether a malformed `input:` is an error."""
     needs_tests: bool = True
+    unanswered: bool = False
+    """Whether inputs may still lack answers."""
 
 
 def load_problem(session: Session, name: str, wanted: Wanted, on_event: Listener) -> Problem:
     """Loads the problem of an id, a folder of tests or a source, and warns of its oddities."""
     languages = session.languages()
-    reading = workspace.Reading(
-        languages.by_id, languages.encoding, wanted.changes, wanted.unfinished, wanted.needs_tests
-    )
+    needs = wanted.unfinished, wanted.needs_tests, wanted.unanswered
+    reading = workspace.Reading(languages.by_id, languages.encoding, wanted.changes, *needs)
     if is_source_file(session, name):
         from judge.workspace import source_problem
 
@@ -46,7 +47,8 @@ def load_problem(session: Session, name: str, wanted: Wanted, on_event: Listener
     if problem.input_format and wanted.needs_format:
         from judge.format.parser import parse_format
 
-        parse_format(problem.input_format)
+        for condition in (None, *(each.condition for each in problem.subtasks)):
+            parse_format(problem.input_format, condition)
     unused = unused_files(problem, wanted.sources, wanted.verbose)
     for warning in filter(None, (*problem.warnings, unused)):
         on_event(Notice.warning(warning))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from judge.app.session import Session
 from judge.authoring.generated_tests import refresh
+from judge.authoring.placement import names_in_subtasks
 from judge.authoring.samples import draft_formats
 from judge.authoring.validation import InputValidator
 from judge.engine.pool import core_count
@@ -105,14 +106,19 @@ def stress(
         if not (found and request.save):
             return result
         # The request's format may allow what the problem does not.
-        if invalid := InputValidator(engine, stored).format_error(TestCase("", found.input)):
+        validator = InputValidator(engine, stored)
+        if invalid := validator.format_error(TestCase("", found.input)):
             engine.warn(f"not saved, as the problem does not allow it: {invalid}")
+            return result
+        if result.beyond_samples:
+            engine.warn("not saved, as it goes beyond what the tests show; state the --format")
             return result
         if not (result.compared or problem.answers_optional):
             engine.warn("not saved, as there is no reference to answer it")
             return result
+        stem, *_ = names_in_subtasks(validator, stored, "stress", found.input) or ["stress"]
     if twin := store.same_input(problem, found.input, exactly=True):
         return result._replace(saved=twin, was_stored=True)
     answer = found.expected if problem.has_answers and result.compared else None
-    added = store.add_test(problem, lambda: store.free_name(problem, "stress"), found.input, answer)
+    added = store.add_test(problem, lambda: store.free_name(problem, stem), found.input, answer)
     return result._replace(saved=added.name)

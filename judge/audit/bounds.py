@@ -1,20 +1,17 @@
 """The bounds of an input format that tests should reach, and inputs that reach them."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from judge.authoring.validation import InputValidator
 from judge.format.expression import Expression
-from judge.format.generate import generate
 from judge.format.patterns import UNBOUNDED
-from judge.format.proposer import Wish
-from judge.format.syntax import Format, Item, OneOf, Repeat, Require, statements
-from judge.format.validate import Reached, validate
-from judge.model.errors import UsageError
+from judge.format.reaching import inputs_reaching
+from judge.format.syntax import Edges, Format, Item, OneOf, Repeat, Require, items_in, statements
 from judge.model.problem import TestCase
 
 _SMALL_ALPHABET = 12
-_SIZES = (8, 3, 1, 0, 30, 1000) * 4
 
 
 class Bound(NamedTuple):
@@ -47,6 +44,13 @@ def bounds_of(format: Format) -> Iterator[Bound]:
                 yield Bound((each.key, f"={number}"), label, f"no test has a line {shown}")
     for item in format.items():
         yield from _bounds_of_item(item) if item.name else ()
+    for number, total in enumerate(format.totals):
+        loops = (each for each in statements(format.body) if isinstance(each, Repeat | Edges))
+        around = (e for e in loops if any(item.key == total.key for item in items_in([e])))
+        rounds = math.prod((getattr(e, "largest_size", None) or e.size).most for e in around)
+        if rounds * total.term.most >= total.limit.least:  # or else it never binds
+            message = f"sum {total.term.text} never comes within a tenth of {total.limit.text}"
+            yield Bound((total.key, f"sum {number} max"), f"sum-{number + 1}-max", message)
 
 
 def _bounds_of_item(item: Item) -> Iterator[Bound]:
@@ -77,24 +81,10 @@ def is_ruled_out(format: Format, bound: Bound, seed: int) -> bool:
         getattr(each, "where", None) or isinstance(each, Require)
         for each in (*statements(format.body), *format.items())
     )
-    return any(conditions) and not any(_inputs_reaching(format, bound, seed))
-
-
-def _inputs_reaching(format: Format, bound: Bound, seed: int) -> Iterator[bytes]:
-    for attempt, size in enumerate(_SIZES):
-        try:
-            data = format.render(
-                generate(format, seed + attempt, Wish(size, pins=dict([bound.mark])))
-            )
-        except UsageError:
-            return
-        reached: Reached = set()
-        validate(format, data, reached)
-        if bound.mark in reached:
-            yield data
+    return any(conditions) and not any(inputs_reaching(format, bound.mark, seed))
 
 
 def input_reaching(validator: InputValidator, bound: Bound, seed: int) -> bytes | None:
     """Returns a valid input that reaches the bound, if one turns up."""
-    inputs = _inputs_reaching(validator.format, bound, seed) if validator.format else ()
+    inputs = inputs_reaching(validator.format, bound.mark, seed) if validator.format else ()
     return next((data for data in inputs if not validator.program_error(TestCase("", data))), None)

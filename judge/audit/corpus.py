@@ -2,12 +2,14 @@
 
 import time
 import zlib
-from collections.abc import Iterable
-from itertools import zip_longest
+from collections.abc import Iterable, Sequence
+from itertools import chain, takewhile, zip_longest
 from typing import NamedTuple
 
 from judge.authoring.answers import ReferenceFailedError
 from judge.authoring.validation import InputValidator
+from judge.format.proposer import LARGEST_SIZE
+from judge.format.search import OutOfBudgetError
 from judge.format.validate import Reached
 from judge.model.events import Advanced, Stage
 from judge.model.problem import TestCase
@@ -15,8 +17,10 @@ from judge.model.verdict import Verdict
 from judge.stress.differential import DifferentialTester
 from judge.stress.input_source import Draw, InputSource
 
-_MAIN_DRAWS = 240
-_EXTRA_DRAWS = 40
+_GENERATED, _FROM_FORMAT, _BESIDE_GENERATOR = 240, 600, 40
+_MEDIUM_SIZES = (30, 100, 300, 1000, 5000) * 2
+_GATHERING_S, _MAKING_S = 20, 8
+_SMALL_BYTES = 1000
 
 
 class CorpusEntry(NamedTuple):
@@ -50,23 +54,43 @@ def entry_for(
 
 
 def gather(
-    tester: DifferentialTester, validator: InputValidator, seed: int
+    tester: DifferentialTester, source: InputSource, seed: int, largest: int
 ) -> list[CorpusEntry | Unanswered]:
-    """Makes inputs with the generator, if there is one, and from the format."""
-    engine, problem = tester.engine, tester.problem
-    generators = [*filter(None, [problem.generator]), *([None] if validator.format else [])]
-    draws = []
-    for generator, count in zip(generators, (_MAIN_DRAWS, _EXTRA_DRAWS), strict=False):
-        source = InputSource(engine, problem, validator, generator)
-        draws += [(source, source.draw(seed, index)) for index in range(count)]
+    """Makes inputs with any generator and from the format, so many of the `largest` size."""
+    engine, validator = tester.engine, source.validator
+    plain = source._replace(generator=None, deadline=lambda began: began + _MAKING_S)
+    draws = [(source, source.draw(seed, n)) for n in range(_GENERATED) if source.generator]
+    sizes = [*_MEDIUM_SIZES, *[LARGEST_SIZE] * largest] if validator.format else []
+    small = _BESIDE_GENERATOR if source.generator else _FROM_FORMAT
+    draws += (
+        (plain, draw._replace(size=min(draw.size, 100)))
+        for draw in (plain.draw(seed, n) for n in range(small) if validator.format)
+    )
+    large = [(plain, Draw(seed + 7919 * number, size)) for number, size in enumerate(sizes, 1)]
 
     def make(job: tuple[InputSource, Draw]) -> tuple[bytes, CorpusEntry | Unanswered] | None:
-        made = job[0].make(job[1])
         engine.emit(Advanced())
-        return (made.data, entry_for(tester, validator, made.data)) if made else None
+        try:
+            made = job[0].make(job[1])
+        except OutOfBudgetError:
+            return None
+        if made is None or validator.format_error(TestCase("", made.data)):
+            return None
+        return made.data, entry_for(tester, validator, made.data)
 
-    engine.emit(Stage(f"{problem.id}: making random inputs", len(draws)))
-    return list(dict(filter(None, engine.map(make, draws))).values())
+    engine.emit(Stage(f"{tester.problem.id}: making random inputs", len(draws + large)))
+    end = time.monotonic() + _GATHERING_S  # which only a slow reference reaches
+    timely = takewhile(lambda _: time.monotonic() < end, draws)
+    made = engine.map(make, chain(timely, large), ahead=2)
+    return list(dict(filter(None, made)).values())
+
+
+def small_and_varied(corpus: Sequence[CorpusEntry], count: int) -> list[CorpusEntry]:
+    """Returns small inputs: half of them the fullest, and the others of all sizes."""
+    least = min((each.size for each in corpus), default=0)
+    small = sorted((e for e in corpus if e.size <= least + _SMALL_BYTES), key=lambda e: e.size)
+    spread = small[:: max(1, 2 * len(small) // count)]
+    return list(dict.fromkeys([*large_and_varied(small, count // 2), *spread]))[:count]
 
 
 def large_and_varied(corpus: Iterable[CorpusEntry], count: int) -> list[CorpusEntry]:

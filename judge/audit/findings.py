@@ -2,32 +2,27 @@
 
 from typing import Literal, NamedTuple
 
-from judge.audit.mutation import Mutant
+from judge.audit.mutants.mutant import Mutant
+from judge.model.results import SolutionResult
+from judge.model.time_limit import Timings
 
-Kind = Literal["mutant", "bound", "invalid-input", "duplicate", "answer", "time-limit", "checker"]
+Kind = Literal[
+    "mutant",
+    "bound",
+    "invalid-input",
+    "duplicate",
+    "answer",
+    "time-limit",
+    "checker",
+    "check",
+    "solution",
+]
 
 
 class Finding(NamedTuple):
     kind: Kind
     message: str
     remedy: str
-
-
-class Timing(NamedTuple):
-    solution: str
-    seconds: float
-    limit_s: float
-    stopped: bool = False
-
-    @property
-    def share(self) -> float:
-        return self.seconds / self.limit_s
-
-
-class Timings(NamedTuple):
-    limit_s: float
-    slowest_accepted: Timing | None = None
-    fastest_too_slow: Timing | None = None
 
 
 class Mutation(NamedTuple):
@@ -43,3 +38,11 @@ class Audit(NamedTuple):
     timings: Timings
     notes: tuple[str, ...]
     added: tuple[str, ...]
+    unchecked: tuple[str, ...]
+    """What could not be checked, each with the reason after a colon."""
+    results: tuple[SolutionResult, ...]
+    """Those of the stored solutions."""
+
+    @property
+    def is_clean(self) -> bool:
+        return not (self.findings or self.unchecked)

@@ -1,100 +1,122 @@
 """Which mutants of the reference the tests let through, and which of those are really wrong."""
 
-import random
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import accumulate
+from typing import NamedTuple
 
 from judge.audit.corpus import CorpusEntry
-from judge.audit.mutation import Mutant, mutants
+from judge.audit.mutants.mutant import Mutant, Mutants
 from judge.engine.engine import Engine
-from judge.engine.runner import Runner, check_output
+from judge.engine.output_check import check_output
+from judge.engine.runner import Runner
 from judge.languages.program import Program
-from judge.languages.sources import CompileError
 from judge.model.errors import JudgeError
 from judge.model.events import Advanced, Stage
-from judge.model.problem import Problem, Solution
+from judge.model.problem import Problem, TestCase
 from judge.model.verdict import Verdict
+from judge.stress.prefilter import Prefilter
 
-MOST_MUTANTS = 400
+_SMALL_BYTES = 20_000
+_LARGE_TRIED = 2
+_SEARCH_S = 4.0
+"""A survivor is tried on as many small inputs as the reference answers in this time."""
+_BATCH = 100
+
+
+class Survivor(NamedTuple):
+    mutant: Mutant
+    witness: CorpusEntry | None
+    """An input that shows it wrong, if there is one."""
+
+
+def affordable(corpus: Sequence[CorpusEntry]) -> list[CorpusEntry]:
+    """Returns the small inputs on which each survivor is tried."""
+    small = [each for each in corpus if each.size <= _SMALL_BYTES]
+    times = accumulate(max(0, each.seconds - 0.02) for each in small)
+    return [each for each, total in zip(small, times, strict=True) if total <= _SEARCH_S]
+
+
+def _largest(entries: Sequence[CorpusEntry]) -> list[CorpusEntry]:
+    large = (each for each in entries if each.size > _SMALL_BYTES)
+    return sorted(large, key=lambda each: -each.size)
 
 
 class MutantRunner:
-    def __init__(self, engine: Engine, problem: Problem, reference: Solution) -> None:
+    def __init__(
+        self, engine: Engine, problem: Problem, mutants: Mutants, prefilter: Prefilter
+    ) -> None:
         self._engine = engine
         self._problem = problem
-        self._reference = reference
-        self._sources = engine.read(problem, reference)
-        self._programs: dict[Mutant, Program | None] = {}
+        self._mutants = mutants
+        self._prefilter = prefilter
+        self._baselines: dict[CorpusEntry, float | None] = {}
 
-    def choose(self, seed: int) -> tuple[list[Mutant], int]:
-        """Returns the mutants to try, and how many there were to choose from."""
-        every = mutants(self._sources.files[self._sources.main])
-        if len(every) <= MOST_MUTANTS:
-            return every, len(every)
-        chosen = random.Random(seed).sample(range(len(every)), MOST_MUTANTS)
-        return [every[index] for index in sorted(chosen)], len(every)
-
-    def _program(self, mutant: Mutant) -> Program | None:
-        if mutant not in self._programs:
-            sources = self._sources
-            files = sources._replace(files={**sources.files, sources.main: mutant.source})
-            try:
-                built = self._engine.build(self._problem, self._reference, sources=files)
-            except CompileError:  # the user's Python is older than the judge's
-                built = None
-            self._programs[mutant] = built
-        return self._programs[mutant]
-
-    def fails(self, mutant: Mutant, entry: CorpusEntry, time_factor: float = 1) -> bool:
-        """Says whether the mutant fails within a few times what the reference needs."""
-        program = self._program(mutant)
-        if program is None:
-            return True
-        problem = self._problem.for_test(entry.test.name)
-        limits = problem.limits_for(program.language.id)
-        short = min(limits.time_s, round(0.1 + 4 * entry.seconds, 1) * time_factor)
-        problem = replace(problem, limits=limits._replace(time_s=short), language_limits={})
-        engine, test = self._engine, entry.test
+    def _seconds_to_pass(self, program: Program, test: TestCase, limit_s: float) -> float | None:
+        engine, problem = self._engine, self._problem.for_test(test.name)
+        limits = problem.limits_for(program.language.id)._replace(time_s=limit_s)
+        problem = replace(problem, limits=limits, language_limits={})
         try:
             with Runner(engine, problem, program).execute(test, settle=False) as run:
                 result = run.result or check_output(engine, problem, test, run.output)[0]
         except JudgeError:  # a checker that chokes on this output has not accepted it
-            return True
-        return result.verdict is not Verdict.AC
+            return None
+        return run.outcome.cpu_s if result.verdict is Verdict.AC else None
 
-    def survivors(self, candidates: list[Mutant], tests: list[CorpusEntry]) -> list[Mutant]:
-        kills = [0] * len(tests)
-
-        def survives(mutant: Mutant) -> bool:
-            # The order changes only how soon a mutant dies.
-            order = sorted(
-                range(len(tests)), key=lambda i: (tests[i].seconds + 0.005) / (1 + kills[i])
+    def baseline(self, entry: CorpusEntry) -> float | None:
+        """Returns what a right mutant should take, or None if even that would not pass."""
+        if not (unchanged := self._mutants.unchanged):
+            return entry.seconds
+        if entry not in self._baselines:
+            self._baselines[entry] = self._seconds_to_pass(
+                unchanged, entry.test, 1 + 30 * entry.seconds
             )
-            killer = next((index for index in order if self.fails(mutant, tests[index])), None)
-            if killer is not None:
-                kills[killer] += 1
-                del self._programs[mutant]
-            self._engine.emit(Advanced())
-            return killer is None
+        return self._baselines[entry]
 
-        self._engine.emit(Stage(f"{self._problem.id}: running mutants", len(candidates)))
-        alive = self._engine.map(survives, candidates)
-        return [mutant for mutant, is_alive in zip(candidates, alive, strict=True) if is_alive]
+    def fails(self, mutant: Mutant, entry: CorpusEntry, time_factor: float = 1) -> bool:
+        """Says whether the mutant fails within a few times what the reference needs."""
+        program, seconds = self._mutants.program(mutant), self.baseline(entry)
+        if program is None or seconds is None:
+            return program is None
+        limit_s = max(self._problem.limits_for(program.language.id).time_s, 2 * seconds)
+        short = min(limit_s, round(0.1 + 4 * seconds, 1) * time_factor)
+        return self._seconds_to_pass(program, entry.test, short) is None
 
     def separates(self, mutant: Mutant, entry: CorpusEntry) -> bool:
-        """Says whether it fails even with more time, so that the input surely kills as a test."""
-        return self.fails(mutant, entry, time_factor=3)
+        """Says whether it fails twice, once with more time, so that the input surely kills."""
+        return self.fails(mutant, entry) and self.fails(mutant, entry, time_factor=3)
 
-    def witnesses(
-        self, survivors: list[Mutant], corpus: Sequence[CorpusEntry]
-    ) -> dict[Mutant, CorpusEntry]:
-        """Returns, for each survivor that is wrong, an input that shows it."""
+    def survivors(
+        self, tests: Sequence[CorpusEntry], corpus: Sequence[CorpusEntry], title: str
+    ) -> list[Survivor]:
+        kills: Counter[CorpusEntry] = Counter()
+        small_tests, large_tests = [t for t in tests if t.size <= _SMALL_BYTES], _largest(tests)
+        small, large = affordable(corpus), _largest(corpus)[:_LARGE_TRIED]
 
-        def search(mutant: Mutant) -> CorpusEntry | None:
-            found = next((each for each in corpus if self.separates(mutant, each)), None)
+        def is_killed(mutant: Mutant, entries: Sequence[CorpusEntry]) -> bool:
+            # The order changes only how soon a mutant dies.
+            order = sorted(entries, key=lambda each: (each.seconds + 0.005) / (1 + kills[each]))
+            killer = next((each for each in order if self.fails(mutant, each)), None)
+            kills.update(filter(None, [killer]))
+            return killer is not None
+
+        def examine(mutant: Mutant) -> Survivor | None:
             self._engine.emit(Advanced())
-            return found
+            if is_killed(mutant, small_tests + large_tests[:_LARGE_TRIED]):
+                return None
+            suspects = (e for some in (self._suspects(mutant, small), large) for e in some)
+            witness = next((each for each in suspects if self.separates(mutant, each)), None)
+            # Large tests are slow, and all matter only for a mutant that is known to be wrong.
+            is_caught = witness and is_killed(mutant, large_tests[_LARGE_TRIED:])
+            return None if is_caught else Survivor(mutant, witness)
 
-        self._engine.emit(Stage(f"{self._problem.id}: examining survivors", len(survivors)))
-        found = zip(survivors, self._engine.map(search, survivors), strict=True)
-        return {mutant: witness for mutant, witness in found if witness}
+        self._engine.emit(Stage(f"{title}: running mutants", len(self._mutants.chosen)))
+        return list(filter(None, self._engine.map(examine, self._mutants.chosen)))
+
+    def _suspects(self, mutant: Mutant, entries: Sequence[CorpusEntry]) -> Iterator[CorpusEntry]:
+        program = self._mutants.program(mutant) if self._mutants.unchanged else None
+        for start in range(0, len(entries), _BATCH):
+            batch = entries[start : start + _BATCH]
+            cleared = self._prefilter.clears(program, [each.test for each in batch])
+            yield from (each for each, clear in zip(batch, cleared, strict=True) if not clear)

@@ -1,19 +1,18 @@
 """How well the time limit separates the accepted solutions from those meant to be too slow."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from judge.audit.findings import Finding, Timing, Timings
+from judge.audit.findings import Finding
 from judge.engine.engine import Engine
 from judge.engine.judging import judge_all
+from judge.engine.scoring import Groups
 from judge.model.job import Job
-from judge.model.problem import Problem, Scale, Solution
+from judge.model.problem import Problem, Scale
+from judge.model.results import SolutionResult, TestResult
+from judge.model.time_limit import ACCEPTED_MARGIN, TOO_SLOW_MARGIN, Timing, Timings
 from judge.model.units import format_seconds
 from judge.model.verdict import Verdict
-
-# The margins of the ICPC package format.
-ACCEPTED_MARGIN = 2.0
-TOO_SLOW_MARGIN = 1.5
 
 
 def _with_twice_the_time(problem: Problem) -> Problem:
@@ -26,20 +25,26 @@ def _with_twice_the_time(problem: Problem) -> Problem:
 
 
 def measure(engine: Engine, problem: Problem) -> Timings:
-    generous = _with_twice_the_time(problem)
-
-    def timings(solutions: list[Solution]) -> list[Timing]:
-        return [
-            Timing(
-                each.solution, each.slowest_s, each.time_limit_s / 2, each.verdict is Verdict.TLE
-            )
-            for each in judge_all(engine, (Job(generous, solution) for solution in solutions))
-            if each.tests
-        ]
-
+    """Times the solutions whose verdicts or scores depend on the limit."""
     expected = {each: problem.expectation_of(each.name) for each in problem.solutions}
-    accepted = timings([each for each in expected if expected[each].is_accepted])
-    too_slow = timings([each for each in expected if expected[each].is_too_slow])
+    timed = {s: e for s, e in expected.items() if e.is_accepted or e.is_too_slow or e.score}
+    jobs = (Job(_with_twice_the_time(problem), solution) for solution in timed)
+    accepted: list[Timing] = []
+    too_slow: list[Timing] = []
+    for expectation, result in zip(timed.values(), judge_all(engine, jobs), strict=True):
+        whole = _timing(result, result.tests)
+        if whole is None:
+            continue
+        if expectation.is_accepted:
+            accepted.append(whole)
+            continue
+        parts = list(_by_subtask(problem, result))
+        in_time = sum(points for part, points in parts if part.share <= 1)
+        if expectation.score and in_time <= expectation.score[1]:
+            accepted += (part for part, _ in parts if part.share <= 1)
+            too_slow += (part for part, _ in parts if part.share > 1)
+        elif whole.share > 1 / ACCEPTED_MARGIN or expectation.is_too_slow:
+            too_slow.append(whole)
     # One that sleeps has used no time, yet no limit would let it pass.
     too_slow = [each for each in too_slow if not each.stopped or each.share > 1]
     return Timings(
@@ -47,6 +52,26 @@ def measure(engine: Engine, problem: Problem) -> Timings:
         max(accepted, key=lambda each: each.share, default=None),
         min(too_slow, key=lambda each: each.share, default=None),
     )
+
+
+def _timing(result: SolutionResult, tests: Sequence[TestResult], where: str = "") -> Timing | None:
+    if not tests:
+        return None
+    stopped = any(test.verdict is Verdict.TLE for test in tests)
+    slowest = max(test.time_s for test in tests)
+    return Timing(result.solution + where, slowest, result.time_limit_s / 2, stopped)
+
+
+def _by_subtask(problem: Problem, result: SolutionResult) -> Iterator[tuple[Timing, float]]:
+    """Yields the time and the points of each subtask that nothing but time keeps it from."""
+    groups = Groups(problem, problem.tests)
+    for subtask in (each for each in groups.subtasks if each.points):
+        counted = {subtask.name, *groups.requirements[subtask.name]}
+        pairs = zip(result.tests, groups.of_test, strict=True)
+        own = [test for test, of in pairs if counted & {each.name for each in of}]
+        timing = _timing(result, own, f" in {subtask.name}" * bool(subtask.name))
+        if timing and {test.verdict for test in own} <= {Verdict.AC, Verdict.TLE, Verdict.SKIP}:
+            yield timing, subtask.points
 
 
 def findings(timings: Timings) -> Iterator[Finding]:

@@ -3,16 +3,21 @@
 import io
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from judge.audit.findings import Finding
 from judge.engine.engine import Engine
-from judge.engine.runner import Runner, check_output
+from judge.engine.output_check import check_output
+from judge.engine.runner import Runner
 from judge.model.errors import JudgeError
 from judge.model.problem import Helper, Problem, Solution, Source, TestCase
 from judge.model.verdict import Verdict
 from judge.workspace.text import read_test_file
 
 _TESTS_TRIED = 8
+_PLACES = 8
+_ABSURD = (b"987654321987", b"-987654321987")
+_READ_ALL = "Make it read and check the whole output."
 _JUNK = b"junk ?! \xff\x00 -1e999\n" * 3
 
 
@@ -52,23 +57,66 @@ def _verdicts_of_interactor(
         yield name, result.verdict, result.message
 
 
-def findings(engine: Engine, problem: Problem, helper: Helper) -> Iterator[Finding]:
-    probe = _verdicts_of_interactor if problem.interactor else _verdicts_of_checker
+def findings(engine: Engine, problem: Problem, helper: Helper) -> list[Finding]:
+    probe = _verdicts_of_interactor if problem.has_dialogue else _verdicts_of_checker
     tests = problem.tests[:: -(-len(problem.tests) // _TESTS_TRIED)]
     seen: dict[str, list[tuple[str, Verdict, str]]] = {}
     outcomes = engine.map(lambda test: list(probe(engine, problem, test)), tests)
     for test, verdicts in zip(tests, outcomes, strict=True):
         for name, verdict, said in verdicts:
             seen.setdefault(name, []).append((test.name, verdict, said))
+    found: list[Finding] = []
     for name, results in seen.items():
         accepted = [test for test, verdict, _ in results if verdict is Verdict.AC]
         crashes = [(test, said) for test, verdict, said in results if verdict is Verdict.JE]
         # Now and then half of a right answer is itself a right answer.
         if len(accepted) > (len(results) // 2 if name.startswith("truncated") else 0):
             message = f"{helper.path.name} accepts {name} on {accepted[0]}"
-            yield Finding("checker", message, "Make it read and check the whole output.")
+            found.append(Finding("checker", message, _READ_ALL))
         if crashes:
             test_name, said = crashes[0]
             last_words = said.strip().rpartition("\n")[2]
             message = f"{helper.path.name} crashes on {name}, on {test_name}: {last_words}"
-            yield Finding("checker", message, "Make it reject what it cannot read.")
+            found.append(Finding("checker", message, "Make it reject what it cannot read."))
+    if problem.has_dialogue or any(each.remedy == _READ_ALL for each in found):
+        return found
+    damaged = list(engine.map(partial(_unnoticed_damage, engine, problem), tests))
+    near = [each for _, own in damaged for each in own]
+    # One changed value may well be right too, but not every one of many.
+    if unnoticed := next((where for where, _ in damaged if where), ""):
+        found.append(Finding("checker", f"{helper.path.name} accepts {unnoticed}", _READ_ALL))
+    elif len(near) >= _PLACES and all(near):
+        message = (
+            f"{helper.path.name} accepts a change to any number in the later half of an output"
+        )
+        found.append(Finding("checker", message, _READ_ALL))
+    return found
+
+
+def _unnoticed_damage(engine: Engine, problem: Problem, test: TestCase) -> tuple[str, list[bool]]:
+    """Damages single values of the answer.
+
+    Returns any place where nonsense passes, and whether each small change in its later half does.
+    """
+    answer, problem = read_test_file(test.answer, problem), problem.for_test(test.name)
+    values = [found.span() for found in re.finditer(rb"\S+", answer)]
+
+    def passes(place: int, value: bytes) -> bool:
+        start, end = values[place]
+        output = io.BytesIO(answer[:start] + value + answer[end:])
+        try:
+            return check_output(engine, problem, test, output)[0].verdict is Verdict.AC
+        except JudgeError:
+            return False
+
+    near = []
+    places = {(len(values) - 1) * step // (_PLACES - 1) for step in range(_PLACES) if values}
+    for place in sorted(places, reverse=True):
+        value = answer[slice(*values[place])]
+        is_number = re.fullmatch(rb"-?[0-9]{1,11}", value)
+        if passes(place, b"j?nk") or (is_number and all(passes(place, x) for x in _ABSURD)):
+            return f"nonsense as value {place + 1} of {len(values)} on {test.name}", []
+        if is_number and 2 * place >= len(values):
+            steps = (1, -1)
+            near.append(any(passes(place, b"%d" % (int(value) + step)) for step in steps))
+    return "", near

@@ -1,8 +1,13 @@
 """Gets a test's answer from the reference solution."""
 
+from collections.abc import Collection
+from functools import partial
+from pathlib import Path
+
 from judge.engine.engine import Engine
 from judge.engine.hints import thread_failure
 from judge.engine.runner import Runner
+from judge.files import write_file
 from judge.languages.sources import CompileError
 from judge.model.errors import JudgeError, UsageError
 from judge.model.problem import Problem, Solution, TestCase
@@ -55,3 +60,25 @@ def answer(reference: Runner, test: TestCase) -> bytes:
         message = "the reference prints CRLF or a byte-order mark, which a stored answer loses"
         raise UsageError(message, "Set 'raw: true' in the spec.", problem.spec_path)
     return output
+
+
+def answer_stored_inputs(engine: Engine, problem: Problem, invalid: Collection[str]) -> list[str]:
+    """Writes the answer beside each input that has none, and returns the names of those tests."""
+    lone = [test for test in problem.tests if test.answer is None and problem.has_answers]
+    if not lone or (problem.answers_optional and not problem.reference):
+        return []
+    reference = build_reference(engine, problem)
+    paths = {
+        test: test.input.with_suffix(".out")
+        for test in lone
+        if isinstance(test.input, Path) and test.input.suffix.lower() in (".in", ".inp")
+        if test.name not in invalid
+    }
+    for path, content in zip(
+        paths.values(), engine.map(partial(answer, reference), paths), strict=True
+    ):
+        write_file(path, content)
+    for test in (each for each in lone if each not in paths):
+        why = "it is invalid" if test.name in invalid else "its name does not end in .in"
+        raise UsageError(f"was not answered, as {why}", "Correct that.", str(test.input))
+    return [test.name for test in paths]

@@ -60,7 +60,8 @@ def _rules(engine: Engine, problem: Problem) -> str:
         )
         for each in (problem.validators if problem.generate else ())
     ]
-    return _digest(problem.input_format and problem.input_format.text, validators)
+    conditions = [(each.tests, each.condition.text) for each in problem.subtasks if each.condition]
+    return _digest(problem.input_format and problem.input_format.text, validators, *conditions)
 
 
 def refresh(engine: Engine, problem: Problem, validate: bool = True) -> list[str]:

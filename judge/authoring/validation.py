@@ -3,28 +3,48 @@
 from judge.checking.protocols import Call
 from judge.engine.engine import Engine
 from judge.format.parser import parse_format
+from judge.format.syntax import Format
 from judge.format.validate import InvalidInputError, Reached, validate
 from judge.model.names import matches
-from judge.model.problem import Problem, TestCase
+from judge.model.problem import Problem, Subtask, TestCase
 from judge.model.text import shorten
 from judge.workspace.text import open_test_file, read_test_file
+
+
+def _error_of(format: Format, data: bytes, reached: Reached | None = None) -> str | None:
+    try:
+        validate(format, data, reached)
+    except InvalidInputError as error:
+        return str(error)
+    return None
 
 
 class InputValidator:
     """Each `..._error` method returns why an input is refused, or None if it is not."""
 
-    def __init__(self, engine: Engine, problem: Problem) -> None:
+    def __init__(self, engine: Engine, problem: Problem, subtask: Subtask | None = None) -> None:
+        """With a `subtask`, the format is narrowed to the inputs of that."""
         self._engine = engine
         self._problem = problem
-        self.format = parse_format(problem.input_format) if problem.input_format else None
+        source, condition = problem.input_format, subtask and subtask.condition
+        self.format = parse_format(source, condition) if source else None
 
     def format_error(self, test: TestCase, reached: Reached | None = None) -> str | None:
-        if self.format:
-            try:
-                validate(self.format, read_test_file(test.input, self._problem), reached)
-            except InvalidInputError as error:
-                return str(error)
-        return None
+        """Asks the format, and the conditions of the subtasks that the test's name puts it in."""
+        if not self.format:
+            return None
+        data = read_test_file(test.input, self._problem)
+        own = (s for s in self._problem.subtasks if test.name and matches(test.name, s.tests))
+        errors = (self.subtask_error(each, data) for each in own)
+        return _error_of(self.format, data, reached) or next(filter(None, errors), None)
+
+    def subtask_error(self, subtask: Subtask, data: bytes) -> str | None:
+        if not (self._problem.input_format and subtask.condition):
+            return None
+        error = _error_of(parse_format(self._problem.input_format, subtask.condition), data)
+        return (
+            error and f"subtask {subtask.name} requires {subtask.condition.text.strip()}: {error}"
+        )
 
     def program_error(self, test: TestCase) -> str | None:
         for helper in self._problem.validators:

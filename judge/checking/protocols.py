@@ -3,6 +3,7 @@
 A program that breaks its protocol is the judge's fault: that is a JudgeError, never WA.
 """
 
+import io
 import re
 from collections.abc import Callable, Mapping
 from typing import BinaryIO, NamedTuple, Protocol
@@ -13,6 +14,7 @@ from judge.model.text import shorten
 from judge.model.verdict import Verdict
 from judge.sandbox.command import Outcome
 
+NEXT_PASS = "feedback/nextpass.in"
 _LONGEST_MESSAGE = 1000
 _VERDICT_WORDS = r"ok\b|wrong (answer|output)|FAIL|points |partially correct \("
 _REJECTIONS = (1, 2, 4, 8)
@@ -40,6 +42,8 @@ class CheckResult(NamedTuple):
     """Why the program may have meant something else, for a warning."""
     needs_stderr: bool = False
     """Whether a report file took the words that would tell, so that a run without it says more."""
+    handed_on: Mapping[str, bytes] | None = None
+    """If it asks for another pass, its feedback files, with the next input in NEXT_PASS."""
 
 
 class Call(NamedTuple):
@@ -214,22 +218,30 @@ class Kattis(NamedTuple):
 
     def call(self, data: BinaryIO, answer: BinaryIO, output: BinaryIO | None) -> Call:
         names = ("judgemessage", "teammessage", "score", "score_multiplier")
+        wanted = (NEXT_PASS, *(f"feedback/{name}.txt" for name in names))
+        kept = {name: io.BytesIO(each) for name, each in (self.helper.feedback or {}).items()}
         return Call(
             ("input", "answer", "feedback/", *self.helper.args),
-            {"input": data, "answer": answer, "feedback": None},
-            collect=("feedback/nextpass.in", *(f"feedback/{name}.txt" for name in names)),
+            {"input": data, "answer": answer, "feedback": None, **kept},
+            collect=wanted if self.helper.feedback is None else ("feedback/",),
             stdin=output,
         )
 
     def result(self, outcome: Outcome) -> CheckResult:
         if outcome.exit_code not in (42, 43):
             raise JudgeError(f"exited with code {outcome.exit_code}, not 42 or 43")
+        if NEXT_PASS in outcome.files:
+            if self.helper.feedback is None:
+                raise JudgeError("asked for another pass, but the spec has no 'passes:'")
+            if outcome.exit_code == 43:
+                raise JudgeError("rejected the output, yet asked for another pass")
+            kept = {name: file.read() for name, file in outcome.files.items()}
+            return CheckResult(Verdict.AC, share=1.0, handed_on=kept)
         feedback = {
             name.removeprefix("feedback/").removesuffix(".txt"): _text(file.read(4096))
             for name, file in outcome.files.items()
+            if name.endswith(".txt")
         }
-        if "nextpass.in" in feedback:
-            raise JudgeError("asked for another pass; multi-pass problems are not supported")
         message = (
             feedback.get("judgemessage") or feedback.get("teammessage") or _text(outcome.stderr)
         )

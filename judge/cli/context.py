@@ -72,10 +72,10 @@ class Context:
     def is_source(self, name: str) -> bool:
         return problems.is_source_file(self.session, name)
 
-    def load_all(self, names: Sequence[str], needs_format: bool = False) -> list[Problem]:
+    def load_all(self, names: Sequence[str], **needs: Any) -> list[Problem]:
         """Loads these problems, or all of the workspace's."""
         chosen = problems.chosen_problems(self.session, names)
-        return [self.load(name, needs_format=needs_format) for name in chosen]
+        return [self.load(name, **needs) for name in chosen]
 
     def say(self, *blocks: str) -> None:
         """Prints text that is already harmless, unless --json is given."""

@@ -16,15 +16,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(context: Context) -> int:
     entries = []
-    problems = context.load_all(context.args.problems, needs_format=True)
+    problems = context.load_all(context.args.problems, needs_format=True, unanswered=True)
     for problem in problems:
-        written = generate(context.session, problem, context.options, context.progress)
-        entries.append({"problem": problem.id, "written": written})
+        written, answered = generate(context.session, problem, context.options, context.progress)
+        entries.append({"problem": problem.id, "written": written, "answered": answered})
+        if answered:
+            context.say(context.style.wrap(f"{problem.id}: answered {', '.join(answered)}"))
         if problem.generate:
             fresh = len(problem.generate) - len(written)
             line = f"{problem.id}: {count_of(len(written), 'test')} written, {fresh} up to date"
             context.say(context.style.wrap(line))
-    if not any(problem.generate for problem in problems):
+    if not any(p.generate or e["answered"] for p, e in zip(problems, entries, strict=True)):
         context.say("Nothing is listed under generate:")
     context.say_json(json_report.document({"problems": entries}))
     return exits.OK

@@ -16,6 +16,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _kind(problem: Problem) -> str:
+    if problem.passes > 1:
+        return "multi-pass"
     if problem.interactor or problem.interactive or problem.checker:
         return "interactive" if problem.interactor or problem.interactive else "checker"
     return "tolerance" if problem.comparison.tolerance else problem.comparison.mode

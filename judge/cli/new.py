@@ -9,9 +9,8 @@ from judge.cli.context import Context
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("id", metavar="ID")
-    parser.add_argument(
-        "--kind", choices=("standard", "checker", "interactive"), default="standard"
-    )
+    kinds = ("standard", "checker", "interactive", "function", "multi-pass")
+    parser.add_argument("--kind", choices=kinds, default="standard")
     arguments.add_shared(parser)
 
 

@@ -118,7 +118,7 @@ def _next_steps(context: Context, job: Job, result: SolutionResult, test: str) -
     again = context.command_line(*["submit"] * (len(names) > 1 or "." not in path), *words, *choice)
     steps = ["Run this test again:", f"  {again}"]
     if result.verdict in (Verdict.WA, Verdict.RE, Verdict.PA):
-        if not (problem.reference or problem.interactor):
+        if not (problem.reference or problem.has_dialogue):
             words += ["--against", "CORRECT_SOLUTION"]
         steps += ["Find the smallest failing input:", "  " + context.command_line("stress", *words)]
     return steps

@@ -123,6 +123,10 @@ class Engine:
         )
 
     def read_helper(self, problem: Problem, helper: Helper) -> tuple[Sources, Language]:
+        if helper.path.suffix == ".ctd":
+            from judge.languages.checktestdata import as_python
+
+            helper = helper._replace(source=as_python(helper.path))
         language = self.languages.of_helper(helper)
         scope = Scope() if helper.source else Scope.of(problem, helper.path, is_helper=True)
         sources = gather(helper.path, language, self.languages, scope, None, True, helper.source)

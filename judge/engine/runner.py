@@ -1,69 +1,24 @@
 """Runs one program on one test, and checks its output."""
 
 import contextlib
-from collections.abc import Iterator
-from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 from judge.checking import locate
-from judge.checking.canonical import ChunkSource, chunks_of
-from judge.checking.compare import compare
-from judge.checking.protocols import Call, CheckResult, adapter_for
+from judge.checking.protocols import CheckResult
 from judge.engine import hints
 from judge.engine import limits as limit_rules
 from judge.engine.engine import Engine
+from judge.engine.output_check import check_output, file_chunks, stream_chunks
 from judge.engine.tasks import kind_of
 from judge.engine.tasks.task import Execution, Task
 from judge.languages.program import Program
 from judge.model.errors import JudgeError
-from judge.model.problem import Helper, Problem, TestCase
+from judge.model.problem import Problem, TestCase
 from judge.model.results import KEPT_OUTPUT_BYTES, Evidence, TestResult
 from judge.model.units import MIB
 from judge.model.verdict import Verdict
-from judge.workspace.text import open_test_file
 
 _ALL_STDERR = 1 << 16
-
-
-def _file_chunks(problem: Problem, source: Path | bytes | None) -> ChunkSource:
-    def chunks() -> Iterator[bytes]:
-        with open_test_file(source, problem) as file:
-            yield from chunks_of(file)
-
-    return chunks
-
-
-def _stream_chunks(stream: BinaryIO) -> ChunkSource:
-    def chunks() -> Iterator[bytes]:
-        stream.seek(0)
-        yield from chunks_of(stream)
-
-    return chunks
-
-
-def check_output(
-    engine: Engine, problem: Problem, test: TestCase, output: BinaryIO
-) -> tuple[CheckResult, Evidence]:
-    """Judges an output, by the checker if there is one. Raises JudgeError."""
-    if not problem.checker:
-        answer = _file_chunks(problem, test.answer)
-        difference = compare(answer, _stream_chunks(output), problem.comparison)
-        if difference is None:
-            return CheckResult(Verdict.AC, share=1.0), Evidence()
-        evidence = Evidence(expected=difference.expected, output=difference.output)
-        return CheckResult(Verdict.WA, difference.message), evidence
-    with contextlib.ExitStack() as stack:
-
-        def call(checker: Helper) -> Call:
-            output.seek(0)
-            data = stack.enter_context(open_test_file(test.input, problem))
-            expected = stack.enter_context(open_test_file(test.answer, problem))
-            return adapter_for(checker).call(data, expected, output)
-
-        result = engine.build_helper(problem, problem.checker).check(call)
-    if result.doubt:
-        engine.warn(f"{problem.checker.path.name} {result.doubt}")
-    return result, Evidence()
 
 
 class Runner(NamedTuple):
@@ -128,13 +83,13 @@ class Runner(NamedTuple):
         if result.verdict is not Verdict.AC:
             if hint := hints.about_test(problem, test, result.verdict, run.output):
                 result = result._replace(message=f"{result.message}\n{hint}")
-            opening = locate.opening(_file_chunks(problem, test.input)())
+            opening = locate.opening(file_chunks(problem, test.input)())
             evidence = evidence._replace(input=opening, dialogue=run.dialogue)
             if evidence.output is None and not task.has_dialogue:
-                expected = locate.opening(_file_chunks(problem, test.answer)(), 6)
+                expected = locate.opening(file_chunks(problem, test.answer)(), 6)
                 evidence = evidence._replace(
                     expected=None if problem.is_unchecked(test) else expected,
-                    output=locate.opening(_stream_chunks(run.output)(), 40 if unchecked else 6),
+                    output=locate.opening(stream_chunks(run.output)(), 40 if unchecked else 6),
                 )
         if program.sanitized and result.verdict is Verdict.RE:
             from judge.engine.sanitizer import describe_crash

@@ -99,9 +99,11 @@ def unpack(
             on_trouble(name, "is a link in the place of something else")
 
 
-def _check_contents(source: Path, root: Path) -> None:
+def check_contents(source: Path, root: Path, bounds: Path) -> None:
+    """Refuses too much below `root`, an odd kind of file, or a link that leaves `bounds`."""
+
     def check(name: str) -> None:
-        if not Path(os.path.realpath(root / name)).is_relative_to(root):
+        if not Path(os.path.realpath(root / name)).is_relative_to(bounds):
             problem = f"{name} is a link that leaves the package"
             raise UsageError(problem, "Put the file itself there.", source)
 
@@ -127,7 +129,7 @@ def visible_entries(folder: Path) -> list[Path]:
 
 @contextlib.contextmanager
 def opened(source: Path, encoding: str | None) -> Iterator[Path]:
-    """Yields the package as a folder in which every link stays inside."""
+    """Yields a folder or a zip as a folder, whose contents are yet to be checked."""
     if not source.exists():
         raise UsageError("no such file or folder", "Check the path.", source)
 
@@ -139,5 +141,4 @@ def opened(source: Path, encoding: str | None) -> Iterator[Path]:
         if not source.is_dir():
             root = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="judge-"))).resolve()
             unpack(source, root, refuse, encoding)
-        _check_contents(source, root)
         yield root

@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,6 @@ from judge.workspace import workspace, yaml_files
 from judge.workspace.discovery import walk
 from judge.workspace.spec import KEYS, is_test_name
 from judge.workspace.text import fill_constants
-from judge.workspace.warnings import listed
 
 _SUPPLIED = "include"
 
@@ -55,6 +54,7 @@ class Draft:
         self.languages = languages
         self.spec: dict[str, Any] = {}
         self.notes: list[str] = []
+        self.used: set[Path] = set()
         self.constants: Mapping[str, str] = {}
         """Values for `{{name}}` in programs."""
         self.folder, self.solutions, self.tests = (root / p / problem_id for p in workspace.PARTS)
@@ -68,18 +68,24 @@ class Draft:
             path.parent.mkdir(parents=True, exist_ok=True)
             if isinstance(source, Path):
                 shutil.copyfile(source, path)
+                self.used.add(source)
             elif source is not None:
                 path.write_bytes(source)
 
-    def note_left_out(self, paths: Iterable[Path], folder: Path) -> None:
-        if names := sorted(str(path.relative_to(folder)) for path in paths):
-            self.notes.append(f"not part of any test, so left out: {listed(names, 12)}")
+    def left_out(self, folder: Path) -> list[str]:
+        """Returns the files of a package that have not been used."""
+        used = {path.resolve() for path in self.used}
+        return sorted(name for name in walk(folder) if (folder / name).resolve() not in used)
 
     def copy(self, source: Path, folder: Path, group: str = "copy") -> str:
         """Copies a file, under its own name if that is free, and returns the name."""
         numbered = (f"{group}-{number}-{source.name}" for number in count(2))
         names = chain([source.name, f"{group}-{source.name}"], numbered)
-        reserved = (workspace.SPEC, _SUPPLIED) if folder == self.folder else ()
+        reserved = (
+            (workspace.SPEC, _SUPPLIED, "statement", "attachments", "checks")
+            if folder == self.folder
+            else ()
+        )
         name = next(n for n in names if not os.path.lexists(folder / n) and n not in reserved)
         self.copy_to(source, folder / name)
         return name
@@ -87,6 +93,7 @@ class Draft:
     def copy_to(self, source: Path, target: Path) -> None:
         for part in walk(source) if source.is_dir() else [""]:
             old, new = source / part, target / part
+            self.used.add(old)
             new.parent.mkdir(parents=True, exist_ok=True)
             if old.exists():
                 new.write_bytes(fill_constants(old.read_bytes(), self.constants))

@@ -1,6 +1,11 @@
 """Recognises what kind of thing a path holds, and makes a problem of it: all of it, or nothing."""
 
-from collections.abc import Callable
+import contextlib
+import os
+import re
+import zipfile
+from collections.abc import Callable, Iterator
+from itertools import chain, groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +18,9 @@ from judge.model.errors import UsageError
 from judge.workspace import store
 from judge.workspace.discovery import find_tests
 
+_DEEPEST = 4
+_MOST_NAMED = 20
+
 
 class Imported(NamedTuple):
     id: str
@@ -20,62 +28,108 @@ class Imported(NamedTuple):
     tests: int
     solutions: int
     notes: list[str]
+    left_out: list[str]
+    """Every file of the package that nothing was made of."""
 
 
 def _import_loose(folder: Path, draft: Draft, engine: Engine) -> None:
     found = find_tests(folder)
     for test in found.tests:
         draft.add_test(*test)
-    draft.note_left_out(found.unused, folder)
     draft.notes.append("loose tests state no limits, so the defaults apply: 2 s and 256 MiB")
 
 
-def _recognise(folder: Path) -> tuple[Path, str, Callable[[Path, Draft, Engine], None]]:
-    while True:
-        if (folder / "problem.xml").is_file():
-            return folder, "Polygon package", import_polygon
-        if (folder / "data/secret").is_dir() or (
-            (folder / "problem.yaml").is_file() and (folder / "data").is_dir()
-        ):
-            return folder, "Kattis package", import_kattis
-        entries = archive.visible_entries(folder)
-        packages = [
-            each
-            for each in entries
-            if (each / "problem.xml").is_file() or (each / "data/secret").is_dir()
-        ]
-        if len(packages) > 1:
-            names = ", ".join(each.name for each in packages)
-            raise UsageError(f"holds several packages: {names}", "Import each by itself.")
-        entries = packages or entries
-        if len(entries) != 1 or not entries[0].is_dir() or entries[0].is_symlink():
-            return folder, "loose tests", _import_loose
-        folder = entries[0]  # a wrapper
+def _reader_of(folder: Path) -> tuple[str, Callable[[Path, Draft, Engine], None]] | None:
+    if (folder / "problem.xml").is_file():
+        return "Polygon package", import_polygon
+    has_parts = any((folder / part).is_dir() for part in ("data", "generators", "submissions"))
+    if (folder / "data/secret").is_dir() or ((folder / "problem.yaml").is_file() and has_parts):
+        return "Kattis package", import_kattis
+    return None
 
 
-def import_problem(source: Path, root: Path, problem_id: str | None, engine: Engine) -> Imported:
-    """Imports a package. The engine runs what it leaves open, such as its time limit."""
-    own_name = source.resolve().name if source.is_dir() else source.stem
+def _packages_in(folder: Path, depth: int = 0) -> list[Path]:
+    """Returns the packages, as folders or zips, at the top or a few folders down."""
+    if _reader_of(folder):
+        return [folder]
+    entries = archive.visible_entries(folder) if depth < _DEEPEST else []
+    below = (
+        _packages_in(each, depth + 1) for each in entries if each.is_dir() and not each.is_symlink()
+    )
+    zips = [each for each in entries if not each.is_symlink() and _is_packed(each)]
+    return [*chain.from_iterable(below), *zips]
+
+
+def _is_packed(path: Path) -> bool:
+    if not (path.suffix.lower() in (".zip", ".kpp") and zipfile.is_zipfile(path)):
+        return False
+    with contextlib.suppress(zipfile.BadZipFile, ValueError), zipfile.ZipFile(path) as packed:
+        return any(re.search(r"(^|/)problem\.(xml|yaml)$", name) for name in packed.namelist())
+    return True  # its damage is reported when it is opened
+
+
+def _unwrapped(folder: Path) -> Path:
+    entries = archive.visible_entries(folder)
+    is_wrapper = len(entries) == 1 and entries[0].is_dir() and not entries[0].is_symlink()
+    return _unwrapped(entries[0]) if is_wrapper else folder
+
+
+def import_problems(
+    source: Path, root: Path, problem_id: str | None, engine: Engine
+) -> Iterator[Imported | UsageError]:
+    """Imports a package, or all of a contest's. The engine runs what they leave open."""
+    with archive.opened(source, engine.languages.encoding) as top:
+        packages = _packages_in(top)
+        if len(packages) < 2 and not any(each.is_file() for each in packages):
+            yield _import(source, top, top, root, problem_id, engine)
+            return
+        if problem_id and len(packages) > 1:
+            raise UsageError("holds several packages", "Leave out --id, or import one.", source)
+        for package in packages:
+            shown = source / package.relative_to(top)
+            try:
+                with archive.opened(package, engine.languages.encoding) as own:
+                    bounds = own if package.is_file() else top  # packages often share files
+                    yield _import(shown, own, bounds, root, problem_id, engine)
+            except UsageError as error:
+                error.path = shown if error.path in (None, package) else error.path
+                yield error
+
+
+def _import(
+    source: Path, top: Path, bounds: Path, root: Path, problem_id: str | None, engine: Engine
+) -> Imported:
+    """Imports what lies in `top`, which the user calls `source`. Links may lead within `bounds`."""
+    own_name = source.stem if source.suffix.lower() in (".zip", ".kpp") else source.resolve().name
     problem_id = safe_id(own_name.partition("$")[0]) if problem_id is None else problem_id
     store.check_new_id(root, problem_id)
-    languages = engine.languages
-    with (
-        archive.opened(source, languages.encoding) as top,
-        store.new_problem(root, problem_id) as draft_root,
-    ):
-        draft = Draft(draft_root, problem_id, languages)
+    archive.check_contents(source, top, bounds)
+    with store.new_problem(root, problem_id) as draft_root:
+        draft = Draft(draft_root, problem_id, engine.languages)
         try:
-            folder, kind, read = _recognise(top)
+            folder, *_ = _packages_in(top) or [_unwrapped(top)]
+            kind, read = _reader_of(folder) or ("loose tests", _import_loose)
             read(folder, draft, engine)
             problem = draft.save()
             if not problem.tests:
-                raise UsageError(
-                    "holds no tests", "Give a package, or pairs such as 1.in and 1.out."
-                )
+                fix = "Give a package, or pairs such as 1.in and 1.out."
+                raise UsageError("holds no tests", fix)
         except UsageError as error:
             # Name the file as it is in what the user gave, and not in a folder that is now gone.
             path = Path(error.path or top)
             error.path = source / path.relative_to(top) if path.is_relative_to(top) else source
             error.line = error.line if path.is_relative_to(top) else None
             raise
-    return Imported(problem_id, kind, len(problem.tests), len(problem.solutions), draft.notes)
+        left_out = draft.left_out(folder)
+    notes = draft.notes + [f"left out: {_by_folder(left_out)}"] * bool(left_out)
+    return Imported(problem_id, kind, len(problem.tests), len(problem.solutions), notes, left_out)
+
+
+def _by_folder(names: list[str]) -> str:
+    """Lists files. Of many in one folder, it gives the number."""
+    parts = []
+    for folder, group in groupby(sorted(names, key=os.path.split), os.path.dirname):
+        own = list(group)
+        is_many = len(own) > _MOST_NAMED
+        parts += [f"{len(own)} files in {folder or '.'}/ (--json names them)"] if is_many else own
+    return ", ".join(parts)

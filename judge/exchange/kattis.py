@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge.engine.engine import Engine
+from judge.exchange import kattis_extras as extras
 from judge.exchange import kattis_legacy_scores as legacy_scores
 from judge.exchange import kattis_programs as programs
 from judge.exchange.archive import visible_entries
@@ -31,7 +32,6 @@ from judge.exchange.kattis_time import inferred_limit, stated_limit
 from judge.exchange.trial import points_given
 from judge.model.errors import UsageError, suggest
 from judge.model.problem import Override
-from judge.workspace.discovery import walk
 from judge.workspace.nodes import Node
 
 _VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09")
@@ -44,15 +44,10 @@ _KEYS = (
     *("source_url", "license", "rights_owner", "embargo_until", "limits", "keywords", "languages"),
     *("validation", "validator_flags", "grading", "scoring", "constants", "allow_file_writing"),
 )
-_READ = (
-    *("problem.yaml", "domjudge-problem.ini", "data", "submissions", "include"),
-    *("problem_statement", "statement", "output_validators", "output_validator"),
-    *("input_validators", "input_format_validators"),
-    *("data/sample", "data/secret", "data/testdata.yaml", "data/test_group.yaml"),
-)
+_SETTINGS = ("problem.yaml", "domjudge-problem.ini", "submissions/submissions.yaml")
 _LIMITS = (
     *("time_limit", "time_multiplier", "time_multipliers", "time_resolution", "time_safety_margin"),
-    *("memory", "output", "validation_time"),
+    *("memory", "output", "validation_time", "validation_passes"),
 )
 
 
@@ -80,6 +75,7 @@ class _Importer:
         forced = {k: v for k, v in section(spec, "grading").items() if k in LEGACY_SCORE_KEYS}
         self._data = read_data(package / "data", forced, None if self._legacy else constants)
         self._cases = list(self._data.cases())
+        extras.require_generated(package, sum(c.name.startswith("secret") for c in self._cases))
         # Drafts were graded by the legacy keys for years, so the keys decide and not the version.
         keys = self._data.own_keys()
         self._legacy_groups = keys.isdisjoint(SCORE_KEYS) and (
@@ -96,6 +92,8 @@ class _Importer:
         interactive = "interactive" in self._kinds
         validation_time = number(self._limits, "validation_time", 60)
         self._describe()
+        if "multi-pass" in self._kinds:
+            draft.spec["passes"] = int(number(self._limits, "validation_passes", 2))
         entry = None
         if self._validator:
             entry = programs.add_validator(draft, self._validator, validation_time)
@@ -113,7 +111,8 @@ class _Importer:
             for case in cases
         }
         tests = Tests(draft, parts, checking, self._spec_path)
-        tests.store(cases, interactive)
+        tests.store(cases, interactive or "multi-pass" in self._kinds)
+        extras.add_extras(package, draft)
         tests.write_checking(entry)
         tests.write_subtasks(partial_passes=self._partial and self._legacy_groups)
         programs.add_input_validators(package, draft, cases, tests.globs, validation_time)
@@ -131,9 +130,8 @@ class _Importer:
         self._note_the_rest()
 
     def _refuse_the_unrepresentable(self) -> None:
-        for kind in ("multi-pass", "submit-answer"):
-            if kind in self._kinds:
-                raise unrepresentable(f"a {kind} problem", self._spec_path)
+        if "submit-answer" in self._kinds:
+            raise unrepresentable("a submit-answer problem", self._spec_path)
         for key in ("grading", "scoring"):
             if text(section(self._spec, key), "objective") == "min":
                 raise unrepresentable("a score that is better when lower", self._spec_path)
@@ -149,7 +147,7 @@ class _Importer:
                 raise UsageError(
                     "has an output validator that it does not use", fix, self._spec_path
                 )
-        elif not program and {"custom", "interactive"} & set(self._kinds):
+        elif not program and {"custom", "interactive", "multi-pass"} & set(self._kinds):
             raise UsageError("its output validator is missing", "Add it.", self._spec_path)
         return program
 
@@ -199,6 +197,7 @@ class _Importer:
         draft.spec["title"] = title and title.text()
         origin = spec.get("source_url") or spec.get("source")
         draft.spec["source"] = origin.value if origin and isinstance(origin.value, str) else None
+        draft.spec["about"] = extras.about(spec)
         draft.spec["memory_limit"] = f"{number(self._limits, 'memory', 2048):g}MiB"
         draft.spec["output_limit"] = f"{number(self._limits, 'output', 8):g}MiB"
         for name in ("problem_statement", "statement"):
@@ -221,16 +220,12 @@ class _Importer:
             notes.append("the package's choice of languages is not enforced")
         if limits := [key for key in self._limits if key not in _LIMITS]:
             notes.append(f"these limits are not enforced: {', '.join(limits)}")
-        data = (package / "data" / name for name in walk(package / "data"))
-        misnamed = (p for p in data if p.suffix != ".in" and p.suffix.lower() in (".in", ".inp"))
-        self._draft.note_left_out(misnamed, package)
-        entries = (*visible_entries(package), *visible_entries(package / "data"))
-        rest = [n for path in entries if (n := str(path.relative_to(package))) not in _READ]
-        rest += (
-            key for key in ("author", "credits", "license", "rights_owner") if key in self._spec
+        groups = (package / "data" / group.name for group in self._data.groups())
+        self._draft.used.update(
+            map(package.joinpath, _SETTINGS),
+            (each / name for each in groups for name in ("testdata.yaml", "test_group.yaml")),
+            (case.input.with_suffix(".yaml") for case in self._cases if not self._legacy),
         )
-        if rest:
-            notes.append(f"left out, since judging needs none of it: {', '.join(rest)}")
 
 
 def import_kattis(package: Path, draft: Draft, engine: Engine) -> None:

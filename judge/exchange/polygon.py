@@ -32,6 +32,7 @@ def import_polygon(folder: Path, draft: Draft, engine: Engine) -> None:
     package = Package(folder)
     if package.judging.get("run-count", "1") != "1":
         raise unrepresentable("a problem whose solutions run twice", package.xml)
+    draft.used.add(package.xml)
     _describe(package, draft)
     tests = package.tests()
     programs.add_judging_programs(package, draft)

@@ -42,6 +42,7 @@ class _Maker:
         """Stores tests that share one run of a generator, or a single test."""
         stored = tests[0].input
         inputs: Sequence[Path | bytes] = [stored] if stored.is_file() else self._generated(tests)
+        self._draft.used.add(stored)
         for test, data in zip(tests, inputs, strict=True):
             answer = (
                 answers.answer(self._reference, TestCase(test.name, data))

@@ -66,6 +66,7 @@ class LineReader:
             if item.size:
                 frame[item.key] = array = self._array(item, item.size, tokens, index)
                 values.bind(item.name, array)
+                self._check_totals(item, index)
                 index += len(array)
                 continue
             # By far the commonest case, and so written out.
@@ -84,12 +85,21 @@ class LineReader:
                 value = self._single(item, tokens, index)
             frame[item.key] = value
             values.bind(item.name, value)
-            if item.key in values.totals and (broken := values.exceeded_total(item)):
-                (total, amount), limit = broken, broken[0].limit.text
-                self._fail(f"sum {total.term.text} = {amount}, expected at most {limit}", index)
+            if item.key in values.totals:
+                self._check_totals(item, index)
             index += value != ""
         if index < len(tokens) and tokens[index]:
             self._fail(f"expected the end of the line, found {shorten(tokens[index])}", index)
+
+    def _check_totals(self, item: Item, index: int) -> None:
+        values = self._values
+        if broken := values.exceeded_total(item):
+            (total, amount), limit = broken, broken[0].limit.text
+            self._fail(f"sum {total.term.text} = {amount}, expected at most {limit}", index)
+        for number, total in values.totals.get(item.key, ()) if self._reached is not None else ():
+            self._note(
+                item.key, False, total.is_near(values.sums[number], values), f"sum {number} "
+            )
 
     def _rest_of_line(self, item: Item, index: int) -> bytes:
         """Returns a text with spaces. Those around it count only if it would be too short."""

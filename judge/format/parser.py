@@ -1,6 +1,7 @@
 """Parses an input format, and refuses bounds that plainly nothing can satisfy."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import count
 
@@ -8,6 +9,7 @@ from judge.format import expression
 from judge.format.domains import check_satisfiable, read_domain
 from judge.format.expression import MOST_VALUES, Expression
 from judge.format.graphs import most_edges
+from judge.format.narrowing import Narrowing
 from judge.format.scanner import NAME, QUOTED, Scanner
 from judge.format.syntax import (
     Edges,
@@ -29,15 +31,18 @@ _DEEPEST = 10
 _ONE = expression.number(1)
 _NO_ITEM = r"(?!\s*[:\[])"
 """A keyword that is followed by this is an item's name, as it could be before it was a keyword."""
-_COMMENT = rf"({QUOTED}|\[[^\]]*\])|(?:^\s*#|\s#\s).*"
+_COMMENT = rf"({QUOTED}|:\s*\[[^\]]*\])|(?:^\s*#|\s#\s).*"
 
 Names = dict[str, Expression]
 
 
 @lru_cache(maxsize=64)
-def parse_format(source: Excerpt) -> Format:
-    parser = _Parser(source)
-    body = parser.block(-1, {}, depth=0)
+def parse_format(source: Excerpt, condition: Excerpt | None = None) -> Format:
+    """Returns the format, narrowed by any subtask's `condition`. Raises UsageError."""
+    narrowing = Narrowing(condition)
+    parser, names = _Parser(source, narrowing), Names()
+    body = parser.block(-1, names, depth=0)
+    body += tuple(narrowing.the_rest(_with_gathered(names, body)))
     if not any(items_in(body)) and not any(isinstance(each, Edges) for each in statements(body)):
         raise Place(source, 0, 0).error("it describes no line", "Write one such as 'n: 1..100'.")
     _check_open_repeats(body, is_last=True)
@@ -89,9 +94,20 @@ def _amount_of(item: Item) -> Expression:
     return expression.apply("len", name) if item.kind == "word" else name
 
 
+def _with_gathered(names: Names, body: Sequence[Statement]) -> Names:
+    """Returns the names of a `require`. What was read in an inner block is a list there."""
+    inner = {item.name: _name_of(item, True, f"*{item.name}") for item in items_in(body)}
+    if any(isinstance(each, Edges) for each in statements(body)):
+        for word in {"u", "v", "degree"} - inner.keys():
+            listed = expression.name(f"*#{word}", 0, MOST_VALUES, "integers")
+            inner[word] = listed._replace(text=word)
+    return inner | names
+
+
 class _Parser:
-    def __init__(self, source: Excerpt) -> None:
+    def __init__(self, source: Excerpt, narrowing: Narrowing) -> None:
         self._source = source
+        self._narrowing = narrowing
         lines = (
             re.sub(_COMMENT, lambda m: m[1] or "", line).rstrip()
             for line in source.text.split("\n")
@@ -119,22 +135,12 @@ class _Parser:
             if scanner.take(r"sum\s+(?![:\[])"):
                 self.postponed.append((scanner, dict(self._summable)))
             elif scanner.take(rf"require\b{_NO_ITEM}"):
-                scanner.names = self._with_gathered(names, body)
+                scanner.names = _with_gathered(names, body)
                 body.append(Require(place, scanner.condition()))
                 scanner.need("$", "the end of the line")
             else:
                 body.append(self._statement(scanner, indent, names, depth))
         return tuple(body)
-
-    def _with_gathered(self, names: Names, body: list[Statement]) -> Names:
-        """Returns the names of a `require`. What was read in an inner block is a list there."""
-        inner = {item.name: _name_of(item, True, f"*{item.name}") for item in items_in(body)}
-        if any(isinstance(each, Edges) for each in statements(body)):
-            for word in {"u", "v", "degree"} - inner.keys():
-                inner[word] = expression.name(f"*#{word}", 0, MOST_VALUES, "integers")._replace(
-                    text=word
-                )
-        return inner | names
 
     def _implied(self, word: str, most: int = MOST_VALUES) -> Names:
         """Returns `index`, `u` or `v`, unless the format has an item of that name."""
@@ -157,6 +163,8 @@ class _Parser:
         else:
             statement = Line(self._items(scanner, names))
         hint = "Write a number as 100000 or 10^5, a product as 2*n, a word's length as {1..n}."
+        if re.match(r"\s+[a-zA-Z]", scanner.text[len(scanner.text[: scanner.position].rstrip()) :]):
+            hint = "Put a comma between items. An item may end in distinct, sorted or where."
         scanner.need("$", "',' or the end of the line", hint)
         return statement
 
@@ -296,11 +304,13 @@ class _Parser:
         item = item._replace(
             distinct=item.distinct or "distinct" in flags, ordered="sorted" in flags
         )
+        item = self._narrowing.of_item(item, own)
         check_satisfiable(item, start)
         scanner.names = names
         names[name] = _name_of(item, many=bool(item.size))
         if not (item.decimals or item.kind == "choice"):
-            self._summable[name] = item
+            single = self._summable.get(name)
+            self._summable[name] = single if single and item.size and not single.size else item
         return item
 
     def total(self, postponed: tuple[Scanner, dict[str, Item]]) -> Total:

@@ -63,7 +63,8 @@ class RandomProposer:
         self.attempt = 0
         self._format = format
         self._wish = wish
-        self._pins = dict(wish.pins)
+        self._pins = {key: pin for key, pin in wish.pins.items() if not pin.startswith("sum ")}
+        self._summed = wish.pins.keys() - self._pins.keys()
         self._shared_style = chance.choice([None, chance.choice(_NUMBER_STYLES)])
         self._styles: dict[int, str] = {}
         self._pieces: dict[int, list[str]] = {}
@@ -71,9 +72,8 @@ class RandomProposer:
         self._favourites = [chance.random() for _ in range(chance.randint(1, 3))]
         # A large input is worth its cost only near the limits; of many cases, one large is enough.
         self._is_full = wish.size >= LARGEST_SIZE
-        self._few_cases = (
-            _counts_of_cases(format) if wish.size > 30 and chance.random() < 0.7 else ()
-        )
+        has_few = wish.size > 30 and chance.random() < 0.7 and not self._summed
+        self._few_cases = _counts_of_cases(format) if has_few else ()
 
     def _length(self, low: int, high: int) -> int:
         high = min(high, max(low, 0) + self._wish.size + self.attempt // 4)
@@ -198,6 +198,8 @@ class RandomProposer:
         if item.ranges:
             start, end = self.chance.choice(item.ranges)
             low, high = min(max(low, start.least), high), max(min(high, end.most), low)
+        if item.key in self._summed:
+            return high
         if item.name in self._few_cases:
             return low
         if item.name in self._format.sizing_names:

@@ -6,6 +6,7 @@ from typing import Any
 
 from judge.format.expression import (
     COMPARISONS,
+    MIRRORED,
     Constant,
     Expression,
     Function,
@@ -16,8 +17,6 @@ from judge.format.expression import (
 from judge.format.rules import Environment
 from judge.format.slots import slots
 from judge.format.syntax import Frame, Item, Require, Statement, statements
-
-_MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!="}
 
 
 def repair(
@@ -95,7 +94,7 @@ def _failing(
     if isinstance(condition, Operation) and not condition.value(values):
         if condition.symbol in COMPARISONS:
             yield condition.symbol, condition.left, condition.right
-            yield _MIRRORED[condition.symbol], condition.right, condition.left
+            yield MIRRORED[condition.symbol], condition.right, condition.left
         else:
             yield from _failing(condition.left, values)
             yield from _failing(condition.right, values)

@@ -111,12 +111,14 @@ class Scanner:
             return expression.number(int(digits[1]) * 10 ** int(digits[2] or 0))
         if (text := self.quoted()) is not None:
             return Constant(f'"{text}"', len(text), len(text), frozenset(), "word", text)
-        if call := self.take(r"(min|max|abs|len|sum|count)?\s*\("):
+        functions = "|".join({"abs", "len", "sum", "count"} - self.names.keys() | {"min", "max"})
+        if call := self.take(rf"({functions})?\s*\("):
             return self._call(call[1])
         word = self.need(NAME, "a number or a name")[0]
         meaning = self.names.get(word)
         if meaning is None:
-            fix = f"A name must be read before it is used. {suggest(word, self.names)}".strip()
+            known = [*self.names, *["permutation"] * word.startswith("perm")]
+            fix = f"A name must be read before it is used. {suggest(word, known)}".strip()
             raise place.error(f"unknown name '{word}'", fix)
         if self.text.startswith("[", self.position) and self.take(r"\["):
             meaning = expression.combine("[]", meaning, self._sum())

@@ -224,7 +224,8 @@ class Shrinker:
                 edits = self._renumbered(counter, vertex, 1) | edit(slot, kept)
                 for name in (graph.size.names - graph.vertices.names) & slot.scope.keys():
                     edges = slot.scope[name]
-                    edits |= edit(edges, edges.value - len(slot.value) + len(kept))
+                    if isinstance(edges.value, int):
+                        edits |= edit(edges, edges.value - len(slot.value) + len(kept))
                 for other in self._users(counter):
                     if (
                         other is not slot
@@ -254,7 +255,8 @@ class Shrinker:
             return self._try([edits]) is not None
 
         for extreme in (_FAR, -_FAR):
-            if accepts(extreme, self._slots[position].value - 1):
+            count = self._slots[position].value
+            if isinstance(count, int) and accepts(extreme, count - 1):
                 lower(self._slots[position].value, partial(accepts, extreme))
 
     def _lower_together(self, position: int) -> None:

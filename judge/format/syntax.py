@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from judge.format.expression import INDEX, Expression
+from judge.format.expression import INDEX, Expression, Values
 from judge.model.errors import UsageError
 from judge.model.problem import Excerpt
 
@@ -139,6 +139,9 @@ class Total(NamedTuple):
     place: Place
     term: Expression
     limit: Expression
+
+    def is_near(self, amount: int, values: Values) -> bool:
+        return bool(10 * amount >= 9 * self.limit.value(values))
 
 
 Statement = Line | Repeat | Edges | OneOf | Require

@@ -18,7 +18,7 @@ from judge.workspace.text import CHUNK, open_raw
 _LEFT_BEHIND = (
     *("id", "tests_folder", "title", "source", "supplied", "input_format", "validators"),
     *("generator", "generate", "expect", "languages", "reference", "solutions", "spec_path"),
-    *("workspace", "warnings", "unused", "private"),
+    *("workspace", "warnings", "unused", "private", "about"),
 )
 
 
@@ -88,6 +88,7 @@ def pack(engine: Engine, problem: Problem) -> Bundle:
     portable = replace(
         portable,
         tests=tests,
+        subtasks=tuple(each._replace(condition=None) for each in problem.subtasks),
         checker=helper("checker", problem.checker),
         interactor=helper("interactor", problem.interactor),
     )

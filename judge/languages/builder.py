@@ -262,7 +262,9 @@ class Builder:
         if outcome.stopped or not message:
             message = f"the compiler {how_it_ended(outcome)}\n{message}".strip()
         hint = compile_hint(message, sources) or denial_hint(outcome, self._sandbox.protections)
-        return CompileError(f"{message}\n{hint}".strip())
+        error = CompileError(f"{message}\n{hint}".strip())
+        error.said = said.decode(errors="replace")
+        return error
 
     def _command(
         self, language: Language, template: tuple[str, ...], values: dict[str, object]

@@ -21,6 +21,9 @@ _LARGEST_BYTES = 64 << 20
 class CompileError(Exception):
     """A program cannot be built; the message is for its author."""
 
+    said = ""
+    """All that is known of the compiler's own words."""
+
 
 class Sources(NamedTuple):
     files: Mapping[str, bytes]

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from judge.model.errors import UsageError, suggest
 from judge.model.expectation import Expectation
@@ -73,6 +73,8 @@ class Helper(NamedTuple):
     """The tests that a validator applies to."""
     source: Source | None = None
     """Its text, if it is in no file; `path` then only names it."""
+    feedback: Mapping[str, bytes] | None = None
+    """In a pass of a multi-pass problem, the files that it kept from the last."""
 
 
 class Override(NamedTuple):
@@ -84,6 +86,14 @@ class Override(NamedTuple):
     full_points: float | None = None
 
 
+class Excerpt(NamedTuple):
+    """Text from a spec, and the line of the file on which it starts."""
+
+    text: str
+    path: Path | None = None
+    line: int = 1
+
+
 class Subtask(NamedTuple):
     name: str
     points: float
@@ -92,14 +102,8 @@ class Subtask(NamedTuple):
     scoring: Scoring = "min"
     lenient: bool = False
     """Whether partial points are enough for the subtasks that require it."""
-
-
-class Excerpt(NamedTuple):
-    """Text from a spec, and the line of the file on which it starts."""
-
-    text: str
-    path: Path | None = None
-    line: int = 1
+    condition: Excerpt | None = None
+    """What its inputs must satisfy, beyond the format."""
 
 
 class TestCase(NamedTuple):
@@ -186,6 +190,20 @@ class Problem:
     """How a new test's name must start, to be found with the others."""
     origin: str = ""
     """Where the tests of a source file were found, in words."""
+    passes: int = 1
+    """How often a solution may be run for one test."""
+    about: Mapping[str, Any] = field(default_factory=dict)
+    """Its credits, licence and the like, under the keys of the Kattis format."""
+
+    @property
+    def folder(self) -> Path:
+        """Returns where its spec, statement and own programs lie."""
+        return self.spec_path.parent if self.spec_path else self.tests_folder
+
+    @property
+    def has_dialogue(self) -> bool:
+        """Says whether a program of its own answers the solution, and so judges it unaided."""
+        return bool(self.interactor) or self.passes > 1
 
     @property
     def max_score(self) -> float:
@@ -193,8 +211,8 @@ class Problem:
 
     @property
     def has_answers(self) -> bool:
-        # An interactor alone needs none.
-        return not self.interactor or bool(self.checker)
+        # An interactor alone needs none, and nor does the checker of several passes.
+        return self.passes == 1 and (not self.interactor or bool(self.checker))
 
     @property
     def judging_programs(self) -> list[Helper]:

@@ -2,7 +2,8 @@
 
 from itertools import groupby
 
-from judge.audit.findings import Audit, Timings
+from judge.audit.findings import Audit
+from judge.model.time_limit import Timing, Timings
 from judge.model.units import count_of, format_seconds
 from judge.report.style import Style, fit, harmless, width_of
 
@@ -33,6 +34,18 @@ def _bars(timings: Timings, style: Style) -> list[str]:
             lines.append(f"  Limits from {low} to {high} separate them.")
         else:
             lines.append("  No limit separates them.")
+    if accepted and (best := timings.recommended_s):
+        margins = [
+            f"{best / timings.limit_s / max(accepted.share, 1e-3):.1f}x the slowest accepted"
+        ]
+        if too_slow:
+            over = "over " * too_slow.stopped
+            margins.append(
+                f"too slow takes {over}{too_slow.share * timings.limit_s / best:.1f}x it"
+            )
+        lines.append(
+            style.wrap(f"Recommended: {format_seconds(best)} ({'; '.join(margins)}).", "  ")
+        )
     return lines
 
 
@@ -79,16 +92,20 @@ def audit_text(audit: Audit, style: Style, verbose: bool) -> str:
         lines.append(style.paint(f"✗ {kind}", "red", "bold"))
         lines += (line for finding in group for line in _diff(finding.message, style))
         lines.append(style.paint(style.wrap(remedy, "  "), "cyan"))
-    if audit.findings:
-        return "\n".join(
-            [*lines, style.paint(count_of(len(audit.findings), "finding"), "red", "bold")]
-        )
-    return "\n".join(
-        [
-            *lines,
-            style.paint("✓ clean" + ", but see the notes" * bool(audit.notes), "green", "bold"),
-        ]
-    )
+    return "\n".join([*lines, _last_line(audit, style)])
+
+
+def _last_line(audit: Audit, style: Style) -> str:
+    if audit.is_clean:
+        return style.paint("✓ clean", "green", "bold")
+    found = count_of(len(audit.findings), "finding") if audit.findings else "no findings"
+    left = "; ".join(harmless(each.partition(": ")[0]) for each in audit.unchecked)
+    line = found + f", but not checked: {left}" * bool(left)
+    return style.paint(line, "red" if audit.findings else "yellow", "bold")
+
+
+def _timing_fields(timing: Timing | None) -> dict[str, object] | None:
+    return timing and {**timing._asdict(), "seconds": round(timing.seconds, 4)}
 
 
 def audit_fields(audit: Audit) -> dict[str, object]:
@@ -107,4 +124,12 @@ def audit_fields(audit: Audit) -> dict[str, object]:
         },
         "notes": audit.notes,
         "added": audit.added,
+        "clean": audit.is_clean,
+        "unchecked": audit.unchecked,
+        "time_limit": {
+            "limit_s": audit.timings.limit_s,
+            "recommended_s": audit.timings.recommended_s,
+            "slowest_accepted": _timing_fields(audit.timings.slowest_accepted),
+            "fastest_too_slow": _timing_fields(audit.timings.fastest_too_slow),
+        },
     }

@@ -4,7 +4,7 @@ import base64
 import functools
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import jinja2
@@ -64,6 +64,7 @@ class Report:
     """Takes results one at a time and keeps them compact, so that a large class fits in memory."""
 
     def __init__(self, title: str, is_class: bool) -> None:
+        self.recommended: Mapping[str, float | None] = {}
         self._title = title
         self._is_class = is_class
         self._tests: dict[str, list[str]] = {}
@@ -110,7 +111,7 @@ class Report:
     def page(self) -> bytes:
         problems = ",".join(
             f'{{"id":{json.dumps(harmless(name))},"tests":{json.dumps(self._tests[name])},'
-            f'"rows":[{",".join(rows)}]}}'
+            f'"recommended":{json.dumps(self.recommended.get(name))},"rows":[{",".join(rows)}]}}'
             for name, rows in self._rows.items()
         )
         verdicts = json.dumps([[each.value, each.meaning] for each in _VERDICTS])
@@ -131,8 +132,12 @@ class Report:
         )
 
 
-def results_page(results: Iterable[SolutionResult]) -> bytes:
+def results_page(
+    results: Iterable[SolutionResult], recommended: Mapping[str, float | None] | None = None
+) -> bytes:
+    """Takes any time limits that an audit recommends, by problem."""
     report = Report("Judge report", is_class=False)
+    report.recommended = recommended or {}
     for result in results:
         report.add(result.solution, result)
     return report.page()

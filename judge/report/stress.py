@@ -21,6 +21,7 @@ def stress_lines(result: StressResult, style: Style) -> Iterator[str]:
         what = "No difference" if result.compared else "No crash, TLE or MLE"
         yield style.wrap(f"{what} on {inputs}, the largest of {largest} (seed {result.seed}).")
         yield from [] if result.compared else [style.wrap(_NOT_COMPARED)]
+        yield from ["The format was a guess, so it may leave inputs out."] * result.inferred
         return
     yield f"{painted(found.result.verdict, style)}: {style.wrap(found.result.message)}"
     yield from [style.wrap(f"Its time: {result.growth}.")] if result.growth else []
@@ -40,7 +41,7 @@ def stress_lines(result: StressResult, style: Style) -> Iterator[str]:
 
 
 def stress_fields(result: StressResult) -> dict[str, object]:
-    shared = ("tries", "distinct", "seed", "input_format", "inferred", "compared")
+    shared = ("tries", "distinct", "largest", "seed", "input_format", "inferred", "compared")
     fields = {
         "found": bool(result.counterexample),
         **{name: getattr(result, name) for name in shared},

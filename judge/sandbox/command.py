@@ -35,7 +35,7 @@ class Command(NamedTuple):
     files: Mapping[str, BinaryIO | None] = MappingProxyType({})
     """Copied into the scratch folder first; None makes a folder."""
     collect: tuple[str, ...] = ()
-    """Files to take from the scratch folder afterwards."""
+    """Files to take from the scratch folder afterwards. A name ending in `/` takes all below it."""
     workdir: Path | None = None
     """A writable folder to start in and keep, in place of the scratch folder."""
     script: tuple[Path, int] | None = None

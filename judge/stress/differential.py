@@ -27,7 +27,7 @@ class DifferentialTester:
 
     @property
     def compares(self) -> bool:
-        return bool(self.reference or self.problem.interactor)
+        return bool(self.reference or self.problem.has_dialogue)
 
     def case(self, data: bytes) -> TestCase:
         """Returns the input with the reference's answer. Raises ReferenceFailedError."""

@@ -36,7 +36,7 @@ class _Run(NamedTuple):
 def with_failing_case(engine: Engine, job: Job, result: SolutionResult) -> SolutionResult:
     """Returns the result with its first failure narrowed to one case, where that can be done."""
     problem, failed = job.problem, result.first_failure
-    if not failed or failed.verdict not in (Verdict.WA, Verdict.RE) or problem.interactor:
+    if not failed or failed.verdict not in (Verdict.WA, Verdict.RE) or problem.has_dialogue:
         return result
     test = next(each for each in problem.tests if each.name == failed.name)
     with (

@@ -1,5 +1,6 @@
 """Makes random inputs with a generator or from the input format. Each has a seed of its own."""
 
+import contextlib
 import math
 import random
 import time
@@ -9,16 +10,21 @@ from typing import NamedTuple
 
 from judge.authoring import generators
 from judge.authoring.generators import GeneratorRequest
+from judge.authoring.samples import source_texts, stored_inputs
 from judge.authoring.validation import InputValidator
 from judge.engine.engine import Engine
 from judge.format import generate
 from judge.format.choices import Generated
+from judge.format.infer.clues import vocabulary_of
 from judge.format.proposer import Vocabulary, Wish
 from judge.format.syntax import Frame
+from judge.format.validate import InvalidInputError, read_values
 from judge.model.errors import JudgeError, UsageError
-from judge.model.problem import Helper, Problem, TestCase
+from judge.model.problem import Helper, Problem, Solution, TestCase
+from judge.workspace.text import read_test_file
 
 _MUTANT_EVERY = 4
+_MUTATED_BYTES = 20_000
 
 
 class Draw(NamedTuple):
@@ -43,6 +49,19 @@ class InputSource(NamedTuple):
     vocabulary: Vocabulary = Vocabulary()
     deadline: Callable[[float], float] = lambda began: math.inf
     """When to give up, with OutOfBudgetError, making an input that was begun at some time."""
+
+    @classmethod
+    def of(
+        cls, engine: Engine, problem: Problem, validator: InputValidator, *others: Solution
+    ) -> "InputSource":
+        """Returns the problem's source, which learns from its small tests and its solutions."""
+        tests = stored_inputs(problem, _MUTATED_BYTES)
+        inputs, originals = [read_test_file(test.input, problem) for test in tests], []
+        for data in inputs:
+            with contextlib.suppress(InvalidInputError):
+                originals += [read_values(validator.format, data)] if validator.format else []
+        vocabulary = vocabulary_of(source_texts(engine.languages, problem, *others), inputs)
+        return cls(engine, problem, validator, problem.generator, tuple(originals), vocabulary)
 
     def draw(self, seed: int, index: int) -> Draw:
         own_seed = (seed * 1_000_003 + index) % (1 << 31)

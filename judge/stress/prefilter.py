@@ -13,7 +13,7 @@ from typing import NamedTuple
 from judge.authoring.generators import GeneratorRequest, build_generator, read_generated
 from judge.checking.protocols import Call, adapter_for
 from judge.engine.helper_program import HelperProgram
-from judge.engine.runner import check_output
+from judge.engine.output_check import check_output
 from judge.engine.tasks import kind_of
 from judge.engine.tasks.plain import PlainTask
 from judge.format.choices import Generated
@@ -128,6 +128,12 @@ class Prefilter:
         cases = list(zip(inputs, answers, outputs, strict=True))
         agreed = iter(self._agreement([case for case in cases if all(case[1:])]))
         return [Prediction(*case[1:], all(case[1:]) and next(agreed)) for case in cases]
+
+    def clears(self, program: Program | None, tests: Sequence[TestCase]) -> list[bool]:
+        """Predicts whether the program prints the very answers of these tests, held as bytes."""
+        inputs = [test.input if isinstance(test.input, bytes) else b"" for test in tests]
+        outputs = self._outputs(program, inputs, _SOLUTION_CHECKS)
+        return [bool(out) and out == t.answer for t, out in zip(tests, outputs, strict=True)]
 
     def generated(
         self, generator: Helper, requests: Iterable[GeneratorRequest]

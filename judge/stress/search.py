@@ -146,7 +146,11 @@ class Search:
         except UsageError as error:
             return Trial(draw, error=error)
         trial = self._trial(draw, made, candidate.prediction if made is candidate.made else None)
-        if made and (trial.found or trial.error) and not self.prefilter.is_confirmed(draw, made):
+        is_suspect = made and (trial.found or trial.error)
+        # An ambiguous format can make an input that it would itself read differently.
+        if made and is_suspect and self.source.validator.format_error(TestCase("", made.data)):
+            return Trial(draw)
+        if made and is_suspect and not self.prefilter.is_confirmed(draw, made):
             return self._trial(draw, self.source.make(draw), None)
         return trial
 
@@ -215,14 +219,14 @@ class Search:
         progress = self._progress
         if self._unanswered == 1:
             how = "recurses too deeply" if error.verdict is Verdict.RE else f"gets {error.verdict}"
-            self._engine.emit(Notice(f"the reference {how} on some inputs, so those are left out"))
+            self._engine.emit(Notice(f"the reference {how} on some inputs, so sizes are lowered"))
         numbers = map(int, re.findall(rb"(?<![0-9.])[0-9]{1,18}", (trial.data or b"")[:2000]))
         largest = min(max(numbers, default=0), progress.reach or 1 << 62)
         reach = next((each for each in _REACHES if each < largest), None)
         if self.source.generator:
             return False
         if trial.draw.size > _TINY:
-            progress.largest_size = max(trial.draw.size // 4, _TINY)
+            progress.largest_size = min(trial.draw.size * 3 // 4, max(trial.draw.size // 4, 24))
         elif reach:
             progress.reach = reach
         elif trial.draw.size > 2:

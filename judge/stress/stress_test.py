@@ -6,20 +6,19 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import count, takewhile
+from itertools import count, islice, takewhile
 
 from judge.authoring.answers import build_reference
 from judge.authoring.generators import build_generator
-from judge.authoring.samples import source_texts, stored_inputs
+from judge.authoring.samples import stored_inputs
 from judge.authoring.validation import InputValidator
 from judge.checking.locate import opening
 from judge.engine.engine import Engine
 from judge.engine.runner import Runner
-from judge.format.infer.clues import vocabulary_of
-from judge.format.validate import InvalidInputError, read_values
+from judge.format.reaching import unreachable_lines
 from judge.languages.program import Program
 from judge.languages.sources import CompileError
-from judge.model.errors import UsageError
+from judge.model.errors import JudgeError, UsageError
 from judge.model.events import Advanced, Notice, Stage
 from judge.model.problem import Excerpt, Problem, Solution, TestCase
 from judge.model.results import Counterexample, Evidence, StressResult
@@ -36,7 +35,7 @@ _BEFORE_STORED = 150  # so many random inputs come first, each with a real run o
 _DRAWS_OF_DRAFT = 500  # at most, before a guessed format is widened
 _FIRST_INPUT_S = 5  # even the shortest search waits so long for its first input
 _LEAST_SHRINKING_S = 3
-_CHECKED_BYTES, _MUTATED_BYTES = 2 << 20, 20_000
+_CHECKED_BYTES, _SMALL_BYTES = 2 << 20, 20_000
 
 
 class StressTest:
@@ -51,10 +50,10 @@ class StressTest:
         self._drafts = drafts
         self._progress = Progress()
         self._deadline = self._seconds = math.inf
-        self._warn_of_broken_tests()
+        self._broken = self._check_format()
         compares = problem.has_answers and problem.reference
         reference = engine.submit(build_reference, engine, problem) if compares else None
-        hunts = not (compares or problem.interactor or engine.options.sanitize)
+        hunts = not (compares or problem.has_dialogue or engine.options.sanitize)
         builds = engine.map(self._build, [engine.options.sanitize, *[True] * hunts])
         self._programs = [next(builds)]
         with contextlib.suppress(UsageError):  # this compiler has no sanitizers
@@ -79,33 +78,22 @@ class StressTest:
             message = f"CE: it does not compile:\n{error}"
             raise UsageError(message, path=self._solution.path) from None
 
-    def _warn_of_broken_tests(self) -> None:
+    def _check_format(self) -> set[str]:
+        """Warns of what the format cannot mean, and returns the tests that break it."""
         validator = InputValidator(self._engine, self._problem)
         tests = stored_inputs(self._problem, _CHECKED_BYTES) if validator.format else []
-        if broken := [(test.name, why) for test in tests if (why := validator.format_error(test))]:
-            more = f" (as do {len(broken) - 1} more)" if broken[1:] else ""
-            self._engine.warn(f"the test {broken[0][0]} breaks the format{more}: {broken[0][1]}")
+        broken = {test.name: why for test in tests if (why := validator.format_error(test))}
+        for name, why in islice(broken.items(), 1):
+            more = f" (as do {len(broken) - 1} more)" if len(broken) > 1 else ""
+            self._engine.warn(f"the test {name} breaks the format{more}: {why}")
+        for line in unreachable_lines(validator.format) if validator.format else ():
+            self._engine.warn(f"no input was found that has the format's line {line}")
+        return set(broken)
 
     def _search(self, format: Excerpt | None) -> Search:
         engine, problem = self._engine, replace(self._problem, input_format=format)
-        validator = InputValidator(engine, problem)
-        inputs = [
-            read_test_file(each.input, problem) for each in stored_inputs(problem, _MUTATED_BYTES)
-        ]
-        originals = []
-        for data in inputs:
-            with contextlib.suppress(InvalidInputError):
-                originals += [read_values(validator.format, data)] if validator.format else []
-        vocabulary = vocabulary_of(source_texts(engine.languages, problem, self._solution), inputs)
-        source = InputSource(
-            engine,
-            problem,
-            validator,
-            problem.generator,
-            tuple(originals),
-            vocabulary,
-            self._last_moment,
-        )
+        source = InputSource.of(engine, problem, InputValidator(engine, problem), self._solution)
+        source = source._replace(deadline=self._last_moment)
         search = Search(self._tester, source, self._programs, self._progress, bool(self._drafts))
         reference = self._tester.reference
         search.prefilter.prepare([self._programs[0], *([reference.program] if reference else [])])
@@ -127,12 +115,20 @@ class StressTest:
         result = StressResult(seed, compared=self._tester.compares, inferred=bool(self._drafts))
         try:
             self._find(seed, seconds)
-            if trial := self._progress.found:
+            trial = self._progress.found
+            if trial and trial.found and not result.compared and trial.found.expected:
+                # It rests on a stored answer, which no smaller input has.
+                result = result._replace(compared=trial.found.result.verdict is Verdict.WA)
+            if trial and result.compared == self._tester.compares:
                 result = self._explained(trial, result)
         except KeyboardInterrupt:
             if not self._progress.found:
                 raise
             result = result._replace(interrupted=True, shrunk=bool(self._reduction))
+        except (JudgeError, UsageError) as error:
+            if not self._progress.found:
+                raise
+            self._engine.warn(f"shrinking stopped: {error}")
         finally:
             self._deadline = -math.inf
         progress, format = self._progress, self._search_used.source.problem.input_format
@@ -191,9 +187,9 @@ class StressTest:
             return
         engine.emit(Stage("trying the stored tests", len(problem.tests)))
         tests = stored_inputs(problem, math.inf)
-        timely = takewhile(
-            lambda test: test is tests[0] or time.monotonic() < self._deadline, tests
-        )
+        sure = {test.name for test in (*tests[:1], *stored_inputs(problem, _SMALL_BYTES))}
+        timely = takewhile(lambda t: t.name in sure or time.monotonic() < self._deadline, tests)
+        left = len(tests)
 
         def attempt(stored: TestCase) -> tuple[str, Counterexample | None]:
             engine.emit(Advanced())
@@ -202,12 +198,16 @@ class StressTest:
             return test.name, self._tester.counterexample(self._programs[0], test)
 
         for name, found in engine.map(attempt, timely, ahead=1):
+            left -= 1
             if found:
-                self._origin = f"the stored test {name}"
+                breaks = ", which breaks the format," * (name in self._broken)
+                self._origin = f"the stored test {name}{breaks}"
                 self._progress.found = Trial(
                     Draw(-1, 0), found.input, found, None, self._programs[0]
                 )
                 return
+        if left:
+            engine.emit(Notice(f"there was no time for {count_of(left, 'large stored test')}"))
 
     def _explained(self, trial: Trial, result: StressResult) -> StressResult:
         """Shrinks the failure or, for a large input that is too slow, measures the growth."""
@@ -232,7 +232,7 @@ class StressTest:
         shrunk = reduction.through_format() or shrunk
         if reduction.may_be_smaller:
             engine.emit(Notice("shrinking stopped early; a smaller input may exist"))
-        if self._problem.interactor:
+        if self._problem.has_dialogue:
             test = TestCase("", reduction.best.input, reduction.best.expected or None)
             recorded = self._tester.counterexample(trial.program, test, record=True)
             reduction.best = recorded or reduction.best

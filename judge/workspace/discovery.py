@@ -177,7 +177,9 @@ def pair_files(folder: Path, paths: list[str], need_answers: bool, is_loose: boo
     for name, file in inputs.items():
         if file.path in lone and (_counts(file) or (is_loose and is_input(file.path))):
             if need_answers:
-                fix = f"Add its answer, such as {name.rpartition('/')[2]}.out, or remove this file."
+                fix = (
+                    f"Add its answer, such as {name.rpartition('/')[2]}.out; 'judge generate' can."
+                )
                 raise UsageError("is an input with no answer", fix, folder / file.path)
             pairs[file.path if name in pairs else name] = file.path, None
     tests = []

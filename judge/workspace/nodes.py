@@ -5,10 +5,10 @@ No type is guessed: `NO`, `010` and `1e-6` stay as written until the schema says
 
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from judge.model.errors import UsageError, suggest
-from judge.model.problem import Source
+from judge.model.problem import Excerpt, Source
 from judge.model.text import shorten
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -56,6 +56,15 @@ class Node:
             )
             raise self.error("expected a single value", fix)
         return self.value
+
+    def excerpt(self) -> Excerpt:
+        return Excerpt(self.text(), self.path, self.line)
+
+    def plain(self) -> Any:
+        """Returns the tree as texts, lists and dictionaries."""
+        if isinstance(self.value, dict):
+            return {key: node.plain() for key, node in self.value.items()}
+        return [node.plain() for node in self.value] if isinstance(self.value, list) else self.value
 
     def parsed(self, parse: Callable[[str], T]) -> T:
         try:

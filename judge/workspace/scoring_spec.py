@@ -10,7 +10,7 @@ from judge.model.units import parse_number
 from judge.model.verdict import Verdict
 from judge.workspace.nodes import Node
 
-SUBTASK_KEYS = ("name", "points", "tests", "requires", "scoring", "lenient")
+SUBTASK_KEYS = ("name", "points", "tests", "requires", "scoring", "lenient", "require")
 RULE_KEYS = ("tests", "permitted", "required")
 EXPECTATION_KEYS = ("verdict", "score", "permitted", "required", "rules")
 EXPECTABLE = tuple(each.value for each in Verdict if each not in (Verdict.JE, Verdict.SKIP))
@@ -36,6 +36,7 @@ def read_subtasks(node: Node, default: Scoring) -> tuple[Subtask, ...]:
             fields.read("requires", Node.texts, ()),
             fields.read("scoring", read_scoring, default),
             fields.read("lenient", Node.boolean, False),
+            fields.read("require", Node.excerpt, None),
         )
     for entry, subtask in zip(entries, subtasks.values(), strict=True):
         for name in subtask.requires:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import get_args
@@ -12,7 +12,6 @@ from judge.model.names import is_clutter
 from judge.model.problem import (
     NOWHERE,
     Comparison,
-    Excerpt,
     Helper,
     LanguageLimits,
     Limits,
@@ -33,9 +32,14 @@ KEYS = (
     *("format", "title", "source", "time_limit", "memory_limit", "output_limit"),
     *("language_limits", *COMPARISON_KEYS, "raw", "io", "checker", "interactor", "overrides"),
     *("interactive", "answers_optional", "supplied", "languages", "reference", "expect"),
-    *("scoring", "subtasks"),
-    *("input", "validator", "generator", "generate"),
+    *("passes", "scoring", "subtasks"),
+    *("input", "validator", "generator", "generate", "about"),
 )
+ABOUT_KEYS = (
+    *("name", "credits", "license", "rights_owner", "source"),
+    *("uuid", "version", "keywords", "embargo_until"),
+)
+_MOST_GENERATED = 10_000
 CHECKER_KEYS = ("program", "protocol", "args", "full_points", "time_limit")
 VALIDATOR_KEYS = ("program", "protocol", "args", "tests", "time_limit")
 OVERRIDE_KEYS = ("tests", *COMPARISON_KEYS, "args", "full_points")
@@ -50,9 +54,10 @@ def read_spec(root: Node, base: Problem, folder: Path, languages: Collection[str
     files = spec.read("io", lambda node: node.fields(("input", "output", "streams_too")), Fields())
     comparison = _comparison(spec, Comparison())
     scoring = spec.read("scoring", scoring_spec.read_scoring, base.scoring)
+    passes = spec.parse("passes", _passes, 1)
 
     def checker(node: Node) -> Helper | None:
-        return _helper(node, folder, CHECKER_KEYS)
+        return _helper(node, folder, CHECKER_KEYS, "kattis" if passes > 1 else "testlib")
 
     problem = replace(
         base,
@@ -81,24 +86,36 @@ def read_spec(root: Node, base: Problem, folder: Path, languages: Collection[str
         scoring=scoring,
         subtasks=spec.read("subtasks", lambda node: scoring_spec.read_subtasks(node, scoring), ()),
         expect=spec.read("expect", scoring_spec.read_expectations, {}),
-        input_format=spec.read(
-            "input", lambda node: Excerpt(node.text(), node.path, node.line), None
-        ),
+        input_format=spec.read("input", Node.excerpt, None),
         validators=tuple(
             _helper(node, folder, VALIDATOR_KEYS) for node in spec.entries("validator")
         ),
         generator=spec.read("generator", lambda node: _command(node, folder), None),
-        generate={
-            _generated_name(name, node): _command(node, folder)
-            for name, node in spec.members("generate").items()
+        generate=_generated_tests(spec.members("generate"), folder),
+        passes=passes,
+        about={
+            key: node.plain()
+            for key, node in spec.read("about", lambda n: n.fields(ABOUT_KEYS), Fields()).items()
         },
     )
+    if passes > 1 and [each.protocol for each in problem.judging_programs] != ["kattis"]:
+        fix = "Give a checker or an interactor of the kattis protocol, which hands on each input."
+        raise spec["passes"].error("nothing starts the next pass", fix)
+    if not problem.input_format and any(each.condition for each in problem.subtasks):
+        fix = "Describe the input under 'input:'."
+        raise spec["subtasks"].error("'require' needs the names of an input format", fix)
     if problem.interactor and files:
         raise spec["io"].error("an interactive problem has no named files", "Remove 'io'.")
     if problem.interactor and problem.checker and problem.interactor.protocol == "kattis":
         fix = "Remove 'checker': a Kattis interactor gives the verdict itself."
         raise spec["checker"].error("nothing is left for it to check", fix)
     return problem
+
+
+def _passes(text: str) -> int:
+    if not (re.fullmatch("[0-9]{1,4}", text) and 1 <= int(text) <= 1000):
+        raise ValueError("Write a whole number from 1 to 1000.")
+    return int(text)
 
 
 def _comparison(fields: Fields, base: Comparison) -> Comparison:
@@ -169,13 +186,13 @@ def _beside(node: Node, name: str, folder: Path) -> Path:
     return path
 
 
-def _helper(node: Node, folder: Path, keys: tuple[str, ...]) -> Helper:
+def _helper(node: Node, folder: Path, keys: tuple[str, ...], usual: Protocol = "testlib") -> Helper:
     if not isinstance(node.value, dict):
-        return _command(node, folder)
+        return _in_its_protocol(_command(node, folder)._replace(protocol=usual))
     fields = node.fields(keys, required=["program"])
     program = fields["program"]
     path = NOWHERE / node.key if program.source else _beside(program, program.text(), folder)
-    default = Helper(path, source=program.source)
+    default = _in_its_protocol(Helper(path, usual, source=program.source))
     protocols: tuple[Protocol, ...] = get_args(Protocol)
     if node.key != "checker":
         protocols = ("testlib", "kattis")  # the other has only checkers
@@ -186,6 +203,10 @@ def _helper(node: Node, folder: Path, keys: tuple[str, ...]) -> Helper:
         time_s=fields.parse("time_limit", parse_seconds, default.time_s),
         tests=fields.read("tests", Node.texts, default.tests),
     )
+
+
+def _in_its_protocol(helper: Helper) -> Helper:
+    return helper._replace(protocol="kattis") if helper.path.suffix == ".ctd" else helper
 
 
 def _arguments(node: Node) -> tuple[str, ...]:
@@ -228,7 +249,29 @@ def is_test_name(name: str) -> bool:
     )
 
 
-def _generated_name(name: str, node: Node) -> str:
-    if not is_test_name(name):
-        raise node.error("not a usable test name", "Write a name such as large/1.")
-    return name
+def _generated_tests(entries: dict[str, Node], folder: Path) -> dict[str, Helper]:
+    tests: dict[str, Helper] = {}
+    for pattern, node in entries.items():
+        command = _command(node, folder)
+        for name, number in _expanded(pattern, node):
+            if not is_test_name(name):
+                raise node.error("not a usable test name", "Write a name such as large/1.")
+            if name in tests or len(tests) == _MOST_GENERATED:
+                what = f"'{name}' is listed twice" if name in tests else "over 10,000 tests"
+                raise node.error(what, "Correct the ranges.")
+            args = (each.replace("{}", number) if number else each for each in command.args)
+            tests[name] = command._replace(args=tuple(args))
+    return tests
+
+
+def _expanded(pattern: str, node: Node) -> Iterator[tuple[str, str]]:
+    """Yields the names that `r/{01..20}` stands for, each with its number."""
+    found = re.search(r"\{([0-9]{1,9})\.\.([0-9]{1,9})\}", pattern)
+    if found is None:
+        yield pattern, ""
+        return
+    before, after = pattern[: found.start()], pattern[found.end() :]
+    if int(found[1]) > int(found[2]) or re.search(r"\{[0-9]+\.\.", after):
+        raise node.error("not a usable range", "Write one range, the lower end first: r/{1..20}.")
+    for number in range(int(found[1]), int(found[2]) + 1):
+        yield f"{before}{number:0{len(found[1])}}{after}", str(number)

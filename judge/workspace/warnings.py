@@ -44,7 +44,8 @@ def warnings_about(problem: Problem, folder: Path) -> Iterator[str]:
         from judge.format.parser import parse_format
 
         try:
-            parse_format(problem.input_format)
+            for condition in (None, *(each.condition for each in problem.subtasks)):
+                parse_format(problem.input_format, condition)
         except UsageError as error:
             yield str(error)
 

@@ -50,6 +50,8 @@ class Reading(NamedTuple):
     unfinished: bool = False
     """Whether a subtask may still lack tests."""
     with_tests: bool = True
+    unanswered: bool = False
+    """Whether an input may still lack its answer."""
 
 
 def load(name: str, start: Path, reading: Reading) -> Problem:
@@ -98,7 +100,8 @@ def read_problem(
         with files.locked(problem.tests_folder):  # a test that is being added is seen whole
             files.recover(problem.tests_folder)
             own = generated.own_files(problem)
-            optional = problem.interactor or problem.interactive or problem.answers_optional
+            optional = problem.has_dialogue or problem.interactive or problem.answers_optional
+            optional = optional or reading.unanswered
             found = found if reading.with_tests else Found((), (), ())
             found = found or find_tests(problem.tests_folder, not optional, own)
     except UsageError:
@@ -151,7 +154,11 @@ def _without_own_files(problem: Problem, paths: tuple[Path, ...]) -> tuple[Path,
     )
     own = [problem.tests_folder / SPEC, problem.tests_folder / "judge.yaml", problem.supplied]
     own += (helper.path for helper in helpers if helper)
-    return tuple(path for path in paths if not any(each in own for each in (path, *path.parents)))
+    return tuple(
+        path
+        for path in paths
+        if path.suffix != ".interaction" and not any(each in own for each in (path, *path.parents))
+    )
 
 
 def _with_generated(problem: Problem, stored: tuple[TestCase, ...]) -> tuple[TestCase, ...]:

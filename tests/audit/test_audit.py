@@ -1,6 +1,6 @@
 import pytest
 
-from judge.audit.mutation import mutants
+from judge.audit.mutants.python import mutants
 from tests.support import SUM, burn, need
 
 FORMAT = "input: |\n  a: 1..20, b: 1..20\n"
@@ -31,7 +31,7 @@ def messages(report, kind):
     ],
 )
 def test_mutates_as_people_err(source, mutant):
-    assert mutant in [each.after for each in mutants(source.encode())]
+    assert mutant in [each.after for each in mutants(source.encode())[0]]
 
 
 def test_fix_closes_the_holes_and_then_adds_nothing(ws):
@@ -65,7 +65,6 @@ def test_unsound_tests(ws):
     assert messages(report, "duplicate") == ["b has the same input as a"]
     assert messages(report, "invalid-input") == ["c: line 1, value 1: a = 0, expected 1..20"]
     assert messages(report, "answer")[0].startswith("d: the reference gets WA")
-    assert any("not Python" in note for note in report["notes"])
 
 
 @pytest.mark.slow
@@ -111,3 +110,94 @@ def test_a_reference_that_crashes_on_valid_input(ws):
 def test_a_doubtful_reference_answers_no_new_test(ws):
     ws.problem(FORMAT, {"1": ("2 1", "4")}, {"reference.py": SUM})
     assert audit(ws, "--fix", code=1)["added"] == []
+
+
+def test_what_was_not_checked_is_never_called_clean(ws):
+    ws.problem(solutions={"a.py": SUM})
+    assert not audit(ws, code=0)["clean"]
+    last = ws.judge("audit").stdout.splitlines()[-1]
+    assert "clean" not in last and "not checked: inputs and bounds; answers and mutants" in last
+
+
+def test_a_sum_that_no_test_comes_near(ws):
+    spec = "input: |\n  t: 1..10\n  repeat t:\n    n: 1..200\n  sum n <= 1000\n  sum t <= 99"
+    ws.problem(spec, {"1": ("1\n200\n", "1")}, {"reference.py": "print(input())"})
+    assert [m for m in messages(audit(ws), "bound") if "sum" in m] == [
+        "sum n never comes within a tenth of 1000"
+    ]
+    assert audit(ws, "--fix", code=0)["clean"]
+
+
+@pytest.mark.parametrize("read", ["", "[*map(int, output)] and "])
+def test_a_checker_that_looks_at_only_the_start(ws, read):
+    checker = f"import sys\noutput, answer = (open(n, 'rb').read().split() for n in sys.argv[2:4])\ntry: exit(not ({read}len(output) == len(answer) and output[0] == answer[0]))\nexcept ValueError: exit(1)"
+    ws.problem("checker: c.py", {"1": ("", "5 6 7")}, beside={"c.py": checker})
+    assert messages(audit(ws), "checker") == ["c.py accepts nonsense as value 3 of 3 on 1"]
+
+
+def test_a_wrong_solution_that_passes_is_a_finding_and_fix_catches_it(ws):
+    solutions = {
+        "reference.py": "print(input())",
+        "w.py": "n = int(input()); print(n + (n == 7 * 1234))",
+    }
+    spec = "input: 'n: 8600..8700'\nexpect: {w.py: WA}"
+    ws.problem(spec, {"1": ("8600", "8600")}, solutions)
+    assert messages(audit(ws), "solution") == ["w.py gets AC, not WA"]
+    assert messages(audit(ws, "--fix"), "solution") == []
+
+
+SUBTASKS = """
+subtasks:
+  - {name: tiny, points: 10, tests: "tiny/*", require: "a <= 3 and b <= 3"}
+  - {name: equal, points: 20, tests: "equal-*", require: a == b}
+  - {name: all, points: 70, tests: "all/*", requires: [tiny, equal]}
+"""
+
+
+def test_each_subtask_is_validated_audited_and_filled(ws):
+    tests = {"tiny/1": ("4 1", "5"), "equal-1": ("2 2", "4"), "all/1": ("20 3", "23")}
+    report = audit(ws.problem(SUBTASKS + FORMAT, tests, {"reference.py": SUM}))
+    assert "subtask tiny requires" in messages(report, "invalid-input")[0]
+    assert "in subtask tiny, b is never 3, its maximum" in messages(report, "bound")
+    assert any(each.startswith("in subtask tiny") for each in messages(report, "mutant"))
+    ws.files("testcases/p/tiny", {"1.in": "1 2", "1.out": "3"})
+    added = audit(ws, "--fix", code=0)["added"]
+    assert {name[:4] for name in added} == {"tiny", "equa", "all/"}
+    assert audit(ws, "--fix", code=0)["added"] == []
+    assert "equal-added" in ws.judge("add-test", "p", stdin="19  19\n").stdout
+
+
+@pytest.mark.slow
+def test_a_solution_whose_score_hangs_on_the_limit(ws):
+    spec = "time_limit: 0.5\nexpect: {slow.py: 40}\nsubtasks: [{name: s, points: 40, tests: s}, {name: l, points: 60, tests: l}]"
+    slow = "n = int(input())\n" + burn("0.6 * n") + "print(n)"
+    ws.problem(
+        spec, {"s": ("0", "0"), "l": ("1", "1")}, {"slow.py": slow, "a.py": "print(input())"}
+    )
+    report = audit(ws, code=1)
+    assert messages(report, "time-limit")[0].startswith("slow.py in l takes")
+    assert 0.1 <= report["time_limit"]["recommended_s"] < 0.5
+
+
+def test_checks(ws):
+    checks = {
+        "invalid-input/zero.in": "0 1",
+        "invalid-input/fine.in": "1 1",
+        **{
+            f"{kind}-output/{name}.{end}": text
+            for kind in ("right", "wrong")
+            for name, got in (("same", "3"), ("other", "4"))
+            for end, text in (("in", "1 2"), ("out", "3"), ("got", got))
+        },
+        "wrong-output/half.in": "",
+        "typo/a.in": "",
+    }
+    ws.problem(FORMAT).files("problems/p/checks", checks)
+    faulty = [each.split()[0].removeprefix("checks/") for each in messages(audit(ws), "check")]
+    assert faulty == [
+        "invalid-input/fine",
+        "right-output/other",
+        "typo/a.in",
+        "wrong-output/half",
+        "wrong-output/same",
+    ]

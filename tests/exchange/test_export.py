@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from judge.checking.compare import compare
-from judge.exchange import latex
 from judge.exchange.kattis_tests import comparison_keys
 from judge.model.problem import Comparison, Tolerance
 from tests.support import SUM, Workspace, need
@@ -144,35 +143,6 @@ def test_an_exported_checker_is_read_as_it_is_here(ws, program, name, source, co
     need(program)
     ws.problem(f"checker: {name}", beside={name: source})
     assert exit_codes(ws, as_domjudge_builds_it(ws), "yes", "no") == codes
-
-
-def test_a_statement_becomes_latex():
-    markdown = "# Sum\n\nAdd *a* and **b_1**, `x%y` <i>.\n\n## Input\n\n1. one\n   - two\n\n```\n$ \\end{x}\n```"
-    assert latex.statement("A & B", markdown).split() == [
-        r"\problemname{A",
-        r"\&",
-        r"B}",
-        r"Add",
-        r"\emph{a}",
-        r"and",
-        r"\textbf{b\_1},",
-        r"\texttt{x\%y}",
-        r"\textless{}i\textgreater{}.",
-        r"\section*{Input}",
-        r"\begin{enumerate}",
-        r"\item",
-        r"one",
-        r"\begin{itemize}",
-        r"\item",
-        r"two",
-        r"\end{itemize}",
-        r"\end{enumerate}",
-        r"\begin{verbatim}",
-        r"$",
-        r"\end",
-        r"{x}",
-        r"\end{verbatim}",
-    ]
 
 
 def test_an_interactor_works_when_only_its_run_file_is_taken(ws):

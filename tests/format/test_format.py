@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from judge.audit.bounds import bounds_of, input_reaching, is_ruled_out
-from judge.exchange.format_program import validator_source
+from judge.exchange.export.format_program import validator_source
 from judge.format.generate import generate
 from judge.format.parser import parse_format
 from judge.format.proposer import Wish
@@ -258,3 +258,10 @@ def test_a_sum_may_be_over_an_array(kind, values):
         validate(format, b"2\n" + values)
     for seed in range(20):
         validate(format, format.render(generate(format, seed, Wish(seed))))
+
+
+@pytest.mark.parametrize(
+    ("text", "data"), [("b: (|[ # or ] maybe", b"["), ("len: 2..5\ngraph len (len-1)", b"2\n1 2")]
+)
+def test_newer_syntax_takes_nothing_from_format_1(text, data):
+    assert read_values(parse_format(Excerpt(text)), data)

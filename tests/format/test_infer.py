@@ -23,7 +23,7 @@ def drafted(*samples, source=""):
         (["4|2 4 1 3", "3|3 1 2"], "n: 3..4|a[n]: permutation"),
         (["5|2 1|3 2|2 4|5 4", "3|1 2|3 1"], "n: 3..5|tree n"),
         (["2 3|#..|..#", "3 2|##|..|.#"], "n: 2..3, m: 2..3|repeat n:|  s: [#.]{m}"),
-        (["2|2|50 50|3|70 60 90"], "t: 2..2|repeat t:|  n: 2..3|  a[n]: 50..90"),
+        (["2|2|50 50|3|70 60 90"], "t: 1..2|repeat t:|  n: 2..3|  a[n]: 50..90"),
         (["50 90|70 20|50 90|0 0"], 'repeat 3..3 until "0 0":|  x: 50..70, y: 20..90'),
         (["(())()", "()"], "s: brackets{2..6}"),
         (["4|0110", "2|01"], "n: 2..4|s: [01]{n}"),
@@ -68,3 +68,13 @@ def test_any_draft_takes_its_samples_and_what_it_makes(seed):
     for format in (parse_format(Excerpt(each)) for each in found):
         for data in (*inputs, format.render(generate(format, seed, Wish(8)))):
             validate(format, data)
+
+
+def test_positions_stay_positions_in_the_widest_draft():
+    widest = parse_format(Excerpt(drafted("5 2|70 10 30 90 20|1 3|4 5")[-1]))
+    for seed in range(30):
+        (n, _), _, *queries = (
+            [*map(int, line.split())]
+            for line in widest.render(generate(widest, seed, Wish(9))).splitlines()
+        )
+        assert all(1 <= low <= high <= n for low, high in queries)

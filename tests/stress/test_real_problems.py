@@ -143,3 +143,22 @@ def test_a_format_of_only_large_inputs_gets_one_tried(ws):
     assert stress(ws, "print(1)", "--seconds", "0.1", right="print(1)", source=source, code=0)[
         "tries"
     ]
+
+
+@pytest.mark.parametrize(
+    "format", ["s: [ab]{1..9}; t: [ab]{len(s)}", "n: 1..5; k[n]: 1..3; a[sum(k)]: 1..9"]
+)
+def test_lists_and_words_that_give_sizes_are_shrunk(ws, format):
+    assert len(stress(ws, "print(0)", right="print(1)", source=("--format", format))["input"]) <= 6
+
+
+def test_a_kind_of_line_that_cannot_be_is_named(ws):
+    ws.write("a.py", "")
+    format = "one of:;  x: 1..3;  x: 5..9 where x > 100"
+    assert "line 3" in ws.judge("stress", "a.py", "--format", format, "--seconds", "0.2").stderr
+
+
+def test_small_stored_tests_are_tried_however_short_the_time(ws):
+    ws.files(".", SAMPLES)
+    report = stress(ws, READ + "print(sum(a) + (a == [4, -2, 4]))", "--seconds", "0.01")
+    assert report["input"] == SAMPLES["wrong1.in"]

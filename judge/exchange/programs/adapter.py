@@ -1,12 +1,18 @@
 """Presents a problem's own programs as one ICPC/Kattis validator.
 
 `adapter.json` says, for each, what it is for, which files it has, how to build and run it, and
-which protocol it speaks. As an output validator of a scoring problem, the adapter's last argument
-is what one test is worth.
+which protocol it speaks. An output validator takes these further arguments:
+
+    variant=N    which of the programs' own arguments and full points apply to this test
+    worth=X      write the share of X points to score.txt
+    multiplier   write the share to score_multiplier.txt
+    lenient      a share is as good as the whole
+    strict       only the whole is accepted
 """
 
 from __future__ import annotations
 
+import hashlib
 import io
 import json
 import os
@@ -37,6 +43,7 @@ class Program:
     def __init__(self, home: Path, role: str, settings: dict[str, Any]) -> None:
         self.folder = home / role
         self.settings = settings
+        self.accepts_for_nothing = False
 
     def command(self, words: list[str]) -> list[str]:
         return [word.replace("{build}", str(self.folder)) for word in words]
@@ -95,6 +102,7 @@ class Program:
             if (feedback / name).exists():
                 share = share and read((feedback / name).read_text())
                 (feedback / name).unlink()
+        self.accepts_for_nothing = code == ACCEPTED
         return share, said
 
 
@@ -140,21 +148,34 @@ def serve(home: Path, arguments: list[str]) -> int:
             pack(home)
         return 0
     if "validator" in programs:
+        if listed["validator"]["only_with"] not in (None, *arguments):
+            return ACCEPTED
         code, said = programs["validator"].run([])
         sys.stderr.write(said)
         valid = ACCEPTED if listed["validator"]["protocol"] == "kattis" else 0
         return ACCEPTED if code == valid else REJECTED
     data, answer, feedback = map(os.path.abspath, arguments[:3])
+    flags = dict(each.partition("=")[::2] for each in arguments[3:])
+    for place, program in enumerate(programs.values()):
+        settings = program.settings
+        # DOMjudge gives no test arguments of its own, so there the input tells.
+        known = settings["by_input"].get(hashlib.sha256(Path(data).read_bytes()).hexdigest(), 0)
+        variant = settings["variants"][int(flags.get("variant", known))]
+        settings["args"], settings["full_points"] = variant[place]
     share, said = judge_output(programs, data, answer, Path(feedback))
     with open(Path(feedback, "judgemessage.txt"), "a", encoding="utf-8") as message:
         message.write(said[:10_000])
     if share is None or not 0 <= share <= 1 + 1e-9:
         sys.stderr.write(said)
         return FAILED
-    if arguments[3:] and share:
-        Path(feedback, "score.txt").write_text(f"{min(share, 1) * float(arguments[-1])!r}\n")
-        return ACCEPTED
-    return ACCEPTED if share >= 1 - 1e-9 else REJECTED
+    is_partial = share > 0 or any(each.accepts_for_nothing for each in programs.values())
+    takes_parts = flags.keys() & {"worth", "multiplier", "lenient"} and "strict" not in flags
+    if not (share >= 1 - 1e-9 or (is_partial and takes_parts)):
+        return REJECTED
+    for flag, name in (("worth", "score.txt"), ("multiplier", "score_multiplier.txt")):
+        if flag in flags and not Path(feedback, "nextpass.in").exists():
+            Path(feedback, name).write_text(f"{min(share, 1) * float(flags[flag] or 1)!r}\n")
+    return ACCEPTED
 
 
 def main(arguments: list[str]) -> int:

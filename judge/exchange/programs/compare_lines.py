@@ -1,6 +1,6 @@
-"""A testlib-style checker that compares line by line.
+"""A testlib-style checker that compares as the judge does.
 
-compare_lines.py INPUT OUTPUT ANSWER lines|unordered-lines IGNORE_CASE [ABSOLUTE RELATIVE]
+compare_lines.py INPUT OUTPUT ANSWER MODE IGNORE_CASE [ABSOLUTE RELATIVE]
 """
 
 from __future__ import annotations
@@ -12,10 +12,12 @@ from decimal import Decimal, DecimalException
 NUMBER = re.compile(rb"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 
 
-def read_lines(path: str, ignore_case: bool) -> list[bytes]:
+def read_lines(path: str, mode: str, ignore_case: bool) -> list[bytes]:
     with open(path, "rb") as file:
-        text = file.read().rstrip()
-    return [line.rstrip() for line in (text.lower() if ignore_case else text).split(b"\n")]
+        text = file.read().lower() if ignore_case else file.read()
+    if mode in ("tokens", "exact"):
+        return [b" ".join(text.split()) if mode == "tokens" else text]
+    return [line.rstrip() for line in text.rstrip().split(b"\n")]
 
 
 def blank_lines(path: str) -> int:
@@ -34,7 +36,7 @@ def close_enough(given: bytes, wanted: bytes, tolerance: list[str]) -> bool:
 
 
 def main(output: str, answer: str, mode: str, ignore_case: str, *tolerance: str) -> None:
-    given, wanted = (read_lines(path, ignore_case == "True") for path in (output, answer))
+    given, wanted = (read_lines(path, mode, ignore_case == "True") for path in (output, answer))
     if mode == "unordered-lines":
         if max(given.count(b""), wanted.count(b"")) <= min(map(blank_lines, (output, answer))):
             given, wanted = ([line for line in lines if line] for lines in (given, wanted))

@@ -101,11 +101,13 @@ class Bounds:
         if not column.is_integer:
             return self._of_reals(column.words)
         span, gaps = self.span(column, is_size), list(_gaps(column, known, own_line))
-        lows = [str(span[0])]
-        for other, is_beside, over, _ in gaps if self.keeps(len(column.words)) else ():
+        lows, highs = [str(span[0])], self._highs(column, gaps, span[1])
+        # A rule among positions stays, since without it inputs are far more often forbidden.
+        is_firm = self.keeps(len(column.words)) or not self.tied.isdisjoint(highs)
+        for other, is_beside, over, _ in gaps if is_firm else ():
             if is_beside and over >= 0 and other.span and other.span[1] + (over > 0) > span[0]:
                 lows[1:] = [other.name + "+1" * (over > 0)]
-        return f"{_extreme('max', lows)}..{_extreme('min', self._highs(column, gaps, span[1]))}"
+        return f"{_extreme('max', lows)}..{_extreme('min', highs)}"
 
     def _highs(self, column: Column, gaps: list[_Gap], constant: int) -> list[str]:
         """Returns the upper bounds that the values keep."""
@@ -120,7 +122,7 @@ class Bounds:
             gap
             for gap in gaps
             if least >= 0 and 0 <= gap.under <= 2 * max(values)
-            if self.keeps(evidence) or (is_single and gap.other.is_size)
+            if self.keeps(evidence) or (gap.other.is_size and bool(is_single or rounds))
         ]
         near.sort(key=lambda gap: (not gap.other.is_size, gap.under))
         highs = [str(constant)]

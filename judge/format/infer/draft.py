@@ -128,6 +128,8 @@ class _Writer:
                 domain = self._bounds.of_numbers(
                     column._replace(rounds=None if is_size else rounds), known, start, is_size
                 )
+                if counts_cases:  # one case is always allowed
+                    domain = re.sub(r"^[1-9][0-9]*", "1", domain)
                 domain += self._unequal(
                     name, known[start:], [each.scope[start:] for each in seen], domain
                 )

@@ -59,6 +59,26 @@ function timeChart({ rows, tests }) {
   return chart("Time against the limit", rules, paths, label(228, 168, "tests in order; ○ passed, × failed"));
 }
 
+function solutionsChart({ rows, recommended }) {
+  const ran = rows.filter((row) => row.marks);
+  const slowest = (row) => most(row.ms) / row.limit;
+  const limit = Math.min(...ran.map((row) => row.limit));
+  const shown = ran.sort((a, b) => slowest(b) - slowest(a)).slice(0, 9);
+  const advised = recommended && (1000 * recommended) / limit;
+  const top = Math.max(1.6, advised, most(shown.map(slowest)));
+  const x = (share) => 135 + (235 * share) / top;
+  const rule = (share, text, kind, y) => [
+    svg("line", { x1: x(share), x2: x(share), y1: 12, y2: 158, class: kind }), label(x(share), y, text)];
+  return chart("Slowest solutions against the limit",
+    shown.flatMap((row, place) => [
+      label(130, 25 + place * 16, shorten(row.label, 22), "end"),
+      svg("rect", { class: row.verdict === "AC" ? "bar" : "bar failed", x: 135, y: 15 + place * 16, width: x(slowest(row)) - 134, height: 12 }),
+      label(x(slowest(row)) + 5, 25 + place * 16, `${most(row.ms)} ms`, "start"),
+    ]),
+    shown.length ? rule(1, `limit, ${limit / 1000} s`, "limit", 168) : [],
+    shown.length && advised ? rule(advised, `recommended, ${recommended} s`, "advised", 9) : []);
+}
+
 function studentTotals() {
   const totals = new Map();
   for (const { label: student, score } of data.problems.flatMap((problem) => problem.rows)) {
@@ -198,7 +218,7 @@ function drawRows() {
 function choose(problem) {
   Object.assign(state, { problem, sort: null, shown: PAGE });
   data.problems.forEach((each, index) => byId("problems").children[index].setAttribute("aria-pressed", each === problem));
-  byId("charts").replaceChildren(...(data.isClass ? [spreadChart(), hardestChart(problem)] : []), timeChart(problem));
+  byId("charts").replaceChildren(...(data.isClass ? [spreadChart(), hardestChart(problem)] : [solutionsChart(problem)]), timeChart(problem));
   const present = new Set(problem.rows.map((row) => row.verdict));
   byId("verdict").replaceChildren(html("option", { value: "" }, "All verdicts"),
     ...data.verdicts.filter(([name]) => present.has(name)).map(([name]) => html("option", {}, name)));

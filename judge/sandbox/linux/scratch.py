@@ -60,7 +60,7 @@ class Scratch:
     def collect(self, names: tuple[str, ...]) -> dict[str, BinaryIO]:
         """Opens those that are plain files. A link could lead to an answer, and is not one."""
         found: dict[str, BinaryIO] = {}
-        for name in names:
+        for name in (each for wanted in names for each in self._names_for(wanted)):
             path = Path(self.path, name)
             try:
                 if not path.parent.is_symlink() and stat.S_ISREG(path.lstat().st_mode):
@@ -68,3 +68,10 @@ class Scratch:
             except OSError:
                 continue
         return found
+
+    def _names_for(self, name: str) -> list[str]:
+        if not name.endswith("/") or Path(self.path, name).is_symlink():
+            return [name]
+        below = os.walk(os.path.join(self.path, name))
+        paths = (os.path.join(parent, each) for parent, _, files in below for each in files)
+        return [os.path.relpath(path, self.path) for path in paths]

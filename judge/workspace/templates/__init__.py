@@ -9,15 +9,16 @@ from judge.files import write_file
 def _part_of(name: str) -> str:
     if name.endswith((".in", ".out")):
         return "testcases"
-    return "solutions" if name.startswith("reference.") else "problems"
+    return "solutions" if name.startswith(("reference.", "solution.", "Solution.")) else "problems"
 
 
 def write(kind: str, root: Path, problem_id: str) -> list[Path]:
     """Returns the paths written, relative to `root`."""
     written = []
-    for source in (Path(__file__).parent / kind).iterdir():
-        if source.is_file():
-            path = Path(_part_of(source.name), problem_id, source.name)
+    folder = Path(__file__).parent / kind
+    for source in folder.rglob("*"):
+        if source.is_file() and source.suffix != ".pyc":
+            path = Path(_part_of(source.name), problem_id, source.relative_to(folder))
             title = json.dumps(problem_id, ensure_ascii=False)
             content = source.read_text(encoding="utf-8").replace('"TITLE"', title)
             write_file(root / path, content.replace("# TITLE", f"# {problem_id}").encode())

@@ -14,7 +14,7 @@ from judge.model.problem import Helper, Problem
 from judge.model.units import MIB
 from judge.sandbox.command import Caps
 
-PROGRAMS = Path(__file__).parent / "programs"
+PROGRAMS = Path(__file__).parents[1] / "programs"
 _CAPS = Caps(0, 0, memory_bytes=1024 * MIB, output_bytes=0, stack_bytes=8 * MIB)
 _SCRIPT = '#!/bin/sh\nexec python3 "$(dirname "$0")/adapter.py" {}\n'
 
@@ -31,8 +31,8 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
             (folder / name).chmod(0o755)
 
 
-def write_program(folder: Path, name: str, sources: Sources) -> None:
-    """Writes a program as one file where that is enough. Java needs its name, so a folder."""
+def write_program(folder: Path, name: str, sources: Sources) -> str:
+    """Writes a program as one file if it can, and returns its name. Java's needs a folder."""
     stem, extension = os.path.splitext(legal_name(name))
     alone = len(sources.files) == 1 and not sources.main.endswith((".java", "run", "build"))
     extension = os.path.splitext(sources.main)[1] if alone else extension.replace(".", "_")
@@ -42,14 +42,16 @@ def write_program(folder: Path, name: str, sources: Sources) -> None:
         write_files(folder, {f"{stem}{extension}": sources.files[sources.main]})
     else:
         write_files(folder / f"{stem}{extension}", sources.files)
+    return stem + extension
 
 
 def write_adapted(
-    folder: Path, engine: Engine, problem: Problem, roles: Mapping[str, Helper]
+    folder: Path, engine: Engine, problem: Problem, roles: Mapping[str, Helper], **more: object
 ) -> None:
     """Writes the helpers behind one program that speaks the Kattis protocol.
 
     DOMjudge flattens a validator's folder, so this one is flat, and `build` sorts its files out.
+    `more` goes into each helper's settings.
     """
     settings = {}
     files: dict[str, bytes] = {}
@@ -80,6 +82,7 @@ def write_adapted(
             "full_points": helper.full_points,
             "uncaught": language.uncaught,
             "uncaught_in_thread": language.uncaught_in_thread,
+            **more,
         }
     files |= {
         "adapter.py": (PROGRAMS / "adapter.py").read_bytes(),

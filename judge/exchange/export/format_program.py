@@ -5,6 +5,7 @@ The program is the judge's own validation code with the parsed format, so the tw
 
 import ast
 import inspect
+from collections.abc import Mapping
 from typing import Any
 
 from judge.format import expression, line_reader, rules, syntax, validate
@@ -20,7 +21,9 @@ import sys
 '''
 _END = """
 try:
-    validate(FORMAT, sys.stdin.buffer.read())
+    data = sys.stdin.buffer.read()
+    for name in filter(FORMATS.__contains__, ["", *sys.argv[1:]]):
+        validate(FORMATS[name], data)
 except InvalidInputError as error:
     print(error, file=sys.stderr)
     sys.exit(43)
@@ -49,10 +52,13 @@ def _written(value: Any) -> str:
     return ascii(value)
 
 
-def validator_source(format: Format) -> str:
+def validator_source(format: Format, narrowed: Mapping[str, Format] | None = None) -> str:
+    """Takes further formats, each under the argument that asks for it."""
     parts: tuple[Any, ...] = (shorten, count_of, expression, syntax, rules, line_reader, validate)
     trees = (ast.parse(inspect.getsource(part)) for part in parts)
     code = "\n\n".join(
         ast.unparse(each) for tree in trees for each in tree.body if _is_needed(each)
     )
-    return f"{_START}{code}\n\nFORMAT = {_written(format)}\n{_END}"
+    formats = {"": format, **(narrowed or {})}.items()
+    table = "".join(f"    {name!a}: {_written(each)},\n" for name, each in formats)
+    return f"{_START}{code}\n\nFORMATS = {{\n{table}}}\n{_END}"

@@ -1,11 +1,12 @@
-"""Small changes to a Python program, of the kinds that people make by mistake."""
+"""The mistakes that can be put into a Python program."""
 
 import ast
 import re
 import warnings
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
-from typing import NamedTuple
+
+from judge.audit.mutants.mutant import Edit, Mutant, choose
 
 _COMPARISONS: dict[type[ast.AST], tuple[str, ...]] = {
     ast.Lt: ("<=",),
@@ -32,21 +33,6 @@ _OPPOSITES = {"min": "max", "max": "min", "any": "all", "all": "any", "sorted": 
 _OPPOSITES |= {"reversed": "list", "abs": ""}
 
 
-class Mutant(NamedTuple):
-    kind: str
-    line: int
-    before: str
-    after: str
-    source: bytes
-
-
-class _Edit(NamedTuple):
-    kind: str
-    start: int
-    end: int
-    text: str
-
-
 class _Editor:
     """Edits are made to the text and not the tree, so that a mutant differs in one place only."""
 
@@ -64,16 +50,16 @@ class _Editor:
         loose = isinstance(node, ast.BoolOp | ast.IfExp | ast.NamedExpr | ast.Lambda)
         return f"({text})" if loose else text
 
-    def _replace(self, kind: str, node: ast.expr | ast.stmt, text: str) -> _Edit:
-        return _Edit(kind, *self._span(node), text)
+    def _replace(self, kind: str, node: ast.expr | ast.stmt, text: str) -> Edit:
+        return Edit(kind, *self._span(node), text)
 
-    def _operator(self, kind: str, left: ast.expr, right: ast.expr, text: str) -> Iterator[_Edit]:
+    def _operator(self, kind: str, left: ast.expr, right: ast.expr, text: str) -> Iterator[Edit]:
         start, end = self._span(left)[1], self._span(right)[0]
         gap = re.sub(rb"#.*", lambda comment: b" " * len(comment[0]), self._source[start:end])
         if symbol := re.search(rb"not\s+in|[^\s()\\]+", gap):
-            yield _Edit(kind, start + symbol.start(), start + symbol.end(), text)
+            yield Edit(kind, start + symbol.start(), start + symbol.end(), text)
 
-    def edits(self, node: ast.AST) -> Iterator[_Edit]:
+    def edits(self, node: ast.AST) -> Iterator[Edit]:
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
             return  # a docstring
         if isinstance(node, ast.stmt):
@@ -88,7 +74,7 @@ class _Editor:
             for child in ast.iter_child_nodes(node):
                 yield from self.edits(child)
 
-    def _of_statement(self, node: ast.stmt) -> Iterator[_Edit]:
+    def _of_statement(self, node: ast.stmt) -> Iterator[Edit]:
         changes_state = isinstance(node, ast.Assign) and node.col_offset > 0
         if changes_state or isinstance(node, ast.Expr | ast.AugAssign | ast.Continue | ast.Break):
             yield self._replace("statement", node, "pass")
@@ -98,11 +84,11 @@ class _Editor:
             yield from (self._replace("condition", node.test, each) for each in ("True", "False"))
         if isinstance(node, ast.While):
             start = self._span(node)[0]
-            yield _Edit("loop", start, start + len("while"), "if")
+            yield Edit("loop", start, start + len("while"), "if")
         if isinstance(node, ast.For):
             yield from self._without_each(node.iter, ast.Tuple)
 
-    def _of_operators(self, node: ast.expr) -> Iterator[_Edit]:
+    def _of_operators(self, node: ast.expr) -> Iterator[Edit]:
         if isinstance(node, ast.Compare):
             pairs = pairwise([node.left, *node.comparators])
             for operator, (left, right) in zip(node.ops, pairs, strict=True):
@@ -110,8 +96,8 @@ class _Editor:
                     yield from self._operator("comparison", left, right, text)
             if len(node.ops) == 2:  # 0 <= r < n, with either half forgotten
                 (start, end), middle = self._span(node), self._span(node.comparators[0])
-                yield _Edit("condition", start, middle[0], "")
-                yield _Edit("condition", middle[1], end, "")
+                yield Edit("condition", start, middle[0], "")
+                yield Edit("condition", middle[1], end, "")
         elif isinstance(node, ast.BoolOp):
             word, other = ("and", "or") if isinstance(node.op, ast.And) else ("or", "and")
             for left, right in pairwise(node.values):
@@ -129,7 +115,7 @@ class _Editor:
         elif isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not | ast.USub):
             yield self._replace("negation", node, self._text(node.operand))
 
-    def _of_values(self, node: ast.expr) -> Iterator[_Edit]:
+    def _of_values(self, node: ast.expr) -> Iterator[Edit]:
         if isinstance(node, ast.Constant):
             yield from (self._replace("constant", node, repr(each)) for each in _near(node.value))
         elif isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
@@ -148,12 +134,12 @@ class _Editor:
             if len(indices) == 2:
                 (start, gap), (gap_end, end) = map(self._span, indices)
                 between = self._source[gap:gap_end].decode()
-                yield _Edit("indices", start, end, between.join(map(self._text, indices[::-1])))
+                yield Edit("indices", start, end, between.join(map(self._text, indices[::-1])))
         yield from self._without_each(node, ast.List)
 
     def _without_each(
         self, node: ast.expr, kind: type[ast.List] | type[ast.Tuple]
-    ) -> Iterator[_Edit]:
+    ) -> Iterator[Edit]:
         if (
             isinstance(node, ast.List | ast.Tuple)
             and type(node) is kind
@@ -174,29 +160,16 @@ def _near(value: object) -> list[object]:
     return []
 
 
-def mutants(source: bytes) -> list[Mutant]:
-    """Returns distinct mutants that compile. Raises SyntaxError for a source that does not."""
-    found = []
+def mutants(source: bytes, seed: int = 0) -> tuple[list[Mutant], int]:
+    """Returns what `choose` does, of mutants that compile. Raises SyntaxError."""
+
+    def compiles(edit: Edit) -> bool:
+        try:
+            compile(edit.applied(source), "mutant", "exec", dont_inherit=True)
+        except SyntaxError:
+            return False
+        return True
+
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        tree = ast.parse(source)
-        seen = {ast.dump(tree)}
-        for kind, start, end, text in sorted(_Editor(source).edits(tree), key=lambda e: e.start):
-            changed = source[:start] + text.encode() + source[end:]
-            try:
-                shape = ast.dump(ast.parse(changed))
-                compile(changed, "mutant", "exec", dont_inherit=True)
-            except SyntaxError:
-                continue
-            if shape not in seen:
-                seen.add(shape)
-                head = source[source.rfind(b"\n", 0, start) + 1 : start]
-                tail = source[end:].partition(b"\n")[0]
-                before, after = (
-                    " ".join((head + middle + tail).decode(errors="replace").split())
-                    for middle in (source[start:end], text.encode())
-                )
-                found.append(
-                    Mutant(kind, source.count(b"\n", 0, start) + 1, before, after, changed)
-                )
-    return found
+        return choose(source, _Editor(source).edits(ast.parse(source)), seed, compiles)

@@ -1,0 +1,1 @@
+"""Writes problems as packages for other judges."""

@@ -1,0 +1,4 @@
+from solution import total
+
+input()
+print(total(list(map(int, input().split()))))
