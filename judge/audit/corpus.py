@@ -17,7 +17,7 @@ from judge.model.verdict import Verdict
 from judge.stress.differential import DifferentialTester
 from judge.stress.input_source import Draw, InputSource
 
-_GENERATED, _FROM_FORMAT, _BESIDE_GENERATOR = 240, 600, 40
+_DRAWS, _DRAWS_IF_NATIVE, _BESIDE_GENERATOR = 240, 600, 40
 _MEDIUM_SIZES = (30, 100, 300, 1000, 5000) * 2
 _GATHERING_S, _MAKING_S = 20, 8
 _SMALL_BYTES = 1000
@@ -59,9 +59,10 @@ def gather(
     """Makes inputs with any generator and from the format, so many of the `largest` size."""
     engine, validator = tester.engine, source.validator
     plain = source._replace(generator=None, deadline=lambda began: began + _MAKING_S)
-    draws = [(source, source.draw(seed, n)) for n in range(_GENERATED) if source.generator]
+    draws = [(source, source.draw(seed, n)) for n in range(_DRAWS) if source.generator]
     sizes = [*_MEDIUM_SIZES, *[LARGEST_SIZE] * largest] if validator.format else []
-    small = _BESIDE_GENERATOR if source.generator else _FROM_FORMAT
+    is_native = tester.reference and tester.reference.program.language.kind == "c"
+    small = _BESIDE_GENERATOR if source.generator else _DRAWS_IF_NATIVE if is_native else _DRAWS
     draws += (
         (plain, draw._replace(size=min(draw.size, 100)))
         for draw in (plain.draw(seed, n) for n in range(small) if validator.format)

@@ -90,9 +90,9 @@ class Coverage:
         share, room = 4 if self._subtask else 1, _RANDOM_BYTES
         large = corpus.large_and_varied(self.corpus, _LARGE_TESTS // share)
         for number, each in enumerate(large, 1):
-            if room > 0:
+            if each.size <= room:
                 self._suite.add(f"random-large-{number}", each)
-            room -= each.size
+                room -= each.size
         for number, each in enumerate(
             corpus.small_and_varied(self.corpus, _SMALL_TESTS // share), 1
         ):

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 from judge.audit.corpus import CorpusEntry
@@ -18,8 +18,7 @@ from judge.model.problem import Problem, TestCase
 from judge.model.verdict import Verdict
 from judge.stress.prefilter import Prefilter
 
-_SMALL_BYTES = 20_000
-_LARGE_TRIED = 2
+_SMALL_BYTES, _MEDIUM_BYTES = 20_000, 200_000
 _SEARCH_S = 4.0
 """A survivor is tried on as many small inputs as the reference answers in this time."""
 _BATCH = 100
@@ -92,7 +91,8 @@ class MutantRunner:
     ) -> list[Survivor]:
         kills: Counter[CorpusEntry] = Counter()
         small_tests, large_tests = [t for t in tests if t.size <= _SMALL_BYTES], _largest(tests)
-        small, large = affordable(corpus), _largest(corpus)[:_LARGE_TRIED]
+        small, large = affordable(corpus), _largest(corpus)
+        medium = [each for each in large if each.size <= _MEDIUM_BYTES][:2]
 
         def is_killed(mutant: Mutant, entries: Sequence[CorpusEntry]) -> bool:
             # The order changes only how soon a mutant dies.
@@ -103,12 +103,13 @@ class MutantRunner:
 
         def examine(mutant: Mutant) -> Survivor | None:
             self._engine.emit(Advanced())
-            if is_killed(mutant, small_tests + large_tests[:_LARGE_TRIED]):
+            if is_killed(mutant, small_tests + large_tests[:1]):
                 return None
-            suspects = (e for some in (self._suspects(mutant, small), large) for e in some)
+            larger = large[:2] if mutant.edit.kind == "overflow" else []
+            suspects = chain(self._suspects(mutant, small), medium, larger)
             witness = next((each for each in suspects if self.separates(mutant, each)), None)
             # Large tests are slow, and all matter only for a mutant that is known to be wrong.
-            is_caught = witness and is_killed(mutant, large_tests[_LARGE_TRIED:])
+            is_caught = witness and is_killed(mutant, large_tests[1:])
             return None if is_caught else Survivor(mutant, witness)
 
         self._engine.emit(Stage(f"{title}: running mutants", len(self._mutants.chosen)))

@@ -36,7 +36,7 @@ def _bars(timings: Timings, style: Style) -> list[str]:
             lines.append("  No limit separates them.")
     if accepted and (best := timings.recommended_s):
         margins = [
-            f"{best / timings.limit_s / max(accepted.share, 1e-3):.1f}x the slowest accepted"
+            f"{min(best / timings.limit_s / max(accepted.share, 1e-9), 999):.3g}x the slowest accepted"
         ]
         if too_slow:
             over = "over " * too_slow.stopped

@@ -154,6 +154,7 @@ subtasks:
 """
 
 
+@pytest.mark.slow
 def test_each_subtask_is_validated_audited_and_filled(ws):
     tests = {"tiny/1": ("4 1", "5"), "equal-1": ("2 2", "4"), "all/1": ("20 3", "23")}
     report = audit(ws.problem(SUBTASKS + FORMAT, tests, {"reference.py": SUM}))

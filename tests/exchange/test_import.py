@@ -142,7 +142,7 @@ def test_modern_groups_with_requirements_and_links(ws):
 @pytest.mark.parametrize(
     ("files", "words"),
     [
-        ({"problem.yaml": MODERN + "type: multi-pass"}, "multi-pass"),
+        ({"problem.yaml": MODERN + "type: submit-answer"}, "submit-answer"),
         ({"data/secret/testdata.yaml": "grading: custom"}, "custom grader"),
         ({"problem.yaml": "type: scoring\ngrading: {objective: min}"}, "better when lower"),
         ({"problem.yaml": MODERN, "data/secret/1.yaml": "args: [x]"}, "arguments"),
@@ -185,4 +185,4 @@ def test_an_archive_that_is_too_large_is_not_unpacked(ws):
 
 def test_what_lies_beside_loose_tests_is_named(ws):
     ws.files("loose", {"1.in": "", "1.out": "", "problem.yaml": "", "check.py": ""})
-    assert "left out: check.py, problem.yaml" in ws.json("import", "loose", code=0)["notes"][0]
+    assert "left out: check.py, problem.yaml" in ws.json("import", "loose", code=0)["notes"]

@@ -171,8 +171,13 @@ def test_what_is_left_out_is_named(ws):
     }
     ws.files("pack", {**ROOMY, **files})
     notes = "\n".join(ws.json("import", "pack")["notes"])
-    for word in ("author", "code", "attachments", "invalid_input", "acept", "cobol", "loose.py"):
+    for word in ("code", "acept", "cobol", "loose.py"):
         assert word in notes
+    folder = ws.root / "problems/pack"
+    assert "Nobody" in (folder / "problem.yaml").read_text()
+    assert all(
+        (folder / name).exists() for name in ("attachments/tool.py", "checks/invalid-input/1.in")
+    )
 
 
 def test_what_is_left_out_of_a_package_is_named(ws):

@@ -8,7 +8,7 @@ import yaml
 
 from tests.support import SUM, Workspace, need
 
-POINTS = "import sys\ngot, wanted = (float(open(n).read()) for n in sys.argv[2:4])\nprint('points', 4 if got == wanted else 1 if got > wanted else 0, file=sys.stderr); exit(7)"
+POINTS = "import sys\ntry: got, wanted = (float(open(n, 'rb').read()) for n in sys.argv[2:4])\nexcept ValueError: exit(1)\nprint('points', 4 if got == wanted else 1 if got > wanted else 0, file=sys.stderr); exit(7)"
 TESTS = {
     "sample": ("1 2\n", "3\n"),
     "a/1": ("1 1\n", "2\n"),

@@ -94,21 +94,24 @@ class _Finder:
                 self.unread_lines.add(self._source.count(b"\n", 0, node.start_byte) + 1)
             elif form := _form_of(node):
                 if lambdas := [each for each in _below(node) if each.type == "lambda_expression"]:
-                    waiting += lambdas[:1]
+                    waiting += (each.children[-1] for each in lambdas)  # their bodies
                 elif node.has_error:
                     self.unread_lines.add(self._source.count(b"\n", 0, node.start_byte) + 1)
                 elif edits := list(self._of_site(node, form)):
                     yield Site(form, node.start_byte, node.end_byte, edits)
-            elif not self._is_fixed(node):
-                waiting += node.children if node.type != "lambda_expression" else node.children[-1:]
+            else:
+                waiting += self._changeable_parts(node)
 
-    def _is_fixed(self, node: Node) -> bool:
-        """Says whether the compiler may need the values in this node."""
+    def _changeable_parts(self, node: Node) -> list[Node]:
+        """Returns what lies in a node, less that whose values the compiler may need."""
         words = {
             self._text(c) for c in node.children if c.type.endswith(("qualifier", "specifier"))
         }
-        is_size = "const" in words and node.type == "declaration" and "[" not in self._text(node)
-        return is_size or bool(words & {"constexpr", "consteval"}) or node.type in _CONSTANT
+        if words & {"constexpr", "consteval"} or node.type in _CONSTANT:
+            return []
+        if "const" in words and node.type == "declaration":
+            return [each for each in _below(node) if each.type == "initializer_list"]
+        return node.children
 
     def _of_site(self, node: Node, form: Form) -> Iterator[Edit]:
         code = self._source[node.start_byte : node.end_byte]

@@ -16,7 +16,6 @@ from judge.sandbox.command import Caps
 
 PROGRAMS = Path(__file__).parents[1] / "programs"
 _CAPS = Caps(0, 0, memory_bytes=1024 * MIB, output_bytes=0, stack_bytes=8 * MIB)
-_SCRIPT = '#!/bin/sh\nexec python3 "$(dirname "$0")/adapter.py" {}\n'
 
 
 def legal_name(name: str) -> str:
@@ -43,6 +42,12 @@ def write_program(folder: Path, name: str, sources: Sources) -> str:
     else:
         write_files(folder / f"{stem}{extension}", sources.files)
     return stem + extension
+
+
+def scripts(place: str = "") -> dict[str, bytes]:
+    """Returns `build` and `run` for an adapter that lies there."""
+    start = f'#!/bin/sh\nexec python3 "$(dirname "$0")/{place}adapter.py"'
+    return {"build": f"{start} --build\n".encode(), "run": f'{start} "$@"\n'.encode()}
 
 
 def write_adapted(
@@ -87,7 +92,6 @@ def write_adapted(
     files |= {
         "adapter.py": (PROGRAMS / "adapter.py").read_bytes(),
         "adapter.json": json.dumps(settings, indent=1).encode(),
-        "build": _SCRIPT.format("--build").encode(),
-        "run": _SCRIPT.format('"$@"').encode(),
+        **scripts(),
     }
     write_files(folder, files)

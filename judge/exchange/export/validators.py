@@ -8,6 +8,7 @@ from judge.exchange.export.format_program import validator_source
 from judge.exchange.export.programs import (
     PROGRAMS,
     legal_name,
+    scripts,
     write_adapted,
     write_files,
     write_program,
@@ -74,8 +75,12 @@ class Checking:
             for test in (problem.tests if len(self._variants) > 1 else ())
             if (number := self._variants.index(self._variant(test)))
         }
-        folder = folder / legal_name(first.path.stem) if is_legacy else folder
-        write_adapted(folder, engine, problem, helpers, variants=self._variants, by_input=by_input)
+        name = legal_name(first.path.stem)
+        if not is_legacy:  # the format starts this folder, and problemtools the one within it
+            write_files(folder, scripts(f"{name}/"))
+        write_adapted(
+            folder / name, engine, problem, helpers, variants=self._variants, by_input=by_input
+        )
 
 
 def input_flags(problem: Problem, test: TestCase) -> list[str]:

@@ -76,6 +76,7 @@ class _Writer:
         self._bounds = bounds
         self._clues = clues
         self._sizes = sizes
+        self._counting: set[str] = set()
         self._requires: list[str] = []
 
     def _name(self, role: str, place: tuple[Path, int], wanted: str = "") -> str:
@@ -122,6 +123,7 @@ class _Writer:
                 "cases" if counts_cases else "size" if is_size else "text" if is_text else "number"
             )
             name = self._name(role, (path, position), names[position] if names else "")
+            self._counting |= {name} if len(known) in _counts(ahead) else set()
             if is_text:
                 domain = self._text(name, column, known, seen)
             else:
@@ -258,8 +260,7 @@ class _Writer:
             return ""
         name, flags = graph.vertices.name, graph.flags
         # Pairs of positions in an array are ranges or queries, unless they join all of them.
-        counts_else = graph.vertices.is_size and self.places[name] not in self._sizes
-        if counts_else and "connected" not in flags:
+        if name in self._counting and "connected" not in flags:
             return ""
         self._bounds.tied.add(name)
         if self._bounds.level and len(seen) < 2 * FIRM:
