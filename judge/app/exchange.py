@@ -11,7 +11,7 @@ from judge.model.events import Listener
 from judge.model.job import Options
 from judge.model.problem import Problem
 
-FORMATS = ("legacy", "2025-09", "domjudge")
+FORMATS = ("legacy", "2025-09", "domjudge", "gradescope")
 
 
 def import_problems(

@@ -1,33 +1,38 @@
 """Marks a class, and writes its grades, its report and each student's feedback."""
 
 import contextlib
-import re
 import tempfile
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.app.grade_files import ClassWriter, Outputs
 from judge.app.problems import problem_ids
 from judge.app.session import Session
 from judge.authoring.generated_tests import refresh
 from judge.engine.engine import Engine
-from judge.files import write_file
 from judge.grading import bundle
+from judge.grading.download import PLAIN, Download, DownloadReader
 from judge.grading.grade import Counts, Grading
-from judge.grading.gradebook import Gradebook, open_gradebook
+from judge.grading.gradebook import open_gradebook
 from judge.grading.graders import Graders, LocalGraders
-from judge.grading.roster import Roster, Submission
+from judge.grading.handin import HandIn
+from judge.grading.marking import ADJUSTMENTS, Marking, read_adjustments
+from judge.grading.platforms import Attempt
+from judge.grading.programs import Chooser, Submission
+from judge.grading.roster import Roster
+from judge.grading.sheet import Sheet
+from judge.grading.students import Student, students_of
+from judge.grading.times import parse_due
 from judge.model.errors import UsageError
 from judge.model.events import Advanced, Listener, Stage
 from judge.model.job import Options
 from judge.model.problem import Problem
 from judge.model.results import SolutionResult
-from judge.model.verdict import Verdict
-from judge.report import html
-from judge.report.grades import Marks, grades_csv
+
+__all__ = ["GradeRequest", "Grades", "grade", "parse_due"]
 
 
 class GradeRequest(NamedTuple):
@@ -35,15 +40,22 @@ class GradeRequest(NamedTuple):
     problems: Sequence[Problem]
     out: Path
     by_name_only: bool = True
-    """If not, there is one problem, and a student's only source answers it."""
+    """If not, there is one problem, and a student's only program answers it."""
     scheduler: str | None = None
+    roster: Path | None = None
+    column: str | None = None
+    """The roster's column for the marks, where that is not clear."""
+    due: datetime | None = None
+    late_penalty: float = 0.0
+    reveal: bool = False
+    is_autograder: bool = False
+    """Whether the folder is one student's, in a container that may lack parts of the sandbox."""
 
 
 class Grades(NamedTuple):
+    download: Download
     counts: Counts
-    marks: list[Marks]
-    troubles: Counter[tuple[Verdict, str]]
-    """How many marks are missing, for each reason."""
+    outputs: Outputs
     results: Iterator[tuple[str, SolutionResult, bool]]
     """Each student's name, result and whether that is a mark, read from the gradebook on demand."""
 
@@ -53,69 +65,118 @@ def grade(
     session: Session, request: GradeRequest, options: Options, on_event: Listener
 ) -> Iterator[Grades]:
     """Judges what has changed, and yields the grades while the gradebook is still open."""
-    out = request.out.resolve()
+    out, known = request.out.resolve(), problem_ids(session)
     with contextlib.ExitStack() as stack:
         temporary = Path(
             stack.enter_context(tempfile.TemporaryDirectory(prefix="judge-"))
         ).resolve()
-        engine = stack.enter_context(session.engine(on_event, options))
-        if engine.protections.shortfall and session.sandboxed and not request.scheduler:
-            fix = "Grade where 'judge doctor' shows every protection, or pass --no-sandbox."
-            raise UsageError("refusing to run strangers' code without the whole sandbox", fix)
+        engine = stack.enter_context(session.engine(on_event, options._replace(for_pages=True)))
+        if not (request.scheduler or request.is_autograder):
+            require_sandbox(engine)
         # A student's program must not read another's, nor the reports.
         hidden = (request.submissions.resolve(), out, temporary)
         problems = {p.id: replace(p, private=p.private + hidden) for p in request.problems}
-        roster = Roster(
-            list(problems), problem_ids(session), request.by_name_only, engine.languages, temporary
+        ids, ignored = (
+            [*problems, *known],
+            [out, *filter(None, [request.roster and request.roster.resolve()])],
         )
-        submissions = roster.read(request.submissions, out, engine.emit)
-        for problem in problems.values():
-            problem.chosen_tests()
-            refresh(engine, problem)
-        bundles = {name: bundle.pack(engine, problem) for name, problem in problems.items()}
-        graders: Graders = LocalGraders(engine, problems)
-        if request.scheduler:
-            from judge.grading.cluster import connect
-
-            graders = stack.enter_context(connect(request.scheduler, engine, bundles))
+        reader = DownloadReader(ids, request.by_name_only, engine.languages, ignored)
+        only = Download(PLAIN, [Attempt("", "student", {"": hidden[0]})], 1, [], {})
+        download = only if request.is_autograder else reader.read(request.submissions, temporary)
+        roster = _roster(engine, request, download)
+        students = students_of(download, roster)
+        encoding = engine.languages.encoding
+        adjustments = read_adjustments(out / ADJUSTMENTS, encoding, students, list(problems), known)
+        marking = Marking(adjustments, request.due, request.late_penalty)
+        _check_times(engine, request, download, students)
+        takes_any = not request.by_name_only or (len(problems) == 1 and download.platform != PLAIN)
+        engine.emit(Stage("unpacking", len(students)))
+        submissions = [
+            submission
+            for number, student in enumerate(students)
+            for submission in _submissions(
+                engine, student, download, temporary / str(number), list(problems), ids, takes_any
+            )
+        ]
+        graders, bundles = stack.enter_context(_graders(engine, problems, request.scheduler))
         out.mkdir(parents=True, exist_ok=True)
         book = stack.enter_context(open_gradebook(out, engine.emit))
         counts = Grading(engine, graders, book, problems, bundles).run(submissions)
+        writer = ClassWriter(engine, book, problems, marking, roster, request.reveal)
+        outputs = writer.write(out, students, submissions)
         results = ((each.student, *book.get(each.student, each.problem)) for each in submissions)
-        yield Grades(counts, *_write_outputs(engine, book, submissions, out), results)
+        yield Grades(download, counts, outputs, results)
 
 
-def _page_name(student: str, taken: set[str]) -> str:
-    """Returns a name that differs from the others even where file names ignore case."""
-    name = re.sub(r"[\x00-\x1f\x7f/\\]", "_", student).encode()[:200].decode(errors="ignore")
-    while name.casefold() in taken:
-        name += "_"
-    taken.add(name.casefold())
-    return f"{name}.html"
+def require_sandbox(engine: Engine) -> None:
+    if engine.protections.shortfall and engine.sandboxed:
+        fix = "Grade where 'judge doctor' shows every protection, or pass --no-sandbox."
+        raise UsageError("refusing to run strangers' code without the whole sandbox", fix)
 
 
-def _write_outputs(
-    engine: Engine, book: Gradebook, submissions: Sequence[Submission], out: Path
-) -> tuple[list[Marks], Counter[tuple[Verdict, str]]]:
-    """Returns the marks, and the reasons for those that are missing."""
-    engine.emit(Stage("writing the reports", len(submissions)))
-    report = html.Report("Class report", is_class=True)
-    marks = []
-    troubles: Counter[tuple[Verdict, str]] = Counter()
-    taken: set[str] = set()
-    for student, own in groupby(submissions, lambda submission: submission.student):
-        results = [book.get(student, submission.problem) for submission in own]
-        for result, graded in results:
-            report.add(student, result, graded)
-        troubles.update(
-            (each.verdict, each.message[:300]) for each, graded in results if not graded
-        )
-        scores = tuple(result.score if graded else None for result, graded in results)
-        marks.append(Marks(student, scores, tuple(result.verdict.value for result, _ in results)))
-        page = out / "feedback" / _page_name(student, taken)
-        write_file(page, html.feedback_page(student, results))
-        engine.emit(Advanced(len(results)))
-    problems = list(dict.fromkeys(submission.problem for submission in submissions))
-    write_file(out / "report.html", report.page())
-    write_file(out / "grades.csv", grades_csv(problems, marks))
-    return marks, troubles
+def _roster(engine: Engine, request: GradeRequest, download: Download) -> Roster | None:
+    if request.roster is None:
+        return None
+    sheet = Sheet(request.roster, engine.languages.encoding)
+    if sheet.guessed_encoding:
+        engine.warn(f"the roster was read as {sheet.guessed_encoding}, a guess; see --encoding")
+    titles = {name for each in request.problems for name in (each.id, each.title)}
+    titles |= {each.task for each in download.last_attempts}
+    return Roster(sheet, request.column, titles - {""})
+
+
+def _check_times(
+    engine: Engine, request: GradeRequest, download: Download, students: Sequence[Student]
+) -> None:
+    """Refuses to charge for lateness that cannot be known, and warns where it is partly known."""
+    handed_in = [(each.attempt, each.enrolled) for each in students if each.attempt]
+    times = [attempt.time or (enrolled and enrolled.time) for attempt, enrolled in handed_in]
+    if download.platform == "Canvas" or not (request.due or request.late_penalty):
+        return
+    if not request.due:
+        raise UsageError("--late-penalty needs a deadline", "Give --due TIME.")
+    if not any(times):
+        fix = "Give Moodle's worksheet, in English, as --roster; or use adjust.csv."
+        raise UsageError("nothing says when the hand-ins were made, so --due cannot apply", fix)
+    if not all(times):
+        engine.warn(f"{times.count(None)} hand-ins have no time that can be read, and are not late")
+    if zones := {
+        time.tzname() for time in times if time and time.tzinfo and not request.due.tzinfo
+    }:
+        engine.warn(f"--due names no zone, so it is taken in the hand-ins': {min(map(str, zones))}")
+
+
+def _submissions(
+    engine: Engine,
+    student: Student,
+    download: Download,
+    folder: Path,
+    problems: Sequence[str],
+    ids: Sequence[str],
+    takes_any: bool,
+) -> list[Submission]:
+    engine.emit(Advanced())
+    if student.attempt is None:
+        return [Submission(student.name, each, None, "nothing was handed in") for each in problems]
+    handin = HandIn(folder, engine.languages, download.damaged)
+    for name, path in student.attempt.files.items():
+        handin.add(path, Path(name))
+    chooser = Chooser(handin, ids, engine.languages)
+    return [chooser.choose(student.name, problem, takes_any) for problem in problems]
+
+
+@contextlib.contextmanager
+def _graders(
+    engine: Engine, problems: Mapping[str, Problem], scheduler: str | None
+) -> Iterator[tuple[Graders, Mapping[str, bundle.Bundle]]]:
+    for problem in problems.values():
+        problem.chosen_tests()
+        refresh(engine, problem)
+    bundles = {name: bundle.pack(engine, problem) for name, problem in problems.items()}
+    if scheduler:
+        from judge.grading.cluster import connect
+
+        with connect(scheduler, engine, bundles) as graders:
+            yield graders, bundles
+    else:
+        yield LocalGraders(engine, problems), bundles

@@ -25,6 +25,7 @@ from judge.stress.input_source import InputSource
 from judge.stress.prefilter import Prefilter
 
 _FEW_INPUTS = 20
+_QUICK_S = 0.1
 _SMALL_TESTS, _LARGE_TESTS = 40, 12
 _RANDOM_BYTES = 16 << 20
 _LARGEST_INPUTS, _LARGEST_TO_ADD = 2, 6
@@ -140,7 +141,9 @@ class Coverage:
         if tests and runner.baseline(min(tests, key=lambda each: each.size)) is None:
             self.unchecked.append("mutants: built together, they change what the reference does")
             return Mutation()
-        survivors = runner.survivors(tests, self.corpus, problem.id)
+        survivors, total = runner.survivors(tests, self.corpus, problem.id)
+        if left := len(mutants.chosen) - total:
+            self.unchecked.append(f"{self._place}{count_of(left, 'mutant')}: there was no time")
         no_difference = tuple(mutant for mutant, witness in survivors if not witness)
         tried = len(affordable(self.corpus))
         has_source = self._validator.format or problem.generator
@@ -154,14 +157,18 @@ class Coverage:
             place = f"{self._place}{problem.reference.name}:{mutant.line}"
             message = f"{place}: every test passes with\n- {mutant.before}\n+ {mutant.after}"
             self.findings.append(Finding("mutant", message, "--fix adds a test that catches it."))
-        total = len(mutants.chosen)
         return Mutation(total, total - len(wrong) - len(no_difference), no_difference)
 
     def _kill(self, runner: MutantRunner, witnesses: dict[Mutant, CorpusEntry]) -> list[Mutant]:
         """Adds tests that catch these mutants, and returns any that are left."""
 
         def caught_by(entry: CorpusEntry) -> list[Mutant]:
-            return [m for m in witnesses if witnesses[m] is entry or runner.separates(m, entry)]
+            is_quick = entry.seconds < _QUICK_S
+            return [
+                m
+                for m, own in witnesses.items()
+                if own is entry or (is_quick and runner.separates(m, entry))
+            ]
 
         engine, options = self._tester.engine, list(dict.fromkeys(witnesses.values()))
         engine.emit(Stage(f"{self._tester.problem.id}: choosing tests"))

@@ -1,9 +1,11 @@
 """Which mutants of the reference the tests let through, and which of those are really wrong."""
 
+import random
+import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate, chain
+from itertools import accumulate, chain, takewhile
 from typing import NamedTuple
 
 from judge.audit.corpus import CorpusEntry
@@ -19,9 +21,10 @@ from judge.model.verdict import Verdict
 from judge.stress.prefilter import Prefilter
 
 _SMALL_BYTES, _MEDIUM_BYTES = 20_000, 200_000
-_SEARCH_S = 4.0
+_SEARCH_S = 2.0
 """A survivor is tried on as many small inputs as the reference answers in this time."""
 _BATCH = 100
+_ALL_MUTANTS_S = 45
 
 
 class Survivor(NamedTuple):
@@ -88,7 +91,8 @@ class MutantRunner:
 
     def survivors(
         self, tests: Sequence[CorpusEntry], corpus: Sequence[CorpusEntry], title: str
-    ) -> list[Survivor]:
+    ) -> tuple[list[Survivor], int]:
+        """Also returns how many mutants there was time for."""
         kills: Counter[CorpusEntry] = Counter()
         small_tests, large_tests = [t for t in tests if t.size <= _SMALL_BYTES], _largest(tests)
         small, large = affordable(corpus), _largest(corpus)
@@ -113,7 +117,11 @@ class MutantRunner:
             return None if is_caught else Survivor(mutant, witness)
 
         self._engine.emit(Stage(f"{title}: running mutants", len(self._mutants.chosen)))
-        return list(filter(None, self._engine.map(examine, self._mutants.chosen)))
+        end, chosen = time.monotonic() + _ALL_MUTANTS_S, self._mutants.chosen
+        mixed = random.Random(0).sample(chosen, len(chosen))  # lest only the first lines be tried
+        timely = takewhile(lambda _: time.monotonic() < end, mixed)
+        outcomes = list(self._engine.map(examine, timely, ahead=1))
+        return sorted(filter(None, outcomes), key=lambda each: each.mutant.edit[1:]), len(outcomes)
 
     def _suspects(self, mutant: Mutant, entries: Sequence[CorpusEntry]) -> Iterator[CorpusEntry]:
         program = self._mutants.program(mutant) if self._mutants.unchanged else None

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from judge.checking import canonical, locate
 from judge.checking.canonical import Chunks, ChunkSource
 from judge.checking.locate import Place
-from judge.checking.numbers import is_close
+from judge.checking.numbers import is_close, numbers_in
 from judge.model.problem import Comparison, Tolerance
 from judge.model.results import Snippet
 from judge.model.text import shorten
@@ -30,6 +30,10 @@ def compare(answer: ChunkSource, output: ChunkSource, comparison: Comparison) ->
     """Returns the first difference that matters, or None if the output is right."""
     if _common_length(answer(), output()) is None:
         return None
+    if comparison.mode == "numbers":
+        if any(numbers_in(answer())):
+            return _compare_numbers(answer, output, comparison.tolerance or Tolerance())
+        comparison = comparison._replace(mode="tokens")  # or anything at all would pass
 
     def prepared(source: ChunkSource) -> ChunkSource:
         def chunks() -> Iterator[bytes]:
@@ -111,6 +115,18 @@ def _compare_tokens(
     else:
         message = f"line {actual.line}: expected {wanted_text}, got {given_text}"
     return Difference(message, expected.snippet(), actual.snippet())
+
+
+def _compare_numbers(
+    answer: ChunkSource, output: ChunkSource, tolerance: Tolerance
+) -> Difference | None:
+    pairs = zip_longest(numbers_in(answer()), numbers_in(output()), fillvalue=b"")
+    for place, (wanted, given) in enumerate(pairs, 1):
+        if wanted != given and not is_close(wanted, given, tolerance):
+            ours, theirs = (shorten(each, _SHOWN) or "no more" for each in (wanted, given))
+            message = f"number {place}: expected {ours}, got {theirs}"
+            return Difference(message, locate.opening(answer(), 6), locate.opening(output(), 6))
+    return None
 
 
 def _ended_early(actual: Place, wanted: str, line: int) -> str:

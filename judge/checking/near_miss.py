@@ -8,6 +8,7 @@ from judge.model.problem import Comparison, Tolerance
 from judge.model.text import shorten
 
 NO_BREAK_SPACE = "\xa0".encode()
+ACCEPT_PROMPTS = "print only the answer, unless the problem has 'compare: numbers'"
 
 _USUAL = Tolerance(1e-6, 1e-6)
 _PROMPT_WORDS = rb"(?i)\b(enter|input|type|insert|press|please)\b"
@@ -51,6 +52,8 @@ def _decimals(wanted: list[bytes], given: list[bytes], comparison: Comparison) -
 def _prompt(wanted: list[bytes], output: bytes) -> str:
     """Returns a hint if the answer is all there, among words that ask for something."""
     missing, extra = list(wanted), []
+    if wanted and re.fullmatch(rb"[-0-9.]+", wanted[0]):  # a prompt may end in a letter
+        output = re.sub(rb"(?<=[a-zA-Z\x80-\xff])(?=-?[0-9]+\b(?![:?>]))", b" ", output)
     if not re.search(rb"[:?>]", b"".join(wanted)):
         output = re.sub(rb"[:?>]+", rb"\g<0> ", output)
     for word in reversed(output.split()):
@@ -63,4 +66,4 @@ def _prompt(wanted: list[bytes], output: bytes) -> str:
     if missing or not wanted or not (asks or re.search(_PROMPT_WORDS, text)):
         return ""
     shown = shorten(text, 40)
-    return f'the answer is there, but so is a prompt or a label, "{shown}"; print only the answer'
+    return f'the answer is there, but so is a prompt or a label, "{shown}"; {ACCEPT_PROMPTS}'

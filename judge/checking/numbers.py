@@ -2,11 +2,22 @@
 
 import math
 import re
+from collections.abc import Iterator
 
+from judge.checking import canonical
 from judge.model.problem import Tolerance
 
 # Stricter than float(), which also takes `nan`, `inf` and `1_0`.
 _NUMBER = re.compile(rb"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+# A label such as `num1:` is passed over, and the dash of `3-4` is no sign.
+_IN_TEXT = re.compile(
+    rb"[a-zA-Z][0-9]+[:?]|((?:(?<![0-9])-)?(?:[0-9]+(?:\.[0-9]+)?|(?<![\w.])\.[0-9]+)(?:[eE][+-]?[0-9]+)?)"
+)
+
+
+def numbers_in(chunks: canonical.Chunks) -> Iterator[bytes]:
+    for words in canonical.split(canonical.tokens(chunks), b" "):
+        yield from filter(None, _IN_TEXT.findall(b" ".join(words)))
 
 
 def is_close(expected: bytes, actual: bytes, tolerance: Tolerance) -> bool:

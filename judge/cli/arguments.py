@@ -117,6 +117,7 @@ def options_from(args: argparse.Namespace) -> Options:
         debug=bool(args.debug),
         validate=bool(args.validator or args.format),
         run_all=bool(args.all),
+        for_pages=bool(args.html),
         fail_fast=bool(args.fail_fast),
         tests=tuple(args.test or ()),
     )

@@ -4,20 +4,37 @@ import argparse
 import sys
 from pathlib import Path
 
-from judge.app.grade import GradeRequest, Grades, grade
+from judge.app.grade import GradeRequest, Grades, grade, parse_due
 from judge.cli import arguments, exits
 from judge.cli.context import Context
-from judge.model.units import count_of
+from judge.model.units import count_of, parse_number
 from judge.model.verdict import Verdict
 from judge.report import json_report
-from judge.report.grades import grades_text
+from judge.report.grades import by_hand_text, grades_text
+
+
+def _percent(text: str) -> float:
+    if (percent := parse_number(text.removesuffix("%"))) > 100:
+        raise ValueError("Write a number from 0 to 100.")
+    return percent
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("path", metavar="PATH", type=Path, help="a folder or a zip of STUDENT/PROBLEM.EXT")
+    add("path", metavar="PATH", type=Path, help="a platform's download, or STUDENT/PROBLEM.EXT")
     add("--out", metavar="DIR", type=Path, required=True, help="for marks, report and feedback")
     add("--problem", metavar="ID", action="append", help="default: all; may be repeated")
+    add("--roster", metavar="FILE", type=Path, help="the platform's CSV, to fill in the marks")
+    add("--column", metavar="NAME", help="the roster's column for them, if it has several")
+    add("--due", metavar="TIME", type=arguments.typed(parse_due), help="such as '2026-03-01 23:59'")
+    add(
+        "--late-penalty",
+        metavar="PERCENT",
+        type=arguments.typed(_percent),
+        default=0.0,
+        help="for each day begun",
+    )
+    add("--reveal", action="store_true", help="show students the hidden tests too")
     add("--scheduler", metavar="ADDRESS", help="grade on this Dask cluster")
     arguments.add_shared(parser, "--json", "--all", "-v", *arguments.OVERRIDES, *arguments.ENGINE)
 
@@ -25,20 +42,34 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(context: Context) -> int:
     args = context.args
     problems = context.load_all(args.problem or [])
-    request = GradeRequest(
-        args.path, problems, args.out, len(args.problem or ()) != 1, args.scheduler
-    )
+    request = GradeRequest(args.path, problems, args.out, len(args.problem or ()) != 1)
+    passed_on = ("scheduler", "roster", "column", "due", "late_penalty", "reveal")
+    request = request._replace(**{name: getattr(args, name) for name in passed_on})
     with grade(context.session, request, context.options, context.progress) as grades:
         if args.json:
             _print_json(context, grades)
-    counts, marks, troubles, _ = grades
-    context.say(
-        grades_text(list({each.id: None for each in problems}), marks, context.style, args.verbose),
-        f"{counts.judged:,} judged, {counts.reused:,} unchanged",
-        f"Wrote grades.csv, report.html and feedback/ in {context.shown(args.out.resolve())}",
-    )
+    download, counts, (marks, troubles, by_hand, written), _ = grades
+    style, unused = context.style, download.unused
     for (_, reason), times in troubles.most_common(5):
         context.warn(f"{count_of(times, 'submission')} left blank, not graded: {reason}")
+    if unused:
+        context.warn(
+            f"no student's, so left out: {', '.join(unused[: None if args.verbose else 12])}"
+        )
+    seen = zip(
+        (len(download.last_attempts), download.attempts, len(unused)),
+        ("student", "attempt", "unused file"),
+        strict=True,
+    )
+    context.say(
+        style.wrap(
+            f"Recognised {download.platform}: {', '.join(count_of(*each) for each in seen)}"
+        ),
+        grades_text(marks, style, args.verbose),
+        f"{counts.judged:,} judged, {counts.reused:,} unchanged",
+        style.wrap(f"Wrote {', '.join(written)} in {context.shown(args.out.resolve())}"),
+        *by_hand_text(by_hand, style, args.verbose),
+    )
     if any(verdict is Verdict.JE for verdict, _ in troubles):
         return exits.JUDGE_ERROR
     return exits.BAD_USAGE if troubles else exits.OK
@@ -49,5 +80,22 @@ def _print_json(context: Context, grades: Grades) -> None:
         {"student": student, **json_report.result_fields(result), "graded": graded}
         for student, result, graded in grades.results
     )
-    fields = {"ok": not grades.troubles, "protections": context.session.protections.in_force}
-    sys.stdout.writelines(json_report.streamed_document(fields | grades.counts._asdict(), results))
+    download, outputs = grades.download, grades.outputs
+    fields = {
+        "ok": not outputs.troubles,
+        "protections": context.session.protections.in_force,
+        **grades.counts._asdict(),
+        "platform": download.platform,
+        "attempts": download.attempts,
+        "unused": download.unused,
+        "by_hand": [{"student": student, "why": why} for student, why in outputs.by_hand],
+        "marks": [
+            {
+                "student": row.student,
+                "total": row.total,
+                "problems": [m._asdict() for m in row.marks],
+            }
+            for row in outputs.marks
+        ],
+    }
+    sys.stdout.writelines(json_report.streamed_document(fields, results))

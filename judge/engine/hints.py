@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import BinaryIO
 
-from judge.checking.near_miss import NO_BREAK_SPACE, near_miss
+from judge.checking.near_miss import ACCEPT_PROMPTS, NO_BREAK_SPACE, near_miss
 from judge.checking.protocols import CheckResult
 from judge.languages.named_files import imported_names, unconditional
 from judge.languages.program import Program
@@ -18,6 +18,7 @@ from judge.sandbox.command import Outcome
 from judge.workspace.text import is_utf8, open_test_file
 
 _LARGEST_BYTES = 2 << 20
+_END_OF_INPUT = rb"EOFError|NoSuchElementException"
 _STATE_IT = "state its encoding with --encoding"
 _OPENS_FILE = (
     rb"\b(?:freopen|fopen|open|[io]?fstream +\w+|File(?:Reader|Writer|InputStream)?|PrintWriter)"
@@ -34,7 +35,9 @@ def thread_failure(program: Program, outcome: Outcome) -> CheckResult | None:
     return CheckResult(Verdict.RE, "an uncaught exception ended a thread")
 
 
-def about_test(problem: Problem, test: TestCase, verdict: Verdict, output: BinaryIO) -> str:
+def about_test(
+    problem: Problem, test: TestCase, verdict: Verdict, output: BinaryIO, stderr: bytes
+) -> str:
     """Returns what in a test's files, or in the output, may explain a WA or an RE."""
     if verdict not in (Verdict.WA, Verdict.RE):
         return ""
@@ -48,6 +51,10 @@ def about_test(problem: Problem, test: TestCase, verdict: Verdict, output: Binar
     compared = verdict is Verdict.WA and not problem.judging_programs
     if compared and whole and (miss := near_miss(answer, printed, problem.comparison)):
         return miss
+    if verdict is Verdict.RE and re.search(_END_OF_INPUT, stderr) and answer.strip():
+        words = iter(re.findall(rb"[\w.-]+", printed))
+        if all(word in words for word in re.findall(rb"[\w.-]+", answer)):
+            return f'it answers, then reads on, as for a closing "press Enter"; {ACCEPT_PROMPTS}'
     for path, content in ((test.input, data), (test.answer, answer)):
         lines = content if len(content) < _LARGEST_BYTES else content.rpartition(b"\n")[0]
         if isinstance(path, Path) and not problem.raw and not is_utf8([lines]):

@@ -89,6 +89,9 @@ def _with_tests(
     deciding = next(index for index, each in enumerate(results) if each.verdict is verdict)
     if job.explain and verdict.failed:
         results[deciding] = _explained(job, runner, tests[deciding], results[deciding])
+    for index in counted if runner.engine.options.for_pages and job.problem.has_dialogue else ():
+        if results[index].verdict.failed and not (job.explain and index == deciding):
+            results[index] = _with_dialogue(runner, tests[index], results[index])
     return replace(
         result,
         verdict=verdict,
@@ -128,16 +131,19 @@ def _run_tests(job: Job, runner: Runner, tests: list[TestCase], groups: Groups) 
     return results
 
 
+def _with_dialogue(runner: Runner, test: TestCase, result: TestResult) -> TestResult:
+    again = runner.judge(test, record=True)
+    dialogue = again.evidence.dialogue if again.evidence else ()
+    if again.verdict is not result.verdict:
+        dialogue = (f"(run again to record this, it got {again.verdict})", *dialogue)
+    return replace(result, evidence=(result.evidence or Evidence())._replace(dialogue=dialogue))
+
+
 def _explained(job: Job, runner: Runner, test: TestCase, result: TestResult) -> TestResult:
     """Runs a failed test again in a way that says more. The verdict stays as it is."""
     engine, problem, program = runner
+    result = _with_dialogue(runner, test, result) if problem.has_dialogue else result
     evidence = result.evidence or Evidence()
-    if runner.task(test).has_dialogue:
-        again = runner.judge(test, record=True)
-        dialogue = again.evidence.dialogue if again.evidence else ()
-        if again.verdict is not result.verdict:
-            dialogue = (f"(run again to record this, it got {again.verdict})", *dialogue)
-        evidence = evidence._replace(dialogue=dialogue)
     if result.verdict is Verdict.RE and program.language.sanitize_flags and not evidence.crash:
         try:
             sanitized = engine.build(problem, job.solution, sanitize=True)

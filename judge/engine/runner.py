@@ -8,6 +8,7 @@ from judge.checking.protocols import CheckResult
 from judge.engine import hints
 from judge.engine import limits as limit_rules
 from judge.engine.engine import Engine
+from judge.engine.full_evidence import widened
 from judge.engine.output_check import check_output, file_chunks, stream_chunks
 from judge.engine.tasks import kind_of
 from judge.engine.tasks.task import Execution, Task
@@ -81,7 +82,7 @@ class Runner(NamedTuple):
                 stderr=program.said(outcome, _ALL_STDERR if debug else 2000)
             )
         if result.verdict is not Verdict.AC:
-            if hint := hints.about_test(problem, test, result.verdict, run.output):
+            if hint := hints.about_test(problem, test, result.verdict, run.output, outcome.stderr):
                 result = result._replace(message=f"{result.message}\n{hint}")
             opening = locate.opening(file_chunks(problem, test.input)())
             evidence = evidence._replace(input=opening, dialogue=run.dialogue)
@@ -91,6 +92,9 @@ class Runner(NamedTuple):
                     expected=None if problem.is_unchecked(test) else expected,
                     output=locate.opening(stream_chunks(run.output)(), 40 if unchecked else 6),
                 )
+            if self.engine.options.for_pages:
+                texts = (file_chunks(problem, each) for each in (test.input, test.answer))
+                evidence = widened(evidence, next(texts), next(texts), stream_chunks(run.output))
         if program.sanitized and result.verdict is Verdict.RE:
             from judge.engine.sanitizer import describe_crash
 

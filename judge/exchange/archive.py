@@ -2,9 +2,12 @@
 
 import contextlib
 import errno
+import lzma
 import os
+import re
 import shutil
 import stat
+import tarfile
 import tempfile
 import zipfile
 import zlib
@@ -19,8 +22,12 @@ from judge.workspace.text import guess_encoding, is_utf8
 MOST_BYTES = 8 << 30
 MOST_FILES = 100_000
 _UTF8_NAMES = 0x800
-_BAD_NAME = (errno.ENAMETOOLONG, errno.EEXIST, errno.EISDIR, errno.ENOTDIR)
-_UNPACKING_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError)
+_NOT_THE_ARCHIVES_FAULT = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EMFILE)
+_UNPACKING_ERRORS = (
+    *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError),
+    *(EOFError, RuntimeError, NotImplementedError, ValueError),
+)
+_TAR = r"\.(tar|tgz|tbz2?|txz|tar\.(gz|bz2|xz))$"
 
 OnTrouble = Callable[[str, str], None]
 """Told an entry's name and what is wrong with it. Unless it raises, the entry is left out."""
@@ -51,6 +58,53 @@ def _check_size(
         raise UsageError(f"holds more than {excess}", "Make it smaller.", source)
 
 
+def _leads_out(name: str) -> bool:
+    return name.startswith("/") or ".." in PurePosixPath(name).parts or name[1:3] == ":/"
+
+
+def is_archive(name: str) -> bool:
+    """Says whether a file is named as an archive, even of a kind that cannot be opened here."""
+    return bool(re.search(rf"(?i){_TAR}|\.(zip|rar|7z)$", name))
+
+
+def unpack_what_can_be(
+    source: Path, folder: Path, encoding: str | None, most_files: int, most_bytes: int = MOST_BYTES
+) -> dict[str, str]:
+    """Unpacks a zip or a tar, and returns what is wrong with each entry that is left out."""
+    troubles: dict[str, str] = {}
+    if zipfile.is_zipfile(source) or not re.search(_TAR, source.name.lower()):
+        unpack(source, folder, troubles.__setitem__, encoding, most_files, most_bytes)
+        return troubles
+    size = 0
+    try:
+        with tarfile.open(source) as archive:
+            for count, entry in enumerate(archive, 1):
+                size += entry.size
+                _check_size(source, count, size, most_files, most_bytes)
+                name = decode_name(os.fsencode(entry.name), encoding)
+                if _leads_out(name) or not (entry.isfile() or entry.isdir()):
+                    troubles[name] = "leads out of the archive" if entry.isfile() else "is a link"
+                elif packed := archive.extractfile(entry):
+                    (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                    with packed, (folder / name).open("wb") as file:
+                        shutil.copyfileobj(packed, file)
+    except (*_UNPACKING_ERRORS, OSError) as error:
+        if getattr(error, "errno", None) in _NOT_THE_ARCHIVES_FAULT:
+            raise
+        raise UsageError("is damaged, or is no tar archive", "Pack it again.", source) from None
+    return troubles
+
+
+def leave_empty(folder: Path, name: str) -> bool:
+    """Puts an empty file in the place of an entry that was left out. Says whether it could."""
+    with contextlib.suppress(OSError, ValueError):
+        if not _leads_out(name) and (folder / name).resolve() == folder.resolve() / name:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).touch(exist_ok=False)
+            return True
+    return False
+
+
 def unpack(
     source: Path,
     folder: Path,
@@ -61,7 +115,7 @@ def unpack(
 ) -> None:
     try:
         archive = zipfile.ZipFile(source)
-    except (*_UNPACKING_ERRORS, ValueError):
+    except (*_UNPACKING_ERRORS, OSError):
         raise UsageError("is neither a folder nor a zip", "Give one of those.", source) from None
     with archive:
         entries = archive.infolist()
@@ -73,7 +127,7 @@ def unpack(
         for entry in entries:
             name = _entry_name(entry, encoding)
             path = folder / name
-            if name.startswith("/") or ".." in PurePosixPath(name).parts or name[1:3] == ":/":
+            if _leads_out(name):
                 on_trouble(name, "leads out of the archive")
                 continue
             try:
@@ -85,12 +139,15 @@ def unpack(
                     with archive.open(entry) as packed, path.open("wb") as file:
                         shutil.copyfileobj(packed, file)
             except _UNPACKING_ERRORS as error:
-                path.unlink(missing_ok=True)
+                with contextlib.suppress(OSError, ValueError):
+                    path.unlink()
                 on_trouble(name, f"cannot be unpacked: {error}")
             except OSError as error:
-                if error.errno not in _BAD_NAME:
+                if error.errno in _NOT_THE_ARCHIVES_FAULT:
                     raise
-                on_trouble(name, f"cannot be unpacked: {error.strerror}")
+                with contextlib.suppress(OSError):
+                    path.unlink()
+                on_trouble(name, f"cannot be unpacked: {error.strerror or error}")
     # Made last, when every folder exists, so that nothing is ever written through one.
     for name, target in links.items():
         try:

@@ -18,7 +18,7 @@ from judge.workspace.text import CHUNK, open_raw
 _LEFT_BEHIND = (
     *("id", "tests_folder", "title", "source", "supplied", "input_format", "validators"),
     *("generator", "generate", "expect", "languages", "reference", "solutions", "spec_path"),
-    *("workspace", "warnings", "unused", "private", "about"),
+    *("workspace", "warnings", "unused", "private", "about", "points"),
 )
 
 

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from judge.engine.engine import Engine
 from judge.grading.bundle import Bundle
+from judge.grading.download import printable
 from judge.grading.gradebook import Gradebook
 from judge.grading.graders import Graders, WorkItem
-from judge.grading.roster import Submission, printable
+from judge.grading.programs import Submission
 from judge.languages.language import UnknownLanguageError
 from judge.languages.named_files import Scope
 from judge.languages.sources import CompileError
@@ -51,17 +52,18 @@ class Grading(NamedTuple):
             graded = result.verdict not in (Verdict.JE, Verdict.SKIP)
             self.book.put(task.student, result, task.fingerprint if graded else None, graded)
             self.engine.emit(Advanced())
+        self.book.flush()
         return Counts(len(changed), reused)
 
     def _task(self, submission: Submission) -> WorkItem | None:
         """Returns what there is to run. If there is nothing, it writes the row itself."""
         problem = self.problems[submission.problem]
         encoding = problem.encoding
-        name = printable(submission.path.name, encoding) if submission.path else ""
+        name = submission.name
         result = SolutionResult(
             problem.id, name, "", Verdict.SKIP, 0, problem.max_score, submission.reason
         )
-        graded = True
+        graded = not submission.is_lost
         if submission.path:
             solution = Solution(name, submission.path)
             engine = self.engine

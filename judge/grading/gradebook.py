@@ -3,6 +3,7 @@
 import contextlib
 import json
 import sqlite3
+import time
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,7 +16,9 @@ from judge.model.results import Evidence, Snippet, SolutionResult, SubtaskResult
 from judge.model.verdict import Verdict
 
 FILE = "results.sqlite"
-VERSION = 1
+VERSION = 2
+"""Version 1 differs only in that its evidence never has a `query`."""
+_FLUSH_S = 0.2
 _SCHEMA = f"""
     BEGIN;
     CREATE TABLE results (
@@ -39,7 +42,7 @@ def _encode(result: SolutionResult) -> bytes:
 
     tests = [{**vars(t), "evidence": t.evidence and evidence(t.evidence)} for t in result.tests]
     for test in tests:
-        del test["output"], test["unchecked"]  # which version 1 does not have
+        del test["output"], test["unchecked"]
     subtasks = [subtask._asdict() for subtask in result.subtasks]
     return zlib.compress(
         json.dumps({**vars(result), "tests": tests, "subtasks": subtasks}).encode(), 1
@@ -67,6 +70,8 @@ def _decode(details: bytes) -> SolutionResult:
 class Gradebook:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
+        self._waiting: list[tuple[object, ...]] = []
+        self._flushed = time.monotonic()
 
     def fingerprints(self) -> dict[tuple[str, str], str | None]:
         rows = self._connection.execute("SELECT student, problem, fingerprint FROM results")
@@ -77,7 +82,19 @@ class Gradebook:
     ) -> None:
         score = result.score if graded else None
         row = student, result.problem, fingerprint, result.verdict.value, score, _encode(result)
-        self._connection.execute("INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?)", row)
+        self._waiting.append(row)
+        if time.monotonic() > self._flushed + _FLUSH_S:
+            self.flush()
+
+    def flush(self) -> None:
+        """Stores the rows that wait. A transaction for each would wait for the disk too often."""
+        rows, self._waiting = self._waiting, []
+        with self._connection:
+            self._connection.execute("BEGIN")
+            self._connection.executemany(
+                "INSERT OR REPLACE INTO results VALUES (?,?,?,?,?,?)", rows
+            )
+        self._flushed = time.monotonic()
 
     def get(self, student: str, problem: str) -> tuple[SolutionResult, bool]:
         """Returns the result, and whether its score is a mark."""
@@ -97,7 +114,7 @@ def open_gradebook(folder: Path, listener: Listener = ignore) -> Iterator[Gradeb
             listener(Notice(f"waiting for any other judge that is grading into {folder}"))
             stack.enter_context(locked(folder))
         try:
-            connection = sqlite3.connect(path, isolation_level=None)
+            connection = sqlite3.connect(path, isolation_level=None, timeout=60)
             stack.callback(connection.close)
             version = connection.execute("PRAGMA user_version").fetchone()[0]
             if version > VERSION:
@@ -105,11 +122,14 @@ def open_gradebook(folder: Path, listener: Listener = ignore) -> Iterator[Gradeb
             (state,) = connection.execute("PRAGMA quick_check(1)").fetchone()
             if state != "ok":
                 raise sqlite3.DatabaseError(state.rpartition("\n")[2])
-            # Each row is a transaction. A crash can lose the last few, but never damage the rest.
-            connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
-            if not version:
-                connection.executescript(_SCHEMA)
-            yield Gradebook(connection)
+            # Not a write-ahead log: that needs shared memory, which a network drive does not have.
+            connection.execute("PRAGMA journal_mode = DELETE")
+            connection.executescript(f"PRAGMA user_version = {VERSION}" if version else _SCHEMA)
+            book = Gradebook(connection)
+            try:
+                yield book
+            finally:
+                book.flush()
         except sqlite3.OperationalError as error:
             advice = "What was judged is kept: mend that, then run the same command again."
             raise JudgeError(f"cannot write {path}: {error}. {advice}") from None

@@ -1,214 +1,200 @@
-"""Who handed in what, from folders and zips as people make them."""
+"""A platform's list of the enrolled students: who they are, and where their marks go."""
 
-import filecmp
-import os
-import tempfile
+import re
 import unicodedata
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
 from typing import NamedTuple
 
-from judge.exchange import archive
-from judge.grading import gradebook
-from judge.languages.language import Languages
+from judge.grading.platforms import Attempt
+from judge.grading.sheet import Sheet
+from judge.grading.times import parse_time
 from judge.model.errors import UsageError
-from judge.model.events import Listener, Notice
-from judge.model.names import natural_key
-from judge.workspace.discovery import walk
+from judge.model.names import folded
+from judge.model.units import format_score
+from judge.workspace.warnings import listed
 
-_CLASS_FILES = 2_000_000
-_PAPERWORK = ("readme", "index", "roster", "grades", "license")
-_PROJECT_FOLDERS = ("src", "source", "code", "doc", "docs", "test", "tests", "bin", "build", "out")
-_STUDENT_FILES, _STUDENT_BYTES = 5_000, 256 << 20
-
-
-class Submission(NamedTuple):
-    student: str
-    problem: str
-    path: Path | None
-    reason: str = ""
-    """Why there is nothing to judge."""
-    folder: Path | None = None
-    """The student's own folder, from which the files that the program names may come."""
+# Headings, of Moodle, Canvas, Blackboard, Gradescope and GitHub Classroom, and then one's own.
+_IDS = ("id", "username", "student_repository_name", "github_username", "email", "sid")
+_OTHER_IDS = ("email address", "id number", "student id", "sis user id", "sis login id")
+_NAMES = ("full name", "student", "name", "roster_identifier")
+_MARKS = ("grade", "total score", "points_awarded", "mark", "score", "points")
+_MAXIMA = ("maximum grade", "max points", "points_available")
+_TIMES = ("last modified (submission)", "submission_timestamp", "submission time")
+_NUMBER = r"\d+(?:[.,]\d+)?"
+_ASSIGNMENT = rf"(.*?) *(?:\(\d+\)|\[Total Pts: ({_NUMBER})[^\]]*\](?: *\|\d+)?)"
 
 
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold().strip()
+class Enrolled(NamedTuple):
+    row: int
+    name: str
+    ids: tuple[str, ...]
+    """The platform's own first."""
+    group: str
+    time: datetime | None
+    is_late: bool
 
 
-def _stem(path: Path) -> str:
-    return path.name if path.is_dir() else path.stem
+def name_key(name: str) -> str:
+    """Returns what is the same in `Doe, Jané` and `jane_doe`."""
+    plain = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFD", folded(name)))
+    return " ".join(sorted(re.findall(r"[^\W_]+", plain)))
 
 
-def printable(name: str, encoding: str | None) -> str:
-    # macOS stores Hangul decomposed, and a name on disk need not be UTF-8 at all.
-    return unicodedata.normalize("NFC", archive.decode_name(os.fsencode(name), encoding))
-
-
-def _without_copies(paths: list[Path]) -> list[Path]:
-    kept: list[Path] = []
-    for path in paths:
-        if not any(each.suffix == path.suffix and filecmp.cmp(each, path, False) for each in kept):
-            kept.append(path)
-    return kept
+def _id_key(text: str) -> str:
+    """Returns what is left of an id once a spreadsheet has taken it for a number."""
+    is_number = re.fullmatch(r"(?i)\d{1,15}|\d[\d.,]{0,15}e\+?\d\d?", text)
+    return (
+        repr(float(text.replace(",", ".")))
+        if is_number and text.count(".") + text.count(",") < 2
+        else folded(text)
+    )
 
 
 class Roster:
-    def __init__(
-        self,
-        problems: Sequence[str],
-        every_id: Sequence[str],
-        by_name_only: bool,
-        languages: Languages,
-        temporary: Path,
-    ) -> None:
-        """Unless `by_name_only`, there is one problem, and a student's only source answers it."""
-        self._problems = problems
-        self._ids = {_folded(problem) for problem in (*problems, *every_id)}
-        self._by_name_only = by_name_only
-        self._languages = languages
-        self._temporary = temporary
-        self._encoding = languages.encoding
-
-    def read(self, source: Path, ignored: Path, listener: Listener) -> list[Submission]:
-        if not source.exists():
-            raise UsageError("no such file or folder", "Check the path.", source)
-        troubles: list[tuple[str, str]] = []
-        folder = source.resolve()
-        if not source.is_dir():
-            folder = Path(tempfile.mkdtemp(dir=self._temporary))
-            archive.unpack(
-                source, folder, lambda *each: troubles.append(each), self._encoding, _CLASS_FILES
+    def __init__(self, sheet: Sheet, column: str | None, titles: Collection[str]) -> None:
+        """Takes the heading of the column for the marks or, failing that, what it may be called."""
+        self._sheet = sheet
+        rows = range(1, len(sheet.rows))
+        participants = [re.fullmatch(r"[^\W\d]\D{2,}(\d+)", sheet.cell(row, 0)) for row in rows]
+        is_named = (
+            sheet.column(*_IDS, *_NAMES[1:]) is not None and sheet.column("identifier") is None
+        )
+        self._is_moodle = bool(rows) and all(participants) and not is_named
+        self._scale_row = next(
+            (r for r in rows if sheet.cell(r, 0).lower() == "points possible"), None
+        )
+        self.students = [
+            each for row in rows if (each := self._student(row)) and row != self._scale_row
+        ]
+        if not self.students:
+            fix = "Give the platform's own CSV, or one with a column named student, username or id."
+            raise UsageError(
+                f"lists no students; its columns are {self._headings()}", fix, sheet.path
             )
-        for name, trouble in troubles:
-            listener(Notice.warning(f"{name} {trouble}, and was left out"))
-        if folder == ignored:
-            raise UsageError("is also the folder for the results", "Choose another --out.", source)
-        entries = self._class_level(folder, ignored)
-        if entries and all(e.is_dir() and _folded(e.name) in self._ids for e in entries):
-            fix = "Grade each by itself: judge grade PATH/ID --problem ID"
-            raise UsageError("has a folder for each problem, not for each student", fix, source)
-        students: dict[str, list[Path]] = {}
-        for entry in entries:
-            if self._could_be_student(entry):
-                students.setdefault(printable(_stem(entry), self._encoding), []).append(entry)
-            else:
-                listener(Notice.warning(f"{entry.name} is no student's, and was left out"))
-        if not students:
-            fix = "Lay it out as STUDENT/PROBLEM.py, or give --problem ID."
-            raise UsageError("holds no submissions", fix, source)
-        return [
-            submission
-            for student in sorted(students, key=natural_key)
-            for submission in self._submissions(student, students[student])
-        ]
+        self._column = self._named_column(column) if column else self._likely_column(titles)
+        self.heading = sheet.cell(0, self._column) or "Grade"
 
-    def _class_level(self, folder: Path, ignored: Path) -> list[Path]:
-        """Returns the entries of the folder that holds the students, below any wrappers."""
-        entries = [
-            each
-            for each in archive.visible_entries(folder)
-            if each != ignored and not os.path.exists(each / gradebook.FILE)
-        ]
-        possible = [each for each in entries if self._could_be_student(each)]
-        if len(possible) == 1 and not possible[0].is_symlink() and self._is_wrapper(possible[0]):
-            return self._class_level(possible[0], ignored)
-        return entries
+    def _headings(self, columns: Sequence[int] | None = None) -> str:
+        heading = self._sheet.rows[0]
+        return listed([heading[each] for each in columns or range(len(heading))], 12)
 
-    def _could_be_student(self, entry: Path) -> bool:
-        if entry.is_dir() or entry.suffix.lower() == ".zip":
-            return True
-        return not self._by_name_only and _folded(entry.stem) not in _PAPERWORK
+    def _student(self, row: int) -> Enrolled | None:
+        def cell(*headings: str) -> str:
+            return self._sheet.cell(row, self._sheet.column(*headings))
 
-    def _is_wrapper(self, folder: Path) -> bool:
-        """Says whether the folder holds the students, and is not itself the only student's."""
-        inside = archive.visible_entries(folder)
-        groups = [
-            each
-            for each in inside
-            if (each.is_dir() or each.suffix.lower() == ".zip")
-            and _folded(_stem(each)) not in self._ids
-        ]
-        if any(_folded(_stem(each)) in self._ids for each in inside):  # perhaps a starter file
-            return len(groups) > 1
-        if groups:
-            return not all(_folded(each.name) in _PROJECT_FOLDERS for each in groups)
-        return not self._by_name_only and sum(map(self._is_source, inside)) > 1
-
-    def _is_source(self, path: Path) -> bool:
-        return self._languages.of_file(path.name) is not None
-
-    def _contents(self, path: Path, troubles: list[str], depth: int = 0) -> Iterator[Path]:
-        """Files, and folders named for a problem. A link could lead to the reference solution."""
-        if path.is_symlink():
-            troubles.append(f"{path.name} is a link")
-        elif path.is_dir() and depth and self._is_project(path):
-            yield path
-        elif path.is_dir() and depth < 20:
-            try:
-                entries = archive.visible_entries(path)
-            except OSError as error:
-                raise UsageError(f"cannot be read: {error.strerror}", "Mend that.", path) from None
-            for entry in entries:
-                yield from self._contents(entry, troubles, depth + 1)
-        elif path.suffix.lower() == ".zip" and not path.is_relative_to(self._temporary / "inner"):
-            (self._temporary / "inner").mkdir(exist_ok=True)
-            folder = Path(tempfile.mkdtemp(dir=self._temporary / "inner"))
-            try:
-                archive.unpack(
-                    path,
-                    folder,
-                    lambda name, trouble: troubles.append(f"{name} {trouble}"),
-                    self._encoding,
-                    _STUDENT_FILES,
-                    _STUDENT_BYTES,
-                )
-            except UsageError as error:
-                troubles.append(f"{path.name} {error.problem}")
-            yield from self._contents(folder, troubles, depth + 1)
-        elif path.is_file():
-            yield path
-
-    def _is_project(self, folder: Path) -> bool:
-        # A folder named for a problem is one program, if it holds sources.
-        return _folded(folder.name) in self._ids and any(
-            map(self._is_source, map(Path, walk(folder)))
+        ids = [*map(cell, _IDS + _OTHER_IDS)]
+        name = cell(*_NAMES) or f"{cell('first name')} {cell('last name')}".strip()
+        if self._is_moodle:  # whose headings are in the teacher's language
+            ids.insert(0, re.findall(r"\d+", self._sheet.cell(row, 0))[-1])
+            is_blind = self._sheet.cell(0, 1).lower() == "status"
+            name = name or self._sheet.cell(row, 0 if is_blind else 1)
+        known = tuple(filter(None, ids))
+        is_late = bool(re.search(r"\blate\b", cell("status")))
+        student = Enrolled(
+            row,
+            name or "".join(known[:1]),
+            known,
+            cell("group"),
+            parse_time(cell(*_TIMES)),
+            is_late,
         )
+        return student if student.name else None
 
-    def _own(self, file: Path, entries: list[Path]) -> Path | None:
-        """Returns the student's folder, or unpacked zip, that holds the file."""
-        inner = self._temporary / "inner"
-        return next(
-            (
-                up
-                for up in (file, *file.parents)
-                if up.is_dir() and (up in entries or up.parent == inner)
-            ),
-            None,
+    def _named_column(self, wanted: str) -> int:
+        heading = [folded(each) for each in self._sheet.rows[0]]
+        titles = [(re.fullmatch(_ASSIGNMENT, each, re.I) or [each, each])[1] for each in heading]
+        fitting = [
+            n
+            for n, names in enumerate(zip(heading, titles, strict=True))
+            if folded(wanted) in names
+        ]
+        if len(fitting) != 1:
+            what = f"has {len(fitting) or 'no'} columns named '{wanted}'"
+            raise UsageError(what, f"Choose from: {self._headings(fitting)}.", self._sheet.path)
+        return fitting[0]
+
+    def _likely_column(self, titles: Collection[str]) -> int:
+        sheet = self._sheet
+        found = ((n, re.fullmatch(_ASSIGNMENT, each)) for n, each in enumerate(sheet.rows[0]))
+        tasks = {n: name_key(each[1]) for n, each in found if each}
+        named = [n for n, title in tasks.items() if title in map(name_key, titles)]
+        options = named or list(tasks)
+        if not options and (column := sheet.column(*_MARKS)) is not None:
+            return column
+        if not options and self._is_moodle:  # the marks stand before their maximum
+            values = [
+                {sheet.cell(s.row, n) for s in self.students} for n in range(len(sheet.rows[0]))
+            ]
+            options = [
+                n - 1
+                for n, own in enumerate(values)
+                if len(own) == 1 and re.fullmatch(r"\d+[.,]\d\d", min(own))
+            ]
+        if len(options) == 1:
+            return options[0]
+        if options or self._is_moodle or self._scale_row:
+            fix = f"Name one with --column: {self._headings(options)}."
+            raise UsageError("it is not clear which column takes the marks", fix, sheet.path)
+        return len(sheet.rows[0])
+
+    def _maximum(self, row: int) -> str:
+        sheet = self._sheet
+        task = re.fullmatch(_ASSIGNMENT, self.heading)
+        beside = self._column + 1 if self._is_moodle else None
+        stated = (
+            (task and task[2]) or "",
+            sheet.cell(self._scale_row, self._column) if self._scale_row else "",
+            sheet.cell(row, sheet.column(*_MAXIMA) or beside),
         )
+        return next((each for each in stated if re.fullmatch(_NUMBER, each)), "")
 
-    def _submissions(self, student: str, entries: list[Path]) -> Iterator[Submission]:
-        troubles: list[str] = []
-        files = [file for entry in entries for file in self._contents(entry, troubles)]
-        unnamed = [file for file in files if _folded(_stem(file)) not in self._ids]
-        for problem in self._problems:
-            named = [file for file in files if _folded(_stem(file)) == _folded(problem)]
-            pools = [named] if self._by_name_only else [named, unnamed]
-            usable = ([f for f in pool if f.is_dir() or self._is_source(f)] for pool in pools)
-            candidates = _without_copies(next(filter(None, usable), []))
-            shown = (candidates or pools[-1] or files)[:6]
-            depth = 1 if len({file.name for file in shown}) == len(shown) else 2
-            listed = ", ".join("/".join(file.parts[-depth:]) for file in shown)
-            if len(candidates) == 1:
-                yield Submission(
-                    student, problem, candidates[0], "", self._own(candidates[0], entries)
-                )
-                continue
-            if candidates:
-                reason = f"several candidate files: {listed}"
-            elif pools[-1]:
-                reason = f"unknown language: {listed}"
-            else:
-                reason = f"no file for {problem}" + (f"; found {listed}" if listed else "")
-            reason = "; ".join([reason, *troubles[:3]])
-            yield Submission(student, problem, None, printable(reason, self._encoding))
+    @property
+    def maximum(self) -> float | None:
+        """Returns what the platform's marks are out of, if it says."""
+        return float(self._maximum(self.students[0].row).replace(",", ".") or 0) or None
+
+    def matches(self, attempts: Sequence[Attempt]) -> dict[str, list[Enrolled]]:
+        """Returns whose each hand-in is, by its key. Only a team's has several owners."""
+        tables: list[dict[str, list[Enrolled]]] = [{} for _ in range(5)]
+        for each in self.students:
+            keys = (
+                map(folded, each.ids[:1]),
+                map(folded, each.ids),
+                map(_id_key, each.ids),
+                [name_key(each.name)],
+                [folded(each.group)],
+            )
+            for table, own in zip(tables, keys, strict=True):
+                for key in set(own) - {""}:
+                    table.setdefault(key, []).append(each)
+        main, exact, numeric, names, groups = tables
+        found = {}
+        for attempt in attempts:
+            ids = attempt.ids or (attempt.name,)
+            options = [main.get(folded(each)) for each in ids]
+            # Moodle and Canvas number their students, and then only that number counts.
+            if not (attempt.feedback_name and (self._is_moodle or self._scale_row) and attempt.ids):
+                options += [exact.get(folded(each)) for each in ids]
+                options += [
+                    *(numeric.get(_id_key(each)) for each in ids),
+                    names.get(name_key(attempt.name)),
+                ]
+            owner = next((each for each in options if each and len(each) == 1), None)
+            if owners := groups.get(folded(attempt.name)) or owner:
+                found[attempt.key] = owners
+        return found
+
+    def filled(self, shares: Mapping[int, float], worth: float, absent: Collection[int]) -> bytes:
+        """Returns the file with each row's share of the maximum, or else of `worth`.
+
+        Whatever stands there for an `absent` student, such as EX for excused, is kept.
+        """
+        sheet = self._sheet
+        values = {0: self.heading} if self._column == len(sheet.rows[0]) else {}
+        for row, share in shares.items():
+            maximum, old = self._maximum(row), sheet.cell(row, self._column)
+            mark = format_score(round(share * (float(maximum.replace(",", ".") or 0) or worth), 2))
+            if old.upper() != "EX" and not (row in absent and old.strip("-")):
+                values[row] = mark.replace(".", ",") if "," in maximum else mark
+        return sheet.with_cells(self._column, values)

@@ -32,5 +32,7 @@ class Options(NamedTuple):
     fail_fast: bool = False
     validate: bool = False
     """Whether the stored tests are validated first."""
+    for_pages: bool = False
+    """Whether every failure gets the evidence that a page has room for, and its dialogue."""
     tests: tuple[str, ...] = ()
     """The globs that choose the tests to run; none means all."""

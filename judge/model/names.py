@@ -56,3 +56,10 @@ def is_clutter(name: str) -> bool:
         or (name.startswith("#") and name.endswith("#"))
         or name.lower() in ("__macosx", "__pycache__", "thumbs.db", "desktop.ini")
     )
+
+
+def folded(name: str) -> str:
+    """Returns a name as it is compared with one that someone else typed."""
+    import unicodedata
+
+    return unicodedata.normalize("NFKC", name).casefold().strip()

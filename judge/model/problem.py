@@ -11,7 +11,7 @@ from judge.model.expectation import Expectation
 from judge.model.names import best_match, is_sample, matches
 from judge.model.units import MIB
 
-Mode = Literal["tokens", "lines", "unordered-lines", "exact"]
+Mode = Literal["tokens", "lines", "unordered-lines", "exact", "numbers"]
 Protocol = Literal["testlib", "kattis", "cms"]
 Scoring = Literal["min", "sum", "prefix"]
 
@@ -192,6 +192,8 @@ class Problem:
     """Where the tests of a source file were found, in words."""
     passes: int = 1
     """How often a solution may be run for one test."""
+    points: float | None = None
+    """What it is worth in a class, if not its highest score."""
     about: Mapping[str, Any] = field(default_factory=dict)
     """Its credits, licence and the like, under the keys of the Kattis format."""
 

@@ -7,6 +7,7 @@ from judge.model.names import is_sample
 from judge.model.verdict import Verdict
 
 KEPT_OUTPUT_BYTES = 4096
+_KEPT_EVIDENCE = 400_000
 
 
 class Snippet(NamedTuple):
@@ -21,7 +22,7 @@ class Snippet(NamedTuple):
 
 
 class Evidence(NamedTuple):
-    """What a person needs to understand a failed test. Always small."""
+    """What a person needs to understand a failed test. It is never large."""
 
     input: Snippet | None = None
     expected: Snippet | None = None
@@ -32,6 +33,8 @@ class Evidence(NamedTuple):
     """The place and cause of a crash, as the sanitizers saw it."""
     case: str = ""
     """Which of the test's many cases the texts are of, if not all."""
+    query: Snippet | None = None
+    """Of a long input, the lines that the first wrong line of output probably answers."""
 
 
 @dataclass(frozen=True)
@@ -145,10 +148,10 @@ class SolutionResult:
 
 
 def abridged(result: SolutionResult) -> SolutionResult:
-    """Returns the result without outputs, and with evidence for the samples and five failures."""
-    kept = [test.name for test in result.tests if test.verdict.failed][:5]
-    tests = (
-        replace(t, output="", evidence=t.evidence if t.name in kept or is_sample(t.name) else None)
-        for t in result.tests
-    )
+    """Returns the result without outputs, and with no more evidence than is worth storing."""
+    tests, room = [], _KEPT_EVIDENCE
+    for test in result.tests:
+        is_kept = is_sample(test.name) or (test.verdict.failed and room > 0)
+        room -= len(repr(test.evidence)) * is_kept
+        tests.append(replace(test, output="", evidence=test.evidence if is_kept else None))
     return replace(result, tests=tuple(tests))

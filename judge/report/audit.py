@@ -35,9 +35,8 @@ def _bars(timings: Timings, style: Style) -> list[str]:
         else:
             lines.append("  No limit separates them.")
     if accepted and (best := timings.recommended_s):
-        margins = [
-            f"{min(best / timings.limit_s / max(accepted.share, 1e-9), 999):.3g}x the slowest accepted"
-        ]
+        room = min(best / timings.limit_s / max(accepted.share, 1e-9), 999)
+        margins = [f"{room:.3g}x the slowest accepted"]
         if too_slow:
             over = "over " * too_slow.stopped
             margins.append(

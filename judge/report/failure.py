@@ -7,6 +7,8 @@ from judge.model.results import Evidence, Snippet, TestResult
 from judge.report.style import Style, fit, harmless, harmless_lines, width_of
 from judge.report.terminal import verdict_of
 
+_MOST_LINES = 60
+
 
 def _section(title: str, body: str, style: Style) -> str:
     return f"{style.paint(title, 'cyan')}\n{body}"
@@ -14,6 +16,11 @@ def _section(title: str, body: str, style: Style) -> str:
 
 def snippet(text: Snippet, style: Style) -> str:
     """Returns numbered lines, with a caret under the first difference."""
+    if len(text.lines) > _MOST_LINES:  # it was kept whole for a page
+        start = max(0, text.mark[0] - 2) if text.mark else 0
+        mark = text.mark and (text.mark[0] - start, text.mark[1])
+        more = text.more or start + _MOST_LINES < len(text.lines)
+        text = Snippet(text.lines[start : start + _MOST_LINES], text.first_line + start, more, mark)
     digits = len(str(text.first_line + len(text.lines)))
     margin = " " * (digits + 2)
     room = style.columns - digits - 5

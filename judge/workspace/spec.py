@@ -32,7 +32,7 @@ KEYS = (
     *("format", "title", "source", "time_limit", "memory_limit", "output_limit"),
     *("language_limits", *COMPARISON_KEYS, "raw", "io", "checker", "interactor", "overrides"),
     *("interactive", "answers_optional", "supplied", "languages", "reference", "expect"),
-    *("passes", "scoring", "subtasks"),
+    *("passes", "points", "scoring", "subtasks"),
     *("input", "validator", "generator", "generate", "about"),
 )
 ABOUT_KEYS = (
@@ -93,6 +93,7 @@ def read_spec(root: Node, base: Problem, folder: Path, languages: Collection[str
         generator=spec.read("generator", lambda node: _command(node, folder), None),
         generate=_generated_tests(spec.members("generate"), folder),
         passes=passes,
+        points=spec.parse("points", parse_number, None),
         about={
             key: node.plain()
             for key, node in spec.read("about", lambda n: n.fields(ABOUT_KEYS), Fields()).items()

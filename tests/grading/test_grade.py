@@ -66,7 +66,7 @@ def test_every_student_has_a_row_and_every_zero_a_reason(ws):
     (ws.root / "class/wrapper/linker/p.py").symlink_to(ws.root / "solutions/p/reference.py")
     with zipfile.ZipFile(ws.root / "class/wrapper/zipped.zip", "w") as archive:
         archive.writestr("hw/p.py", SUM)
-    results = {each["student"]: each for each in grade(ws)["results"]}
+    results = {each["student"]: each for each in grade(ws, code=2)["results"]}
     assert {name for name, each in results.items() if each["score"]} == {
         "good",
         "김철수",
@@ -83,6 +83,7 @@ def test_every_student_has_a_row_and_every_zero_a_reason(ws):
     }
     assert [name for name, words in reasons.items() if words not in results[name]["message"]] == []
     assert (ws.root / "out/grades.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent,p,total\r\n")
+    assert ["junk", "", ""] in marks(ws)
     assert ["김철수", "100", "100"] in marks(ws) and ["'=1+1", "0", "0"] in marks(ws)
     assert len(list((ws.root / "out/feedback").iterdir())) == len(results) == len(marks(ws)) - 1
 

@@ -10,13 +10,18 @@ from judge.model.problem import TestCase
 from judge.model.units import format_bytes
 from judge.model.verdict import Verdict
 from judge.sandbox.command import Command, Outcome
-from judge.workspace.text import open_test_file
+from judge.workspace.text import open_test_file, read_test_file
 
 
 class PlainTask(Task):
     def run(self, test: TestCase, careful: bool, record: bool) -> Execution:
         with open_test_file(test.input, self.problem) as data:
             outcome = self.engine.sandbox.run(self.command_for(data, careful), alone=careful)
+        if self.problem.comparison.mode == "numbers" and outcome.exit_code > 0:
+            # It may only be waiting at a closing "press Enter".
+            outcome.close()
+            entered = io.BytesIO(read_test_file(test.input, self.problem).rstrip(b"\n") + b"\n\n")
+            outcome = self.engine.sandbox.run(self.command_for(entered, careful), alone=careful)
         result, output = self.failure(outcome), self.output_of(outcome)
         name, most = self.problem.output_file, self.limits.output_bytes
         if output is None:

@@ -76,6 +76,8 @@ class KattisPackage:
         if problem.passes > 1 and self._is_legacy and not self._is_domjudge:
             what = "a multi-pass problem, except with --format 2025-09 or domjudge"
             raise unrepresentable(what, problem.spec_path)
+        if any(problem.for_test(each.name).comparison.mode == "numbers" for each in problem.tests):
+            raise unrepresentable("'compare: numbers', which is for classes", problem.spec_path)
         if problem.supplied and self._is_domjudge:
             raise unrepresentable("supplied files, which DOMjudge does not read", problem.spec_path)
         if problem.language_limits:

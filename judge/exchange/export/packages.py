@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from judge.engine.engine import Engine
+from judge.exchange.export.gradescope import write_autograder
 from judge.exchange.export.kattis import KattisPackage
 from judge.files import draft_beside
 from judge.model.errors import UsageError
@@ -42,17 +43,19 @@ def export_problems(
     draft, notes = draft_beside(target), []
     try:
         whole = draft / "whole"
-        if len(problems) == 1:
+        if format == "gradescope":
+            notes += write_autograder(engine, problems, whole)
+        elif len(problems) == 1:
             notes += _write_package(engine, problems[0], whole, format)
         names = set()
-        for problem in problems if len(problems) > 1 else ():
+        for problem in () if whole.exists() else problems:
             name = re.sub("[^a-z0-9]", "", problem.id.lower()) or "problem"
             while name in names:
                 name += "x"
             names.add(name)
             own = _write_package(engine, problem, whole / name, format)
             notes += (f"{problem.id}: {note}" for note in own)
-            if format in ("domjudge", "gradescope"):  # which take one zip at a time
+            if format == "domjudge":  # which takes one zip at a time
                 _zipped(whole / name)
         (_zipped(whole) if is_zip else whole).rename(target)
     finally:

@@ -1,0 +1,149 @@
+"""Reads who handed in what from a platform's download. Each platform is one function."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.exchange.archive import visible_entries
+from judge.grading.times import parse_time
+from judge.model.errors import UsageError
+from judge.workspace import text
+
+Entries = Mapping[str, Path]
+"""What lies in a folder, by readable name."""
+
+
+class Attempt(NamedTuple):
+    """A hand-in, or a part of it: parts with the same `key` and `time` belong together."""
+
+    key: str
+    """What tells the student from all others."""
+    name: str
+    files: Entries
+    """Files and folders, under the names that the student gave them."""
+    used: tuple[Path, ...] = ()
+    """Other entries of the download that it accounts for."""
+    ids: tuple[str, ...] = ()
+    """What a roster may call the student, the surest first."""
+    time: datetime | None = None
+    is_late: bool = False
+    feedback_name: str = ""
+    """The name under which the platform takes a file back."""
+    task: str = ""
+
+
+def _shared_start(names: list[str], mark: str) -> str:
+    """Returns what all the names start with, up to the last `mark` in that."""
+    return "".join(os.path.commonprefix(names).rpartition(mark)[:2])  # noqa: RUF071
+
+
+def moodle(folder: Path, entries: Entries) -> Iterator[Attempt]:
+    for name, path in entries.items():
+        found = re.fullmatch(r"(?s)(.+?)(?:_(\d+))?_assignsubmission_([a-z]+)(_?)(.*)", name)
+        if found:
+            who, number, kind, mark, own = found.groups("")
+            prefix = f"{name[: found.start(3)]}file{mark}{'/' * path.is_dir()}"
+            files = {own: path} if kind == "file" else {f"typed text/{own}": path}
+            ids = (number,) * bool(number)
+            yield Attempt(
+                number or who, who, files, (), ids, feedback_name=f"{prefix}feedback.html"
+            )
+
+
+def canvas(folder: Path, entries: Entries) -> Iterator[Attempt]:
+    who = r"(?:(LATE)_)?anon_(\w+?)|([^A-Z ]*?)_(?:(LATE|late)_)?(\d+)"
+    for name, path in entries.items():
+        found = re.fullmatch(rf"(?s)(?:{who})_(?:(\d+)_(.+)|((?:text|link)\.html))", name)
+        if found and not path.is_dir():
+            early_mark, token, student, late_mark, number, _, own, typed = found.groups("")
+            back = f"{name[: found.start(7)]}feedback.html" if own else ""
+            key, is_late = token or number, bool(early_mark or late_mark)
+            shown = student or f"anon_{token}"
+            yield Attempt(key, shown, {own or typed: path}, (), (key,), None, is_late, back)
+
+
+def blackboard(folder: Path, entries: Entries) -> Iterator[Attempt]:
+    pattern = r"(?s)(.+)_attempt_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))"
+    parts = [
+        (found, path) for name, path in entries.items() if (found := re.fullmatch(pattern, name))
+    ]
+    receipts = {
+        found.group(1, 2): text.clean(path.read_bytes()).decode(errors="replace")
+        for found, path in parts
+        if not found[3] and path.is_file() and not path.is_symlink()
+    }
+    # Both the task and the user may hold underscores; a receipt says where one ends.
+    task = _shared_start([found[1] for found, _ in parts], "_")
+    for found, path in parts:
+        receipt = receipts.get(found.group(1, 2), "")
+        named = re.search(r"(?m)^Name:[ \t]*(.*?) *\(([^()]+)\)[ \t]*$", receipt)
+        is_named = named and found[1].endswith(f"_{named[2]}")
+        user = named[2] if named and is_named else found[1].removeprefix(task)
+        pairs = re.findall(r"Original filename: (.+)\n\s*Filename: (.+)", receipt)
+        own = next((old for old, new in pairs if new.strip() == found[0]), found[3])
+        files = {os.path.basename(own.strip()): path} if own else {}
+        time = parse_time(re.sub(r"-(..)-(..)-(..)$", r" \1:\2:\3", found[2]))
+        title = found[1].removesuffix(f"_{user}")
+        yield Attempt(user, named[1] if named else user, files, (path,), (user,), time, task=title)
+
+
+def gradescope(folder: Path, entries: Entries) -> Iterator[Attempt]:
+    if (path := entries.get("submission_metadata.yml")) is None:
+        return
+    import yaml
+
+    try:
+        listed = yaml.load(path.read_bytes(), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        for name, about in listed.items():
+            for person in about[":submitters"]:
+                ids = tuple(filter(None, (person.get(":email"), person.get(":sid"))))
+                key = ids[0].casefold() if ids else person[":name"]
+                time = parse_time(about.get(":created_at", ""))
+                files = {"": entries[name]} if name in entries else {}
+                yield Attempt(key, person.get(":name") or key, files, (path,), ids, time)
+    except (yaml.YAMLError, KeyError, TypeError, AttributeError):
+        raise UsageError(f"{path.name} is damaged", "Export the submissions again.") from None
+
+
+def github_classroom(folder: Path, entries: Entries) -> Iterator[Attempt]:
+    clones = [name for name, path in entries.items() if os.path.isdir(path / ".git")]
+    slug = re.sub(r"-submissions$", "-", folder.name)
+    if slug == folder.name:
+        slug = _shared_start(clones, "-") if clones[1:] else ""
+    for name, path in entries.items():
+        if slug and name.startswith(slug) and path.is_dir():
+            login = name.removeprefix(slug)
+            yield Attempt(login, login, {"": path}, (), (name, login))
+
+
+def _people_in(people: Path, entries: Entries) -> Iterator[Attempt]:
+    for path in filter(Path.is_dir, visible_entries(people)):
+        yield Attempt(path.name, path.name, {"": path}, tuple(entries.values()))
+
+
+def lemon(folder: Path, entries: Entries) -> Iterator[Attempt]:
+    if "source" in entries and ("data" in entries or any(n.endswith(".cdf") for n in entries)):
+        yield from _people_in(entries["source"], entries)
+
+
+def themis(folder: Path, entries: Entries) -> Iterator[Attempt]:
+    folders = {name.lower(): path for name, path in entries.items()}
+    if "contestants" in folders and "tasks" in folders:
+        yield from _people_in(folders["contestants"], entries)
+    for name, path in entries.items():
+        if found := re.fullmatch(r"\d*\[(.+)\]\[(.+)\](\.\w+)", name):
+            yield Attempt(found[1], found[1], {found[2] + found[3]: path})
+
+
+ADAPTERS: Sequence[tuple[str, Callable[[Path, Entries], Iterator[Attempt]]]] = (
+    ("Moodle", moodle),
+    ("Blackboard", blackboard),
+    ("Gradescope", gradescope),
+    ("Canvas", canvas),
+    ("Lemon", lemon),
+    ("Themis", themis),
+    ("GitHub Classroom", github_classroom),
+)
