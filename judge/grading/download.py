@@ -19,7 +19,7 @@ from judge.model.errors import UsageError
 from judge.model.names import folded
 from judge.workspace.warnings import listed
 
-PLAIN = "a folder or a file for each student"
+PLAIN = "plain folders"
 _CLASS_FILES = 2_000_000
 _PAPERWORK = ("readme", "index", "roster", "grades", "license", "instructions", "rubric")
 _RECORDS = (".csv", ".tsv", ".xls", ".xlsx", ".db", ".sqlite", ".json", ".yml", ".yaml", ".log")

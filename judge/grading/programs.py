@@ -63,7 +63,7 @@ class Chooser:
         self._restore_names()
 
     def _restore_names(self) -> None:
-        """Undoes the `-1` or ` (1)` that a platform or a browser adds to a name that it has seen."""
+        """Undoes the `-1` or ` (1)` that a platform or a browser adds to a name it has seen."""
         handin = self._handin
         for files in (handin.sources, handin.headers):
             plain = [path.with_stem(re.sub(_COPY_MARK, "", path.stem) or "_") for path in files]

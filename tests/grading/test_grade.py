@@ -39,7 +39,7 @@ def stored(ws):
 
 def slow_class(ws, size):
     sources = (
-        f"import time; time.sleep(0.05)\n{SUM if n % 3 else 'print(3)'}" for n in range(size)
+        f"import os, time; time.sleep(0.05); os.write(2, os.urandom(1900).hex().encode())\n{SUM if n % 3 else 'print(3)'}" for n in range(size)
     )
     ws.problem("scoring: sum", TESTS).files(
         "class", {f"s{n}/p.py": s for n, s in enumerate(sources)}
@@ -153,7 +153,7 @@ def test_it_carries_on(ws, mishap):
         with ws.start("grade", "class", "--out", "out"):
             wait_until(lambda: stored(ws) >= 3)
     else:
-        limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000))  # noqa: E731
+        limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))  # noqa: E731
         with ws.start("grade", "class", "--out", "out", preexec_fn=limit) as judge:
             assert "same command again" in judge.communicate()[0]
     assert 0 < grade(ws)["reused"] < 24
