@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.bench import Bench
 
-NAMES = ("speed", "dialogue", "stress", "audit", "grading")
+NAMES = ("speed", "checking", "go", "batch", "dialogue", "stress", "audit", "grading")
 
 chosen = sys.argv[1:] or NAMES
 if unknown := set(chosen) - set(NAMES):

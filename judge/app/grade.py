@@ -2,7 +2,7 @@
 
 import contextlib
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -15,9 +15,7 @@ from judge.authoring.generated_tests import refresh
 from judge.engine.engine import Engine
 from judge.grading import bundle
 from judge.grading.download import PLAIN, Download, DownloadReader
-from judge.grading.grade import Counts, Grading
-from judge.grading.gradebook import open_gradebook
-from judge.grading.graders import Graders, LocalGraders
+from judge.grading.grade import Counts, grading, require_sandbox
 from judge.grading.handin import HandIn
 from judge.grading.marking import ADJUSTMENTS, Marking, read_adjustments
 from judge.grading.platforms import Attempt
@@ -31,6 +29,7 @@ from judge.model.events import Advanced, Listener, Stage
 from judge.model.job import Options
 from judge.model.problem import Problem
 from judge.model.results import SolutionResult
+from judge.workspace.warnings import listed
 
 __all__ = ["GradeRequest", "Grades", "grade", "parse_due"]
 
@@ -98,20 +97,19 @@ def grade(
                 engine, student, download, temporary / str(number), list(problems), ids, takes_any
             )
         ]
-        graders, bundles = stack.enter_context(_graders(engine, problems, request.scheduler))
-        out.mkdir(parents=True, exist_ok=True)
-        book = stack.enter_context(open_gradebook(out, engine.emit))
-        counts = Grading(engine, graders, book, problems, bundles).run(submissions)
+        for problem in problems.values():
+            problem.chosen_tests()
+            refresh(engine, problem)
+        digests = {name: bundle.pack(engine, problem).digest for name, problem in problems.items()}
+        work = stack.enter_context(grading(engine, out, request.scheduler))
+        tasks = (
+            work.of_submission(s, problems[s.problem], digests[s.problem]) for s in submissions
+        )
+        counts, book = work.run(tasks, len(submissions)), work.book
         writer = ClassWriter(engine, book, problems, marking, roster, request.reveal)
         outputs = writer.write(out, students, submissions)
         results = ((each.student, *book.get(each.student, each.problem)) for each in submissions)
         yield Grades(download, counts, outputs, results)
-
-
-def require_sandbox(engine: Engine) -> None:
-    if engine.protections.shortfall and engine.sandboxed:
-        fix = "Grade where 'judge doctor' shows every protection, or pass --no-sandbox."
-        raise UsageError("refusing to run strangers' code without the whole sandbox", fix)
 
 
 def _roster(engine: Engine, request: GradeRequest, download: Download) -> Roster | None:
@@ -129,8 +127,8 @@ def _check_times(
     engine: Engine, request: GradeRequest, download: Download, students: Sequence[Student]
 ) -> None:
     """Refuses to charge for lateness that cannot be known, and warns where it is partly known."""
-    handed_in = [(each.attempt, each.enrolled) for each in students if each.attempt]
-    times = [attempt.time or (enrolled and enrolled.time) for attempt, enrolled in handed_in]
+    handed_in = [each for each in students if each.attempt]
+    times = [each.time for each in handed_in]
     if download.platform == "Canvas" or not (request.due or request.late_penalty):
         return
     if not request.due:
@@ -139,7 +137,8 @@ def _check_times(
         fix = "Give Moodle's worksheet, in English, as --roster; or use adjust.csv."
         raise UsageError("nothing says when the hand-ins were made, so --due cannot apply", fix)
     if not all(times):
-        engine.warn(f"{times.count(None)} hand-ins have no time that can be read, and are not late")
+        names = [s.name for s, time in zip(handed_in, times, strict=True) if not time]
+        engine.warn(f"no time can be read, so they count as not late: {listed(names, 12)}")
     if zones := {
         time.tzname() for time in times if time and time.tzinfo and not request.due.tzinfo
     }:
@@ -163,20 +162,3 @@ def _submissions(
         handin.add(path, Path(name))
     chooser = Chooser(handin, ids, engine.languages)
     return [chooser.choose(student.name, problem, takes_any) for problem in problems]
-
-
-@contextlib.contextmanager
-def _graders(
-    engine: Engine, problems: Mapping[str, Problem], scheduler: str | None
-) -> Iterator[tuple[Graders, Mapping[str, bundle.Bundle]]]:
-    for problem in problems.values():
-        problem.chosen_tests()
-        refresh(engine, problem)
-    bundles = {name: bundle.pack(engine, problem) for name, problem in problems.items()}
-    if scheduler:
-        from judge.grading.cluster import connect
-
-        with connect(scheduler, engine, bundles) as graders:
-            yield graders, bundles
-    else:
-        yield LocalGraders(engine, problems), bundles

@@ -56,9 +56,10 @@ class ClassWriter(NamedTuple):
         waiting, packed = iter(submissions), io.BytesIO()
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
             for student in students:
-                doubts = list(self._doubts_about(student))
+                doubts: list[str] = []
                 works = [self._work(student, next(waiting), doubts) for _ in self.problems]
                 outputs.marks.append(Marks(student.name, tuple(each.mark for each in works)))
+                doubts[:0] = self._doubts_about(student, outputs.marks[-1])
                 outputs.by_hand.extend((student.name, each) for each in dict.fromkeys(doubts))
                 blank = (each.result for each in works if each.mark.points is None)
                 outputs.troubles.update((each.verdict, each.message[:300]) for each in blank)
@@ -101,9 +102,17 @@ class ClassWriter(NamedTuple):
         outputs.written.extend((f"upload.csv ({scale})", "feedback.zip"))
         return self.roster.filled(shares, worth, absent)
 
-    def _doubts_about(self, student: Student) -> Iterator[str]:
+    def _doubts_about(self, student: Student, marks: Marks) -> Iterator[str]:
         if self.roster and not student.enrolled:
-            yield "matches nobody on the roster, so it is not in upload.csv"
+            yield "matches nobody on the roster, or not alone, so it is not in upload.csv"
+        elif student.time and not student.attempt:
+            yield "has handed in, says the roster, but is not in the download"
+        elif self.roster and student.enrolled and student.attempt and marks.total is not None:
+            share = marks.total / (marks.worth or 1)
+            if old := self.roster.other_mark(student.enrolled.row, share, marks.worth):
+                yield f"upload.csv replaces the roster's mark of {old}"
+        for mark in (each for each in marks.marks if (each.points or 0) > each.worth):
+            yield f"{mark.problem}: {mark.points:g} is more than its {mark.worth:g} points"
         yield from filter(None, self.marking.lateness(student)[1:])
 
     def _work(self, student: Student, submission: Submission, doubts: list[str]) -> Work:

@@ -143,7 +143,9 @@ class Coverage:
             return Mutation()
         survivors, total = runner.survivors(tests, self.corpus, problem.id)
         if left := len(mutants.chosen) - total:
-            self.unchecked.append(f"{self._place}{count_of(left, 'mutant')}: there was no time")
+            self.unchecked.append(
+                f"{self._place}{count_of(left, 'mutant')}: there was no time; run it again"
+            )
         no_difference = tuple(mutant for mutant, witness in survivors if not witness)
         tried = len(affordable(self.corpus))
         has_source = self._validator.format or problem.generator

@@ -9,6 +9,7 @@ ChunkSource = Callable[[], Iterator[bytes]]
 
 CHUNK = 1 << 18
 _BLANKS = b" \t\r\v\f"
+_TO_XS = bytes(each if bytes([each]).isspace() else ord("x") for each in range(256))
 TO_SPACES = bytes.maketrans(b"\t\n\r\v\f", b"     ")
 
 
@@ -31,6 +32,19 @@ def tokens(chunks: Chunks) -> Iterator[bytes]:
             yield chunk
     if not after_space:
         yield b" "
+
+
+def layout(chunks: Chunks) -> Iterator[bytes]:
+    """Yields the text with one `x` in the place of each token."""
+    inside = False
+    for chunk in chunks:
+        chunk = chunk.translate(_TO_XS)
+        for run in (b"xxxxxxxx", b"xxx", b"xx"):
+            while run in chunk:
+                chunk = chunk.replace(run, b"x")
+        if chunk := chunk.removeprefix(b"x" * inside):
+            inside = chunk.endswith(b"x")
+            yield chunk
 
 
 def lines(chunks: Chunks) -> Iterator[bytes]:

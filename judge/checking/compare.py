@@ -1,16 +1,17 @@
-"""The built-in comparisons. All work on bytes, as streams, in linear time."""
+"""The built-in comparisons. All work on bytes in linear time, and most as streams."""
 
 import os
 import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, zip_longest
+from operator import countOf
 from typing import NamedTuple
 
-from judge.checking import canonical, locate
+from judge.checking import canonical, locate, whole_texts
 from judge.checking.canonical import Chunks, ChunkSource
 from judge.checking.locate import Place
-from judge.checking.numbers import is_close, numbers_in
+from judge.checking.numbers import first_far, is_close, numbers_in
 from judge.model.problem import Comparison, Tolerance
 from judge.model.results import Snippet
 from judge.model.text import shorten
@@ -30,6 +31,14 @@ def compare(answer: ChunkSource, output: ChunkSource, comparison: Comparison) ->
     """Returns the first difference that matters, or None if the output is right."""
     if _common_length(answer(), output()) is None:
         return None
+    if comparison.mode in whole_texts.RULES:
+        texts = [b"".join(each()) for each in (answer, output)]
+        wanted, given = map(bytes.lower, texts) if comparison.ignore_case else texts
+        message = whole_texts.RULES[comparison.mode](
+            wanted, given, comparison.tolerance or Tolerance()
+        )
+        starts = locate.opening(answer(), 6), locate.opening(output(), 6)
+        return Difference(message, *starts) if message else None
     if comparison.mode == "numbers":
         if any(numbers_in(answer())):
             return _compare_numbers(answer, output, comparison.tolerance or Tolerance())
@@ -54,6 +63,10 @@ def compare(answer: ChunkSource, output: ChunkSource, comparison: Comparison) ->
         return _compare_tokens(answer, output, sides, length, comparison.tolerance)
     offsets: tuple[int, int] | None = length, length
     if comparison.tolerance:
+        is_laid_alike = _common_length(*(canonical.layout(side()) for side in sides)) is None
+        tokens = [canonical.tokens(side()) for side in sides]
+        if is_laid_alike and _first_far_token(tokens[0], tokens[1], comparison.tolerance) is None:
+            return None
         offsets = _first_far_piece(sides[0](), sides[1](), comparison.tolerance)
     if offsets is None:
         return None
@@ -89,13 +102,9 @@ def _compare_tokens(
 ) -> Difference | None:
     index = 0
     if tolerance:
-        streams = (chain.from_iterable(canonical.split(side(), b" ")) for side in sides)
-        for wanted, given in zip_longest(*streams, fillvalue=b""):
-            if wanted != given and not is_close(wanted, given, tolerance):
-                break
-            index += 1
-        else:
+        if (far := _first_far_token(sides[0](), sides[1](), tolerance)) is None:
             return None
+        index = far
     else:
         newlines = (chunk.replace(b" ", b"\n") for chunk in sides[0]())
         index, column = locate.line_and_column(newlines, length)
@@ -115,6 +124,22 @@ def _compare_tokens(
     else:
         message = f"line {actual.line}: expected {wanted_text}, got {given_text}"
     return Difference(message, expected.snippet(), actual.snippet())
+
+
+def _first_far_token(left: Chunks, right: Chunks, tolerance: Tolerance) -> int | None:
+    """Takes two streams of canonical tokens."""
+    batches = canonical.split(left, b" "), canonical.split(right, b" ")
+    wanted: list[bytes] = []
+    given: list[bytes] = []
+    passed = 0
+    while True:
+        wanted, given = wanted or next(batches[0], []), given or next(batches[1], [])
+        size = min(len(wanted), len(given))
+        if not size:
+            return passed if wanted or given else None
+        if (far := first_far(wanted[:size], given[:size], tolerance)) is not None:
+            return passed + far
+        passed, wanted, given = passed + size, wanted[size:], given[size:]
 
 
 def _compare_numbers(
@@ -175,25 +200,24 @@ def _line_difference(expected: Place, actual: Place, exact: bool) -> Difference:
 def _compare_unordered(
     answer: ChunkSource, output: ChunkSource, sides: tuple[ChunkSource, ChunkSource]
 ) -> Difference | None:
-    """Compares sums of salted 128-bit hashes, then reads one differing bucket in full."""
-    from hashlib import blake2b
+    """Compares sums of salted hashes. If those differ, it reads one differing bucket in full."""
     from zlib import crc32
 
     def lines(side: ChunkSource) -> Iterator[bytes]:
         return chain.from_iterable(canonical.split(side(), b"\n"))
 
-    salt = os.urandom(16)
+    salted = os.urandom(16).__add__  # Python's own key for SipHash may have been fixed
+    totals = [sum(map(hash, map(salted, filter(None, lines(side))))) for side in sides]
     sums = [0] * _BUCKETS
-    for sign, side in zip((1, -1), sides, strict=True):
+    for sign, side in zip((1, -1), sides, strict=True) if totals[0] != totals[1] else ():
         for line in filter(None, lines(side)):
-            digest = blake2b(line, digest_size=16, salt=salt).digest()
-            sums[crc32(line) % _BUCKETS] += sign * int.from_bytes(digest, "little")
+            sums[crc32(line) % _BUCKETS] += sign * hash(salted(line))
     differing = next((index for index, total in enumerate(sums) if total), None)
     if differing is None:
         # An empty line that comes last is as good as any other, and spare ones there are free.
-        needed = max(sum(not line for line in lines(side)) for side in sides)
-        spare = min(sum(not line.strip() for line in lines(text)) for text in (answer, output))
-        if needed <= spare:
+        needed = max(countOf(lines(side), b"") for side in sides)
+        spare = (countOf(map(bytes.strip, lines(text)), b"") for text in (answer, output))
+        if not needed or needed <= min(spare):
             return None
         differing = crc32(b"")
     wanted, given = (

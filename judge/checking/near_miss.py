@@ -20,6 +20,8 @@ def near_miss(answer: bytes, output: bytes, comparison: Comparison) -> str:
     def equal(left: bytes, right: bytes, how: Comparison) -> bool:
         return not compare(lambda: iter([left]), lambda: iter([right]), how)
 
+    if comparison.mode == "json":
+        return ""
     if not comparison.ignore_case and equal(answer, output, comparison._replace(ignore_case=True)):
         return "only the letter case differs; if any will do, give --ignore-case"
     if NO_BREAK_SPACE in answer or NO_BREAK_SPACE in output:
@@ -30,7 +32,7 @@ def near_miss(answer: bytes, output: bytes, comparison: Comparison) -> str:
     wanted, given = answer.split(), output.split()
     if wanted == given:
         return "only spaces and line ends differ; --compare tokens ignores them"
-    return _decimals(wanted, given, comparison) or _prompt(wanted, output)
+    return _decimals(wanted, given, comparison) or _prompt(wanted, output, comparison)
 
 
 def _decimals(wanted: list[bytes], given: list[bytes], comparison: Comparison) -> str:
@@ -49,7 +51,7 @@ def _decimals(wanted: list[bytes], given: list[bytes], comparison: Comparison) -
     return f"only the decimals differ; if an error is allowed, give --tolerance 1e-{places}"
 
 
-def _prompt(wanted: list[bytes], output: bytes) -> str:
+def _prompt(wanted: list[bytes], output: bytes, comparison: Comparison) -> str:
     """Returns a hint if the answer is all there, among words that ask for something."""
     missing, extra = list(wanted), []
     if wanted and re.fullmatch(rb"[-0-9.]+", wanted[0]):  # a prompt may end in a letter
@@ -62,8 +64,9 @@ def _prompt(wanted: list[bytes], output: bytes) -> str:
         else:
             extra.append(word)
     text = b" ".join(reversed(extra))
-    asks = re.search(rb"[:?>]( |$)", text) and not re.search(rb"[0-9]", text)
+    asks = re.search(rb"[:?>]( |$)", text) and not re.search(rb"[0-9](?![:?>])", text)
     if missing or not wanted or not (asks or re.search(_PROMPT_WORDS, text)):
         return ""
     shown = shorten(text, 40)
-    return f'the answer is there, but so is a prompt or a label, "{shown}"; {ACCEPT_PROMPTS}'
+    advice = "a number in it counts as output" if comparison.mode == "numbers" else ACCEPT_PROMPTS
+    return f'the answer is there, but so is a prompt or a label, "{shown}"; {advice}'

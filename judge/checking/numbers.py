@@ -1,8 +1,10 @@
 """Compares numbers with a tolerance."""
 
 import math
+import operator
 import re
 from collections.abc import Iterator
+from itertools import compress, count, repeat
 
 from judge.checking import canonical
 from judge.model.problem import Tolerance
@@ -20,9 +22,44 @@ def numbers_in(chunks: canonical.Chunks) -> Iterator[bytes]:
         yield from filter(None, _IN_TEXT.findall(b" ".join(words)))
 
 
+def first_far(wanted: list[bytes], given: list[bytes], tolerance: Tolerance) -> int | None:
+    """Returns the place of the first two tokens that are neither equal nor close."""
+    differ = list(map(operator.ne, wanted, given))
+    if _are_surely_close([*compress(wanted, differ)], [*compress(given, differ)], tolerance):
+        return None
+    places = compress(count(), differ)
+    return next((n for n in places if not is_close(wanted[n], given[n], tolerance)), None)
+
+
+def _are_surely_close(wanted: list[bytes], given: list[bytes], tolerance: Tolerance) -> bool:
+    """Checks many numbers at the speed of C. Any doubt is left to `is_close`."""
+    texts = b"".join(wanted), b"".join(given)
+    has_integers = tolerance.exact_integers and texts[0].count(b".") < len(wanted)
+    if has_integers or any(text.translate(None, b"0123456789.+-eE") for text in texts):
+        return False
+    try:
+        values = list(map(float, wanted))
+        errors = list(map(abs, map(operator.sub, values, map(float, given))))
+    except ValueError:
+        return False
+    if not (values and math.isfinite(sum(errors))):
+        return not values
+    # Each bound is a little less than the tolerance, by more than rounding could add.
+    largest = max(map(abs, values))
+    absolute = tolerance.absolute * (1 - 1e-9) - 1e-14 * largest - 1e-300
+    if max(errors) < absolute:
+        return True
+    relative = tolerance.relative * (1 - 1e-9) - 1e-14
+    far = [error >= absolute for error in errors]
+    allowed = map(operator.mul, map(abs, compress(values, far)), repeat(relative))
+    return all(map(operator.lt, compress(errors, far), allowed))
+
+
 def is_close(expected: bytes, actual: bytes, tolerance: Tolerance) -> bool:
     if not (_NUMBER.fullmatch(expected) and _NUMBER.fullmatch(actual)):
         return False
+    if tolerance.exact_integers and expected.lstrip(b"+-").isdigit():
+        tolerance = Tolerance()
     wanted, given = float(expected), float(actual)
     error = abs(wanted - given)
     allowed = max(tolerance.absolute, tolerance.relative * abs(wanted))
@@ -41,7 +78,7 @@ def _is_close_exactly(expected: str, actual: str, tolerance: Tolerance) -> bool:
     try:
         with decimal.localcontext(context):
             wanted, given = decimal.Decimal(expected), decimal.Decimal(actual)
-            absolute, relative = (decimal.Decimal(repr(part)) for part in tolerance)
+            absolute, relative = (decimal.Decimal(repr(part)) for part in tolerance[:2])
             return abs(wanted - given) <= max(absolute, relative * abs(wanted))
     except decimal.DecimalException:
         return False

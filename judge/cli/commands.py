@@ -21,6 +21,7 @@ COMMANDS = {
     "export": "write problems as packages for Kattis, DOMjudge or Gradescope",
     "listen": "receive problems from Competitive Companion",
     "grade": "mark a class's submissions",
+    "batch": "judge a model's samples on a data set, with pass@k",
     "doctor": "check the toolchains and the sandbox",
     "completion": "print a script that completes these words in a shell",
 }

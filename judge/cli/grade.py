@@ -16,6 +16,8 @@ from judge.report.grades import by_hand_text, grades_text
 def _percent(text: str) -> float:
     if (percent := parse_number(text.removesuffix("%"))) > 100:
         raise ValueError("Write a number from 0 to 100.")
+    if 0 < percent < 1 and not text.endswith("%"):
+        raise ValueError(f"Write {100 * percent:g} for that share, or {text}% if you mean it.")
     return percent
 
 

@@ -20,6 +20,8 @@ from judge.model.problem import Helper, Problem, Solution
 from judge.sandbox.backend import open_sandbox
 from judge.workspace.workspace import PARTS
 
+_MOST_HELPERS = 100
+
 Adapt = Callable[[Sources, Language], Sources]
 
 
@@ -138,15 +140,18 @@ class Engine:
         """Builds a helper, changed by `adapt`. One that does not compile is a JudgeError."""
         key = helper.path, helper.source, adapt
         with self._locks.setdefault(helper.path, threading.Lock()):
-            if key not in self._helpers:
+            built = self._helpers.get(key)
+            if built is None:
                 try:
                     sources, language = self.read_helper(problem, helper)
                     sources = adapt(sources, language) if adapt else sources
                     hidden = _hidden_from(helper.path, problem)
-                    self._helpers[key] = self._builder.build(sources, language, hidden)
+                    built = self._builder.build(sources, language, hidden)
                 except CompileError as error:
-                    self._helpers[key] = f"{helper.path.name} does not compile:\n{error}"
-        built = self._helpers[key]
+                    built = f"{helper.path.name} does not compile:\n{error}"
+                if len(self._helpers) >= _MOST_HELPERS:  # a data set has one for each problem
+                    self._helpers.clear()
+                self._helpers[key] = built
         if isinstance(built, str):
             raise JudgeError(built)
         return HelperProgram(helper, built, self.sandbox, not self.options.cold)

@@ -116,7 +116,9 @@ def unpack(
     try:
         archive = zipfile.ZipFile(source)
     except (*_UNPACKING_ERRORS, OSError):
-        raise UsageError("is neither a folder nor a zip", "Give one of those.", source) from None
+        raise UsageError(
+            "is neither a folder nor a zip, or is damaged", "Give one of those.", source
+        ) from None
     with archive:
         entries = archive.infolist()
         # zipfile never gives more than an entry's declared size.

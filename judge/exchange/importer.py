@@ -17,6 +17,7 @@ from judge.exchange.polygon import import_polygon
 from judge.model.errors import UsageError
 from judge.workspace import store
 from judge.workspace.discovery import find_tests
+from judge.workspace.warnings import listed
 
 _DEEPEST = 4
 _MOST_NAMED = 20
@@ -42,7 +43,8 @@ def _import_loose(folder: Path, draft: Draft, engine: Engine) -> None:
 def _reader_of(folder: Path) -> tuple[str, Callable[[Path, Draft, Engine], None]] | None:
     if (folder / "problem.xml").is_file():
         return "Polygon package", import_polygon
-    has_parts = any((folder / part).is_dir() for part in ("data", "generators", "submissions"))
+    parts = ("data", "generators", "submissions", "statement", "problem_statement")
+    has_parts = any((folder / part).is_dir() for part in parts)
     if (folder / "data/secret").is_dir() or ((folder / "problem.yaml").is_file() and has_parts):
         return "Kattis package", import_kattis
     return None
@@ -85,6 +87,13 @@ def import_problems(
             return
         if problem_id and len(packages) > 1:
             raise UsageError("holds several packages", "Leave out --id, or import one.", source)
+        outside = (
+            p
+            for p in archive.visible_entries(top)
+            if not any(q.is_relative_to(p) for q in packages)
+        )
+        if names := [each.name for each in outside]:
+            engine.warn(f"part of no package, so not imported: {listed(names, 12)}")
         for package in packages:
             shown = source / package.relative_to(top)
             try:

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from judge.engine.engine import Engine
 from judge.languages.sources import CompileError
@@ -57,8 +57,8 @@ def pack(engine: Engine, problem: Problem) -> Bundle:
         return Path(name)
 
     def helper(role: str, program: Helper | None) -> Helper | None:
-        if program is None:
-            return None
+        if program is None or program.source:
+            return program
         name = f"{role}/{program.path.name}"
         try:
             sources, _ = engine.read_helper(problem, program)
@@ -72,13 +72,12 @@ def pack(engine: Engine, problem: Problem) -> Bundle:
                 file(name if part == sources.main else f"{role}/{part}", content)
         return program._replace(path=Path(name))
 
+    def carried(name: str, part: Path | bytes | None) -> Any:
+        return file(name, part) if isinstance(part, Path) else part
+
     tests = tuple(
-        TestCase(
-            test.name,
-            file(f"tests/{number}.in", test.input),
-            None if test.answer is None else file(f"tests/{number}.out", test.answer),
-        )
-        for number, test in enumerate(problem.tests)
+        TestCase(name, carried(f"tests/{number}.in", data), carried(f"tests/{number}.out", answer))
+        for number, (name, data, answer) in enumerate(problem.tests)
     )
     portable = Problem(
         problem.id,
@@ -109,10 +108,10 @@ def placed_at(problem: Problem, root: Path) -> Problem:
     def moved(helper: Helper | None) -> Helper | None:
         return helper and helper._replace(path=root / helper.path)
 
-    tests = (
-        TestCase(test.name, root / str(test.input), test.answer and root / str(test.answer))
-        for test in problem.tests
-    )
+    def placed(part: Path | bytes | None) -> Any:
+        return root / part if isinstance(part, Path) else part
+
+    tests = (TestCase(name, placed(data), placed(answer)) for name, data, answer in problem.tests)
     return replace(
         problem,
         tests_folder=root / problem.tests_folder,

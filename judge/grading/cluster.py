@@ -5,33 +5,33 @@ import logging
 import os
 import time
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import Any
 
-import judge
 from judge.engine.engine import Engine
 from judge.grading import worker
-from judge.grading.bundle import Bundle
+from judge.grading.bundle import pack
 from judge.grading.graders import WorkItem
 from judge.languages.language import Language
 from judge.model.errors import JudgeError, ToolchainMissingError, UsageError
 from judge.model.events import Notice
+from judge.model.problem import NOWHERE, Problem
 from judge.model.results import SolutionResult
 
 _CONNECT_S = 10
 _NO_WORKERS_S = 30
 _ATTEMPTS = 4
+_MOST_ARCHIVES = 32
 _RESUME = "What was judged is kept: run the same command again."
 
 
 class ClusterGraders:
-    def __init__(self, client: Any, engine: Engine, bundles: Mapping[str, Bundle]) -> None:
+    def __init__(self, client: Any, engine: Engine) -> None:
         self._client = client
         self._engine = engine
-        self._bundles = bundles
         token = os.urandom(8).hex()
         self._settings = worker.Settings(token, engine.languages, engine.options, engine.sandboxed)
         self._archives: dict[str, Any] = {}
@@ -56,8 +56,6 @@ class ClusterGraders:
                 if isinstance(reply, BaseException)
                 else reply
             )
-            if language is None and not trouble and answer != judge.__version__:
-                trouble = f"it has judge {answer}, not {judge.__version__}"
             if trouble:
                 unfit[address] = trouble
                 self._engine.warn(f"passing over the worker {address}: {trouble}")
@@ -90,27 +88,29 @@ class ClusterGraders:
             raise JudgeError(f"no worker is left that can judge this class. {_RESUME}")
         return fit
 
-    def _archive(self, bundle: Bundle) -> Any:
+    def _archive(self, problem: Problem) -> Any:
         # As a task's result it reaches each worker once; scattered, it would die with one.
-        if bundle.digest not in self._archives:
-            make = partial(
-                worker.ProblemArchive,
-                bundle.digest,
-                bundle.problem,
-                bundle.includes,
-                bundle.zipped(),
-            )
+        if problem.id not in self._archives:
+            if len(self._archives) == _MOST_ARCHIVES:
+                del self._archives[next(iter(self._archives))]
+            bundle = pack(self._engine, problem)
+            parts = bundle.digest, bundle.problem, bundle.includes, bundle.zipped()
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Sending large graph")
-                self._archives[bundle.digest] = self._client.submit(
-                    make, key=f"problem-{bundle.digest}", workers=self._fit_workers([])
+                self._archives[problem.id] = self._client.submit(
+                    partial(worker.ProblemArchive, *parts),
+                    pure=False,
+                    workers=self._fit_workers([]),
                 )
-        return self._archives[bundle.digest]
+        return self._archives[problem.id]
 
     def _submit(self, task: WorkItem) -> tuple[Any, list[str] | None]:
         fit = self._fit_workers(task.languages)
-        work = partial(worker.judge_task, self._settings, task)
-        archive = self._archive(self._bundles[task.problem])
+        light = task._replace(problem=Problem(task.problem.id, NOWHERE))
+        work, archive = (
+            partial(worker.judge_task, self._settings, light),
+            self._archive(task.problem),
+        )
         return self._client.submit(work, archive, pure=False, workers=fit), fit
 
     def judge(self, tasks: Iterable[WorkItem]) -> Iterator[tuple[WorkItem, SolutionResult]]:
@@ -143,9 +143,12 @@ class ClusterGraders:
             task, attempt, _ = running.pop(future)
             try:
                 result, notices = future.result(timeout=_NO_WORKERS_S)
-            except (
-                Exception
-            ) as error:  # whatever Dask or a worker raised; never the student's doing
+            except worker.UnfitWorkerError as error:  # it joined after the survey
+                address, trouble = error.args
+                self._unfit[None][address] = trouble
+                self._engine.warn(f"passing over the worker {address}: {trouble}")
+                launch(task, attempt)
+            except Exception as error:  # whatever else it was, it is not the student's doing
                 if attempt == _ATTEMPTS:
                     raise JudgeError(f"the cluster failed: {error!r}. {_RESUME}") from None
                 launch(task, attempt + 1)
@@ -161,9 +164,7 @@ class ClusterGraders:
 
 
 @contextlib.contextmanager
-def connect(
-    address: str, engine: Engine, bundles: Mapping[str, Bundle]
-) -> Iterator[ClusterGraders]:
+def connect(address: str, engine: Engine) -> Iterator[ClusterGraders]:
     try:
         import distributed
     except ImportError:
@@ -175,7 +176,7 @@ def connect(
     except (OSError, ValueError, TypeError) as error:
         fix = "Check the address, and that 'dask scheduler' runs there."
         raise UsageError(f"cannot reach the scheduler {address}: {error}", fix) from None
-    graders = ClusterGraders(client, engine, bundles)
+    graders = ClusterGraders(client, engine)
     try:
         graders.start()
         yield graders

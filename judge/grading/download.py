@@ -23,6 +23,8 @@ PLAIN = "plain folders"
 _CLASS_FILES = 2_000_000
 _PAPERWORK = ("readme", "index", "roster", "grades", "license", "instructions", "rubric")
 _RECORDS = (".csv", ".tsv", ".xls", ".xlsx", ".db", ".sqlite", ".json", ".yml", ".yaml", ".log")
+_DOCUMENTS = (".pdf", ".txt", ".md", ".html", ".png", ".jpg")
+_RESULTS = ("results", "grades", "report", "feedback", "upload", "adjust")
 _PROJECT_FOLDERS = ("src", "source", "code", "doc", "docs", "test", "tests", "bin", "build", "out")
 _MACHINE_MADE = r"\d{4}-\d\d-\d\d|\d{4,}\D+\d{4,}\D|^submission_\d+$|_attempt_|assignsubmission"
 
@@ -86,7 +88,7 @@ class DownloadReader:
         return {
             printable(each.name, self._languages.encoding): each
             for each in archive.visible_entries(folder)
-            if each not in self._ignored and not os.path.exists(each / gradebook.FILE)
+            if each not in self._ignored
         }
 
     def _recognise(
@@ -118,7 +120,7 @@ class DownloadReader:
         if not people:
             seen = f", only {listed(list(entries), 4)}" * bool(entries)
             raise UsageError(f"holds no submissions{seen}", fix, source)
-        odd = [name for name in people if re.search(_MACHINE_MADE, name)]
+        odd = [name for name, p in people.items() if re.search(_MACHINE_MADE, _stem(name, p))]
         loose = [_stem(name, path) for name, path in people.items() if not path.is_dir()]
         if 2 * len(odd) > len(people) or (
             loose and all(folded(s) in self._ids for s in loose) and len(loose) == len(people)
@@ -131,8 +133,12 @@ class DownloadReader:
 
     def _could_be_student(self, name: str, path: Path) -> bool:
         if path.is_dir() or archive.is_archive(name):
-            return True
-        is_paper = folded(_stem(name, path)) in _PAPERWORK or path.suffix.lower() in _RECORDS
+            has_gradebook = os.path.exists(path / gradebook.FILE)
+            own = archive.visible_entries(path) if has_gradebook else []
+            return not (own and all(each.name.partition(".")[0] in _RESULTS for each in own))
+        is_paper = (
+            folded(_stem(name, path)) in _PAPERWORK or path.suffix.lower() in _RECORDS + _DOCUMENTS
+        )
         return not (self._by_name_only or is_paper)
 
     def _is_wrapper(self, folder: Path) -> bool:

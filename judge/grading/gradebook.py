@@ -73,9 +73,10 @@ class Gradebook:
         self._waiting: list[tuple[object, ...]] = []
         self._flushed = time.monotonic()
 
-    def fingerprints(self) -> dict[tuple[str, str], str | None]:
-        rows = self._connection.execute("SELECT student, problem, fingerprint FROM results")
-        return {(student, problem): fingerprint for student, problem, fingerprint in rows}
+    def fingerprint(self, student: str, problem: str) -> str | None:
+        query = "SELECT fingerprint FROM results WHERE student = ? AND problem = ?"
+        (found,) = self._connection.execute(query, (student, problem)).fetchone() or [None]
+        return found and str(found)
 
     def put(
         self, student: str, result: SolutionResult, fingerprint: str | None, graded: bool

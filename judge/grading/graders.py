@@ -1,6 +1,6 @@
 """What does the judging for a class: this machine's workers, or something that acts like them."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Protocol
 
 from judge.engine.engine import Engine
@@ -13,19 +13,19 @@ from judge.model.results import SolutionResult, abridged
 
 
 class WorkItem(NamedTuple):
-    """One submission, as plain data that can travel."""
+    """One submission or sample, as plain data that can travel."""
 
     student: str
-    problem: str
+    problem: Problem
     name: str
     languages: tuple[str, ...]
     """Its own, then those of the problem's checker and interactor."""
     sources: Sources
     fingerprint: str
 
-    def judge(self, engine: Engine, problem: Problem) -> SolutionResult:
-        solution = Solution(self.name, problem.tests_folder, self.languages[0])
-        return abridged(judge_job(engine, Job(problem, solution), self.sources))
+    def judge(self, engine: Engine) -> SolutionResult:
+        solution = Solution(self.name, self.problem.tests_folder, self.languages[0])
+        return abridged(judge_job(engine, Job(self.problem, solution), self.sources))
 
 
 class Graders(Protocol):
@@ -38,13 +38,9 @@ class Graders(Protocol):
 
 class LocalGraders(NamedTuple):
     engine: Engine
-    problems: Mapping[str, Problem]
 
     def toolchain(self, language: Language) -> str:
         return self.engine.toolchain(language).identity
 
     def judge(self, tasks: Iterable[WorkItem]) -> Iterator[tuple[WorkItem, SolutionResult]]:
-        def work(task: WorkItem) -> tuple[WorkItem, SolutionResult]:
-            return task, task.judge(self.engine, self.problems[task.problem])
-
-        return self.engine.as_completed(work, tasks)
+        return self.engine.as_completed(lambda task: (task, task.judge(self.engine)), tasks)

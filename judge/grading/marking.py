@@ -34,9 +34,8 @@ class Marking(NamedTuple):
         attempt, enrolled = student.attempt, student.enrolled
         if attempt is None or not (self.due or self.percent_a_day):
             return 0, ""
-        time = attempt.time or (enrolled and enrolled.time)
-        if time and self.due:
-            return days_late(time, self.due), ""
+        if student.time and self.due:
+            return days_late(student.time, (enrolled and enrolled.extension) or self.due), ""
         if attempt.is_late or (enrolled and enrolled.is_late):
             return 1, "is marked late, but not by how much; one day is counted"
         return 0, ""
@@ -56,7 +55,7 @@ class Marking(NamedTuple):
         if change := self.adjustments.get((student.name, problem.id)):
             was = "" if points is None else f" from {format_score(points)}"
             said = [f"changed{was} by the teacher"] * (change.points is not None) + [change.note]
-            notes.append(": ".join(filter(None, said)))
+            notes = [*notes * (change.points is None), ": ".join(filter(None, said))]
             points = points if change.points is None else change.points
         state = "missing" if result.verdict is Verdict.SKIP else result.verdict.value
         title = problem.title or problem.id

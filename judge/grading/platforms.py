@@ -112,7 +112,9 @@ def github_classroom(folder: Path, entries: Entries) -> Iterator[Attempt]:
     clones = [name for name, path in entries.items() if os.path.isdir(path / ".git")]
     slug = re.sub(r"-submissions$", "-", folder.name)
     if slug == folder.name:
-        slug = _shared_start(clones, "-") if clones[1:] else ""
+        folders = [name for name, path in entries.items() if path.is_dir()]
+        slug = _shared_start(folders, "-") if clones[1:] else ""
+        slug *= not any(name.removeprefix(slug).isdecimal() for name in folders)
     for name, path in entries.items():
         if slug and name.startswith(slug) and path.is_dir():
             login = name.removeprefix(slug)

@@ -65,10 +65,13 @@ class Chooser:
     def _restore_names(self) -> None:
         """Undoes the `-1` or ` (1)` that a platform or a browser adds to a name it has seen."""
         handin = self._handin
+        is_marked = any(re.search(_COPY_MARK, p.stem) for p in handin.sources + handin.headers)
+        used = {n for p in handin.sources + handin.headers if is_marked for n in self._used_by(p)}
+        meant = set(map(_squeezed, (*self._ids, *used)))
         for files in (handin.sources, handin.headers):
             plain = [path.with_stem(re.sub(_COPY_MARK, "", path.stem) or "_") for path in files]
             for place, (old, new) in enumerate(zip(files[:], plain, strict=True)):
-                is_meant = folded(old.stem) in self._ids or any(
+                is_meant = _squeezed(old.stem) in meant or any(
                     each.startswith(f"{folded(new.stem)}-") for each in self._ids
                 )
                 if plain.count(new) == 1 and not (is_meant or (handin.folder / new).exists()):
@@ -94,11 +97,13 @@ class Chooser:
             p for p in starts if p in alike
         ]
         preferred = preferred or [p for p in starts if p.stem.lower() in ("main", "__main__")]
+        copies = [p for p in free if re.sub(_COPY_MARK, "", folded(p.stem)) == folded(problem)]
+        rivals = self._starts([*{*pool, *alike, *copies, *(free if takes_any else ())}])
         if len(chosen := preferred or starts) == 1:
             start = chosen[0]
             guess = f"{start.name} was taken for it" * (not named and not takes_any)
-            if len(starts) > 1 and folded(start.stem) != folded(problem):
-                guess = f"{start.name} was taken, of {_listed(starts)}"
+            if len(rivals) > 1:
+                guess = f"{'/'.join(start.parts[-2:])} was taken, of {_listed(rivals)}"
             home = next((p.name for p in start.parents if folded(p.name) == folded(problem)), "")
             path = self._with_its_parts(start, pool + [p for p in free if p not in pool])
             return Submission(student, problem, path, "", handin.folder, home or start.name, guess)

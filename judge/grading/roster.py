@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -33,6 +33,7 @@ class Enrolled(NamedTuple):
     group: str
     time: datetime | None
     is_late: bool
+    extension: datetime | None
 
 
 def name_key(name: str) -> str:
@@ -98,6 +99,7 @@ class Roster:
             cell("group"),
             parse_time(cell(*_TIMES)),
             is_late,
+            parse_time(cell("status").partition("Extension granted until: ")[2].split(" - ")[0]),
         )
         return student if student.name else None
 
@@ -169,21 +171,41 @@ class Roster:
                 for key in set(own) - {""}:
                     table.setdefault(key, []).append(each)
         main, exact, numeric, names, groups = tables
-        found = {}
-        for attempt in attempts:
-            ids = attempt.ids or (attempt.name,)
-            options = [main.get(folded(each)) for each in ids]
+        found = {a.key: owners for a in attempts if (owners := groups.get(folded(a.name)))}
+
+        def match(
+            table: Mapping[str, list[Enrolled]], keys: Callable[[Attempt], Iterable[str]]
+        ) -> None:
+            """A surer way's match stands, and takes its student from the later ways."""
+            taken = {each for owners in found.values() for each in owners}
+            for attempt in (each for each in attempts if each.key not in found):
+                options = (table.get(key, []) for key in keys(attempt))
+                if owner := next((o for o in options if len(o) == 1 and o[0] not in taken), None):
+                    found[attempt.key] = owner
+
+        def loose_ids(attempt: Attempt) -> tuple[str, ...]:
             # Moodle and Canvas number their students, and then only that number counts.
-            if not (attempt.feedback_name and (self._is_moodle or self._scale_row) and attempt.ids):
-                options += [exact.get(folded(each)) for each in ids]
-                options += [
-                    *(numeric.get(_id_key(each)) for each in ids),
-                    names.get(name_key(attempt.name)),
-                ]
-            owner = next((each for each in options if each and len(each) == 1), None)
-            if owners := groups.get(folded(attempt.name)) or owner:
-                found[attempt.key] = owners
+            is_numbered = attempt.feedback_name and (self._is_moodle or self._scale_row)
+            return () if is_numbered and attempt.ids else attempt.ids or (attempt.name,)
+
+        match(main, lambda each: map(folded, each.ids or (each.name,)))
+        match(exact, lambda each: map(folded, loose_ids(each)))
+        match(numeric, lambda each: map(_id_key, loose_ids(each)))
+        # Where ids do match, one that does not is a stranger's, whatever the name.
+        ids_tell = any(each.ids and each.key in found for each in attempts)
+        match(names, lambda a: [name_key(a.name)] * bool(loose_ids(a) and not (ids_tell and a.ids)))
         return found
+
+    def _mark(self, row: int, share: float, worth: float) -> str:
+        maximum = self._maximum(row)
+        mark = format_score(round(share * (float(maximum.replace(",", ".") or 0) or worth), 2))
+        return mark.replace(".", ",") if "," in maximum else mark
+
+    def other_mark(self, row: int, share: float, worth: float) -> str:
+        """Returns the mark that the row has, if this share would replace it with another."""
+        old, new = self._sheet.cell(row, self._column), self._mark(row, share, worth)
+        is_mark = re.fullmatch(_NUMBER, old)
+        return old if is_mark and len({float(x.replace(",", ".")) for x in (old, new)}) > 1 else ""
 
     def filled(self, shares: Mapping[int, float], worth: float, absent: Collection[int]) -> bytes:
         """Returns the file with each row's share of the maximum, or else of `worth`.
@@ -193,8 +215,7 @@ class Roster:
         sheet = self._sheet
         values = {0: self.heading} if self._column == len(sheet.rows[0]) else {}
         for row, share in shares.items():
-            maximum, old = self._maximum(row), sheet.cell(row, self._column)
-            mark = format_score(round(share * (float(maximum.replace(",", ".") or 0) or worth), 2))
+            old = sheet.cell(row, self._column)
             if old.upper() != "EX" and not (row in absent and old.strip("-")):
-                values[row] = mark.replace(".", ",") if "," in maximum else mark
+                values[row] = self._mark(row, share, worth)
         return sheet.with_cells(self._column, values)

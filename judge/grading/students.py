@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from datetime import datetime
 from typing import NamedTuple
 
 from judge.grading.download import Download
@@ -16,6 +17,13 @@ class Student(NamedTuple):
     name: str
     attempt: Attempt | None
     enrolled: Enrolled | None = None
+
+    @property
+    def time(self) -> datetime | None:
+        """Returns when the work was handed in, by the download or else the roster."""
+        return next(
+            (each.time for each in (self.attempt, self.enrolled) if each and each.time), None
+        )
 
     @property
     def ids(self) -> tuple[str, ...]:
@@ -48,5 +56,5 @@ def _joined(download: Download, roster: Roster | None) -> Iterator[Student]:
     for attempt in attempts:
         own = [owner for owner in owners.get(attempt.key, ()) if claims[owner] == 1]
         yield from [Student(o.name, attempt, o) for o in own] or [Student(attempt.name, attempt)]
-    absent = (each for each in (roster.students if roster else ()) if claims[each] != 1)
+    absent = (each for each in (roster.students if roster else ()) if not claims[each])
     yield from (Student(each.name, None, each) for each in absent)

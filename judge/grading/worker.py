@@ -22,15 +22,22 @@ from judge.model.problem import Problem
 from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
 
+_MOST_PROBLEMS = 32
+
+
+class UnfitWorkerError(Exception):
+    """Its arguments are a worker's address, and why that must not judge."""
+
 
 @dataclass(frozen=True)
 class Settings:
-    """What all the tasks of one `judge grade` share."""
+    """What all the tasks of one command share."""
 
     token: str
     languages: Languages
     options: Options
     sandboxed: bool
+    version: str = judge.__version__
 
 
 @dataclass(frozen=True)
@@ -42,13 +49,14 @@ class ProblemArchive:
 
 
 class WorkerState:
-    """A worker's engines and problems for one `judge grade`."""
+    """A worker's engines and problems for one command."""
 
     def __init__(self, settings: Settings, folder: Path) -> None:
         self._settings = settings
         self._folder = folder
         self._lock = threading.Lock()
-        self._ready: dict[str, tuple[Engine, Problem]] = {}
+        self._ready: dict[str, Problem] = {}
+        self._engines: dict[tuple[Path, ...], Engine] = {}
         self.notices: list[Notice] = []
 
     def _listen(self, event: Event) -> None:
@@ -64,6 +72,8 @@ class WorkerState:
         return Engine(self._resources, languages, self._settings.options, self._listen)
 
     def shortfall(self) -> str:
+        if self._settings.version != judge.__version__:
+            return f"it has judge {judge.__version__}, not {self._settings.version}"
         with self._lock:
             return self._resources.sandbox.protections.shortfall * self._settings.sandboxed
 
@@ -71,10 +81,15 @@ class WorkerState:
         with self._lock:
             if archive.digest not in self._ready:
                 root = self._folder / archive.digest
-                zipfile.ZipFile(io.BytesIO(archive.zipped)).extractall(root)
-                engine = self.engine(tuple(root / each for each in archive.includes))
-                self._ready[archive.digest] = engine, placed_at(archive.problem, root)
-            return self._ready[archive.digest]
+                if not root.exists():
+                    zipfile.ZipFile(io.BytesIO(archive.zipped)).extractall(root)
+                if archive.includes not in self._engines:
+                    includes = tuple(root / each for each in archive.includes)
+                    self._engines[archive.includes] = self.engine(includes)
+                if len(self._ready) == _MOST_PROBLEMS:
+                    del self._ready[next(iter(self._ready))]
+                self._ready[archive.digest] = placed_at(archive.problem, root)
+            return self._engines[archive.includes], self._ready[archive.digest]
 
     def close(self) -> None:
         self._resources.close()
@@ -108,11 +123,9 @@ def judge_task(
     worker = get_worker()
     state = _state(worker, settings)
     if shortfall := state.shortfall():  # it joined after the survey
-        result = SolutionResult(
-            task.problem, task.name, task.languages[0], Verdict.SKIP, message=shortfall
-        )
-    else:
-        result = task.judge(*state.open(archive))
+        raise UnfitWorkerError(worker.address, shortfall)
+    engine, problem = state.open(archive)
+    result = task._replace(problem=problem).judge(engine)
     if result.verdict is Verdict.SKIP:
         result = replace(result, message=f"on the worker {worker.address}, {result.message}")
     return result, state.notices[:]

@@ -1,10 +1,12 @@
 """Builds programs in the sandbox, through the cache."""
 
+import contextlib
 import hashlib
 import os
 import re
+import shutil
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +19,7 @@ from judge.languages.toolchain import Toolchain
 from judge.model.errors import JudgeError, ToolchainMissingError
 from judge.model.text import shorten
 from judge.model.units import MIB
+from judge.sandbox import backend
 from judge.sandbox.command import Caps, Command, Outcome
 from judge.sandbox.diagnosis import denial_hint, disk_is_full, how_it_ended
 from judge.sandbox.interface import Sandbox
@@ -26,6 +29,7 @@ from judge.sandbox.visibility import SYSTEM, visible
 _CAPS = Caps(cpu_s=60, idle_s=10, memory_bytes=2048 * MIB, output_bytes=16 * MIB)
 _SYNTAX_CHECK = Path(__file__).parent / "programs" / "syntax" / "main.py"
 _LONGEST_MESSAGE = 6000
+_OWN_CACHE = ".compilers-cache"
 
 _HeaderRecipe = tuple[str, tuple[str, ...]]
 """The key of a precompiled header in the cache, and the command that makes it."""
@@ -60,6 +64,7 @@ class BuildState:
     def __init__(self, cache: Path) -> None:
         self.cache = BuildCache(cache)
         self.readable: dict[object, tuple[str, ...]] = {}
+        self.warming = threading.Lock()
         self.unknown_standards: set[tuple[str, str]] = set()
         self._finding: dict[Language, threading.Lock] = {}
         self._toolchains: dict[Language, Toolchain | ToolchainMissingError] = {}
@@ -165,7 +170,12 @@ class Builder:
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 (folder / name).write_bytes(content)
                 (folder / name).chmod(0o755)
-            said = self._compile(key, sources, readable, folder) if language.compile else b""
+            with self._compilers_cache(key, sources, readable, folder) as shared:
+                said = (
+                    self._compile(key, sources, readable + shared, folder)
+                    if language.compile
+                    else b""
+                )
             main: str | None = sources.main
             if language.kind == "jvm":
                 from judge.languages.jvm import main_class
@@ -180,6 +190,33 @@ class Builder:
             return self._cache.put(
                 key.digest(), folder, {"main": main, "warnings": said.decode(errors="replace")}
             )
+
+    @contextlib.contextmanager
+    def _compilers_cache(
+        self, key: BuildKey, sources: Sources, readable: tuple[str, ...], folder: Path
+    ) -> Iterator[tuple[str, ...]]:
+        """Links a build to the library as built for our own program, and yields where that is.
+
+        No stranger's code ever runs in that build, and no other can write to it.
+        """
+        language = key.language
+        name = f"main{language.extensions[0]}" if language.cache_program else ""
+        ours = Sources({name: language.cache_program.encode()}, name, (name,), name)
+        if not name or sources == ours:
+            yield ()
+            return
+        with self._state.warming:
+            own_key = self.key(ours, language, key.sanitized)
+            entry = self._cache.get(own_key.digest())
+            with contextlib.suppress(CompileError):  # then each build does without
+                entry = entry or self._make(own_key, ours, readable)
+        with contextlib.suppress(OSError):
+            if entry:
+                shutil.copytree(
+                    entry.files / _OWN_CACHE, folder / _OWN_CACHE, copy_function=os.symlink
+                )
+        yield (str(entry.files),) if entry else ()
+        backend.remove(str(folder / _OWN_CACHE))
 
     def _compile(
         self, key: BuildKey, sources: Sources, readable: tuple[str, ...], folder: Path
@@ -230,6 +267,9 @@ class Builder:
             if str(_SYNTAX_CHECK) in command.argv:
                 script = _SYNTAX_CHECK.parent, command.argv.index(str(_SYNTAX_CHECK))
                 command = command._replace(script=script, warm=self._warm and language.warm)
+            if language.cache_variable:
+                own = language.cache_variable, str(folder / _OWN_CACHE)
+                command = command._replace(env=(*command.env, own))
             allowed = (*readable, str(header.files)) if header else readable
             return self._sandbox.run(command._replace(readable=allowed, workdir=folder))
 

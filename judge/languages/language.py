@@ -48,6 +48,9 @@ class Language(NamedTuple):
     sanitize_flags: tuple[str, ...] = ()
     debug_flags: tuple[str, ...] = ()
     debuggers: tuple[tuple[str, ...], ...] = ()
+    cache_variable: str = ""
+    """Names the folder in which the compiler keeps what it has built of its own library."""
+    cache_program: str = ""
     template: Path | None = None
     run: tuple[str, ...] = ()
     env: tuple[tuple[str, str], ...] = ()
@@ -118,7 +121,7 @@ def _pattern(node: Node) -> str:
 
 
 _READERS: Mapping[str, Callable[[Node], Any]] = {
-    **dict.fromkeys(("name", "install", "hello"), Node.text),
+    **dict.fromkeys(("name", "install", "hello", "cache_variable", "cache_program"), Node.text),
     **dict.fromkeys(("program", "readable"), Node.texts),
     **dict.fromkeys(("version", "locate", "standards"), _words),
     **dict.fromkeys(("flags", "fast_flags", "sanitize_flags", "debug_flags"), _words),

@@ -155,6 +155,13 @@ go:
     GOMEMLIMIT: "{memory_mib*0.85}MiB"
     GOTOOLCHAIN: local
     GOWORK: "off"
+  # Since 1.20, Go ships its library unbuilt.
+  cache_variable: GOCACHE
+  cache_program: |
+    package main
+    import (_ "bufio"; _ "bytes"; _ "container/heap"; _ "container/list"; _ "fmt"; _ "io/ioutil"
+      _ "math/big"; _ "math/bits"; _ "math/rand"; _ "os"; _ "sort"; _ "strconv"; _ "strings")
+    func main() {}
   out_of_memory: '^fatal error: (runtime: )?out of memory'
   uncaught: '^goroutine \d+ \['
   hello: |

@@ -11,7 +11,9 @@ from judge.model.expectation import Expectation
 from judge.model.names import best_match, is_sample, matches
 from judge.model.units import MIB
 
-Mode = Literal["tokens", "lines", "unordered-lines", "exact", "numbers"]
+Mode = Literal[
+    "tokens", "lines", "unordered-lines", "exact", "numbers", "json", "decimal-lines", "yes-no"
+]
 Protocol = Literal["testlib", "kattis", "cms"]
 Scoring = Literal["min", "sum", "prefix"]
 
@@ -45,6 +47,8 @@ class LanguageLimits(NamedTuple):
 class Tolerance(NamedTuple):
     absolute: float = 0.0
     relative: float = 0.0
+    exact_integers: bool = False
+    """Whether a number that the answer writes as an integer must be met exactly."""
 
 
 class Comparison(NamedTuple):

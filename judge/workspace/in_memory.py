@@ -18,12 +18,13 @@ def problem_from(
     tests: Iterable[Pair] | Mapping[str, Pair],
     spec: Mapping[str, object],
     languages: Collection[str],
+    folder: Path | None = None,
 ) -> Problem:
-    """Reads `spec` as `problem.yaml` is read. Its paths start from the current folder."""
+    """Reads `spec` as `problem.yaml` is read. Its paths start from `folder`, or the current one."""
     for key in spec.keys() & {"reference", "expect", "generate"}:
         raise UsageError(f"'{key}' needs a workspace", "Leave it out, or use load_problem.")
     root = Node.of(spec)
-    problem = read_spec(root, Problem("problem", NOWHERE), Path.cwd(), languages)
+    problem = read_spec(root, Problem("problem", NOWHERE), folder or Path.cwd(), languages)
     named = tests.items() if isinstance(tests, Mapping) else enumerate(tests, 1)
     cases = tuple(_test(problem, str(name), pair) for name, pair in named)
     if not cases:

@@ -138,7 +138,8 @@ def _tolerance(node: Node) -> Tolerance | None:
             return None
         return Tolerance(node.parsed(parse_number), node.parsed(parse_number))
     fields = node.fields(Tolerance._fields)
-    return Tolerance(*(fields.parse(key, parse_number, 0.0) for key in Tolerance._fields))
+    absolute, relative = (fields.parse(key, parse_number, 0.0) for key in ("absolute", "relative"))
+    return Tolerance(absolute, relative, fields.read("exact_integers", Node.boolean, False))
 
 
 def _scales(node: Node, languages: Collection[str]) -> dict[str, LanguageLimits]:

@@ -43,6 +43,7 @@ signed main() {
         ("int y = std::min(a, b);", "int y = std::max(a, b);"),
         ("for (int i = 0; i < n; i++) {}", "for (int i = 0; i < n - 1; i++) {}"),
         ("while (1) break;", "while (1) ;"),
+        ("const int r = a - b;", "const int r = a + b;"),
     ],
 )
 def test_mutates_as_people_err(code, mutant):

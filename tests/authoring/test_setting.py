@@ -24,6 +24,17 @@ def page(ws, *words):
     return (ws.root / "s.html").read_text()
 
 
+def test_aligned_formulas_get_rows_and_a_hidden_dialogue_stays_hidden(ws):
+    text = "$$\\begin{aligned} x &= 1 \\\\ y &= 2 \\end{aligned}$$"
+    tests = {"sample-1": ("41", "1"), "sample-2": ("42", "1"), "t": ("1", "1")}
+    ws.problem("", tests, beside={"statement.md": text})
+    ws.files("testcases/p", {"t.interaction": "<secret", "sample-1.interaction": "<shown"})
+    html = page(ws, "p")
+    assert (html.count("<mtr>"), "secret" in html) == (2, False)
+    assert "shown" in html
+    assert "\n42<" in html
+
+
 def test_a_page_holds_maths_images_limits_and_samples_and_no_markup_of_the_author(ws):
     ws.problem(
         "time_limit: 3", SAMPLES, beside={"statement.md": STATEMENT, "pictures/dot.png": "x"}

@@ -39,7 +39,8 @@ def stored(ws):
 
 def slow_class(ws, size):
     sources = (
-        f"import os, time; time.sleep(0.05); os.write(2, os.urandom(1900).hex().encode())\n{SUM if n % 3 else 'print(3)'}" for n in range(size)
+        f"import os, time; time.sleep(0.05); os.write(2, os.urandom(1900).hex().encode())\n{SUM if n % 3 else 'print(3)'}"
+        for n in range(size)
     )
     ws.problem("scoring: sum", TESTS).files(
         "class", {f"s{n}/p.py": s for n, s in enumerate(sources)}

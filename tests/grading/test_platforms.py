@@ -229,6 +229,65 @@ def test_points_lateness_and_adjustments(ws):
     assert "adjust.csv:2: 'dy' is no student" in ws.refusal("grade", "class", "--out", "out")
 
 
+def by_hand(report):
+    return {each["student"]: each["why"] for each in report["by_hand"]}
+
+
+def test_a_choice_between_versions_is_listed(ws):
+    files = {"al/p.py": HALF, "al/p (1).py": SUM, "bo/old/p.py": HALF, "bo/hw.py": SUM}
+    ws.problem().files("class", files | {"cy/p.py": SUM, "cy/p copy.py": SUM})
+    listed = by_hand(grade(ws, "--problem", "p"))
+    assert list(listed) == ["al", "bo"]
+    assert "p (1).py" in listed["al"]
+    assert "hw.py" in listed["bo"]
+
+
+def test_a_header_keeps_the_name_by_which_it_is_included(ws):
+    need("gcc")
+    main = '#include <stdio.h>\n#include "lab-1.h"\nint main(void) { printf("%d", N); }'
+    ws.problem().files("class", {"al/p.c": main, "al/lab-1.h": "#define N 3"})
+    grade(ws)
+    assert marks(ws)[1][1] == "100"
+
+
+@pytest.mark.parametrize(
+    ("names", "students"),
+    [
+        (["2021-12345.py", "2021-12346.py", "task.pdf", "notes.txt"], ["2021-12345", "2021-12346"]),
+        (["al/p.py", "bo/p.py", "bo/results.sqlite"], ["al", "bo"]),
+        (["t-1/.git/x", "t-1/p.py", "t-2/.git/x", "t-2/p.py", "solo/p.py"], ["solo", "t-1", "t-2"]),
+    ],
+)
+def test_stray_files_neither_make_nor_lose_a_student(ws, names, students):
+    ws.problem().files("class", dict.fromkeys(names, SUM))
+    grade(ws, "--problem", "p")
+    assert marks(ws)[1:] == [[each, "100", "100"] for each in students]
+
+
+def test_a_stranger_with_a_students_name_takes_nothing(ws):
+    for user, name, code in (("js1", "J S", SUM), ("js2", "J S", "0"), ("wl", "W L", SUM)):
+        start = f"class/T_{user}_attempt_2026-03-01-10-00-00"
+        ws.files(".", {f"{start}.txt": f"Name: {name} ({user})\n", f"{start}_p.py": code})
+    ws.problem().write("r.csv", "Name,Username,Grade\nJ S,js1,40\nL W,lw,\n")
+    listed = by_hand(grade(ws, "--roster", "r.csv"))
+    assert (ws.root / "out/upload.csv").read_text().endswith("J S,js1,100\nL W,lw,0\n")
+    assert "replaces the roster's mark of 40" in listed["J S (js1)"]
+
+
+def test_a_worksheet_tells_of_extensions_and_of_hand_ins_that_the_download_lacks(ws):
+    time, until = "3 March 2026 10:00", "Extension granted until: 6 March 2026 23:59"
+    ws.problem().write("class/Al_1_assignsubmission_file/p.py", SUM)
+    heading = "Identifier,Full name,Status,Grade,Last modified (submission)"
+    ws.write("r.csv", f"{heading}\nParticipant 1,Al,{until},,{time}\nParticipant 2,Bo,,,{time}\n")
+    ws.write("out/adjust.csv", "student,problem,points\nBo,p,750\n")
+    report = grade(ws, "--roster", "r.csv", "--due", "2026-03-01", "--late-penalty", "10")
+    assert marks(ws)[1][:2] == ["Al", "100"]
+    assert [each["why"] for each in report["by_hand"]] == [
+        "has handed in, says the roster, but is not in the download",
+        "p: 750 is more than its 100 points",
+    ]
+
+
 def test_hand_edits_are_kept_and_old_pages_go(ws):
     ws.problem().files("class", {"al/p.py": SUM, "bo/p.py": SUM, "cy/p.py": SUM})
     grade(ws)

@@ -30,7 +30,7 @@ def mutants_of(
             if unread:
                 lines = listed([*map(str, unread)], 8)
                 unchecked.append(
-                    f"mutants of {reference.name}, line {lines}: it was not understood"
+                    f"mutants of {reference.name}, line {lines}: constexpr, or not understood"
                 )
         else:
             return _NONE, [f"mutants: the reference {reference.name} is not Python, C or C++"]
@@ -39,9 +39,11 @@ def mutants_of(
     except CompileError as error:
         errors = (line for line in str(error).split("\n") if "error" in line)
         return _NONE, [f"mutants: they do not compile together ({next(errors, error)})"]
+    if not mutants.chosen:
+        unchecked.append(f"mutants: nothing in {reference.name} could be changed")
     if mutants.left_out:
         unchecked.append(f"{mutants.left_out} mutants: they are capped at {MOST_MUTANTS}")
-    if others := sorted(set(sources.units) - {sources.names[0]} - sources.supplied):
+    if others := sorted(set(sources.files) - {sources.names[0]} - sources.supplied):
         unchecked.append(f"mutants of the reference's other files: {listed(others, 3)}")
     return mutants, unchecked
 

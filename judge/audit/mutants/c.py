@@ -39,7 +39,7 @@ class Parsed(NamedTuple):
     first_code: int
     """Where the declaration starts that holds the first site."""
     unread_lines: list[int]
-    """The lines that the parser could not make sense of."""
+    """The lines that the parser could not make sense of, or that the compiler may have to run."""
 
 
 def parse(source: bytes) -> Parsed:
@@ -82,6 +82,7 @@ class _Finder:
         self.unread_lines: set[int] = set()
         self._source = source
         self._statement_macros = statement_macros
+        self._constants: set[str] = set()
 
     def _text(self, node: Node) -> str:
         return self._source[node.start_byte : node.end_byte].decode(errors="replace")
@@ -100,18 +101,37 @@ class _Finder:
                 elif edits := list(self._of_site(node, form)):
                     yield Site(form, node.start_byte, node.end_byte, edits)
             else:
-                waiting += self._changeable_parts(node)
+                waiting += reversed(self._changeable_parts(node))
 
     def _changeable_parts(self, node: Node) -> list[Node]:
         """Returns what lies in a node, less that whose values the compiler may need."""
         words = {
             self._text(c) for c in node.children if c.type.endswith(("qualifier", "specifier"))
         }
+        if words & {"constexpr", "consteval"} and node.type == "function_definition":
+            self.unread_lines.add(self._source.count(b"\n", 0, node.start_byte) + 1)
+        elif "constexpr" in words:
+            self._constants |= {self._text(n) for n in _below(node) if n.type == "identifier"}
         if words & {"constexpr", "consteval"} or node.type in _CONSTANT:
             return []
-        if "const" in words and node.type == "declaration":
+        if "const" in words and node.type == "declaration" and self._may_be_constant(node):
             return [each for each in _below(node) if each.type == "initializer_list"]
         return node.children
+
+    def _may_be_constant(self, declaration: Node) -> bool:
+        """Says whether it lies outside functions, or is made of constants' names alone."""
+        names = {self._text(each) for each in _below(declaration) if each.type == "identifier"}
+        values = (
+            n.child_by_field_name("value")
+            for n in _below(declaration)
+            if n.type == "init_declarator"
+        )
+        used = {self._text(n) for v in values if v for n in _below(v) if n.type == "identifier"}
+        is_local = declaration.parent and declaration.parent.type == "compound_statement"
+        if is_local and any(not (each in self._constants or each.isupper()) for each in used):
+            return False
+        self._constants |= names
+        return True
 
     def _of_site(self, node: Node, form: Form) -> Iterator[Edit]:
         code = self._source[node.start_byte : node.end_byte]

@@ -33,12 +33,22 @@ _WORDS = {
     "ru": "Задача|Ограничение времени|Ограничение памяти|Пример|Ввод|Вывод",
     "zh": "题目|时间限制|内存限制|样例|输入|输出",
 }
+_ENVIRONMENTS = {
+    "align",
+    "array",
+    "cases",
+    "split",
+    *(f"{x}matrix" for x in (*"pbBvV", "small", "")),
+}
 _SAMPLE_MARK = r"<p>\{\{(nextsample|remainingsamples)\}\}</p>"
 
 
 def _as_mathml(tex: str, is_block: bool, warn: Callable[[str], None]) -> str:
+    known = re.sub(r"(?<=\{)(aligned|gathered|gather\*?)(?=\})", "align*", tex)
+    if strange := set(re.findall(r"\\begin\{(\w+)", known)) - _ENVIRONMENTS:
+        warn(f"the formula ${tex[:60]}$ has the unknown environment {min(strange)}")
     try:
-        math = convert_to_element(tex, display="block" if is_block else "inline")
+        math = convert_to_element(known, display="block" if is_block else "inline")
     except Exception:  # the library has no one class for its errors
         warn(f"cannot read the formula ${tex[:60]}$, so it is shown as written")
         return f"<code>{html.escape(tex)}</code>"
@@ -115,7 +125,7 @@ def page(
                 "time": format_seconds(problem.limits.time_s),
                 "memory": format_bytes(problem.limits.memory_bytes),
                 "files": (problem.input_file, problem.output_file),
-                "parts": _parts(body, list(samples_of(engine, problem))),
+                "parts": _parts(body, [*samples_of(engine, problem).values()]),
             }
         )
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)

@@ -1,13 +1,12 @@
 """The samples that a statement shows: inputs with answers, or dialogues."""
 
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.authoring.answers import build_reference
 from judge.engine.engine import Engine
-from judge.model.names import natural_key
+from judge.model.names import is_sample, natural_key
 from judge.model.problem import Problem
 from judge.workspace.text import read_test_file
 
@@ -19,28 +18,31 @@ class Sample(NamedTuple):
     """Lines that start with `<` for the judge and `>` for the solution; `---` ends a pass."""
 
 
-def stored_dialogues(problem: Problem) -> list[Path]:
-    return sorted(problem.tests_folder.rglob("*.interaction"), key=lambda p: natural_key(str(p)))
+def _stored_dialogues(problem: Problem) -> dict[str, Path]:
+    """Returns them by name, less those of hidden tests."""
+    folder, hidden = problem.tests_folder, {t.name for t in problem.tests if not t.is_sample}
+    named = ((str(p.relative_to(folder).with_suffix("")), p) for p in folder.rglob("*.interaction"))
+    return {name: path for name, path in named if name not in hidden and is_sample(name)}
 
 
-def samples_of(engine: Engine, problem: Problem) -> Iterator[Sample]:
-    """Unless dialogues are stored, those of the reference are recorded."""
+def samples_of(engine: Engine, problem: Problem) -> dict[str, Sample]:
+    """Returns them by name. Where no dialogue is stored, that of the reference is recorded."""
 
     def read(source: Path | bytes | None) -> str:
         return read_test_file(source, problem).decode(errors="replace")
 
-    tests = [test for test in problem.tests if test.is_sample]
-    if dialogues := stored_dialogues(problem):
-        yield from (Sample(dialogue=tuple(read(path).splitlines())) for path in dialogues)
-    elif not problem.has_dialogue:
-        yield from (Sample(read(test.input), read(test.answer)) for test in tests)
-    elif tests and problem.reference:
-        reference = build_reference(engine, problem)
-        for test in tests:
+    stored = _stored_dialogues(problem).items()
+    found = {name: Sample(dialogue=tuple(read(path).splitlines())) for name, path in stored}
+    for test in (each for each in problem.tests if each.is_sample and each.name not in found):
+        if not problem.has_dialogue:
+            found[test.name] = Sample(read(test.input), read(test.answer))
+        elif problem.reference:
+            reference = build_reference(engine, problem)
             with engine.call(partial(reference.execute, test, record=True)) as run:
                 lines = [line[0] + line[2:] if line[0] in "<>" else line for line in run.dialogue]
             if any(line.startswith("...") or line.endswith(("...", "…")) for line in lines):
                 engine.warn(f"{test.name}: its dialogue is cut; write {test.name}.interaction")
-            yield Sample(dialogue=tuple(lines))
-    elif tests:
-        engine.warn(f"{problem.id}: no sample is shown; add a reference or NAME.interaction")
+            found[test.name] = Sample(dialogue=tuple(lines))
+        else:
+            engine.warn(f"{test.name} is not shown; add a reference or {test.name}.interaction")
+    return {name: found[name] for name in sorted(found, key=natural_key)}

@@ -8,12 +8,13 @@ from typing import Any
 
 from judge.authoring.statement import latex, markdown
 from judge.authoring.statement.markdown import Statement
-from judge.authoring.statement.samples import samples_of, stored_dialogues
+from judge.authoring.statement.samples import samples_of
 from judge.engine.engine import Engine
 from judge.exchange.export.programs import legal_name, write_files
+from judge.exchange.export.validators import input_flags
 from judge.exchange.kattis_extras import CHECK_EXTENSIONS, CHECK_FOLDERS
 from judge.model.errors import UsageError
-from judge.model.problem import Problem
+from judge.model.problem import Problem, TestCase
 from judge.workspace import checks
 
 _POLYGON_LANGUAGES = {"english": "en", "russian": "ru", "chinese": "zh", "spanish": "es"}
@@ -90,21 +91,21 @@ def write_dialogues(
     engine: Engine, problem: Problem, folder: Path, paths: Mapping[str, Path]
 ) -> None:
     """Writes each beside its sample, of which `paths` says where it lies."""
-    stored = stored_dialogues(problem)
-    names = [str(path.relative_to(problem.tests_folder).with_suffix("")) for path in stored]
-    samples = [test.name for test in problem.tests if test.is_sample]
-    dialogues = samples_of(engine, problem) if stored or problem.has_dialogue else ()
-    for name, sample in zip(names or samples, dialogues, strict=False):
-        stem = paths[name].name if name in samples else legal_name(name)
+    samples = samples_of(engine, problem).items()
+    for name, sample in (each for each in samples if each[1].dialogue):
+        stem = paths[name].name if name in paths else legal_name(name)
         lines = (line for line in sample.dialogue if not line.startswith("..."))
         write_files(folder, {f"{stem}.interaction": "".join(f"{x}\n" for x in lines).encode()})
 
 
-def write_extras(problem: Problem, package: Path, is_legacy: bool) -> None:
+def write_extras(problem: Problem, package: Path, is_legacy: bool, notes: list[str]) -> None:
     """Writes the attachments and the checks. A legacy `data/` has no room for those."""
     if (problem.folder / "attachments").is_dir():
         shutil.copytree(problem.folder / "attachments", package / "attachments")
     for check in checks.checks_in(problem.folder):
+        if check.kind == "invalid-input" and input_flags(problem, TestCase(check.name, b"")):
+            notes.append(f"the check {check.name} is left out: it needs its group's rules")
+            continue
         folder = (
             package / (checks.FOLDER if is_legacy else "data") / CHECK_FOLDERS.get(check.kind, "")
         )

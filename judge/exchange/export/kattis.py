@@ -76,8 +76,9 @@ class KattisPackage:
         if problem.passes > 1 and self._is_legacy and not self._is_domjudge:
             what = "a multi-pass problem, except with --format 2025-09 or domjudge"
             raise unrepresentable(what, problem.spec_path)
-        if any(problem.for_test(each.name).comparison.mode == "numbers" for each in problem.tests):
-            raise unrepresentable("'compare: numbers', which is for classes", problem.spec_path)
+        modes = {problem.for_test(each.name).comparison.mode for each in problem.tests}
+        for mode in modes - {"tokens", "lines", "unordered-lines", "exact"}:
+            raise unrepresentable(f"'compare: {mode}'", problem.spec_path)
         if problem.supplied and self._is_domjudge:
             raise unrepresentable("supplied files, which DOMjudge does not read", problem.spec_path)
         if problem.language_limits:
@@ -103,7 +104,7 @@ class KattisPackage:
         self._spec["problem_format_version"] = None if is_legacy else "2025-09"
         self._spec["name"] = title if is_legacy or list(titles) == ["en"] else titles
         self._spec |= description.about_keys(problem, is_legacy, self._notes)
-        description.write_extras(problem, folder, is_legacy)
+        description.write_extras(problem, folder, is_legacy, self._notes)
         for each in problem.supplied.iterdir() if problem.supplied else ():
             if each.is_dir():
                 shutil.copytree(

@@ -24,7 +24,7 @@ _ACCEPT_ALL = b'"""No input format was declared, so any input passes."""\n\nrais
 def _default_flags(comparison: Comparison) -> list[str]:
     mode, ignore_case, tolerance = comparison
     flags = ["case_sensitive"] * (not ignore_case) + ["space_change_sensitive"] * (mode == "exact")
-    for kind, value in tolerance._asdict().items() if tolerance else ():
+    for kind, value in zip(("absolute", "relative"), tolerance or (), strict=False):
         flags += (f"float_{kind}_tolerance", repr(value))
     return flags
 
@@ -46,6 +46,8 @@ class Checking:
         self._of_test = {test.name: problem.for_test(test.name) for test in problem.tests}
         self._variants = list(dict.fromkeys(map(self._variant, problem.tests)))
         modes = {each.comparison.mode for each in self._of_test.values()}
+        tolerances = (each.comparison.tolerance for each in self._of_test.values())
+        modes |= {"numbers" for each in tolerances if each and each.exact_integers}
         is_uniform = len(self._variants) == 1
         self.is_custom = bool(problem.judging_programs) or not (
             modes <= {"tokens", "exact"} and (is_uniform or has_arguments)

@@ -1,6 +1,6 @@
 """A testlib-style checker that compares as the judge does.
 
-compare_lines.py INPUT OUTPUT ANSWER MODE IGNORE_CASE [ABSOLUTE RELATIVE]
+compare_lines.py INPUT OUTPUT ANSWER MODE IGNORE_CASE [ABSOLUTE RELATIVE EXACT_INTEGERS]
 """
 
 from __future__ import annotations
@@ -29,7 +29,9 @@ def close_enough(given: bytes, wanted: bytes, tolerance: list[str]) -> bool:
     if not (tolerance and NUMBER.fullmatch(given) and NUMBER.fullmatch(wanted)):
         return given == wanted
     try:
-        value, absolute, relative = map(Decimal, [wanted.decode(), *tolerance])
+        value, absolute, relative = map(Decimal, [wanted.decode(), *tolerance[:2]])
+        if tolerance[2:] == ["True"] and wanted.lstrip(b"+-").isdigit():
+            absolute = relative = Decimal(0)
         return abs(Decimal(given.decode()) - value) <= max(absolute, relative * abs(value))
     except DecimalException:
         return given == wanted

@@ -24,6 +24,8 @@ def _start() -> None:
     try:
         __import__("sitecustomize")
     finally:  # an ImportError goes on to `site`, which takes it to mean that there is none
+        for name in environment.pop("JUDGE_PRELOAD", "").split():
+            __import__(name)  # once here, and not again in every run
         server.fork_runs(channel_number, hidden)
 
 

@@ -1,0 +1,53 @@
+"""`judge batch`"""
+
+import argparse
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from judge.app.batch import BatchRequest, batch
+from judge.cli import arguments, exits
+from judge.cli.context import Context
+from judge.model.units import count_of
+from judge.report import json_report
+
+
+def _ks(text: str) -> list[int]:
+    return sorted(set(map(arguments.whole_number(1, 100_000), text.replace(" ", "").split(","))))
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("problems", metavar="PROBLEMS", type=Path, help="JSON Lines, plain or gzipped, or Parquet")
+    add(
+        "samples",
+        metavar="SAMPLES",
+        type=Path,
+        help="lines of task_id and code, or a set's own shape",
+    )
+    add("--out", metavar="DIR", type=Path, required=True, help="for results.jsonl and summary.json")
+    add("--k", metavar="N,...", type=_ks, default=[1], help="for pass@k (default: 1)")
+    add("--scheduler", metavar="ADDRESS", help="judge on this Dask cluster")
+    arguments.add_shared(parser, "--json", *arguments.OVERRIDES, "-j", "--cold", "--no-sandbox")
+
+
+def main(context: Context) -> int:
+    args = context.args
+    change = partial(arguments.overridden, args=args)
+    request = BatchRequest(args.problems, args.samples, args.out, args.k, args.scheduler, change)
+    summary: dict[str, Any] = batch(context.session, request, context.options, context.progress)
+    verdicts = ", ".join(f"{count:,} {verdict}" for verdict, count in summary["verdicts"].items())
+    sizes = (
+        f"{count_of(summary['samples'], 'sample')} of {count_of(summary['problems'], 'problem')}"
+    )
+    context.say(
+        f"{sizes} ({', '.join(summary['sets']) or 'no known set'}): {verdicts}",
+        *(f"{key} {value:.4f}" for key, value in summary.items() if key.startswith("pass@")),
+        f"Wrote results.jsonl and summary.json in {context.shown(args.out.resolve())}",
+    )
+    context.say_json(json_report.document(summary))
+    if summary["not_judged"]:
+        context.warn(f"{summary['not_judged']:,} were not judged, and count neither way in pass@k")
+    if "JE" in summary["verdicts"]:
+        return exits.JUDGE_ERROR
+    return exits.BAD_USAGE if summary["not_judged"] or summary["bad_problems"] else exits.OK

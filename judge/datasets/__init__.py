@@ -1,0 +1,1 @@
+"""Judges a model's samples on a published data set."""

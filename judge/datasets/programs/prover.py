@@ -1,0 +1,17 @@
+"""Follows a sample and its tests, and prints the proof that those have run to their end."""
+
+
+def _prove(run_tests, proof, out):
+    import os
+    import sys
+
+    try:
+        run_tests()
+    except AssertionError as error:
+        import traceback
+
+        print(traceback.extract_tb(error.__traceback__)[-1].line, file=sys.stderr)
+        proof = b"a-failed-assertion"
+    os.write(out, proof)
+    sys.stderr.flush()
+    os._exit(0)

@@ -1,0 +1,94 @@
+"""Puts around a Python sample what its data set's harness would: names, a caller, or the tests."""
+
+import ast
+import importlib
+import re
+import warnings
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+PRELOADED = "bisect collections copy functools heapq itertools json math random re string typing"
+"""Most samples want some of these, so they are imported once for all runs."""
+
+_PROGRAMS = Path(__file__).parent / "programs"
+# What a sample prints goes to stderr, its main block stays shut, and the real input is set aside.
+_ASIDE = (
+    "import os as _os, sys as _sys; _given, _out = _sys.stdin.buffer.read(), _os.dup(1); "
+    "_os.dup2(2, 1); _sys.modules['solution'] = _sys.modules[__name__]; __name__ = 'solution'"
+)
+# As in LiveCodeBench, where the later wins; the names of APPS and TACO are among them.
+_STARRED = (
+    "string re datetime collections heapq bisect copy math random statistics itertools functools "
+    "operator io sys json builtins typing"
+)
+
+
+@cache
+def _imports() -> Mapping[str, str]:
+    found: dict[str, str] = {}
+    for module in _STARRED.split():
+        names = vars(importlib.import_module(module))
+        public = names.get("__all__") or (name for name in names if not name.startswith("_"))
+        found |= {name: f"from {module} import {name}" * (module != "builtins") for name in public}
+    whole = {*_STARRED.split(), "time", "fractions"} - {"builtins"}
+    return found | {name: f"import {name}" for name in whole} | {"np": "import numpy as np"}
+
+
+def _after_any_future(line: str, code: str) -> str:
+    futures = re.finditer(r"(?m)^from __future__ import (\([^)]*\))?.*\n", code)
+    start = max((each.end() for each in futures), default=0)
+    return f"{code[:start]}{line}\n{code[start:]}"
+
+
+def with_usual_names(code: str) -> str:
+    """Imports, of the names that those harnesses give for free, the ones that the code has."""
+    known, words = _imports(), set(re.findall(r"(?<![.\w])[A-Za-z]\w*", code))
+    words -= (
+        set() if re.search(r"\bnp\.[a-z]", code) and not re.search(r"\bnp\s*=", code) else {"np"}
+    )
+    lines = filter(None, (known.get(word) for word in sorted(words)))
+    return _after_any_future(
+        "; ".join(["__import__('sys').setrecursionlimit(600000)", *lines]), code
+    )
+
+
+def with_returns_as_exits(code: str) -> str:
+    """APPS runs a program inside a function, and its own solutions `return` for `exit()`."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            waiting: list[ast.AST] = [ast.parse(code)] if "return" in code else []
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return code
+    lines, places = code.encode().splitlines(keepends=True), []
+    while waiting:
+        if isinstance(node := waiting.pop(), ast.Return) and node.value is None:
+            places.append((node.lineno - 1, node.col_offset))
+        elif not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.expr):
+            waiting += ast.iter_child_nodes(node)
+    for row, at in sorted(places, reverse=True):
+        lines[row] = lines[row][:at] + b"raise SystemExit" + lines[row][at + len("return") :]
+    return b"".join(lines).decode()
+
+
+@cache
+def _program(name: str) -> str:
+    return (_PROGRAMS / f"{name}.py").read_text(encoding="utf-8").partition('"""\n\n')[2]
+
+
+def with_caller(code: str, function: str, has_number_keys: bool) -> str:
+    """Returns a program that reads a list of arguments as JSON, and prints the result as JSON."""
+    call = f"_call(globals(), {function!r}, {has_number_keys}, _given, _out)"
+    return f"{_after_any_future(_ASIDE, code)}\n\n{_program('caller')}\n{call}\n"
+
+
+def with_tests(code: str, tests: str, function: str) -> str:
+    """Returns a program that prints its input only if `check` has run to its end."""
+    call = f"_prove(lambda: check({function}), _given, _out)"
+    return f"{_after_any_future(_ASIDE, code)}\n{tests}\n\n{_program('prover')}\n{call}\n"
+
+
+def as_cms_checker(checker: str) -> str:
+    """Returns one of open-r1's checkers as a program that prints 1 or 0."""
+    return f"{_program('open_r1')}\nmain({checker!r})\n"

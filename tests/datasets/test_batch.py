@@ -1,0 +1,93 @@
+"""What `judge batch` does with whole files: pass@k, bad rows, carrying on, and a cluster."""
+
+import gzip
+import json
+import sqlite3
+
+import pytest
+
+from tests.datasets.test_sets import batch, lines
+from tests.grading.test_grade import cluster  # noqa: F401
+from tests.support import SUM, wait_until
+
+PROBLEM = {"id": "a", "tests": [{"input": "1 2", "output": "3"}]}
+
+
+def samples(*codes, task="a"):
+    return lines({"task_id": task, "code": code} for code in codes)
+
+
+def test_pass_at_k_and_the_order_of_results(ws):
+    ws.write("p.gz", gzip.compress(lines([PROBLEM, PROBLEM | {"id": "b"}]).encode("utf-8-sig")))
+    ws.write(
+        "s.jsonl",
+        samples(SUM, task="b") + samples("1", SUM, "2", SUM, "3") + samples(SUM, task="b"),
+    )
+    results, summary, said = batch(ws, "--k", "1,2,3", problems="p.gz")
+    assert "".join(each["task_id"] for each in results) == "baaaaab"
+    assert (summary["pass@1"], summary["pass@2"]) == pytest.approx((0.7, 0.85))
+    assert "pass@3" not in summary
+    assert "pass@3 is left out" in said
+
+
+def test_parquet(ws):
+    pyarrow = pytest.importorskip("pyarrow")
+    from pyarrow import parquet
+
+    parquet.write_table(pyarrow.Table.from_pylist([PROBLEM]), ws.root / "p.parquet")
+    ws.write("s.jsonl", samples(SUM, "1"))
+    assert batch(ws, problems="p.parquet")[1]["verdicts"] == {"AC": 1, "WA": 1}
+
+
+def test_a_bad_row_costs_only_itself(ws):
+    ws.write("p.jsonl", "{oops\n" + lines([{"id": "b", "tests": [{}]}, PROBLEM]))
+    ws.write("s.jsonl", samples(SUM) + "[\n" + samples(SUM, task="b") + samples(SUM, task="c"))
+    results, summary, said = batch(ws, code=2)
+    assert [each["verdict"] for each in results] == ["AC", "SKIP", "SKIP", "SKIP"]
+    assert summary["pass@1"] == 1
+    assert all(place in said for place in ("p.jsonl:1", "p.jsonl:2", "s.jsonl:2", "s.jsonl:4"))
+
+
+def test_a_judge_error_is_no_failure_of_the_sample(ws):
+    broken = {"id": "b", "official_tests": PROBLEM["tests"], "generated_checker": "1 / 0"}
+    ws.write("p.jsonl", lines([PROBLEM, broken]))
+    ws.write("s.jsonl", samples(SUM) + samples(SUM, task="b"))
+    summary = batch(ws, code=3)[1]
+    assert (summary["pass@1"], summary["problems"], summary["not_judged"]) == (1, 1, 1)
+
+
+def test_a_changed_problem_is_judged_again(ws):
+    ws.files(".", {"p.jsonl": lines([PROBLEM]), "s.jsonl": samples(SUM)})
+    assert [batch(ws)[1]["judged"] for _ in range(2)] == [1, 0]
+    ws.write("p.jsonl", lines([PROBLEM]).replace('"3"', '"4"'))
+    assert batch(ws)[1]["pass@1"] == 0
+
+
+@pytest.mark.slow
+def test_carries_on_after_a_kill(ws):
+    codes = [f"import time; time.sleep(0.1); print({n % 4})" for n in range(80)]
+    ws.files(".", {"p.jsonl": lines([PROBLEM]), "s.jsonl": samples(*codes)})
+
+    def has_rows():
+        try:
+            book = sqlite3.connect(f"file:{ws.root}/out/results.sqlite?mode=ro", uri=True)
+            return book.execute("SELECT count(*) FROM results").fetchone()[0]
+        except sqlite3.Error:
+            return False
+
+    with ws.start("batch", "p.jsonl", "s.jsonl", "--out", "out"):
+        wait_until(has_rows)
+    summary = batch(ws)[1]
+    assert 0 < summary["reused"] < 80
+    assert summary["verdicts"] == {"WA": 60, "AC": 20}
+
+
+@pytest.mark.slow
+def test_on_a_cluster(ws, cluster):  # noqa: F811
+    address, workers = cluster
+    workers([])
+    checked = {"id": "b", "official_tests": PROBLEM["tests"], "generated_checker": "print(1)"}
+    ws.write("p.jsonl", lines([PROBLEM, checked]))
+    ws.write("s.jsonl", samples(SUM, "1") + samples("print(9)", task="b"))
+    assert [r["verdict"] for r in batch(ws, "--scheduler", address)[0]] == ["AC", "WA", "AC"]
+    assert json.loads((ws.root / "out/summary.json").read_text())["format"] == 1
