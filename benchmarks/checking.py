@@ -1,4 +1,4 @@
-"""The slower ways to compare 50 MB against plain tokens, and validating a million numbers."""
+"""The slower ways to compare 50 MB against plain tokens."""
 
 import random
 

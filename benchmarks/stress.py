@@ -115,5 +115,5 @@ def main(bench: Bench) -> None:
     ):
         bench.write("v/problem.yaml", f"input: |\n  {format}\n")
         files = ["--input", bench.write("in", data), "--output", bench.write("out", "")]
-        seconds = bench.run([bench.judge, "add-test", "v", *files]).seconds
-        print(f"add-test validates a million values {name} in {seconds:.1f} s")
+        seconds, mib, _ = bench.run([bench.judge, "add-test", "v", *files])
+        print(f"add-test validates a million values {name} in {seconds:.1f} s, {mib:.0f} MiB")

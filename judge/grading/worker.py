@@ -83,6 +83,7 @@ class WorkerState:
                 root = self._folder / archive.digest
                 if not root.exists():
                     zipfile.ZipFile(io.BytesIO(archive.zipped)).extractall(root)
+                    (root / archive.problem.tests_folder).mkdir(parents=True, exist_ok=True)
                 if archive.includes not in self._engines:
                     includes = tuple(root / each for each in archive.includes)
                     self._engines[archive.includes] = self.engine(includes)

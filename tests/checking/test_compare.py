@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from judge.checking.compare import compare
+from judge.checking.numbers import first_far, is_close
 from judge.model.problem import Comparison, Tolerance
 
 
@@ -59,6 +60,27 @@ def test_only_exact_minds_invisible_differences(output, shown):
 @pytest.mark.parametrize("mode", ["tokens", "lines", "exact"])
 def test_tolerance(answer, output, accepted, mode):
     assert (difference(answer, output, mode, False, Tolerance(1e-6, 1e-6)) is None) == accepted
+
+
+@pytest.mark.parametrize(
+    ("output", "accepted"),
+    [(b"1000000000 0.5000001", True), (b"1000000000.0 0.5", True), (b"1000000001 0.5", False)],
+)
+def test_a_tolerance_can_leave_integers_exact(output, accepted):
+    tolerance = Tolerance(1e-6, 1e-6, exact_integers=True)
+    assert (difference(b"1000000000 0.5", output, "tokens", False, tolerance) is None) == accepted
+
+
+NUMBERS = st.sampled_from(
+    b"0 -0 1 1.0 1. 1.000001 1.0000011 1e0 1e9 1000000001 1000000000 1e999 1_0 - e nan .3 0.300001".split()
+)
+
+
+@given(st.lists(st.tuples(NUMBERS, NUMBERS), max_size=3), st.booleans())
+def test_many_numbers_at_once_are_as_close_as_one_by_one(pairs, exact_integers):
+    tolerance = Tolerance(1e-6, 1e-6, exact_integers)
+    far = (n for n, (a, b) in enumerate(pairs) if a != b and not is_close(a, b, tolerance))
+    assert first_far([a for a, _ in pairs], [b for _, b in pairs], tolerance) == next(far, None)
 
 
 def test_absolute_and_relative_are_separate():
