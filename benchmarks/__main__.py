@@ -1,4 +1,5 @@
 import importlib
+import multiprocessing
 import os
 import platform
 import sys
@@ -15,7 +16,15 @@ if unknown := set(chosen) - set(NAMES):
 if hasattr(os, "sched_setaffinity"):  # every figure is for two cores
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
 print(f"Python {platform.python_version()}, {platform.system()} {platform.release()}")
+# Each has a process of its own, since a child's peak memory starts at its parent's.
 for name in chosen:
     with tempfile.TemporaryDirectory() as folder:
         print(f"\n== {name}", flush=True)
-        importlib.import_module(f"benchmarks.{name}").main(Bench(Path(folder)))
+        main = importlib.import_module(f"benchmarks.{name}").main
+        process = multiprocessing.get_context("fork").Process(
+            target=main, args=[Bench(Path(folder))]
+        )
+        process.start()
+        process.join()
+        if process.exitcode:
+            sys.exit(1)

@@ -23,20 +23,23 @@ main()
 
 def write_set(bench: Bench, samples: int) -> Words:
     """Half of the samples are wrong, each first on a test chosen at random."""
-    draw, rows, lines = random.Random(samples), [], []
-    for name in map(str, range(samples // SAMPLES_EACH)):
-        sizes, tests = draw.sample(range(1, 200), draw.randint(10, 20)), []
-        for size in sizes:
-            values = [draw.randrange(100) for _ in range(size)]
-            answer = max(map(values.count, values)) + sum(sorted(values)[: size // 2])
-            data = f"{size}\n{' '.join(map(str, values))}\n"
-            tests.append({"input": data, "output": f"{answer}\n"})
-        rows.append({"question_id": name, "public_test_cases": json.dumps(tests)})
-        for number in range(SAMPLES_EACH):
-            mistake = f" + (n == {draw.choice(sizes)})" * (number % 2)
-            lines.append({"task_id": name, "code": f"{CODE.format(mistake)}# {name} {number}\n"})
-    files = {f"problems{samples}.jsonl": rows, f"samples{samples}.jsonl": lines}
-    return [bench.write(n, "".join(f"{json.dumps(x)}\n" for x in own)) for n, own in files.items()]
+    draw = random.Random(samples)
+    files = [bench.folder / f"{name}{samples}.jsonl" for name in ("problems", "samples")]
+    with files[0].open("w") as rows, files[1].open("w") as lines:
+        for name in map(str, range(samples // SAMPLES_EACH)):
+            sizes, tests = draw.sample(range(1, 200), draw.randint(10, 20)), []
+            for size in sizes:
+                values = [draw.randrange(100) for _ in range(size)]
+                answer = max(map(values.count, values)) + sum(sorted(values)[: size // 2])
+                data = f"{size}\n{' '.join(map(str, values))}\n"
+                tests.append({"input": data, "output": f"{answer}\n"})
+            row = {"question_id": name, "public_test_cases": json.dumps(tests)}
+            print(json.dumps(row), file=rows)
+            for number in range(SAMPLES_EACH):
+                mistake = f" + (n == {draw.choice(sizes)})" * (number % 2)
+                code = f"{CODE.format(mistake)}# {name} {number}\n"
+                print(json.dumps({"task_id": name, "code": code}), file=lines)
+    return files
 
 
 def main(bench: Bench) -> None:

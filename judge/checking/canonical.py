@@ -1,5 +1,6 @@
 """Rewrites a stream of bytes so that outputs which count as equal become identical."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO
 
@@ -9,7 +10,7 @@ ChunkSource = Callable[[], Iterator[bytes]]
 
 CHUNK = 1 << 18
 _BLANKS = b" \t\r\v\f"
-_TO_XS = bytes(each if bytes([each]).isspace() else ord("x") for each in range(256))
+_OF_TOKENS = bytes(range(1, 256)).translate(None, _BLANKS + b"\n")
 TO_SPACES = bytes.maketrans(b"\t\n\r\v\f", b"     ")
 
 
@@ -35,16 +36,24 @@ def tokens(chunks: Chunks) -> Iterator[bytes]:
 
 
 def layout(chunks: Chunks) -> Iterator[bytes]:
-    """Yields the text with one `x` in the place of each token."""
-    inside = False
+    """Yields only the whitespace, with a NUL before each byte of it that follows no token."""
+    last = b" "
+    for chunk in filter(None, chunks):
+        text, last = last + chunk.replace(b"\0", b"x"), chunk[-1:].replace(b"\0", b"x")
+        if b"  " in text.translate(TO_SPACES):
+            text = re.sub(rb"(?<=\s)(?=\s)", b"\0", text)
+        if gaps := text[1:].translate(None, _OF_TOKENS):
+            yield gaps
+
+
+def without_last_spaces(chunks: Chunks) -> Iterator[bytes]:
+    """Drops one space from the end of each line, as `print(x, end=" ")` leaves it."""
+    held = b""
     for chunk in chunks:
-        chunk = chunk.translate(_TO_XS)
-        for run in (b"xxxxxxxx", b"xxx", b"xx"):
-            while run in chunk:
-                chunk = chunk.replace(run, b"x")
-        if chunk := chunk.removeprefix(b"x" * inside):
-            inside = chunk.endswith(b"x")
-            yield chunk
+        text = (held + chunk).replace(b" \n", b"\n")
+        held = b" " * text.endswith(b" ")
+        if text := text.removesuffix(held):
+            yield text
 
 
 def lines(chunks: Chunks) -> Iterator[bytes]:
@@ -60,7 +69,7 @@ def lines(chunks: Chunks) -> Iterator[bytes]:
                 yield b"\n" * min(CHUNK, newlines - done)
             if not body.lstrip(_BLANKS).startswith(b"\n"):
                 yield from filter(None, blanks)
-            if any(bytes([blank, 10]) in body for blank in _BLANKS):
+            if any(blank in body and bytes([blank, 10]) in body for blank in _BLANKS):
                 body = b"\n".join(map(bytes.rstrip, body.split(b"\n")))
             yield body
             newlines, blanks, started = 0, [], True

@@ -31,6 +31,9 @@ def compare(answer: ChunkSource, output: ChunkSource, comparison: Comparison) ->
     """Returns the first difference that matters, or None if the output is right."""
     if _common_length(answer(), output()) is None:
         return None
+    trimmed = canonical.without_last_spaces(output())  # by far the most common difference
+    if comparison.mode != "exact" and _common_length(answer(), trimmed) is None:
+        return None
     if comparison.mode in whole_texts.RULES:
         texts = [b"".join(each()) for each in (answer, output)]
         wanted, given = map(bytes.lower, texts) if comparison.ignore_case else texts

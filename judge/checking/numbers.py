@@ -4,7 +4,7 @@ import math
 import operator
 import re
 from collections.abc import Iterator
-from itertools import compress, count, repeat
+from itertools import compress, count
 
 from judge.checking import canonical
 from judge.model.problem import Tolerance
@@ -24,8 +24,11 @@ def numbers_in(chunks: canonical.Chunks) -> Iterator[bytes]:
 
 def first_far(wanted: list[bytes], given: list[bytes], tolerance: Tolerance) -> int | None:
     """Returns the place of the first two tokens that are neither equal nor close."""
+    if wanted == given:
+        return None
     differ = list(map(operator.ne, wanted, given))
-    if _are_surely_close([*compress(wanted, differ)], [*compress(given, differ)], tolerance):
+    sides = [side if all(differ) else [*compress(side, differ)] for side in (wanted, given)]
+    if _are_surely_close(sides[0], sides[1], tolerance):
         return None
     places = compress(count(), differ)
     return next((n for n in places if not is_close(wanted[n], given[n], tolerance)), None)
@@ -39,20 +42,18 @@ def _are_surely_close(wanted: list[bytes], given: list[bytes], tolerance: Tolera
         return False
     try:
         values = list(map(float, wanted))
-        errors = list(map(abs, map(operator.sub, values, map(float, given))))
+        errors = list(map(operator.sub, values, map(float, given)))
     except ValueError:
         return False
-    if not (values and math.isfinite(sum(errors))):
-        return not values
+    if not math.isfinite(sum(errors)):
+        return False
     # Each bound is a little less than the tolerance, by more than rounding could add.
-    largest = max(map(abs, values))
-    absolute = tolerance.absolute * (1 - 1e-9) - 1e-14 * largest - 1e-300
-    if max(errors) < absolute:
+    absolute = tolerance.absolute * (1 - 1e-9) - 1e-14 * math.hypot(*values) - 1e-300
+    if -absolute < min(errors) and max(errors) < absolute:
         return True
     relative = tolerance.relative * (1 - 1e-9) - 1e-14
-    far = [error >= absolute for error in errors]
-    allowed = map(operator.mul, map(abs, compress(values, far)), repeat(relative))
-    return all(map(operator.lt, compress(errors, far), allowed))
+    pairs = zip(errors, values, strict=True)
+    return all(abs(e) < absolute or abs(e) + 1e-300 < abs(value) * relative for e, value in pairs)
 
 
 def is_close(expected: bytes, actual: bytes, tolerance: Tolerance) -> bool:

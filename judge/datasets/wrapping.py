@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-PRELOADED = "bisect collections copy functools heapq itertools json math random re string typing"
-"""Most samples want some of these, so they are imported once for all runs."""
+PRELOADED = "_ast bisect collections copy functools heapq itertools json math random re typing"
+"""Imported once for all runs: most samples want some of these, and the syntax check the first."""
 
 _PROGRAMS = Path(__file__).parent / "programs"
 # What a sample prints goes to stderr, its main block stays shut, and the real input is set aside.
@@ -17,10 +17,10 @@ _ASIDE = (
     "import os as _os, sys as _sys; _given, _out = _sys.stdin.buffer.read(), _os.dup(1); "
     "_os.dup2(2, 1); _sys.modules['solution'] = _sys.modules[__name__]; __name__ = 'solution'"
 )
-# As in LiveCodeBench, where the later wins; the names of APPS and TACO are among them.
+# As in LiveCodeBench, which has those of APPS and TACO too. The later module wins a name.
 _STARRED = (
-    "string re datetime collections heapq bisect copy math random statistics itertools functools "
-    "operator io sys json builtins typing"
+    "typing string re datetime collections heapq bisect copy math random statistics itertools "
+    "functools operator io sys json builtins"
 )
 
 

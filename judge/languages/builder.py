@@ -19,7 +19,6 @@ from judge.languages.toolchain import Toolchain
 from judge.model.errors import JudgeError, ToolchainMissingError
 from judge.model.text import shorten
 from judge.model.units import MIB
-from judge.sandbox import backend
 from judge.sandbox.command import Caps, Command, Outcome
 from judge.sandbox.diagnosis import denial_hint, disk_is_full, how_it_ended
 from judge.sandbox.interface import Sandbox
@@ -216,7 +215,7 @@ class Builder:
                     entry.files / _OWN_CACHE, folder / _OWN_CACHE, copy_function=os.symlink
                 )
         yield (str(entry.files),) if entry else ()
-        backend.remove(str(folder / _OWN_CACHE))
+        shutil.rmtree(folder / _OWN_CACHE, ignore_errors=True)
 
     def _compile(
         self, key: BuildKey, sources: Sources, readable: tuple[str, ...], folder: Path

@@ -121,7 +121,7 @@ NAIVE = {
     "exact": bytes,
 }
 TEXTS = st.lists(
-    st.sampled_from([b"a", b"A", b"b", b" ", b" ", b"\n", b"\n", b"\r", b"\t"]), max_size=9
+    st.sampled_from([b"a", b"A", b"\0", b" ", b" ", b"\n", b"\n", b"\r", b"\t"]), max_size=9
 )
 
 

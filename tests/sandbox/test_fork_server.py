@@ -58,6 +58,7 @@ PROGRAMS = {
     "destructor-frozen": NOISY + "import gc; x = Noisy(); gc.freeze()",
     "generator": "def g():\n    try: yield\n    finally: print('closed')\nx = g(); next(x)",
     "finalize": "import weakref\nclass A: pass\na = A(); weakref.finalize(a, print, 'x')",
+    "callback": "import os, weakref\nclass A: pass\ndef _destroy(_, w=os.write): w(1, b'x')\na = A(); os.r = weakref.ref(a, _destroy)",
     "fork": "import os; print('twice'); pid = os.fork(); pid and os.wait()",
     "pickle": "import pickle\nclass A: pass\nprint(type(pickle.loads(pickle.dumps(A()))))",
     "warning": "import warnings; warnings.warn('x'); print(1 is 1)",

@@ -2,7 +2,9 @@
 
 import sys
 
-for name in sys.argv[1:]:
+
+def check(name):
+    # In a function: a file object left in the globals would rule out the quick way to exit.
     with open(name, "rb") as file:
         source = file.read()
     try:
@@ -11,3 +13,7 @@ for name in sys.argv[1:]:
         import traceback
 
         sys.exit("".join(traceback.format_exception_only(type(error), error)))
+
+
+for each in sys.argv[1:]:
+    check(each)

@@ -120,4 +120,5 @@ def _is_plain(kind: type) -> bool:
 def _has_callback(reference: object) -> bool:
     # Abstract base classes keep their caches tidy with a callback of this name.
     callback = getattr(reference, "__callback__", None)
-    return callback is not None and getattr(callback, "__qualname__", "") != "int._destroy"
+    is_tidying = type(callback) is type(len) and callback.__name__ == "_destroy"
+    return not (callback is None or is_tidying)
