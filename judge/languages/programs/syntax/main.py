@@ -3,7 +3,7 @@
 import sys
 
 
-def check(name):
+def check(name: str) -> None:
     # In a function: a file object left in the globals would rule out the quick way to exit.
     with open(name, "rb") as file:
         source = file.read()
