@@ -2,7 +2,6 @@
 
 import json
 import math
-import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -10,10 +9,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-import judge
 from judge.app.session import Session
 from judge.datasets.index import Entry, Index, new_index
-from judge.datasets.sets import SETS, Task
+from judge.datasets.sets import PROOF, SETS, Task
 from judge.datasets.wrapping import PRELOADED
 from judge.engine.engine import Engine
 from judge.files import write_file
@@ -33,7 +31,6 @@ from judge.report import json_report
 from judge.workspace.in_memory import problem_from
 
 _MOST_COMPLAINTS = 100
-_BAD_ROW = (KeyError, TypeError, ValueError, AttributeError, RecursionError, EOFError, UsageError)
 
 
 class BatchRequest(NamedTuple):
@@ -55,6 +52,8 @@ def batch(
     session: Session, request: BatchRequest, options: Options, on_event: Listener
 ) -> dict[str, object]:
     """Writes `results.jsonl` and `summary.json`, and returns the fields of that."""
+    if (request.out / "results.jsonl").resolve() in (p.resolve() for p in request[:2]):
+        raise UsageError("results.jsonl would replace a file that is read", "Choose another --out.")
     languages = _with_preloading(session.languages())
     with (
         session.engine(on_event, options._replace(fail_fast=True), languages) as engine,
@@ -68,6 +67,11 @@ def batch(
         if not index.samples:
             raise UsageError("holds no samples", "Give lines of task_id and code.", request.samples)
         index.add_problems(request.problems, run.complain)
+        if not index.has_problems:
+            fix = "Give the problems first, then the samples, and check that their ids agree."
+            raise UsageError(
+                f"holds no problem that {request.samples} asks for", fix, request.problems
+            )
         with grading(engine, request.out, request.scheduler) as work:
             counts = work.run(run.tasks(work), index.samples)
             engine.emit(Stage("writing the results"))
@@ -101,21 +105,18 @@ class _Batch:
 
     def _problem(self, key: str) -> tuple[Problem, Task, str] | str:
         """Returns the problem, its task and its digest; or else why there is none."""
-        if (found := self._index.problem(key)) is None:
-            return "no problem has this task_id"
-        row, digest = found
+        if (row := self._index.problem(key)) is None:
+            return f"no problem has the id {key}"
         try:
-            name, read = next(
-                (each for field, each in SETS.items() if field in row.fields), ("", None)
-            )
-            if read is None:
-                raise ValueError(f"it has none of the fields {', '.join(SETS)}")
+            name, read = next(each for field, each in SETS.items() if field in row.fields)
             task, folder = read(row.fields), self._request.problems.parent
             problem = problem_from(task.tests, task.spec, self._engine.languages.by_id, folder)
+            own_mode = problem.comparison.mode
             problem = self._request.change(replace(problem, id=key, private=self._private))
-            if any(not each.source for each in problem.judging_programs):
-                digest = pack(self._engine, problem).digest
-        except (*_BAD_ROW, zlib.error) as error:
+            if task.needs_python:  # what is compared is our wrapper's output, not the sample's
+                problem = replace(problem, comparison=problem.comparison._replace(mode=own_mode))
+            digest = pack(self._engine, problem).digest
+        except Exception as error:  # a row can be wrong in any way
             why = (
                 f"it lacks {error}"
                 if isinstance(error, KeyError)
@@ -127,7 +128,7 @@ class _Batch:
         self._sets.add(name)
         if task.doubt:
             self._engine.warn(task.doubt)
-        return problem, task, repr((digest, judge.__version__, problem.limits, problem.comparison))
+        return problem, task, digest
 
     def tasks(self, work: Grading) -> Iterator[WorkItem | None]:
         for key, entries in groupby(self._index.entries(by_problem=True), lambda each: each.key):
@@ -137,7 +138,9 @@ class _Batch:
     def _task(
         self, work: Grading, entry: Entry, found: tuple[Problem, Task, str] | str
     ) -> WorkItem | None:
-        number, key, place, (_, code, language, _, fault) = entry
+        number, key, place, (task_id, code, language, position, fault) = entry
+        if position is not None and str(task_id) != str(position):
+            self._engine.warn("TACO's samples are paired with problems by position, not by task_id")
         if not (fault or isinstance(found, str)):
             problem, task, digest = found
             is_python = getattr(self._engine.languages.by_id.get(language), "kind", "") == "python"
@@ -162,15 +165,15 @@ class _Batch:
             yield json.dumps(fields).encode() + b"\n"
 
     def summary(self) -> dict[str, object]:
-        index, problems, fewest = self._index, 0, math.inf
+        index, problems = self._index, 0
         sums = dict.fromkeys(self._request.ks, 0.0)
         for samples, passed in index.tallies():
-            problems, fewest = problems + 1, min(fewest, samples)
+            problems += 1
             sums = {
                 k: total + pass_at(k, samples, passed) for k, total in sums.items() if k <= samples
             }
         for k in (each for each in self._request.ks if each not in sums):
-            self._engine.warn(f"pass@{k} is left out: a problem has only {fewest} judged samples")
+            self._engine.warn(f"pass@{k} is left out: a problem has fewer judged samples")
         return {
             "problems": problems,
             "samples": index.samples,
@@ -187,6 +190,5 @@ def _why(result: SolutionResult) -> str:
     if failure is None or result.verdict is Verdict.JE:
         return shorten(result.message, 1000)
     last_words = failure.stderr.strip().rpartition("\n")[2]
-    return shorten(
-        "; ".join(filter(None, [f"test {failure.name}: {failure.message}", last_words])), 1000
-    )
+    said = "the tests did not run to their end" if PROOF in failure.message else failure.message
+    return shorten("; ".join(filter(None, [f"test {failure.name}: {said}", last_words])), 1000)

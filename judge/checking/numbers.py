@@ -60,6 +60,8 @@ def is_close(expected: bytes, actual: bytes, tolerance: Tolerance) -> bool:
     if not (_NUMBER.fullmatch(expected) and _NUMBER.fullmatch(actual)):
         return False
     if tolerance.exact_integers and expected.lstrip(b"+-").isdigit():
+        if expected.isdigit() and actual.isdigit():  # `0011` may be a string of bits
+            return expected == actual
         tolerance = Tolerance()
     wanted, given = float(expected), float(actual)
     error = abs(wanted - given)

@@ -153,10 +153,13 @@ def overridden(problem: Problem, args: argparse.Namespace) -> Problem:
     """Returns the problem with the command line's limits and comparison."""
 
     def changed(old: Comparison) -> Comparison:
+        bounds = {"absolute": args.tolerance, "relative": args.tolerance}
         new = Comparison(
             args.compare or old.mode,
             args.ignore_case or old.ignore_case,
-            old.tolerance if args.tolerance is None else Tolerance(args.tolerance, args.tolerance),
+            old.tolerance
+            if args.tolerance is None
+            else (old.tolerance or Tolerance())._replace(**bounds),
         )
         if new.tolerance and new.mode == "unordered-lines":
             raise UsageError("unordered lines cannot have a tolerance", "Leave one of them out.")

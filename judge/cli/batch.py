@@ -1,6 +1,7 @@
 """`judge batch`"""
 
 import argparse
+import sys
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -33,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(context: Context) -> int:
     args = context.args
+    getattr(sys, "set_int_max_str_digits", abs)(0)  # some of TACO's tests hold huge integers
     change = partial(arguments.overridden, args=args)
     request = BatchRequest(args.problems, args.samples, args.out, args.k, args.scheduler, change)
     summary: dict[str, Any] = batch(context.session, request, context.options, context.progress)
@@ -47,7 +49,7 @@ def main(context: Context) -> int:
     )
     context.say_json(json_report.document(summary))
     if summary["not_judged"]:
-        context.warn(f"{summary['not_judged']:,} were not judged, and count neither way in pass@k")
+        context.warn(f"not judged, so left out of pass@k: {summary['not_judged']:,}")
     if "JE" in summary["verdicts"]:
         return exits.JUDGE_ERROR
     return exits.BAD_USAGE if summary["not_judged"] or summary["bad_problems"] else exits.OK

@@ -1,7 +1,6 @@
 """Pairs samples with their problems on disk, so that neither file is ever held in memory."""
 
 import contextlib
-import hashlib
 import json
 import sqlite3
 import zlib
@@ -11,7 +10,7 @@ from typing import NamedTuple
 
 from judge.datasets.rows import Row, rows_of
 from judge.datasets.samples import Sample, samples_of
-from judge.datasets.sets import id_of
+from judge.datasets.sets import SETS, id_of
 
 _SCHEMA = """
     CREATE TABLE samples (number INTEGER PRIMARY KEY, key TEXT, place TEXT, sample TEXT);
@@ -53,6 +52,9 @@ class Index:
             keys = [] if row.fault else [_key(name), _key(position, True)]
             wanted = "SELECT 1 FROM samples WHERE key = ? LIMIT 1"
             for key in (each for each in keys if self._db.execute(wanted, [each]).fetchone()):
+                if row.fields.keys().isdisjoint(SETS):
+                    row = row._replace(fault=f"has none of the fields {', '.join(SETS)}")
+                    break
                 stored = key, ascii(row.place)[1:-1], zlib.compress(row.as_json(), 1)
                 if not self._db.execute(
                     "INSERT OR IGNORE INTO problems VALUES (?, ?, ?)", stored
@@ -62,19 +64,18 @@ class Index:
                 self.bad_rows += 1
                 complain(f"{row.place}: {row.fault}")
 
+    @property
+    def has_problems(self) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM problems LIMIT 1").fetchone())
+
     def entries(self, by_problem: bool) -> Iterator[Entry]:
         query = f"SELECT * FROM samples ORDER BY {'key, ' * by_problem}number"
         for number, key, place, sample in self._db.execute(query):
             yield Entry(number, key, place, Sample(*json.loads(sample)))
 
-    def problem(self, key: str) -> tuple[Row, str] | None:
-        """Returns its row, and a digest of that."""
+    def problem(self, key: str) -> Row | None:
         found = self._db.execute("SELECT place, row FROM problems WHERE key = ?", [key]).fetchone()
-        if found is None:
-            return None
-        return Row(found[0], json.loads(zlib.decompress(found[1]))), hashlib.sha256(
-            found[1]
-        ).hexdigest()
+        return Row(found[0], json.loads(zlib.decompress(found[1]))) if found else None
 
     def note_outcome(self, key: str, passed: bool) -> None:
         self._db.execute("INSERT INTO outcomes VALUES (?, ?)", (key, passed))

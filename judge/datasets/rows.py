@@ -5,6 +5,7 @@ import json
 import re
 import zlib
 from collections.abc import Iterator
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,7 +23,11 @@ class Row(NamedTuple):
     raw: bytes = b""
 
     def as_json(self) -> bytes:
-        return self.raw or json.dumps(self.fields, default=str).encode()
+        return self.raw or json.dumps(self.fields, default=_plain).encode()
+
+
+def _plain(value: object) -> object:
+    return float(value) if isinstance(value, Decimal) else str(value)
 
 
 def rows_of(path: Path) -> Iterator[Row]:
@@ -49,7 +54,7 @@ def _row(place: str, value: object, raw: bytes = b"") -> Row:
 def _json(path: Path, file: Any) -> Iterator[Row]:
     file.read(3 * file.peek(3).startswith(b"\xef\xbb\xbf"))
     start = file.peek(4096)
-    if re.match(rb"\s*\[\s*[{\]]", start) or re.match(_BY_INDEX, start):
+    if re.match(rb"\s*\[\s*\{", start) or re.match(_BY_INDEX, start):
         yield from _one_document(path, file, is_array=start.lstrip().startswith(b"["))
         return
     for number, line in enumerate(file, 1):
@@ -65,9 +70,7 @@ def _one_document(path: Path, file: Any, is_array: bool) -> Iterator[Row]:
 
     pairs = ({"task_id": key, "code_list": codes} for key, codes in ijson.kvitems(file, ""))
     try:
-        for number, value in enumerate(
-            ijson.items(file, "item", use_float=True) if is_array else pairs, 1
-        ):
+        for number, value in enumerate(ijson.items(file, "item") if is_array else pairs, 1):
             yield _row(f"{path}, entry {number}", value)
     except ijson.JSONError as error:
         raise UsageError(f"is not JSON: {str(error).splitlines()[0]}", "Mend it.", path) from None

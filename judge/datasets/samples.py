@@ -30,20 +30,18 @@ def _samples_in(row: Row, position: int) -> Iterator[Sample]:
     task_id = next((fields[key] for key in ("task_id", "question_id", "id") if key in fields), None)
     keys = ("code_list", "completion", "code", "solution", "output")
     key = next((each for each in keys if each in fields), "")
-    if row.fault or not key or not isinstance(task_id, str | int):
+    given = fields.get(key)
+    codes = given if isinstance(given, list) else [given]
+    if row.fault or not (key and codes and isinstance(task_id, str | int)):
         yield Sample(
             task_id, "", "", fault=row.fault or "needs a task_id, and code or a completion"
         )
         return
     language = str(fields.get("language") or "python").lower()
-    codes = fields[key] if isinstance(fields[key], list) else [fields[key]]
-    is_taco = key == "output" and isinstance(fields[key], list)
-    for code in codes:
-        sample = Sample(
-            task_id, code, _NAMES.get(language, language), position if is_taco else None
-        )
-        yield (
-            sample
-            if isinstance(code, str)
-            else sample._replace(code="", fault="its code is no text")
-        )
+    is_taco = key == "output" and isinstance(given, list)
+    sample = Sample(task_id, "", _NAMES.get(language, language), position if is_taco else None)
+    for code in (each or "" for each in codes):  # no code is a failure, not a bad row
+        if isinstance(code, str):  # half of a character may be left where a model was cut off
+            yield sample._replace(code=code.encode(errors="replace").decode())
+        else:
+            yield sample._replace(fault="its code is no text")

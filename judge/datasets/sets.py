@@ -12,6 +12,7 @@ from judge.datasets import wrapping
 from judge.model.problem import Source
 
 Fields = Mapping[str, Any]
+PROOF = "tests-ended-"
 _MEMORY = "2GiB"
 _LARGEST_BYTES = 2 << 30
 _ONLY_TEXT = {"PROTO", "FRAME", "MEMOIZE", "BINPUT", "PUT", "STOP"}
@@ -30,10 +31,16 @@ def _read(value: Any) -> Any:
     return json.loads(value) if isinstance(value, str) else value
 
 
+def _side_by_side(inputs: Any, outputs: Any) -> list[tuple[Any, Any]]:
+    if len(inputs) != len(outputs):
+        raise ValueError(f"its inputs number {len(inputs)}, but its outputs {len(outputs)}")
+    return list(zip(inputs, outputs, strict=True))
+
+
 def _pairs(tests: Any) -> list[tuple[str, str | None]]:
     """Takes a list of tests, or the parallel lists into which Hugging Face turns one."""
     if isinstance(tests, Mapping):
-        return list(zip(tests["input"], tests["output"], strict=True))
+        return _side_by_side(tests["input"], tests["output"])
     return [(each["input"], each.get("output")) for each in tests or ()]
 
 
@@ -41,15 +48,18 @@ def _calls(
     name: str, cases: Iterable[tuple[str, str]], spec: Fields, has_number_keys: bool = False
 ) -> Task:
     def wrap(code: str) -> str:
-        return wrapping.with_caller(wrapping.with_usual_names(code), name, has_number_keys)
+        return wrapping.with_caller(wrapping.with_usual_names(code, name), name, has_number_keys)
 
-    return Task(list(cases), {**spec, "compare": "json"}, wrap, needs_python=True)
+    cases = list(cases)
+    if not all(arguments.startswith("[") for arguments, _ in cases):
+        raise ValueError("an input of its function is no list of arguments")
+    return Task([*cases], {**spec, "compare": "json"}, wrap, needs_python=True)
 
 
 def apps(row: Fields) -> Task:
     """Reads APPS and TACO."""
     tests = _read(row["input_output"] or "{}")
-    cases = list(zip(tests.get("inputs", ()), tests.get("outputs", ()), strict=True))
+    cases = _side_by_side(tests.get("inputs", ()), tests.get("outputs", ()))
     tolerance = {"absolute": 1e-8, "relative": 1e-5, "exact_integers": True}
     spec: dict[str, object] = {"time_limit": 4, "memory_limit": _MEMORY, "tolerance": tolerance}
     if tests.get("fn_name"):
@@ -123,18 +133,19 @@ def open_r1(row: Fields) -> Task:
         spec["checker"] = {"program": program, "protocol": "cms"}
     else:
         spec["compare"] = "yes-no"
-    doubt = "some problems have only a part of their official tests, so wrong samples may pass"
+    doubt = "some problems have only a part of their tests here, so wrong samples may pass"
     tests = _pairs(row["official_tests"] or row.get("examples"))
-    return Task(tests, spec, doubt=doubt * (row.get("official_tests_complete") is False))
+    is_whole = row["official_tests"] and row.get("official_tests_complete") is not False
+    return Task(tests, spec, doubt=doubt * (not is_whole or bool(row.get("generated_tests"))))
 
 
 def human_eval(row: Fields) -> Task:
     prompt, tests, name = (row[key] + "" for key in ("prompt", "test", "entry_point"))
 
     def wrap(code: str) -> str:
-        return wrapping.with_tests(prompt + code, tests, name)
+        return wrapping.with_tests(prompt, code, tests, name)
 
-    proof = f"tests-ended-{hashlib.sha256(tests.encode()).hexdigest()[:16]}"
+    proof = f"{PROOF}{hashlib.sha256(tests.encode()).hexdigest()[:16]}"
     return Task([(proof, proof)], {"time_limit": 3, "memory_limit": _MEMORY}, wrap, True)
 
 

@@ -17,6 +17,11 @@ _ASIDE = (
     "import os as _os, sys as _sys; _given, _out = _sys.stdin.buffer.read(), _os.dup(1); "
     "_os.dup2(2, 1); _sys.modules['solution'] = _sys.modules[__name__]; __name__ = 'solution'"
 )
+_FUTURE = r"(?m)^from __future__ import (\([^)]*\))?.*\n"
+_LIMITS = (
+    "__import__('sys').setrecursionlimit(600000); "
+    "getattr(__import__('sys'), 'set_int_max_str_digits', abs)(0)"
+)
 # As in LiveCodeBench, which has those of APPS and TACO too. The later module wins a name.
 _STARRED = (
     "typing string re datetime collections heapq bisect copy math random statistics itertools "
@@ -36,21 +41,21 @@ def _imports() -> Mapping[str, str]:
 
 
 def _after_any_future(line: str, code: str) -> str:
-    futures = re.finditer(r"(?m)^from __future__ import (\([^)]*\))?.*\n", code)
+    futures = re.finditer(_FUTURE, code)
     start = max((each.end() for each in futures), default=0)
     return f"{code[:start]}{line}\n{code[start:]}"
 
 
-def with_usual_names(code: str) -> str:
+def with_usual_names(code: str, function: str = "") -> str:
     """Imports, of the names that those harnesses give for free, the ones that the code has."""
     known, words = _imports(), set(re.findall(r"(?<![.\w])[A-Za-z]\w*", code))
     words -= (
         set() if re.search(r"\bnp\.[a-z]", code) and not re.search(r"\bnp\s*=", code) else {"np"}
     )
+    if not re.search(rf"\bdef\s+{re.escape(function)}\b", code):
+        words.discard(function)  # or the library's `gcd` would answer for the sample
     lines = filter(None, (known.get(word) for word in sorted(words)))
-    return _after_any_future(
-        "; ".join(["__import__('sys').setrecursionlimit(600000)", *lines]), code
-    )
+    return _after_any_future("; ".join([_LIMITS, *lines]), code)
 
 
 def with_returns_as_exits(code: str) -> str:
@@ -83,8 +88,10 @@ def with_caller(code: str, function: str, has_number_keys: bool) -> str:
     return f"{_after_any_future(_ASIDE, code)}\n\n{_program('caller')}\n{call}\n"
 
 
-def with_tests(code: str, tests: str, function: str) -> str:
+def with_tests(prompt: str, completion: str, tests: str, function: str) -> str:
     """Returns a program that prints its input only if `check` has run to its end."""
+    futures = "".join(each[0] for each in re.finditer(_FUTURE, completion))
+    code = futures + prompt + re.sub(_FUTURE, "", completion)
     call = f"_prove(lambda: check({function}), _given, _out)"
     return f"{_after_any_future(_ASIDE, code)}\n{tests}\n\n{_program('prover')}\n{call}\n"
 

@@ -11,6 +11,7 @@ from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import Any
 
+import judge
 from judge.engine.engine import Engine
 from judge.grading import worker
 from judge.grading.bundle import pack
@@ -46,7 +47,7 @@ class ClusterGraders:
     def _survey(self, language: str | None) -> set[str]:
         """Returns the distinct answers of the workers that are fit."""
         replies = self._client.run(worker.survey, self._settings, language, on_error="return")
-        unfit = self._unfit[language] = {}
+        unfit = self._unfit.setdefault(language, {})
         answers = set()
         for address, reply in replies.items():
             if isinstance(reply, OSError) or address in self._unfit[None]:  # gone, or known already
@@ -56,6 +57,8 @@ class ClusterGraders:
                 if isinstance(reply, BaseException)
                 else reply
             )
+            if not (language or trouble) and answer != judge.__version__:
+                trouble = f"it has judge {answer}, not {judge.__version__}"
             if trouble:
                 unfit[address] = trouble
                 self._engine.warn(f"passing over the worker {address}: {trouble}")
@@ -151,6 +154,7 @@ class ClusterGraders:
             except Exception as error:  # whatever else it was, it is not the student's doing
                 if attempt == _ATTEMPTS:
                     raise JudgeError(f"the cluster failed: {error!r}. {_RESUME}") from None
+                self._survey(None)  # a worker that joined late may be too old to say so itself
                 launch(task, attempt + 1)
             else:
                 for notice in set(notices) - told:

@@ -27,8 +27,11 @@ def test_results_are_values_and_nothing_is_printed(ws, capfd):
 
 
 def test_the_documented_examples_run(ws):
-    first, example = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/api.md").read_text())
+    first, reward, example = re.findall(
+        r"(?s)```python\n(.*?)```", (ROOT / "docs/api.md").read_text()
+    )
     exec(first, {})
+    exec(reward, {})
     ws.problem(solutions={"a.py": SUM, "b.py": ""}).write("test_solutions.py", example)
     ws.command = [sys.executable, "-m", "pytest"]
     assert "1 failed, 1 passed" in ws.judge("-q", code=1).stdout

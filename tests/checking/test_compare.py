@@ -64,7 +64,12 @@ def test_tolerance(answer, output, accepted, mode):
 
 @pytest.mark.parametrize(
     ("output", "accepted"),
-    [(b"1000000000 0.5000001", True), (b"1000000000.0 0.5", True), (b"1000000001 0.5", False)],
+    [
+        (b"1000000000 0.5000001", True),
+        (b"1000000000.0 0.5", True),
+        (b"1000000001 0.5", False),
+        (b"01000000000 0.5", False),
+    ],
 )
 def test_a_tolerance_can_leave_integers_exact(output, accepted):
     tolerance = Tolerance(1e-6, 1e-6, exact_integers=True)

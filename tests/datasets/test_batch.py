@@ -21,13 +21,19 @@ def test_pass_at_k_and_the_order_of_results(ws):
     ws.write("p.gz", gzip.compress(lines([PROBLEM, PROBLEM | {"id": "b"}]).encode("utf-8-sig")))
     ws.write(
         "s.jsonl",
-        samples(SUM, task="b") + samples("1", SUM, "2", SUM, "3") + samples(SUM, task="b"),
+        samples(SUM, task="b") + samples("1", SUM, None, SUM, "") + samples(SUM, task="b"),
     )
     results, summary, said = batch(ws, "--k", "1,2,3", problems="p.gz")
     assert "".join(each["task_id"] for each in results) == "baaaaab"
     assert (summary["pass@1"], summary["pass@2"]) == pytest.approx((0.7, 0.85))
     assert "pass@3" not in summary
     assert "pass@3 is left out" in said
+
+
+def test_mixed_up_files_are_refused(ws):
+    ws.files(".", {"p.jsonl": lines([PROBLEM]), "results.jsonl": samples(SUM)})
+    assert "problems first" in ws.refusal("batch", "results.jsonl", "p.jsonl", "--out", "out")
+    assert "would replace" in ws.refusal("batch", "p.jsonl", "results.jsonl", "--out", ".")
 
 
 def test_parquet(ws):
@@ -80,6 +86,21 @@ def test_carries_on_after_a_kill(ws):
     summary = batch(ws)[1]
     assert 0 < summary["reused"] < 80
     assert summary["verdicts"] == {"WA": 60, "AC": 20}
+
+
+@pytest.mark.slow
+def test_a_worker_that_joins_late_with_another_version_judges_nothing(ws, cluster):  # noqa: F811
+    address, workers = cluster
+    workers([])
+    ws.write("old/sitecustomize.py", "import judge; judge.__version__ = '0.9'")
+    codes = [f"import time; time.sleep(0.4); print(3) # {n}" for n in range(40)]
+    ws.files(".", {"p.jsonl": lines([PROBLEM]), "s.jsonl": samples(*codes)})
+    with ws.start("batch", "p.jsonl", "s.jsonl", "--out", "out", "--scheduler", address) as run:
+        wait_until((ws.root / "out/results.sqlite").exists)
+        workers([f"PYTHONPATH={ws.root / 'old'}"])
+        said = run.communicate(timeout=200)[0]
+    assert "it has judge 0.9" in said
+    assert "40 AC" in said
 
 
 @pytest.mark.slow

@@ -8,7 +8,7 @@ import zlib
 
 import pytest
 
-from tests.support import SUM, need
+from tests.support import JUDGE, SUM, need
 
 
 def lines(rows):
@@ -61,6 +61,28 @@ def test_a_call_is_judged_outside_the_samples_process(ws):
     }
     results = check(ws, {"id": 7, "input_output": json.dumps(tests)}, wanted)
     assert "does not define f" in results[-1]["message"]
+
+
+def test_the_library_does_not_answer_for_a_sample(ws):
+    tests = json.dumps({"fn_name": "gcd", "inputs": [[4, 6]], "outputs": [2]})
+    method = "class Solution:\n    def gcd(self, a, b): return gcd(a, b)"
+    check(ws, {"id": 7, "input_output": tests}, {"# gcd, \ud83d": "RE", method: "AC"})
+
+
+def test_options_leave_integers_exact_and_results_json(ws):
+    tests = json.dumps({"fn_name": "f", "inputs": [[]], "outputs": [[[10**9, 2**70]]]})
+    ws.write("p.jsonl", json.dumps([{"id": 2**70, "input_output": tests}]))
+    codes = (f"def f(): return 10**9 + {n}, 2**70" for n in "01")
+    ws.write("s.jsonl", lines({"task_id": 2**70, "code": code} for code in codes))
+    results = batch(ws, "--tolerance", "1e-6", "--compare", "tokens")[0]
+    assert [each["verdict"] for each in results] == ["AC", "WA"]
+
+
+def test_huge_integers(ws):
+    ws.command = JUDGE
+    tests = f'{{"fn_name": "f", "inputs": [[5000]], "outputs": [1{"0" * 5000}]}}'
+    wanted = {"def f(n): return 10**n": "AC", "def f(n): return 10**n + 1": "WA"}
+    check(ws, {"id": 7, "input_output": tests}, wanted)
 
 
 def test_a_sample_cannot_read_the_data_set(ws):
@@ -123,7 +145,7 @@ def test_open_r1_with_and_without_a_checker(ws):
 
 
 def test_human_eval_needs_proof_that_its_tests_ended(ws):
-    row = {"task_id": 7, "prompt": "def f(n):\n", "entry_point": "f"}
+    row = {"task_id": 7, "prompt": "def f(n):\n    'Doubles.'\n", "entry_point": "f"}
     row["test"] = (
         "def check(candidate):\n    assert candidate(1) == 2\n    assert candidate(2) == 4"
     )
@@ -133,6 +155,7 @@ def test_human_eval_needs_proof_that_its_tests_ended(ws):
         "    exit(0)": "WA",
         "    import os; os._exit(0)": "WA",
         "    return (": "CE",
+        "from __future__ import annotations\ndef f(n: X): return n + n": "AC",
     }
     assert "candidate(2) == 4" in check(ws, row, wanted, "completion")[1]["message"]
 

@@ -1,5 +1,6 @@
 """Java, Kotlin, Node, Go and Rust: what is started, and what their surroundings may not change."""
 
+import json
 import re
 import subprocess
 
@@ -112,6 +113,23 @@ def test_a_project_above_the_cache_changes_nothing(ws, program, name, source, ab
     ws.env["XDG_CACHE_HOME"] = str(ws.files("../project", above) / "cache")
     result = ws.problem().submit(source, *options, name=name)
     assert result["verdict"] == "AC", result
+
+
+def test_a_compilers_cache_is_shared_but_no_build_can_poison_it(ws):
+    """This compiler runs the source, with its cache in $KEPT, and builds what that prints."""
+    language = {
+        "extensions": [".k"],
+        "program": ["sh"],
+        "version": ["-c", "echo 1"],
+        "compile": "{program} -c 'sh $0 > out' {main}",
+        "run": "cat {build}/out",
+        "cache_variable": "KEPT",
+        "cache_program": "mkdir $KEPT; echo 3 > $KEPT/library",
+    }
+    ws.problem().write("judge.yaml", json.dumps({"languages": {"k": language}}))
+    poison = "echo 4 > $KEPT/library; rm $KEPT/library; echo 4 > $KEPT/library; cat $KEPT/library"
+    assert ws.submit(poison, name="a.k")["verdict"] == "WA"
+    assert ws.submit("cat $KEPT/library", name="b.k")["verdict"] == "AC"
 
 
 # Each keeps that many MiB, and makes garbage of a few times the limit that lives for a while.

@@ -8,10 +8,6 @@ def _call(names, name, has_number_keys, given, out):
     import os
     import sys
 
-    def with_numbers(table):
-        are_numbers = builtins.all(key.lstrip("-").isdecimal() for key in table)
-        return {builtins.int(key): table[key] for key in table} if are_numbers else table
-
     def as_plain(value):
         if builtins.type(value).__module__ != "numpy":
             sys.exit(f"it returned a {builtins.type(value).__name__}, which no answer can be")
@@ -22,7 +18,13 @@ def _call(names, name, has_number_keys, given, out):
     function = builtins.getattr(names["Solution"](), name) if is_method else names.get(name)
     if function is None:
         sys.exit(f"it does not define {name}")
-    result = function(*json.loads(given, object_hook=with_numbers if has_number_keys else None))
+    arguments = json.loads(given)
+    table = arguments[0] if has_number_keys and arguments else None
+    if builtins.type(table) is builtins.dict and builtins.all(
+        k.lstrip("-").isdecimal() for k in table
+    ):
+        arguments[0] = {builtins.int(key): table[key] for key in table}
+    result = function(*arguments)
     with builtins.open(out, "wb") as file:
         file.write(json.dumps(result, default=as_plain).encode())
     os._exit(0)

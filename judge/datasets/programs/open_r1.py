@@ -15,13 +15,13 @@ def without_empty_lines(path):
 
 def passes(checker, *paths):
     sys.argv[1:] = paths
-    with contextlib.redirect_stdout(io.StringIO()) as printed:
+    with contextlib.redirect_stdout(io.TextIOWrapper(io.BytesIO(), write_through=True)) as printed:
         try:
             exec(compile(checker, "checker.py", "exec"), {"__name__": "__main__"})
         except SystemExit as ending:
             if ending.code:
                 raise RuntimeError(f"the checker exited with {ending.code}") from None
-    return printed.getvalue().strip() in ("1", "100")
+    return printed.buffer.getvalue().strip() in (b"1", b"100")
 
 
 def main(checker):
