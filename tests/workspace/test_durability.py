@@ -121,8 +121,8 @@ def test_add_test_says_when_the_input_is_a_test_already(ws):
 
 def test_ctrl_c_does_not_wait_for_work_that_never_ends(ws, tmp_path):
     endless = (
-        "import judge.engine.runner as runner, pathlib, time\n"
-        f"runner.compare = lambda *_: (pathlib.Path('{tmp_path}/begun').touch(), time.sleep(999))\n"
+        "import judge.engine.output_check as check, pathlib, time\n"
+        f"check.compare = lambda *_: (pathlib.Path('{tmp_path}/begun').touch(), time.sleep(999))\n"
         "from judge.cli.main import console; console()"
     )
     ws.problem(solutions={"a.py": SUM}).command = [sys.executable, "-c", endless]
