@@ -141,11 +141,10 @@ class Coverage:
         if tests and runner.baseline(min(tests, key=lambda each: each.size)) is None:
             self.unchecked.append("mutants: built together, they change what the reference does")
             return Mutation()
-        survivors, total = runner.survivors(tests, self.corpus, problem.id)
+        survivors, total = runner.survivors(tests, self.corpus, self._seed)
         if left := len(mutants.chosen) - total:
-            self.unchecked.append(
-                f"{self._place}{count_of(left, 'mutant')}: there was no time; run it again"
-            )
+            why = "no time was left; another --seed tries others"
+            self.unchecked.append(f"{self._place}{count_of(left, 'mutant')}: {why}")
         no_difference = tuple(mutant for mutant, witness in survivors if not witness)
         tried = len(affordable(self.corpus))
         has_source = self._validator.format or problem.generator

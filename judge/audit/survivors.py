@@ -90,7 +90,7 @@ class MutantRunner:
         return self.fails(mutant, entry) and self.fails(mutant, entry, time_factor=3)
 
     def survivors(
-        self, tests: Sequence[CorpusEntry], corpus: Sequence[CorpusEntry], title: str
+        self, tests: Sequence[CorpusEntry], corpus: Sequence[CorpusEntry], seed: int
     ) -> tuple[list[Survivor], int]:
         """Also returns how many mutants there was time for."""
         kills: Counter[CorpusEntry] = Counter()
@@ -116,9 +116,9 @@ class MutantRunner:
             is_caught = witness and is_killed(mutant, large_tests[1:])
             return None if is_caught else Survivor(mutant, witness)
 
-        self._engine.emit(Stage(f"{title}: running mutants", len(self._mutants.chosen)))
+        self._engine.emit(Stage(f"{self._problem.id}: running mutants", len(self._mutants.chosen)))
         end, chosen = time.monotonic() + _ALL_MUTANTS_S, self._mutants.chosen
-        mixed = random.Random(0).sample(chosen, len(chosen))  # lest only the first lines be tried
+        mixed = random.Random(seed).sample(chosen, len(chosen))  # not the first lines alone
         timely = takewhile(lambda _: time.monotonic() < end, mixed)
         outcomes = list(self._engine.map(examine, timely, ahead=1))
         return sorted(filter(None, outcomes), key=lambda each: each.mutant.edit[1:]), len(outcomes)

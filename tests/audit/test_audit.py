@@ -34,6 +34,13 @@ def test_mutates_as_people_err(source, mutant):
     assert mutant in [each.after for each in mutants(source.encode())[0]]
 
 
+def test_mutants_that_there_was_no_time_for_are_not_clean(ws, monkeypatch):
+    monkeypatch.setattr("judge.audit.survivors._ALL_MUTANTS_S", 0)
+    tests = {"least": ("1 1\n", "2\n"), "most": ("20 20\n", "40\n")}
+    report = audit(ws.problem(FORMAT, tests, {"reference.py": LARGER}), code=0)
+    assert not report["clean"] and "no time was left" in report["unchecked"][0]
+
+
 def test_fix_closes_the_holes_and_then_adds_nothing(ws):
     ws.problem(FORMAT, {"sample": ("5 2\n", "5\n")}, {"reference.py": LARGER})
     report = audit(ws, code=1)
@@ -119,6 +126,7 @@ def test_what_was_not_checked_is_never_called_clean(ws):
     assert "clean" not in last and "not checked: inputs and bounds; answers and mutants" in last
 
 
+@pytest.mark.slow
 def test_a_sum_that_no_test_comes_near(ws):
     spec = "input: |\n  t: 1..10\n  repeat t:\n    n: 1..200\n  sum n <= 1000\n  sum t <= 99"
     ws.problem(spec, {"1": ("1\n200\n", "1")}, {"reference.py": "print(input())"})
@@ -135,6 +143,7 @@ def test_a_checker_that_looks_at_only_the_start(ws, read):
     assert messages(audit(ws), "checker") == ["c.py accepts nonsense as value 3 of 3 on 1"]
 
 
+@pytest.mark.slow
 def test_a_wrong_solution_that_passes_is_a_finding_and_fix_catches_it(ws):
     solutions = {
         "reference.py": "print(input())",
