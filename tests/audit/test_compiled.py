@@ -62,6 +62,7 @@ def test_macros_lambdas_and_constants_are_no_obstacle(ws):
     assert messages(audit(ws, "--fix", code=0), "mutant") == []
 
 
+@pytest.mark.slow
 def test_a_c_reference(ws):
     need("gcc")
     source = '#include <stdio.h>\nint main(void) { int x; scanf("%d", &x); puts(x > 20 && x < 80 ? "mid" : "edge"); }'

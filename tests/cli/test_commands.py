@@ -105,6 +105,7 @@ def test_tables_fit_and_align_with_wide_characters(ws):
     assert len({wcswidth(line.split("python")[0]) for line in lines if "python" in line}) == 1
 
 
+@pytest.mark.slow
 def test_colour_and_progress_only_on_a_terminal(ws):
     ws.problem(solutions={"a.py": f"import time; time.sleep(1)\n{SUM}"})
     ws.env["TERM"] = "xterm"

@@ -39,6 +39,7 @@ def test_races_end_the_same_way_every_time(ws, protocol):
     assert seen == {name: {verdict} for name, (_, verdict) in RACES.items()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "pause", ["import time; time.sleep(1.5)", "import select; select.select([], [], [], 1.5)"]
 )
@@ -52,6 +53,7 @@ def test_a_stall_hints_at_flushing(ws):
     assert test["verdict"] == "TLE" and "flush" in test["message"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pause", ["1/0", "while True: pass"])
 def test_a_broken_interactor_is_je(ws, pause):
     assert interactive(ws, pause=pause).test("input(); print(2); input()")["verdict"] == "JE"
@@ -62,6 +64,7 @@ def test_a_failure_shows_both_directions(ws):
     assert "  < 1\n  > 5\n  < bye\n" in ws.judge("submit", "p", "a.py", code=1).stdout
 
 
+@pytest.mark.slow
 def test_a_long_dialogue_is_shortened(ws):
     talker = "for n in range(5000): print(n, flush=True); input()\nexit(1)"
     ws.problem("interactor: i.py", {"1": ("",)}, beside={"i.py": talker})
@@ -106,12 +109,14 @@ def flooded(ws, interactor):
     return ws.problem(spec, beside={"i.py": interactor})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("reader", SLOW_READERS)
 def test_a_flood_at_a_slow_interactor_is_the_solutions_fault(ws, reader):
     flooded(ws, SLOW_READERS[reader]).write("solutions/p/a.py", FLOOD)
     assert ws.verdicts() == {"a.py": "OLE"}
 
 
+@pytest.mark.slow
 def test_a_long_answer_to_a_slow_interactor_is_not(ws):
     source = "import sys; print('1\\n' * 200_000, flush=True)\nwhile not sys.stdin.read(1): pass"
     flooded(ws, SLOW_READERS["busy"]).write("solutions/p/a.py", source)
@@ -124,6 +129,7 @@ def test_a_flood_does_not_hide_a_broken_interactor(ws, interactor):
     assert ws.verdicts() == {"a.py": "JE"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("spec", ["", "interactor: i.py"])
 def test_a_flood_on_stderr_is_named(ws, spec):
     ws.problem(f"time_limit: 0.2\n{spec}", beside={"i.py": "input()"})

@@ -30,6 +30,7 @@ def test_verdict(ws, source, verdict, words):
     assert len(test["stderr"]) < 3000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "verdicts"),
     [

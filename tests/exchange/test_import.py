@@ -20,6 +20,7 @@ def test_loose_tests_in_a_zip_with_a_wrapper(ws):
     assert "exists already" in ws.refusal("import", "My Tests.zip")
 
 
+@pytest.mark.slow
 def test_folders_promise_verdicts(ws):
     submissions = {
         "wrong_answer/a.py": SMALL_ONLY,
@@ -91,6 +92,7 @@ def test_an_interactive_package(ws):
     assert ws.verdicts(code=0) == {"a.py": "AC", "zero.py": "WA"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("secret", "groups", "score"),
     [

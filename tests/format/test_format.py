@@ -166,6 +166,7 @@ def test_whatever_is_generated_validates(text, seed, size):
     assert read_values(format, format.render(mutant)) == mutant
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(st.sampled_from(FORMATS), st.integers(0, 10**9))
 def test_whatever_is_shrunk_validates(text, seed):

@@ -21,6 +21,7 @@ def stress_words(scene, reference, last):
     return "stress", "a.py", *sources, "--seed", "0", "--seconds", "200"
 
 
+@pytest.mark.slow
 def test_an_interpreter_that_stays_is_confined(scene):
     target = scene.root / "written"
     words = stress_words(scene, residing(f"open('{target}', 'w')"), 20)
@@ -43,6 +44,7 @@ print(3)
 """
 
 
+@pytest.mark.slow
 def test_childrens_time_counts(scene):
     ignoring = "import signal; signal.signal(signal.SIGCHLD, signal.SIG_IGN)"
     solutions = {

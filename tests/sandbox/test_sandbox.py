@@ -116,6 +116,7 @@ def test_scratch_is_new_for_each_test_however_it_was_left(scene):
     assert os.listdir(scene.env["TMPDIR"]) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("opener", ["open(str(n), 'wb')", "tempfile.TemporaryFile()"])
 def test_scratch_space_is_limited(scene, opener):
     source = f"""

@@ -5,7 +5,11 @@ import os
 import signal
 import time
 
+import pytest
+
 from tests.support import processes_with, wait_until
+
+pytestmark = pytest.mark.slow
 
 
 def verdict_after_a_pause(ws, statement, seconds):

@@ -105,6 +105,7 @@ def stress(ws, solution, *options, spec="", reference=ADD, beside=None, code=1):
     return ws.json("stress", "p", "a.py", "--seed", "0", "--seconds", "200", *options, code=code)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("mistake", "verdict"),
     [
@@ -123,6 +124,7 @@ def test_a_rare_failure_is_found_among_predictions(ws, mistake, verdict):
     assert (report["verdict"], report["input"], report["tries"]) == (verdict, "36 1\n", 37)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "stateful",
     [
@@ -203,6 +205,7 @@ def test_a_python_that_cannot_stay_is_run_as_usual(ws, setting):
     assert stress(ws, PAIR + "print(a + b + (a == 9))")["input"] == "9 1\n"
 
 
+@pytest.mark.slow
 def test_the_result_is_the_same_with_any_workers(ws):
     generator = "from random import randint; print(randint(0, 999), randint(0, 999))"
     solution = PAIR + "print(a + b + (a > 800 and b > 900))"

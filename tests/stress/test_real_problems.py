@@ -59,6 +59,7 @@ def test_stored_tests_are_mutated(ws):
     assert key in stress(ws, wrong, "--seconds", "30")["input"]
 
 
+@pytest.mark.slow
 def test_without_a_reference_no_answer_is_compared(ws):
     ws.write("a.py", "print(0)")
     said = ws.judge("stress", "a.py", "--format", "n: 1..3", "--seconds", "0.5").stdout

@@ -21,6 +21,7 @@ def stress(ws, wrong, *options, right=TOTAL, source=("--format", ARRAY), code=1)
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("wrong", "verdict", "count"),
     [
@@ -55,6 +56,7 @@ def test_another_generator_is_shrunk_through_the_format(ws):
     assert stress(ws, READ + "print(sum(map(abs, a)))", source=source)["input"] == "1\n-1\n"
 
 
+@pytest.mark.slow
 def test_says_how_many_distinct_inputs_it_tried(ws):
     report = stress(ws, SUM, "--seconds", "60", right=SUM, source=("--format", "n: 1..5"), code=0)
     assert (report["found"], report["distinct"]) == (False, 5)
@@ -104,6 +106,7 @@ def test_a_checker_that_crashes_is_shown_its_input(ws):
     assert "ZeroDivisionError" in said and "Seed 0. The input starts:\n0 1" in said
 
 
+@pytest.mark.slow
 def test_a_checker_that_crashes_on_a_candidate_loses_no_counterexample(ws):
     checker = "import sys; 1 / (int(open(sys.argv[1]).read()) > 4); exit(1)"
     ws.problem(
@@ -120,6 +123,7 @@ def test_a_module_that_is_nowhere_gets_a_hint(ws):
     assert "from beside your file" in ws.problem().test("import dsu")["message"]
 
 
+@pytest.mark.slow
 def test_a_failing_stored_test_is_shrunk_and_saved(ws):
     spec = "input: |\n  n: 1..50\n  a[n]: 0..10^9"
     ws.problem(spec, {"1": ("4\n1 2 123456789 3\n", "123456795\n")}, {"reference.py": TOTAL})
@@ -134,6 +138,7 @@ def test_a_failing_stored_test_is_shrunk_and_saved(ws):
     assert ws.snapshot() == before
 
 
+@pytest.mark.slow
 def test_puyos_chain_per_group_needs_eight_puyos(ws):
     wrong = "solutions/puyo-11559/wrong_chain_per_group.py"
     report = ws.copy_bundled("puyo-11559").json(
@@ -142,6 +147,7 @@ def test_puyos_chain_per_group_needs_eight_puyos(ws):
     assert sum(map(str.isalpha, report["input"])) == 8
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("statement", "cause"),
     [

@@ -39,6 +39,7 @@ def interrupt(ws, number, step, *words, stdin=""):
     ws.command = JUDGE
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", [1, 2, 3])
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_a_tests_two_files_appear_together(ws, number, step):
@@ -49,6 +50,7 @@ def test_a_tests_two_files_appear_together(ws, number, step):
     assert sorted(os.listdir(ws.root / "testcases/p")) == ["1.in", "1.out", *added]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", [1, 2, 3])
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_a_problems_three_folders_appear_together(ws, number, step):
@@ -98,6 +100,7 @@ def test_a_report_that_does_not_fit_leaves_the_last_one(ws):
     assert ws.snapshot() == before
 
 
+@pytest.mark.slow
 def test_commands_at_once_all_succeed(ws):
     ws.problem(solutions={"reference.py": SUM}).write("class/al/p.py", SUM)
     ws.command = JUDGE
@@ -132,6 +135,7 @@ def test_ctrl_c_does_not_wait_for_work_that_never_ends(ws, tmp_path):
         assert judge.wait(60) == 130
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "code"),
     [

@@ -173,6 +173,7 @@ def test_programs_and_files_on_the_command_line(ws):
     assert "no file 'absent.py'" in ws.refusal("a.py", "--checker", "absent.py")
 
 
+@pytest.mark.slow
 def test_watching_sees_a_new_answer(ws):
     ws.write("a_input1.txt", "1 2")
     with terminal(ws, "a.py", "--watch") as screen:
