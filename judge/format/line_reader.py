@@ -2,9 +2,12 @@
 
 import operator
 import re
+from collections.abc import Sequence
+from itertools import islice
 from typing import Any, NoReturn
 
 from judge.format.expression import INDEX, Expression
+from judge.format.pieces import lines_of, tokens_of
 from judge.format.rules import Environment, is_balanced
 from judge.format.syntax import Format, Frame, Item
 from judge.model.text import shorten
@@ -17,6 +20,8 @@ That is `min` or `max`; one of those after the number of a range, or after `size
 letter, a word, or the number of a line of `one of`.
 """
 
+AT_ONCE = 20_000
+"""How many values or lines are checked together."""
 _NOT_PLAIN = re.compile(rb"[^0-9 -]| 0[0-9]|-0")
 
 
@@ -28,7 +33,7 @@ class InvalidInputError(Exception):
 
 class LineReader:
     def __init__(self, format: Format, data: bytes, reached: Reached | None) -> None:
-        self._lines = data[: len(data) - data.endswith(b"\n")].split(b"\n") if data else []
+        self._lines = lines_of(data)
         self._reached = reached
         self._row = 0
         self._values = Environment(format)
@@ -45,11 +50,11 @@ class LineReader:
             self._fail(f"{size.text} = {value}, but it counts something")
         return value
 
-    def _tokens(self) -> list[bytes]:
+    def _tokens(self) -> Sequence[bytes]:
         # Just past the end there is one more empty line, as for an array of no values.
         self._row += 1
         if self._row <= len(self._lines):
-            return self._lines[self._row - 1].split()
+            return tokens_of(self._lines[self._row - 1])
         if self._row > len(self._lines) + 1:
             self._fail("the input ends too early")
         return []
@@ -59,7 +64,7 @@ class LineReader:
         self._fail(f"the {what} ends before {name}, expected {expected}", index)
 
     def _items(
-        self, items: tuple[Item, ...], tokens: list[bytes], index: int, frame: Frame
+        self, items: tuple[Item, ...], tokens: Sequence[bytes], index: int, frame: Frame
     ) -> None:
         values = self._values
         for item in items:
@@ -108,7 +113,7 @@ class LineReader:
         fits = len(rest.strip().decode(errors="replace")) >= item.low.value(self._values)
         return rest.strip() if fits else rest
 
-    def _single(self, item: Item, tokens: list[bytes], index: int) -> int | str:
+    def _single(self, item: Item, tokens: Sequence[bytes], index: int) -> int | str:
         values = self._values
         low, high = item.low.value(values), item.high.value(values)
         if index >= len(tokens) and (item.kind != "word" or low > 0):
@@ -161,7 +166,9 @@ class LineReader:
             ends = (end for end, touched in (("min", at_low), ("max", at_high)) if touched)
             self._reached.update((key, which + end) for end in ends)
 
-    def _array(self, item: Item, size: Expression, tokens: list[bytes], start: int) -> list[Any]:
+    def _array(
+        self, item: Item, size: Expression, tokens: Sequence[bytes], start: int
+    ) -> list[Any]:
         count, found = self.size(size), max(len(tokens) - start, 0)
         if item.largest_size:
             most = item.largest_size.value(self._values)
@@ -174,17 +181,22 @@ class LineReader:
         if count > found:
             expected = f"{count_of(count, 'value')} but found {found}"
             self._missing(f"all of {item.name}", expected, len(tokens))
-        values: list[Any] = self._plain_numbers(item, tokens[start : start + count])
+        values: list[Any] = []
+        while plain := self._plain_numbers(
+            item, tokens[start + len(values) : start + min(count, len(values) + AT_ONCE)]
+        ):
+            values += plain
         outer = self._values.get(INDEX)
         for index in range(len(values), count):
             self._values[INDEX] = index + 1
             values.append(self._single(item, tokens, start + index))
         self._values[INDEX] = outer
-        if item.ordered and any(map(operator.gt, values, values[1:])):
+        if item.ordered and any(map(operator.gt, values, islice(values, 1, None))):
             index = next(i for i in range(1, count) if values[i] < values[i - 1])
             found_text = f"{item.name} = {shorten(tokens[start + index])}"
             self._fail(f"{found_text}, expected sorted values", start + index)
-        if item.distinct and len(set(values)) < count:
+        ranked = sorted(values) if item.distinct else []  # a set would be four times as large
+        if any(map(operator.eq, ranked, islice(ranked, 1, None))):
             seen = set()
             for index, value in enumerate(values, start):
                 if value in seen:
@@ -194,7 +206,7 @@ class LineReader:
                 seen.add(value)
         return values
 
-    def _plain_numbers(self, item: Item, tokens: list[bytes]) -> list[int]:
+    def _plain_numbers(self, item: Item, tokens: Sequence[bytes]) -> list[int]:
         """Returns all at once if they are integers in range, and otherwise nothing."""
         if item.options or item.decimals or not item.is_simple or not (values := integers(tokens)):
             return []
@@ -206,7 +218,7 @@ class LineReader:
         return values
 
 
-def integers(tokens: list[bytes]) -> list[int]:
+def integers(tokens: Sequence[bytes]) -> list[int]:
     """Returns the tokens as integers, or nothing unless all are plainly written."""
     try:
         return [] if _NOT_PLAIN.search(b" " + b" ".join(tokens)) else list(map(int, tokens))

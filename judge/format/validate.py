@@ -1,11 +1,12 @@
 """Checks an input against a format. Spaces around values and blank lines at the end are free."""
 
 import operator
+from collections.abc import Sequence
 from itertools import chain
 from typing import NoReturn
 
 from judge.format.expression import INDEX, UndefinedError
-from judge.format.line_reader import InvalidInputError, LineReader, Reached, integers
+from judge.format.line_reader import AT_ONCE, InvalidInputError, LineReader, Reached, integers
 from judge.format.rules import Components, has_cycle
 from judge.format.syntax import (
     CHOSEN,
@@ -58,10 +59,10 @@ class _Reader(LineReader):
             frame = self._block(self._format.body)
         except UndefinedError as error:
             self._fail(f"a bound or a condition {error}")
-        for line in self._lines[self._row :]:
+        while self._row < len(self._lines):
             self._row += 1
-            if line.strip():
-                self._fail(f"expected the end of the input, found {shorten(line.strip())}")
+            if line := self._lines[self._row - 1].strip():
+                self._fail(f"expected the end of the input, found {shorten(line)}")
         return frame
 
     def row_after(self, body: tuple[Statement, ...], index: int = 0) -> int:
@@ -86,13 +87,13 @@ class _Reader(LineReader):
         return frame
 
     def _rounds(self, repeat: Repeat) -> list[Frame]:
-        least = self.size(repeat.size)
-        if self._skip_plain_lines(repeat, least):
-            return []
+        least, count = self.size(repeat.size), 0
+        while self._skip_plain_lines(repeat, many := min(least - count, AT_ONCE)):
+            count += many
         most = repeat.largest_size.value(self._values) if repeat.largest_size else least
         outer, keep = self._values.get(INDEX), self._keep
         self._keep = keep or repeat.distinct
-        frames, seen, count = [], set(), 0
+        frames, seen = [], set()
         while self._has_round(repeat) if repeat.largest_size else count < least:
             self._values[INDEX] = count = count + 1
             inner = self._block(repeat.body)
@@ -229,10 +230,10 @@ class _Reader(LineReader):
         self._values.bind_degrees(pairs, vertices)
         return frames
 
-    def _bad_edge(self, tokens: list[bytes], what: str) -> NoReturn:
+    def _bad_edge(self, tokens: Sequence[bytes], what: str) -> NoReturn:
         self._fail(f"the edge {shorten(b' '.join(tokens[:2]))} {what}")
 
-    def _vertex(self, tokens: list[bytes], index: int, first: int, vertices: int) -> int:
+    def _vertex(self, tokens: Sequence[bytes], index: int, first: int, vertices: int) -> int:
         """Reads a vertex, and returns it counted from 1."""
         if index >= len(tokens):
             self._missing("uv"[index], f"{first}..{vertices + first - 1}", index)

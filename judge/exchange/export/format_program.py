@@ -8,7 +8,7 @@ import inspect
 from collections.abc import Mapping
 from typing import Any
 
-from judge.format import expression, line_reader, rules, syntax, validate
+from judge.format import expression, line_reader, pieces, rules, syntax, validate
 from judge.format.syntax import Format, Place
 from judge.model.text import shorten
 from judge.model.units import count_of
@@ -54,7 +54,8 @@ def _written(value: Any) -> str:
 
 def validator_source(format: Format, narrowed: Mapping[str, Format] | None = None) -> str:
     """Takes further formats, each under the argument that asks for it."""
-    parts: tuple[Any, ...] = (shorten, count_of, expression, syntax, rules, line_reader, validate)
+    modules = expression, syntax, rules, pieces, line_reader, validate
+    parts: tuple[Any, ...] = (shorten, count_of, *modules)
     trees = (ast.parse(inspect.getsource(part)) for part in parts)
     code = "\n\n".join(
         ast.unparse(each) for tree in trees for each in tree.body if _is_needed(each)
