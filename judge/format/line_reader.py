@@ -182,9 +182,10 @@ class LineReader:
             expected = f"{count_of(count, 'value')} but found {found}"
             self._missing(f"all of {item.name}", expected, len(tokens))
         values: list[Any] = []
-        while plain := self._plain_numbers(
-            item, tokens[start + len(values) : start + min(count, len(values) + AT_ONCE)]
-        ):
+        for first in range(start, start + count, AT_ONCE):
+            batch = tokens[first : min(first + AT_ONCE, start + count)]
+            if not (plain := self._plain_numbers(item, batch)):
+                break
             values += plain
         outer = self._values.get(INDEX)
         for index in range(len(values), count):

@@ -40,8 +40,7 @@ class _Pieces(Sequence):  # type: ignore[type-arg]  # it is exported to Python 3
 
     def __getitem__(self, index: Any) -> Any:
         if type(index) is not slice:
-            if not 0 <= index - self._first_held < len(self._held):
-                self._hold(index)
+            self._hold(index)
             return self._held[index - self._first_held]
         start, stop, _ = index.indices(len(self))
         pieces: list[bytes] = []
@@ -51,7 +50,8 @@ class _Pieces(Sequence):  # type: ignore[type-arg]  # it is exported to Python 3
         return pieces
 
     def _hold(self, index: int) -> None:
-        """Splits the block that has this piece. Raises IndexError."""
-        block = bisect_right(self._firsts, index) - 1
-        self._held = self._text[self._spans[block]].split(self._separator)
-        self._first_held = self._firsts[block]
+        """Splits the block that has this piece, unless that is held already. Raises IndexError."""
+        if not 0 <= index - self._first_held < len(self._held):
+            block = bisect_right(self._firsts, index) - 1
+            self._held = self._text[self._spans[block]].split(self._separator)
+            self._first_held = self._firsts[block]

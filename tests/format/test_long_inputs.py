@@ -22,6 +22,11 @@ def test_pieces_are_those_of_a_plain_split(text, start, stop):
             assert (len(lazy), [*lazy], lazy[start:stop]) == (len(plain), plain, plain[start:stop])
 
 
+def test_short_slices_do_not_split_their_block_again():
+    lines = pieces.lines_of(b"12 34\n" * 20_000)
+    assert lines[0:3][2] is lines[2:5][0]
+
+
 @pytest.mark.parametrize(("text", "separator"), SHAPES)
 @pytest.mark.parametrize("place", [20_000, 20_001, 50_001])
 def test_a_value_far_in_is_seen(text, separator, place):
