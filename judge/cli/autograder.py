@@ -2,7 +2,6 @@
 
 import io
 import sys
-import tempfile
 from pathlib import Path
 
 from judge.app.grade import GradeRequest, grade
@@ -15,16 +14,17 @@ from judge.model.marks import Work
 from judge.report.gradescope import results_json
 from judge.report.progress import Progress
 from judge.report.style import Style
+from judge.temporary import temporary_folder
 
 
 def main() -> int:
     progress, results = Progress(sys.stderr), Path("results/results.json")
     workspace = Path("source/workspace").resolve()
-    with Session(workspace=workspace) as session, tempfile.TemporaryDirectory() as folder:
+    with Session(workspace=workspace) as session, temporary_folder() as folder:
         problems = [
             load_problem(session, each, Wanted(), progress) for each in problem_ids(session)
         ]
-        request = GradeRequest(Path("submission"), problems, Path(folder), len(problems) > 1)
+        request = GradeRequest(Path("submission"), problems, folder, len(problems) > 1)
         request = request._replace(is_autograder=True)
         with grade(session, request, Options(), progress) as grades:
             pairs = zip(grades.outputs.marks[0].marks, grades.results, strict=True)

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from judge.app.grade import GradeRequest, Grades, grade, parse_due
+from judge.app.grade import GradeRequest, Grades, grade, parse_due, parse_heading
 from judge.cli import arguments, exits
 from judge.cli.context import Context
 from judge.model.units import count_of, parse_number
@@ -21,6 +21,13 @@ def _percent(text: str) -> float:
     return percent
 
 
+def _maximum(text: str) -> float:
+    maximum = parse_number(text)
+    if not maximum:
+        raise ValueError("Write a number above 0.")
+    return maximum
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("path", metavar="PATH", type=Path, help="a platform's download, or STUDENT/PROBLEM.EXT")
@@ -28,6 +35,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--problem", metavar="ID", action="append", help="default: all; may be repeated")
     add("--roster", metavar="FILE", type=Path, help="the platform's CSV, to fill in the marks")
     add("--column", metavar="NAME", help="the roster's column for them, if it has several")
+    add(
+        "--heading",
+        metavar="ROLE=NAME",
+        type=arguments.typed(parse_heading),
+        action="append",
+        help="its column for id, name, team, time, due or maximum",
+    )
+    add("--out-of", metavar="N", type=arguments.typed(_maximum), help="if it gives no maximum")
+    add("--overwrite", action="store_true", help="replace marks that it already has")
+    add("--teams", metavar="FILE", type=Path, help="a CSV with the columns team and student")
     add("--due", metavar="TIME", type=arguments.typed(parse_due), help="such as '2026-03-01 23:59'")
     add(
         "--late-penalty",
@@ -44,16 +61,35 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(context: Context) -> int:
     args = context.args
     problems = context.load_all(args.problem or [])
-    request = GradeRequest(args.path, problems, args.out, len(args.problem or ()) != 1)
-    passed_on = ("scheduler", "roster", "column", "due", "late_penalty", "reveal")
-    request = request._replace(**{name: getattr(args, name) for name in passed_on})
+    request = GradeRequest(
+        args.path,
+        problems,
+        args.out,
+        by_name_only=len(args.problem or ()) != 1,
+        scheduler=args.scheduler,
+        roster=args.roster,
+        column=args.column,
+        headings=dict(args.heading or ()),
+        out_of=args.out_of,
+        overwrite=args.overwrite,
+        teams=args.teams,
+        due=args.due,
+        late_penalty=args.late_penalty,
+        reveal=args.reveal,
+    )
+    if args.scheduler and args.jobs:
+        context.warn("-j does not limit a cluster; each worker's threads do")
     with grade(context.session, request, context.options, context.progress) as grades:
         if args.json:
             _print_json(context, grades)
-    download, counts, (marks, troubles, by_hand, written), _ = grades
+    download, counts, (marks, troubles, by_hand, written, left_blank), _ = grades
     style, unused = context.style, download.unused
     for (_, reason), times in troubles.most_common(5):
         context.warn(f"{count_of(times, 'submission')} left blank, not graded: {reason}")
+    if left_blank and args.roster:
+        context.warn(
+            f"no mark was entered in upload.csv for {count_of(len(left_blank), 'student')}"
+        )
     if unused:
         context.warn(
             f"no student's, so left out: {', '.join(unused[: None if args.verbose else 12])}"
@@ -91,6 +127,10 @@ def _print_json(context: Context, grades: Grades) -> None:
         "attempts": download.attempts,
         "unused": download.unused,
         "by_hand": [{"student": student, "why": why} for student, why in outputs.by_hand],
+        "left_blank": [
+            {"student": student, "reason": blank.reason.value, "detail": blank.detail}
+            for student, blank in outputs.left_blank
+        ],
         "marks": [
             {
                 "student": row.student,

@@ -37,6 +37,8 @@ class Download(NamedTuple):
     unused: list[str]
     damaged: dict[Path, str]
     """The files that could not be unpacked, and why. Each is there, but empty."""
+    strays: tuple[str, ...] = ()
+    """Those of the unused entries that could be somebody's hand-in."""
 
 
 def printable(name: str, encoding: str | None) -> str:
@@ -82,7 +84,13 @@ class DownloadReader:
         platform, parts = self._recognise(folder, unused, source)
         attempts = _joined(parts)
         last = list({each.key: each for each in attempts}.values())
-        return Download(platform, last, len(attempts), unused, damaged)
+        strays = tuple(filter(self._could_be_work, unused))
+        return Download(platform, last, len(attempts), unused, damaged, strays)
+
+    def _could_be_work(self, name: str) -> bool:
+        stem, suffix = os.path.splitext(folded(name))
+        is_paper = stem in _PAPERWORK + _RESULTS or suffix in _RECORDS + _DOCUMENTS
+        return not (is_paper or stem in self._ids)
 
     def _entries(self, folder: Path) -> dict[str, Path]:
         return {
@@ -118,7 +126,7 @@ class DownloadReader:
             raise UsageError("has a folder for each problem, not for each student", fix, source)
         fix = "Lay it out as STUDENT/PROBLEM.py, or give --problem ID."
         if not people:
-            seen = f", only {listed(list(entries), 4)}" * bool(entries)
+            seen = f", only {listed(list(entries), 4)}" if entries else ""
             raise UsageError(f"holds no submissions{seen}", fix, source)
         odd = [name for name, p in people.items() if re.search(_MACHINE_MADE, _stem(name, p))]
         loose = [_stem(name, path) for name, path in people.items() if not path.is_dir()]

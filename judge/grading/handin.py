@@ -1,9 +1,9 @@
 """Copies the sources out of one student's hand-in, past all else that beginners pack."""
 
+import errno
 import os
 import re
 import shutil
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from judge.grading.download import printable
 from judge.languages.language import Languages
 from judge.languages.named_files import HEADERS
 from judge.model.errors import UsageError
+from judge.temporary import temporary_folder
 
 _MOST_FILES, _MOST_BYTES = 50_000, 1 << 30
 _LARGEST_SOURCE = 8 << 20
@@ -38,7 +39,10 @@ class HandIn:
 
     def add(self, path: Path, name: Path, archives: int = 0) -> None:
         """Takes a file, a folder or an archive in, under this name."""
-        if _TOOLS_OWN.fullmatch(name.name) or len(name.parts) > _DEEPEST:
+        if _TOOLS_OWN.fullmatch(name.name):
+            return
+        if len(name.parts) > _DEEPEST:
+            self._note_damage(name.name, "lies in too many folders")
             return
         try:
             if path in self._damaged:
@@ -51,12 +55,20 @@ class HandIn:
                     self.add(
                         entry, name / printable(entry.name, self._languages.encoding), archives
                     )
-            elif archive.is_archive(name.name) and archives < _DEEPEST_ARCHIVE:
+            elif archive.is_archive(name.name) and archives >= _DEEPEST_ARCHIVE:
+                self._note_damage(name.name, "lies in too many archives")
+            elif archive.is_archive(name.name):
                 self._add_archive(path, name, archives + 1)
             elif path.is_file():
                 self._add_file(path, name)
-        except PermissionError:
+        except OSError as error:
+            if error.errno in (errno.ENOSPC, errno.EDQUOT):  # no student's fault, and all suffer
+                raise
             self._note_damage(name.name, "cannot be read")
+
+    def note_missing(self, name: str) -> None:
+        """Records a file or folder that the platform lists, but that is not there."""
+        self._note_damage(name, "is not in the download")
 
     def _note_damage(self, name: str, trouble: str) -> None:
         is_code = (
@@ -67,10 +79,10 @@ class HandIn:
             self.is_damaged |= trouble not in ("is a link", "leads out of the archive")
 
     def _add_archive(self, path: Path, name: Path, depth: int) -> None:
-        with tempfile.TemporaryDirectory(dir=self.folder.parent) as unpacked:
+        with temporary_folder(self.folder.parent) as unpacked:
             try:
                 troubles = archive.unpack_what_can_be(
-                    path, Path(unpacked), self._languages.encoding, _MOST_FILES, _MOST_BYTES
+                    path, unpacked, self._languages.encoding, _MOST_FILES, _MOST_BYTES
                 )
             except UsageError as error:
                 is_known = not name.name.lower().endswith((".rar", ".7z"))
@@ -80,7 +92,7 @@ class HandIn:
                 if not re.search(r"(^|/)(\.?venv|node_modules|__MACOSX)/", entry):
                     self._note_damage(os.path.basename(entry), trouble)
             # Not under its stem: that may be a problem's name, or the student's.
-            self.add(Path(unpacked), name.with_name(f"{name.name}_"), depth)
+            self.add(unpacked, name.with_name(f"{name.name}_"), depth)
 
     def _add_file(self, path: Path, name: Path) -> None:
         is_source = self._languages.of_file(name.name) is not None

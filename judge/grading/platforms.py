@@ -12,6 +12,9 @@ from judge.grading.times import parse_time
 from judge.model.errors import UsageError
 from judge.workspace import text
 
+MOODLE = "Moodle"
+CANVAS = "Canvas"
+
 Entries = Mapping[str, Path]
 """What lies in a folder, by readable name."""
 
@@ -33,6 +36,8 @@ class Attempt(NamedTuple):
     feedback_name: str = ""
     """The name under which the platform takes a file back."""
     task: str = ""
+    missing: tuple[str, ...] = ()
+    """Files or folders that the platform lists for it, but that are not in the download."""
 
 
 def _shared_start(names: list[str], mark: str) -> str:
@@ -47,7 +52,7 @@ def moodle(folder: Path, entries: Entries) -> Iterator[Attempt]:
             who, number, kind, mark, own = found.groups("")
             prefix = f"{name[: found.start(3)]}file{mark}{'/' * path.is_dir()}"
             files = {own: path} if kind == "file" else {f"typed text/{own}": path}
-            ids = (number,) * bool(number)
+            ids = (number,) if number else ()
             yield Attempt(
                 number or who, who, files, (), ids, feedback_name=f"{prefix}feedback.html"
             )
@@ -87,25 +92,44 @@ def blackboard(folder: Path, entries: Entries) -> Iterator[Attempt]:
         files = {os.path.basename(own.strip()): path} if own else {}
         time = parse_time(re.sub(r"-(..)-(..)-(..)$", r" \1:\2:\3", found[2]))
         title = found[1].removesuffix(f"_{user}")
-        yield Attempt(user, named[1] if named else user, files, (path,), (user,), time, task=title)
+        missing = tuple(old.strip() for old, new in pairs if new.strip() not in entries)
+        name = named[1] if named else user
+        yield Attempt(user, name, files, (path,), (user,), time, task=title, missing=missing)
 
 
 def gradescope(folder: Path, entries: Entries) -> Iterator[Attempt]:
-    if (path := entries.get("submission_metadata.yml")) is None:
+    path = entries.get("submission_metadata.yml")
+    if path is None:
         return
+    for name, about in _gradescope_metadata(path).items():
+        # The folder of an entry that names nobody is reported as unused.
+        if not isinstance(about, dict) or not isinstance(about.get(":submitters"), list):
+            continue
+        time = parse_time(str(about.get(":created_at", "")))
+        files = {"": entries[name]} if name in entries else {}
+        missing = () if files else (name,)
+        for person in about[":submitters"]:
+            if not isinstance(person, dict):
+                continue
+            ids = tuple(str(person[each]) for each in (":email", ":sid") if person.get(each))
+            shown = str(person.get(":name") or (ids[0] if ids else name))
+            key = ids[0].casefold() if ids else f"{shown}/{name}"  # namesakes stay apart
+            yield Attempt(key, shown, files, (path,), ids, time, missing=missing)
+
+
+def _gradescope_metadata(path: Path) -> dict[str, object]:
     import yaml
 
+    # Some exports have a line that ends or starts a YAML document between two submissions.
+    content = re.sub(rb"(?m)^(\.\.\.|---)[ \t]*\r?$", b"", path.read_bytes())
+    damaged = UsageError(f"{path.name} is damaged", "Export the submissions again.")
     try:
-        listed = yaml.load(path.read_bytes(), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-        for name, about in listed.items():
-            for person in about[":submitters"]:
-                ids = tuple(filter(None, (person.get(":email"), person.get(":sid"))))
-                key = ids[0].casefold() if ids else person[":name"]
-                time = parse_time(about.get(":created_at", ""))
-                files = {"": entries[name]} if name in entries else {}
-                yield Attempt(key, person.get(":name") or key, files, (path,), ids, time)
-    except (yaml.YAMLError, KeyError, TypeError, AttributeError):
-        raise UsageError(f"{path.name} is damaged", "Export the submissions again.") from None
+        listed = yaml.load(content, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    except yaml.YAMLError:
+        raise damaged from None
+    if not isinstance(listed, dict):
+        raise damaged
+    return listed
 
 
 def github_classroom(folder: Path, entries: Entries) -> Iterator[Attempt]:
@@ -114,7 +138,8 @@ def github_classroom(folder: Path, entries: Entries) -> Iterator[Attempt]:
     if slug == folder.name:
         folders = [name for name, path in entries.items() if path.is_dir()]
         slug = _shared_start(folders, "-") if clones[1:] else ""
-        slug *= not any(name.removeprefix(slug).isdecimal() for name in folders)
+        if any(name.removeprefix(slug).isdecimal() for name in folders):
+            return  # numbered folders, such as team-1 and team-2, keep their whole names
     for name, path in entries.items():
         if slug and name.startswith(slug) and path.is_dir():
             login = name.removeprefix(slug)
@@ -141,10 +166,10 @@ def themis(folder: Path, entries: Entries) -> Iterator[Attempt]:
 
 
 ADAPTERS: Sequence[tuple[str, Callable[[Path, Entries], Iterator[Attempt]]]] = (
-    ("Moodle", moodle),
+    (MOODLE, moodle),
     ("Blackboard", blackboard),
     ("Gradescope", gradescope),
-    ("Canvas", canvas),
+    (CANVAS, canvas),
     ("Lemon", lemon),
     ("Themis", themis),
     ("GitHub Classroom", github_classroom),

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.grading.handin import HandIn
+from judge.grading.names import squeezed
 from judge.languages.language import Languages
 from judge.languages.named_files import imported_names, included_names
 from judge.model.names import folded
@@ -41,10 +42,8 @@ class Submission(NamedTuple):
     """How the program was chosen, if another could have been meant."""
     is_lost: bool = False
     """Whether the program may be in what could not be read, so that there is no mark."""
-
-
-def _squeezed(name: str) -> str:
-    return re.sub(r"[\W_]", "", folded(name))
+    is_ambiguous: bool = False
+    """Whether several files could be the program, so that none was judged."""
 
 
 def _listed(paths: Iterable[Path]) -> str:
@@ -67,11 +66,11 @@ class Chooser:
         handin = self._handin
         is_marked = any(re.search(_COPY_MARK, p.stem) for p in handin.sources + handin.headers)
         used = {n for p in handin.sources + handin.headers if is_marked for n in self._used_by(p)}
-        meant = set(map(_squeezed, (*self._ids, *used)))
+        meant = set(map(squeezed, (*self._ids, *used)))
         for files in (handin.sources, handin.headers):
             plain = [path.with_stem(re.sub(_COPY_MARK, "", path.stem) or "_") for path in files]
             for place, (old, new) in enumerate(zip(files[:], plain, strict=True)):
-                is_meant = _squeezed(old.stem) in meant or any(
+                is_meant = squeezed(old.stem) in meant or any(
                     each.startswith(f"{folded(new.stem)}-") for each in self._ids
                 )
                 if plain.count(new) == 1 and not (is_meant or (handin.folder / new).exists()):
@@ -89,7 +88,7 @@ class Chooser:
         named = [path for path in handin.sources if self._owner(path) == folded(problem)]
         free = [path for path in handin.sources if not self._owner(path)]
         word = rf"(?<![^\W_]){re.escape(folded(problem))}(?![^\W_])"
-        alike = [p for p in free if _squeezed(p.stem) == _squeezed(problem)]
+        alike = [p for p in free if squeezed(p.stem) == squeezed(problem)]
         alike = alike or [p for p in free if len(problem) > 1 and re.search(word, folded(p.stem))]
         pool = named or (free if takes_any else alike)
         starts = self._starts(pool)
@@ -101,7 +100,7 @@ class Chooser:
         rivals = self._starts([*{*pool, *alike, *copies, *(free if takes_any else ())}])
         if len(chosen := preferred or starts) == 1:
             start = chosen[0]
-            guess = f"{start.name} was taken for it" * (not named and not takes_any)
+            guess = "" if named or takes_any else f"{start.name} was taken for it"
             if len(rivals) > 1:
                 guess = f"{'/'.join(start.parts[-2:])} was taken, of {_listed(rivals)}"
             home = next((p.name for p in start.parents if folded(p.name) == folded(problem)), "")
@@ -114,10 +113,11 @@ class Chooser:
             reason = f"unknown language: {_listed(strange)}"
         else:
             found = _listed(handin.sources + handin.others)
-            reason = f"no file for {problem}" + f"; found {found}" * bool(found)
-        is_lost = handin.is_damaged and not chosen
-        reasons = [reason] * (not is_lost) + handin.troubles[:3]
-        return nothing._replace(reason="; ".join(reasons), is_lost=is_lost)
+            reason = f"no file for {problem}; found {found}" if found else f"no file for {problem}"
+        if handin.is_damaged and not chosen:
+            return nothing._replace(reason="; ".join(handin.troubles[:3]), is_lost=True)
+        reason = "; ".join([reason, *handin.troubles[:3]])
+        return nothing._replace(reason=reason, is_ambiguous=bool(chosen))
 
     def _starts(self, pool: list[Path]) -> list[Path]:
         """Returns the files that could be started, less copies and less those that others use."""

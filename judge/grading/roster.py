@@ -1,28 +1,19 @@
-"""A platform's list of the enrolled students: who they are, and where their marks go."""
+"""Reads a platform's list of the enrolled students. `upload.py` writes the marks into it."""
 
 import re
-import unicodedata
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from judge.grading.columns import OTHER_IDS, ROLES, Columns, Kind, participant
+from judge.grading.names import squeezed
 from judge.grading.platforms import Attempt
 from judge.grading.sheet import Sheet
-from judge.grading.times import parse_time
+from judge.grading.times import looks_like_time, parse_deadline, parse_time
 from judge.model.errors import UsageError
-from judge.model.names import folded
-from judge.model.units import format_score
-from judge.workspace.warnings import listed
 
-# Headings, of Moodle, Canvas, Blackboard, Gradescope and GitHub Classroom, and then one's own.
-_IDS = ("id", "username", "student_repository_name", "github_username", "email", "sid")
-_OTHER_IDS = ("email address", "id number", "student id", "sis user id", "sis login id")
-_NAMES = ("full name", "student", "name", "roster_identifier")
-_MARKS = ("grade", "total score", "points_awarded", "mark", "score", "points")
-_MAXIMA = ("maximum grade", "max points", "points_available")
-_TIMES = ("last modified (submission)", "submission_timestamp", "submission time")
-_NUMBER = r"\d+(?:[.,]\d+)?"
-_ASSIGNMENT = rf"(.*?) *(?:\(\d+\)|\[Total Pts: ({_NUMBER})[^\]]*\](?: *\|\d+)?)"
+_HANDED_IN = re.compile(r"(?i)submitted|draft|graded|ungraded")
+_NEEDS_GRADING = re.compile(r"(?i)needs (grading|marking)")
 
 
 class Enrolled(NamedTuple):
@@ -30,192 +21,109 @@ class Enrolled(NamedTuple):
     name: str
     ids: tuple[str, ...]
     """The platform's own first."""
-    group: str
-    time: datetime | None
-    is_late: bool
-    extension: datetime | None
-
-
-def name_key(name: str) -> str:
-    """Returns what is the same in `Doe, Jané` and `jane_doe`."""
-    plain = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFD", folded(name)))
-    return " ".join(sorted(re.findall(r"[^\W_]+", plain)))
-
-
-def _id_key(text: str) -> str:
-    """Returns what is left of an id once a spreadsheet has taken it for a number."""
-    is_number = re.fullmatch(r"(?i)\d{1,15}|\d[\d.,]{0,15}e\+?\d\d?", text)
-    return (
-        repr(float(text.replace(",", ".")))
-        if is_number and text.count(".") + text.count(",") < 2
-        else folded(text)
-    )
+    team: str = ""
+    repository: str = ""
+    """In GitHub Classroom, where the members of a team have the same one."""
+    has_handed_in: bool = False
+    time: datetime | None = None
+    due: datetime | None = None
+    """The student's own deadline, from a column."""
+    extension: datetime | None = None
+    unread_deadline: str = ""
+    """A cell that may give the student more time, but could not be read."""
 
 
 class Roster:
-    def __init__(self, sheet: Sheet, column: str | None, titles: Collection[str]) -> None:
-        """Takes the heading of the column for the marks or, failing that, what it may be called."""
-        self._sheet = sheet
-        rows = range(1, len(sheet.rows))
-        participants = [re.fullmatch(r"[^\W\d]\D{2,}(\d+)", sheet.cell(row, 0)) for row in rows]
-        is_named = (
-            sheet.column(*_IDS, *_NAMES[1:]) is not None and sheet.column("identifier") is None
-        )
-        self._is_moodle = bool(rows) and all(participants) and not is_named
-        self._scale_row = next(
-            (r for r in rows if sheet.cell(r, 0).lower() == "points possible"), None
-        )
-        self.students = [
-            each for row in rows if (each := self._student(row)) and row != self._scale_row
-        ]
+    def __init__(
+        self, sheet: Sheet, columns: Columns, marks_column: int, attempts: Sequence[Attempt]
+    ) -> None:
+        self.sheet = sheet
+        self.columns = columns
+        self.marks_column = marks_column
+        self.is_blind = columns.kind is Kind.MOODLE and self._hides_names(attempts)
+        """Whether the download calls every student `Participant`."""
+        rows = (row for row in range(1, len(sheet.rows)) if row != columns.points_row)
+        self.students = [student for row in rows if (student := self._student(row))]
         if not self.students:
-            fix = "Give the platform's own CSV, or one with a column named student, username or id."
-            raise UsageError(
-                f"lists no students; its columns are {self._headings()}", fix, sheet.path
-            )
-        self._column = self._named_column(column) if column else self._likely_column(titles)
-        self.heading = sheet.cell(0, self._column) or "Grade"
+            what = f"lists no students; its columns are {columns.listed()}"
+            fix = "Give the platform's own CSV, or name a column with --heading id=NAME."
+            raise UsageError(what, fix, sheet.path)
 
-    def _headings(self, columns: Sequence[int] | None = None) -> str:
-        heading = self._sheet.rows[0]
-        return listed([heading[each] for each in columns or range(len(heading))], 12)
+    def _hides_names(self, attempts: Sequence[Attempt]) -> bool:
+        word, _ = participant(self.sheet.cell(1, 0))
+        names = {squeezed(each.name) for each in attempts}
+        return names <= {squeezed(word), "participant"}
+
+    def _cell(self, row: int, *headings: str) -> str:
+        return self.sheet.cell(row, self.sheet.column(*headings))
+
+    def _role(self, row: int, role: str) -> str:
+        return self.sheet.cell(row, self.columns.of(role))
 
     def _student(self, row: int) -> Enrolled | None:
-        def cell(*headings: str) -> str:
-            return self._sheet.cell(row, self._sheet.column(*headings))
-
-        ids = [*map(cell, _IDS + _OTHER_IDS)]
-        name = cell(*_NAMES) or f"{cell('first name')} {cell('last name')}".strip()
-        if self._is_moodle:  # whose headings are in the teacher's language
-            ids.insert(0, re.findall(r"\d+", self._sheet.cell(row, 0))[-1])
-            is_blind = self._sheet.cell(0, 1).lower() == "status"
-            name = name or self._sheet.cell(row, 0 if is_blind else 1)
-        known = tuple(filter(None, ids))
-        is_late = bool(re.search(r"\blate\b", cell("status")))
+        ids = self._ids(row)
+        name = self._name(row)
+        if not (name or ids):
+            return None
+        if self.columns.kind is Kind.MOODLE and not participant(self.sheet.cell(row, 0))[1]:
+            return None  # a row of the teacher's own, such as an average
         student = Enrolled(
             row,
-            name or "".join(known[:1]),
-            known,
-            cell("group"),
-            parse_time(cell(*_TIMES)),
-            is_late,
-            parse_time(cell("status").partition("Extension granted until: ")[2].split(" - ")[0]),
+            name or ids[0],
+            ids,
+            team=self._role(row, "team"),
+            repository=self._cell(row, "student_repository_name"),
+            has_handed_in=self._has_handed_in(row),
+            time=parse_time(self._role(row, "time")),
         )
-        return student if student.name else None
+        return self._with_deadlines(student)
 
-    def _named_column(self, wanted: str) -> int:
-        heading = [folded(each) for each in self._sheet.rows[0]]
-        titles = [(re.fullmatch(_ASSIGNMENT, each, re.I) or [each, each])[1] for each in heading]
-        fitting = [
-            n
-            for n, names in enumerate(zip(heading, titles, strict=True))
-            if folded(wanted) in names
-        ]
-        if len(fitting) != 1:
-            what = f"has {len(fitting) or 'no'} columns named '{wanted}'"
-            raise UsageError(what, f"Choose from: {self._headings(fitting)}.", self._sheet.path)
-        return fitting[0]
+    def _ids(self, row: int) -> tuple[str, ...]:
+        ids = [self._role(row, "id")]
+        ids += [self._cell(row, heading) for heading in ROLES["id"] + OTHER_IDS]
+        if self.columns.kind is Kind.MOODLE:
+            ids.insert(0, participant(self.sheet.cell(row, 0))[1])
+        return tuple(dict.fromkeys(filter(None, ids)))
 
-    def _likely_column(self, titles: Collection[str]) -> int:
-        sheet = self._sheet
-        found = ((n, re.fullmatch(_ASSIGNMENT, each)) for n, each in enumerate(sheet.rows[0]))
-        tasks = {n: name_key(each[1]) for n, each in found if each}
-        named = [n for n, title in tasks.items() if title in map(name_key, titles)]
-        options = named or list(tasks)
-        if not options and (column := sheet.column(*_MARKS)) is not None:
-            return column
-        if not options and self._is_moodle:  # the marks stand before their maximum
-            values = [
-                {sheet.cell(s.row, n) for s in self.students} for n in range(len(sheet.rows[0]))
-            ]
-            options = [
-                n - 1
-                for n, own in enumerate(values)
-                if len(own) == 1 and re.fullmatch(r"\d+[.,]\d\d", min(own))
-            ]
-        if len(options) == 1:
-            return options[0]
-        if options or self._is_moodle or self._scale_row:
-            fix = f"Name one with --column: {self._headings(options)}."
-            raise UsageError("it is not clear which column takes the marks", fix, sheet.path)
-        return len(sheet.rows[0])
+    def _name(self, row: int) -> str:
+        first = self._cell(row, "first name", "firstname")
+        last = self._cell(row, "last name", "lastname")
+        name = self._role(row, "name") or f"{first} {last}".strip()
+        if name or self.columns.kind is not Kind.MOODLE:
+            return name
+        has_names = not self.is_blind and 1 not in (self.sheet.column("status"), self.marks_column)
+        return self.sheet.cell(row, 1 if has_names else 0)
 
-    def _maximum(self, row: int) -> str:
-        sheet = self._sheet
-        task = re.fullmatch(_ASSIGNMENT, self.heading)
-        beside = self._column + 1 if self._is_moodle else None
-        stated = (
-            (task and task[2]) or "",
-            sheet.cell(self._scale_row, self._column) if self._scale_row else "",
-            sheet.cell(row, sheet.column(*_MAXIMA) or beside),
+    def _has_handed_in(self, row: int) -> bool:
+        status = self._cell(row, "status")
+        if status.lower().startswith("no submission"):  # Moodle may give such a row a time
+            return False
+        if _HANDED_IN.match(status) or self._cell(row, "student_repository_name"):
+            return True
+        if _NEEDS_GRADING.match(self.sheet.cell(row, self.marks_column)):
+            return True
+        if self.columns.is_translated and self.columns.of("time") is None:
+            return any(map(looks_like_time, self.sheet.rows[row][self.marks_column :]))
+        return bool(self._role(row, "time").strip("-"))
+
+    def _with_deadlines(self, student: Enrolled) -> Enrolled:
+        due = self._role(student.row, "due").strip("-")
+        _, _, extension = self._cell(student.row, "status").partition("Extension granted until: ")
+        extension = extension.split(" - ")[0]
+        unread = [text for text in (due, extension) if text and not parse_deadline(text)]
+        if self.columns.is_translated:
+            unread += self._unexplained_times(student.row)
+        return student._replace(
+            due=parse_deadline(due),
+            extension=parse_deadline(extension),
+            unread_deadline=unread[0] if unread else "",
         )
-        return next((each for each in stated if re.fullmatch(_NUMBER, each)), "")
 
-    @property
-    def maximum(self) -> float | None:
-        """Returns what the platform's marks are out of, if it says."""
-        return float(self._maximum(self.students[0].row).replace(",", ".") or 0) or None
-
-    def matches(self, attempts: Sequence[Attempt]) -> dict[str, list[Enrolled]]:
-        """Returns whose each hand-in is, by its key. Only a team's has several owners."""
-        tables: list[dict[str, list[Enrolled]]] = [{} for _ in range(5)]
-        for each in self.students:
-            keys = (
-                map(folded, each.ids[:1]),
-                map(folded, each.ids),
-                map(_id_key, each.ids),
-                [name_key(each.name)],
-                [folded(each.group)],
-            )
-            for table, own in zip(tables, keys, strict=True):
-                for key in set(own) - {""}:
-                    table.setdefault(key, []).append(each)
-        main, exact, numeric, names, groups = tables
-        found = {a.key: owners for a in attempts if (owners := groups.get(folded(a.name)))}
-
-        def match(
-            table: Mapping[str, list[Enrolled]], keys: Callable[[Attempt], Iterable[str]]
-        ) -> None:
-            """A surer way's match stands, and takes its student from the later ways."""
-            taken = {each for owners in found.values() for each in owners}
-            for attempt in (each for each in attempts if each.key not in found):
-                options = (table.get(key, []) for key in keys(attempt))
-                if owner := next((o for o in options if len(o) == 1 and o[0] not in taken), None):
-                    found[attempt.key] = owner
-
-        def loose_ids(attempt: Attempt) -> tuple[str, ...]:
-            # Moodle and Canvas number their students, and then only that number counts.
-            is_numbered = attempt.feedback_name and (self._is_moodle or self._scale_row)
-            return () if is_numbered and attempt.ids else attempt.ids or (attempt.name,)
-
-        match(main, lambda each: map(folded, each.ids or (each.name,)))
-        match(exact, lambda each: map(folded, loose_ids(each)))
-        match(numeric, lambda each: map(_id_key, loose_ids(each)))
-        # Where ids do match, one that does not is a stranger's, whatever the name.
-        ids_tell = any(each.ids and each.key in found for each in attempts)
-        match(names, lambda a: [name_key(a.name)] * bool(loose_ids(a) and not (ids_tell and a.ids)))
-        return found
-
-    def _mark(self, row: int, share: float, worth: float) -> str:
-        maximum = self._maximum(row)
-        mark = format_score(round(share * (float(maximum.replace(",", ".") or 0) or worth), 2))
-        return mark.replace(".", ",") if "," in maximum else mark
-
-    def other_mark(self, row: int, share: float, worth: float) -> str:
-        """Returns the mark that the row has, if this share would replace it with another."""
-        old, new = self._sheet.cell(row, self._column), self._mark(row, share, worth)
-        is_mark = re.fullmatch(_NUMBER, old)
-        return old if is_mark and len({float(x.replace(",", ".")) for x in (old, new)}) > 1 else ""
-
-    def filled(self, shares: Mapping[int, float], worth: float, absent: Collection[int]) -> bytes:
-        """Returns the file with each row's share of the maximum, or else of `worth`.
-
-        Whatever stands there for an `absent` student, such as EX for excused, is kept.
-        """
-        sheet = self._sheet
-        values = {0: self.heading} if self._column == len(sheet.rows[0]) else {}
-        for row, share in shares.items():
-            old = sheet.cell(row, self._column)
-            if old.upper() != "EX" and not (row in absent and old.strip("-")):
-                values[row] = self._mark(row, share, worth)
-        return sheet.with_cells(self._column, values)
+    def _unexplained_times(self, row: int) -> list[str]:
+        """Returns the cells of a translated worksheet that may be an override or an extension."""
+        before_marks = self.sheet.rows[row][: self.marks_column]
+        times = [cell for cell in before_marks if looks_like_time(cell)]
+        if self.columns.of("due") is None:
+            return times
+        # The other plain times are the opening and the cut-off. An extension is in a sentence.
+        return [cell for cell in times if not parse_time(cell)]

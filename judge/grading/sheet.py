@@ -1,5 +1,6 @@
 """A CSV file as people save it, in which cells can be changed while all else stays as it is."""
 
+import bisect
 import codecs
 import re
 from collections.abc import Mapping
@@ -34,6 +35,7 @@ class Sheet:
         stated = re.match(r"sep=(.)\r?\n", self._text)
         heading = re.sub(r'"[^"]*"', "", self._text.lstrip().partition("\n")[0])
         self.delimiter = stated[1] if stated else max(",;\t", key=heading.count)
+        self._line_starts = [0, *(each.end() for each in re.finditer(r"\r\n?|\n", self._text))]
         self._spans = self._split(stated.end() if stated else 0)
         self.rows = [[self._value(*span) for span in row] for row in self._spans]
         """The heading first. Empty lines are left out."""
@@ -51,13 +53,45 @@ class Sheet:
                 line = self._text.count("\n", 0, position) + 1
                 raise UsageError("has a quote that is not closed", "Mend it.", self.path, line)
             rows[-1].append(found.span(1))
-            rows += [[]] if found[2] != self.delimiter else []
+            if found[2] != self.delimiter:
+                rows.append([])
             position = found.end()
         return [row for row in rows if any(self._value(*span) for span in row)]
 
     def _value(self, start: int, end: int) -> str:
         raw = self._text[start:end]
         return (raw[1:-1].replace('""', '"') if raw.startswith('"') else raw).strip()
+
+    def line(self, row: int) -> int:
+        """Returns the number of the line on which a row starts."""
+        return bisect.bisect_right(self._line_starts, self._spans[row][0][0])
+
+    def require_even_rows(self) -> None:
+        """Refuses a row that is wider than the heading, since its cells may have moved along."""
+        width = len(self.rows[0])
+        narrowest = min((len(cells) for cells in self.rows[1:]), default=width)
+        for row, cells in enumerate(self.rows):
+            # A delimiter at the end of every line is harmless.
+            if any(cells[width:]) or len(cells) > max(width, narrowest):
+                raise self._too_many_cells(row)
+
+    def require_headings_for_all_cells(self) -> None:
+        """Refuses a value that stands under no heading, and would therefore not be read."""
+        for row, cells in enumerate(self.rows):
+            if any(value and not self.cell(0, column) for column, value in enumerate(cells)):
+                raise self._too_many_cells(row)
+
+    def _too_many_cells(self, row: int) -> UsageError:
+        fix = f"Put quotes around a cell that holds {self.delimiter!r}, or add a heading."
+        return UsageError("has more cells than headings", fix, self.path, self.line(row))
+
+    def require_single(self, *names: str) -> None:
+        """Refuses any of these headings if two columns have it."""
+        headings = [each.casefold() for each in self.rows[0]]
+        for name in names:
+            if headings.count(name) > 1:
+                what = f"has two columns named '{name}'"
+                raise UsageError(what, "Keep one.", self.path, self.line(0))
 
     def cell(self, row: int, column: int | None) -> str:
         return "" if column is None or column >= len(self.rows[row]) else self.rows[row][column]

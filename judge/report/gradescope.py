@@ -11,7 +11,8 @@ from judge.report.style import Style, harmless_lines
 
 def _explanation(work: Work, style: Style) -> Iterator[str]:
     result = work.result
-    yield from (f"{result.solution}: {result.verdict.meaning}",) * bool(result.solution)
+    if result.solution:
+        yield f"{result.solution}: {result.verdict.meaning}"
     yield harmless_lines(result.message)
     yield from (f"{s.name}: {s.score:g} of {s.max_score:g}" for s in result.subtasks)
     yield from (failure(t, style) for t in result.tests if is_sample(t.name) and t.verdict.failed)

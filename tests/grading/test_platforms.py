@@ -269,8 +269,8 @@ def test_a_stranger_with_a_students_name_takes_nothing(ws):
         start = f"class/T_{user}_attempt_2026-03-01-10-00-00"
         ws.files(".", {f"{start}.txt": f"Name: {name} ({user})\n", f"{start}_p.py": code})
     ws.problem().write("r.csv", "Name,Username,Grade\nJ S,js1,40\nL W,lw,\n")
-    listed = by_hand(grade(ws, "--roster", "r.csv"))
-    assert (ws.root / "out/upload.csv").read_text().endswith("J S,js1,100\nL W,lw,0\n")
+    listed = by_hand(grade(ws, "--roster", "r.csv", "--overwrite"))
+    assert (ws.root / "out/upload.csv").read_text().endswith("J S,js1,100\nL W,lw,\n")
     assert "replaces the roster's mark of 40" in listed["J S (js1)"]
 
 
@@ -280,7 +280,8 @@ def test_a_worksheet_tells_of_extensions_and_of_hand_ins_that_the_download_lacks
     heading = "Identifier,Full name,Status,Grade,Last modified (submission)"
     ws.write("r.csv", f"{heading}\nParticipant 1,Al,{until},,{time}\nParticipant 2,Bo,,,{time}\n")
     ws.write("out/adjust.csv", "student,problem,points\nBo,p,750\n")
-    report = grade(ws, "--roster", "r.csv", "--due", "2026-03-01", "--late-penalty", "10")
+    options = ("--due", "2026-03-01", "--late-penalty", "10", "--out-of", "100")
+    report = grade(ws, "--roster", "r.csv", *options)
     assert marks(ws)[1][:2] == ["Al", "100"]
     assert [each["why"] for each in report["by_hand"]] == [
         "has handed in, says the roster, but is not in the download",
@@ -306,7 +307,7 @@ def test_a_stranger_is_listed_and_an_excused_student_stays_so(ws):
     assert "--column" in ws.refusal("grade", "class", "--out", "out", "--roster", "r.csv")
     report = grade(ws, "--roster", "r.csv", "--column", "a")
     assert (ws.root / "out/upload.csv").read_text().endswith("Al,1,S,5,\nBo,2,S,EX,\n")
-    assert [each["student"] for each in report["by_hand"]] == ["eve"]
+    assert [each["student"] for each in report["by_hand"]] == ["Bo", "eve"]
 
 
 @pytest.mark.slow
