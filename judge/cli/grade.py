@@ -7,6 +7,7 @@ from pathlib import Path
 from judge.app.grade import GradeRequest, Grades, grade, parse_due, parse_heading
 from judge.cli import arguments, exits
 from judge.cli.context import Context
+from judge.model.errors import UsageError
 from judge.model.units import count_of, parse_number
 from judge.model.verdict import Verdict
 from judge.report import json_report
@@ -77,6 +78,8 @@ def main(context: Context) -> int:
         late_penalty=args.late_penalty,
         reveal=args.reveal,
     )
+    if len(request.headings) < len(args.heading or ()):
+        raise UsageError("--heading names one role twice", "Keep one.")
     if args.scheduler and args.jobs:
         context.warn("-j does not limit a cluster; each worker's threads do")
     with grade(context.session, request, context.options, context.progress) as grades:

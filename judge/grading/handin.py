@@ -96,8 +96,11 @@ class HandIn:
 
     def _add_file(self, path: Path, name: Path) -> None:
         is_source = self._languages.of_file(name.name) is not None
-        if not (is_source or name.suffix in HEADERS) or path.stat().st_size > _LARGEST_SOURCE:
+        if not (is_source or name.suffix in HEADERS):
             self.others.append(name)
+            return
+        if path.stat().st_size > _LARGEST_SOURCE:
+            self._note_damage(name.name, f"is larger than {_LARGEST_SOURCE >> 20} MiB")
             return
         try:
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)

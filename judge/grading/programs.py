@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -52,6 +52,33 @@ def _listed(paths: Iterable[Path]) -> str:
     return ", ".join("/".join(path.parts[-depth:]) for path in shown)
 
 
+def _named_like(problem: str, paths: list[Path]) -> list[Path]:
+    """For `two-sum`, returns files such as `TwoSum.py` or, failing that, `my two-sum.py`."""
+    respelled = [path for path in paths if squeezed(path.stem) == squeezed(problem)]
+    if respelled or len(problem) == 1:
+        return respelled
+    word = rf"(?<![^\W_]){re.escape(folded(problem))}(?![^\W_])"
+    return [path for path in paths if re.search(word, folded(path.stem))]
+
+
+def _copies_of(problem: str, paths: list[Path]) -> list[Path]:
+    """For `two-sum`, returns files such as `two-sum (1).py`."""
+    return [path for path in paths if re.sub(_COPY_MARK, "", folded(path.stem)) == folded(problem)]
+
+
+def _preferred(problem: str, starts: list[Path], similar: list[Path]) -> list[Path]:
+    """Returns the files that the first applicable rule picks, or all of them."""
+    rules: list[Callable[[Path], bool]] = [
+        lambda path: folded(path.stem) == folded(problem),
+        lambda path: path in similar,
+        lambda path: path.stem.lower() in ("main", "__main__"),
+    ]
+    for rule in rules:
+        if picked := list(filter(rule, starts)):
+            return picked
+    return starts
+
+
 class Chooser:
     def __init__(self, handin: HandIn, ids: Collection[str], languages: Languages) -> None:
         """Takes the ids of all problems, since a file named for one answers no other."""
@@ -84,33 +111,39 @@ class Chooser:
 
     def choose(self, student: str, problem: str, takes_any: bool) -> Submission:
         """With `takes_any`, a program need not be named for the problem."""
+        sources = self._handin.sources
+        named = [path for path in sources if self._owner(path) == folded(problem)]
+        unclaimed = [path for path in sources if not self._owner(path)]
+        similar = _named_like(problem, unclaimed)
+        fallback = unclaimed if takes_any else similar
+        candidates = named or fallback
+        chosen = _preferred(problem, self._starts(candidates), similar)
+        if len(chosen) != 1:
+            return self._without_program(student, problem, chosen, takes_any)
+
+        start = chosen[0]
+        versions = self._starts([*{*candidates, *fallback, *_copies_of(problem, unclaimed)}])
+        guess = ""
+        if len(versions) > 1:
+            guess = f"{'/'.join(start.parts[-2:])} was taken, of {_listed(versions)}"
+        elif not (named or takes_any):
+            guess = f"{start.name} was taken for it"
+        home = next((p.name for p in start.parents if folded(p.name) == folded(problem)), "")
+        others = candidates + [path for path in unclaimed if path not in candidates]
+        path = self._with_its_parts(start, others)
+        name = home or start.name
+        return Submission(student, problem, path, "", self._handin.folder, name, guess)
+
+    def _without_program(
+        self, student: str, problem: str, chosen: list[Path], takes_any: bool
+    ) -> Submission:
+        """Says why nothing is judged, when no file or several were `chosen`."""
         handin, nothing = self._handin, Submission(student, problem, None)
-        named = [path for path in handin.sources if self._owner(path) == folded(problem)]
-        free = [path for path in handin.sources if not self._owner(path)]
-        word = rf"(?<![^\W_]){re.escape(folded(problem))}(?![^\W_])"
-        alike = [p for p in free if squeezed(p.stem) == squeezed(problem)]
-        alike = alike or [p for p in free if len(problem) > 1 and re.search(word, folded(p.stem))]
-        pool = named or (free if takes_any else alike)
-        starts = self._starts(pool)
-        preferred = [p for p in starts if folded(p.stem) == folded(problem)] or [
-            p for p in starts if p in alike
-        ]
-        preferred = preferred or [p for p in starts if p.stem.lower() in ("main", "__main__")]
-        copies = [p for p in free if re.sub(_COPY_MARK, "", folded(p.stem)) == folded(problem)]
-        rivals = self._starts([*{*pool, *alike, *copies, *(free if takes_any else ())}])
-        if len(chosen := preferred or starts) == 1:
-            start = chosen[0]
-            guess = "" if named or takes_any else f"{start.name} was taken for it"
-            if len(rivals) > 1:
-                guess = f"{'/'.join(start.parts[-2:])} was taken, of {_listed(rivals)}"
-            home = next((p.name for p in start.parents if folded(p.name) == folded(problem)), "")
-            path = self._with_its_parts(start, pool + [p for p in free if p not in pool])
-            return Submission(student, problem, path, "", handin.folder, home or start.name, guess)
-        strange = [p for p in handin.others if self._owner(p) == folded(problem) or takes_any]
+        not_code = [p for p in handin.others if self._owner(p) == folded(problem) or takes_any]
         if chosen:
             reason = f"several candidate files: {_listed(chosen)}"
-        elif strange:
-            reason = f"unknown language: {_listed(strange)}"
+        elif not_code:
+            reason = f"unknown language: {_listed(not_code)}"
         else:
             found = _listed(handin.sources + handin.others)
             reason = f"no file for {problem}; found {found}" if found else f"no file for {problem}"

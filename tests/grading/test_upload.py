@@ -244,3 +244,8 @@ def test_a_line_that_could_be_misread_is_refused(ws, name, text, message):
 def test_an_option_for_the_roster_is_not_ignored_in_silence(ws, option):
     ws.problem().write("class/a/p.py", SUM)
     assert f"{option[0]} has no effect" in ws.judge("grade", "class", "--out", "o", *option).stderr
+
+
+def test_a_source_that_is_too_large_to_read_is_no_zero(ws):
+    files = {"a/p.py": SUM, "b/p.py": SUM + " " * (8 << 20)}
+    assert upload(ws, files, "id\na\nb\n", "Grade", code=2) == (["100", ""], ["not-graded"])
