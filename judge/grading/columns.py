@@ -118,9 +118,10 @@ class Columns:
 
     def _moodle_scales(self) -> list[int]:
         """Returns the columns whose rows all have one maximum, or one list of items."""
+        rows = [row for row in self._rows if participant(self._sheet.cell(row, 0))[1]]
         found = []
         for column in range(2, len(self._sheet.rows[0])):
-            values = self._values(column) - {""}
+            values = {self._sheet.cell(row, column) for row in rows}
             if len(values) == 1 and re.fullmatch(r"(?s)\d+[.,]\d+|.+\n.+", min(values)):
                 found.append(column)
         return found

@@ -43,7 +43,8 @@ class Download(NamedTuple):
 
 def printable(name: str, encoding: str | None) -> str:
     # macOS stores Hangul decomposed, and a name on disk need not be UTF-8 at all.
-    return unicodedata.normalize("NFC", archive.decode_name(os.fsencode(name), encoding))
+    raw = name.encode("utf-8", "surrogateescape")
+    return unicodedata.normalize("NFC", archive.decode_name(raw, encoding))
 
 
 def _stem(name: str, path: Path) -> str:

@@ -249,3 +249,9 @@ def test_an_option_for_the_roster_is_not_ignored_in_silence(ws, option):
 def test_a_source_that_is_too_large_to_read_is_no_zero(ws):
     files = {"a/p.py": SUM, "b/p.py": SUM + " " * (8 << 20)}
     assert upload(ws, files, "id\na\nb\n", "Grade", code=2) == (["100", ""], ["not-graded"])
+
+
+def test_a_single_mark_is_not_taken_for_the_maximum(ws):
+    roster = "ID,Name,Status,Note,Max\n"
+    roster += 'Teilnehmer/in1,Ann Ash,-,,"24,00"\nTeilnehmer/in2,Bo Birch,-,"13,50","24,00"\n'
+    assert upload(ws, {ANN: SUM, BO: SUM}, roster, "Note") == (["24", "13,50"], ["has-mark"])
