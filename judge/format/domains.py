@@ -1,7 +1,6 @@
 """Parses what follows an item's colon: the values that it may take."""
 
 import re
-from functools import partial, reduce
 
 from judge.format import expression, patterns
 from judge.format.expression import MOST_VALUES, Expression
@@ -11,6 +10,9 @@ from judge.format.syntax import Item, Place
 _REAL = r"(-?)([0-9]{1,100})\.([0-9]{1,100})"
 _NO_WORD = r"[\w)](?:\.{2,3}|…)[-\w(]|^-?[0-9]+(?:\^|\*10\^)[0-9]+$"
 _RANGE_AS_CLASS = r"\w *(?:\.{2,3}|…) *-?\w|^-?[0-9]+(?:-[1-9][0-9]+|-10\^[0-9]+|,-?[0-9][0-9^]+)$"
+_CLASS = r"\[(?:\\.|[^\]\\])+\]"
+# No text can be read in two ways here, or a pattern without its closing slash would take for ever.
+_PATTERN = rf"/((?:\\.|{_CLASS}|(?!{_CLASS})[^/\\|]|(?<!/)\|)+)/(?=\s|,|$)(?!\s*\|)"
 
 
 def read_domain(scanner: Scanner, item: Item) -> Item:
@@ -24,12 +26,10 @@ def read_domain(scanner: Scanner, item: Item) -> Item:
     if scanner.take(r"\["):
         letters = _letters(scanner.need(r"((?:\\.|[^\]\\])+)\]", "characters and ']'")[1], place)
         return _with_length(scanner, item._replace(kind="word", options=letters))
-    if pattern := scanner.take(
-        r"/((?:\\.|\[(?:\\.|[^\]\\])+\]|[^/\\|]|(?<!/)\|)+)/(?=\s|,|$)(?!\s*\|)"
-    ):
+    if pattern := scanner.take(_PATTERN):
         try:
             low, high = map(expression.number, patterns.lengths(pattern[1]))
-        except (re.error, RecursionError, OverflowError) as error:
+        except (re.error, OverflowError) as error:
             raise place.error(f"not a regular expression: {error}") from None
         return item._replace(kind="word", pattern=pattern[1], low=low, high=high)
     start = scanner.position
@@ -68,10 +68,17 @@ def _with_ranges(scanner: Scanner, item: Item) -> Item:
     item = item._replace(low=lows[0], high=highs[0], decimals=decimals, exact=not at_most)
     if len(lows) == 1:
         return item
-    low, high = (
-        reduce(partial(expression.combine, f), e) for f, e in (("min", lows), ("max", highs))
-    )
+    low, high = _extreme("min", lows), _extreme("max", highs)
     return item._replace(low=low, high=high, ranges=tuple(zip(lows, highs, strict=True)))
+
+
+def _extreme(function: str, ends: list[Expression]) -> Expression:
+    """Returns the `min` or `max` of the ends as a balanced tree, which stays shallow."""
+    if len(ends) == 1:
+        return ends[0]
+    middle = len(ends) // 2
+    left, right = _extreme(function, ends[:middle]), _extreme(function, ends[middle:])
+    return expression.combine(function, left, right)
 
 
 def _scaled(end: Expression, shift: int) -> Expression:

@@ -12,6 +12,7 @@ from typing import Any, Protocol
 
 from judge.format import patterns
 from judge.format.expression import INDEX, Expression, UndefinedError, nodes
+from judge.format.matching import fits_pattern
 from judge.format.rules import Environment
 from judge.format.search import OutOfBudgetError
 from judge.format.syntax import Edges, Format, Frame, Item, OneOf, Place
@@ -147,7 +148,7 @@ class ItemValues:
     def _allows(self, item: Item, value: Any, low: int, high: int) -> bool:
         if item.kind == "word" and not low <= len(value) <= high:
             return False
-        if item.pattern and not (re.fullmatch(item.pattern, value) and value == value.strip()):
+        if item.pattern and not (value == value.strip() and fits_pattern(item, value)):
             return False
         if item.ranges and not any(start <= value <= end for start, end in self._ranges(item)):
             return False

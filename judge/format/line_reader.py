@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any, NoReturn
 
 from judge.format.expression import INDEX, Expression
+from judge.format.matching import fits_pattern
 from judge.format.pieces import lines_of, tokens_of
 from judge.format.rules import Environment, is_balanced
 from judge.format.syntax import Format, Frame, Item
@@ -29,6 +30,13 @@ class InvalidInputError(Exception):
     """The message says where, what was found and what was expected."""
 
     progress = 0
+
+
+def _fits_pattern(item: Item, word: str) -> bool:
+    if __name__.startswith("judge."):
+        return fits_pattern(item, word)
+    # This module is also copied into exported validators, which have only the standard library.
+    return re.fullmatch(item.pattern, word) is not None
 
 
 class LineReader:
@@ -124,12 +132,11 @@ class LineReader:
         if item.kind in ("word", "choice"):
             value = token.decode(errors="replace")
             measure = len(value) if item.kind == "word" else low
-            used = set() if item.pattern else set(value) if item.kind == "word" else {value}
-            fits = (
-                bool(re.fullmatch(item.pattern, value))
-                if item.pattern
-                else used.issubset(item.options)
-            )
+            if item.pattern:
+                fits = _fits_pattern(item, value)
+            else:
+                used = set(value) if item.kind == "word" else {value}
+                fits = used.issubset(item.options)
             fits = fits and (not item.balanced or is_balanced(value))
         else:
             value = _number(token, item.decimals, item.exact)

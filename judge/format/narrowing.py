@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import islice
 
 from judge.format import expression
 from judge.format.expression import MIRRORED, Expression, Function, Name, Operation
@@ -9,6 +10,8 @@ from judge.format.scanner import QUOTED, Scanner
 from judge.format.syntax import Item, Place, Require
 from judge.model.errors import UsageError
 from judge.model.problem import Excerpt
+
+_MOST_PARTS = 100  # each may make an item's condition one level deeper
 
 
 class Narrowing:
@@ -18,7 +21,10 @@ class Narrowing:
     """
 
     def __init__(self, source: Excerpt | None) -> None:
-        self._parts = list(_parts(source)) if source else []
+        self._parts = list(islice(_parts(source), _MOST_PARTS + 1)) if source else []
+        if len(self._parts) > _MOST_PARTS:
+            _, place = self._parts[-1]
+            raise place.error(f"a condition may have at most {_MOST_PARTS} parts")
         self._used: set[Place] = set()
 
     def of_item(self, item: Item, names: Mapping[str, Expression]) -> Item:

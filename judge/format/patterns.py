@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
+from itertools import islice
 from typing import Any
 
 # Python has no public way to a pattern's tree.
@@ -19,6 +20,9 @@ _CATEGORIES = {
     "NOT_SPACE": r"\S",
 }
 UNBOUNDED = 10**6
+_DEEPEST = 30
+_LARGEST_UNROLLED = UNBOUNDED + 1000
+_USUAL_ROUNDS = 20_000
 
 Pick = Callable[[int, int, bool], int]
 """Chooses a number between two others; the flag says that it is a length."""
@@ -26,8 +30,36 @@ Pick = Callable[[int, int, bool], int]
 
 @cache
 def _tree(pattern: str) -> Any:
+    try:
+        tree = _parser.parse(pattern)
+    except RecursionError:
+        raise re.error("it is nested too deeply") from None
+    if _unrolled_size(tree, depth=0) > _LARGEST_UNROLLED:
+        raise re.error("its repeats are too large, or nested too deeply")
     re.compile(pattern)
-    return _parser.parse(pattern)
+    return tree
+
+
+def _unrolled_size(tree: Any, depth: int) -> int:
+    """Returns the number of nodes once repeats are written out, as the matcher compiles them."""
+    if depth > _DEEPEST:
+        raise re.error("it is nested too deeply")
+    size = 0
+    for code, argument in tree:
+        own_size = max(1, sum(_unrolled_size(each, depth + 1) for each in _subtrees(argument)))
+        if str(code).endswith("REPEAT"):
+            least, most, _ = argument
+            own_size *= least if least == most else least + 1
+        size += own_size
+    return size
+
+
+def _subtrees(argument: Any) -> Iterator[Any]:
+    if isinstance(argument, _parser.SubPattern):
+        yield argument
+    elif isinstance(argument, tuple | list):
+        for each in argument:
+            yield from _subtrees(each)
 
 
 def lengths(pattern: str) -> tuple[int, int]:
@@ -36,12 +68,28 @@ def lengths(pattern: str) -> tuple[int, int]:
     return least, min(most, UNBOUNDED)
 
 
-def word_for(pattern: str, pick: Pick = lambda low, *_: low) -> str:
-    """Returns a word that fits, unless the pattern looks around. By default it is the first."""
-    return "".join(_pieces(_tree(pattern), pick))
+def word_for(
+    pattern: str, pick: Pick = lambda low, *_: low, most_rounds: int = _USUAL_ROUNDS
+) -> str:
+    """Returns a word that fits, unless the pattern looks around. By default it is the first.
+
+    Nested repeats multiply, so after `most_rounds` optional rounds each repeat is at its shortest.
+    """
+    rounds_left = most_rounds
+
+    def limited_pick(low: int, high: int, is_length: bool) -> int:
+        nonlocal rounds_left
+        if not is_length:
+            return pick(low, high, False)
+        rounds = min(pick(low, high, True), low + rounds_left)
+        rounds_left -= rounds - low
+        return rounds
+
+    return "".join(islice(_pieces(_tree(pattern), limited_pick), 2 * _LARGEST_UNROLLED))
 
 
 def _pieces(tree: Any, pick: Pick) -> Iterator[str]:
+    """Yields a letter, or else an empty text, for every step, so that steps can be limited."""
     for code, argument in tree:
         name = str(code)
         if name == "BRANCH":
@@ -51,10 +99,15 @@ def _pieces(tree: Any, pick: Pick) -> Iterator[str]:
         elif name.endswith("REPEAT"):
             for _ in range(pick(argument[0], min(argument[1], UNBOUNDED), True)):
                 yield from _pieces(argument[2], pick)
+            yield ""
         elif letters := _letters(
             name, tuple(argument) if name == "IN" else argument if "LITERAL" in name else 0
         ):
             yield letters[pick(0, len(letters) - 1, False)]
+        else:
+            yield ""
+    if not tree:
+        yield ""
 
 
 @cache

@@ -174,16 +174,13 @@ class RandomProposer:
             low, high = (start.least, end.most) if start and end else (low, high)
             return low if pin == "min" else high
         if item.pattern:
-            return patterns.word_for(
-                item.pattern,
-                lambda a, b, is_length: (
-                    b
-                    if is_length and pin == "max"
-                    else a
-                    if is_length
-                    else self.chance.randint(a, b)
-                ),
-            )
+
+            def pick(least: int, most: int, is_length: bool) -> int:
+                if not is_length:
+                    return self.chance.randint(least, most)
+                return most if pin == "max" else least
+
+            return patterns.word_for(item.pattern, pick, most_rounds=patterns.UNBOUNDED)
         length = low if pin == "min" else high
         return self._text(item, length, length)
 

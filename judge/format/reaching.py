@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from judge.format.generate import generate
+from judge.format.matching import SlowPatternError
 from judge.format.proposer import LARGEST_SIZE, Wish
 from judge.format.syntax import Format, OneOf, statements
 from judge.format.validate import InvalidInputError, Reached, validate
@@ -21,6 +22,8 @@ def inputs_reaching(format: Format, mark: tuple[int, str], seed: int) -> Iterato
             validate(format, data, reached)
         except InvalidInputError:
             continue
+        except SlowPatternError:  # this says nothing about whether the mark can be reached
+            raise
         except UsageError:
             return
         if mark in reached:
