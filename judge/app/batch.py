@@ -41,6 +41,8 @@ class BatchRequest(NamedTuple):
     scheduler: str | None = None
     change: Callable[[Problem], Problem] = lambda problem: problem
     """Applies the caller's own limits and comparison."""
+    comparison_options: tuple[str, ...] = ()
+    """The options by which `change` alters the comparison, for a warning where they cannot."""
 
 
 def pass_at(k: int, samples: int, passed: int) -> float:
@@ -69,6 +71,8 @@ def batch(
         index.add_problems(request.problems, run.complain)
         if not index.has_problems:
             fix = "Give the problems first, then the samples, and check that their ids agree."
+            if index.bad_rows:
+                fix = f"Mend the rows named above. {fix}"
             raise UsageError(
                 f"holds no problem that {request.samples} asks for", fix, request.problems
             )
@@ -98,10 +102,10 @@ class _Batch:
 
     def complain(self, text: str) -> None:
         self._complaints += 1
-        if self._complaints <= _MOST_COMPLAINTS:
-            self._engine.warn(
-                text + "; further rows go unnamed" * (self._complaints == _MOST_COMPLAINTS)
-            )
+        if self._complaints < _MOST_COMPLAINTS:
+            self._engine.warn(text)
+        elif self._complaints == _MOST_COMPLAINTS:
+            self._engine.warn(f"{text}; further rows go unnamed")
 
     def _problem(self, key: str) -> tuple[Problem, Task, str] | str:
         """Returns the problem, its task and its digest; or else why there is none."""
@@ -115,6 +119,7 @@ class _Batch:
             problem = self._request.change(replace(problem, id=key, private=self._private))
             if task.needs_python:  # what is compared is our wrapper's output, not the sample's
                 problem = replace(problem, comparison=problem.comparison._replace(mode=own_mode))
+            problem.chosen_tests()  # refuses an interactive problem without an interactor
             digest = pack(self._engine, problem).digest
         except Exception as error:  # a row can be wrong in any way
             why = (
@@ -128,7 +133,20 @@ class _Batch:
         self._sets.add(name)
         if task.doubt:
             self._engine.warn(task.doubt)
+        self._warn_of_ignored_options(problem, task, name)
         return problem, task, digest
+
+    def _warn_of_ignored_options(self, problem: Problem, task: Task, set_name: str) -> None:
+        for option in self._request.comparison_options:
+            if problem.judging_programs:
+                problems = "problems that have a checker or an interactor"
+            elif set_name == "HumanEval":
+                problems = "HumanEval, whose own assertions decide"
+            elif task.needs_python and option == "--compare":
+                problems = "problems that name a function, whose results are compared as JSON"
+            else:
+                continue
+            self._engine.warn(f"{option} has no effect on {problems}")
 
     def tasks(self, work: Grading) -> Iterator[WorkItem | None]:
         for key, entries in groupby(self._index.entries(by_problem=True), lambda each: each.key):

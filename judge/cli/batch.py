@@ -8,9 +8,13 @@ from typing import Any
 
 from judge.app.batch import BatchRequest, batch
 from judge.cli import arguments, exits
+from judge.cli.comparison import comparison_options
 from judge.cli.context import Context
 from judge.model.units import count_of
 from judge.report import json_report
+
+# Some of TACO's tests hold huge integers. Reading one takes quadratic time, and Ctrl-C must wait.
+_MOST_DIGITS = 200_000
 
 
 def _ks(text: str) -> list[int]:
@@ -34,9 +38,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(context: Context) -> int:
     args = context.args
-    getattr(sys, "set_int_max_str_digits", abs)(0)  # some of TACO's tests hold huge integers
+    if hasattr(sys, "set_int_max_str_digits"):
+        sys.set_int_max_str_digits(_MOST_DIGITS)
+    if args.scheduler and args.jobs:
+        context.warn("-j has no effect with --scheduler: the workers' threads decide")
     change = partial(arguments.overridden, args=args)
-    request = BatchRequest(args.problems, args.samples, args.out, args.k, args.scheduler, change)
+    request = BatchRequest(
+        args.problems,
+        args.samples,
+        args.out,
+        args.k,
+        args.scheduler,
+        change,
+        comparison_options(args),
+    )
     summary: dict[str, Any] = batch(context.session, request, context.options, context.progress)
     verdicts = ", ".join(f"{count:,} {verdict}" for verdict, count in summary["verdicts"].items())
     sizes = (

@@ -1,14 +1,17 @@
 """Makes a problem of a data set's row. Each set is one function."""
 
 import base64
+import contextlib
 import hashlib
 import json
 import pickletools
 import zlib
 from collections.abc import Callable, Iterable, Mapping
+from itertools import islice
 from typing import Any, NamedTuple
 
 from judge.datasets import wrapping
+from judge.datasets.nesting import load_json
 from judge.model.problem import Source
 
 Fields = Mapping[str, Any]
@@ -28,7 +31,7 @@ class Task(NamedTuple):
 
 
 def _read(value: Any) -> Any:
-    return json.loads(value) if isinstance(value, str) else value
+    return load_json(value) if isinstance(value, str) else value
 
 
 def _side_by_side(inputs: Any, outputs: Any) -> list[tuple[Any, Any]]:
@@ -51,8 +54,12 @@ def _calls(
         return wrapping.with_caller(wrapping.with_usual_names(code, name), name, has_number_keys)
 
     cases = list(cases)
-    if not all(arguments.startswith("[") for arguments, _ in cases):
-        raise ValueError("an input of its function is no list of arguments")
+    # What cannot be read must be refused here, or every sample would be blamed for it.
+    for arguments, answers in cases:
+        if not isinstance(load_json(arguments), list):
+            raise ValueError("an input of its function is no list of arguments")
+        for answer in answers.splitlines():
+            load_json(answer)
     return Task([*cases], {**spec, "compare": "json"}, wrap, needs_python=True)
 
 
@@ -97,10 +104,12 @@ def code_contests(row: Fields) -> Task:
 
 def _unpickled(packed: str) -> str:
     """Returns the text in a pickle, which is only taken apart and never loaded."""
-    data = zlib.decompressobj().decompress(base64.b64decode(packed), _LARGEST_BYTES)
-    texts = [
-        (op.name, value) for op, value, _ in pickletools.genops(data) if op.name not in _ONLY_TEXT
-    ]
+    unpacker = zlib.decompressobj()
+    data = unpacker.decompress(base64.b64decode(packed), _LARGEST_BYTES)
+    if not unpacker.eof:
+        raise ValueError("its private tests are cut short, or unpack to more than 2 GiB")
+    operations = ((op.name, value) for op, value, _ in pickletools.genops(data))
+    texts = list(islice((each for each in operations if each[0] not in _ONLY_TEXT), 2))
     if len(texts) != 1 or "UNICODE" not in texts[0][0]:
         raise ValueError("its private tests are a pickle of more than a text")
     return str(texts[0][1])
@@ -136,7 +145,9 @@ def open_r1(row: Fields) -> Task:
     doubt = "some problems have only a part of their tests here, so wrong samples may pass"
     tests = _pairs(row["official_tests"] or row.get("examples"))
     is_whole = row["official_tests"] and row.get("official_tests_complete") is not False
-    return Task(tests, spec, doubt=doubt * (not is_whole or bool(row.get("generated_tests"))))
+    if is_whole and not row.get("generated_tests"):
+        return Task(tests, spec)
+    return Task(tests, spec, doubt=doubt)
 
 
 def human_eval(row: Fields) -> Task:
@@ -156,7 +167,17 @@ def own(row: Fields) -> Task:
         return _calls(
             name, ((json.dumps(t["input"]), json.dumps(t["output"])) for t in row["tests"]), spec
         )
-    return Task(_pairs(row["tests"]), spec)
+    tests = _pairs(row["tests"])
+    if spec.get("compare") == "json":
+        for _, answers in tests:
+            _refuse_deep_lines(answers or "")
+    return Task(tests, spec)
+
+
+def _refuse_deep_lines(text: str) -> None:
+    for line in text.splitlines():
+        with contextlib.suppress(json.JSONDecodeError):  # the comparison reports that
+            load_json(line)
 
 
 SETS: dict[str, tuple[str, Callable[[Fields], Task]]] = {
