@@ -1,6 +1,7 @@
 """Searches for an input on which a solution fails, and may store it as a test."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -10,12 +11,14 @@ from judge.authoring.generated_tests import refresh
 from judge.authoring.placement import names_in_subtasks
 from judge.authoring.samples import draft_formats
 from judge.authoring.validation import InputValidator
+from judge.engine.engine import Engine
 from judge.engine.pool import core_count
 from judge.model.errors import UsageError
 from judge.model.events import Listener
 from judge.model.job import Options
 from judge.model.problem import Excerpt, Helper, Problem, Solution, TestCase
 from judge.model.results import StressResult
+from judge.stress.lone_checker import CheckerNeedsAnswerError
 from judge.stress.stress_test import StressTest
 from judge.workspace import store
 
@@ -39,6 +42,10 @@ class StressRequest(NamedTuple):
     save: bool = False
     drafts: tuple[str, ...] = ()
     """Guessed formats, the narrowest first, for a problem that has no source of inputs."""
+    checker_is_required: bool = False
+    """Whether a checker that cannot be used is an error. Otherwise the search does without it."""
+    comparison_options: tuple[str, ...] = ()
+    """The options that changed the problem's comparison, for a warning where it is not used."""
 
 
 def infer(session: Session, problem: Problem) -> str:
@@ -79,7 +86,7 @@ def _drafts(
 def _problem_of(session: Session, request: StressRequest) -> Problem:
     """Returns the problem with the request's reference and source of inputs."""
     problem, own = request.problem, request.problem.reference
-    if own and os.path.realpath(own.path) == os.path.realpath(request.solution.path):
+    if own and _is_same_program(own, request.solution):
         own = None  # it would only agree with itself
     problem = replace(problem, reference=request.against or own)
     if request.format is not None:
@@ -92,16 +99,51 @@ def _problem_of(session: Session, request: StressRequest) -> Problem:
     return problem
 
 
+def _ignored_options(request: StressRequest, problem: Problem) -> Iterator[str]:
+    """Yields a warning for each option that does less than the user would expect of it."""
+    for option in request.comparison_options:
+        if problem.judging_programs:
+            yield f"{option} has no effect, since a checker or an interactor judges the output"
+        elif not problem.reference:
+            yield f"{option} has no effect on random inputs without a reference; give --against"
+    if request.against and not problem.has_answers:
+        yield "--against has no effect, since this problem's own program judges without an answer"
+    elif request.against and _is_same_program(request.against, request.solution):
+        yield "--against names the solution itself, so a wrong answer cannot be noticed"
+    if request.generator and request.format is not None:
+        yield "--generator makes the inputs; --format only validates and shrinks them"
+
+
+def _is_same_program(one: Solution, other: Solution) -> bool:
+    return os.path.realpath(one.path) == os.path.realpath(other.path)
+
+
+def _search(engine: Engine, problem: Problem, request: StressRequest) -> StressResult:
+    try:
+        test = StressTest(engine, problem, request.solution, request.drafts)
+        return test.run(request.seed, request.seconds)
+    except CheckerNeedsAnswerError as error:
+        if request.checker_is_required:
+            raise
+        engine.warn(f"only crashes and limits are looked for, as {error.problem}")
+    test = StressTest(engine, problem, request.solution, request.drafts, uses_lone_checker=False)
+    return test.run(request.seed, request.seconds)
+
+
 def stress(
     session: Session, request: StressRequest, options: Options, on_event: Listener
 ) -> StressResult:
     """Searches until the time is up, and shrinks what it finds."""
     request = with_drafts(session, request)
     stored, problem = request.problem, _problem_of(session, request)
+    if problem.interactive and not problem.interactor:
+        fix = "Give --interactor PROGRAM."
+        raise UsageError(f"{problem.id} is interactive, and has no interactor", fix)
     with session.engine(on_event, options) as engine:
         refresh(engine, stored)
-        test = StressTest(engine, problem, request.solution, request.drafts)
-        result = test.run(request.seed, request.seconds)
+        for warning in _ignored_options(request, problem):
+            engine.warn(warning)
+        result = _search(engine, problem, request)
         found = result.counterexample
         if not (found and request.save):
             return result

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from judge.app.stress import StressRequest, best_jobs, stress, with_drafts
 from judge.cli import arguments, exits
+from judge.cli.comparison import comparison_options
 from judge.cli.context import Context
 from judge.model.errors import UsageError
 from judge.model.problem import Helper, Problem, Solution
@@ -73,6 +74,8 @@ def main(context: Context) -> int:
         arguments.format_text(args),
         _generator(args.generator) if args.generator else None,
         args.save,
+        checker_is_required=bool(args.checker),
+        comparison_options=comparison_options(args),
     )
     request = with_drafts(context.session, request)
     if request.drafts:

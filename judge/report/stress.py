@@ -20,14 +20,18 @@ def stress_lines(result: StressResult, style: Style) -> Iterator[str]:
         )
         what = "No difference" if result.compared else "No crash, TLE or MLE"
         yield style.wrap(f"{what} on {inputs}, the largest of {largest} (seed {result.seed}).")
-        yield from [] if result.compared else [style.wrap(_NOT_COMPARED)]
-        yield from ["The format was a guess, so it may leave inputs out."] * result.inferred
+        if not result.compared:
+            yield style.wrap(_NOT_COMPARED)
+        if result.inferred:
+            yield "The format was a guess, so it may leave inputs out."
         return
     yield f"{painted(found.result.verdict, style)}: {style.wrap(found.result.message)}"
-    yield from [style.wrap(f"Its time: {result.growth}.")] if result.growth else []
+    if result.growth:
+        yield style.wrap(f"Its time: {result.growth}.")
     yield failure.evidence(found.result.evidence or Evidence(), style)
     how = f"shrunk from {result.origin}" if result.shrunk else f"{result.origin}, not shrunk"
-    how += " before Ctrl-C" * result.interrupted
+    if result.interrupted:
+        how += " before Ctrl-C"
     yield style.wrap(f"Seed {result.seed}, {count_of(result.tries, 'input')} tried; {how}.")
     if not (result.shrunk or result.input_format):
         yield "To shrink it, describe the input with --format."

@@ -120,6 +120,8 @@ class Prefilter:
 
     def predict(self, program: Program | None, inputs: Sequence[bytes]) -> list[Prediction]:
         """Predicts both outputs or, without a `program`, only the answers."""
+        if self._tester.lone_checker:  # its verdicts are only confirmed after real runs
+            return [Prediction(b"", b"")] * len(inputs)
         reference = self._reference.program if self._reference else None
         answers = self._outputs(reference, inputs, _OTHER_CHECKS)
         outputs = self._outputs(program, inputs, _SOLUTION_CHECKS)

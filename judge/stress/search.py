@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from judge.authoring.answers import ReferenceFailedError
 from judge.format.choices import Generated
+from judge.format.matching import SlowPatternError
 from judge.format.proposer import LARGEST_SIZE
 from judge.format.search import OutOfBudgetError
 from judge.languages.program import Program
@@ -53,6 +54,10 @@ class Progress:
     seen: set[int] = field(default_factory=set)
     passed: set[int] = field(default_factory=set)
     found: Trial | None = None
+    judge_error: JudgeError | None = None
+    """The first failure of the judge or a checker that the search went on after."""
+    unanswered: int = 0
+    """The number of inputs that were left out because the reference failed on them."""
     largest_size: int = LARGEST_SIZE
     reach: int | None = None
     """With `largest_size`, what the reference can cope with."""
@@ -94,23 +99,25 @@ class Search:
         coming = self.prefilter.candidates(self._predicted, (self._draw(seed, n) for n in numbers))
         timely = takewhile(lambda _: time.monotonic() < self._end(deadline), coming)
         trials = self._engine.map(self._try, timely, ahead=2, inline=attrgetter("cleared"))
-        barren = 0
+        draws_since_new_input = 0
         for trial in trials:
-            barren += 1
+            draws_since_new_input += 1
             if trial.error and self._is_wanted(trial.draw):
                 self._leave_out(trial, trial.error, seed)
             elif trial.data is not None and not trial.error:
                 self._engine.emit(Advanced())
                 progress.tries += 1
                 progress.largest = max(progress.largest, len(trial.data))
-                barren *= hash(trial.data) in progress.seen
-                progress.seen.add(hash(trial.data))
-                self._tester.is_hasty |= progress.tries == _TINY and time.monotonic() - began < 2
+                if hash(trial.data) not in progress.seen:
+                    progress.seen.add(hash(trial.data))
+                    draws_since_new_input = 0
+                if progress.tries == _TINY and time.monotonic() - began < 2:
+                    self._tester.is_hasty = True
                 if trial.found:
                     self._keep_smallest_nearby(trial, trials)
                     return
             if (
-                barren > _BARREN_DRAWS
+                draws_since_new_input > _BARREN_DRAWS
                 or self._is_stuck(_SAME_OUTPUTS)
                 or time.monotonic() > self._end(deadline)
             ):
@@ -125,7 +132,7 @@ class Search:
 
     def _draw(self, seed: int, number: int) -> Draw:
         draw, progress = self.source.draw(seed, number), self._progress
-        if number in _LARGE_FIRST and not (self._tester.compares or self.source.generator):
+        if number in _LARGE_FIRST and not (self._tester.has_opponent or self.source.generator):
             draw = draw._replace(size=LARGEST_SIZE)
         return draw._replace(size=min(draw.size, progress.largest_size), reach=progress.reach)
 
@@ -143,6 +150,8 @@ class Search:
                 self._progress.largest_size, max(draw.size // 16, 100)
             )
             return Trial(draw)
+        except SlowPatternError:
+            raise
         except UsageError as error:
             return Trial(draw, error=error)
         trial = self._trial(draw, made, candidate.prediction if made is candidate.made else None)
@@ -162,7 +171,9 @@ class Search:
         try:
             found = self.prefilter.challenge(program, made.data, prediction)
             # A crash is better explained by the sanitizers, but their time and memory mean nothing.
-            for each in sanitized if not found or found.result.verdict is Verdict.RE else ():
+            if found and found.result.verdict is not Verdict.RE:
+                sanitized = []
+            for each in sanitized:
                 crash = self._tester.counterexample(each, TestCase("", made.data))
                 if crash and crash.result.verdict is Verdict.RE:
                     found, program = crash, each
@@ -200,9 +211,13 @@ class Search:
             return
         where = f"Seed {seed}. The input starts:\n{shorten(trial.data, 400).rstrip()}"
         if not isinstance(error, ReferenceFailedError):
-            if self._is_guess and tries:  # a checker may well choke on what is forbidden
-                return
-            raise JudgeError(f"{error}\n{where}")
+            failure = JudgeError(f"{error}\n{where}")
+            if not (self._is_guess and tries):
+                raise failure
+            # A checker may choke on what the problem forbids, so a counterexample may still come.
+            self._progress.judge_error = self._progress.judge_error or failure
+            return
+        self._progress.unanswered += 1
         is_deep = re.search(_TOO_DEEP, error.problem) and (
             trial.draw.size > _TINY or "SIGSEGV" not in error.problem
         )

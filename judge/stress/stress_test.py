@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import count, islice, takewhile
 
-from judge.authoring.answers import build_reference
+from judge.authoring.answers import ReferenceFailedError, answer, build_reference
 from judge.authoring.generators import build_generator
 from judge.authoring.samples import stored_inputs
 from judge.authoring.validation import InputValidator
@@ -27,6 +27,7 @@ from judge.model.verdict import Verdict
 from judge.stress import growth
 from judge.stress.differential import DifferentialTester
 from judge.stress.input_source import Draw, InputSource
+from judge.stress.lone_checker import LoneChecker
 from judge.stress.reduction import Reduction
 from judge.stress.search import Progress, Search, Trial
 from judge.workspace.text import read_test_file
@@ -42,8 +43,17 @@ class StressTest:
     """The inputs come from the problem's generator, or its format, or else from the `drafts`."""
 
     def __init__(
-        self, engine: Engine, problem: Problem, solution: Solution, drafts: Sequence[str]
+        self,
+        engine: Engine,
+        problem: Problem,
+        solution: Solution,
+        drafts: Sequence[str],
+        uses_lone_checker: bool = True,
     ) -> None:
+        """With `uses_lone_checker`, a checker judges the outputs even if there is no reference."""
+        if problem.interactor:
+            # A problem without tests is given an empty input, which the problem need not allow.
+            problem = replace(problem, tests=tuple(t for t in problem.tests if t.input != b""))
         self._engine = engine
         self._problem = problem
         self._solution = solution
@@ -54,13 +64,17 @@ class StressTest:
         compares = problem.has_answers and problem.reference
         reference = engine.submit(build_reference, engine, problem) if compares else None
         hunts = not (compares or problem.has_dialogue or engine.options.sanitize)
-        builds = engine.map(self._build, [engine.options.sanitize, *[True] * hunts])
+        builds = engine.map(self._build, [False, True] if hunts else [engine.options.sanitize])
         self._programs = [next(builds)]
         with contextlib.suppress(UsageError):  # this compiler has no sanitizers
             self._programs += (each for each in builds if each.sanitized)
         self._tester = DifferentialTester(
             engine, problem, reference.result() if reference else None
         )
+        if uses_lone_checker and problem.checker and problem.has_answers and not compares:
+            self._tester.lone_checker = LoneChecker(engine, problem)
+        if engine.options.sanitize and not (engine.options.debug or self._programs[0].sanitized):
+            engine.warn(f"--sanitize has no effect on {self._programs[0].language.name}")
         helpers = (*problem.judging_programs, *problem.validators)
         list(engine.map(partial(engine.build_helper, problem), helpers))
         if problem.generator:
@@ -106,7 +120,7 @@ class StressTest:
         if not self._progress.tries:
             return self._deadline + _FIRST_INPUT_S
         # Most wrong answers show on small inputs, so a large one must not hold those up for long.
-        share = 0.25 if self._tester.compares else 0.7
+        share = 0.25 if self._tester.has_opponent else 0.7
         return min(self._deadline, began + max(share * self._seconds, 2.5))
 
     def run(self, seed: int, seconds: float) -> StressResult:
@@ -154,10 +168,11 @@ class StressTest:
 
     def _find(self, seed: int, seconds: float) -> None:
         progress = self._progress
+        self._try_checker_on_stored_answer()
         for number, search in enumerate(self._searches):
             self._search_used, left = search, len(self._searches) - number - 1
             # A guessed format is widened after a share of the time, or of the draws.
-            end = self._deadline - seconds * left * (0.35 if self._tester.compares else 0.42)
+            end = self._deadline - seconds * left * (0.35 if self._tester.has_opponent else 0.42)
             # The first input is made alone, as even the smallest may take all the time.
             alone = 0 if number or self._problem.generator else 1
             if number == 0:
@@ -172,6 +187,24 @@ class StressTest:
         if not progress.tries:
             fix = "Give a format that makes small valid inputs, or a generator."
             raise UsageError("no valid input that the reference answers could be made in time", fix)
+        if progress.judge_error:
+            raise JudgeError(
+                f"not every input could be judged: {progress.judge_error}\n"
+                "If the problem forbids this input, correct the guessed format with --format."
+            )
+        if progress.unanswered:
+            left_out = count_of(progress.unanswered, "input")
+            self._engine.emit(Notice(f"not compared, as the reference gave no answer: {left_out}"))
+
+    def _try_checker_on_stored_answer(self) -> None:
+        checker, problem = self._tester.lone_checker, self._problem
+        if checker is None or problem.has_dialogue:
+            return
+        self._engine.emit(Notice("there is no reference, so the checker gets an empty answer file"))
+        for test in stored_inputs(problem, _CHECKED_BYTES):
+            if test.answer is not None and not problem.overrides:
+                checker.confirm_stored_answer(test, read_test_file(test.answer, problem))
+                return
 
     def _go_on(
         self, search: Search, seed: int, numbers: Iterable[int], end: float, predict: bool = False
@@ -193,21 +226,39 @@ class StressTest:
 
         def attempt(stored: TestCase) -> tuple[str, Counterexample | None]:
             engine.emit(Advanced())
-            answer = stored.answer and read_test_file(stored.answer, problem)
-            test = TestCase(stored.name, read_test_file(stored.input, problem), answer)
-            return test.name, self._tester.counterexample(self._programs[0], test)
+            test = self._with_answer(stored)
+            found = self._tester.counterexample(self._programs[0], test)
+            if found and (why := InputValidator(engine, problem).program_error(test)):
+                engine.warn(f"the test {test.name} is invalid, so it is left out: {why}")
+                return test.name, None
+            return test.name, found
 
         for name, found in engine.map(attempt, timely, ahead=1):
             left -= 1
             if found:
-                breaks = ", which breaks the format," * (name in self._broken)
-                self._origin = f"the stored test {name}{breaks}"
+                self._origin = f"the stored test {name}"
+                if name in self._broken:
+                    self._origin += ", which breaks the format,"
                 self._progress.found = Trial(
                     Draw(-1, 0), found.input, found, None, self._programs[0]
                 )
                 return
         if left:
             engine.emit(Notice(f"there was no time for {count_of(left, 'large stored test')}"))
+
+    def _with_answer(self, stored: TestCase) -> TestCase:
+        """Reads a stored test. If it is only an input, it is answered as a random one is."""
+        test = TestCase(stored.name, read_test_file(stored.input, self._problem))
+        if stored.answer is not None:
+            return test._replace(answer=read_test_file(stored.answer, self._problem))
+        if self._tester.lone_checker:
+            return test._replace(answer=b"")
+        if self._tester.reference:
+            try:
+                return test._replace(answer=answer(self._tester.reference, test))
+            except ReferenceFailedError:
+                self._progress.unanswered += 1
+        return test
 
     def _explained(self, trial: Trial, result: StressResult) -> StressResult:
         """Shrinks the failure or, for a large input that is too slow, measures the growth."""
@@ -233,7 +284,12 @@ class StressTest:
         if reduction.may_be_smaller:
             engine.emit(Notice("shrinking stopped early; a smaller input may exist"))
         if self._problem.has_dialogue:
-            test = TestCase("", reduction.best.input, reduction.best.expected or None)
+            expected = (
+                reduction.best.expected
+                if self._tester.lone_checker
+                else reduction.best.expected or None
+            )
+            test = TestCase("", reduction.best.input, expected)
             recorded = self._tester.counterexample(trial.program, test, record=True)
             reduction.best = recorded or reduction.best
         return result._replace(shrunk=shrunk)

@@ -1,0 +1,66 @@
+"""Uses a checker although there is no reference to give it an answer.
+
+Many checkers need only the input and the output. They are given an empty answer file. A checker
+that does read the answer would then reject right outputs or accept wrong ones, so its verdict only
+counts if it stays the same when the answer file holds something else.
+"""
+
+import io
+
+from judge.engine.engine import Engine
+from judge.engine.output_check import check_output
+from judge.model.errors import JudgeError, UsageError
+from judge.model.problem import Problem, TestCase
+from judge.model.verdict import Verdict
+
+_NONSENSE_ANSWERS = (b"987654321\n", b"-987654321\n")
+_PROBED_ACCEPTANCES = 8
+
+
+class CheckerNeedsAnswerError(UsageError):
+    def __init__(self, reason: str) -> None:
+        super().__init__(
+            f"the checker seems to need an answer, and there is no reference: {reason}",
+            "Give a correct solution with --against FILE.",
+        )
+
+
+class LoneChecker:
+    """The problem's checker. Its methods raise CheckerNeedsAnswerError."""
+
+    def __init__(self, engine: Engine, problem: Problem) -> None:
+        self._engine = engine
+        self._problem = problem
+        self._acceptances = 0
+
+    def confirm_stored_answer(self, test: TestCase, answer: bytes) -> None:
+        """Checks that a known right output is accepted without an answer."""
+        verdict, message = self._result(test, answer, answer=b"")
+        if verdict is not Verdict.AC:
+            raise CheckerNeedsAnswerError(
+                f"without one, it does not accept the stored answer of {test.name}: {message}"
+            )
+        self._acceptances += 1
+
+    def confirm(self, test: TestCase, output: bytes, verdict: Verdict) -> None:
+        """Checks that a verdict does not rest on the empty answer file."""
+        if verdict is Verdict.AC:
+            if self._acceptances >= _PROBED_ACCEPTANCES:
+                return
+            self._acceptances += 1
+        for answer in (output, *_NONSENSE_ANSWERS):
+            if self._result(test, output, answer)[0] is not verdict:
+                raise CheckerNeedsAnswerError("its verdict changes with the answer file")
+
+    def explain_failure(self, test: TestCase, output: bytes, error: JudgeError) -> None:
+        """Blames the missing answer for a failure of the checker, if it may be the cause."""
+        if not self._acceptances or self._result(test, output, output)[0] is not Verdict.JE:
+            raise CheckerNeedsAnswerError(f"with an empty answer file, {error}") from None
+
+    def _result(self, test: TestCase, output: bytes, answer: bytes) -> tuple[Verdict, str]:
+        test = TestCase("", test.input, answer)
+        try:
+            result, _ = check_output(self._engine, self._problem, test, io.BytesIO(output))
+        except JudgeError as error:
+            return Verdict.JE, str(error)
+        return result.verdict, result.message

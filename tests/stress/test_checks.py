@@ -1,0 +1,76 @@
+"""Stress runs every check that was asked for, and says when it cannot."""
+
+import pytest
+
+RIGHT, WRONG = "print(1, int(input()) - 1)", "input(); print(0, 0)"
+READ = "import sys\ngiven, out, answer = (open(p).read().split() for p in sys.argv[1:4])\n"
+ADDS_UP = READ + "exit(sum(map(int, out)) != int(given[0]))"
+NEED_ANSWERS = [
+    READ + "exit(out != answer)",
+    READ + "exit(int(out[0]) < int(answer[0]))",
+    READ + "exit(any(a != b for a, b in zip(out, answer)))",
+]
+SHORT = ("--format", "n: 2..9", "--seed", "1", "--seconds", "1")
+
+
+def test_a_checker_judges_without_a_reference(ws):
+    ws.files(".", {"c.py": ADDS_UP, "right.py": RIGHT, "wrong.py": WRONG})
+    report = ws.json("stress", "wrong.py", "--checker", "c.py", *SHORT, code=1)
+    assert (report["verdict"], report["input"]) == ("WA", "2\n")
+    assert ws.json("stress", "right.py", "--checker", "c.py", *SHORT, code=0)["compared"]
+
+
+@pytest.mark.parametrize("checker", NEED_ANSWERS, ids=["rejects", "crashes", "accepts"])
+def test_a_checker_that_needs_an_answer_gives_no_verdict(ws, checker):
+    ws.files(".", {"c.py": checker, "a.py": RIGHT})
+    assert "--against" in ws.refusal("stress", "a.py", "--checker", "c.py", *SHORT)
+
+
+def test_crashes_are_still_found_if_the_problems_checker_needs_an_answer(ws):
+    ws.problem("checker: c.py", {"1": ("2\n", "1 1\n")}, beside={"c.py": NEED_ANSWERS[0]})
+    ws.write("a.py", "print(1, 1); assert input() != '7'")
+    assert ws.json("stress", "p", "a.py", *SHORT, code=1)["verdict"] == "RE"
+    ws.write("a.py", RIGHT)
+    assert "need an answer" in ws.judge("stress", "p", "a.py", *SHORT).stderr
+
+
+def test_a_checker_runs_after_an_interactor_without_a_reference(ws):
+    talk = "import sys; print(open(sys.argv[1]).read().strip(), flush=True); open(sys.argv[2], 'w').write(input())"
+    ws.files(".", {"c.py": ADDS_UP, "i.py": talk, "right.py": RIGHT, "wrong.py": WRONG})
+    words = ("--checker", "c.py", "--interactor", "i.py", *SHORT)
+    assert ws.json("stress", "wrong.py", *words, code=1)["verdict"] == "WA"
+    assert not ws.json("stress", "right.py", *words, code=0)["found"]
+
+
+@pytest.mark.parametrize(
+    ("words", "warning"),
+    [
+        ("--tolerance 0.1", "--tolerance has no effect"),
+        ("--compare exact", "--compare has no effect"),
+        ("--ignore-case --checker c.py --against b.py", "--ignore-case has no effect"),
+        ("--against b.py --interactor i.py", "--against has no effect"),
+        ("--against a.py", "the solution itself"),
+        ("--generator g.py", "--format only validates"),
+        ("--sanitize", "--sanitize has no effect"),
+    ],
+)
+def test_an_option_that_is_ignored_gets_a_warning(ws, words, warning):
+    generator = "import sys; print(2 + int(sys.argv[1]) % 8)"
+    ws.files(".", {"a.py": RIGHT, "b.py": RIGHT, "c.py": ADDS_UP, "g.py": generator})
+    ws.write("i.py", "print(5, flush=True); input()")
+    assert warning in ws.judge("stress", "a.py", *words.split(), *SHORT).stderr
+
+
+def test_a_stored_test_that_the_validator_refuses_is_no_counterexample(ws):
+    ws.problem(tests={"1": ("0\n", "0\n")})
+    ws.files(".", {"a.py": RIGHT, "v.py": "exit(int(input()) < 2)"})
+    assert "1 is invalid" in ws.judge("stress", "p", "a.py", "--validator", "v.py", *SHORT).stderr
+
+
+def test_inputs_that_could_not_be_judged_do_not_pass(ws):
+    tests = {"1": ("2\n", "1 1\n"), "2": ("9\n", "1 8\n")}
+    checker = READ + "exit(3 if given == ['5'] else 0)"
+    ws.problem("checker: c.py", tests, {"reference.py": RIGHT}, {"c.py": checker})
+    ws.write("a.py", RIGHT)
+    said = ws.judge("stress", "p", "a.py", "--seed", "1", "--seconds", "3", code=3).stderr
+    assert "not every input could be judged" in said
