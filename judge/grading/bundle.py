@@ -46,6 +46,26 @@ def _chunks(source: Path | bytes) -> Iterator[bytes]:
 
 
 def pack(engine: Engine, problem: Problem) -> Bundle:
+    portable, files, includes = _made_portable(engine, problem)
+    digest = hashlib.sha256(repr(portable).encode(errors="backslashreplace"))
+    for name, source in files.items():
+        content = hashlib.sha256()
+        for chunk in _chunks(source):
+            content.update(chunk)
+        digest.update(f"{name!a} {content.hexdigest()}\n".encode())
+    return Bundle(portable, files, includes, digest.hexdigest()[:32])
+
+
+def files_of(engine: Engine, problem: Problem) -> dict[str, Path | bytes]:
+    """Returns the files that the problem's bundle would have, without reading its tests."""
+    _, files, _ = _made_portable(engine, problem)
+    return files
+
+
+def _made_portable(
+    engine: Engine, problem: Problem
+) -> tuple[Problem, dict[str, Path | bytes], tuple[Path, ...]]:
+    """Returns the problem with relative paths, the files at those, and the include folders."""
     files: dict[str, Path | bytes] = {}
 
     def file(name: str, source: Path | bytes) -> Path:
@@ -93,13 +113,7 @@ def pack(engine: Engine, problem: Problem) -> Bundle:
     )
     originals = engine.languages.includes
     includes = tuple(folder(f"include/{number}", each) for number, each in enumerate(originals))
-    digest = hashlib.sha256(repr(portable).encode(errors="backslashreplace"))
-    for name, source in files.items():
-        content = hashlib.sha256()
-        for chunk in _chunks(source):
-            content.update(chunk)
-        digest.update(f"{name!a} {content.hexdigest()}\n".encode())
-    return Bundle(portable, files, includes, digest.hexdigest()[:32])
+    return portable, files, includes
 
 
 def placed_at(problem: Problem, root: Path) -> Problem:

@@ -2,7 +2,6 @@
 
 import contextlib
 import logging
-import os
 import time
 import warnings
 from collections.abc import Iterable, Iterator
@@ -11,10 +10,10 @@ from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import Any
 
-import judge
 from judge.engine.engine import Engine
 from judge.grading import worker
 from judge.grading.bundle import pack
+from judge.grading.edits import EditWatcher
 from judge.grading.graders import WorkItem
 from judge.languages.language import Language
 from judge.model.errors import JudgeError, ToolchainMissingError, UsageError
@@ -30,10 +29,11 @@ _RESUME = "What was judged is kept: run the same command again."
 
 
 class ClusterGraders:
-    def __init__(self, client: Any, engine: Engine) -> None:
+    def __init__(self, client: Any, engine: Engine, watcher: EditWatcher) -> None:
         self._client = client
         self._engine = engine
-        token = os.urandom(8).hex()
+        self._watcher = watcher
+        token = client.id
         self._settings = worker.Settings(token, engine.languages, engine.options, engine.sandboxed)
         self._archives: dict[str, Any] = {}
         self._toolchains: dict[str, set[str]] = {}
@@ -52,13 +52,12 @@ class ClusterGraders:
         for address, reply in replies.items():
             if isinstance(reply, OSError) or address in self._unfit[None]:  # gone, or known already
                 continue
-            trouble, answer = (
-                (f"it cannot run the judge: {reply!r}", "")
-                if isinstance(reply, BaseException)
-                else reply
-            )
-            if not (language or trouble) and answer != judge.__version__:
-                trouble = f"it has judge {answer}, not {judge.__version__}"
+            if isinstance(reply, BaseException):
+                trouble, answer = f"it cannot run the judge: {reply!r}", ""
+            else:
+                trouble, answer = reply
+            if language is None and not trouble and answer != self._settings.version:
+                trouble = f"it has judge {answer}, not {self._settings.version}"
             if trouble:
                 unfit[address] = trouble
                 self._engine.warn(f"passing over the worker {address}: {trouble}")
@@ -70,9 +69,23 @@ class ClusterGraders:
         deadline = time.monotonic() + _CONNECT_S
         while not self._workers() and time.monotonic() < deadline:
             time.sleep(0.2)
+        self._finish_abandoned_commands()
         if not self._survey(None):
             fix = "Start one with 'dask worker ADDRESS', on Linux, with this judge installed."
             raise UsageError("the scheduler has no worker that can judge", fix)
+
+    def _finish_abandoned_commands(self) -> None:
+        """Clears from the workers what commands left that are no longer connected."""
+        # The workers are asked first. A command that starts in between is then not in their lists.
+        replies = self._client.run(worker.tokens, on_error="ignore")
+        tokens = {token for reply in replies.values() for token in reply}
+        if not tokens:
+            return
+        connected = self._client.run_on_scheduler(
+            lambda dask_scheduler: list(dask_scheduler.clients)
+        )
+        for token in tokens - set(connected):
+            self._client.run(worker.finish, token, on_error="ignore")
 
     def toolchain(self, language: Language) -> str:
         if language.id not in self._toolchains:
@@ -98,6 +111,7 @@ class ClusterGraders:
                 del self._archives[next(iter(self._archives))]
             bundle = pack(self._engine, problem)
             parts = bundle.digest, bundle.problem, bundle.includes, bundle.zipped()
+            self._watcher.require_unchanged(problem)
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Sending large graph")
                 self._archives[problem.id] = self._client.submit(
@@ -168,7 +182,7 @@ class ClusterGraders:
 
 
 @contextlib.contextmanager
-def connect(address: str, engine: Engine) -> Iterator[ClusterGraders]:
+def connect(address: str, engine: Engine, watcher: EditWatcher) -> Iterator[ClusterGraders]:
     try:
         import distributed
     except ImportError:
@@ -180,7 +194,7 @@ def connect(address: str, engine: Engine) -> Iterator[ClusterGraders]:
     except (OSError, ValueError, TypeError) as error:
         fix = "Check the address, and that 'dask scheduler' runs there."
         raise UsageError(f"cannot reach the scheduler {address}: {error}", fix) from None
-    graders = ClusterGraders(client, engine)
+    graders = ClusterGraders(client, engine, watcher)
     try:
         graders.start()
         yield graders

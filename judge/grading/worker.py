@@ -1,8 +1,11 @@
-"""What runs on a Dask worker: the same engine and sandbox as on one machine."""
+"""What runs on a Dask worker: the same engine and sandbox as on one machine.
 
+A worker keeps a `WorkerState` for each command, with its sandbox and its copies of the problems.
+A command ends its states with `finish`. If it was killed first, the next command does that.
+"""
+
+import contextlib
 import io
-import os
-import shutil
 import threading
 import zipfile
 from dataclasses import dataclass, replace
@@ -10,19 +13,23 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import judge
 from judge.engine.engine import Engine, Resources
 from judge.grading.bundle import placed_at
 from judge.grading.graders import WorkItem
+from judge.grading.identity import judge_identity, libraries_identity
 from judge.languages.language import Languages
-from judge.model.errors import ToolchainMissingError
+from judge.model.errors import JudgeError, ToolchainMissingError
 from judge.model.events import Event, Notice
 from judge.model.job import Options
 from judge.model.problem import Problem
 from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
+from judge.temporary import temporary_folder
 
 _MOST_PROBLEMS = 32
+_ENDED = "the command that sent this task has ended"
+_IDENTITY = judge_identity()
+"""Taken on import, since the files may be upgraded under a worker that runs the old code."""
 
 
 class UnfitWorkerError(Exception):
@@ -34,10 +41,11 @@ class Settings:
     """What all the tasks of one command share."""
 
     token: str
+    """The id of the command's Dask client."""
     languages: Languages
     options: Options
     sandboxed: bool
-    version: str = judge.__version__
+    version: str = _IDENTITY
 
 
 @dataclass(frozen=True)
@@ -51,9 +59,11 @@ class ProblemArchive:
 class WorkerState:
     """A worker's engines and problems for one command."""
 
-    def __init__(self, settings: Settings, folder: Path) -> None:
+    def __init__(self, settings: Settings, parent: Path) -> None:
         self._settings = settings
-        self._folder = folder
+        self._cleanup = contextlib.ExitStack()
+        self._folder = self._cleanup.enter_context(temporary_folder(parent))
+        self._is_closed = False
         self._lock = threading.Lock()
         self._ready: dict[str, Problem] = {}
         self._engines: dict[tuple[Path, ...], Engine] = {}
@@ -65,25 +75,34 @@ class WorkerState:
 
     @cached_property
     def _resources(self) -> Resources:
-        return Resources(1, self._settings.sandboxed)
+        resources = Resources(1, self._settings.sandboxed)
+        self._cleanup.callback(resources.close)
+        return resources
+
+    def _require_open(self) -> None:
+        if self._is_closed:
+            raise JudgeError(_ENDED)
 
     def engine(self, includes: tuple[Path, ...] = ()) -> Engine:
         languages = self._settings.languages._replace(includes=includes)
         return Engine(self._resources, languages, self._settings.options, self._listen)
 
     def shortfall(self) -> str:
-        if self._settings.version != judge.__version__:
-            return f"it has judge {judge.__version__}, not {self._settings.version}"
+        if self._settings.version != _IDENTITY:
+            return f"it has judge {_IDENTITY}, not {self._settings.version}"
+        if not self._settings.sandboxed:
+            return ""
         with self._lock:
-            return self._resources.sandbox.protections.shortfall * self._settings.sandboxed
+            self._require_open()
+            return self._resources.sandbox.protections.shortfall
 
     def open(self, archive: ProblemArchive) -> tuple[Engine, Problem]:
         with self._lock:
+            self._require_open()
             if archive.digest not in self._ready:
                 root = self._folder / archive.digest
                 if not root.exists():
-                    zipfile.ZipFile(io.BytesIO(archive.zipped)).extractall(root)
-                    (root / archive.problem.tests_folder).mkdir(parents=True, exist_ok=True)
+                    _unpack(archive, root)
                 if archive.includes not in self._engines:
                     includes = tuple(root / each for each in archive.includes)
                     self._engines[archive.includes] = self.engine(includes)
@@ -93,26 +112,67 @@ class WorkerState:
             return self._engines[archive.includes], self._ready[archive.digest]
 
     def close(self) -> None:
-        self._resources.close()
-        shutil.rmtree(self._folder, ignore_errors=True)
+        with self._lock:
+            self._is_closed = True
+        self._cleanup.close()
+
+
+def _unpack(archive: ProblemArchive, root: Path) -> None:
+    """Unpacks under another name first, so that a full disk cannot leave half a test in use."""
+    draft = root.with_suffix(".draft")
+    zipfile.ZipFile(io.BytesIO(archive.zipped)).extractall(draft)
+    (draft / archive.problem.tests_folder).mkdir(parents=True, exist_ok=True)
+    draft.rename(root)
+
+
+class _Commands:
+    """The states of the commands that use one worker, by their tokens."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._states: dict[str, WorkerState] = {}
+        self._finished: set[str] = set()
+
+    def tokens(self) -> list[str]:
+        with self._lock:
+            return list(self._states)
+
+    def state(self, settings: Settings, parent: Path) -> WorkerState:
+        with self._lock:
+            # A task that was still queued must not bring a state back, as nobody would close it.
+            if settings.token in self._finished:
+                raise JudgeError(_ENDED)
+            if settings.token not in self._states:
+                self._states[settings.token] = WorkerState(settings, parent)
+            return self._states[settings.token]
+
+    def finish(self, token: str) -> None:
+        with self._lock:
+            self._finished.add(token)
+            state = self._states.pop(token, None)
+        if state:
+            state.close()
+
+
+def _commands(worker: Any) -> _Commands:
+    commands: _Commands = vars(worker).setdefault("judge_commands", _Commands())
+    return commands
 
 
 def _state(worker: Any, settings: Settings) -> WorkerState:
-    states: dict[str, WorkerState] = vars(worker).setdefault("judge_states", {})
-    folder = Path(os.path.realpath(worker.local_directory), f"judge-{settings.token}")
-    return states.setdefault(settings.token, WorkerState(settings, folder))
+    return _commands(worker).state(settings, Path(worker.local_directory))
 
 
 def survey(settings: Settings, language: str | None, dask_worker: Any) -> tuple[str, str]:
     """Returns what keeps this worker from judging, if anything, and its toolchain."""
     state = _state(dask_worker, settings)
     if language is None:
-        return state.shortfall(), judge.__version__
+        return state.shortfall(), _IDENTITY
+    engine, wanted = state.engine(), settings.languages.by_id[language]
     try:
-        toolchain = state.engine().toolchain(settings.languages.by_id[language])
+        return "", engine.toolchain(wanted).identity + libraries_identity(engine, wanted)
     except ToolchainMissingError as error:
         return error.problem, ""
-    return "", toolchain.identity
 
 
 def judge_task(
@@ -132,6 +192,11 @@ def judge_task(
     return result, state.notices[:]
 
 
+def tokens(dask_worker: Any) -> list[str]:
+    """Returns the tokens of the commands for which this worker holds a state."""
+    return _commands(dask_worker).tokens()
+
+
 def finish(token: str, dask_worker: Any) -> None:
-    if state := vars(dask_worker).get("judge_states", {}).pop(token, None):
-        state.close()
+    """Stops a command's processes on this worker, and deletes its files."""
+    _commands(dask_worker).finish(token)

@@ -4,16 +4,18 @@ import json
 import re
 import resource
 import shutil
+import signal
 import socket
 import sqlite3
 import subprocess
+import sys
 import unicodedata
 import zipfile
 
 import pytest
 
 from judge.grading.gradebook import open_gradebook
-from tests.support import ROOT, SUM, need, started, wait_until
+from tests.support import JUDGE, ROOT, SUM, need, started, wait_until
 
 TESTS = {"sample-1": ("1 2\n", "3\n"), "secret-name": ("31337 1\n", "31338\n")}
 
@@ -170,6 +172,64 @@ def test_a_gradebook_of_version_1_opens_whole(tmp_path):
     assert result.first_failure.evidence.expected.lines == ("4",)
 
 
+def test_a_gradebook_of_version_2_opens_whole(tmp_path):
+    with contextlib.closing(sqlite3.connect(tmp_path / "results.sqlite")) as connection:
+        connection.executescript((ROOT / "tests/fixtures/gradebook-2.sql").read_text())
+    with open_gradebook(tmp_path) as book:
+        results = {name: book.get(name, "p")[0] for name in ("ann", "bob", "cy", "di")}
+    scores = [(each.verdict.value, each.score) for each in results.values()]
+    assert scores == [("WA", 40), ("AC", 100), ("CE", 0), ("SKIP", 0)]
+    assert [(each.name, each.score) for each in results["ann"].subtasks] == [
+        ("small", 40),
+        ("large", 0),
+    ]
+    assert "251" in results["ann"].first_failure.evidence.expected.lines
+    assert "SyntaxError" in results["cy"].message
+
+
+def test_a_judge_with_other_code_judges_again(ws, tmp_path):
+    ws.problem().write("class/a/p.py", SUM)
+    copy = shutil.copytree(ROOT / "judge", tmp_path / "copy/judge")
+    assert grade(ws)["judged"] == 1
+    ws.command, ws.env["PYTHONPATH"] = JUDGE, str(copy.parent)
+    assert grade(ws)["judged"] == 0
+    with open(copy / "checking/compare.py", "a") as file:
+        file.write("# a fix\n")
+    assert grade(ws)["judged"] == 1
+
+
+def test_installing_a_missing_library_judges_again(ws, tmp_path):
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv"], check=True)
+    ws.problem().write("class/a/p.py", f"import rare_library\n{SUM}")
+    ws.write("judge.yaml", f"languages: {{python: {{program: {tmp_path}/venv/bin/python}}}}")
+    grade(ws)
+    assert marks(ws)[1] == ["a", "0", "0"]
+    next(tmp_path.glob("venv/lib/*/site-packages")).joinpath("rare_library.py").touch()
+    grade(ws)
+    assert marks(ws)[1] == ["a", "100", "100"]
+
+
+def test_a_run_that_the_wall_clock_stopped_is_not_reused(ws):
+    ws.problem("time_limit: 0.2")
+    ws.files("class", {"a/p.py": "import time; time.sleep(60)", "b/p.py": "while True: pass"})
+    assert [grade(ws)["judged"] for _ in range(2)] == [2, 1]
+
+
+@pytest.mark.parametrize("name", ["testcases/p/1.out", "problems/p/c.py"])
+def test_an_edit_during_grading_leaves_no_result_under_the_old_fingerprint(ws, name):
+    checker = "import sys; exit(open(sys.argv[2]).read() != open(sys.argv[3]).read())"
+    ws.problem("checker: c.py", beside={"c.py": checker})
+    ws.files("class", {f"s{n}/p.py": f"import time; time.sleep(0.3)\n{SUM}" for n in range(8)})
+    original = (ws.root / name).read_bytes()
+    with ws.start("grade", "class", "--out", "out", "-j", "1") as judge:
+        wait_until(lambda: stored(ws) >= 1)
+        ws.write(name, "exit(1)\n")
+        assert "edited while" in judge.communicate()[0]
+    ws.write(name, original)
+    assert grade(ws)["reused"] >= 1
+    assert [row[1] for row in marks(ws)[1:]] == ["100"] * 8
+
+
 def test_a_gradebook_from_the_future_is_left_alone(ws):
     ws.problem().files(".", {"class/a/p.py": SUM, "out/results.sqlite": ""})
     with contextlib.closing(sqlite3.connect(ws.root / "out/results.sqlite")) as connection:
@@ -257,6 +317,27 @@ def test_unfit_workers_cost_no_student_a_mark(ws, cluster):
 
 
 @pytest.mark.slow
+@pytest.mark.slow
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+def test_a_stopped_run_leaves_nothing_on_a_worker_after_the_next(ws, cluster, tmp_path, number):
+    import psutil
+
+    address, workers = cluster
+    slow_class(ws, 40)
+    ws.write("one/a/p.py", SUM)
+    [worker] = workers([])
+    processes = psutil.Process(worker.pid).children
+    before = processes(recursive=True)
+    with ws.start("grade", "class", "--out", "out", "--scheduler", address) as judge:
+        wait_until(lambda: stored(ws) >= 1)
+        assert list(tmp_path.glob("**/judge-temporary-*/content/*/tests/0.in"))
+        judge.send_signal(number)
+        judge.wait()
+    ws.judge("grade", "one", "--out", "next", "--scheduler", address)
+    assert not list(tmp_path.glob("**/judge-temporary-*/content/*/tests/0.in"))
+    wait_until(lambda: processes(recursive=True) == before)
+
+
 def test_an_unreachable_scheduler(ws, monkeypatch):
     monkeypatch.setattr("judge.grading.cluster._CONNECT_S", 1)
     ws.problem().write("class/a/p.py", SUM)
