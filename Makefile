@@ -1,4 +1,5 @@
 PYTHON ?= python3
+PYTHON313 ?= python3.13
 VENV := .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
@@ -19,7 +20,7 @@ PATHS := path() { case $$1 in "~"|"~/"*) printf %s "$$HOME$${1\#?}";; *) printf 
 MOVED := $(shell here="$$(pwd -P)/$(BIN)/python"; [ ! -f $(VENV)/pyvenv.cfg ] || { [ -x "$$here" ] \
 	&& grep -qsF -e "!$$here" -e "' $$here" -e "\"$$here" $(BIN)/judge; } || echo moved)
 
-.PHONY: judge submit add-test setup test test-all lint bench moved
+.PHONY: judge submit add-test setup test test-all bapctools lint bench moved
 
 judge: setup
 	@$(PATHS) $(BIN)/judge run $${JUDGE_P:+-- "$$(path "$$JUDGE_P")"}
@@ -42,6 +43,16 @@ test: $(VENV)/.installed-test
 
 test-all: test $(VENV)/.installed-dev
 	$(BIN)/pytest -n 2 -m slow
+
+# The slow tests run BAPCtools on exported packages. It needs Python 3.13, so it lives apart.
+bapctools: $(VENV)/bapctools/.installed
+
+$(VENV)/bapctools/.installed: $(VENV)/.installed requirements-bapctools.txt
+	@echo "Installing requirements-bapctools.txt ..." >&2
+	@"$(PYTHON313)" -m venv --clear $(VENV)/bapctools
+	@$(VENV)/bapctools/bin/python -m pip install --quiet --disable-pip-version-check \
+		--requirement requirements-bapctools.txt >&2
+	@touch $@
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -16,7 +16,10 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          # The last is the default. BAPCtools needs the first.
+          python-version: |
+            3.13
+            3.11
       - run: bash .ci/run
 
   # No sandbox here, so only the verdicts are checked.

@@ -2,21 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from judge.app.session import Session
 from judge.exchange import importer
-from judge.exchange.importer import Imported
-from judge.model.errors import UsageError
+from judge.exchange.importer import Imported as Imported
+from judge.exchange.notes import Refusal as Refusal
 from judge.model.events import Listener
 from judge.model.job import Options
 from judge.model.problem import Problem
+
+if TYPE_CHECKING:
+    from judge.exchange.export.packages import Exported
 
 FORMATS = ("legacy", "2025-09", "domjudge", "gradescope")
 
 
 def import_problems(
     session: Session, source: Path, problem_id: str | None, options: Options, on_event: Listener
-) -> Iterator[Imported | UsageError]:
+) -> Iterator[Imported | Refusal]:
     """Makes a problem of a package or of loose tests, or one of each package of a contest.
 
     Each comes whole or not at all. Only in a contest is a refusal yielded, and not raised.
@@ -28,12 +32,12 @@ def import_problems(
 
 def export_problems(
     session: Session,
-    problems: Sequence[Problem],
+    problems: Sequence[Problem | Refusal],
     target: Path,
     format: str,
     options: Options,
     on_event: Listener,
-) -> list[str]:
+) -> "Exported":
     """Writes packages into a new folder or zip, and returns what the user should know of them."""
     from judge.exchange.export import packages
 

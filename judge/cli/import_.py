@@ -3,10 +3,10 @@
 import argparse
 from pathlib import Path
 
-from judge.app.exchange import import_problems
+from judge.app.exchange import Imported, Refusal, import_problems
 from judge.cli import arguments, exits
 from judge.cli.context import Context
-from judge.model.errors import UsageError
+from judge.model.errors import JudgeError
 from judge.model.events import Notice
 from judge.model.units import count_of
 from judge.report import json_report
@@ -22,12 +22,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(context: Context) -> int:
     args = context.args
-    imported, refused = [], []
+    imported: list[Imported] = []
+    refused: list[Refusal] = []
     for done in import_problems(
         context.session, args.path, args.id, context.options, context.progress
     ):
-        if isinstance(done, UsageError):
-            refused.append(str(done))
+        if isinstance(done, Refusal):
+            refused.append(done)
             context.progress(Notice(str(done)))
             continue
         imported.append(done)
@@ -38,9 +39,20 @@ def main(context: Context) -> int:
         only = imported[0]
         next_step = ("run", only.id) if only.solutions else ("submit", only.id, "FILE")
         context.say(f"Next: {context.command_line(*next_step)}")
-        context.say_json(json_report.document(only._asdict()))
+        context.say_json(json_report.document(_as_json(only)))
         return exits.OK
     context.say(f"{count_of(len(imported), 'problem')} imported, {len(refused)} refused")
-    problems = [each._asdict() for each in imported]
-    context.say_json(json_report.document({"problems": problems, "refused": refused}))
-    return exits.BAD_USAGE if refused else exits.OK
+    fields = {"problems": list(map(_as_json, imported)), "refused": list(map(str, refused))}
+    context.say_json(json_report.document(fields))
+    return exit_code(refused) if refused else exits.OK
+
+
+def exit_code(refused: list[Refusal]) -> int:
+    """Returns the exit code of an import or an export that refused these problems."""
+    if any(isinstance(each.error, JudgeError) for each in refused):
+        return exits.JUDGE_ERROR
+    return exits.BAD_USAGE
+
+
+def _as_json(imported: Imported) -> dict[str, object]:
+    return imported._asdict() | {"notes": [str(note) for note in imported.notes]}

@@ -8,7 +8,6 @@ import re
 import shutil
 import stat
 import tarfile
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -16,6 +15,7 @@ from pathlib import Path, PurePosixPath
 
 from judge.model.errors import UsageError
 from judge.model.names import is_clutter
+from judge.temporary import temporary_folder
 from judge.workspace.discovery import walk
 from judge.workspace.text import guess_encoding, is_utf8
 
@@ -198,6 +198,6 @@ def opened(source: Path, encoding: str | None) -> Iterator[Path]:
     with contextlib.ExitStack() as stack:
         root = source.resolve()
         if not source.is_dir():
-            root = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="judge-"))).resolve()
+            root = stack.enter_context(temporary_folder())
             unpack(source, root, refuse, encoding)
         yield root

@@ -9,6 +9,11 @@ from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
+from judge.exchange.notes import (
+    Consequence,
+    Loss,
+    Note,
+)
 from judge.languages.language import Languages
 from judge.model.errors import UsageError
 from judge.model.problem import Problem
@@ -24,11 +29,6 @@ def safe_id(title: str) -> str:
     """Letters of any script and digits, joined by hyphens."""
     words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", title).lower())
     return "-".join(words)[:50].strip("-") or "problem"
-
-
-def unrepresentable(what: str, source: Path | str | None, line: int | None = None) -> UsageError:
-    fix = "That would change verdicts or scores, so nothing was written."
-    return UsageError(f"cannot represent {what}", fix, source, line)
 
 
 def globs_for(names: Collection[str], every: Collection[str]) -> list[str]:
@@ -53,7 +53,7 @@ class Draft:
         self.id = problem_id
         self.languages = languages
         self.spec: dict[str, Any] = {}
-        self.notes: list[str] = []
+        self.notes: list[Note] = []
         self.used: set[Path] = set()
         self.constants: Mapping[str, str] = {}
         """Values for `{{name}}` in programs."""
@@ -71,6 +71,10 @@ class Draft:
                 self.used.add(source)
             elif source is not None:
                 path.write_bytes(source)
+
+    def lose(self, feature: str, consequence: Consequence) -> None:
+        """Records a feature of the package that does not carry over."""
+        self.notes.append(Loss(feature, consequence))
 
     def left_out(self, folder: Path) -> list[str]:
         """Returns the files of a package that have not been used."""

@@ -1,11 +1,10 @@
 """Recognises what kind of thing a path holds, and makes a problem of it: all of it, or nothing."""
 
 import contextlib
-import os
 import re
 import zipfile
 from collections.abc import Callable, Iterator
-from itertools import chain, groupby
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,14 +12,20 @@ from judge.engine.engine import Engine
 from judge.exchange import archive
 from judge.exchange.draft import Draft, safe_id
 from judge.exchange.kattis import import_kattis
+from judge.exchange.notes import (
+    Note,
+    Refusal,
+    Remark,
+    UnusedFiles,
+)
 from judge.exchange.polygon import import_polygon
-from judge.model.errors import UsageError
+from judge.model.errors import JudgeError, UsageError
 from judge.workspace import store
 from judge.workspace.discovery import find_tests
 from judge.workspace.warnings import listed
 
 _DEEPEST = 4
-_MOST_NAMED = 20
+_ZIP_SUFFIXES = (".zip", ".kpp")
 
 
 class Imported(NamedTuple):
@@ -28,7 +33,7 @@ class Imported(NamedTuple):
     kind: str
     tests: int
     solutions: int
-    notes: list[str]
+    notes: list[Note]
     left_out: list[str]
     """Every file of the package that nothing was made of."""
 
@@ -37,7 +42,9 @@ def _import_loose(folder: Path, draft: Draft, engine: Engine) -> None:
     found = find_tests(folder)
     for test in found.tests:
         draft.add_test(*test)
-    draft.notes.append("loose tests state no limits, so the defaults apply: 2 s and 256 MiB")
+    draft.notes.append(
+        Remark("loose tests state no limits, so the defaults apply: 2 s and 256 MiB")
+    )
 
 
 def _reader_of(folder: Path) -> tuple[str, Callable[[Path, Draft, Engine], None]] | None:
@@ -63,7 +70,7 @@ def _packages_in(folder: Path, depth: int = 0) -> list[Path]:
 
 
 def _is_packed(path: Path) -> bool:
-    if not (path.suffix.lower() in (".zip", ".kpp") and zipfile.is_zipfile(path)):
+    if not (path.suffix.lower() in _ZIP_SUFFIXES and zipfile.is_zipfile(path)):
         return False
     with contextlib.suppress(zipfile.BadZipFile, ValueError), zipfile.ZipFile(path) as packed:
         return any(re.search(r"(^|/)problem\.(xml|yaml)$", name) for name in packed.namelist())
@@ -76,40 +83,60 @@ def _unwrapped(folder: Path) -> Path:
     return _unwrapped(entries[0]) if is_wrapper else folder
 
 
+def _entries_outside(folder: Path, packages: list[Path]) -> Iterator[Path]:
+    """Yields the files and folders that are part of no package, and hold none."""
+    if folder in packages:
+        return
+    for entry in archive.visible_entries(folder):
+        if any(package.is_relative_to(entry) for package in packages):
+            yield from _entries_outside(entry, packages)
+        else:
+            yield entry
+
+
+def _is_broken_package(path: Path) -> bool:
+    """Says whether something beside a contest's packages was evidently meant to be one."""
+    if path.is_symlink() or not path.is_file():
+        return False
+    return path.suffix.lower() in _ZIP_SUFFIXES and not zipfile.is_zipfile(path)
+
+
 def import_problems(
     source: Path, root: Path, problem_id: str | None, engine: Engine
-) -> Iterator[Imported | UsageError]:
+) -> Iterator[Imported | Refusal]:
     """Imports a package, or all of a contest's. The engine runs what they leave open."""
     with archive.opened(source, engine.languages.encoding) as top:
         packages = _packages_in(top)
+        if packages:
+            packages += [
+                each for each in _entries_outside(top, packages) if _is_broken_package(each)
+            ]
+            if outside := [str(each.relative_to(top)) for each in _entries_outside(top, packages)]:
+                engine.warn(f"part of no package, so not imported: {listed(outside, 12)}")
         if len(packages) < 2 and not any(each.is_file() for each in packages):
             yield _import(source, top, top, root, problem_id, engine)
             return
         if problem_id and len(packages) > 1:
             raise UsageError("holds several packages", "Leave out --id, or import one.", source)
-        outside = (
-            p
-            for p in archive.visible_entries(top)
-            if not any(q.is_relative_to(p) for q in packages)
-        )
-        if names := [each.name for each in outside]:
-            engine.warn(f"part of no package, so not imported: {listed(names, 12)}")
         for package in packages:
             shown = source / package.relative_to(top)
             try:
                 with archive.opened(package, engine.languages.encoding) as own:
                     bounds = own if package.is_file() else top  # packages often share files
-                    yield _import(shown, own, bounds, root, problem_id, engine)
-            except UsageError as error:
-                error.path = shown if error.path in (None, package) else error.path
-                yield error
+                    imported = _import(shown, own, bounds, root, problem_id, engine)
+            except (UsageError, JudgeError, OSError) as error:
+                if isinstance(error, UsageError) and error.path in (None, package):
+                    error.path = shown
+                yield Refusal(str(shown), error)
+            else:
+                yield imported
 
 
 def _import(
     source: Path, top: Path, bounds: Path, root: Path, problem_id: str | None, engine: Engine
 ) -> Imported:
     """Imports what lies in `top`, which the user calls `source`. Links may lead within `bounds`."""
-    own_name = source.stem if source.suffix.lower() in (".zip", ".kpp") else source.resolve().name
+    own_name = source.stem if source.suffix.lower() in _ZIP_SUFFIXES else source.resolve().name
     problem_id = safe_id(own_name.partition("$")[0]) if problem_id is None else problem_id
     store.check_new_id(root, problem_id)
     archive.check_contents(source, top, bounds)
@@ -130,15 +157,7 @@ def _import(
             error.line = error.line if path.is_relative_to(top) else None
             raise
         left_out = draft.left_out(folder)
-    notes = draft.notes + [f"left out: {_by_folder(left_out)}"] * bool(left_out)
+    notes = list(dict.fromkeys(draft.notes))
+    if left_out:
+        notes.append(UnusedFiles(left_out))
     return Imported(problem_id, kind, len(problem.tests), len(problem.solutions), notes, left_out)
-
-
-def _by_folder(names: list[str]) -> str:
-    """Lists files. Of many in one folder, it gives the number."""
-    parts = []
-    for folder, group in groupby(sorted(names, key=os.path.split), os.path.dirname):
-        own = list(group)
-        is_many = len(own) > _MOST_NAMED
-        parts += [f"{len(own)} files in {folder or '.'}/ (--json names them)"] if is_many else own
-    return ", ".join(parts)

@@ -8,9 +8,11 @@ from pathlib import Path
 from judge.engine.engine import Engine
 from judge.exchange import kattis_extras as extras
 from judge.exchange import kattis_legacy_scores as legacy_scores
+from judge.exchange import kattis_losses as losses
 from judge.exchange import kattis_programs as programs
 from judge.exchange.archive import visible_entries
-from judge.exchange.draft import Draft, unrepresentable
+from judge.exchange.domjudge_settings import apply_ini
+from judge.exchange.draft import Draft
 from judge.exchange.kattis_data import (
     LEGACY_SCORE_KEYS,
     SCORE_KEYS,
@@ -21,7 +23,6 @@ from judge.exchange.kattis_data import (
     respelled,
     section,
     text,
-    unknown_keys,
     words,
 )
 from judge.exchange.kattis_promises import Promises, add_promise
@@ -29,6 +30,10 @@ from judge.exchange.kattis_scores import Part, modern_parts
 from judge.exchange.kattis_submissions import Submission, add_submissions
 from judge.exchange.kattis_tests import Tests, as_test
 from judge.exchange.kattis_time import inferred_limit, stated_limit
+from judge.exchange.notes import (
+    Consequence,
+    UnrepresentableError,
+)
 from judge.exchange.trial import points_given
 from judge.model.errors import UsageError, suggest
 from judge.model.problem import Override
@@ -39,16 +44,8 @@ _KINDS = (
     *("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer"),
     *("default", "custom", "score"),
 )
-_KEYS = (
-    *("problem_format_version", "type", "name", "uuid", "version", "author", "credits", "source"),
-    *("source_url", "license", "rights_owner", "embargo_until", "limits", "keywords", "languages"),
-    *("validation", "validator_flags", "grading", "scoring", "constants", "allow_file_writing"),
-)
 _SETTINGS = ("problem.yaml", "domjudge-problem.ini", "submissions/submissions.yaml")
-_LIMITS = (
-    *("time_limit", "time_multiplier", "time_multipliers", "time_resolution", "time_safety_margin"),
-    *("memory", "output", "validation_time", "validation_passes"),
-)
+_NEEDS_VALIDATOR = {"custom", "interactive", "multi-pass"}
 
 
 class _Importer:
@@ -98,6 +95,7 @@ class _Importer:
         if self._validator:
             entry = programs.add_validator(draft, self._validator, validation_time)
             draft.spec["interactor" if interactive else "checker"] = entry
+        apply_ini(package, draft)
         if any("space_change_sensitive" in self._flags(case) for case in cases):
             draft.spec["raw"] = True
         programs.add_included_files(package, draft)
@@ -124,31 +122,30 @@ class _Importer:
             lambda pattern: tests.globs([case for case in cases if pattern.fullmatch(case.name)]),
         )
         timed = [each.name for each in submissions if add_promise(draft, each, promises)]
-        draft.spec["time_limit"] = stated_limit(package, self._limits) or inferred_limit(
+        draft.spec["time_limit"] = stated_limit(package, draft, self._limits) or inferred_limit(
             self._engine, draft, timed, self._limits, self._legacy
         )
         self._note_the_rest()
 
     def _refuse_the_unrepresentable(self) -> None:
         if "submit-answer" in self._kinds:
-            raise unrepresentable("a submit-answer problem", self._spec_path)
+            raise UnrepresentableError("a submit-answer problem", self._spec_path)
         for key in ("grading", "scoring"):
             if text(section(self._spec, key), "objective") == "min":
-                raise unrepresentable("a score that is better when lower", self._spec_path)
-        if (self._package / "static_validator").exists():
-            raise unrepresentable("a static validator", self._package / "static_validator")
+                raise UnrepresentableError("a score that is better when lower", self._spec_path)
+        for name in ("static_validator", "static_validators"):
+            if visible_entries(self._package / name):
+                raise UnrepresentableError("a static validator", self._package / name)
         legacy_scores.check_grading(self._data, "scoring" in self._kinds)
 
     def _output_validator(self) -> Path | None:
         program = programs.find_output_validator(self._package, self._cases, self._legacy)
-        if self._legacy and "custom" not in self._kinds:
-            if program or (self._package / "output_validator").exists():
-                fix = "Add 'validation: custom' or 'problem_format_version', or remove it."
-                raise UsageError(
-                    "has an output validator that it does not use", fix, self._spec_path
-                )
-        elif not program and {"custom", "interactive", "multi-pass"} & set(self._kinds):
+        is_needed = not _NEEDS_VALIDATOR.isdisjoint(self._kinds)
+        if is_needed and not program:
             raise UsageError("its output validator is missing", "Add it.", self._spec_path)
+        if program and self._legacy and not is_needed:
+            fix = "Add 'validation: custom' or 'problem_format_version', or remove it."
+            raise UsageError("has an output validator that it does not use", fix, self._spec_path)
         return program
 
     def _flags(self, case: Case) -> tuple[str, ...]:
@@ -172,9 +169,10 @@ class _Importer:
                 return legacy_scores.fixed_parts(data)
             if given and (parts := legacy_scores.measured_parts(data, given)):
                 return parts
-        self._draft.notes.append(
-            "no accepted submission shows what a full score is, so the most that the validator "
-            "may give each test is taken from 'accept_score' and 'range'"
+        self._draft.lose(
+            "no accepted submission shows what a full score is, and the most that the validator "
+            "may give each test is taken from 'accept_score' and 'range'",
+            Consequence.SCORES_MAY_DIFFER,
         )
         return legacy_scores.deduced_parts(data)
 
@@ -200,26 +198,38 @@ class _Importer:
         draft.spec["about"] = extras.about(spec)
         draft.spec["memory_limit"] = f"{number(self._limits, 'memory', 2048):g}MiB"
         draft.spec["output_limit"] = f"{number(self._limits, 'output', 8):g}MiB"
-        for name in ("problem_statement", "statement"):
-            for path in visible_entries(self._package / name):
-                draft.copy(path, draft.folder / "statement")
-                named = path.suffix == ".tex" and re.search(
-                    rb"\\problemname\{(.+)\}", path.read_bytes()
-                )
-                if named and not draft.spec["title"]:
-                    draft.spec["title"] = named[1].decode(errors="replace")
+        self._add_statements()
+
+    def _add_statements(self) -> None:
+        package, draft = self._package, self._draft
+        paths = visible_entries(package / "problem_statement") + visible_entries(
+            package / "statement"
+        )
+        if not paths:  # DOMjudge also looks at the top
+            paths = list(package.glob("problem.pdf"))
+        for path in paths:
+            copy = draft.folder / "statement" / draft.copy(path, draft.folder / "statement")
+            if path.suffix != ".tex" or not path.is_file():
+                continue
+            content = extras.fill_latex_constants(copy.read_bytes(), draft.constants)
+            copy.write_bytes(content)
+            named = re.search(rb"\\problemname\{(.+)\}", content)
+            if named and not draft.spec["title"]:
+                draft.spec["title"] = named[1].decode(errors="replace")
 
     def _note_the_rest(self) -> None:
-        package, notes = self._package, self._draft.notes
-        unknown = [key for key in self._spec if key not in _KEYS] + unknown_keys(self._data)
-        notes += (f"the unknown key '{key}' was ignored" for key in unknown)
+        package, draft = self._package, self._draft
+        draft.notes += losses.of_problem_settings(self._spec)
+        draft.notes += losses.of_test_settings(self._data)
+        draft.notes += losses.of_folders(package)
         if not self._legacy_groups and "scoring" in self._kinds:
-            ignored = sorted(self._data.own_keys().intersection(LEGACY_SCORE_KEYS))
-            notes += (f"the legacy key '{key}' was ignored beside newer ones" for key in ignored)
-        if words(self._spec.get("languages")) not in ([], ["all"]):
-            notes.append("the package's choice of languages is not enforced")
-        if limits := [key for key in self._limits if key not in _LIMITS]:
-            notes.append(f"these limits are not enforced: {', '.join(limits)}")
+            for key in sorted(self._data.own_keys().intersection(LEGACY_SCORE_KEYS)):
+                feature = f"the legacy key '{key}' was ignored beside newer ones"
+                draft.lose(feature, Consequence.SCORES_MAY_DIFFER)
+        if "scoring" not in self._kinds:
+            for key in sorted(self._data.own_keys() & {*SCORE_KEYS, "accept_score"}):
+                feature = f"the key '{key}' was ignored: the problem's type is not 'scoring'"
+                draft.lose(feature, Consequence.ALL_OR_NOTHING)
         groups = (package / "data" / group.name for group in self._data.groups())
         self._draft.used.update(
             map(package.joinpath, _SETTINGS),

@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.exchange.archive import visible_entries
-from judge.exchange.draft import unrepresentable
+from judge.exchange.notes import (
+    UnrepresentableError,
+)
 from judge.model.errors import UsageError
 from judge.model.units import parse_number
 from judge.workspace import yaml_files
@@ -64,7 +66,7 @@ class Group(NamedTuple):
 
     def refusal(self, what: str) -> UsageError:
         node = next(iter(self.own.values() or self.settings.values()), None)
-        return unrepresentable(f"{what}, in data/{self.name}", node.path if node else None)
+        return UnrepresentableError(f"{what}, in data/{self.name}", node.path if node else None)
 
 
 def read_settings(path: Path, constants: dict[str, str] | None = None) -> Settings:
@@ -113,7 +115,7 @@ def read_data(folder: Path, forced: Settings, constants: dict[str, str] | None) 
         own = {} if constants is None else settings_in(path.with_suffix(".yaml"))
         settings = inherited | own
         if words(node := settings.get("args")) and node:
-            raise unrepresentable("arguments for submissions", node.path, node.line)
+            raise UnrepresentableError("arguments for submissions", node.path, node.line)
         return Case(name.removesuffix(".in"), path, settings)
 
     def group(folder: Path, name: str, inherited: Settings) -> Group:
@@ -126,7 +128,7 @@ def read_data(folder: Path, forced: Settings, constants: dict[str, str] | None) 
         for path in sorted(visible_entries(folder), key=lambda p: p.name.removesuffix(suffix)):
             child = f"{name}/{path.name}".lstrip("/")
             if path.is_dir() and path.suffix == ".files":
-                raise unrepresentable("files that come with single tests", path)
+                raise UnrepresentableError("files that come with single tests", path)
             if path.is_dir() and (name or path.name in ("sample", "secret")):
                 if folder.resolve().is_relative_to(path.resolve()):
                     raise UsageError("is a link to a folder above itself", "Remove it.", path)

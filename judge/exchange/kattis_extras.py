@@ -1,6 +1,8 @@
 """The parts of a Kattis package that no verdict depends on: credits, attachments and checks."""
 
 import contextlib
+import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +36,16 @@ def about(spec: Settings) -> dict[str, Any]:
     elif isinstance(found.get("source"), str):
         del found["source"]  # the spec has it already
     return found | ({"keywords": words(spec["keywords"])} if "keywords" in spec else {})
+
+
+def fill_latex_constants(statement: bytes, constants: Mapping[str, str]) -> bytes:
+    """Writes out each `\\constant{name}`, since the constants themselves are not kept."""
+
+    def value(use: re.Match[bytes]) -> bytes:
+        name = use[1].decode()
+        return constants[name].encode() if name in constants else use[0]
+
+    return re.sub(rb"\\constant\{([\w.]+)\}", value, statement)
 
 
 def add_extras(package: Path, draft: Draft) -> None:

@@ -6,9 +6,13 @@ from collections.abc import Callable, Mapping
 
 from judge.exchange.kattis_data import Case, Group, number, text, words
 from judge.exchange.kattis_scores import Part, as_minimum
-from judge.model.errors import UsageError
+from judge.model.errors import UsageError, suggest
 from judge.model.problem import Scoring
 
+_GRADER_FLAGS = (
+    *("worst_error", "no_errors", "first_error", "always_accept", "accept_if_any_accepted"),
+    *("sum", "avg", "min", "max", "ignore_sample"),
+)
 _Worth = Callable[[Group, Case], float]
 
 
@@ -20,6 +24,18 @@ def check_grading(data: Group, scoring: bool) -> None:
             raise group.refusal("a grader that accepts failed tests")
         if scoring and text(group.settings, "reject_score").strip("0.+-"):
             raise group.refusal("points for rejected tests")
+        if scoring:
+            _check_spelling(group)
+
+
+def _check_spelling(group: Group) -> None:
+    """Refuses a word that would otherwise be taken for the default, and so change scores."""
+    if "on_reject" in group.own:
+        group.own["on_reject"].choice(("break", "first_error", "continue", "grade"))
+    for flag in _flags(group):
+        if flag not in _GRADER_FLAGS:
+            node = group.settings["grader_flags"]
+            raise node.error(f"unknown grader flag '{flag}'", suggest(flag, _GRADER_FLAGS))
 
 
 def _flags(group: Group) -> list[str]:
@@ -31,10 +47,14 @@ def _aggregate(group: Group) -> str:
 
 
 def _highest(group: Group) -> float:
-    try:
-        return float(words(group.settings.get("range"))[1])
-    except (IndexError, ValueError):
+    node = group.settings.get("range")
+    if node is None:
         return math.inf
+    try:
+        _, highest = map(float, words(node))
+    except ValueError:
+        raise node.error("'range' is not two numbers", "Write it as in 'range: 0 100'.") from None
+    return highest
 
 
 def full_score(data: Group) -> float:

@@ -8,8 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from judge.exchange.archive import visible_entries
-from judge.exchange.draft import Draft, unrepresentable
+from judge.exchange.draft import Draft
 from judge.exchange.kattis_data import Case, words
+from judge.exchange.notes import (
+    Consequence,
+    UnrepresentableError,
+)
+from judge.languages.sources import CompileError
 from judge.model.errors import UsageError
 from judge.workspace.discovery import walk
 from judge.workspace.nodes import Node
@@ -88,6 +93,9 @@ def arguments_for(program: Path | None, node: Node | None) -> list[str]:
 
 
 def _programs_in(folder: Path) -> list[Path]:
+    """Returns the programs in a folder of validators. One with its own scripts is one program."""
+    if any((folder / script).is_file() for script in ("build", "run")):
+        return [folder]
     return [
         each for each in visible_entries(folder) if each.suffix not in (*_HEADERS, ".md", ".txt")
     ]
@@ -96,10 +104,11 @@ def _programs_in(folder: Path) -> list[Path]:
 def find_output_validator(package: Path, cases: list[Case], legacy: bool) -> Path | None:
     folder = package / "output_validators"
     programs = _programs_in(folder)
-    if any((folder / script).is_file() for script in ("build", "run")):
-        programs = [folder]
-    if not legacy and (entries := visible_entries(own := package / "output_validator")):
-        return entries[0] if len(entries) == 1 and entries[0].is_dir() else own
+    # DOMjudge takes the newer name in a legacy package too.
+    single = package / "output_validator"
+    entries = visible_entries(single)
+    if entries and not (legacy and programs):
+        return entries[0] if len(entries) == 1 and entries[0].is_dir() else single
     known = {name: each for each in programs for name in (each.name, each.stem)}
     used = set()
     for case in cases if programs else ():
@@ -110,7 +119,7 @@ def find_output_validator(package: Path, cases: list[Case], legacy: bool) -> Pat
                 raise node.error(f"there is no output validator '{name}'", "Correct the name.")
         used |= {known[name] for name in names if name} or set(programs)
     if len(used) > 1:
-        raise unrepresentable("several output validators", folder)
+        raise UnrepresentableError("several output validators", folder)
     return next(iter(used or programs), None)
 
 
@@ -118,14 +127,29 @@ def add_validator(draft: Draft, path: Path, time_s: float) -> dict[str, Any]:
     """Copies it beside the spec, and returns its entry there."""
     if draft.languages.detect(path, is_helper=True).kind == "python" and is_python_2(path):
         if not all(map(_parses, python_sources(path))):
-            raise unrepresentable("a validator in Python 2", path)
-        draft.notes.append(f"{path.name} is marked as Python 2, but will run under Python 3")
+            raise UnrepresentableError("a validator in Python 2", path)
+        feature = f"{path.name} is marked as Python 2, but will run under Python 3"
+        draft.lose(feature, Consequence.VERDICTS_MAY_DIFFER)
     for header in visible_entries(path.parent) if path.is_file() else ():
         if header.suffix in _HEADERS and not (draft.folder / header.name).exists():
             draft.add_beside_spec(header)
     name = draft.add_beside_spec(path)
     name_python_entry(draft.folder / name)
     return {"program": name, "protocol": "kattis", "time_limit": f"{time_s:g}s"}
+
+
+def _add_checktestdata(draft: Draft, path: Path, time_s: float) -> dict[str, Any]:
+    """Copies a Checktestdata file beside the spec, and returns its entry there."""
+    from judge.languages.checktestdata import as_python
+
+    name = draft.add_beside_spec(path)
+    try:
+        as_python(draft.folder / name)
+    except CompileError as error:
+        (draft.folder / name).unlink()
+        draft.used.discard(path)
+        raise UsageError(str(error)) from None
+    return {"program": name, "time_limit": f"{time_s:g}s"}
 
 
 def add_input_validators(
@@ -136,20 +160,45 @@ def add_input_validators(
     time_s: float,
 ) -> None:
     validators = draft.spec["validator"] = []
-    for folder in ("input_validators", "input_format_validators"):
-        for path in _programs_in(package / folder):
-            try:
-                program = add_validator(draft, path, time_s)
-            except UsageError as error:
-                draft.notes.append(f"the input validator {path.name} was left out: {error.problem}")
+    paths = _programs_in(package / "input_validators")
+    paths += _programs_in(package / "input_format_validators")
+    for path in paths:
+        try:
+            if path.suffix == ".ctd":  # which takes no arguments
+                validators.append(_add_checktestdata(draft, path, time_s))
                 continue
-            by_args: dict[tuple[str, ...], list[Case]] = {}
-            for case in cases:
-                args = arguments_for(path, case.validator_setting("input"))
-                by_args.setdefault(tuple(args), []).append(case)
-            for key, own in by_args.items():
-                scope = {"tests": globs(own)} if len(by_args) > 1 else {}
-                validators.append(program | ({"args": list(key)} if key else {}) | scope)
+            program = add_validator(draft, path, time_s)
+        except UsageError as error:
+            feature = f"the input validator {path.name} was left out: {error.problem}"
+            draft.lose(feature, Consequence.INPUTS_NOT_VALIDATED)
+            continue
+        by_args: dict[tuple[str, ...], list[Case]] = {}
+        for case in cases:
+            args = arguments_for(path, case.validator_setting("input"))
+            by_args.setdefault(tuple(args), []).append(case)
+        for key, own in by_args.items():
+            entry = dict(program)
+            if key:
+                entry["args"] = list(key)
+            if len(by_args) > 1:
+                entry["tests"] = globs(own)
+            validators.append(entry)
+        if len(by_args) > 1:
+            feature = f"{path.name} takes its arguments from a test's group, and skips other tests"
+            draft.lose(feature, Consequence.INPUTS_NOT_VALIDATED)
+    _note_unclaimed_arguments(draft, cases, paths)
+
+
+def _note_unclaimed_arguments(draft: Draft, cases: list[Case], validators: list[Path]) -> None:
+    named: set[str] = set()
+    for case in cases:
+        node = case.validator_setting("input")
+        if node and isinstance(node.value, dict):
+            named.update(_by_name(node))
+    known = {name for path in validators for name in (path.name, path.stem)}
+    for name in sorted(named - known - {""}):
+        feature = f"there are arguments for '{name}', but no input validator of that name"
+        draft.lose(feature, Consequence.INPUTS_NOT_VALIDATED)
 
 
 def add_included_files(package: Path, draft: Draft) -> None:
@@ -158,7 +207,8 @@ def add_included_files(package: Path, draft: Draft) -> None:
     for name, folder in folders.items():
         language = names.get(name, name)
         if language not in (*draft.languages.by_id, "default") or not folder.is_dir():
-            draft.notes.append(f"include/{name} was left out: it is for no language known here")
+            feature = f"include/{name} was left out: it is for no language known here"
+            draft.lose(feature, Consequence.SOLUTION_MAY_FAIL)
         elif LANGUAGE_FOLDERS.get(name) not in folders:
             for path in visible_entries(folder):
                 draft.supply(language, path)

@@ -7,6 +7,9 @@ from typing import Any, NamedTuple
 from judge.exchange.draft import Draft
 from judge.exchange.kattis_data import Settings, text
 from judge.exchange.kattis_submissions import Submission, glob_pattern
+from judge.exchange.notes import (
+    Consequence,
+)
 
 # The format knows four verdicts. Too much memory counts as a crash, and too much output as wrong.
 _OURS = {"AC": ["AC", "PA"], "WA": ["WA", "OLE"], "TLE": ["TLE"], "RTE": ["RE", "MLE"]}
@@ -84,8 +87,17 @@ def add_promise(draft: Draft, submission: Submission, promises: Promises) -> boo
     settings = submission.settings
     by_group = (node.mapping() for key, node in settings.items() if key not in _KEYS)
     if "message" in settings or any(each.keys() & {"score", "message"} for each in by_group):
-        note = f"{submission.name}: promised messages and groups' scores are not checked"
-        draft.notes.append(note)
+        feature = f"{submission.name}: promised messages and groups' scores are not checked"
+        draft.lose(feature, Consequence.PROMISE_NOT_CHECKED)
+    if not expectation and submission.folder not in _FOLDERS:
+        feature = f"submissions/{submission.folder} promises no verdict"
+        draft.lose(feature, Consequence.PROMISE_NOT_CHECKED)
+    for key in settings:
+        if key not in _KEYS and not promises.tests_fitting(glob_pattern(key)):
+            feature = f"'{key}' in submissions.yaml is neither a known key nor the name of tests"
+            draft.lose(feature, Consequence.PROMISE_NOT_CHECKED)
+    if "authors" in settings:
+        draft.lose("the submissions' list of authors was left out", Consequence.NOT_SHOWN)
     use = text(settings, "use_for_time_limit")
     rules = [expectation, *expectation.get("rules", ())]
     never_slow = any("TLE" not in r.get("permitted", ["TLE"]) for r in rules if "tests" not in r)

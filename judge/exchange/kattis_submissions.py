@@ -15,6 +15,10 @@ from judge.exchange.kattis_programs import (
     name_python_entry,
     python_sources,
 )
+from judge.exchange.notes import (
+    Consequence,
+    Remark,
+)
 from judge.model.errors import ToolchainMissingError, UsageError
 
 _NEEDS_CPYTHON = rb"\A#!.*cpython|^[ \t]*(import|from)[ \t]+(numpy|scipy)\b"
@@ -54,12 +58,13 @@ def _python(draft: Draft, engine: Engine) -> str:
     try:
         engine.toolchain(draft.languages.by_id["pypy"])
     except ToolchainMissingError:
-        draft.notes.append(
-            "Kattis runs Python under PyPy, which is missing here. CPython stands in, so Python "
-            "may be too slow, and an inferred time limit too high: install pypy3 and import again"
+        draft.lose(
+            "Kattis runs Python under PyPy, which is missing here (install pypy3 and import "
+            "again). CPython stands in, and is slower",
+            Consequence.TIME_LIMIT_MAY_DIFFER,
         )
         return "python"
-    draft.notes.append("Python runs under PyPy, as on Kattis; see 'languages' in the spec")
+    draft.notes.append(Remark("Python runs under PyPy, as on Kattis; see 'languages' in the spec"))
     return "pypy"
 
 
@@ -77,16 +82,25 @@ def add_submissions(package: Path, draft: Draft, engine: Engine) -> Iterator[Sub
     listed = read_settings(package / "submissions/submissions.yaml", dict(draft.constants))
     python = _python(draft, engine)
     languages = draft.spec["languages"] = {}
+    unmatched = dict.fromkeys(listed)
     for folder in visible_entries(package / "submissions"):
         if folder.is_file() and folder.name != "submissions.yaml":
-            draft.notes.append(f"submissions/{folder.name} was left out: it is in no folder")
+            draft.lose(
+                f"submissions/{folder.name} was left out: it is in no folder",
+                Consequence.SOLUTION_NOT_JUDGED,
+            )
         for path in visible_entries(folder):
             label = f"{folder.name}/{path.name}"
             rules = {g: n.mapping() for g, n in listed.items() if glob_pattern(g).fullmatch(label)}
+            for glob in rules:
+                unmatched.pop(glob, None)
             settings = _merged(rules)
             language = _stated_language(path, text(settings, "language"), python)
             if language and language not in draft.languages.by_id:
-                draft.notes.append(f"{label} was left out: its language is {language}")
+                draft.lose(
+                    f"{label} was left out: its language is {language}",
+                    Consequence.SOLUTION_NOT_JUDGED,
+                )
                 continue
             name = draft.add_solution(path, "AC", folder.name)
             if language:
@@ -95,12 +109,18 @@ def add_submissions(package: Path, draft: Draft, engine: Engine) -> Iterator[Sub
             try:
                 draft.languages.detect(path, language)
             except UsageError as error:
-                draft.notes.append(f"{label} will be skipped: {error.problem}")
+                draft.lose(
+                    f"{label} will be skipped: {error.problem}", Consequence.SOLUTION_NOT_JUDGED
+                )
             else:
                 is_model = "model_solution" in settings and settings["model_solution"].boolean()
                 if folder.name == "accepted" and (is_model or "reference" not in draft.spec):
                     draft.spec["reference"] = name
             yield Submission(name, folder.name, rules)
+    for glob in unmatched:
+        if "/" in glob or "." in glob:  # a bare folder name only sets defaults
+            feature = f"'{glob}' in submissions.yaml fits no submission"
+            draft.lose(feature, Consequence.PROMISE_NOT_CHECKED)
     if python == "pypy":
         languages |= {f"*{extension}": python for extension in (".py", ".py3")}
 
@@ -111,4 +131,6 @@ def _start_at(draft: Draft, name: str, entry: str) -> None:
         if not has_python_entry(draft.supplied / "python"):
             name_python_entry(path, entry)
     elif entry and path.is_dir():
-        draft.notes.append(f"{name}: its entry point, {entry}, is not enforced")
+        draft.lose(
+            f"{name}: its entry point, {entry}, is not enforced", Consequence.SOLUTION_MAY_FAIL
+        )

@@ -4,7 +4,11 @@ from pathlib import Path
 
 from judge.engine.engine import Engine
 from judge.exchange import polygon_programs as programs
-from judge.exchange.draft import Draft, unrepresentable
+from judge.exchange.draft import Draft
+from judge.exchange.notes import (
+    Consequence,
+    UnrepresentableError,
+)
 from judge.exchange.polygon_package import Package
 from judge.exchange.polygon_scores import add_scores
 from judge.exchange.polygon_tests import store_tests
@@ -25,13 +29,14 @@ def _describe(package: Package, draft: Draft) -> None:
         draft.add_beside_spec(statement)
     for testset in package.root.iterfind("judging/testset"):
         if testset is not package.testset:
-            draft.notes.append(f"the testset '{testset.get('name')}' was left out")
+            feature = f"the testset '{testset.get('name')}' was left out"
+            draft.lose(feature, Consequence.TESTS_NOT_RUN)
 
 
 def import_polygon(folder: Path, draft: Draft, engine: Engine) -> None:
     package = Package(folder)
     if package.judging.get("run-count", "1") != "1":
-        raise unrepresentable("a problem whose solutions run twice", package.xml)
+        raise UnrepresentableError("a problem whose solutions run twice", package.xml)
     draft.used.add(package.xml)
     _describe(package, draft)
     tests = package.tests()

@@ -7,7 +7,11 @@ from xml.etree.ElementTree import Element
 
 from judge.authoring.validation import InputValidator
 from judge.engine.engine import Engine
-from judge.exchange.draft import Draft, unrepresentable
+from judge.exchange.draft import Draft
+from judge.exchange.notes import (
+    Consequence,
+    UnrepresentableError,
+)
 from judge.exchange.polygon_package import Package, Test, by_group
 from judge.model.errors import JudgeError, ToolchainMissingError
 
@@ -56,20 +60,26 @@ def add_judging_programs(package: Package, draft: Draft) -> None:
     if interactor := package.source(package.root.find("assets/interactor")):
         draft.spec["interactor"] = {"program": draft.add_beside_spec(interactor)}
         del draft.spec["io"]
+    elif package.root.find("assets/interactor") is not None:
+        raise UnrepresentableError("an interactor without its source", package.xml)
     element = package.root.find("assets/checker")
     if element is None:
+        if not interactor:
+            feature = "the package names no checker, and outputs are compared token by token"
+            draft.lose(feature, Consequence.VERDICTS_MAY_DIFFER)
         return
     name = element.get("name", "").removeprefix("std::").removesuffix(".cpp")
     source = element.find("source")
     shipped = source is not None and package.path(source.get("path", "")).is_file()
     if name in _STANDARD_CHECKERS and not (shipped and (draft.folder / "testlib.h").exists()):
         draft.spec |= _STANDARD_CHECKERS[name]
-        draft.notes.append(f"the built-in comparison stands in for the checker {name}")
+        feature = f"the built-in comparison stands in for the checker {name}"
+        draft.lose(feature, Consequence.VERDICTS_MAY_DIFFER)
     elif checker := package.source(element):
         draft.languages.detect(checker)
         draft.spec["checker"] = {"program": draft.add_beside_spec(checker)}
     else:
-        raise unrepresentable(f"the checker '{name}' without its source", package.xml)
+        raise UnrepresentableError(f"the checker '{name}' without its source", package.xml)
 
 
 def group_arguments(group: str | None) -> list[str]:
@@ -82,6 +92,7 @@ def add_validators(package: Package, draft: Draft, tests: list[Test], engine: En
     validators: list[dict[str, Any]] = []
     for element in package.root.iterfind("assets/validators/validator"):
         if not (source := package.source(element)):
+            draft.lose("a validator has no source", Consequence.INPUTS_NOT_VALIDATED)
             continue
         program = {"program": draft.add_beside_spec(source)}
         general = program | {"args": group_arguments(None)}
@@ -89,7 +100,8 @@ def add_validators(package: Package, draft: Draft, tests: list[Test], engine: En
         if not asks or _takes_every_test(general, draft, engine):
             validators.append(general)
         else:
-            draft.notes.append(f"{source.name} needs a group, so it does not check new tests")
+            feature = f"{source.name} fails without a group, and does not check new tests"
+            draft.lose(feature, Consequence.INPUTS_NOT_VALIDATED)
         validators += (
             program | {"args": group_arguments(group), "tests": names}
             for group, names in groups.items()
@@ -132,7 +144,8 @@ def add_graders(package: Package, draft: Draft) -> None:
                 files.setdefault(language, {})[path] = element
     for language, paths in files.items():
         if language not in draft.languages.by_id:
-            draft.notes.append(f"the grader for {language} was left out: unknown language")
+            feature = f"the grader for {language} was left out: unknown language"
+            draft.lose(feature, Consequence.SOLUTION_MAY_FAIL)
             continue
         main = _python_grader(paths, package) if language == "python" else None
         draft.supply(language, *(path for path in paths if path != main))
@@ -152,7 +165,7 @@ def _python_grader(paths: dict[Path, Element], package: Package) -> Path | None:
         path for path in sources if re.search(rb"(import|from)\s+solution\b", path.read_bytes())
     ]
     if len(graders) > 1:
-        raise unrepresentable("several Python graders", package.xml)
+        raise UnrepresentableError("several Python graders", package.xml)
     return graders[0] if graders else None
 
 
@@ -160,12 +173,18 @@ def add_solutions(package: Package, draft: Draft) -> None:
     for element in package.root.iterfind("assets/solutions/solution"):
         tag = element.get("tag", "")
         if not (path := package.source(element)):
+            draft.lose(f"a solution tagged '{tag}' has no source", Consequence.SOLUTION_NOT_JUDGED)
             continue
+        if element.find("extra-tags/*") is not None:
+            feature = f"{path.name}: its tags for single groups were ignored"
+            draft.lose(feature, Consequence.PROMISE_NOT_CHECKED)
         kind = next(element.iterfind("source")).get("type", "")
         if re.match(r"python\.(pypy)?2", kind):
-            draft.notes.append(f"{path.name} was left out: it is Python 2")
+            feature = f"{path.name} was left out: it is Python 2"
+            draft.lose(feature, Consequence.SOLUTION_NOT_JUDGED)
         elif tag not in _EXPECTATIONS:
-            draft.notes.append(f"{path.name} was left out: it is tagged '{tag}'")
+            feature = f"{path.name} was left out: it is tagged '{tag}'"
+            draft.lose(feature, Consequence.SOLUTION_NOT_JUDGED)
         else:
             name = draft.add_solution(path, _EXPECTATIONS[tag], tag)
             detected = draft.languages.of_file(name)
@@ -173,6 +192,7 @@ def add_solutions(package: Package, draft: Draft) -> None:
             if language in draft.languages.by_id and not (detected and detected.id == language):
                 draft.spec.setdefault("languages", {})[name] = language
             elif not detected:
-                draft.notes.append(f"{path.name} will be skipped: unknown language")
+                feature = f"{path.name} will be skipped: unknown language"
+                draft.lose(feature, Consequence.SOLUTION_NOT_JUDGED)
             if tag == "main":
                 draft.spec["reference"] = name

@@ -5,6 +5,10 @@ from xml.etree.ElementTree import Element
 
 from judge.engine.engine import Engine
 from judge.exchange.draft import Draft, globs_for
+from judge.exchange.notes import (
+    Consequence,
+    UnrepresentableError,
+)
 from judge.exchange.polygon_package import Package, Test, by_group
 from judge.exchange.polygon_programs import group_arguments, mentions
 from judge.exchange.trial import points_given
@@ -36,7 +40,10 @@ def _pieces(package: Package, tests: list[Test], worth: dict[str, float]) -> lis
         stated = package.number(element.get("points", "0"), "points")
         total = sum(worth[name] for name in names) or stated
         label = group or "ungrouped"
-        if element.get("points-policy") == "complete-group":
+        policy = element.get("points-policy", "each-test")
+        if policy not in ("each-test", "complete-group"):
+            raise UnrepresentableError(f"the points policy '{policy}'", package.xml)
+        if policy == "complete-group":
             pieces.append(_Piece(group, label, stated or total, names, "min"))
         elif len({worth[name] for name in names}) == 1:
             pieces.append(_Piece(group, label, total, names, "sum"))
@@ -72,12 +79,18 @@ def add_scores(package: Package, draft: Draft, tests: list[Test], engine: Engine
 
     worth = {t.name: package.number(t.element.get("points", "0"), "points") for t in tests}
     pieces = _pieces(package, tests, worth)
+    groups = {piece.group for piece in pieces}
+    for dependency in package.testset.iterfind("groups/group/dependencies/*"):
+        if dependency.get("group") not in groups:
+            feature = f"the required group '{dependency.get('group')}' has no tests"
+            draft.lose(feature, Consequence.SCORES_MAY_DIFFER)
     unscored = not any(piece.points for piece in pieces)
     # The checker's points are then the score, and nothing says what they are out of.
     unstated = unscored and gives_points and not in_percent and "reference" in spec
     if unstated and (given := points_given(engine, draft.save(), spec["reference"])):
         pieces, unscored = _pieces(package, tests, worth | given), False
-        draft.notes.append("the tests state no points: each is worth what 'main' earns on it")
+        feature = "the tests state no points: each is worth what 'main' earns on it"
+        draft.lose(feature, Consequence.SCORES_MAY_DIFFER)
     if any(piece.points for piece in pieces):
         spec["subtasks"] = [_subtask(package, piece, pieces) for piece in pieces]
     for piece in pieces:

@@ -10,6 +10,9 @@ from judge.authoring import answers
 from judge.checking.protocols import Call
 from judge.engine.engine import Engine
 from judge.exchange.draft import Draft
+from judge.exchange.notes import (
+    Remark,
+)
 from judge.exchange.polygon_package import Package, Test
 from judge.exchange.polygon_programs import shared_files
 from judge.exchange.trial import unhurried
@@ -93,4 +96,4 @@ def store_tests(package: Package, draft: Draft, tests: list[Test], engine: Engin
         maker.add_generators(incomplete)
         list(engine.map(maker.make, batches.values()))
         note = f"{len(incomplete)} tests were completed by running the package's programs"
-        draft.notes.append(note)
+        draft.notes.append(Remark(note))

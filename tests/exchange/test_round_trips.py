@@ -1,11 +1,11 @@
 """What goes out as a package comes back with the same verdicts, scores and contents."""
 
-import subprocess
 import zipfile
 
 import pytest
 import yaml
 
+from tests.exchange.tools import assert_problemtools_accepts
 from tests.support import SUM, Workspace, need
 
 POINTS = "import sys\ntry: got, wanted = (float(open(n, 'rb').read()) for n in sys.argv[2:4])\nexcept ValueError: exit(1)\nprint('points', 4 if got == wanted else 1 if got > wanted else 0, file=sys.stderr); exit(7)"
@@ -128,28 +128,7 @@ def test_domjudge_gets_a_zip_for_each_problem(ws):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("kind", "format"), [("gates", "legacy"), ("checker", "2025-09"), ("multi-pass", "2025-09")]
-)
-def test_problemtools_accepts(ws, kind, format):
-    need("pypy3")
-    if kind in SPECS:
-        ws.problem(ANY + SPECS[kind], TESTS, SOLUTIONS, {"c.py": POINTS})
-    else:
-        ws.judge("new", "p", "--kind", kind)
-    ws.judge("export", "p", "pack", "--format", format)
-    spec = ws.root / "pack/problem.yaml"
-    spec.write_text(
-        spec.read_text().replace("2025-09", "2023-07-draft")
-    )  # its name for that format
-    command = [
-        need("verifyproblem"),
-        spec.parent,
-        "-p",
-        "config",
-        "validators",
-        "data",
-        "submissions",
-    ]
-    verified = subprocess.run(command, capture_output=True, text=True)
-    assert "tested: 0 errors" in verified.stdout, verified.stdout + verified.stderr
+def test_problemtools_accepts_groups_that_require_others(ws):
+    ws.problem(ANY + SPECS["gates"], TESTS, SOLUTIONS, {"c.py": POINTS})
+    ws.judge("export", "p", "pack")
+    assert_problemtools_accepts(ws.root / "pack")

@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.engine.scoring import Groups
-from judge.exchange.draft import unrepresentable
 from judge.exchange.export.programs import legal_name
 from judge.exchange.export.validators import Checking, input_flags
+from judge.exchange.notes import (
+    UnrepresentableError,
+)
 from judge.model.problem import Problem, Subtask, TestCase
 from judge.workspace import text, yaml_files
 
@@ -40,6 +42,7 @@ def groups_of(problem: Problem, is_scored: bool, is_partial: bool) -> list[Group
         return [*groups, Group("secret", [test for test in tests if not test.is_sample] or samples)]
     plan = Groups(problem, tests)
     of_test = dict(zip(tests, plan.of_test, strict=True))
+    digits = max(2, len(str(len(plan.subtasks))))
     for number, subtask in enumerate(plan.subtasks, 1):
         needs = {
             t: [s for s in of_test[t] if s.name in plan.requirements[subtask.name]] for t in tests
@@ -48,10 +51,12 @@ def groups_of(problem: Problem, is_scored: bool, is_partial: bool) -> list[Group
         # Where all or nothing is earned, a group can simply hold the tests that it requires.
         holds = subtask.scoring == "min" and not is_partial
         own = [test for test in tests if subtask in of_test[test] or (holds and test in gate)]
-        folder = f"secret/{number:02}-{legal_name(subtask.name or 'all')}"
+        folder = f"secret/{number:0{digits}}-{legal_name(subtask.name or 'all')}"
         groups.append(Group(folder, own, subtask, {} if holds else gate))
     strays = [test for test in tests if not (of_test[test] or test.is_sample)]
-    return groups + [Group("secret/no-points", strays, _NO_POINTS)] * bool(strays)
+    if strays:
+        groups.append(Group("secret/no-points", strays, _NO_POINTS))
+    return groups
 
 
 def write_yaml(path: Path, settings: Mapping[str, object]) -> None:
@@ -120,8 +125,9 @@ class DataWriter:
             )
         if self._is_scored:
             # Shares are rounded, and may add up to a hair above the whole.
-            summed = any(group.subtask and group.subtask.scoring != "min" for group in groups)
-            most = self._problem.max_score + 1e-4 * summed
+            most = self._problem.max_score
+            if any(group.subtask and group.subtask.scoring != "min" for group in groups):
+                most += 1e-4
             whole = {"on_reject": "continue", "range": f"0 {most:.10g}"}
             write_yaml(self._folder / "testdata.yaml", whole | {"grader_flags": "ignore_sample"})
             flags = "first_error accept_if_any_accepted"
@@ -143,7 +149,7 @@ class DataWriter:
             ]
             if len({case.output_flags for case in cases}) > 1:
                 what = f"'overrides' within '{subtask.name}', which scores a prefix"
-                raise unrepresentable(what, self._problem.spec_path)
+                raise UnrepresentableError(what, self._problem.spec_path)
         runs = [(flags, list(own)) for flags, own in groupby(cases, lambda case: case[1:])]
         write_yaml(folder / "testdata.yaml", settings)
         for number, ((output, given), own) in enumerate(runs, 1):
@@ -159,9 +165,13 @@ class DataWriter:
             subtask, settings = group.subtask, dict[str, object]()
             if subtask and subtask.scoring == "prefix":
                 what = f"'{subtask.name}', which scores a prefix, except with --format legacy"
-                raise unrepresentable(what, self._problem.spec_path)
+                raise UnrepresentableError(what, self._problem.spec_path)
+            if subtask and subtask.points != int(subtask.points):
+                what = f"the fractional points of '{subtask.name}', except with --format legacy"
+                raise UnrepresentableError(what, self._problem.spec_path)
             if group.gate:
-                gate = f"{group.folder[:9]}-0-required"  # so named that it comes first
+                # No group's name starts with a hyphen, so this one comes first.
+                gate = f"{group.folder.partition('-')[0]}--required"
                 no_points = {"max_score": 0, "score_aggregation": "pass-fail"}
                 self._write_modern_group(gate, self._gate(group), no_points)
                 settings["require_pass"] = gate
@@ -170,11 +180,11 @@ class DataWriter:
             )
             if subtask:
                 how = "pass-fail" if is_whole else subtask.scoring
-                settings |= {"max_score": _tidy(subtask.points), "score_aggregation": how}
+                settings |= {"max_score": int(subtask.points), "score_aggregation": how}
             cases = [self._case(t, "lenient" if is_whole else "multiplier") for t in group.tests]
             self._write_modern_group(group.folder, cases, settings)
         if self._is_scored:
-            whole = {"max_score": _tidy(self._problem.max_score)}
+            whole = {"max_score": int(self._problem.max_score)}
             write_yaml(self._folder / "secret/test_group.yaml", whole)
 
     def _write_modern_group(
@@ -189,7 +199,3 @@ class DataWriter:
                 path = self._write_test(self._folder / name, case.test).with_suffix(".yaml")
                 if case[1:] != usual:  # an empty list counts here
                     path.write_text(yaml_files.dump(as_keys(case[1:])), "utf-8")
-
-
-def _tidy(points: float) -> float:
-    return int(points) if points == int(points) else points

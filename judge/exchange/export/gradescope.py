@@ -8,6 +8,11 @@ from pathlib import Path
 from judge.authoring.generated_tests import refresh
 from judge.engine.engine import Engine
 from judge.exchange.export.programs import write_files
+from judge.exchange.notes import (
+    Consequence,
+    Loss,
+    Note,
+)
 from judge.model.problem import Problem
 from judge.workspace import text, yaml_files
 from judge.workspace.workspace import SPEC
@@ -36,7 +41,7 @@ PYTHONPATH=source exec source/environment/bin/python -m judge.cli.autograder
 """
 
 
-def write_autograder(engine: Engine, problems: Sequence[Problem], folder: Path) -> list[str]:
+def write_autograder(engine: Engine, problems: Sequence[Problem], folder: Path) -> list[Note]:
     """Returns what the user should know."""
     needs = importlib.metadata.requires("judge-harness") or ()
     requirements = "".join(f"{each}\n" for each in needs if "extra ==" not in each).encode()
@@ -52,7 +57,9 @@ def write_autograder(engine: Engine, problems: Sequence[Problem], folder: Path) 
     settings = (problems[0].workspace or folder) / "judge.yaml"
     if settings.is_file():
         shutil.copyfile(settings, folder / "workspace/judge.yaml")
-    return ["the libraries under 'include:' are not in it"] * bool(engine.languages.includes)
+    if engine.languages.includes:
+        return [Loss("the libraries under 'include:' are not in it", Consequence.SOLUTION_MAY_FAIL)]
+    return []
 
 
 def _write_problem(engine: Engine, problem: Problem, workspace: Path) -> None:

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from judge.engine.engine import Engine
@@ -15,7 +15,12 @@ from judge.model.units import MIB
 from judge.sandbox.command import Caps
 
 PROGRAMS = Path(__file__).parents[1] / "programs"
+PYTHON_ENTRIES = ("__main__.py", "main.py")
+"""The file that the format starts, and the one that problemtools and BAPCtools start."""
 _CAPS = Caps(0, 0, memory_bytes=1024 * MIB, output_bytes=0, stack_bytes=8 * MIB)
+
+
+_START_ADAPTER = b'#!/bin/sh\nexec python3 "$(dirname "$0")/adapter.py"'
 
 
 def legal_name(name: str) -> str:
@@ -30,24 +35,23 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
             (folder / name).chmod(0o755)
 
 
-def write_program(folder: Path, name: str, sources: Sources) -> str:
-    """Writes a program as one file if it can, and returns its name. Java's needs a folder."""
+def write_program(folder: Path, name: str, sources: Sources, reserved: Collection[str] = ()) -> str:
+    """Writes a program as one file if it can, and returns its name, which is not a reserved one."""
+    files = dict(sources.files)
+    for unit in files.keys() & sources.units:
+        if not files[unit].endswith(b"\n"):  # the format wants every text file to end so
+            files[unit] += b"\n"
     stem, extension = os.path.splitext(legal_name(name))
-    alone = len(sources.files) == 1 and not sources.main.endswith((".java", "run", "build"))
-    extension = os.path.splitext(sources.main)[1] if alone else extension.replace(".", "_")
-    while os.path.lexists(folder / f"{stem}{extension}"):
+    name_matters = sources.main.endswith((".java", ".kt", "run", "build"))
+    is_one_file = len(files) == 1 and not name_matters
+    extension = os.path.splitext(sources.main)[1] if is_one_file else extension.replace(".", "_")
+    while stem + extension in reserved or os.path.lexists(folder / (stem + extension)):
         stem += "_"
-    if alone:
-        write_files(folder, {f"{stem}{extension}": sources.files[sources.main]})
+    if is_one_file:
+        write_files(folder, {stem + extension: files[sources.main]})
     else:
-        write_files(folder / f"{stem}{extension}", sources.files)
+        write_files(folder / (stem + extension), files)
     return stem + extension
-
-
-def scripts(place: str = "") -> dict[str, bytes]:
-    """Returns `build` and `run` for an adapter that lies there."""
-    start = f'#!/bin/sh\nexec python3 "$(dirname "$0")/{place}adapter.py"'
-    return {"build": f"{start} --build\n".encode(), "run": f'{start} "$@"\n'.encode()}
 
 
 def write_adapted(
@@ -55,7 +59,7 @@ def write_adapted(
 ) -> None:
     """Writes the helpers behind one program that speaks the Kattis protocol.
 
-    DOMjudge flattens a validator's folder, so this one is flat, and `build` sorts its files out.
+    DOMjudge flattens subfolders and BAPCtools refuses them, so `build` sorts the files out.
     `more` goes into each helper's settings.
     """
     settings = {}
@@ -91,7 +95,8 @@ def write_adapted(
         }
     files |= {
         "adapter.py": (PROGRAMS / "adapter.py").read_bytes(),
-        "adapter.json": json.dumps(settings, indent=1).encode(),
-        **scripts(),
+        "adapter.json": json.dumps(settings, indent=1).encode() + b"\n",
+        "build": _START_ADAPTER + b" --build\n",
+        "run": _START_ADAPTER + b' "$@"\n',
     }
     write_files(folder, files)

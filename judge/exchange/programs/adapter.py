@@ -129,6 +129,22 @@ def judge_output(
     return share, said
 
 
+def validate_input(validators: list[Program], arguments: list[str]) -> int:
+    with tempfile.TemporaryFile() as data:
+        shutil.copyfileobj(sys.stdin.buffer, data)
+        data.flush()
+        os.dup2(data.fileno(), 0)
+        for validator in validators:
+            if validator.settings["only_with"] not in (None, *arguments):
+                continue
+            os.lseek(0, 0, os.SEEK_SET)
+            code, said = validator.run([])
+            sys.stderr.write(said)
+            if code != (ACCEPTED if validator.settings["protocol"] == "kattis" else 0):
+                return REJECTED
+    return ACCEPTED
+
+
 def pack(home: Path) -> None:
     """Makes `run` hold all that was built, since DOMjudge takes only that file of an interactor."""
     shutil.copyfile(home / "adapter.py", home / "__main__.py")
@@ -147,13 +163,8 @@ def serve(home: Path, arguments: list[str]) -> int:
         if "interactor" in programs:
             pack(home)
         return 0
-    if "validator" in programs:
-        if listed["validator"]["only_with"] not in (None, *arguments):
-            return ACCEPTED
-        code, said = programs["validator"].run([])
-        sys.stderr.write(said)
-        valid = ACCEPTED if listed["validator"]["protocol"] == "kattis" else 0
-        return ACCEPTED if code == valid else REJECTED
+    if all(role.startswith("validator") for role in programs):
+        return validate_input(list(programs.values()), arguments)
     data, answer, feedback = map(os.path.abspath, arguments[:3])
     flags = dict(each.partition("=")[::2] for each in arguments[3:])
     for place, program in enumerate(programs.values()):
@@ -179,7 +190,8 @@ def serve(home: Path, arguments: list[str]) -> int:
 
 
 def main(arguments: list[str]) -> int:
-    here = Path(__file__).resolve().parent
+    # Links are not resolved: BAPCtools builds in a folder of links into the package.
+    here = Path(os.path.abspath(__file__)).parent
     for folder in (here, here.parent):
         if (folder / "adapter.json").exists():
             return serve(folder, arguments)
