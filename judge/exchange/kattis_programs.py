@@ -184,7 +184,9 @@ def add_input_validators(
                 entry["tests"] = globs(own)
             validators.append(entry)
         if len(by_args) > 1:
-            feature = f"{path.name} takes its arguments from a test's group, and skips other tests"
+            feature = (
+                f"{path.name} needs a group's arguments, and skips new tests outside the groups"
+            )
             draft.lose(feature, Consequence.INPUTS_NOT_VALIDATED)
     _note_unclaimed_arguments(draft, cases, paths)
 

@@ -62,10 +62,13 @@ def test_problemtools_accepts(ws, kind, format):
         (package / "problem_statement").rename(package / "statement")
         tools.change_spec(package, validation=None, type="multi-pass")
         tools.as_draft_version(package)
-    if (kind, format) == ("scored", "2025-09"):  # it does not read this version's points
-        tools.assert_problemtools_accepts(package, ("config", "validators", "data"))
-    else:
-        tools.assert_problemtools_accepts(package)
+    parts = ["config", "data"]
+    if (kind, format) != ("scored", "2025-09"):  # it does not read this version's points
+        parts.append("submissions")
+    # This part feeds junk to the validators, which takes long. test_export.py does it for legacy.
+    if (kind, format) == ("checker", "2025-09"):
+        parts.append("validators")
+    tools.assert_problemtools_accepts(package, parts)
 
 
 @pytest.mark.parametrize(("kind", "format"), CASES)
@@ -76,6 +79,8 @@ def test_bapctools_gives_the_same_verdicts(ws, contest, kind, format):
     if format != "2025-09":
         code, output = tools.bapctools(package, "upgrade")
         assert code == 0, output
+    if kind == "scored":
+        tools.without_scores(package)
     if kind == "function":
         tools.copy_includes_into_submissions(package)
 

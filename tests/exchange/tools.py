@@ -57,6 +57,14 @@ def copy_includes_into_submissions(package):
     (package / "submissions/submissions.yaml").unlink(missing_ok=True)
 
 
+def without_scores(package):
+    """Turns a scored package into a pass-fail one, since BAPCtools refuses any other."""
+    change_spec(package, type="pass-fail", grading=None)
+    for folder in list(package.glob("submissions/partially_accepted")):
+        folder.rename(folder.with_name("wrong_answer"))
+    (package / "submissions/submissions.yaml").unlink(missing_ok=True)
+
+
 def bapctools(package, *words):
     """Returns the exit code and the output. Builds are cached beside the package's parent."""
     need("pypy3")
