@@ -15,6 +15,7 @@ __all__ = [
     "Stage",
     "TestJudged",
     "TestResult",
+    "Unknown",
     "UsageError",
     "Verdict",
     "judge_solution",
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from judge.model.events import Advanced, Notice, Stage, TestJudged
     from judge.model.problem import Problem, Solution, Source
     from judge.model.results import SolutionResult, TestResult
+    from judge.model.unknown import Unknown
     from judge.model.verdict import Verdict
 else:
 

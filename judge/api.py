@@ -7,6 +7,7 @@ from pathlib import Path
 from judge.app import problems
 from judge.app.session import Session, StrPath, warn_of_notices
 from judge.model.errors import UsageError
+from judge.model.events import Notice
 from judge.model.problem import Problem, Solution, Source
 from judge.model.results import SolutionResult
 from judge.workspace.in_memory import Pair, problem_from
@@ -37,7 +38,10 @@ def load_problems(workspace: StrPath = ".") -> list[Problem]:
 def make_problem(tests: Iterable[Pair] | Mapping[str, Pair], **spec: object) -> Problem:
     """Returns a problem with these inputs and answers. The keywords are keys of the spec."""
     names_languages = spec.keys() & {"languages", "language_limits"}
-    return problem_from(tests, spec, Session().languages().by_id if names_languages else ())
+    problem = problem_from(tests, spec, Session().languages().by_id if names_languages else ())
+    for warning in problem.warnings:
+        warn_of_notices(Notice.warning(warning))
+    return problem
 
 
 def judge_solution(

@@ -1,5 +1,6 @@
 """Judges many solutions at once, as `run` and `submit` do."""
 
+import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -8,41 +9,44 @@ from pathlib import Path
 from judge.app.session import Session
 from judge.authoring.generated_tests import refresh
 from judge.engine.engine import Engine
-from judge.engine.judging import judge_all, judge_job
+from judge.engine.judging import judge_all, judge_job, warn_of_idle_globs
 from judge.model.errors import UsageError
 from judge.model.events import Listener, Stage
 from judge.model.job import Job, Options
 from judge.model.problem import Problem, Solution
 from judge.model.results import SolutionResult
+from judge.temporary import temporary_folder
 
 
+@contextlib.contextmanager
 def judge_jobs(
     session: Session, jobs: Sequence[Job], options: Options, strict: bool, on_event: Listener
-) -> Iterator[SolutionResult]:
-    """Starts on the jobs, and returns their results in order, as they come.
+) -> Iterator[Iterator[SolutionResult]]:
+    """Starts on the jobs, and yields an iterator of their results, in order and as they come.
 
     With `strict`, a solution that cannot be run here is a UsageError, and not SKIP.
     """
-    engine = session.engine(on_event, options)
-    checks = engine.map(partial(_check_toolchains, engine), jobs if strict else (), len(jobs))
-    problems = {id(job.problem): job.problem for job in jobs}.values()
-    sizes = {id(problem): len(problem.chosen_tests(options.tests)) for problem in problems}
-    for problem in problems:
-        refresh(engine, problem)
-        if options.validate:
-            from judge.authoring.validation import InputValidator
+    with session.engine(on_event, options) as engine:
+        checks = engine.map(partial(_check_toolchains, engine), jobs if strict else (), len(jobs))
+        problems = {id(job.problem): job.problem for job in jobs}.values()
+        sizes = {id(problem): len(problem.chosen_tests(options.tests)) for problem in problems}
+        warn_of_idle_globs(engine, problems)
+        for problem in problems:
+            refresh(engine, problem)
+            if options.validate:
+                from judge.authoring.validation import InputValidator
 
-            for name, why in InputValidator(engine, problem).invalid_stored_tests():
-                engine.warn(f"the test {name} is invalid: {why}")
-    engine.emit(Stage("judging", sum(sizes[id(job.problem)] for job in jobs), counts_tests=True))
-    running = engine.map(partial(_judge, engine), jobs)
+                for name, why in InputValidator(engine, problem).invalid_stored_tests():
+                    engine.warn(f"the test {name} is invalid: {why}")
+        test_count = sum(sizes[id(job.problem)] for job in jobs)
+        engine.emit(Stage("judging", test_count, counts_tests=True))
+        running = engine.map(partial(_judge, engine), jobs)
 
-    def results() -> Iterator[SolutionResult]:
-        with engine:
+        def results() -> Iterator[SolutionResult]:
             list(checks)
             yield from running
 
-    return results()
+        yield results()
 
 
 def _judge(engine: Engine, job: Job) -> SolutionResult:
@@ -79,14 +83,12 @@ def _in_language(session: Session, solution: Solution, name: str | None) -> Solu
 
 def keep_solution(session: Session, job: Job, options: Options, on_event: Listener) -> Path:
     """Copies a solution into its problem's, as a folder if it needs files from beside it."""
-    import tempfile
-
     from judge.workspace import store
 
     problem, (name, path, language, _) = job.problem, job.solution
     assert problem.workspace
     folder = problem.workspace / "solutions" / problem.id
-    with session.engine(on_event, options) as engine, tempfile.TemporaryDirectory() as trial:
+    with session.engine(on_event, options) as engine, temporary_folder() as trial:
         alone = engine.read(replace(problem, supplied=None), job.solution)
         files = dict(alone.files)
         if not path.is_dir():
@@ -97,7 +99,7 @@ def keep_solution(session: Session, job: Job, options: Options, on_event: Listen
                 files.pop(alone.main),
             )
             # A folder is built by other rules than a file, so the copy must pass too.
-            copy = Solution.of(store.keep_solution(Path(trial), name, files), language)
+            copy = Solution.of(store.keep_solution(trial, name, files), language)
             if (result := next(judge_all(engine, [Job(problem, copy)]))).verdict.failed:
                 fix = "Put its files into a folder yourself, and submit that."
                 raise UsageError(

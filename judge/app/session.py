@@ -14,14 +14,13 @@ from traceback import walk_stack
 
 from judge.authoring.generated_tests import refresh
 from judge.engine.engine import Engine, Resources
-from judge.engine.judging import judge_job
+from judge.engine.judging import judge_job, warn_of_idle_globs
 from judge.engine.pool import done_here
 from judge.languages.language import Languages, load_languages
 from judge.model.errors import UsageError
 from judge.model.events import Event, Listener, Notice
 from judge.model.expectation import Expectation
 from judge.model.job import Job, Options
-from judge.model.names import matches
 from judge.model.problem import Problem, Solution, Source
 from judge.model.results import SolutionResult
 from judge.model.units import parse_encoding
@@ -116,12 +115,14 @@ class Session:
         language: str | None = None,
         tests: Sequence[str] = (),
         fail_fast: bool = False,
+        run_all: bool = False,
         on_event: Listener | None = None,
     ) -> SolutionResult:
         """Judges one of `problem.solutions`, a source or a path. `tests` holds globs."""
         events: list[Event] = []
-        how = language, tests, fail_fast, on_event or events.append
-        future = self._start(problem, solution, *how, is_awaited=True)
+        options = _options(tests, fail_fast, run_all)
+        listener = on_event or events.append
+        future = self._start(problem, solution, language, options, listener, is_awaited=True)
         try:
             return future.result()
         finally:
@@ -137,12 +138,12 @@ class Session:
         language: str | None = None,
         tests: Sequence[str] = (),
         fail_fast: bool = False,
+        run_all: bool = False,
         on_event: Listener | None = None,
     ) -> JobFuture:
         """Starts what `judge` does, and returns at once."""
-        return self._start(
-            problem, solution, language, tests, fail_fast, on_event or warn_of_notices
-        )
+        options = _options(tests, fail_fast, run_all)
+        return self._start(problem, solution, language, options, on_event or warn_of_notices)
 
     def cancel(self, future: Future[SolutionResult]) -> bool:
         """Stops one job, running or not. Returns False if it had finished."""
@@ -198,8 +199,7 @@ class Session:
         problem: Problem,
         solution: Solution | Source | StrPath,
         language: str | None,
-        tests: Sequence[str],
-        fail_fast: bool,
+        options: Options,
         on_event: Listener,
         is_awaited: bool = False,
     ) -> JobFuture:
@@ -217,8 +217,6 @@ class Session:
             given = solution if isinstance(solution, Source) else os.path.abspath(solution)
             solution, expectation, may_skip = Solution.of(given), Expectation(), False
         job = Job(problem, solution._replace(language=language or solution.language), expectation)
-        globs = (tests,) if isinstance(tests, str) else tuple(tests or ())
-        options = Options(fail_fast=fail_fast, tests=globs)
         engine = self.engine(on_event, options, self.languages(problem))
         # A worker that waited for another could be waiting for itself.
         start = done_here if is_awaited and engine.on_worker() else engine.submit
@@ -229,10 +227,15 @@ class Session:
         return future
 
 
+def _options(tests: Sequence[str], fail_fast: bool, run_all: bool) -> Options:
+    if fail_fast and run_all:
+        raise UsageError("fail_fast and run_all contradict each other", "Give one of them.")
+    globs = (tests,) if isinstance(tests, str) else tuple(tests or ())
+    return Options(fail_fast=fail_fast, run_all=run_all, tests=globs)
+
+
 def _judge(engine: Engine, job: Job, may_skip: bool) -> SolutionResult:
     refresh(engine, job.problem)
     result = judge_job(engine, job)
-    for glob in engine.options.tests:
-        if not any(matches(test.name, [glob]) for test in job.problem.tests):
-            engine.warn(f"no test of {job.problem.id} fits {glob}")
+    warn_of_idle_globs(engine, [job.problem])
     return result if may_skip or result.verdict is not Verdict.SKIP else replace(result, ok=False)

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import BinaryIO, NamedTuple, Protocol
 
-from judge.model.errors import JudgeError
+from judge.model.errors import JudgeError, UnclearCheckerError
 from judge.model.problem import Helper
 from judge.model.text import shorten
 from judge.model.verdict import Verdict
@@ -18,15 +18,9 @@ NEXT_PASS = "feedback/nextpass.in"
 _LONGEST_MESSAGE = 1000
 _VERDICT_WORDS = r"ok\b|wrong (answer|output)|FAIL|points |partially correct \("
 _REJECTIONS = (1, 2, 4, 8)
-_DOUBTS_AT_EXIT_0 = {
-    r"[-+]?[0-9]*\.?[0-9]+\.?(e[-+]?\d+)?\s*$": (
-        "only prints a number and exits with 0, which to testlib means AC; "
-        "if that number is the score, give it 'protocol: cms'"
-    ),
-    r"(?i)(wa|wrong|incorrect|rejected)\b|(no|false)\s*$": (
-        "calls an output wrong but exits with 0, which to testlib means AC; make it exit with 1"
-    ),
-}
+_BARE_NUMBER = r"[-+]?[0-9]*\.?[0-9]+\.?(e[-+]?\d+)?\s*"
+_REJECTING_WORDS = r"(?i)(wa|wrong|incorrect|rejected)\b|(no|false)\s*$"
+_PERCENT = 100
 _CMS_MESSAGES = {
     "translate:success": "the output is correct",
     "translate:partial": "the output is partly correct",
@@ -127,12 +121,35 @@ class Testlib(NamedTuple):
                 result = CheckResult(Verdict.JE, f"{self.helper.path.name} {error}\n{said}")
             return result._replace(doubt=doubt, needs_stderr=True)
         result = self._read(said, outcome.exit_code)
-        # A number on stderr is no score, but a word there counts.
-        words = printed.partition("\n")[0] or ("" if said[:1].isdigit() else said)
-        for pattern, doubt in _DOUBTS_AT_EXIT_0.items() if outcome.exit_code == 0 else ():
-            if re.match(pattern, words):
-                return result._replace(doubt=doubt)
+        if outcome.exit_code == 0:
+            return result._replace(doubt=self._doubt_about_acceptance(printed, said))
         return result
+
+    def _doubt_about_acceptance(self, printed: str, said: str) -> str:
+        """Returns why a checker that exited with 0 may not have meant to accept the output.
+
+        Such a checker was probably written for another protocol. Unless the user has stated the
+        protocol, guessing AC could be wrong, so this raises UnclearCheckerError.
+        """
+        first_line = printed.partition("\n")[0]
+        if re.fullmatch(_BARE_NUMBER, first_line):
+            number = float(first_line)
+            is_unclear = 0 <= number <= max(1, self.helper.full_points) or number == _PERCENT
+            doubt = (
+                "only prints a number and exits with 0, which to testlib means AC; "
+                "if that number is the score, give it 'protocol: cms' (--protocol cms)"
+            )
+        elif re.match(_REJECTING_WORDS, first_line or said):
+            is_unclear = True
+            doubt = (
+                "calls an output wrong but exits with 0, which to testlib means AC; "
+                "make it exit with 1"
+            )
+        else:
+            return ""
+        if is_unclear and not self.helper.is_protocol_stated:
+            raise UnclearCheckerError(f"{doubt}. If it does mean AC, give it 'protocol: testlib'")
+        return doubt
 
     def _read(self, said: str, exit_code: int) -> CheckResult:
         message = _text(said.encode())
@@ -142,6 +159,8 @@ class Testlib(NamedTuple):
         if exit_code == 0:
             return CheckResult(Verdict.AC, message, 1.0)
         if exit_code in _REJECTIONS:
+            if re.match(r"(?i)usage:", said):
+                raise JudgeError("printed its usage; it is called with INPUT OUTPUT ANSWER")
             return CheckResult(Verdict.WA, message or "rejected, with no message")
         if exit_code == 7:
             points = re.findall(r"(?m)^points\s+(\S+)", said) or re.findall(r"points (\d\S*)", said)

@@ -5,6 +5,7 @@ from itertools import zip_longest
 from typing import Any
 
 from judge.checking.numbers import is_close
+from judge.model.errors import JudgeError
 from judge.model.problem import Tolerance
 from judge.model.text import shorten
 
@@ -31,14 +32,26 @@ def _as_json(answer: bytes, output: bytes, tolerance: Tolerance) -> str:
         are_numbers = all(isinstance(each, float | Decimal) for each in (wanted, given))
         return are_numbers and is_close(str(wanted).encode(), str(given).encode(), tolerance)
 
-    options = answer.strip().split(b"\n")
+    def parse(text: bytes) -> Any:
+        return json.loads(text, parse_int=Decimal)  # Python refuses very long integers as such
+
+    lines = [line for line in answer.split(b"\n") if line.strip()]
     try:
-        # Python refuses to read very long integers as such.
-        given, *wanted = (json.loads(each, parse_int=Decimal) for each in (output, *options))
-        is_right = any(same(each, given) for each in wanted)
+        right_values = [parse(line) for line in lines]
+    except (ValueError, RecursionError):
+        right_values = []
+    if not right_values:
+        lines = [answer]
+        try:
+            right_values = [parse(answer)]  # one value, laid out over several lines
+        except (ValueError, RecursionError):
+            raise JudgeError("the answer is not JSON, or is nested too deeply") from None
+    try:
+        given = parse(output)
+        is_right = any(same(each, given) for each in right_values)
     except (ValueError, RecursionError):
         is_right = False
-    return "" if is_right else _differing("", options[0], output)
+    return "" if is_right else _differing("", lines[0], output)
 
 
 def _as_decimal_lines(answer: bytes, output: bytes, tolerance: Tolerance) -> str:

@@ -35,6 +35,8 @@ def main(context: Context) -> int:
     args = context.args
     problem = context.with_format(context.load(args.problem, unfinished=True, needs_format=True))
     own = Solution.of(args.problem, args.language) if context.is_source(args.problem) else None
+    if args.language and not own:
+        context.warn("--language does nothing here; it is for 'judge add-test FILE'")
     if own:
         others = (each for each in problem.solutions if not each.path.samefile(own.path))
         problem = replace(problem, solutions=(own, *others))

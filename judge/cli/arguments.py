@@ -3,14 +3,14 @@
 import argparse
 import os
 import re
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
+from judge.app.overrides import Overrides
 from judge.model.errors import UsageError
 from judge.model.job import Options
-from judge.model.problem import Comparison, Mode, Problem, Protocol, Tolerance
+from judge.model.problem import Mode, Problem, Protocol
 from judge.model.units import parse_bytes, parse_encoding, parse_number, parse_seconds
 
 T = TypeVar("T")
@@ -149,34 +149,24 @@ def spec_changes(args: argparse.Namespace) -> dict[str, object]:
     return changes
 
 
+def overrides_from(args: argparse.Namespace) -> Overrides:
+    """Returns the limits and the comparison that the command line states."""
+    return Overrides(
+        args.time_limit, args.memory_limit, args.compare, bool(args.ignore_case), args.tolerance
+    )
+
+
 def overridden(problem: Problem, args: argparse.Namespace) -> Problem:
     """Returns the problem with the command line's limits and comparison."""
+    return overrides_from(args).applied_to(problem)
 
-    def changed(old: Comparison) -> Comparison:
-        bounds = {"absolute": args.tolerance, "relative": args.tolerance}
-        new = Comparison(
-            args.compare or old.mode,
-            args.ignore_case or old.ignore_case,
-            old.tolerance
-            if args.tolerance is None
-            else (old.tolerance or Tolerance())._replace(**bounds),
-        )
-        if new.tolerance and new.mode == "unordered-lines":
-            raise UsageError("unordered lines cannot have a tolerance", "Leave one of them out.")
-        return new
 
-    return replace(
-        problem,
-        limits=problem.limits._replace(
-            time_s=args.time_limit or problem.limits.time_s,
-            memory_bytes=args.memory_limit or problem.limits.memory_bytes,
-        ),
-        comparison=changed(problem.comparison),
-        overrides=tuple(
-            each._replace(comparison=each.comparison and changed(each.comparison))
-            for each in problem.overrides
-        ),
-    )
+def idle_options(args: argparse.Namespace) -> Iterator[str]:
+    """Yields a warning for each option that another option on the command line makes useless."""
+    if args.all and args.fail_fast:
+        yield "--all does nothing beside --fail-fast, which stops at the first failure"
+    if args.protocol == "cms" and (args.interactor or args.validator):
+        yield "--protocol cms is only for a checker; the other programs are run as testlib's"
 
 
 def overrides_as_words(args: argparse.Namespace) -> list[str]:

@@ -28,6 +28,8 @@ class Context:
         self.session.languages()  # bad settings stop any command
         self.style = Style.of(sys.stdout)
         self.progress = Progress(sys.stderr)
+        for warning in arguments.idle_options(args):
+            self.warn(warning)
 
     def __enter__(self) -> "Context":
         return self
@@ -47,6 +49,8 @@ class Context:
             **needs,
         )
         problem = problems.load_problem(self.session, name, wanted, self.progress)
+        for warning in arguments.overrides_from(self.args).warnings_for(problem):
+            self.warn(warning)
         return arguments.overridden(problem, self.args)
 
     def problem_around(self, program: str, needs_tests: bool = False) -> Problem:

@@ -41,8 +41,8 @@ class JudgingCommand(NamedTuple):
     ) -> list[SolutionResult]:
         for path in filter(Path.exists, report_files(context.args)):
             _check_not_used(path, jobs)
-        running = judge_jobs(context.session, jobs, context.options, self.strict, on_event)
-        results = self.show(context, jobs, running)
+        with judge_jobs(context.session, jobs, context.options, self.strict, on_event) as running:
+            results = self.show(context, jobs, running)
         _write_reports(context, results)
         return results
 

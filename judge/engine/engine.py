@@ -2,12 +2,13 @@
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import count
 from pathlib import Path
 
 from judge.engine.helper_program import HelperProgram
 from judge.engine.pool import Pool, core_count
+from judge.engine.versions import TestVersions
 from judge.languages.builder import Builder, BuildState, HiddenPaths
 from judge.languages.language import Language, Languages
 from judge.languages.named_files import Scope
@@ -16,11 +17,12 @@ from judge.languages.sources import CompileError, Sources, gather
 from judge.model.errors import JudgeError
 from judge.model.events import Event, Listener, Notice, ignore
 from judge.model.job import Options
-from judge.model.problem import Helper, Problem, Solution
+from judge.model.problem import Helper, Problem, Solution, TestCase
 from judge.sandbox.backend import open_sandbox
 from judge.workspace.workspace import PARTS
 
 _MOST_HELPERS = 100
+_MOST_PROBLEMS = 1000
 
 Adapt = Callable[[Sources, Language], Sources]
 
@@ -75,7 +77,8 @@ class Engine:
         self._builder = Builder(resources.builds, languages, self.sandbox, not options.cold)
         self._helpers: dict[object, Program | str] = {}
         self._locks: dict[Path, threading.Lock] = {}
-        self._warned: dict[str, object] = {}
+        self._seen: dict[object, object] = {}
+        self._test_versions: dict[int, tuple[Sequence[TestCase], TestVersions]] = {}
 
     def __enter__(self) -> "Engine":
         return self
@@ -89,8 +92,29 @@ class Engine:
 
     def warn(self, text: str) -> None:
         """Warns the job's listener, once for each text."""
-        if self._warned.setdefault(text, first := object()) is first:
+        if self.is_first_time(text):
             self.emit(Notice.warning(text))
+
+    def is_first_time(self, key: object) -> bool:
+        """Returns True to exactly one caller in this job for each key, whatever its thread."""
+        marker = object()
+        return self._seen.setdefault(key, marker) is marker
+
+    def test_versions(self, problem: Problem) -> TestVersions:
+        """Returns the state of a problem's test files when this engine first judged on them.
+
+        The checker is read only once too, so all the job's solutions meet the same problem.
+        """
+        tests = problem.tests
+        if not any(isinstance(test.input, Path) for test in tests):
+            return TestVersions(tests)
+        entry = self._test_versions.get(id(tests))
+        if entry is None:
+            if len(self._test_versions) >= _MOST_PROBLEMS:
+                self._test_versions.clear()
+            # The entry holds on to the tests, so that their id cannot be used again.
+            entry = self._test_versions.setdefault(id(tests), (tests, TestVersions(tests)))
+        return entry[1]
 
     def read(self, problem: Problem, solution: Solution, scope: Scope | None = None) -> Sources:
         """Reads a solution's files. By default it may name those of its own project."""
@@ -116,6 +140,8 @@ class Engine:
     ) -> Program:
         """Builds a solution, or these `sources` in its place. Raises CompileError."""
         language = self.languages.of_solution(solution, problem)
+        if self.options.sanitize and not (self.options.debug or language.sanitize_flags):
+            self.warn(f"--sanitize does nothing for {language.name}, which has no sanitizers")
         adapt = adapt or (Language.for_debugging if self.options.debug else None)
         return self._builder.build(
             sources or self.read(problem, solution),

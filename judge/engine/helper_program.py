@@ -62,7 +62,7 @@ class HelperProgram(NamedTuple):
         try:
             return adapter_for(self.helper).result(outcome)
         except JudgeError as error:
-            raise self.fault(outcome, str(error)) from None
+            raise type(error)(str(self.fault(outcome, str(error)))) from None
 
     def check(self, make_call: Callable[[Helper], Call]) -> CheckResult:
         """Runs a checker and returns what it decided. Raises JudgeError."""

@@ -1,6 +1,6 @@
 """Judges one solution on all the tests of a problem."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -8,13 +8,15 @@ from judge.engine import hints
 from judge.engine.engine import Engine
 from judge.engine.runner import Runner
 from judge.engine.scoring import Cutoff, Groups, final_verdict, score_subtasks
+from judge.engine.versions import TestVersions
 from judge.languages.language import UnknownLanguageError
 from judge.languages.sources import CompileError, Sources
-from judge.model.errors import JudgeError, ToolchainMissingError
+from judge.model.errors import JudgeError, ToolchainMissingError, UsageError
 from judge.model.events import Notice, TestJudged
 from judge.model.job import Job
-from judge.model.problem import TestCase
+from judge.model.problem import Problem, TestCase
 from judge.model.results import Evidence, SolutionResult, TestResult
+from judge.model.unknown import Unknown
 from judge.model.verdict import Verdict
 
 
@@ -30,6 +32,7 @@ def judge_job(engine: Engine, job: Job, sources: Sources | None = None) -> Solut
     """
     problem = job.problem
     tests = problem.chosen_tests(engine.options.tests)
+    versions = engine.test_versions(problem)
     result = SolutionResult(
         problem.id,
         job.solution.name,
@@ -48,14 +51,16 @@ def judge_job(engine: Engine, job: Job, sources: Sources | None = None) -> Solut
             engine.emit(Notice(f"the compiler warns:\n{program.warnings}"))
         for helper in problem.judging_programs:
             engine.build_helper(problem, helper)
-    except (UnknownLanguageError, ToolchainMissingError) as error:
-        return replace(result, message=f"{error.problem}. {error.fix}", ok=True)
+    except UnknownLanguageError as error:
+        return _not_run(result, error, Unknown.UNKNOWN_LANGUAGE)
+    except ToolchainMissingError as error:
+        return _not_run(result, error, Unknown.NO_TOOLCHAIN)
     except CompileError as error:
         result = replace(result, verdict=Verdict.CE, message=str(error))
     except JudgeError as error:
-        result = replace(result, verdict=Verdict.JE, message=str(error))
+        result = replace(result, verdict=Verdict.JE, message=str(error), unknown=error.cause)
     else:
-        result = _with_tests(result, job, Runner(engine, problem, program), tests)
+        result = _with_tests(result, job, Runner(engine, problem, program), tests, versions)
     if sources and result.verdict.failed:
         failure = result.first_failure
         files = hints.about_named_files(problem, sources, failure) if failure else ""
@@ -72,16 +77,27 @@ def judge_job(engine: Engine, job: Job, sources: Sources | None = None) -> Solut
     return replace(result, ok=checked and job.expectation.met_by(result, incomplete))
 
 
+def warn_of_idle_globs(engine: Engine, problems: Collection[Problem]) -> None:
+    """Warns of each glob that was given to choose tests, but fits no test of these problems."""
+    tests = [test for problem in problems for test in problem.tests]
+    for glob in engine.options.tests:
+        if not any(test.is_chosen_by(glob) for test in tests):
+            engine.warn(f"no test of {', '.join(each.id for each in problems)} fits {glob}")
+
+
+def _not_run(result: SolutionResult, error: UsageError, reason: Unknown) -> SolutionResult:
+    return replace(result, message=f"{error.problem}. {error.fix}", ok=True, unknown=reason)
+
+
 def _with_tests(
-    result: SolutionResult, job: Job, runner: Runner, tests: list[TestCase]
+    result: SolutionResult, job: Job, runner: Runner, tests: list[TestCase], versions: TestVersions
 ) -> SolutionResult:
     groups = Groups(job.problem, tests)
-    results = _run_tests(job, runner, tests, groups)
+    results = _run_tests(job, runner, tests, groups, versions)
     counted = [index for index, each in enumerate(results) if not each.unchecked]
     if not counted:
-        return replace(
-            result, message="nothing was checked: no test has an answer", tests=tuple(results)
-        )
+        message = "nothing was checked: no test has an answer"
+        return replace(result, message=message, tests=tuple(results), unknown=Unknown.NO_ANSWER)
     if len(counted) < len(tests):
         groups = Groups(job.problem, [tests[index] for index in counted])
     subtasks = score_subtasks(groups, [results[index] for index in counted])
@@ -99,10 +115,13 @@ def _with_tests(
         message=results[deciding].message if verdict is Verdict.JE else "",
         tests=tuple(results),
         subtasks=subtasks if job.problem.subtasks else (),
+        unknown=results[deciding].unknown,
     )
 
 
-def _run_tests(job: Job, runner: Runner, tests: list[TestCase], groups: Groups) -> list[TestResult]:
+def _run_tests(
+    job: Job, runner: Runner, tests: list[TestCase], groups: Groups, versions: TestVersions
+) -> list[TestResult]:
     engine = runner.engine
     # A verdict that must show on some test may show only after a TLE.
     run_all = engine.options.run_all or any(
@@ -116,7 +135,7 @@ def _run_tests(job: Job, runner: Runner, tests: list[TestCase], groups: Groups) 
         if racing.skips(index):
             result = TestResult(tests[index].name, Verdict.SKIP)
         else:
-            result = finished[index] = runner.judge(tests[index])
+            result = finished[index] = _judge_unchanged(runner, tests[index], versions)
             racing.note(index, result)
         engine.emit(TestJudged(job.solution.name, result))
 
@@ -129,6 +148,21 @@ def _run_tests(job: Job, runner: Runner, tests: list[TestCase], groups: Groups) 
         )
         final.note(index, results[-1])
     return results
+
+
+def _judge_unchanged(runner: Runner, test: TestCase, versions: TestVersions) -> TestResult:
+    """Judges a test, and gives JE instead if one of its files has changed since the job began."""
+    try:
+        result = runner.judge(test)
+    except UsageError:
+        if versions.changed_file(test) is None:
+            raise
+        result = None  # the file was removed, or was half written
+    changed = versions.changed_file(test)
+    if result and not changed:
+        return result
+    message = f"the test {test.name} was changed during the judging; judge it again"
+    return TestResult(test.name, Verdict.JE, message=message, unknown=Unknown.TEST_CHANGED)
 
 
 def _with_dialogue(runner: Runner, test: TestCase, result: TestResult) -> TestResult:

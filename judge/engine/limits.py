@@ -1,9 +1,11 @@
 """Reads a solution's run against its limits."""
 
+import signal
 import struct
 
 from judge.checking.protocols import CheckResult
 from judge.languages.program import Program
+from judge.model.errors import MachineError
 from judge.model.problem import Limits
 from judge.model.units import MIB, format_bytes, format_seconds
 from judge.model.verdict import Verdict
@@ -15,6 +17,7 @@ from judge.sandbox.interface import Sandbox
 _GRACE_S = 0.03
 _START_UP_BYTES = 8 * MIB
 _SIGSEGV = -11
+_SIGNALS_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 
 
 def caps_for(limits: Limits) -> Caps:
@@ -45,12 +48,21 @@ def needs_second_look(outcome: Outcome, limits: Limits) -> bool:
     return is_close_to_time_limit(outcome, limits) or (outcome.warm and near_memory)
 
 
+def may_have_been_killed_from_outside(outcome: Outcome, limits: Limits) -> bool:
+    """Says whether a run within its limits died of a signal that a person or the kernel sends.
+
+    A program can send these to itself too, and then dies in the same way when it is run again.
+    """
+    is_within_limits = not outcome.stopped and outcome.cpu_s <= limits.time_s
+    return is_within_limits and -outcome.exit_code in _SIGNALS_FROM_OUTSIDE
+
+
 def failure(
     outcome: Outcome, limits: Limits, program: Program, sandbox: Sandbox
 ) -> CheckResult | None:
     """Returns what is wrong with the run itself, whatever it printed. Raises MachineError."""
     if outcome.exit_code and disk_is_full(outcome, sandbox.cache):
-        raise ulimits.MachineError("the disk is full")
+        raise MachineError("the disk is full")
     time_limit, memory_limit = format_seconds(limits.time_s), format_bytes(limits.memory_bytes)
     flood = f"flooded stderr with {format_bytes(outcome.stderr_bytes)}"
     if outcome.cpu_s > limits.time_s or outcome.stopped == "cpu":
@@ -78,6 +90,8 @@ def failure(
     if program.language.ran_out_of_memory(outcome.stderr.decode(errors="replace")) or (
         outcome.exit_code == _SIGSEGV and _cannot_be_loaded(program, limits)
     ):
+        if limits.memory_bytes > ulimits.physical_bytes():
+            raise MachineError(f"this machine has less memory than the limit of {memory_limit}")
         return CheckResult(
             Verdict.MLE, f"asked for more memory than there is; limit {memory_limit}"
         )

@@ -4,12 +4,11 @@ import contextlib
 from typing import NamedTuple
 
 from judge.checking import locate
-from judge.checking.protocols import CheckResult
 from judge.engine import hints
 from judge.engine import limits as limit_rules
 from judge.engine.engine import Engine
 from judge.engine.full_evidence import widened
-from judge.engine.output_check import check_output, file_chunks, stream_chunks
+from judge.engine.output_check import check_output, check_without_answer, file_chunks, stream_chunks
 from judge.engine.tasks import kind_of
 from judge.engine.tasks.task import Execution, Task
 from judge.languages.program import Program
@@ -17,9 +16,11 @@ from judge.model.errors import JudgeError
 from judge.model.problem import Problem, TestCase
 from judge.model.results import KEPT_OUTPUT_BYTES, Evidence, TestResult
 from judge.model.units import MIB
+from judge.model.unknown import Unknown
 from judge.model.verdict import Verdict
 
 _ALL_STDERR = 1 << 16
+_UNKNOWN_BY_VERDICT = {Verdict.SKIP: Unknown.NO_ANSWER, Verdict.JE: Unknown.JUDGE_ERROR}
 
 
 class Runner(NamedTuple):
@@ -39,8 +40,10 @@ class Runner(NamedTuple):
         try:
             with self.execute(test, record=record) as run:
                 return self.conclude(test, run)
-        except (JudgeError, OSError) as error:
-            return TestResult(test.name, Verdict.JE, message=str(error))
+        except JudgeError as error:
+            return TestResult(test.name, Verdict.JE, message=str(error), unknown=error.cause)
+        except OSError as error:
+            return TestResult(test.name, Verdict.JE, message=str(error), unknown=Unknown.MACHINE)
 
     def execute(
         self, test: TestCase, settle: bool = True, record: bool = False
@@ -51,6 +54,9 @@ class Runner(NamedTuple):
         """
         task = self.task(test)
         run = task.run(test, False, record)
+        if limit_rules.may_have_been_killed_from_outside(run.outcome, task.limits):
+            run.close()
+            run = task.run(test, True, record)
         if not (settle and limit_rules.needs_second_look(run.outcome, task.limits)):
             return contextlib.closing(run)
         again = task.run(test, True, record)
@@ -66,13 +72,11 @@ class Runner(NamedTuple):
         task, program, outcome = self.task(test), self.program, run.outcome
         problem, debug = task.problem, self.engine.options.debug
         result, evidence = run.result, Evidence()
-        unchecked = result is None and problem.is_unchecked(test)
-        if unchecked:
-            failure = hints.thread_failure(program, outcome)
-            result, unchecked = (
-                failure or CheckResult(Verdict.SKIP, "it has no answer"),
-                not failure,
-            )
+        if result is None and problem.is_unchecked(test):
+            result = hints.thread_failure(program, outcome)
+            if result is None:
+                result = check_without_answer(self.engine, problem, test, run.output)
+        unchecked = result is not None and result.verdict is Verdict.SKIP
         if result is None:
             result, evidence = check_output(self.engine, problem, test, run.output)
         if result.verdict is Verdict.WA and not task.has_dialogue:
@@ -114,5 +118,5 @@ class Runner(NamedTuple):
             ""
             if task.has_dialogue
             else run.output.read(KEPT_OUTPUT_BYTES).decode(errors="replace"),
-            unchecked,
+            _UNKNOWN_BY_VERDICT.get(result.verdict),
         )

@@ -42,7 +42,7 @@ def _encode(result: SolutionResult) -> bytes:
 
     tests = [{**vars(t), "evidence": t.evidence and evidence(t.evidence)} for t in result.tests]
     for test in tests:
-        del test["output"], test["unchecked"]
+        del test["output"]
     subtasks = [subtask._asdict() for subtask in result.subtasks]
     return zlib.compress(
         json.dumps({**vars(result), "tests": tests, "subtasks": subtasks}).encode(), 1

@@ -16,13 +16,12 @@ from judge.languages.language import Language, Languages
 from judge.languages.program import Program, in_users_terms, make_command
 from judge.languages.sources import CompileError, Sources
 from judge.languages.toolchain import Toolchain
-from judge.model.errors import JudgeError, ToolchainMissingError
+from judge.model.errors import JudgeError, MachineError, ToolchainMissingError
 from judge.model.text import shorten
 from judge.model.units import MIB
 from judge.sandbox.command import Caps, Command, Outcome
 from judge.sandbox.diagnosis import denial_hint, disk_is_full, how_it_ended
 from judge.sandbox.interface import Sandbox
-from judge.sandbox.ulimits import MachineError
 from judge.sandbox.visibility import SYSTEM, visible
 
 _CAPS = Caps(cpu_s=60, idle_s=10, memory_bytes=2048 * MIB, output_bytes=16 * MIB)

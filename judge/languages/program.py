@@ -13,6 +13,7 @@ from judge.model.units import MIB
 from judge.sandbox.command import Caps, Command, Outcome
 
 _ENV = (("LANG", "C.UTF-8"), ("LC_ALL", "C.UTF-8"), ("ONLINE_JUDGE", "1"))
+_JUDGES_FOLDERS = r"""/[^\s"'(]*/(?:judge-box-\w{16}/content/program\d|builds/[\w-]+/files)/"""
 _SANITIZER_ENV = (
     ("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:handle_sigfpe=1:handle_sigill=1"),
     ("UBSAN_OPTIONS", "print_stacktrace=1"),
@@ -98,7 +99,7 @@ class Program:
 def in_users_terms(message: bytes, paths: Mapping[str, str]) -> str:
     """Decodes what a program said, with each source's real path for its name in the build."""
     text = message.decode(errors="backslashreplace")
-    text = re.sub(r"""/[^\s"'(]*/(?:judge-\w{16}/program\d|builds/[\w-]+/files)/""", "", text)
+    text = re.sub(_JUDGES_FOLDERS, "", text)
     names = "|".join(map(re.escape, sorted(paths, key=len, reverse=True)))
     # A line that a compiler quotes stays as it is.
     pattern = rf"(?m)^ *\d+ \|.*|(?<![\w/.-])(?:\./)*({names})(?!\w|\.\w)"

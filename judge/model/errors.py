@@ -3,9 +3,25 @@
 from collections.abc import Iterable
 from pathlib import PurePath
 
+from judge.model.unknown import Unknown
+
 
 class JudgeError(Exception):
     """The judge, or a program that comes with a problem, failed. Never a solution's fault."""
+
+    cause = Unknown.JUDGE_ERROR
+
+
+class MachineError(JudgeError):
+    """A run or a build may have failed only because of the machine."""
+
+    cause = Unknown.MACHINE
+
+
+class UnclearCheckerError(JudgeError):
+    """A checker's reply could mean either AC or WA, depending on its protocol."""
+
+    cause = Unknown.UNCLEAR_CHECKER
 
 
 class UsageError(Exception):

@@ -79,6 +79,8 @@ class Helper(NamedTuple):
     """Its text, if it is in no file; `path` then only names it."""
     feedback: Mapping[str, bytes] | None = None
     """In a pass of a multi-pass problem, the files that it kept from the last."""
+    is_protocol_stated: bool = False
+    """Whether the user named the protocol, as opposed to it being the default."""
 
 
 class Override(NamedTuple):
@@ -120,6 +122,11 @@ class TestCase(NamedTuple):
     @property
     def is_sample(self) -> bool:
         return is_sample(self.name)
+
+    def is_chosen_by(self, glob: str) -> bool:
+        """Says whether a glob fits the test's name, or is the name of its input file."""
+        is_file_name = isinstance(self.input, Path) and self.input.name == glob
+        return is_file_name or matches(self.name, [glob])
 
 
 class Solution(NamedTuple):
@@ -243,10 +250,7 @@ class Problem:
         if not self.tests:
             fix = "Add one with 'judge add-test', or put NAME.in and NAME.out there."
             raise UsageError("there are no tests here", fix, self.tests_folder)
-        tests = [test for test in self.tests if not globs or matches(test.name, globs)]
-        tests = tests or [
-            t for t in self.tests if isinstance(t.input, Path) and t.input.name in globs
-        ]
+        tests = [test for test in self.tests if not globs or any(map(test.is_chosen_by, globs))]
         if not tests:
             fix = suggest(globs[0], (test.name for test in self.tests))
             raise UsageError(f"no test of {self.id} fits {', '.join(globs)}", fix)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from judge.model.names import is_sample
+from judge.model.unknown import Unknown
 from judge.model.verdict import Verdict
 
 KEPT_OUTPUT_BYTES = 4096
@@ -53,11 +54,15 @@ class TestResult:
     evidence: Evidence | None = None
     output: str = field(default="", repr=False)
     """The first `KEPT_OUTPUT_BYTES` of what the solution printed."""
-
-    unchecked: bool = False
-    """Whether it ran well, but has no answer to be compared with. Its verdict is then SKIP."""
+    unknown: Unknown | None = None
+    """Why the judge cannot tell whether the test passed. The verdict is then JE or SKIP."""
 
     __test__ = False  # keeps pytest from collecting it
+
+    @property
+    def unchecked(self) -> bool:
+        """Says whether the solution ran well on a test that has no answer to compare with."""
+        return self.unknown is Unknown.NO_ANSWER
 
     @property
     def stderr(self) -> str:
@@ -126,6 +131,8 @@ class SolutionResult:
     expected: str = "AC"
     ok: bool = False
     """Whether the result is the expected one."""
+    unknown: Unknown | None = None
+    """Why the judge cannot tell whether the solution is right. The verdict is then JE or SKIP."""
 
     @property
     def passed(self) -> int:

@@ -23,6 +23,7 @@ def _test(test: TestResult) -> dict[str, object]:
         "share": _number(test.share),
         "close_to_limit": test.close_to_limit,
         "stderr": test.stderr,
+        "unknown": test.unknown,
         **({"unchecked": True, "output": test.output} if test.unchecked else {}),
     }
 
@@ -38,6 +39,7 @@ def result_fields(result: SolutionResult) -> dict[str, object]:
         "score": _number(result.score),
         "max_score": _number(result.max_score),
         "message": result.message,
+        "unknown": result.unknown,
         "subtasks": [
             {
                 **subtask._asdict(),

@@ -12,7 +12,7 @@ import sys
 from contextlib import suppress
 from signal import SIGABRT, SIGBUS, SIGKILL, SIGSEGV, SIGTRAP, SIGXCPU, SIGXFSZ
 
-from judge.model.errors import JudgeError
+from judge.model.errors import MachineError
 from judge.model.units import MIB, format_bytes
 from judge.sandbox.command import SCRATCH_BYTES, Caps, Command, Outcome
 
@@ -56,10 +56,6 @@ _SIGNS = {
 }
 _JVM_COMPLAINT = rb"initialization of VM|insufficient memory for the Java|pthread_create failed"
 _NOT_RAISED = rb"ValueError: (not allowed to raise|current limit exceeds) maximum limit"
-
-
-class MachineError(JudgeError):
-    """A run may have failed only because of the machine."""
 
 
 def lift_soft_limits(threads: int) -> None:

@@ -1,14 +1,16 @@
 """Makes a problem from Python values, with no files."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from judge.model.errors import UsageError
 from judge.model.problem import NOWHERE, Problem, TestCase
 from judge.workspace import text
+from judge.workspace.doubtful_settings import doubtful_settings
 from judge.workspace.nodes import Node
 from judge.workspace.spec import read_spec
+from judge.workspace.warnings import idle_globs
 from judge.workspace.workspace import require_tests_in_subtasks
 
 Pair = tuple[str | bytes, str | bytes | None]
@@ -30,7 +32,15 @@ def problem_from(
     if not cases:
         raise UsageError("there are no tests", "Give at least one pair of input and answer.")
     require_tests_in_subtasks(problem, cases, root)
-    return replace(problem, tests=cases)
+    problem = replace(problem, tests=cases)
+    return replace(problem, warnings=tuple(_warnings_about(problem)))
+
+
+def _warnings_about(problem: Problem) -> Iterator[str]:
+    yield from doubtful_settings(problem)
+    yield from idle_globs(problem)
+    if problem.validators or problem.input_format or problem.generator:
+        yield "input, validator and generator do nothing for tests that are given as text"
 
 
 def _test(problem: Problem, name: str, pair: object) -> TestCase:

@@ -204,6 +204,7 @@ def _helper(node: Node, folder: Path, keys: tuple[str, ...], usual: Protocol = "
         full_points=fields.parse("full_points", parse_number, default.full_points),
         time_s=fields.parse("time_limit", parse_seconds, default.time_s),
         tests=fields.read("tests", Node.texts, default.tests),
+        is_protocol_stated="protocol" in fields,
     )
 
 

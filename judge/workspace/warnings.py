@@ -6,7 +6,8 @@ from pathlib import Path
 
 from judge.model.errors import UsageError
 from judge.model.names import is_clutter, matches
-from judge.model.problem import Comparison, Problem
+from judge.model.problem import Problem
+from judge.workspace.doubtful_settings import doubtful_settings
 
 IMPORT_IT = "Bring it in with 'judge import', which reads its limits, checker and solutions."
 
@@ -32,9 +33,9 @@ def warnings_about(problem: Problem, folder: Path) -> Iterator[str]:
         strays := [t.name for t in problem.tests if not (t.is_sample or matches(t.name, globs))]
     ):
         yield f"{problem.id}: in no subtask, so worth no points: {listed(strays, 3)}"
-    yield from _idle_globs(problem)
-    if problem.checker and problem.comparison != Comparison():
-        yield f"{problem.id}: compare, ignore_case and tolerance do nothing beside a checker"
+    yield from idle_globs(problem)
+    for warning in doubtful_settings(problem):
+        yield f"{problem.id}: {warning}"
     if problem.spec_path and not problem.judging_programs:
         named = {each.path for each in problem.validators}
         for path in sorted({*folder.glob("checker.*"), *folder.glob("interactor.*")} - named):
@@ -50,7 +51,7 @@ def warnings_about(problem: Problem, folder: Path) -> Iterator[str]:
             yield str(error)
 
 
-def _idle_globs(problem: Problem) -> Iterator[str]:
+def idle_globs(problem: Problem) -> Iterator[str]:
     tests = [test.name for test in problem.tests]
     solutions = [solution.name for solution in problem.solutions]
     rules = [rule for expectation in problem.expect.values() for rule in expectation.rules]

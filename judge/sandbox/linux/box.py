@@ -18,22 +18,25 @@ from judge.sandbox.linux.mechanisms import Mechanisms
 from judge.sandbox.linux.run import Run
 from judge.sandbox.linux.scratch import Scratch
 from judge.sandbox.linux.scripts import ScriptPlaces
+from judge.sandbox.linux.shortages import Shortages
 from judge.sandbox.linux.streams import nameless_file, private_copy
 from judge.sandbox.ulimits import Machine
+from judge.temporary import TemporaryFolder
 
 _MOST_LAUNCHERS = 8
 
 
 class Box:
-    def __init__(self, cache: Path, runtime_folder: Path, mechanisms: Mechanisms) -> None:
+    def __init__(
+        self, cache: Path, runtime_folder: Path, mechanisms: Mechanisms, shortages: Shortages
+    ) -> None:
         self._cache = cache
         self._runtime = runtime_folder
         self._mechanisms = mechanisms
         self._machine = Machine(can_move_files=not 0 < mechanisms.landlock < landlock.RENAMING)
-        parent = os.environ.get("TMPDIR", "")
-        parent = os.path.realpath(parent if os.access(parent, os.W_OK) else "/tmp")
-        self._folder = f"{parent}/judge-{os.urandom(8).hex()}"
-        os.mkdir(self._folder, 0o700)
+        self._shortages = shortages
+        self._temporary = TemporaryFolder(prefix="judge-box-", remove=folders.remove)
+        self._folder = str(self._temporary.path)
         self.scratch = Scratch(f"{self._folder}/scratch")
         self._scripts = ScriptPlaces(self._folder, protected=bool(mechanisms.landlock))
         self._launchers: dict[Interpreter | None, Connection] = {}
@@ -88,7 +91,9 @@ class Box:
             generation = self.scratch.generation, self._scripts.generation
             rulesets.append(self._rulesets.get(readable, writable, generation))
         launcher = launcher or self._launcher(None)
-        return Run(command, request, launcher, rulesets, self.scratch, self._machine)
+        return Run(
+            command, request, launcher, rulesets, self.scratch, self._machine, self._shortages
+        )
 
     def _warm_launcher(self, interpreter: Interpreter) -> Connection | None:
         """Returns a fork server, or None where this Python cannot be one, as without ctypes."""
@@ -122,7 +127,7 @@ class Box:
         if script:
             os.rename(script, f"{script}.aside")
         try:
-            launcher = Connection(self._runtime, self._folder, self._mechanisms, kind)
+            launcher = Connection(self._runtime, str(self._temporary.root), self._mechanisms, kind)
             try:
                 launcher.greet()
             except BaseException:
@@ -144,4 +149,4 @@ class Box:
         while self._launchers:
             self._launchers.popitem()[1].close()
         self._rulesets.close()
-        folders.remove(self._folder)
+        self._temporary.close()

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from judge.model.errors import JudgeError
+from judge.model.errors import MachineError
 from judge.sandbox.linux.launcher import kernel, wire
 from judge.sandbox.linux.mechanisms import Mechanisms
 from judge.sandbox.linux.streams import Pipe, nameless_file, private_copy
@@ -31,7 +31,7 @@ class Interpreter(NamedTuple):
     piped: bool
 
 
-class LauncherError(JudgeError):
+class LauncherError(MachineError):
     """A launcher did not start, or went away."""
 
 

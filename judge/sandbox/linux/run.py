@@ -3,17 +3,19 @@
 import io
 import os
 import select
+import signal
 import threading
 import time
 from typing import Any, BinaryIO
 
-from judge.model.errors import JudgeError
+from judge.model.errors import MachineError
 from judge.sandbox.command import FLOOD_BYTES, Command, Outcome, Stop
 from judge.sandbox.linux.connection import Connection
 from judge.sandbox.linux.launcher import folders, wire
 from judge.sandbox.linux.scratch import Scratch
+from judge.sandbox.linux.shortages import Shortages
 from judge.sandbox.linux.streams import HeadAndTail, Pipe
-from judge.sandbox.ulimits import Machine, MachineError, with_limits
+from judge.sandbox.ulimits import Machine, with_limits
 
 _SMALL_OUTPUT = 1 << 16
 _JUST_NOW_S = 0.5
@@ -29,6 +31,7 @@ class Run:
         rulesets: list[int],
         scratch: Scratch,
         machine: Machine,
+        shortages: Shortages,
     ) -> None:
         self.launcher = launcher
         self.outcome: Outcome | None = None
@@ -38,6 +41,8 @@ class Run:
         self._rulesets = rulesets
         self._scratch = scratch
         self._machine = machine
+        self._shortages = shortages
+        self._started = time.monotonic()
         self._stderr = Pipe()
         self._stderr_ends = HeadAndTail()
         self._last_heard = 0.0
@@ -88,7 +93,7 @@ class Run:
         reply = self.launcher.receive()
         if reply["error"]:
             program = self._request["argv"][0]
-            raise JudgeError(with_limits(f"could not start {program}: {reply['error']}"))
+            raise MachineError(with_limits(f"could not start {program}: {reply['error']}"))
         self.drain_stderr()
         exit_code = os.waitstatus_to_exitcode(reply["status"])
         stopped = reply["stopped"] or _STOPS_BY_SIGNAL.get(exit_code)
@@ -115,11 +120,20 @@ class Run:
             self._stderr_ends.size,
         )
         try:
+            self._check_shortages(self.outcome)
             self._machine.check(self._command, self.outcome)
         except MachineError:
             self.outcome.close()
             raise
         return self.outcome
+
+    def _check_shortages(self, outcome: Outcome) -> None:
+        if outcome.stopped in ("scratch", "output", "memory", "tasks"):
+            return  # it broke a limit of its own, which a shortage cannot explain
+        if outcome.exit_code == -signal.SIGKILL and not outcome.stopped:
+            self._shortages.check_memory()
+        if self._command.collect or self._scratch.touched:
+            self._shortages.check_disk(os.path.dirname(self._scratch.path), self._started)
 
     def close(self) -> None:
         self._stderr.close()

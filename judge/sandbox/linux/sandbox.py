@@ -7,12 +7,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from judge.model.errors import JudgeError
+from judge.model.errors import JudgeError, MachineError
 from judge.sandbox import ulimits
 from judge.sandbox.command import Command, Interaction, Live, Outcome
 from judge.sandbox.interface import Sandbox
 from judge.sandbox.linux import mechanisms, runtime
 from judge.sandbox.linux.box import Box
+from judge.sandbox.linux.shortages import Shortages
 
 if TYPE_CHECKING:
     from judge.sandbox.linux.predictor import Predictor
@@ -27,13 +28,14 @@ class SharedState:
         self.mechanisms = mechanisms.detect(cache, enabled)
         self.protections = self.mechanisms.protections()
         self._runtime = runtime.install(cache)
+        self._shortages = Shortages()
         self.boxes: set[Box] = set()
         self.per_thread = threading.local()
         self.changed = threading.Condition()
         self.running = self.wanting_quiet = 0
 
     def new_box(self) -> Box:
-        return Box(self.cache, self._runtime, self.mechanisms)
+        return Box(self.cache, self._runtime, self.mechanisms, self._shortages)
 
 
 class LinuxSandbox(Sandbox):
@@ -120,7 +122,7 @@ class LinuxSandbox(Sandbox):
                 raise CancelledError from None
             if isinstance(error, OSError):
                 message = ulimits.with_limits(f"could not run a program: {error}")
-                raise JudgeError(message) from error
+                raise MachineError(message) from error
             raise
         finally:
             with shared.changed:
