@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from tests.exchange import tools
-from tests.support import SUM
+from tests.support import SUM, need
 
 pytestmark = pytest.mark.slow
 
@@ -36,6 +36,8 @@ def make_problem(ws, kind):
 
 def exported(ws, kind, format):
     make_problem(ws, kind)
+    # problemtools asks for Java 21, which not every machine has.
+    (ws.root / "solutions/p/Solution.java").unlink(missing_ok=True)
     ws.judge("export", "p", "pack", "--format", format)
     return ws.root / "pack"
 
@@ -50,6 +52,16 @@ def contest(tmp_path_factory):
 def test_what_a_format_cannot_hold_is_refused(ws, kind, format):
     make_problem(ws, kind)
     assert "cannot represent" in ws.refusal("export", "p", "pack", "--format", format)
+
+
+def test_a_java_grader_does_not_overwrite_the_submission(ws):
+    need("javac")
+    ws.judge("new", "p", "--kind", "function")
+    for name in ("reference.py", "solution.cpp"):
+        (ws.root / "solutions/p" / name).unlink()
+    ws.judge("export", "p", "pack")
+    assert [path.name for path in ws.root.glob("pack/include/java/*")] == ["Main.java"]
+    assert [path.name for path in ws.root.glob("pack/submissions/*/*/*")] == ["Solution.java"]
 
 
 @pytest.mark.parametrize(("kind", "format"), CASES)

@@ -45,7 +45,7 @@ def as_draft_version(package):
 
 def copy_includes_into_submissions(package):
     """Does what the specification says a judge must, and BAPCtools does not."""
-    languages = {".py": "python3", ".cpp": "cpp", ".java": "java"}
+    languages = {".py": "python3", ".cpp": "cpp"}
     for submission in list(package.glob("submissions/*/*")):
         if submission.is_file():
             folder = submission.with_name(submission.name.replace(".", "_"))
