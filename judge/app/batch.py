@@ -2,6 +2,7 @@
 
 import json
 import math
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -11,6 +12,7 @@ from typing import NamedTuple
 
 from judge.app.session import Session
 from judge.datasets.index import Entry, Index, new_index
+from judge.datasets.long_numbers import MOST_DIGITS
 from judge.datasets.sets import PROOF, SETS, Task
 from judge.datasets.wrapping import PRELOADED
 from judge.engine.engine import Engine
@@ -56,6 +58,8 @@ def batch(
     """Writes `results.jsonl` and `summary.json`, and returns the fields of that."""
     if (request.out / "results.jsonl").resolve() in (p.resolve() for p in request[:2]):
         raise UsageError("results.jsonl would replace a file that is read", "Choose another --out.")
+    if hasattr(sys, "set_int_max_str_digits"):
+        sys.set_int_max_str_digits(MOST_DIGITS)  # some of TACO's tests hold huge integers
     languages = _with_preloading(session.languages())
     with (
         session.engine(on_event, options._replace(fail_fast=True), languages) as engine,

@@ -1,7 +1,6 @@
 """`judge batch`"""
 
 import argparse
-import sys
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,9 +11,6 @@ from judge.cli.comparison import comparison_options
 from judge.cli.context import Context
 from judge.model.units import count_of
 from judge.report import json_report
-
-# Some of TACO's tests hold huge integers. Reading one takes quadratic time, and Ctrl-C must wait.
-_MOST_DIGITS = 200_000
 
 
 def _ks(text: str) -> list[int]:
@@ -38,8 +34,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(context: Context) -> int:
     args = context.args
-    if hasattr(sys, "set_int_max_str_digits"):
-        sys.set_int_max_str_digits(_MOST_DIGITS)
     if args.scheduler and args.jobs:
         context.warn("-j has no effect with --scheduler: the workers' threads decide")
     change = partial(arguments.overridden, args=args)

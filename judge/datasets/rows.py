@@ -11,6 +11,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from judge.datasets.long_numbers import NumberGuard
 from judge.datasets.nesting import DEEPEST, TooDeepError, load_json
 from judge.model.errors import UsageError
 from judge.workspace.text import unreadable
@@ -82,7 +83,7 @@ def _one_document(path: Path, file: Any, is_array: bool) -> Iterator[Row]:
     import ijson
 
     # The higher-level parsers keep a path for each level, which takes quadratic memory.
-    events = ijson.basic_parse(file)
+    events = ijson.basic_parse(NumberGuard(file))
     try:
         next(events)  # the opening bracket
         number, key = 0, None

@@ -51,3 +51,13 @@ def test_a_comparison_that_a_checker_overrules_gets_a_warning(ws, option):
     assert "no effect" not in batch(ws, option)[2]
     ws.write("p.jsonl", lines([GOOD | {"checker": "c.py"}]))
     assert f"{option.split('=')[0]} has no effect" in batch(ws, option)[2]
+
+
+def test_a_huge_number_in_an_array_is_refused_but_a_text_of_digits_is_not(ws):
+    digits = "9" * 200_001
+    ws.write("s.jsonl", lines(SAMPLES[:1]))
+    rows = json.dumps([GOOD | {"title": '\\"' * 40_000 + digits, "source": "NUMBER"}])
+    ws.write("p.jsonl", rows)
+    assert batch(ws)[1]["verdicts"] == {"AC": 1}
+    ws.write("p.jsonl", rows.replace('"NUMBER"', digits))
+    assert "200,000 digits" in ws.refusal("batch", "p.jsonl", "s.jsonl", "--out", "out")
