@@ -9,7 +9,7 @@ import io
 
 from judge.engine.engine import Engine
 from judge.engine.output_check import check_output
-from judge.model.errors import JudgeError, UsageError
+from judge.model.errors import JudgeError, MachineError, UnclearCheckerError, UsageError
 from judge.model.problem import Problem, TestCase
 from judge.model.verdict import Verdict
 
@@ -54,6 +54,8 @@ class LoneChecker:
 
     def explain_failure(self, test: TestCase, output: bytes, error: JudgeError) -> None:
         """Blames the missing answer for a failure of the checker, if it may be the cause."""
+        if isinstance(error, MachineError | UnclearCheckerError):
+            return
         if not self._acceptances or self._result(test, output, output)[0] is not Verdict.JE:
             raise CheckerNeedsAnswerError(f"with an empty answer file, {error}") from None
 
@@ -61,6 +63,8 @@ class LoneChecker:
         test = TestCase("", test.input, answer)
         try:
             result, _ = check_output(self._engine, self._problem, test, io.BytesIO(output))
+        except (MachineError, UnclearCheckerError):  # these have nothing to do with the answer
+            raise
         except JudgeError as error:
             return Verdict.JE, str(error)
         return result.verdict, result.message

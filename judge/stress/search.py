@@ -15,7 +15,7 @@ from judge.format.matching import SlowPatternError
 from judge.format.proposer import LARGEST_SIZE
 from judge.format.search import OutOfBudgetError
 from judge.languages.program import Program
-from judge.model.errors import JudgeError, UsageError
+from judge.model.errors import JudgeError, MachineError, UsageError
 from judge.model.events import Advanced, Notice
 from judge.model.problem import TestCase
 from judge.model.results import Counterexample
@@ -212,7 +212,7 @@ class Search:
         where = f"Seed {seed}. The input starts:\n{shorten(trial.data, 400).rstrip()}"
         if not isinstance(error, ReferenceFailedError):
             failure = JudgeError(f"{error}\n{where}")
-            if not (self._is_guess and tries):
+            if isinstance(error, MachineError) or not (self._is_guess and tries):
                 raise failure
             # A checker may choke on what the problem forbids, so a counterexample may still come.
             self._progress.judge_error = self._progress.judge_error or failure
