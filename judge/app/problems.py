@@ -7,10 +7,13 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from judge.app.session import Session
+from judge.authoring.generated_tests import refresh
 from judge.model.errors import UsageError
 from judge.model.events import Listener, Notice
+from judge.model.job import Job, Options
 from judge.model.problem import Problem
 from judge.workspace import workspace
+from judge.workspace.discovery import is_archive
 from judge.workspace.warnings import IMPORT_IT, package_kind, unused_files
 
 
@@ -53,6 +56,42 @@ def load_problem(session: Session, name: str, wanted: Wanted, on_event: Listener
     for warning in filter(None, (*problem.warnings, unused)):
         on_event(Notice.warning(warning))
     return problem
+
+
+def require_tests(problem: Problem, globs: Sequence[str] = ()) -> None:
+    """Raises UsageError if no test can be run, naming any files nearby that look like tests."""
+    try:
+        problem.chosen_tests(globs)
+    except UsageError as error:
+        if problem.tests or problem.interactive:
+            raise
+        from judge.workspace.leads import leads_for
+
+        fix = "\n  ".join([*leads_for(problem), error.fix])
+        raise UsageError(error.problem, fix, error.path) from None
+
+
+def prepare_tests(session: Session, problem: Problem, options: Options, on_event: Listener) -> None:
+    """Checks that the problem has tests to run, and brings the generated ones up to date."""
+    require_tests(problem, options.tests)
+    if problem.generate:
+        with session.engine(on_event, options) as engine:
+            refresh(engine, problem)
+
+
+def require_toolchains(session: Session, job: Job, on_event: Listener) -> None:
+    """Raises UsageError if the solution, or a program that judges it, cannot be run here."""
+    with session.engine(on_event) as engine:
+        engine.toolchain(engine.languages.of_solution(job.solution, job.problem))
+        for helper in job.problem.judging_programs:
+            engine.toolchain(engine.languages.of_helper(helper))
+
+
+def refuse_archive(session: Session, name: str) -> None:
+    """Raises UsageError if a name that was given as tests or as a source is an archive's."""
+    if is_archive(name) and os.path.isfile(session.folder / name):
+        fix = "Unpack it and give the folder or, if it is a problem package, use 'judge import'."
+        raise UsageError("is an archive, which is not read", fix, name)
 
 
 def is_source_file(session: Session, name: str) -> bool:

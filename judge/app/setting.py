@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.app.problems import require_tests
 from judge.app.session import Session
 from judge.audit.auditor import Auditor
 from judge.audit.findings import Audit
+from judge.authoring import repeatability
 from judge.authoring.answers import answer_stored_inputs
 from judge.authoring.generated_tests import refresh
 from judge.authoring.validation import InputValidator
@@ -16,12 +18,20 @@ from judge.model.events import Listener
 from judge.model.job import Options
 from judge.model.names import is_sample
 from judge.model.problem import Problem
+from judge.workspace.warnings import listed
 
 
 class StatementRequest(NamedTuple):
     path: Path
     language: str | None = None
     title: str = ""
+
+    def check(self) -> None:
+        """Raises UsageError if the path is of no kind that can be written."""
+        if self.path.suffix.lower() not in (".html", ".htm", ".pdf"):
+            raise UsageError(
+                "is neither .html nor .pdf", "End its name in one of those.", self.path
+            )
 
 
 def generate(
@@ -30,6 +40,11 @@ def generate(
     """Returns the generated tests that it wrote, and the stored inputs that it answered."""
     with session.engine(on_event, options) as engine:
         written = refresh(engine, problem)
+        for path, tests in repeatability.unrepeatable_tests(engine, problem).items():
+            engine.warn(
+                f"{problem.id}: {path.name} does not repeat its output for the same seed, so "
+                f"every checkout gets another {listed(tests, 3)}. {repeatability.REMEDY}"
+            )
         invalid = dict(InputValidator(engine, problem).invalid_stored_tests())
         for test, why in invalid.items():
             engine.warn(f"{problem.id}: the test {test} is invalid: {why}")
@@ -40,23 +55,33 @@ def audit(
     session: Session, problem: Problem, seed: int, fix: bool, options: Options, on_event: Listener
 ) -> Audit:
     """Finds what the problem's tests miss. With `fix`, it adds the tests that it can."""
+    require_tests(problem)
     with session.engine(on_event, options) as engine:
         return Auditor(engine, problem, seed, fix).run()
 
 
-def statement(
-    session: Session, problems: Sequence[Problem], request: StatementRequest, on_event: Listener
-) -> None:
-    """Writes the statements as one page or PDF."""
-    from judge.authoring.statement.page import page
+def statement_entry(
+    session: Session,
+    problem: Problem,
+    position: int | None,
+    request: StatementRequest,
+    on_event: Listener,
+) -> dict[str, object]:
+    """Prepares one statement. `position` is its index in a booklet, or None if it stands alone."""
+    from judge.authoring.statement.page import entry
+
+    with session.engine(on_event) as engine:
+        if any(map(is_sample, problem.generate)):
+            refresh(engine, problem)
+        return entry(engine, problem, position, request.language)
+
+
+def write_statements(entries: Sequence[dict[str, object]], request: StatementRequest) -> None:
+    """Writes prepared statements as one page or PDF."""
+    from judge.authoring.statement.page import render
     from judge.authoring.statement.pdf import as_pdf
 
-    kind = request.path.suffix.lower()
-    if kind not in (".html", ".htm", ".pdf"):
-        raise UsageError("is neither .html nor .pdf", "End its name in one of those.", request.path)
-    with session.engine(on_event) as engine:
-        for problem in problems:
-            if any(map(is_sample, problem.generate)):
-                refresh(engine, problem)
-        content = page(engine, problems, request.language, request.title)
-    write_file(request.path, as_pdf(content) if kind == ".pdf" else content)
+    content = render(entries, request.title)
+    if request.path.suffix.lower() == ".pdf":
+        content = as_pdf(content)
+    write_file(request.path, content)

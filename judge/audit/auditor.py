@@ -10,6 +10,7 @@ from judge.audit.coverage import Coverage
 from judge.audit.findings import Audit, Finding, Mutation
 from judge.audit.mutants.building import mutants_of
 from judge.audit.suite import Suite
+from judge.authoring import repeatability
 from judge.authoring.answers import build_reference
 from judge.authoring.generated_tests import refresh
 from judge.authoring.validation import InputValidator
@@ -50,6 +51,7 @@ class Auditor:
     def run(self) -> Audit:
         engine, problem, suite = self._engine, self._problem, self._suite
         reached = self._check_stored_tests()
+        self._check_generators()
         self._findings += checks.findings(engine, problem)
         if helper := problem.interactor or problem.checker:
             self._findings += weak_checker.findings(engine, problem, helper)
@@ -107,6 +109,20 @@ class Auditor:
         )
         return reached
 
+    def _check_generators(self) -> None:
+        engine, problem = self._engine, self._problem
+        paths = list(repeatability.unrepeatable_tests(engine, problem))
+        generator = problem.generator
+        if generator and generator.path not in paths:
+            try:
+                if not repeatability.is_repeatable(engine, problem, generator, self._seed):
+                    paths.append(generator.path)
+            except JudgeError as error:
+                self._unchecked.append(f"whether {generator.path.name} repeats: {error}")
+        for path in paths:
+            message = f"{path.name} does not repeat its output for the same seed"
+            self._findings.append(Finding("generator", message, repeatability.REMEDY))
+
     def _check_coverage(self, reached: Reached) -> Mutation:
         """Audits each subtask that has a condition, then the whole. Returns the whole's mutants."""
         engine, problem = self._engine, self._problem
@@ -149,7 +165,11 @@ class Auditor:
         for solution, result in results.items():
             expectation = problem.expectation_of(solution.name)
             is_timed = result.verdict is Verdict.AC and expectation.is_too_slow
-            if result.verdict is Verdict.SKIP:
+            if result.verdict is Verdict.JE and not result.ok:
+                message = f"{solution.name} could not be judged: {result.message}"
+                remedy = "Mend the checker, the interactor or the machine."
+                self._findings.append(Finding("solution", message, remedy))
+            elif result.verdict is Verdict.SKIP:
                 self._unchecked.append(f"{solution.name}: {result.message}")
             elif not (result.ok or is_timed or solution == problem.reference):
                 got = result.verdict + f" {result.score:g}" * bool(expectation.score)

@@ -6,7 +6,7 @@ from judge.audit.findings import Finding
 from judge.authoring.validation import InputValidator
 from judge.engine.engine import Engine
 from judge.engine.output_check import check_output
-from judge.model.errors import JudgeError
+from judge.model.errors import JudgeError, MachineError
 from judge.model.problem import Problem, TestCase
 from judge.model.verdict import Verdict
 from judge.workspace.checks import FOLDER, PARTS, Check, checks_in
@@ -38,6 +38,8 @@ def _fault(engine: Engine, problem: Problem, check: Check) -> str:
     try:
         with open_test_file(got, problem) as output:
             result, _ = check_output(engine, problem, TestCase("", data, answer), output)
+    except MachineError:  # this says nothing about the checker
+        raise
     except JudgeError as error:
         return f"cannot be judged: {error}"
     if (result.verdict is Verdict.AC) == (check.kind == "right-output"):

@@ -16,6 +16,7 @@ Kind = Literal[
     "checker",
     "check",
     "solution",
+    "generator",
 ]
 
 

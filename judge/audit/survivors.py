@@ -14,7 +14,7 @@ from judge.engine.engine import Engine
 from judge.engine.output_check import check_output
 from judge.engine.runner import Runner
 from judge.languages.program import Program
-from judge.model.errors import JudgeError
+from judge.model.errors import JudgeError, MachineError
 from judge.model.events import Advanced, Stage
 from judge.model.problem import Problem, TestCase
 from judge.model.verdict import Verdict
@@ -62,6 +62,8 @@ class MutantRunner:
         try:
             with Runner(engine, problem, program).execute(test, settle=False) as run:
                 result = run.result or check_output(engine, problem, test, run.output)[0]
+        except MachineError:  # this says nothing about the checker
+            raise
         except JudgeError:  # a checker that chokes on this output has not accepted it
             return None
         return run.outcome.cpu_s if result.verdict is Verdict.AC else None

@@ -9,7 +9,7 @@ from judge.audit.findings import Finding
 from judge.engine.engine import Engine
 from judge.engine.output_check import check_output
 from judge.engine.runner import Runner
-from judge.model.errors import JudgeError
+from judge.model.errors import JudgeError, MachineError
 from judge.model.problem import Helper, Problem, Solution, Source, TestCase
 from judge.model.verdict import Verdict
 from judge.workspace.text import read_test_file
@@ -43,6 +43,8 @@ def _verdicts_of_checker(
         try:
             result, _ = check_output(engine, problem.for_test(test.name), test, io.BytesIO(output))
             yield name, result.verdict, ""
+        except MachineError:  # this says nothing about the checker
+            raise
         except JudgeError as error:
             yield name, Verdict.JE, str(error)
 
@@ -106,6 +108,8 @@ def _unnoticed_damage(engine: Engine, problem: Problem, test: TestCase) -> tuple
         output = io.BytesIO(answer[:start] + value + answer[end:])
         try:
             return check_output(engine, problem, test, output)[0].verdict is Verdict.AC
+        except MachineError:  # this says nothing about the checker
+            raise
         except JudgeError:
             return False
 

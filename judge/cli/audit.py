@@ -1,10 +1,12 @@
 """`judge audit`"""
 
 import argparse
+from functools import partial
 
 from judge.app.setting import audit
 from judge.cli import arguments, exits
 from judge.cli.context import Context
+from judge.cli.left_out import LeftOut, problem_id
 from judge.files import write_file
 from judge.report import json_report
 from judge.report.audit import audit_fields, audit_text
@@ -19,19 +21,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(context: Context) -> int:
     args = context.args
+    left_out = LeftOut(context)
+    problems = left_out.load_problems(args.problems, needs_format=True)
+    step = partial(
+        audit,
+        context.session,
+        seed=args.seed,
+        fix=args.fix,
+        options=context.options,
+        on_event=context.progress,
+    )
     audits = []
-    for problem in context.load_all(args.problems, needs_format=True):
-        found = audit(
-            context.session, problem, args.seed, args.fix, context.options, context.progress
-        )
+    for _, found in left_out.each(problems, step, problem_id):
         audits.append(found)
-        context.say(*[""] * (len(audits) > 1), audit_text(found, context.style, args.verbose))
+        if len(audits) > 1:
+            context.say("")
+        context.say(audit_text(found, context.style, args.verbose))
     if args.html:
         from judge.report.html import results_page
 
         results = (result for each in audits for result in each.results)
         recommended = {each.problem: each.timings.recommended_s for each in audits}
         write_file(args.html, results_page(results, recommended))
-    ok = not any(each.findings for each in audits)
-    context.say_json(json_report.document({"ok": ok, "problems": list(map(audit_fields, audits))}))
-    return exits.OK if ok else exits.UNEXPECTED
+    ok = not left_out.failures and not any(each.findings for each in audits)
+    entries = [audit_fields(each) for each in audits]
+    context.say_json(
+        json_report.document({"ok": ok, "problems": entries, **left_out.json_fields()})
+    )
+    return left_out.exit_code(exits.OK if ok else exits.UNEXPECTED)

@@ -1,10 +1,12 @@
 """`judge generate`"""
 
 import argparse
+from functools import partial
 
 from judge.app.setting import generate
 from judge.cli import arguments, exits
 from judge.cli.context import Context
+from judge.cli.left_out import LeftOut, problem_id
 from judge.model.units import count_of
 from judge.report import json_report
 
@@ -15,10 +17,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(context: Context) -> int:
+    left_out = LeftOut(context)
+    problems = left_out.load_problems(context.args.problems, needs_format=True, unanswered=True)
+    step = partial(generate, context.session, options=context.options, on_event=context.progress)
     entries = []
-    problems = context.load_all(context.args.problems, needs_format=True, unanswered=True)
-    for problem in problems:
-        written, answered = generate(context.session, problem, context.options, context.progress)
+    had_work = False
+    for problem, (written, answered) in left_out.each(problems, step, problem_id):
+        if problem.generate or answered:
+            had_work = True
         entries.append({"problem": problem.id, "written": written, "answered": answered})
         if answered:
             context.say(context.style.wrap(f"{problem.id}: answered {', '.join(answered)}"))
@@ -26,7 +32,7 @@ def main(context: Context) -> int:
             fresh = len(problem.generate) - len(written)
             line = f"{problem.id}: {count_of(len(written), 'test')} written, {fresh} up to date"
             context.say(context.style.wrap(line))
-    if not any(p.generate or e["answered"] for p, e in zip(problems, entries, strict=True)):
+    if not had_work and not left_out.failures:
         context.say("Nothing is listed under generate:")
-    context.say_json(json_report.document({"problems": entries}))
-    return exits.OK
+    context.say_json(json_report.document({"problems": entries, **left_out.json_fields()}))
+    return left_out.exit_code(exits.OK)

@@ -5,6 +5,7 @@ import argparse
 from judge.app.problems import problem_ids
 from judge.cli import arguments, exits
 from judge.cli.context import Context
+from judge.cli.left_out import LeftOut
 from judge.model.problem import Problem
 from judge.model.units import MIB, format_bytes, format_seconds
 from judge.report import json_report
@@ -18,14 +19,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _kind(problem: Problem) -> str:
     if problem.passes > 1:
         return "multi-pass"
-    if problem.interactor or problem.interactive or problem.checker:
-        return "interactive" if problem.interactor or problem.interactive else "checker"
+    if problem.interactor or problem.interactive:
+        return "interactive"
+    if problem.checker:
+        return "checker"
     return "tolerance" if problem.comparison.tolerance else problem.comparison.mode
 
 
 def main(context: Context) -> int:
     is_empty = context.session.root and not problem_ids(context.session)
-    problems = [] if is_empty else context.load_all([])
+    left_out = LeftOut(context)
+    problems = [] if is_empty else left_out.load_problems([])
     entries = [
         {
             "id": problem.id,
@@ -37,7 +41,7 @@ def main(context: Context) -> int:
         }
         for problem in problems
     ]
-    context.say_json(json_report.document({"problems": entries}))
+    context.say_json(json_report.document({"problems": entries, **left_out.json_fields()}))
     room = context.style.columns - 48 - max((len(each.id) for each in problems), default=0)
     rows = [
         [
@@ -53,4 +57,4 @@ def main(context: Context) -> int:
     ]
     headers = ["problem", "title", "time", "memory", "judged by", "tests", "solutions"]
     context.say(table(headers, rows, right=("time", "memory", "tests", "solutions")))
-    return exits.OK
+    return left_out.exit_code(exits.OK)

@@ -3,11 +3,13 @@
 import argparse
 import time
 from collections.abc import Iterator
-from itertools import groupby
 
 from judge.app.judging import stored_jobs
-from judge.cli import arguments, judging
+from judge.app.problems import require_tests
+from judge.cli import arguments
 from judge.cli.context import Context
+from judge.cli.left_out import LeftOut, problem_id
+from judge.cli.several_jobs import Judged, SeveralJobs
 from judge.model.errors import UsageError
 from judge.model.job import Job
 from judge.model.names import matches
@@ -25,44 +27,65 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(context: Context) -> int:
-    return judging.JudgingCommand(_plan, _show, strict=False).main(context)
+    return SeveralJobs(context, _plan, _show, strict=False).main()
 
 
-def _plan(context: Context) -> list[Job]:
+def _plan(context: Context, left_out: LeftOut) -> list[Job]:
     args = context.args
-    problems = context.load_all(args.problems)
+    problems = left_out.load_problems(args.problems)
     if args.test and any(_has_chosen_tests(problem, args.test) for problem in problems):
         problems = [problem for problem in problems if _has_chosen_tests(problem, args.test)]
     for problem in [each for each in problems if each.interactive and not each.interactor]:
         context.warn(f"{problem.id} is left out: it is interactive, and has no interactor")
         problems.remove(problem)
-    empty = [problem for problem in problems if not problem.solutions]
-    for problem in empty:
-        hint = context.command_line("submit", problem.id, "FILE")
-        if args.problems or len(empty) == len(problems):
-            problem.chosen_tests()
-            raise UsageError(f"{problem.id} has no solutions", f"Judge one with: {hint}")
-        context.warn(f"{problem.id} has no solutions; judge one with: {hint}")
-    jobs = stored_jobs(context.session, problems, args.language)
-    return [job._replace(explain=bool(args.verbose)) for job in jobs]
+    must_have_solutions = bool(args.problems) or not any(each.solutions for each in problems)
+
+    def jobs_of(problem: Problem) -> list[Job]:
+        if not problem.solutions:
+            hint = context.command_line("submit", problem.id, "FILE")
+            if must_have_solutions:
+                require_tests(problem)
+                raise UsageError(f"{problem.id} has no solutions", f"Judge one with: {hint}")
+            context.warn(f"{problem.id} has no solutions; judge one with: {hint}")
+        return stored_jobs(context.session, [problem], args.language)
+
+    return [
+        job._replace(explain=bool(args.verbose))
+        for _, jobs in left_out.each(problems, jobs_of, problem_id)
+        for job in jobs
+    ]
 
 
 def _has_chosen_tests(problem: Problem, globs: list[str]) -> bool:
     return any(matches(test.name, globs) for test in problem.tests)
 
 
-def _show(
-    context: Context, jobs: list[Job], running: Iterator[SolutionResult]
-) -> list[SolutionResult]:
+def _by_problem(jobs: list[Job], judged: Judged) -> Iterator[tuple[Problem, list[SolutionResult]]]:
+    """Yields each problem's results as soon as its last job has finished."""
+    last_jobs = {id(job.problem): job for job in jobs}
+    problem = None
+    results: list[SolutionResult] = []
+    for job, result in judged:
+        if problem and results and job.problem is not problem:  # its last job was left out
+            yield problem, results
+            results = []
+        problem = job.problem
+        results.append(result)
+        if job is last_jobs[id(problem)]:
+            yield problem, results
+            results = []
+    if problem and results:
+        yield problem, results
+
+
+def _show(context: Context, jobs: list[Job], judged: Judged) -> list[SolutionResult]:
     if context.args.json:
-        return list(running)
+        return [result for _, result in judged]
     import tabulate  # noqa: F401  # now, while the tests run, since its import is slow
 
     style = context.style
     everything: list[SolutionResult] = []
-    for _, group in groupby(jobs, lambda job: id(job.problem)):
-        problem = (own := list(group))[0].problem
-        results = [next(running) for _ in own]
+    for problem, results in _by_problem(jobs, judged):
         tests = max(len(result.tests) for result in results) or len(problem.tests)
         context.say(
             terminal.heading(problem, tests, style), terminal.solutions_table(results, style)
@@ -74,7 +97,8 @@ def _show(
         )
         context.say(*filter(None, notes), "")
         everything += results
-    context.say(terminal.total(everything, time.monotonic() - context.started, style))
+    if everything:
+        context.say(terminal.total(everything, time.monotonic() - context.started, style))
     return everything
 
 

@@ -3,9 +3,12 @@
 import argparse
 from pathlib import Path
 
-from judge.app.setting import StatementRequest, statement
+from judge.app.problems import chosen_problems
+from judge.app.setting import StatementRequest, statement_entry, write_statements
 from judge.cli import arguments, exits
 from judge.cli.context import Context
+from judge.cli.left_out import LeftOut
+from judge.report.style import harmless
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,6 +23,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(context: Context) -> int:
     args = context.args
     request = StatementRequest(args.out, args.lang, args.title)
-    statement(context.session, context.load_all(args.problems), request, context.progress)
-    context.say(f"Wrote {context.shown(args.out)}")
-    return exits.OK
+    request.check()
+    names = chosen_problems(context.session, args.problems)
+
+    def entry_of(name: str) -> dict[str, object]:
+        # A problem keeps its letter even if an earlier one is left out.
+        position = names.index(name) if len(names) > 1 else None
+        problem = context.load(name)
+        return statement_entry(context.session, problem, position, request, context.progress)
+
+    left_out = LeftOut(context)
+    entries = [entry for _, entry in left_out.each(names, entry_of)]
+    if entries:
+        write_statements(entries, request)
+        missing = ", ".join(failure.name for failure in left_out.failures)
+        without = f", without {harmless(missing)}" if missing else ""
+        context.say(f"Wrote {context.shown(args.out)}{without}")
+    return left_out.exit_code(exits.OK)

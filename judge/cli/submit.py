@@ -2,14 +2,16 @@
 
 import argparse
 import os
-from collections.abc import Iterator
 
 from judge.app.judging import keep_solution
-from judge.cli import arguments, judging
+from judge.app.problems import refuse_archive
+from judge.cli import arguments
 from judge.cli.context import Context
+from judge.cli.left_out import LeftOut
+from judge.cli.several_jobs import Judged, SeveralJobs
 from judge.model.errors import UsageError
 from judge.model.job import Job
-from judge.model.problem import Solution
+from judge.model.problem import Problem, Solution
 from judge.model.results import Evidence, SolutionResult
 from judge.model.verdict import Verdict
 from judge.report import failure, terminal
@@ -31,24 +33,44 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(context: Context) -> int:
-    return judging.JudgingCommand(_plan, _show, strict=True).main(context)
+    return SeveralJobs(context, _plan, _show, strict=True).main()
 
 
-def _plan(context: Context) -> list[Job]:
+def _starts_with_source(context: Context) -> bool:
+    """Says whether the first argument is a file to judge, and not the problem."""
+    first = context.args.problem
+    if context.is_source(first):
+        return True
+    looks_like_file = "." in first.strip("./") and not os.path.isdir(first)
+    return looks_like_file and (not context.args.files or os.path.islink(first))
+
+
+def _files_with_problems(context: Context, left_out: LeftOut) -> list[tuple[str, Problem]]:
     args = context.args
-    if context.is_source(args.problem) or (
-        not args.files and "." in args.problem.strip("./") and not os.path.isdir(args.problem)
-    ):
-        for path in filter(os.path.isdir, args.files):
-            raise UsageError(
-                "the problem comes first", f"Write: judge submit {path} {args.problem}"
-            )
-        pairs = [(path, context.problem_around(path, True)) for path in (args.problem, *args.files)]
-    else:
+    refuse_archive(context.session, args.problem)
+    if not _starts_with_source(context):
         problem = context.load(args.problem)
-        pairs = [(path, problem) for path in args.files]
-    if not pairs:
-        raise UsageError("no file to judge", f"Write: judge submit {args.problem} FILE")
+        if not args.files:
+            raise UsageError("no file to judge", f"Write: judge submit {args.problem} FILE")
+        return [(path, problem) for path in args.files]
+    folders = [path for path in args.files if os.path.isdir(path)]
+    if folders and len(args.files) == 1:
+        fix = f"Write: judge submit {folders[0]} {args.problem}"
+        raise UsageError("the problem comes first", fix)
+
+    def problem_of(path: str) -> Problem:
+        refuse_archive(context.session, path)
+        if path in folders:
+            fix = f"If it holds the tests, it comes first: judge submit {path} FILE..."
+            raise UsageError("is a folder, so it has no tests of its own", fix, path)
+        return context.problem_around(path, needs_tests=True)
+
+    return list(left_out.each([args.problem, *args.files], problem_of))
+
+
+def _plan(context: Context, left_out: LeftOut) -> list[Job]:
+    args = context.args
+    pairs = _files_with_problems(context, left_out)
     if args.keep and not all(problem.spec_path for _, problem in pairs):
         raise UsageError("--keep needs a problem of a workspace", "Leave --keep out.")
     if args.keep and args.test:
@@ -59,13 +81,13 @@ def _plan(context: Context) -> list[Job]:
     ]
 
 
-def _show(
-    context: Context, jobs: list[Job], running: Iterator[SolutionResult]
-) -> list[SolutionResult]:
+def _show(context: Context, jobs: list[Job], judged: Judged) -> list[SolutionResult]:
     results: list[SolutionResult] = []
-    for job, result in zip(jobs, running, strict=True):
+    for job, result in judged:
         if not context.args.json:
-            context.say(*[""] * bool(results), *_report(context, job, result))
+            if results:
+                context.say("")
+            context.say(*_report(context, job, result))
         if context.args.keep and result.verdict is Verdict.AC:
             kept = keep_solution(context.session, job, context.options, context.progress)
             context.say(f"Kept as {context.shown(kept)}")

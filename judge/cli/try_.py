@@ -54,6 +54,8 @@ def main(context: Context) -> int:
     if result.verdict is not Verdict.AC:
         joint = "\n" if result.verdict is Verdict.CE else " "
         lines.append(f"{painted(result.verdict, style)}:{joint}{harmless_lines(result.message)}")
+    elif result.message:
+        lines.append(harmless_lines(result.message))
     if result.verdict is not Verdict.CE:
         lines.append(style.paint(used, "dim"))
     context.progress.write("\n".join(lines), sys.stderr)

@@ -9,6 +9,7 @@ from typing import BinaryIO
 from judge.checking.near_miss import ACCEPT_PROMPTS, NO_BREAK_SPACE, near_miss
 from judge.checking.protocols import CheckResult
 from judge.languages.named_files import imported_names, unconditional
+from judge.languages.neighbours import missing_neighbour_hint
 from judge.languages.program import Program
 from judge.languages.sources import Sources
 from judge.model.problem import Problem, TestCase
@@ -85,15 +86,28 @@ def about_neighbours(path: Path, sources: Sources) -> list[str]:
 
 
 def about_named_files(problem: Problem, sources: Sources, failure: TestResult) -> str:
+    """Returns a line if a failure comes from a file that the solution names, or should name."""
+    stderr = failure.evidence.stderr if failure.evidence else ""
+    return (
+        missing_neighbour_hint(stderr, sources)
+        or _about_unused_input_file(problem, sources, failure)
+        or _about_opened_files(problem, sources, failure)
+    )
+
+
+def _about_unused_input_file(problem: Problem, sources: Sources, failure: TestResult) -> str:
+    if not problem.input_file or problem.streams_too:
+        return ""
+    if failure.verdict not in (Verdict.WA, Verdict.RE):
+        return ""
+    stem = os.fsencode(problem.input_file.rpartition(".")[0] or problem.input_file)
+    if any(stem in content for content in sources.files.values()):
+        return ""
+    return f"this problem's input is the file {problem.input_file}, which it never names"
+
+
+def _about_opened_files(problem: Problem, sources: Sources, failure: TestResult) -> str:
     """Says so if the solution uses files where the problem has the standard streams."""
-    if (
-        problem.input_file
-        and not problem.streams_too
-        and failure.verdict in (Verdict.WA, Verdict.RE)
-    ):
-        stem = os.fsencode(problem.input_file.rpartition(".")[0] or problem.input_file)
-        if not any(stem in content for content in sources.files.values()):
-            return f"this problem's input is the file {problem.input_file}, which it never names"
     if problem.input_file and problem.output_file:
         return ""
     code = re.sub(rb"(?m)(^|\s)# .*", b"", unconditional(sources.files[sources.names[0]]))

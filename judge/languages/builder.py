@@ -16,11 +16,11 @@ from judge.languages.language import Language, Languages
 from judge.languages.program import Program, in_users_terms, make_command
 from judge.languages.sources import CompileError, Sources
 from judge.languages.toolchain import Toolchain
-from judge.model.errors import JudgeError, MachineError, ToolchainMissingError
+from judge.model.errors import MachineError, ToolchainMissingError
 from judge.model.text import shorten
 from judge.model.units import MIB
 from judge.sandbox.command import Caps, Command, Outcome
-from judge.sandbox.diagnosis import denial_hint, disk_is_full, how_it_ended
+from judge.sandbox.diagnosis import denial_hint, how_it_ended
 from judge.sandbox.interface import Sandbox
 from judge.sandbox.visibility import SYSTEM, visible
 
@@ -134,7 +134,7 @@ class Builder:
         try:
             entry = self._cache.get(key.digest()) or self._make(key, sources, readable)
         except OSError as error:
-            raise JudgeError(f"could not store a build: {error}") from error
+            raise MachineError(f"could not store a build: {error}") from error
         includes = os.pathsep.join(map(str, self.languages.includes))
         return Program(
             language,
@@ -176,9 +176,7 @@ class Builder:
                 )
             main: str | None = sources.main
             if language.kind == "jvm":
-                from judge.languages.jvm import main_class
-
-                main = main_class(folder, sources.main, sources.has_grader)
+                main = _main_class(sources, folder)
             if main is None:
                 raise CompileError("no class has a main method")
             # In the sandbox a compiler's own chmod does nothing.
@@ -238,7 +236,7 @@ class Builder:
             failures.append(outcome)
             if outcome.stopped:
                 break
-        raise self._compile_error(failures[0], sources, folder)
+        raise self._compile_error(failures[0], sources)
 
     def _run_compiler(
         self,
@@ -269,7 +267,10 @@ class Builder:
                 own = language.cache_variable, str(folder / _OWN_CACHE)
                 command = command._replace(env=(*command.env, own))
             allowed = (*readable, str(header.files)) if header else readable
-            return self._sandbox.run(command._replace(readable=allowed, workdir=folder))
+            outcome = self._sandbox.run(command._replace(readable=allowed, workdir=folder))
+            if not outcome.succeeded:
+                _raise_if_machine_failed(outcome, sources, folder)
+            return outcome
 
         shortcuts = () if key.sanitized else language.fast_flags
         wanted = self._header_recipe(key, sources, flags)
@@ -290,11 +291,9 @@ class Builder:
             outcome = attempt(("-mcmodel=large",), None)
         return outcome
 
-    def _compile_error(self, outcome: Outcome, sources: Sources, folder: Path) -> Exception:
+    def _compile_error(self, outcome: Outcome, sources: Sources) -> CompileError:
         from judge.languages.diagnosis import compile_hint
 
-        if disk_is_full(outcome, folder):
-            return JudgeError("the disk is full")
         said = outcome.stdout.read(_LONGEST_MESSAGE) + outcome.stderr
         message = shorten(in_users_terms(said, sources.paths).strip(), _LONGEST_MESSAGE)
         if outcome.stopped or not message:
@@ -327,6 +326,25 @@ class Builder:
         )
         name = hashlib.sha256(repr((key.toolchain, command.argv)).encode()).hexdigest()[:32]
         return name, command.argv
+
+
+def _main_class(sources: Sources, folder: Path) -> str | None:
+    from judge.languages.jvm import DamagedClassError, main_class
+
+    try:
+        return main_class(folder, sources.main, sources.has_grader)
+    except DamagedClassError:
+        if any(name.endswith((".class", ".jar")) for name in sources.files):
+            raise CompileError("a .class or .jar file among the sources is damaged") from None
+        raise MachineError("the compiler's output is damaged; the disk may be full") from None
+
+
+def _raise_if_machine_failed(outcome: Outcome, sources: Sources, folder: Path) -> None:
+    """Keeps a failure of the machine from becoming a CE, or a build under an older standard."""
+    from judge.languages.machine_failure import machine_failure
+
+    if cause := machine_failure(outcome, folder, sources.files.values()):
+        raise MachineError(f"{cause}, so it could not be built")
 
 
 def _is_about_flag(outcome: Outcome, flag: str) -> bool:

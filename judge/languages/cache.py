@@ -5,6 +5,7 @@ evicted only under an exclusive one.
 """
 
 import contextlib
+import errno
 import fcntl
 import json
 import os
@@ -46,10 +47,16 @@ def _fingerprints(folder: Path) -> dict[str, list[int]]:
     return prints
 
 
+def _is_shortage(error: Exception) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.EMFILE, errno.ENFILE, errno.ENOMEM)
+
+
 def _lock(folder: Path, kind: int) -> int | None:
     try:
         descriptor = os.open(folder, os.O_RDONLY)
-    except OSError:
+    except OSError as error:
+        if _is_shortage(error):
+            raise
         return None
     try:
         fcntl.flock(descriptor, kind)
@@ -73,11 +80,15 @@ class BuildCache:
         lock = _lock(folder, fcntl.LOCK_SH)
         if lock is None:
             return None
-        with contextlib.suppress(OSError, zlib.error):
+        try:
             manifest = json.loads(zlib.decompress((folder / "manifest").read_bytes()))
             if manifest["files"] == _fingerprints(folder / "files"):
                 os.utime(folder)
                 return Entry(folder, lock, manifest["notes"])
+        except (OSError, zlib.error) as error:
+            if _is_shortage(error):  # the entry may be sound, and in use by another judge
+                os.close(lock)
+                raise
         os.close(lock)
         self._discard(folder)
         return None

@@ -2,6 +2,7 @@
 
 import re
 
+from judge.languages.neighbours import has_sibling_source, missing_neighbour_hint
 from judge.languages.sources import Sources
 
 _MISSING = (
@@ -19,12 +20,11 @@ def compile_hint(message: str, sources: Sources) -> str:
             f"{header} is not among the program's own source files; if it belongs to a library, "
             "list that library's folder under 'include:' in judge.yaml"
         )
-    if (
-        sources.shown
-        and len(sources.files) > 1
-        and re.search("undefined reference to .(?!main)", message)
-    ):
+    is_unlinked = re.search("undefined reference to .(?!main)", message)
+    if sources.shown and is_unlinked and (len(sources.files) > 1 or has_sibling_source(sources)):
         return "only included files come along; to link several, submit their folder"
+    if hint := missing_neighbour_hint(message, sources):
+        return hint
     blamed = set(re.findall(r"(?::|line )(\d+)\b", message))
     for number, line in enumerate(sources.files[sources.names[0]].split(b"\n"), 1):
         if str(number) in blamed and "\xa0".encode() in re.sub(rb'"[^"]*"|//.*', b"", line):

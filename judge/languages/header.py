@@ -13,6 +13,7 @@ import sys
 from pathlib import Path
 
 from judge.languages.cache import BuildCache
+from judge.languages.machine_failure import cause_of_exit
 from judge.sandbox.ulimits import hard_limits
 
 HEADER = "bits/stdc++.h"
@@ -60,9 +61,14 @@ def build(cache: str, key: str, *command: str) -> None:
             (folder / HEADER).parent.mkdir()
             (folder / HEADER).write_text(f"#include <{HEADER}>\n")
             env = {**os.environ, "TMPDIR": str(folder.parent)}
-            compiler = subprocess.Popen(command, cwd=folder, env=env, start_new_session=True)
+            compiler = subprocess.Popen(
+                command, cwd=folder, env=env, stderr=subprocess.PIPE, start_new_session=True
+            )
             try:
-                failed = compiler.wait(_LONGEST_S)
+                _, said = compiler.communicate(timeout=_LONGEST_S)
+                failed = compiler.returncode
+                if failed and cause_of_exit(failed, said, folder, ()):  # it may work next time
+                    return
             except subprocess.TimeoutExpired:
                 os.killpg(compiler.pid, signal.SIGKILL)
                 failed = compiler.wait()

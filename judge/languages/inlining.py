@@ -5,6 +5,7 @@ import hashlib
 import io
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from importlib.util import decode_source
 from itertools import takewhile
@@ -13,6 +14,7 @@ from tokenize import detect_encoding
 from judge.languages.language import Language
 from judge.languages.sources import Sources
 from judge.model.errors import UsageError
+from judge.workspace.warnings import listed
 
 # Comments and literals are matched too, so that what only looks like a directive is passed over.
 _TOKENS = re.compile(
@@ -26,6 +28,7 @@ _TOKENS = re.compile(
 )
 _COMMENTS = rb"(?:\s|//[^\n]*\n|/\*(?:[^*]|\*(?!/))*\*/)*"
 _GUARD = re.compile(rb"%s#\s*ifndef\s+(\w+)%s#\s*define\s+\1\b" % (_COMMENTS, _COMMENTS))
+_MACRO_CHANGE = rb"(?m)^[ \t]*#[ \t]*(?:define|undef)[ \t]+(\w+)"
 _IMPORTER = """\
 # The modules that this program imports.
 class _Bundled:
@@ -35,8 +38,10 @@ class _Bundled:
     def find_spec(self, name, path=None, target=None):
         stem = name.replace(".", "/")
         is_package = any(file.startswith(stem + "/") for file in self.files)
-        if is_package or stem + ".py" in self.files:
-            return self.ModuleSpec(name, self, is_package=is_package)
+        if stem + ".py" in self.files and stem + "/__init__.py" not in self.files:
+            return self.ModuleSpec(name, self)
+        if is_package:
+            return self.ModuleSpec(name, self, is_package=True)
 
     def create_module(self, spec):
         return None
@@ -44,7 +49,8 @@ class _Bundled:
     def exec_module(self, module):
         file = module.__name__.replace(".", "/")
         file += "/__init__.py" if hasattr(module, "__path__") else ".py"
-        exec(compile(self.files.get(file, ""), file, "exec"), vars(module))
+        module.__file__ = file
+        exec(compile(self.files.get(file, ""), file, "exec", dont_inherit=True), vars(module))
 
 
 __import__("sys").meta_path.insert(0, _Bundled())
@@ -64,9 +70,9 @@ def one_file(sources: Sources, language: Language) -> bytes:
         return b"\n".join([*units, inliner.expanded(last)])
     if language.kind == "python":
         return _with_modules(sources)
-    raise UsageError(
-        f"cannot join several files of {language.name}", "Put the program in one file."
-    )
+    others = listed(sorted(set(sources.files) - {sources.main}), 5)
+    fix = f"Put the program in one file. Beside {sources.main} it has {others}."
+    raise UsageError(f"cannot join several files of {language.name}", fix)
 
 
 def _undefining(unit: bytes) -> bytes:
@@ -78,6 +84,7 @@ def _undefining(unit: bytes) -> bytes:
 class _Inliner:
     def __init__(self, files: Mapping[str, bytes]) -> None:
         self._files = files
+        self._macro_changes = Counter(re.findall(_MACRO_CHANGE, b"\n".join(files.values())))
         self._open: list[str] = []
         self._present: list[set[str]] = [set()]
         """For each `#if` that is open, the guarded headers that have been inlined within it."""
@@ -89,38 +96,61 @@ class _Inliner:
             lambda found: b"1" if self._find(name, found[1]) else found[0],
             self._files[name],
         )
-        has_guard = _has_guard(content)
-        once = any(token["once"] for token in _TOKENS.finditer(content))
-        if has_guard or once:
+        has_guard = self._has_reliable_guard(content)
+        if has_guard:
             self._present[-1].add(name)
         self._open.append(name)
-        self._present.append(set())
         body = b"".join(self._pieces(name, content, has_guard))
-        inside = self._present.pop()
-        self._present[-1] |= inside
         self._open.pop()
-        if not once or not self._open:
+        if not _has_pragma_once(content):
             return body
         # In one file the pragma means nothing, and a header may be inlined under two conditions.
-        guard = b"BUNDLED_%s" % hashlib.sha256(os.fsencode(name)).hexdigest()[:12].encode()
-        return b"#ifndef %s\n#define %s\n%s\n#endif" % (guard, guard, body.strip(b"\n"))
+        return b"#ifndef %s\n%s\n#endif" % (_once_macro(name), body.strip(b"\n"))
+
+    def _has_reliable_guard(self, content: bytes) -> bool:
+        """Says whether a header has a guard whose macro nothing else defines or undefines."""
+        guard = _GUARD.match(content)
+        if not guard or not _has_guard(content):
+            return False
+        return self._macro_changes[guard[1]] == 1
 
     def _pieces(self, name: str, content: bytes, has_guard: bool) -> Iterator[bytes]:
-        position, depth = 0, -has_guard  # a guard's own `#ifndef` is no condition
+        position = 0
+        depth = -1 if has_guard else 0  # a guard's own `#ifndef` is no condition
         for token in _TOKENS.finditer(content):
-            if branch := token["branch"]:
-                if branch != b"if" and depth > 0:
-                    self._present.pop()
-                depth += {b"if": 1, b"el": 0, b"endif": -1}[branch]
-                if branch != b"endif" and depth > 0:
-                    self._present.append(set())
-            header = self._find(name, token["file"]) if token["file"] else ""
-            if header or token["once"]:
-                yield content[position : token.start()]
-                position = token.end()
-            if header and not self._is_present(header):
-                yield self.expanded(header).strip(b"\n") + b"\n"
+            if token["branch"]:
+                depth = self._follow_branch(token["branch"], depth)
+                continue
+            if token["once"]:
+                self._present[-1].add(name)
+                replacement = b"#define %s" % _once_macro(name)
+            elif token["file"] and (header := self._find(name, token["file"])):
+                replacement = self._inlined(header)
+            else:
+                continue
+            yield content[position : token.start()]
+            yield replacement
+            position = token.end()
         yield content[position:]
+
+    def _follow_branch(self, directive: bytes, depth: int) -> int:
+        """Notes an `#if`, `#else`, `#elif` or `#endif`, and returns the new depth of conditions."""
+        if directive != b"if" and depth > 0:
+            self._present.pop()
+        depth += {b"if": 1, b"el": 0, b"endif": -1}[directive]
+        if directive != b"endif" and depth > 0:
+            self._present.append(set())
+        return depth
+
+    def _inlined(self, header: str) -> bytes:
+        if any(header in each for each in self._present):
+            return b""
+        if header in self._open:
+            if _has_guard(self._files[header]):
+                return b""
+            fix = "Give it an include guard, or write out what the repetition makes."
+            raise UsageError(f"cannot be bundled: {header} includes itself", fix)
+        return self.expanded(header).strip(b"\n") + b"\n"
 
     def _find(self, name: str, included: bytes) -> str:
         """Returns the file that `"name` or `<name` means. Only the first is looked for beside."""
@@ -129,8 +159,14 @@ class _Inliner:
         places = map(os.path.normpath, (os.path.join(beside, wanted), wanted))
         return next((place for place in places if place in self._files), "")
 
-    def _is_present(self, header: str) -> bool:
-        return header in self._open or any(header in each for each in self._present)
+
+def _has_pragma_once(content: bytes) -> bool:
+    return any(token["once"] for token in _TOKENS.finditer(content))
+
+
+def _once_macro(name: str) -> bytes:
+    """Returns the macro that stands for the `#pragma once` of a file."""
+    return b"BUNDLED_%s" % hashlib.sha256(os.fsencode(name)).hexdigest()[:12].encode()
 
 
 def _has_guard(content: bytes) -> bool:
@@ -154,8 +190,11 @@ def _with_modules(sources: Sources) -> bytes:
         if n != sources.main and n.endswith(".py")
     )
     # A docstring and imports from __future__ must stay first.
+    tree = ast.parse(main)
     start = 0
-    for statement in ast.parse(main).body:
+    if ast.get_docstring(tree) is not None:
+        start = tree.body[0].end_lineno or 0
+    for statement in tree.body:
         if getattr(statement, "module", "") == "__future__":
             start = statement.end_lineno or 0
     lines = main.split("\n")

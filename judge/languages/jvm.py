@@ -18,6 +18,10 @@ _WITH_ARGUMENTS, _WITHOUT = b"([Ljava/lang/String;)V", b"()V"
 _JAVA_25, _PREVIEW = 69, 0xFFFF
 
 
+class DamagedClassError(Exception):
+    """A class file or a jar in a build cannot be read."""
+
+
 def _top_level_types(source: bytes) -> dict[str, bool]:
     """Returns the types in order, each with whether it is public."""
     depth, found = 0, {}
@@ -139,7 +143,7 @@ def main_class(folder: Path, source_name: str, is_grader: bool = False) -> str |
     try:
         classes = {name.removesuffix(".class"): _parse(code) for name, code in _classes(folder)}
     except (KeyError, struct.error, zipfile.BadZipFile):
-        return None
+        raise DamagedClassError from None
     startable = [name for name in classes if _can_start(name, classes)]
     # Failing those, `java` itself says best what is wrong with a `main`.
     candidates = startable or [name for name in classes if classes[name].mains]

@@ -173,6 +173,8 @@ class Languages(NamedTuple):
     def detect(self, path: Path, name: str | None = None, is_helper: bool = False) -> Language:
         """Returns the language of a source file or folder, unless `name` says which it is."""
         if not os.path.exists(path):
+            if os.path.islink(path):
+                raise UsageError("is a link to no such file", "Mend or remove the link.", path)
             near = (each for each in _siblings(path) if not is_clutter(each))
             raise UsageError("no such file", suggest(path.name, near) or "Check the path.", path)
         if name:

@@ -21,6 +21,7 @@ UP = "_up_"
 
 _C_SOURCES = (".c", ".cc", ".cpp", ".cxx", ".c++")
 _INCLUDE = rb'(?m)^([ \t]*#[ \t]*include[ \t]*)(["<])([^">\n\0]{1,200})[">]'
+_HAS_INCLUDE = rb'(__has_include[ \t]*\([ \t]*)(["<])([^">\n\0]{1,200})[">]'
 _IMPORT = (
     r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]{1,200})[ \t]+)?"
     r"import\b[ \t]*(\([^)]{0,5000}\)|(?:[\w.,* \t]|\\\n){1,5000})"
@@ -62,7 +63,9 @@ class Scope(NamedTuple):
             private += (
                 path for test in problem.tests for path in test[1:] if isinstance(path, Path)
             )
-        hidden = (each for each in map(Path.resolve, private) if not holds_source(each))
+        # Unlike `Path.resolve`, `realpath` bears another solution that is a loop of links.
+        real_paths = (Path(os.path.realpath(each)) for each in private)
+        hidden = (each for each in real_paths if not holds_source(each))
         return cls(tuple(map(project, places)), tuple(hidden), is_helper)
 
     def allows(self, path: Path, libraries: tuple[Path, ...] = ()) -> bool:
@@ -74,10 +77,14 @@ class Scope(NamedTuple):
         return any(place.is_relative_to(root) for place in places for root in roots)
 
 
+def without_comments(source: bytes) -> bytes:
+    return re.sub(_COMMENT, lambda found: found[1] or b" ", source)
+
+
 def unconditional(source: bytes) -> bytes:
     """Returns a C source without its comments and without what lies between #if and #endif."""
     kept, depth = [], 0
-    for line in re.sub(_COMMENT, lambda found: found[1] or b" ", source).split(b"\n"):
+    for line in without_comments(source).split(b"\n"):
         directive = re.match(rb"[ \t]*#[ \t]*(if|endif)", line)
         if directive:
             depth += 1 if directive[1] == b"if" else -1
@@ -134,7 +141,8 @@ class Search(NamedTuple):
                     return found[0]
                 return b'%s"%s"' % (found[1], os.fsencode(os.path.relpath(copy, parent or ".")))
 
-            files[name] = re.sub(_INCLUDE, follow, files[name])
+            for pattern in (_INCLUDE, _HAS_INCLUDE):
+                files[name] = re.sub(pattern, follow, files[name])
         return files
 
     def _find_include(self, name: str, parent: Path, quoted: bool) -> Path | None:

@@ -1,15 +1,19 @@
 """Finds a language's real compiler or interpreter, behind any shim, and what it needs to read."""
 
+import errno
 import os
 import shutil
+import signal
 import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.languages.language import Language
-from judge.model.errors import ToolchainMissingError
+from judge.model.errors import MachineError, ToolchainMissingError
 from judge.sandbox.ulimits import with_limits
 
+_SHORTAGES = (errno.ENOMEM, errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOSPC)
+"""The errors that say nothing about whether a toolchain is installed."""
 _SHARED_PREFIXES = ("/", "/usr", "/usr/local", "~", "~/.local")
 
 
@@ -30,8 +34,14 @@ def _ask(language: Language, *command: str) -> str:
         done = subprocess.run(
             command, env=env, stdin=subprocess.DEVNULL, capture_output=True, timeout=60
         )
-    except (OSError, subprocess.TimeoutExpired) as error:
+    except subprocess.TimeoutExpired:
+        raise MachineError(f"{command[0]} did not answer within a minute") from None
+    except OSError as error:
+        if error.errno in _SHORTAGES:
+            raise MachineError(with_limits(f"could not start {command[0]}: {error}")) from None
         raise _missing(language, f"{command[0]} does not run: {error}") from None
+    if done.returncode in (-signal.SIGKILL, -signal.SIGTERM):
+        raise MachineError(with_limits(f"{command[0]} was killed"))
     if done.returncode:
         said = os.fsdecode(done.stderr).strip().partition("\n")[0]
         raise _missing(language, with_limits(f"{command[0]} does not run: {said}"))

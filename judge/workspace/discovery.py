@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,6 +28,9 @@ _NAMINGS = [
         rf"(?P<before>.+?)[._-]{_WORD}(?P<after>[._-]?[0-9]+)?\.txt",  # sample_input_1.txt
     )
 ]
+_ARCHIVE = r"(?i)\.(zip|tar|tgz|tbz2?|txz|gz|bz2|xz|zst|7z|rar|kpp)$"
+_NEARBY_DEPTH = 3
+_MOST_NEARBY_ENTRIES = 5000
 _ROLE_FOLDERS = {"in": True, "input": True, "inputs": True}
 _ROLE_FOLDERS |= dict.fromkeys(("out", "output", "outputs", "ans", "answer", "answers"), False)
 
@@ -62,17 +66,44 @@ def walk(folder: Path, links: list[Path] | None = None) -> Iterator[str]:
                 continue
             if links is not None and entry.is_symlink():
                 links.append(Path(os.path.realpath(entry.path)))
-            if (
-                links is not None
-                and not (entry.is_dir() or entry.is_file())
-                and _classify(entry.name)
-            ):
+            # The methods of an entry need no system call, but fail on a loop of links.
+            is_dead_link = entry.is_symlink() and not os.path.exists(entry)
+            is_folder = not is_dead_link and entry.is_dir()
+            is_special = is_dead_link or not (is_folder or entry.is_file())
+            if links is not None and is_special and _classify(entry.name):
                 fix = "Put a plain file there, or mend the link."
                 raise UsageError("is not a plain file", fix, folder / prefix / entry.name)
-            if not entry.is_dir():
+            if not is_folder:
                 yield prefix + entry.name
             elif (real := os.path.realpath(entry.path)) not in ancestors:
                 waiting.append((f"{prefix}{entry.name}/", (*ancestors, real)))
+
+
+def files_near(folder: Path) -> list[str]:
+    """Lists plain files in and a little below `folder`, nearest first, as relative paths.
+
+    This is for hints, so unlike `walk` it passes over what it cannot read and stops early.
+    """
+    found = []
+    waiting = [""]
+    room = _MOST_NEARBY_ENTRIES
+    for prefix in waiting:
+        try:
+            with os.scandir(folder / prefix) as listing:
+                names = sorted(entry.name for entry in islice(listing, room))
+        except OSError:
+            continue
+        room -= len(names)
+        for path in (prefix + name for name in names if not is_clutter(name)):
+            if os.path.isfile(folder / path):
+                found.append(path)
+            elif path.count("/") < _NEARBY_DEPTH:
+                waiting.append(f"{path}/")
+    return found
+
+
+def is_archive(name: str) -> bool:
+    return re.search(_ARCHIVE, name) is not None
 
 
 def _classify(path: str) -> _File | None:

@@ -27,26 +27,36 @@ def editor_files(source: Path) -> Iterator[EditorFile]:
     """Yields what competitest and CPH have stored for a source."""
     packed = source.with_suffix(".testcases")
     for path, read in ((packed, _competitest), (_cph_path(source), _cph)):
-        if path and path.is_file():
+        if path and os.path.lexists(path) and not os.path.isdir(path):
             try:
+                if not path.is_file():
+                    raise UsageError("is not a plain file", "Remove it, or mend the link.", path)
                 yield read(path, source.stem)
+            except UsageError as error:
+                yield EditorFile(path, (), {}, damage=error)
             except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
                 fix = "Save the tests again in your editor, or remove this file."
                 damage = UsageError("is damaged, or not a file of tests", fix, path)
                 yield EditorFile(path, (), {}, damage=damage)
 
 
-def _tests(stem: str, entries: Any) -> tuple[TestCase, ...]:
-    def content(value: str | bytes | None) -> bytes:
-        return text.clean(
-            value if isinstance(value, bytes) else (value or "").encode(errors="replace")
-        )
+def _content(value: str | bytes | None) -> bytes:
+    if isinstance(value, bytes):
+        return text.clean(value)
+    return text.clean((value or "").encode(errors="replace"))
 
-    # The editors store an answer that was never typed as an empty one.
-    return tuple(
-        TestCase(f"{stem}-{number}", content(each["input"]), content(each.get("output")) or None)
-        for number, each in enumerate(entries, 1)
-    )
+
+def _tests(stem: str, entries: Any) -> tuple[TestCase, ...]:
+    tests = []
+    for number, entry in enumerate(entries, 1):
+        # competitest leaves out an empty input, and Lua packs an empty table as a list.
+        fields = {} if entry == [] else entry
+        if fields and "input" not in fields and "output" not in fields:
+            raise ValueError("not a test")
+        # The editors store an answer that was never typed as an empty one.
+        answer = _content(fields.get("output")) or None
+        tests.append(TestCase(f"{stem}-{number}", _content(fields.get("input")), answer))
+    return tuple(tests)
 
 
 def _competitest(path: Path, stem: str) -> EditorFile:

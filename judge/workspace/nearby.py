@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,6 +36,8 @@ class Place(NamedTuple):
     damage: UsageError | None = None
     is_shared: bool = False
     """Whether other sources have these tests too."""
+    editor_file: EditorFile | None = None
+    """The editor's store that the tests come from, if any."""
 
     @property
     def has_tests(self) -> bool:
@@ -63,7 +65,7 @@ class Neighbourhood:
         self._source = source
         self._stem = source.stem.casefold()
         entries = [each for each in os.scandir(source.parent) if not is_clutter(each.name)]
-        files = sorted(each.name for each in entries if each.is_file())
+        files = sorted(each.name for each in entries if os.path.isfile(each))
         sources = {source.name, *filter(is_source, files)}
         self._stems = {os.path.splitext(name)[0].casefold() for name in sources}
         self._files = [name for name in files if name not in sources and not self._is_program(name)]
@@ -79,7 +81,8 @@ class Neighbourhood:
         # Beside a lone `1.py`, `1.in` and `2.in` are both its tests.
         if self._stem.isdigit() and sum(map(str.isdigit, self._stems)) == 1:
             self._stems.remove(self._stem)
-        self.editor_files: list[EditorFile] = list(editor_files(source))
+        self._sources = sorted(sources)
+        self._editor_files = list(editor_files(source))
 
     def _is_program(self, name: str) -> bool:
         """Says whether a file that is named like a test, as `a.out` is, came from a compiler."""
@@ -116,19 +119,43 @@ class Neighbourhood:
         beside = self.for_new_tests()
         own = self._own(sorted({*self._data, *self._strays}), self._stem)
         yield beside._replace(origin=f"the files {stem}* beside it", paths=own)
-        for each in self.editor_files:
-            origin = str(each.path.relative_to(here))
-            yield beside._replace(origin=origin, stored=each.tests, damage=each.damage)
-        for name in dict.fromkeys((stem, f"tests/{stem}", f"test/{stem}")):
-            if (here / name).is_dir():
-                yield Place(f"{name}/", here / name, sorted(walk(here / name)))
+        yield from self._in_editor_files(self._editor_files, stem)
+        yield from self._in_named_folders(stem)
+        namesakes = [name for name in self._sources_named(self._stem) if name != self._source.name]
+        for name in namesakes:  # `a.py` beside `a.cpp`
+            stores = [e for e in editor_files(here / name) if e not in self._editor_files]
+            yield from self._in_editor_files(stores, stem)
         for other in sorted((s for s in self._stems if is_version_of(s, stem)), reverse=True):
             own = self._own(self._data, other)
             yield Place(f"the files {other}* beside it", here, own, f"{other}-")
+            for name in self._sources_named(other):
+                yield from self._in_editor_files(editor_files(here / name), Path(name).stem)
+            for spelling in {Path(name).stem for name in self._sources_named(other)}:
+                yield from self._in_named_folders(spelling)
         for name in ("test", "tests", "samples"):
             if name != stem and (here / name).is_dir():
                 yield self._in_shared_folder(name)
         yield self._unclaimed()
+
+    def _sources_named(self, stem: str) -> list[str]:
+        return [name for name in self._sources if Path(name).stem.casefold() == stem]
+
+    def _in_editor_files(self, stores: Iterable[EditorFile], stem: str) -> Iterator[Place]:
+        here = self._source.parent
+        for store in stores:
+            origin = str(store.path.relative_to(here))
+            yield Place(origin, here, [], f"{stem}-", store.tests, store.damage, editor_file=store)
+
+    def _in_named_folders(self, stem: str) -> Iterator[Place]:
+        for name in (stem, f"tests/{stem}", f"test/{stem}"):
+            folder = self._source.parent / name
+            if folder.is_dir():
+                yield Place(f"{name}/", folder, sorted(walk(folder)))
+
+    def editor_files_for(self, places: Iterable[Place]) -> list[EditorFile]:
+        """Returns the stores whose settings apply: the source's own, or else another version's."""
+        borrowed = [place.editor_file for place in places if place.editor_file]
+        return self._editor_files or borrowed[:1]
 
     def _unclaimed(self) -> Place:
         free = [

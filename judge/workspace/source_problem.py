@@ -24,6 +24,7 @@ def load(
             files.recover(source.parent)
     around = Neighbourhood(source, is_source)
     places = list(around.places()) if reading.with_tests else []
+    stores = around.editor_files_for(places)
     roots = [workspace.find_root(each) for each in (source.parent, start)]
     for root in dict.fromkeys(filter(None, roots)):
         has_own = any(place.is_own for place in places)
@@ -39,7 +40,7 @@ def load(
         base = Problem(source.stem, place.folder, workspace=roots[1] or start, owner=given)
         base = replace(base, test_prefix=place.prefix, origin=place.origin)
         folder = place.folder if (place.folder / SPEC).exists() else source.parent
-        defaults = {key: value for each in around.editor_files for key, value in each.spec.items()}
+        defaults = {key: value for each in stores for key, value in each.spec.items()}
         problem = workspace.read_problem(base, folder, reading, None, place.found(), defaults)
         problem = replace(problem, solutions=(Solution.of(given),))
     warnings = [*problem.warnings]
@@ -47,7 +48,7 @@ def load(
     if written := _written_by_hand(source, problem):
         warnings.append(f"the answer is {written.name}, which a run by hand writes too")
     if not problem.checker:
-        warnings += (warning for each in around.editor_files for warning in each.warnings)
+        warnings += (warning for each in stores for warning in each.warnings)
     return replace(problem, warnings=tuple(warnings))
 
 

@@ -109,25 +109,32 @@ def _letter(number: int) -> str:
     return (_letter(number // 26 - 1) if number >= 26 else "") + chr(ord("A") + number % 26)
 
 
-def page(
-    engine: Engine, problems: Sequence[Problem], language: str | None, title: str = ""
-) -> bytes:
+def entry(
+    engine: Engine, problem: Problem, position: int | None, language: str | None
+) -> dict[str, object]:
+    """Returns the template's values for one problem. In a booklet, `position` gives its letter."""
+    statement = _chosen(problem, language)
+    body = _as_html(statement, position or 0, engine.warn)
+    return {
+        "letter": "" if position is None else _letter(position),
+        "statement": statement,
+        "words": _WORDS.get(statement.language.split("-")[0], _WORDS["en"]).split("|"),
+        "time": format_seconds(problem.limits.time_s),
+        "memory": format_bytes(problem.limits.memory_bytes),
+        "files": (problem.input_file, problem.output_file),
+        "parts": _parts(body, [*samples_of(engine, problem).values()]),
+    }
+
+
+def page(engine: Engine, problems: Sequence[Problem], language: str | None) -> bytes:
     """Returns one statement, or several as a booklet with letters."""
-    entries = []
-    for number, problem in enumerate(problems):
-        statement = _chosen(problem, language)
-        body = _as_html(statement, number, engine.warn)
-        entries.append(
-            {
-                "letter": _letter(number) if len(problems) > 1 else "",
-                "statement": statement,
-                "words": _WORDS.get(statement.language.split("-")[0], _WORDS["en"]).split("|"),
-                "time": format_seconds(problem.limits.time_s),
-                "memory": format_bytes(problem.limits.memory_bytes),
-                "files": (problem.input_file, problem.output_file),
-                "parts": _parts(body, [*samples_of(engine, problem).values()]),
-            }
-        )
+    positions = range(len(problems)) if len(problems) > 1 else [None]
+    pairs = zip(problems, positions, strict=True)
+    return render([entry(engine, problem, position, language) for problem, position in pairs])
+
+
+def render(entries: Sequence[dict[str, object]], title: str = "") -> bytes:
+    """Returns the page that holds these entries."""
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     environment.filters["turns"] = lambda lines: groupby(lines, lambda line: line[:1])
     template = environment.from_string((_HERE / "page.html").read_text(encoding="utf-8"))

@@ -3,11 +3,11 @@
 import os
 import shutil
 import subprocess
-import tempfile
 from pathlib import Path
 
 from judge.model.errors import JudgeError, ToolchainMissingError
 from judge.model.text import shorten
+from judge.temporary import temporary_folder
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 _LONGEST_S = 120
@@ -19,7 +19,7 @@ def as_pdf(page: bytes) -> bytes:
     if browser is None:
         fix = "Install chromium, or write .html and print that."
         raise ToolchainMissingError("a PDF needs Chromium or Chrome on the PATH", fix)
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+    with temporary_folder() as folder:
         source, target = Path(folder, "page.html"), Path(folder, "page.pdf")
         source.write_bytes(page)
         flags = ["--headless", "--disable-gpu", "--no-pdf-header-footer", "--no-first-run"]
@@ -29,7 +29,8 @@ def as_pdf(page: bytes) -> bytes:
         try:
             said = subprocess.run(command, capture_output=True, timeout=_LONGEST_S).stderr
         except subprocess.TimeoutExpired:
-            said = b"it took too long"
+            # Any file that it has begun is incomplete.
+            raise JudgeError(f"{browser} printed nothing: it took too long") from None
         if not target.is_file():
             raise JudgeError(f"{browser} printed nothing: {shorten(said.strip(), 400, True)}")
         return target.read_bytes()

@@ -1,0 +1,96 @@
+"""Lets a command that takes several files or problems go on after a bad one.
+
+A command passes each step of its work through `LeftOut.each`. An item whose step fails is
+reported on stderr and dropped, and later decides the exit code and a part of the JSON.
+"""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from judge.app.problems import chosen_problems
+from judge.cli import exits
+from judge.cli.context import Context
+from judge.model.errors import JudgeError, UsageError
+from judge.model.problem import Problem
+from judge.report.style import harmless_lines
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+ITEM_ERRORS = (UsageError, JudgeError, OSError)
+"""The errors that may concern only one item."""
+
+
+class Failure(NamedTuple):
+    """A file or problem that was left out."""
+
+    name: str
+    message: str
+    is_judge_error: bool
+
+
+class LeftOut:
+    """The items that one run of a command could not handle."""
+
+    def __init__(self, context: Context) -> None:
+        self.failures: list[Failure] = []
+        self._context = context
+
+    def each(
+        self,
+        items: Sequence[_Item],
+        step: Callable[[_Item], _Result],
+        name_of: Callable[[_Item], str] = str,
+    ) -> Iterator[tuple[_Item, _Result]]:
+        """Yields each item for which `step` succeeds, with its result."""
+        for item in items:
+            try:
+                result = step(item)
+            except ITEM_ERRORS as error:
+                self.add(name_of(item), error, among=len(items))
+            else:
+                yield item, result
+
+    def load_problems(self, names: Sequence[str], **needs: Any) -> list[Problem]:
+        """Loads these problems, or all of the workspace's. `needs` are fields of `Wanted`."""
+        chosen = chosen_problems(self._context.session, names)
+        loaded = self.each(chosen, lambda name: self._context.load(name, **needs))
+        return [problem for _, problem in loaded]
+
+    def add(self, name: str, error: Exception, among: int) -> None:
+        """Reports the error of one of `among` items. That of the only item is raised instead."""
+        is_only_item = among == 1 and not self.failures
+        if is_only_item or isinstance(error, BrokenPipeError):
+            raise error
+        failure = Failure(name, self._describe(error), isinstance(error, JudgeError))
+        self.failures.append(failure)
+        line = f"judge: {name} is left out: {failure.message}"
+        self._context.progress.write(harmless_lines(line), sys.stderr)
+
+    def json_fields(self) -> dict[str, object]:
+        """Returns the field `errors`, or no field if nothing was left out."""
+        errors = [{"name": each.name, "message": each.message} for each in self.failures]
+        return {"errors": errors} if errors else {}
+
+    def exit_code(self, code_of_the_rest: int) -> int:
+        """Returns the gravest of the exit codes that the items would have had alone."""
+        codes = [
+            exits.JUDGE_ERROR if failure.is_judge_error else exits.BAD_USAGE
+            for failure in self.failures
+        ]
+        return max([code_of_the_rest, *codes])
+
+    def _describe(self, error: Exception) -> str:
+        if isinstance(error, JudgeError):
+            return f"JE (judge error): {error}"
+        if isinstance(error, OSError):
+            reason = (error.strerror or str(error)).lower()
+            fix = "Check the path, its permissions and the free space."
+            error = UsageError(reason, fix, error.filename)
+        return str(error).removeprefix(f"{self._context.session.folder}/")
+
+
+def problem_id(problem: Problem) -> str:
+    """Names a problem, for `LeftOut.each`."""
+    return problem.id

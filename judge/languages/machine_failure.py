@@ -1,0 +1,75 @@
+"""Tells a build that the machine has spoilt from one that fails because of its source."""
+
+import os
+import re
+import signal
+from collections.abc import Iterable
+from pathlib import Path
+
+from judge.model.units import MIB
+from judge.sandbox.command import Outcome
+from judge.sandbox.diagnosis import how_it_ended
+
+_FULL_DISK = "the disk is full"
+_KILLED = "the compiler was killed"
+_SIGNS = {
+    _FULL_DISK: rb"no space left on device|quota exceeded|disk full",
+    "the disk cannot be used": rb"input/output error|read-only file system|stale file handle",
+    "the machine has no memory left for the compiler": (
+        rb"cannot allocate memory|memory exhausted|out of memory allocating|runtime: out of memory"
+        rb"|LLVM ERROR: out of memory|memory allocation of \d+ bytes failed"
+        rb"|insufficient memory for the Java|could not reserve enough space"
+    ),
+    "the machine has no processes or files left for the compiler": (
+        rb"resource temporarily unavailable|cannot fork|too many open files"
+        rb"|unable to create (?:new )?native thread"
+    ),
+    _KILLED: (
+        rb"(?:killed|terminated|hangup|interrupt) signal terminated program"
+        rb"|terminated with signal (?:1|2|9|15)\b|signal: (?:killed|terminated|9\b|15\b)"
+        rb"|unable to execute command: (?:killed|terminated)|\(exit code: -(?:9|15)\)"
+    ),
+}
+_SIGNALS_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
+_SHELL_SIGNAL_BASE = 128
+_LEAST_FREE_BYTES = MIB
+_MOST_READ_BYTES = 64 * 1024
+
+
+def machine_failure(outcome: Outcome, folder: Path, sources: Iterable[bytes]) -> str | None:
+    """Returns how the machine made a compiler fail in `folder`, or None if it did not."""
+    if outcome.succeeded:
+        return None
+    if outcome.stopped in ("idle", "request"):
+        return f"the compiler {how_it_ended(outcome)}"
+    if outcome.stopped:  # the source took it past one of the limits of a build
+        return None
+    said = outcome.stdout.read(_MOST_READ_BYTES) + outcome.stderr
+    outcome.stdout.seek(0)
+    return cause_of_exit(outcome.exit_code, said, folder, sources)
+
+
+def cause_of_exit(code: int, said: bytes, folder: Path, sources: Iterable[bytes]) -> str | None:
+    """Returns what in a failed compiler's exit code and messages points to the machine."""
+    if -code in _SIGNALS_FROM_OUTSIDE or code - _SHELL_SIGNAL_BASE in _SIGNALS_FROM_OUTSIDE:
+        return _KILLED
+    source_text = b"\n".join(sources).lower()
+    for cause, pattern in _SIGNS.items():
+        for sign in set(re.findall(pattern, said, re.IGNORECASE)):
+            # A compiler quotes the source, whose own words prove nothing.
+            if sign.lower() not in source_text:
+                return cause
+    # On a full disk, the compiler's complaint may itself have been lost.
+    if _is_full(folder) or _is_full(os.environ.get("TMPDIR") or "/tmp"):
+        return _FULL_DISK
+    return None
+
+
+def _is_full(folder: Path | str) -> bool:
+    if not os.path.isdir(folder):
+        return False
+    status = os.statvfs(folder)
+    # A file system that has no such limit reports a total of 0.
+    has_no_room = status.f_blocks > 0 and status.f_bavail * status.f_frsize < _LEAST_FREE_BYTES
+    has_no_inodes = status.f_files > 0 and status.f_favail == 0
+    return has_no_room or has_no_inodes
