@@ -18,10 +18,11 @@ from judge.grading.programs import Submission
 from judge.languages.language import Language, UnknownLanguageError
 from judge.languages.named_files import Scope
 from judge.languages.sources import CompileError, Sources
-from judge.model.errors import JudgeError, UsageError
+from judge.model.errors import JudgeError, ToolchainMissingError, UsageError
 from judge.model.events import Advanced, Stage
 from judge.model.problem import Problem, Solution
 from judge.model.results import SolutionResult
+from judge.model.unknown import Unknown
 from judge.model.verdict import Verdict
 
 
@@ -95,12 +96,17 @@ class Grading:
             message = printable(str(error), problem.encoding)
             result = replace(result, verdict=Verdict.CE, message=message)
         except JudgeError as error:
-            result, graded = replace(result, verdict=Verdict.JE, message=str(error)), False
+            result = replace(result, verdict=Verdict.JE, message=str(error), unknown=error.cause)
+            graded = False
         except UnknownLanguageError as error:
-            result = replace(result, message=f"{error.problem}: {name}")
+            message = f"{error.problem}: {name}"
+            result = replace(result, message=message, unknown=Unknown.UNKNOWN_LANGUAGE)
             graded = solution.source is None  # a sample's language is not the model's choice
         except UsageError as error:  # a missing toolchain is not the student's fault
-            result, graded = replace(result, message=f"{error.problem}. {error.fix}"), False
+            is_missing = isinstance(error, ToolchainMissingError)
+            reason = Unknown.NO_TOOLCHAIN if is_missing else Unknown.JUDGE_ERROR
+            result = replace(result, message=f"{error.problem}. {error.fix}", unknown=reason)
+            graded = False
         self.book.put(student, result, None, graded)
         return None
 

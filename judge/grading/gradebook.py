@@ -13,6 +13,7 @@ from judge.files import locked
 from judge.model.errors import JudgeError, UsageError
 from judge.model.events import Listener, Notice, ignore
 from judge.model.results import Evidence, Snippet, SolutionResult, SubtaskResult, TestResult
+from judge.model.unknown import Unknown
 from judge.model.verdict import Verdict
 
 FILE = "results.sqlite"
@@ -54,14 +55,20 @@ def _decode(details: bytes) -> SolutionResult:
         fields = {k: tuple(v) if isinstance(v, list) else v for k, v in fields.items()}
         return fields | ({"verdict": Verdict(fields["verdict"])} if "verdict" in fields else {})
 
+    def reason(fields: dict[str, Any]) -> Unknown | None:
+        stored = fields.get("unknown")  # older judges did not write it
+        return Unknown(stored) if stored else None
+
     def test(fields: dict[str, Any]) -> TestResult:
         if shown := fields["evidence"]:
             parts = {k: Snippet(**typed(v)) if isinstance(v, dict) else v for k, v in shown.items()}
             fields["evidence"] = Evidence(**typed(parts))
         fields["verdict"] = Verdict(fields["verdict"])
+        fields["unknown"] = reason(fields)
         return TestResult(**fields)
 
     fields = json.loads(zlib.decompress(details))
+    fields["unknown"] = reason(fields)
     fields["tests"] = list(map(test, fields["tests"]))
     fields["subtasks"] = [SubtaskResult(**typed(each)) for each in fields["subtasks"]]
     return SolutionResult(**typed(fields))

@@ -47,7 +47,8 @@ def test_a_submitted_file_that_was_skipped_is_not_ok(ws):
 
 
 def test_a_doubtful_checker_is_a_warning(ws):
-    problem = judge.load_problem("p", ws.problem("checker: c.py", beside={"c.py": "print(0)"}).root)
+    ws.problem("checker: {program: c.py, protocol: testlib}", beside={"c.py": "print(0)"})
+    problem = judge.load_problem("p", ws.root)
     with pytest.warns(RuntimeWarning, match="cms") as caught:
         judge.judge_solution(problem, ws.write("a.py"))
     assert caught[0].filename == __file__

@@ -142,7 +142,8 @@ def test_a_callback_may_judge_on_the_only_worker():
 
 
 def test_an_edited_checker_is_seen_at_once(session, ws):
-    problem = judge.load_problem("p", ws.problem("checker: c.py", beside={"c.py": "exit(0)"}).root)
+    ws.problem("checker: c.py", beside={"c.py": "print('ok')"})
+    problem = judge.load_problem("p", ws.root)
     assert session.judge(problem, RIGHT).verdict == "AC"
     ws.write("problems/p/c.py", "exit(1)")
     assert session.judge(problem, RIGHT).verdict == "WA"

@@ -135,9 +135,10 @@ def test_cms_protocol(ws, printed, code, verdict, score):
     assert (result["verdict"], result["score"]) == (verdict, score)
 
 
-def test_a_checker_that_only_prints_a_number_is_warned_of_once(ws):
+def test_a_stated_testlib_checker_that_only_prints_a_number_is_warned_of_once(ws):
     tests = dict.fromkeys("123", ("", ""))
-    ws.problem("checker: c.py", tests, {"a.py": "", "b.py": ""}, {"c.py": "print(0.0)"})
+    spec = "checker: {program: c.py, protocol: testlib}"
+    ws.problem(spec, tests, {"a.py": "", "b.py": ""}, {"c.py": "print(0.0)"})
     assert ws.judge("run").stderr.count("protocol: cms") == 1
     ws.write("problems/p/c.py", "print('ok, 3 numbers')")
     assert ws.judge("run").stderr == ""
