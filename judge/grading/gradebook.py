@@ -45,9 +45,12 @@ def _encode(result: SolutionResult) -> bytes:
     for test in tests:
         del test["output"]
     subtasks = [subtask._asdict() for subtask in result.subtasks]
-    return zlib.compress(
-        json.dumps({**vars(result), "tests": tests, "subtasks": subtasks}).encode(), 1
-    )
+    fields = {**vars(result), "tests": tests, "subtasks": subtasks}
+    # A final result has no `unknown`, and so keeps exactly the form of version 2.
+    for each in (fields, *tests):
+        if each["unknown"] is None:
+            del each["unknown"]
+    return zlib.compress(json.dumps(fields).encode(), 1)
 
 
 def _decode(details: bytes) -> SolutionResult:
@@ -56,7 +59,7 @@ def _decode(details: bytes) -> SolutionResult:
         return fields | ({"verdict": Verdict(fields["verdict"])} if "verdict" in fields else {})
 
     def reason(fields: dict[str, Any]) -> Unknown | None:
-        stored = fields.get("unknown")  # older judges did not write it
+        stored = fields.get("unknown")
         return Unknown(stored) if stored else None
 
     def test(fields: dict[str, Any]) -> TestResult:

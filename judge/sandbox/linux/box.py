@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from pathlib import Path
 
@@ -123,20 +124,15 @@ class Box:
     def _connect(self, kind: Interpreter | None) -> Connection:
         # If the launcher's hook never ran, Python would run the script unconfined. So the script
         # is out of the way until the launcher has answered.
-        script = kind.argv[-1] if kind else ""
-        if script:
-            os.rename(script, f"{script}.aside")
-        try:
-            launcher = Connection(self._runtime, str(self._temporary.root), self._mechanisms, kind)
-            try:
+        with contextlib.ExitStack() as on_failure:
+            with _set_aside(kind.argv[-1]) if kind else contextlib.nullcontext():
+                launcher = Connection(
+                    self._runtime, str(self._temporary.root), self._mechanisms, kind
+                )
+                on_failure.callback(launcher.close)
                 launcher.greet()
-            except BaseException:
-                launcher.close()
-                raise
-            return launcher
-        finally:
-            if script:
-                os.rename(f"{script}.aside", script)
+            on_failure.pop_all()
+        return launcher
 
     def cancel(self) -> None:
         """Ends whatever runs here. Safe from any thread."""
@@ -150,3 +146,12 @@ class Box:
             self._launchers.popitem()[1].close()
         self._rulesets.close()
         self._temporary.close()
+
+
+@contextlib.contextmanager
+def _set_aside(path: str) -> Iterator[None]:
+    os.rename(path, f"{path}.aside")
+    try:
+        yield
+    finally:
+        os.rename(f"{path}.aside", path)
