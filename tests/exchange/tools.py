@@ -60,6 +60,10 @@ def copy_includes_into_submissions(package):
 def without_scores(package):
     """Turns a scored package into a pass-fail one, since BAPCtools refuses any other."""
     change_spec(package, type="pass-fail", grading=None)
+    for path in package.glob("data/**/test_group.yaml"):
+        settings = yaml.safe_load(path.read_text())
+        arguments = {key: each for key, each in settings.items() if key.endswith("_args")}
+        path.write_text(yaml.safe_dump(arguments))
     for folder in list(package.glob("submissions/partially_accepted")):
         folder.rename(folder.with_name("wrong_answer"))
     (package / "submissions/submissions.yaml").unlink(missing_ok=True)
