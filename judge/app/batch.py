@@ -11,15 +11,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.app.session import Session
+from judge.bulk.portable import pack
+from judge.bulk.resumable import Grading, grading, require_sandbox
+from judge.bulk.workers import WorkItem
 from judge.datasets.index import Entry, Index, new_index
 from judge.datasets.long_numbers import MOST_DIGITS
 from judge.datasets.sets import PROOF, SETS, Task
 from judge.datasets.wrapping import PRELOADED
 from judge.engine.engine import Engine
 from judge.files import write_file
-from judge.grading.bundle import pack
-from judge.grading.grade import Grading, grading, require_sandbox
-from judge.grading.graders import WorkItem
 from judge.languages.language import Languages
 from judge.languages.named_files import Scope
 from judge.model.errors import UsageError

@@ -13,7 +13,7 @@ from judge.model.job import Options
 from judge.model.problem import Problem
 
 if TYPE_CHECKING:
-    from judge.exchange.export.packages import Exported
+    from judge.exchange.exporter import Exported
 
 FORMATS = ("legacy", "2025-09", "domjudge", "gradescope")
 
@@ -39,7 +39,7 @@ def export_problems(
     on_event: Listener,
 ) -> "Exported":
     """Writes packages into a new folder or zip, and returns what the user should know of them."""
-    from judge.exchange.export import packages
+    from judge.exchange import exporter as packages
 
     with session.engine(on_event, options) as engine:
         return packages.export_problems(engine, problems, target, format)

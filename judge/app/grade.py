@@ -11,26 +11,29 @@ from judge.app.grade_files import ClassWriter, Outputs
 from judge.app.problems import problem_ids
 from judge.app.session import Session
 from judge.authoring.generated_tests import refresh
+from judge.bulk import portable as bundle
+from judge.bulk.resumable import Counts, Grading, grading, require_sandbox
+from judge.bulk.workers import WorkItem
+from judge.classroom.adjustments import ADJUSTMENTS, Adjustment, read_adjustments
+from judge.classroom.columns import Columns, Titles, parse_heading
+from judge.classroom.download import PLAIN, Download, DownloadReader
+from judge.classroom.handin import HandIn
+from judge.classroom.marking import Deadline, Marking
+from judge.classroom.platforms import CANVAS, Attempt
+from judge.classroom.programs import Chooser, Submission
+from judge.classroom.roster import Roster
+from judge.classroom.sheet import Sheet
+from judge.classroom.students import Student, students_of
+from judge.classroom.times import parse_due
+from judge.classroom.upload import Upload
 from judge.engine.engine import Engine
-from judge.grading import bundle
-from judge.grading.adjustments import ADJUSTMENTS, Adjustment, read_adjustments
-from judge.grading.columns import Columns, Titles, parse_heading
-from judge.grading.download import PLAIN, Download, DownloadReader
-from judge.grading.grade import Counts, grading, require_sandbox
-from judge.grading.handin import HandIn
-from judge.grading.marking import Deadline, Marking
-from judge.grading.platforms import CANVAS, Attempt
-from judge.grading.programs import Chooser, Submission
-from judge.grading.roster import Roster
-from judge.grading.sheet import Sheet
-from judge.grading.students import Student, students_of
-from judge.grading.times import parse_due
-from judge.grading.upload import Upload
+from judge.languages.named_files import Scope
 from judge.model.errors import UsageError
 from judge.model.events import Advanced, Listener, Stage
 from judge.model.job import Options
-from judge.model.problem import Problem
+from judge.model.problem import Problem, Solution
 from judge.model.results import SolutionResult
+from judge.model.verdict import Verdict
 from judge.temporary import temporary_folder
 
 __all__ = ["GradeRequest", "Grades", "grade", "parse_due", "parse_heading"]
@@ -106,9 +109,7 @@ def grade(
             refresh(engine, problem)
         digests = {name: bundle.pack(engine, problem).digest for name, problem in problems.items()}
         work = stack.enter_context(grading(engine, out, request.scheduler))
-        tasks = (
-            work.of_submission(s, problems[s.problem], digests[s.problem]) for s in submissions
-        )
+        tasks = (_work_item(work, s, problems[s.problem], digests[s.problem]) for s in submissions)
         counts, book = work.run(tasks, len(submissions)), work.book
         writer = ClassWriter(engine, book, problems, marking, upload, request.reveal)
         outputs = writer.write(out, students, submissions)
@@ -223,3 +224,18 @@ def _submissions(
     except OSError as error:  # one student's files never stop the class
         reason = f"the files could not be arranged: {error.strerror}"
         return [Submission(student.name, each, None, reason, is_lost=True) for each in problems]
+
+
+def _work_item(
+    work: Grading, submission: Submission, problem: Problem, digest: str
+) -> WorkItem | None:
+    """Returns what there is to run for a submission. If there is nothing, it stores the result."""
+    student, name = submission.student, submission.name
+    if submission.path and submission.folder:
+        solution, scope = Solution(name, submission.path), Scope((submission.folder,))
+        return work.task(student, problem, digest, solution, scope)
+    result = SolutionResult(
+        problem.id, name, "", Verdict.SKIP, 0, problem.max_score, submission.reason
+    )
+    work.book.put(student, result, None, not submission.is_lost)
+    return None

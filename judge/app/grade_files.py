@@ -8,14 +8,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.bulk.store import Gradebook
+from judge.classroom.folder import ResultsFolder
+from judge.classroom.marking import Marking
+from judge.classroom.programs import Submission
+from judge.classroom.students import Student
+from judge.classroom.upload import Maximum, Upload
 from judge.engine.engine import Engine
 from judge.files import write_file
-from judge.grading.folder import ResultsFolder
-from judge.grading.gradebook import Gradebook
-from judge.grading.marking import Marking
-from judge.grading.programs import Submission
-from judge.grading.students import Student
-from judge.grading.upload import Maximum, Upload
 from judge.languages.named_files import Scope
 from judge.languages.sources import CompileError, Sources
 from judge.model.blanks import Blank, Reason

@@ -7,7 +7,7 @@ from queue import SimpleQueue
 from typing import NamedTuple
 
 from judge.app.session import Session
-from judge.exchange import companion
+from judge.exchange.companion import listener as companion
 from judge.files import locked, staging, write_file
 from judge.model.errors import UsageError
 from judge.model.events import Listener, Notice

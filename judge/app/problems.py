@@ -48,7 +48,7 @@ def load_problem(session: Session, name: str, wanted: Wanted, on_event: Listener
     else:
         problem = workspace.load(name, session.folder, reading)
     if problem.input_format and wanted.needs_format:
-        from judge.format.parser import parse_format
+        from judge.format.syntax.parser import parse_format
 
         for condition in (None, *(each.condition for each in problem.subtasks)):
             parse_format(problem.input_format, condition)

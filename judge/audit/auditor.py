@@ -16,7 +16,7 @@ from judge.authoring.generated_tests import refresh
 from judge.authoring.validation import InputValidator
 from judge.engine.engine import Engine
 from judge.engine.judging import judge_all
-from judge.format.validate import Reached
+from judge.format.validate.validator import Reached
 from judge.model.errors import JudgeError, UsageError
 from judge.model.events import Advanced, Stage
 from judge.model.job import Job

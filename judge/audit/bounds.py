@@ -5,10 +5,19 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from judge.authoring.validation import InputValidator
-from judge.format.expression import Expression
-from judge.format.patterns import UNBOUNDED
-from judge.format.reaching import inputs_reaching
-from judge.format.syntax import Edges, Format, Item, OneOf, Repeat, Require, items_in, statements
+from judge.format.generate.reaching import inputs_reaching
+from judge.format.syntax.expression import Expression
+from judge.format.syntax.patterns import UNBOUNDED
+from judge.format.syntax.tree import (
+    Edges,
+    Format,
+    Item,
+    OneOf,
+    Repeat,
+    Require,
+    items_in,
+    statements,
+)
 from judge.model.problem import TestCase
 
 _SMALL_ALPHABET = 12

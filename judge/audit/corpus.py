@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from judge.authoring.answers import ReferenceFailedError
 from judge.authoring.validation import InputValidator
-from judge.format.proposer import LARGEST_SIZE
-from judge.format.search import OutOfBudgetError
-from judge.format.validate import Reached
+from judge.format.budget import OutOfBudgetError
+from judge.format.generate.proposer import LARGEST_SIZE
+from judge.format.validate.validator import Reached
 from judge.model.events import Advanced, Stage
 from judge.model.problem import TestCase
 from judge.model.verdict import Verdict

@@ -13,7 +13,7 @@ from judge.audit.mutants.mutant import Mutant, Mutants
 from judge.audit.suite import OWN_NAMES, Suite
 from judge.audit.survivors import MutantRunner, affordable
 from judge.authoring.validation import InputValidator
-from judge.format.validate import Reached
+from judge.format.validate.validator import Reached
 from judge.model.events import Stage
 from judge.model.names import matches
 from judge.model.problem import Subtask

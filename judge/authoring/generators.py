@@ -8,7 +8,7 @@ from typing import BinaryIO, NamedTuple
 from judge.checking.protocols import Call
 from judge.engine.engine import Engine
 from judge.engine.helper_program import HelperProgram
-from judge.format.choices import Choice, Generated
+from judge.format.shrink.by_choices import Choice, Generated
 from judge.languages.language import Language
 from judge.languages.sources import Sources
 from judge.model.problem import Helper, Problem

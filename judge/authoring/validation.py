@@ -2,9 +2,9 @@
 
 from judge.checking.protocols import Call
 from judge.engine.engine import Engine
-from judge.format.parser import parse_format
-from judge.format.syntax import Format
-from judge.format.validate import InvalidInputError, Reached, validate
+from judge.format.syntax.parser import parse_format
+from judge.format.syntax.tree import Format
+from judge.format.validate.validator import InvalidInputError, Reached, validate
 from judge.model.names import matches
 from judge.model.problem import Problem, Subtask, TestCase
 from judge.model.text import shorten

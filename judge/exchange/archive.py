@@ -8,6 +8,7 @@ import re
 import shutil
 import stat
 import tarfile
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -201,3 +202,9 @@ def opened(source: Path, encoding: str | None) -> Iterator[Path]:
             root = stack.enter_context(temporary_folder())
             unpack(source, root, refuse, encoding)
         yield root
+
+
+def printable(name: str, encoding: str | None) -> str:
+    # macOS stores Hangul decomposed, and a name on disk need not be UTF-8 at all.
+    raw = name.encode("utf-8", "surrogateescape")
+    return unicodedata.normalize("NFC", decode_name(raw, encoding))

@@ -11,14 +11,14 @@ from typing import NamedTuple
 from judge.engine.engine import Engine
 from judge.exchange import archive
 from judge.exchange.draft import Draft, safe_id
-from judge.exchange.kattis import import_kattis
+from judge.exchange.kattis.reader.package import import_kattis
 from judge.exchange.notes import (
     Note,
     Refusal,
     Remark,
     UnusedFiles,
 )
-from judge.exchange.polygon import import_polygon
+from judge.exchange.polygon.reader import import_polygon
 from judge.model.errors import JudgeError, UsageError
 from judge.workspace import store
 from judge.workspace.discovery import find_tests

@@ -11,8 +11,8 @@ from judge.authoring.answers import ReferenceFailedError, answer, build_referenc
 from judge.checking.locate import opening
 from judge.engine.engine import Engine
 from judge.engine.runner import Runner
-from judge.format.cases import Cases, cases_by_format, cases_of_equal_length
-from judge.format.parser import parse_format
+from judge.format.syntax.parser import parse_format
+from judge.format.validate.cases import Cases, cases_by_format, cases_of_equal_length
 from judge.model.errors import JudgeError, UsageError
 from judge.model.job import Job
 from judge.model.problem import Excerpt, TestCase

@@ -5,11 +5,11 @@ import math
 from typing import NamedTuple
 
 from judge.engine.runner import Runner
-from judge.format.assemble import Assembler
-from judge.format.item_values import DeadEndError, TooLargeError
-from judge.format.proposer import LARGEST_SIZE
-from judge.format.slots import Edits, Slot, edit, edited, slots
-from judge.format.syntax import Format, Frame, Item
+from judge.format.generate.assemble import Assembler
+from judge.format.generate.item_values import DeadEndError, TooLargeError
+from judge.format.generate.proposer import LARGEST_SIZE
+from judge.format.generate.slots import Edits, Slot, edit, edited, slots
+from judge.format.syntax.tree import Format, Frame, Item
 from judge.model.problem import TestCase
 from judge.model.units import format_seconds
 from judge.model.verdict import Verdict

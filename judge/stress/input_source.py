@@ -13,12 +13,12 @@ from judge.authoring.generators import GeneratorRequest
 from judge.authoring.samples import source_texts, stored_inputs
 from judge.authoring.validation import InputValidator
 from judge.engine.engine import Engine
-from judge.format import generate
-from judge.format.choices import Generated
+from judge.format.generate import generator as generate
+from judge.format.generate.proposer import Vocabulary, Wish
 from judge.format.infer.clues import vocabulary_of
-from judge.format.proposer import Vocabulary, Wish
-from judge.format.syntax import Frame
-from judge.format.validate import InvalidInputError, read_values
+from judge.format.shrink.by_choices import Generated
+from judge.format.syntax.tree import Frame
+from judge.format.validate.validator import InvalidInputError, read_values
 from judge.model.errors import JudgeError, UsageError
 from judge.model.problem import Helper, Problem, Solution, TestCase
 from judge.workspace.text import read_test_file

@@ -16,8 +16,8 @@ from judge.engine.helper_program import HelperProgram
 from judge.engine.output_check import check_output
 from judge.engine.tasks import kind_of
 from judge.engine.tasks.plain import PlainTask
-from judge.format.choices import Generated
-from judge.format.search import OutOfBudgetError
+from judge.format.budget import OutOfBudgetError
+from judge.format.shrink.by_choices import Generated
 from judge.languages.program import Program
 from judge.model.errors import JudgeError, UsageError
 from judge.model.names import matches

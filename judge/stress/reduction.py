@@ -6,12 +6,12 @@ from typing import TypeVar
 
 from judge.authoring.answers import ReferenceFailedError
 from judge.authoring.generators import GeneratorRequest, generate
-from judge.format import choices
-from judge.format.choices import Generated
-from judge.format.search import OutOfBudgetError
-from judge.format.shrink import Shrinker
-from judge.format.syntax import Frame
-from judge.format.validate import InvalidInputError, read_values
+from judge.format.budget import OutOfBudgetError
+from judge.format.shrink import by_choices as choices
+from judge.format.shrink.by_choices import Generated
+from judge.format.shrink.by_format import Shrinker
+from judge.format.syntax.tree import Frame
+from judge.format.validate.validator import InvalidInputError, read_values
 from judge.languages.program import Program
 from judge.model.errors import JudgeError
 from judge.model.events import Advanced

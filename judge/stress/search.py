@@ -10,10 +10,10 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from judge.authoring.answers import ReferenceFailedError
-from judge.format.choices import Generated
-from judge.format.matching import SlowPatternError
-from judge.format.proposer import LARGEST_SIZE
-from judge.format.search import OutOfBudgetError
+from judge.format.budget import OutOfBudgetError
+from judge.format.generate.proposer import LARGEST_SIZE
+from judge.format.shrink.by_choices import Generated
+from judge.format.syntax.matching import SlowPatternError
 from judge.languages.program import Program
 from judge.model.errors import JudgeError, MachineError, UsageError
 from judge.model.events import Advanced, Notice

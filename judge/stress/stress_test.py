@@ -15,7 +15,7 @@ from judge.authoring.validation import InputValidator
 from judge.checking.locate import opening
 from judge.engine.engine import Engine
 from judge.engine.runner import Runner
-from judge.format.reaching import unreachable_lines
+from judge.format.generate.reaching import unreachable_lines
 from judge.languages.program import Program
 from judge.languages.sources import CompileError
 from judge.model.errors import JudgeError, UsageError

@@ -42,7 +42,7 @@ def warnings_about(problem: Problem, folder: Path) -> Iterator[str]:
             if not is_clutter(path.name):
                 yield f"{problem.id}: {path.name} is not used; name it under '{path.stem}:'"
     if problem.input_format:
-        from judge.format.parser import parse_format
+        from judge.format.syntax.parser import parse_format
 
         try:
             for condition in (None, *(each.condition for each in problem.subtasks)):

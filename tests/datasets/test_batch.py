@@ -6,8 +6,8 @@ import sqlite3
 
 import pytest
 
+from tests.classroom.test_grade import cluster  # noqa: F401
 from tests.datasets.test_sets import batch, lines
-from tests.grading.test_grade import cluster  # noqa: F401
 from tests.support import SUM, wait_until
 
 PROBLEM = {"id": "a", "tests": [{"input": "1 2", "output": "3"}]}

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from judge.checking.compare import compare
-from judge.exchange.kattis_tests import comparison_keys
+from judge.exchange.kattis.reader.tests import comparison_keys
 from judge.model.problem import Comparison, Tolerance
 from tests.support import SUM, Workspace, need
 

@@ -6,7 +6,7 @@ import re
 import pytest
 
 import judge
-from judge.exchange.short_ids import short_id
+from judge.exchange.companion.short_ids import short_id
 from tests.support import SUM
 
 SENT = {

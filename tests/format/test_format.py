@@ -10,13 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from judge.audit.bounds import bounds_of, input_reaching
-from judge.exchange.export.format_program import validator_source
-from judge.format.generate import generate
-from judge.format.parser import parse_format
-from judge.format.proposer import Wish
-from judge.format.search import OutOfBudgetError
-from judge.format.shrink import Shrinker
-from judge.format.validate import InvalidInputError, read_values, validate
+from judge.exchange.kattis.writer.format_program import validator_source
+from judge.format.budget import OutOfBudgetError
+from judge.format.generate.generator import generate
+from judge.format.generate.proposer import Wish
+from judge.format.shrink.by_format import Shrinker
+from judge.format.syntax.parser import parse_format
+from judge.format.validate.validator import InvalidInputError, read_values, validate
 from judge.model.errors import UsageError
 from judge.model.problem import Excerpt
 from tests.support import ROOT, need

@@ -2,12 +2,12 @@ import random
 
 import pytest
 
-from judge.format.generate import generate
+from judge.format.generate.generator import generate
+from judge.format.generate.proposer import Wish
 from judge.format.infer.clues import Clues, clues_in
 from judge.format.infer.draft import drafts
-from judge.format.parser import parse_format
-from judge.format.proposer import Wish
-from judge.format.validate import validate
+from judge.format.syntax.parser import parse_format
+from judge.format.validate.validator import validate
 from judge.model.problem import Excerpt
 
 

@@ -6,11 +6,11 @@ import warnings
 
 import pytest
 
-from judge.format.generate import generate
-from judge.format.matching import SlowPatternError, fits_pattern
-from judge.format.parser import parse_format
-from judge.format.proposer import Wish
-from judge.format.validate import InvalidInputError, validate
+from judge.format.generate.generator import generate
+from judge.format.generate.proposer import Wish
+from judge.format.syntax.matching import SlowPatternError, fits_pattern
+from judge.format.syntax.parser import parse_format
+from judge.format.validate.validator import InvalidInputError, validate
 from judge.model.errors import UsageError
 from judge.model.problem import Excerpt
 from tests.format.test_format import parsed

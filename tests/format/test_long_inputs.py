@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judge.format import pieces
-from judge.format.validate import validate
+from judge.format.validate import pieces
+from judge.format.validate.validator import validate
 from tests.format.test_format import complaint, parsed
 
 SHAPES = [("a[50001]: 1..999", b" "), ("repeat 50001: a: 1..999", b"\n")]

@@ -13,7 +13,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from judge.format.infer.shapes import INTEGER, Scope
-from judge.format.rules import is_balanced
+from judge.format.syntax.rules import is_balanced
 
 FIRM = 6
 """What holds so many times is hardly chance."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from judge.format.proposer import Vocabulary
+from judge.format.generate.proposer import Vocabulary
 
 _FIRST_READ = (
     r"cin\s*((?:>>\s*\w+\s*)+);"

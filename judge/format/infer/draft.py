@@ -9,8 +9,8 @@ from judge.format.infer.bounds import FIRM, Bounds, Column, Known
 from judge.format.infer.clues import Clues
 from judge.format.infer.graphs import graph_in
 from judge.format.infer.shapes import Log, Loop, Path, Row, Seen, Shape, Size, find_shape, integers
-from judge.format.parser import parse_format
-from judge.format.validate import InvalidInputError, validate
+from judge.format.syntax.parser import parse_format
+from judge.format.validate.validator import InvalidInputError, validate
 from judge.model.errors import UsageError
 from judge.model.problem import Excerpt
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from judge.format.infer.bounds import Known
 from judge.format.infer.shapes import Seen, Size, integers
-from judge.format.rules import Components, has_cycle
+from judge.format.syntax.rules import Components, has_cycle
 
 Edges = list[tuple[int, int]]
 

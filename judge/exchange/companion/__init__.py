@@ -1,0 +1,1 @@
+"""Receives problems from the Competitive Companion browser extension."""

@@ -1,1 +1,0 @@
-"""Writes problems as packages for other judges."""

@@ -1,0 +1,1 @@
+"""The ICPC/Kattis package format, which DOMjudge also uses."""

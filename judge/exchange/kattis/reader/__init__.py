@@ -1,0 +1,1 @@
+"""Imports an ICPC/Kattis package."""

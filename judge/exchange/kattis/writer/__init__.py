@@ -1,0 +1,1 @@
+"""Exports a problem as an ICPC/Kattis package."""

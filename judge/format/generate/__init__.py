@@ -1,0 +1,1 @@
+"""Makes valid inputs from a parsed format."""

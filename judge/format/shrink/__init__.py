@@ -1,0 +1,1 @@
+"""Makes a failing input smaller while it stays valid."""

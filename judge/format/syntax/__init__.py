@@ -1,0 +1,1 @@
+"""Parses the text of an input format into a tree."""

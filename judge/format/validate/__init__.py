@@ -1,0 +1,1 @@
+"""Checks an input against a parsed format."""
