@@ -30,7 +30,8 @@ if TYPE_CHECKING:
     from judge.app.session import Session
     from judge.model.errors import JudgeError, UsageError
     from judge.model.events import Advanced, Notice, Stage, TestJudged
-    from judge.model.problem import Problem, Solution, Source
+    from judge.model.problem import Problem
+    from judge.model.programs import Solution, Source
     from judge.model.results import SolutionResult, TestResult
     from judge.model.unknown import Unknown
     from judge.model.verdict import Verdict
@@ -40,6 +41,13 @@ else:
         """Imports a name on first use, so that a command loads only what it needs."""
         if name not in __all__:
             raise AttributeError(f"module 'judge' has no attribute {name!r}")
-        modules = ("model.errors", "model.results", "model.problem", "model.events", "api")
+        modules = (
+            "model.errors",
+            "model.results",
+            "model.problem",
+            "model.programs",
+            "model.events",
+            "api",
+        )
         homes = (import_module(f"judge.{module}") for module in modules)
         return next(getattr(home, name) for home in homes if hasattr(home, name))

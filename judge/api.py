@@ -8,7 +8,8 @@ from judge.app import problems
 from judge.app.session import Session, StrPath, warn_of_notices
 from judge.model.errors import UsageError
 from judge.model.events import Notice
-from judge.model.problem import Problem, Solution, Source
+from judge.model.problem import Problem
+from judge.model.programs import Solution, Source
 from judge.model.results import SolutionResult
 from judge.workspace.in_memory import Pair, problem_from
 

@@ -16,7 +16,7 @@ import pytest
 from judge import Solution, Source, make_problem
 from judge.cli.main import main
 from judge.engine.limits import caps_for
-from judge.model.problem import Limits
+from judge.model.limits import Limits
 
 ROOT = Path(__file__).parents[1]
 JUDGE = [sys.executable, "-m", "judge"]

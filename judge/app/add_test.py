@@ -39,7 +39,7 @@ def check_request(problem: Problem, name: str | None, has_answer: bool) -> None:
     """Raises the UsageErrors that are known before anyone has pasted a test."""
     if name is not None:
         store.check_new_name(problem, store.with_prefix(problem, name.removesuffix(".in")))
-    if problem.has_answers and not (has_answer or problem.answers_optional):
+    if problem.has_answers and not (has_answer or problem.checking.answers_optional):
         answers.reference_of(problem, "Give the answer with --output FILE.")
 
 
@@ -60,14 +60,18 @@ def add_test(
             raise UsageError(f"invalid input: {invalid}", "Correct it; nothing was added.", source)
         if new.name is None and (names := names_in_subtasks(validator, problem, draft.name, data)):
             new = new._replace(name=store.free_name(problem, names[0], always_number=False))
-        if answer is None and problem.has_answers and problem.reference:
+        if answer is None and problem.has_answers and problem.solution_rules.reference:
             reference = answers.build_reference(engine, problem)
             answer = engine.call(lambda: answers.answer(reference, draft))
         if twin := store.same_input(problem, data):
             engine.warn(f"this input is already a test: {twin}")
-        if problem.origin and any(isinstance(each.input, bytes) for each in problem.tests):
+        if problem.test_files.origin and any(
+            isinstance(each.input, bytes) for each in problem.tests
+        ):
             engine.emit(
-                Notice(f"the tests of {problem.origin} are copied to files too, which come first")
+                Notice(
+                    f"the tests of {problem.test_files.origin} are copied to files too, which come first"
+                )
             )
         test = store.add_test(problem, lambda: _name(problem, new), data, answer)
     jobs = [Job(replace(problem, tests=(test,)), each) for each in problem.solutions]
@@ -92,4 +96,4 @@ def _name(problem: Problem, new: NewTest) -> str:
     is_file = isinstance(path, Path) and path.is_file() and path.parts[:2] != ("/", "dev")
     if isinstance(path, Path) and is_file and is_test_name(path.stem):
         return store.free_name(problem, path.stem, always_number=False)
-    return store.free_name(problem, problem.test_prefix[:-1] or "added")
+    return store.free_name(problem, problem.test_files.prefix[:-1] or "added")

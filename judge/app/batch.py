@@ -25,7 +25,8 @@ from judge.languages.named_files import Scope
 from judge.model.errors import UsageError
 from judge.model.events import Listener, Stage
 from judge.model.job import Options
-from judge.model.problem import Problem, Solution, Source
+from judge.model.problem import Problem
+from judge.model.programs import Solution, Source
 from judge.model.results import SolutionResult
 from judge.model.text import shorten
 from judge.model.verdict import Verdict
@@ -119,10 +120,17 @@ class _Batch:
             name, read = next(each for field, each in SETS.items() if field in row.fields)
             task, folder = read(row.fields), self._request.problems.parent
             problem = problem_from(task.tests, task.spec, self._engine.languages.by_id, folder)
-            own_mode = problem.comparison.mode
-            problem = self._request.change(replace(problem, id=key, private=self._private))
+            own_mode = problem.checking.comparison.mode
+            problem = self._request.change(
+                replace(problem, id=key, location=problem.location._replace(private=self._private))
+            )
             if task.needs_python:  # what is compared is our wrapper's output, not the sample's
-                problem = replace(problem, comparison=problem.comparison._replace(mode=own_mode))
+                problem = replace(
+                    problem,
+                    checking=problem.checking._replace(
+                        comparison=problem.checking.comparison._replace(mode=own_mode)
+                    ),
+                )
             problem.chosen_tests()  # refuses an interactive problem without an interactor
             digest = pack(self._engine, problem).digest
         except Exception as error:  # a row can be wrong in any way

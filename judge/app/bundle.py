@@ -8,7 +8,8 @@ from judge.languages.omissions import omissions
 from judge.languages.sources import CompileError, gather
 from judge.model.errors import ToolchainMissingError, UsageError
 from judge.model.events import Listener, Notice
-from judge.model.problem import Problem, Solution
+from judge.model.problem import Problem
+from judge.model.programs import Solution
 from judge.temporary import temporary_folder
 
 
@@ -28,7 +29,7 @@ def bundle(session: Session, problem: Problem, solution: Solution, on_event: Lis
     except (CompileError, SyntaxError) as error:
         raise UsageError(f"cannot be bundled: {error}", path=solution.path) from None
     own_folder = solution.path if solution.path.is_dir() else solution.path.parent
-    io_files = (problem.input_file, problem.output_file)
+    io_files = (problem.task.input_file, problem.task.output_file)
     for omission in omissions(sources, language, own_folder, io_files):
         on_event(Notice.warning(f"the bundle does not include {omission}"))
     with (

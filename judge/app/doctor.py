@@ -11,7 +11,9 @@ from judge.languages.toolchain import version_of
 from judge.model.errors import ToolchainMissingError
 from judge.model.events import Listener, Stage
 from judge.model.job import Job, Options
-from judge.model.problem import NOWHERE, Limits, Problem, Solution, Source, TestCase
+from judge.model.limits import Limits
+from judge.model.problem import Problem, TestCase
+from judge.model.programs import NOWHERE, Solution, Source
 from judge.model.verdict import Verdict
 
 _HELLO = Problem(

@@ -31,7 +31,8 @@ from judge.languages.named_files import Scope
 from judge.model.errors import UsageError
 from judge.model.events import Advanced, Listener, Stage
 from judge.model.job import Options
-from judge.model.problem import Problem, Solution
+from judge.model.problem import Problem
+from judge.model.programs import Solution
 from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
 from judge.temporary import temporary_folder
@@ -84,7 +85,10 @@ def grade(
             require_sandbox(engine)
         # A student's program must not read another's, nor the reports.
         hidden = (request.submissions.resolve(), out, temporary)
-        problems = {p.id: replace(p, private=p.private + hidden) for p in request.problems}
+        problems = {
+            p.id: replace(p, location=p.location._replace(private=p.location.private + hidden))
+            for p in request.problems
+        }
         ids = [*problems, *known]
         _warn_of_idle_options(engine, request)
         download = _download(engine, request, ids, temporary)

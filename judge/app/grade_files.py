@@ -22,7 +22,8 @@ from judge.model.blanks import Blank, Reason
 from judge.model.errors import JudgeError, UsageError
 from judge.model.events import Advanced, Stage
 from judge.model.marks import Marks, Work
-from judge.model.problem import Problem, Solution
+from judge.model.problem import Problem
+from judge.model.programs import Solution
 from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
 from judge.report import html

@@ -13,7 +13,8 @@ from judge.engine.judging import judge_all, judge_job, warn_of_idle_globs
 from judge.model.errors import UsageError
 from judge.model.events import Listener, Stage
 from judge.model.job import Job, Options
-from judge.model.problem import Problem, Solution
+from judge.model.problem import Problem
+from judge.model.programs import Solution
 from judge.model.results import SolutionResult
 from judge.temporary import temporary_folder
 
@@ -86,10 +87,12 @@ def keep_solution(session: Session, job: Job, options: Options, on_event: Listen
     from judge.workspace import store
 
     problem, (name, path, language, _) = job.problem, job.solution
-    assert problem.workspace
-    folder = problem.workspace / "solutions" / problem.id
+    assert problem.location.workspace
+    folder = problem.location.workspace / "solutions" / problem.id
     with session.engine(on_event, options) as engine, temporary_folder() as trial:
-        alone = engine.read(replace(problem, supplied=None), job.solution)
+        alone = engine.read(
+            replace(problem, task=problem.task._replace(supplied=None)), job.solution
+        )
         files = dict(alone.files)
         if not path.is_dir():
             if len(files) == 1:

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from judge.model.checking import Comparison, Mode, Tolerance
 from judge.model.errors import UsageError
-from judge.model.problem import Comparison, Limits, Mode, Problem, Tolerance
+from judge.model.limits import Limits
+from judge.model.problem import Problem
 from judge.workspace.doubtful_settings import (
     implausible_limits,
     implausible_tolerance,
@@ -26,13 +28,14 @@ class Overrides(NamedTuple):
         """Returns the problem with these settings, also in its per-test overrides."""
         per_test = tuple(
             each._replace(comparison=each.comparison and self._comparison(each.comparison))
-            for each in problem.overrides
+            for each in problem.checking.overrides
         )
         return replace(
             problem,
             limits=self._limits(problem.limits),
-            comparison=self._comparison(problem.comparison),
-            overrides=per_test,
+            checking=problem.checking._replace(
+                comparison=self._comparison(problem.checking.comparison), overrides=per_test
+            ),
         )
 
     def warnings_for(self, problem: Problem) -> Iterator[str]:

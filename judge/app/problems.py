@@ -47,11 +47,11 @@ def load_problem(session: Session, name: str, wanted: Wanted, on_event: Listener
         problem = source_problem.load(Path(name), session.folder, reading, languages.of_file)
     else:
         problem = workspace.load(name, session.folder, reading)
-    if problem.input_format and wanted.needs_format:
+    if problem.inputs.format and wanted.needs_format:
         from judge.format.syntax.parser import parse_format
 
-        for condition in (None, *(each.condition for each in problem.subtasks)):
-            parse_format(problem.input_format, condition)
+        for condition in (None, *(each.condition for each in problem.scoring.subtasks)):
+            parse_format(problem.inputs.format, condition)
     unused = unused_files(problem, wanted.sources, wanted.verbose)
     for warning in filter(None, (*problem.warnings, unused)):
         on_event(Notice.warning(warning))
@@ -63,7 +63,7 @@ def require_tests(problem: Problem, globs: Sequence[str] = ()) -> None:
     try:
         problem.chosen_tests(globs)
     except UsageError as error:
-        if problem.tests or problem.interactive:
+        if problem.tests or problem.task.is_marked_interactive:
             raise
         from judge.workspace.leads import leads_for
 
@@ -74,7 +74,7 @@ def require_tests(problem: Problem, globs: Sequence[str] = ()) -> None:
 def prepare_tests(session: Session, problem: Problem, options: Options, on_event: Listener) -> None:
     """Checks that the problem has tests to run, and brings the generated ones up to date."""
     require_tests(problem, options.tests)
-    if problem.generate:
+    if problem.inputs.generated:
         with session.engine(on_event, options) as engine:
             refresh(engine, problem)
 

@@ -21,7 +21,8 @@ from judge.model.errors import UsageError
 from judge.model.events import Event, Listener, Notice
 from judge.model.expectation import Expectation
 from judge.model.job import Job, Options
-from judge.model.problem import Problem, Solution, Source
+from judge.model.problem import Problem
+from judge.model.programs import Solution, Source
 from judge.model.results import SolutionResult
 from judge.model.units import parse_encoding
 from judge.model.verdict import Verdict
@@ -165,7 +166,7 @@ class Session:
     def languages(self, problem: Problem | None = None) -> Languages:
         """Returns the languages and the settings, which are read once for each workspace."""
         own = problem and not self._has_workspace
-        folder = problem.workspace if problem and own else self.root or self.folder
+        folder = problem.location.workspace if problem and own else self.root or self.folder
         if folder not in self._languages:
             self._languages[folder] = load_languages(folder, self._encoding)
         return self._languages[folder]

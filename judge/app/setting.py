@@ -71,7 +71,7 @@ def statement_entry(
     from judge.authoring.statement.page import entry
 
     with session.engine(on_event) as engine:
-        if any(map(is_sample, problem.generate)):
+        if any(map(is_sample, problem.inputs.generated)):
             refresh(engine, problem)
         return entry(engine, problem, position, request.language)
 

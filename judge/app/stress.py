@@ -16,7 +16,8 @@ from judge.engine.pool import core_count
 from judge.model.errors import UsageError
 from judge.model.events import Listener
 from judge.model.job import Options
-from judge.model.problem import Excerpt, Helper, Problem, Solution, TestCase
+from judge.model.problem import Excerpt, Problem, TestCase
+from judge.model.programs import Helper, Solution
 from judge.model.results import StressResult
 from judge.stress.lone_checker import CheckerNeedsAnswerError
 from judge.stress.stress_test import StressTest
@@ -56,10 +57,10 @@ def infer(session: Session, problem: Problem) -> str:
 def with_drafts(session: Session, request: StressRequest) -> StressRequest:
     """Returns the request with guessed formats, if nothing else says what an input looks like."""
     problem = _problem_of(session, request)
-    if request.drafts or problem.generator or problem.input_format:
+    if request.drafts or problem.inputs.generator or problem.inputs.format:
         return request
     session.languages().of_solution(request.solution, problem)  # a wrong path is the first fault
-    largest_size = 1000 if problem.reference else 200_000
+    largest_size = 1000 if problem.solution_rules.reference else 200_000
     drafts = _drafts(
         session, problem, _INFERRED_BYTES // 16, request.solution, largest_size=largest_size
     )
@@ -85,16 +86,23 @@ def _drafts(
 
 def _problem_of(session: Session, request: StressRequest) -> Problem:
     """Returns the problem with the request's reference and source of inputs."""
-    problem, own = request.problem, request.problem.reference
+    problem, own = request.problem, request.problem.solution_rules.reference
     if own and _is_same_program(own, request.solution):
         own = None  # it would only agree with itself
-    problem = replace(problem, reference=request.against or own)
+    problem = replace(
+        problem, solution_rules=problem.solution_rules._replace(reference=request.against or own)
+    )
     if request.format is not None:
-        problem = replace(problem, input_format=Excerpt(request.format), generator=None)
+        problem = replace(
+            problem, inputs=problem.inputs._replace(format=Excerpt(request.format), generator=None)
+        )
     if generator := request.generator:
         session.languages().of_helper(generator)
         problem = replace(
-            problem, generator=generator._replace(path=Path(os.path.abspath(generator.path)))
+            problem,
+            inputs=problem.inputs._replace(
+                generator=generator._replace(path=Path(os.path.abspath(generator.path)))
+            ),
         )
     return problem
 
@@ -104,7 +112,7 @@ def _ignored_options(request: StressRequest, problem: Problem) -> Iterator[str]:
     for option in request.comparison_options:
         if problem.judging_programs:
             yield f"{option} has no effect, since a checker or an interactor judges the output"
-        elif not problem.reference:
+        elif not problem.solution_rules.reference:
             yield f"{option} has no effect on random inputs without a reference; give --against"
     if request.against and not problem.has_answers:
         yield "--against has no effect, since this problem's own program judges without an answer"
@@ -136,7 +144,7 @@ def stress(
     """Searches until the time is up, and shrinks what it finds."""
     request = with_drafts(session, request)
     stored, problem = request.problem, _problem_of(session, request)
-    if problem.interactive and not problem.interactor:
+    if problem.task.is_marked_interactive and not problem.task.interactor:
         fix = "Give --interactor PROGRAM."
         raise UsageError(f"{problem.id} is interactive, and has no interactor", fix)
     with session.engine(on_event, options) as engine:
@@ -155,7 +163,7 @@ def stress(
         if result.beyond_samples:
             engine.warn("not saved, as it goes beyond what the tests show; state the --format")
             return result
-        if not (result.compared or problem.answers_optional):
+        if not (result.compared or problem.checking.answers_optional):
             engine.warn("not saved, as there is no reference to answer it")
             return result
         stem, *_ = names_in_subtasks(validator, stored, "stress", found.input) or ["stress"]

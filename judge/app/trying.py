@@ -20,7 +20,9 @@ from judge.languages.sources import CompileError, Sources
 from judge.model.errors import UsageError
 from judge.model.events import Listener, Notice
 from judge.model.job import Options
-from judge.model.problem import Limits, Problem, Solution, TestCase
+from judge.model.limits import Limits
+from judge.model.problem import Problem, TestCase
+from judge.model.programs import Solution
 from judge.model.results import Evidence, Snippet, TestResult
 from judge.model.units import MIB
 from judge.model.verdict import Verdict
@@ -50,7 +52,7 @@ def try_once(
     The message holds the cause of a failure, and the hints that judging would give.
     """
     problem, solution, data = request
-    if isinstance(data, int) and not problem.input_file:
+    if isinstance(data, int) and not problem.task.input_file:
         live, data = live._replace(stdin=data), b""
     with session.engine(on_event, options) as engine, _opened(problem, data) as file:
         sources = None
@@ -133,8 +135,8 @@ def debugger_for(
         except CompileError as error:
             raise UsageError(f"CE: it does not compile:\n{error}", path=solution.path) from None
         name = "/dev/tty"
-        if not (isinstance(data, int) and os.isatty(data) and not problem.input_file):
-            name = problem.input_file or "input"
+        if not (isinstance(data, int) and os.isatty(data) and not problem.task.input_file):
+            name = problem.task.input_file or "input"
             with _opened(problem, data) as given, open(Path(folder, name), "wb") as copy:
                 shutil.copyfileobj(given, copy)
         for each, content in program.data.items():

@@ -47,12 +47,12 @@ class Watcher:
         for job in jobs:
             # The folder and not the file, which editors replace; headers lie there too.
             self._folders.setdefault(job.solution.path.absolute().parent, False)
-            deep = (job.solution.path, *job.problem.private, *session.languages().includes)
+            deep = (job.solution.path, *job.problem.location.private, *session.languages().includes)
             # The folder of a loose source may be as large as a home folder.
-            here = job.problem.owner and job.problem.owner.absolute().parent
+            here = job.problem.location.owner and job.problem.location.owner.absolute().parent
             deep += (here / ".cph", here / "test") if here else ()
             self._folders |= {p.absolute(): True for p in deep if p.is_dir() and p != here}
-            helpers = (*job.problem.judging_programs, *job.problem.validators)
+            helpers = (*job.problem.judging_programs, *job.problem.inputs.validators)
             self._programs += (helper.path for helper in helpers)
             self._programs += _named_files(session, job)
         self._before = self._snapshot()

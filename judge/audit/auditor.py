@@ -21,7 +21,8 @@ from judge.model.errors import JudgeError, UsageError
 from judge.model.events import Advanced, Stage
 from judge.model.job import Job
 from judge.model.names import matches
-from judge.model.problem import Problem, Solution, TestCase
+from judge.model.problem import Problem, TestCase
+from judge.model.programs import Solution
 from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
 from judge.stress.differential import DifferentialTester
@@ -43,7 +44,7 @@ class Auditor:
         self._findings: list[Finding] = []
         self._notes: list[str] = []
         self._unchecked: list[str] = []
-        self._reference = problem.reference and build_reference(engine, problem)
+        self._reference = problem.solution_rules.reference and build_reference(engine, problem)
         self._tester = DifferentialTester(
             engine, problem, self._reference if problem.has_answers else None
         )
@@ -53,7 +54,7 @@ class Auditor:
         reached = self._check_stored_tests()
         self._check_generators()
         self._findings += checks.findings(engine, problem)
-        if helper := problem.interactor or problem.checker:
+        if helper := problem.task.interactor or problem.checking.checker:
             self._findings += weak_checker.findings(engine, problem, helper)
         if self._fix and any(finding.kind == "answer" for finding in self._findings):
             self._notes.append("nothing was added, since the reference's answers are in doubt")
@@ -63,7 +64,7 @@ class Auditor:
         engine.emit(Stage(f"{problem.id}: timing the solutions"))
         timings = timing.measure(engine, suite.problem)
         self._findings += timing.findings(timings)
-        globs = [glob for subtask in problem.subtasks for glob in subtask.tests]
+        globs = [glob for subtask in problem.scoring.subtasks for glob in subtask.tests]
         if globs and not all(matches(name, globs) for name in suite.added):
             self._notes.append("some new tests earn no points: give the subtasks a 'require:'")
         findings, unchecked = tuple(self._findings), tuple(dict.fromkeys(self._unchecked))
@@ -76,7 +77,7 @@ class Auditor:
         engine, problem = self._engine, self._problem
         reached: Reached = set()
         if not self._validator.format:
-            what = "bounds" if problem.validators else "inputs and bounds"
+            what = "bounds" if problem.inputs.validators else "inputs and bounds"
             self._unchecked.append(f"{what}: add 'input:' to the spec")
         if not self._reference:
             self._unchecked.append("answers and mutants: there is no reference")
@@ -112,7 +113,7 @@ class Auditor:
     def _check_generators(self) -> None:
         engine, problem = self._engine, self._problem
         paths = list(repeatability.unrepeatable_tests(engine, problem))
-        generator = problem.generator
+        generator = problem.inputs.generator
         if generator and generator.path not in paths:
             try:
                 if not repeatability.is_repeatable(engine, problem, generator, self._seed):
@@ -128,21 +129,30 @@ class Auditor:
         engine, problem = self._engine, self._problem
         parts = [
             Coverage(self._tester, self._suite, subtask, self._seed, self._fix)
-            for subtask in (*(each for each in problem.subtasks if each.condition), None)
+            for subtask in (*(each for each in problem.scoring.subtasks if each.condition), None)
         ]
         for part in parts:
             if part.corpus and self._fix:
                 part.add_random_tests()
             part.check_bounds(reached)
         mutation = Mutation()
-        if problem.reference:
+        if problem.solution_rules.reference:
             engine.emit(Stage(f"{problem.id}: building mutants"))
-            mutants, unchecked = mutants_of(engine, problem, problem.reference, self._seed)
+            mutants, unchecked = mutants_of(
+                engine, problem, problem.solution_rules.reference, self._seed
+            )
             self._unchecked += unchecked
             *_, mutation = (part.check_mutants(mutants) for part in parts)
         self._findings += (each for part in parts for each in part.findings)
         self._unchecked += (each for part in parts for each in part.unchecked)
-        if len(unstated := [s.name for s in problem.subtasks if s.points and not s.condition]) > 1:
+        if (
+            len(
+                unstated := [
+                    s.name for s in problem.scoring.subtasks if s.points and not s.condition
+                ]
+            )
+            > 1
+        ):
             self._unchecked.append(f"the subtasks {', '.join(unstated)}: they have no 'require:'")
         return mutation
 
@@ -155,7 +165,9 @@ class Auditor:
     def _check_solutions(self) -> tuple[SolutionResult, ...]:
         problem = self._problem
         results = dict(zip(problem.solutions, self._judge(problem.solutions), strict=True))
-        can_search = self._fix and self._reference and (problem.input_format or problem.generator)
+        can_search = (
+            self._fix and self._reference and (problem.inputs.format or problem.inputs.generator)
+        )
         for solution, result in results.items() if can_search else ():
             if not result.ok and result.verdict is Verdict.AC:
                 # The test that catches one may well catch the next.
@@ -171,7 +183,7 @@ class Auditor:
                 self._findings.append(Finding("solution", message, remedy))
             elif result.verdict is Verdict.SKIP:
                 self._unchecked.append(f"{solution.name}: {result.message}")
-            elif not (result.ok or is_timed or solution == problem.reference):
+            elif not (result.ok or is_timed or solution == problem.solution_rules.reference):
                 got = result.verdict + f" {result.score:g}" * bool(expectation.score)
                 remedy = "Add a test that catches it, as --fix tries to, or correct 'expect:'."
                 message = f"{solution.name} gets {got}, not {result.expected}"

@@ -32,7 +32,7 @@ def _fault(engine: Engine, problem: Problem, check: Check) -> str:
     if check.kind == "invalid-input":  # under a subtask's name it is held to that subtask's rules
         test = TestCase(check.name, check.files[0])
         return "" if InputValidator(engine, problem).validation_error(test) else "is accepted"
-    if problem.has_dialogue:
+    if problem.task.has_dialogue:
         return "cannot be tried: a solution's output is only a part of a dialogue"
     data, answer, got = check.files
     try:

@@ -69,7 +69,7 @@ class Coverage:
     @cached_property
     def corpus(self) -> list[CorpusEntry]:
         """Returns random inputs with their answers. Making them also checks the reference."""
-        if not self._tester.problem.reference:
+        if not self._tester.problem.solution_rules.reference:
             return []
         largest = _LARGEST_TO_ADD if self._fix and not self._subtask else _LARGEST_INPUTS
         return self._answered(corpus.gather(self._tester, self._source, self._seed, largest))
@@ -117,7 +117,7 @@ class Coverage:
             return None if data is None else corpus.entry_for(self._tester, validator, data)
 
         wanted = missing()
-        if self._fix and self._tester.problem.reference and wanted:
+        if self._fix and self._tester.problem.solution_rules.reference and wanted:
             stocked = frozenset().union(*(each.reached for each in self.corpus))
             built = self._tester.engine.map(build, [b for b in wanted if b.mark not in stocked])
             options = [*self.corpus, *self._answered(list(built))]
@@ -136,7 +136,7 @@ class Coverage:
         engine, problem = self._tester.engine, self._tester.problem
         runner = MutantRunner(engine, problem, mutants, Prefilter(self._tester, self._source))
         tests = self._suite.sound_in(self._subtask)
-        if not (mutants.chosen and problem.reference):
+        if not (mutants.chosen and problem.solution_rules.reference):
             return Mutation()
         if tests and runner.baseline(min(tests, key=lambda each: each.size)) is None:
             self.unchecked.append("mutants: built together, they change what the reference does")
@@ -147,7 +147,7 @@ class Coverage:
             self.unchecked.append(f"{self._place}{count_of(left, 'mutant')}: {why}")
         no_difference = tuple(mutant for mutant, witness in survivors if not witness)
         tried = len(affordable(self.corpus))
-        has_source = self._validator.format or problem.generator
+        has_source = self._validator.format or problem.inputs.generator
         if no_difference and (not has_source or tried < min(_FEW_INPUTS, len(self.corpus))):
             inputs = count_of(tried, "valid input")
             why = "the reference is slow" if has_source else "add 'input:' or 'generator:'"
@@ -155,7 +155,7 @@ class Coverage:
         witnesses = {mutant: witness for mutant, witness in survivors if witness}
         wrong = self._kill(runner, witnesses) if self._fix else list(witnesses)
         for mutant in wrong:
-            place = f"{self._place}{problem.reference.name}:{mutant.line}"
+            place = f"{self._place}{problem.solution_rules.reference.name}:{mutant.line}"
             message = f"{place}: every test passes with\n- {mutant.before}\n+ {mutant.after}"
             self.findings.append(Finding("mutant", message, "--fix adds a test that catches it."))
         return Mutation(total, total - len(wrong) - len(no_difference), no_difference)

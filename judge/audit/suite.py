@@ -31,12 +31,12 @@ class Suite:
     def _digest(self, test: TestCase) -> bytes:
         # Spacing makes no test a new one, unless the problem is about spacing.
         data = read_test_file(test.input, self.problem)
-        if not self.problem.raw:
+        if not self.problem.test_files.raw:
             data = b"\n".join(map(bytes.rstrip, data.rstrip().split(b"\n")))
         return hashlib.sha256(data).digest()
 
     def _subtasks_of(self, name: str) -> set[str]:
-        return {each.name for each in self.problem.subtasks if matches(name, each.tests)}
+        return {each.name for each in self.problem.scoring.subtasks if matches(name, each.tests)}
 
     def duplicates(self) -> list[tuple[str, str]]:
         """Returns each test that repeats an earlier one in the same subtasks, and that one."""

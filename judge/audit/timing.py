@@ -8,7 +8,8 @@ from judge.engine.engine import Engine
 from judge.engine.judging import judge_all
 from judge.engine.scoring import Groups
 from judge.model.job import Job
-from judge.model.problem import Problem, Scale
+from judge.model.limits import Scale
+from judge.model.problem import Problem
 from judge.model.results import SolutionResult, TestResult
 from judge.model.time_limit import ACCEPTED_MARGIN, TOO_SLOW_MARGIN, Timing, Timings
 from judge.model.units import format_seconds

@@ -10,7 +10,8 @@ from judge.engine.engine import Engine
 from judge.engine.output_check import check_output
 from judge.engine.runner import Runner
 from judge.model.errors import JudgeError, MachineError
-from judge.model.problem import Helper, Problem, Solution, Source, TestCase
+from judge.model.problem import Problem, TestCase
+from judge.model.programs import Helper, Solution, Source
 from judge.model.verdict import Verdict
 from judge.workspace.text import read_test_file
 
@@ -60,7 +61,7 @@ def _verdicts_of_interactor(
 
 
 def findings(engine: Engine, problem: Problem, helper: Helper) -> list[Finding]:
-    probe = _verdicts_of_interactor if problem.has_dialogue else _verdicts_of_checker
+    probe = _verdicts_of_interactor if problem.task.has_dialogue else _verdicts_of_checker
     tests = problem.tests[:: -(-len(problem.tests) // _TESTS_TRIED)]
     seen: dict[str, list[tuple[str, Verdict, str]]] = {}
     outcomes = engine.map(lambda test: list(probe(engine, problem, test)), tests)
@@ -80,7 +81,7 @@ def findings(engine: Engine, problem: Problem, helper: Helper) -> list[Finding]:
             last_words = said.strip().rpartition("\n")[2]
             message = f"{helper.path.name} crashes on {name}, on {test_name}: {last_words}"
             found.append(Finding("checker", message, "Make it reject what it cannot read."))
-    if problem.has_dialogue or any(each.remedy == _READ_ALL for each in found):
+    if problem.task.has_dialogue or any(each.remedy == _READ_ALL for each in found):
         return found
     damaged = list(engine.map(partial(_unnoticed_damage, engine, problem), tests))
     near = [each for _, own in damaged for each in own]

@@ -10,7 +10,8 @@ from judge.engine.runner import Runner
 from judge.files import write_file
 from judge.languages.sources import CompileError
 from judge.model.errors import JudgeError, UsageError
-from judge.model.problem import Problem, Solution, TestCase
+from judge.model.problem import Problem, TestCase
+from judge.model.programs import Solution
 from judge.model.verdict import Verdict
 from judge.workspace import text
 
@@ -23,11 +24,11 @@ class ReferenceFailedError(UsageError):
 
 def reference_of(problem: Problem, fix: str = "") -> Solution:
     """Returns the reference. If there is none, it raises UsageError with this `fix`."""
-    if problem.reference is None:
+    if problem.solution_rules.reference is None:
         place = f"solutions/{problem.id}/reference.py"
         fix = fix or f"Add {place}, or name a solution under 'reference:'."
         raise UsageError(f"{problem.id} has no reference solution", fix)
-    return problem.reference
+    return problem.solution_rules.reference
 
 
 def build_reference(engine: Engine, problem: Problem, fix: str = "") -> Runner:
@@ -56,16 +57,20 @@ def answer(reference: Runner, test: TestCase) -> bytes:
             error.verdict = failure.verdict
             raise error
         output = run.output.read()
-    if problem.comparison.mode == "exact" and not problem.raw and text.clean(output) != output:
+    if (
+        problem.checking.comparison.mode == "exact"
+        and not problem.test_files.raw
+        and text.clean(output) != output
+    ):
         message = "the reference prints CRLF or a byte-order mark, which a stored answer loses"
-        raise UsageError(message, "Set 'raw: true' in the spec.", problem.spec_path)
+        raise UsageError(message, "Set 'raw: true' in the spec.", problem.location.spec_path)
     return output
 
 
 def answer_stored_inputs(engine: Engine, problem: Problem, invalid: Collection[str]) -> list[str]:
     """Writes the answer beside each input that has none, and returns the names of those tests."""
     lone = [test for test in problem.tests if test.answer is None and problem.has_answers]
-    if not lone or (problem.answers_optional and not problem.reference):
+    if not lone or (problem.checking.answers_optional and not problem.solution_rules.reference):
         return []
     reference = build_reference(engine, problem)
     paths = {

@@ -37,16 +37,22 @@ def _digest(*ingredients: object) -> str:
 
 def _recipes(engine: Engine, problem: Problem) -> dict[str, str]:
     """Returns, for each test, a digest of everything that goes into it."""
-    common: list[object] = [problem.raw, problem.input_file, problem.output_file]
-    if problem.generate and problem.has_answers:
+    common: list[object] = [
+        problem.test_files.raw,
+        problem.task.input_file,
+        problem.task.output_file,
+    ]
+    if problem.inputs.generated and problem.has_answers:
         reference = answers.reference_of(problem)
         language = engine.languages.of_solution(reference, problem)
         common.append(engine.fingerprint(engine.read(problem, reference), language))
-    if problem.interactor and problem.checker:
-        common.append(engine.fingerprint(*engine.read_helper(problem, problem.interactor)))
-    by_path = {each.path: each for each in problem.generate.values()}
+    if problem.task.interactor and problem.checking.checker:
+        common.append(engine.fingerprint(*engine.read_helper(problem, problem.task.interactor)))
+    by_path = {each.path: each for each in problem.inputs.generated.values()}
     code = {p: engine.fingerprint(*engine.read_helper(problem, by_path[p])) for p in by_path}
-    return {name: _digest(common, code[e.path], e.args) for name, e in problem.generate.items()}
+    return {
+        name: _digest(common, code[e.path], e.args) for name, e in problem.inputs.generated.items()
+    }
 
 
 def _rules(engine: Engine, problem: Problem) -> str:
@@ -58,10 +64,12 @@ def _rules(engine: Engine, problem: Problem) -> str:
             each.args,
             each.tests,
         )
-        for each in (problem.validators if problem.generate else ())
+        for each in (problem.inputs.validators if problem.inputs.generated else ())
     ]
-    conditions = [(each.tests, each.condition.text) for each in problem.subtasks if each.condition]
-    return _digest(problem.input_format and problem.input_format.text, validators, *conditions)
+    conditions = [
+        (each.tests, each.condition.text) for each in problem.scoring.subtasks if each.condition
+    ]
+    return _digest(problem.inputs.format and problem.inputs.format.text, validators, *conditions)
 
 
 def refresh(engine: Engine, problem: Problem, validate: bool = True) -> list[str]:
@@ -70,7 +78,7 @@ def refresh(engine: Engine, problem: Problem, validate: bool = True) -> list[str
     It removes those that are no longer listed. With `validate`, one that breaks today's format or
     validators is a UsageError.
     """
-    if not (problem.generate or (problem.tests_folder / generated.FOLDER).exists()):
+    if not (problem.inputs.generated or (problem.tests_folder / generated.FOLDER).exists()):
         return []
     try:
         recipes, rules = _recipes(engine, problem), _rules(engine, problem) if validate else ""
@@ -112,7 +120,9 @@ def _require_valid(engine: Engine, problem: Problem, by_format: bool, test: Test
     validator = InputValidator(engine, problem)
     if invalid := (validator.validation_error if by_format else validator.program_error)(test):
         message = f"the generated test {test.name} is invalid: {invalid}"
-        raise UsageError(message, "Correct the generator.", problem.generate[test.name].path)
+        raise UsageError(
+            message, "Correct the generator.", problem.inputs.generated[test.name].path
+        )
 
 
 def _write(
@@ -126,7 +136,7 @@ def _write(
 
     def make(name: str) -> list[bytes]:
         request = GeneratorRequest(seed_of(name))
-        data = generate(engine, problem, problem.generate[name], request).data
+        data = generate(engine, problem, problem.inputs.generated[name], request).data
         test = TestCase(name, data)
         _require_valid(engine, problem, bool(rules), test)
         return [data, answers.answer(reference, test)] if reference else [data]

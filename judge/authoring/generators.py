@@ -11,7 +11,8 @@ from judge.engine.helper_program import HelperProgram
 from judge.format.shrink.by_choices import Choice, Generated
 from judge.languages.language import Language
 from judge.languages.sources import Sources
-from judge.model.problem import Helper, Problem
+from judge.model.problem import Problem
+from judge.model.programs import Helper
 from judge.sandbox.command import Outcome
 from judge.workspace import text
 
@@ -53,7 +54,7 @@ def read_generated(problem: Problem, outcome: Outcome) -> Generated:
     data = outcome.stdout.read()
     lines = outcome.files["choices"].readlines() if outcome.files else []
     choices = tuple(Choice(*map(int, line.split())) for line in lines)
-    return Generated(data if problem.raw else text.clean(data), choices)
+    return Generated(data if problem.test_files.raw else text.clean(data), choices)
 
 
 def generate(

@@ -16,11 +16,12 @@ def names_in_subtasks(
 
     That is none, unless subtasks state conditions. If only one states none, it takes any input.
     """
-    unstated = [each for each in problem.subtasks if not each.condition and each.points]
+    unstated = [each for each in problem.scoring.subtasks if not each.condition and each.points]
     fitting = {
         each.name: each
-        for each in problem.subtasks
-        if each.condition or (unstated == [each] and any(s.condition for s in problem.subtasks))
+        for each in problem.scoring.subtasks
+        if each.condition
+        or (unstated == [each] and any(s.condition for s in problem.scoring.subtasks))
         if not validator.subtask_error(each, data)
     }
     needs = Groups(problem, ()).requirements
@@ -28,7 +29,7 @@ def names_in_subtasks(
     for glob in (glob for each in fitting.values() for glob in each.tests if "*" in glob):
         head, _, tail = re.sub(r"\[([^!])[^\]]*\]", r"\1", glob).replace("?", "0").rpartition("*")
         name = head.replace("*", "") + stem + tail
-        own = {each.name for each in problem.subtasks if matches(name, each.tests)}
+        own = {each.name for each in problem.scoring.subtasks if matches(name, each.tests)}
         is_usable = own and own <= fitting.keys() and is_test_name(name) and not is_sample(name)
         if is_usable and not validator.program_error(TestCase(name, data)):
             counts_in[name] = {each for each in fitting if own & {each, *needs[each]}}

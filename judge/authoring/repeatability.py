@@ -10,7 +10,8 @@ from judge.authoring.generated_tests import seed_of
 from judge.authoring.generators import GeneratorRequest, generate
 from judge.engine.engine import Engine
 from judge.model.events import Stage
-from judge.model.problem import Helper, Problem
+from judge.model.problem import Problem
+from judge.model.programs import Helper
 from judge.workspace import generated
 
 REMEDY = "Take all its randomness from the seed, which is its last argument."
@@ -25,15 +26,15 @@ def unrepeatable_tests(engine: Engine, problem: Problem) -> dict[Path, list[str]
 
     The stored tests must be up to date.
     """
-    if not problem.generate:
+    if not problem.inputs.generated:
         return {}
     engine.emit(Stage(f"checking that the generators of {problem.id} repeat"))
-    _let_clock_tick(engine, problem, problem.generate.values())
-    repeats = engine.map(partial(_repeats, engine, problem), problem.generate)
+    _let_clock_tick(engine, problem, problem.inputs.generated.values())
+    repeats = engine.map(partial(_repeats, engine, problem), problem.inputs.generated)
     differing: dict[Path, list[str]] = {}
-    for name, is_repeated in zip(problem.generate, repeats, strict=True):
+    for name, is_repeated in zip(problem.inputs.generated, repeats, strict=True):
         if not is_repeated:
-            differing.setdefault(problem.generate[name].path, []).append(name)
+            differing.setdefault(problem.inputs.generated[name].path, []).append(name)
     return differing
 
 
@@ -51,7 +52,9 @@ def is_repeatable(engine: Engine, problem: Problem, generator: Helper, seed: int
 def _repeats(engine: Engine, problem: Problem, name: str) -> bool:
     stored = generated.planned_test(problem, name).input
     assert isinstance(stored, Path)
-    again = generate(engine, problem, problem.generate[name], GeneratorRequest(seed_of(name)))
+    again = generate(
+        engine, problem, problem.inputs.generated[name], GeneratorRequest(seed_of(name))
+    )
     return again.data == stored.read_bytes()
 
 

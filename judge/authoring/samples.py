@@ -5,7 +5,8 @@ from itertools import accumulate
 from pathlib import Path
 
 from judge.languages.language import Languages
-from judge.model.problem import Problem, Solution, TestCase
+from judge.model.problem import Problem, TestCase
+from judge.model.programs import Solution
 from judge.workspace.discovery import walk
 from judge.workspace.text import read_test_file
 
@@ -29,7 +30,7 @@ def source_texts(languages: Languages, problem: Problem, *others: Solution) -> l
     """Returns the sources of the reference, of these solutions, and of a few that are stored."""
     texts = []
     for solution in dict.fromkeys(
-        filter(None, (problem.reference, *others, *problem.solutions[:3]))
+        filter(None, (problem.solution_rules.reference, *others, *problem.solutions[:3]))
     ):
         path = solution.path
         for file in (

@@ -26,7 +26,7 @@ class InputValidator:
         """With a `subtask`, the format is narrowed to the inputs of that."""
         self._engine = engine
         self._problem = problem
-        source, condition = problem.input_format, subtask and subtask.condition
+        source, condition = problem.inputs.format, subtask and subtask.condition
         self.format = parse_format(source, condition) if source else None
 
     def format_error(self, test: TestCase, reached: Reached | None = None) -> str | None:
@@ -34,20 +34,22 @@ class InputValidator:
         if not self.format:
             return None
         data = read_test_file(test.input, self._problem)
-        own = (s for s in self._problem.subtasks if test.name and matches(test.name, s.tests))
+        own = (
+            s for s in self._problem.scoring.subtasks if test.name and matches(test.name, s.tests)
+        )
         errors = (self.subtask_error(each, data) for each in own)
         return _error_of(self.format, data, reached) or next(filter(None, errors), None)
 
     def subtask_error(self, subtask: Subtask, data: bytes) -> str | None:
-        if not (self._problem.input_format and subtask.condition):
+        if not (self._problem.inputs.format and subtask.condition):
             return None
-        error = _error_of(parse_format(self._problem.input_format, subtask.condition), data)
+        error = _error_of(parse_format(self._problem.inputs.format, subtask.condition), data)
         return (
             error and f"subtask {subtask.name} requires {subtask.condition.text.strip()}: {error}"
         )
 
     def program_error(self, test: TestCase) -> str | None:
-        for helper in self._problem.validators:
+        for helper in self._problem.inputs.validators:
             if not matches(test.name, helper.tests):
                 continue
             validator = self._engine.build_helper(self._problem, helper)
@@ -75,6 +77,6 @@ class InputValidator:
     def invalid_stored_tests(self) -> list[tuple[str, str]]:
         """Returns the name of each invalid test that is not generated, and why it is invalid."""
         problem = self._problem
-        tests = [test for test in problem.tests if test.name not in problem.generate]
+        tests = [test for test in problem.tests if test.name not in problem.inputs.generated]
         errors = self._engine.map(self.validation_error, tests)
         return [(test.name, why) for test, why in zip(tests, errors, strict=True) if why]

@@ -18,7 +18,8 @@ from judge.engine.engine import Engine
 from judge.languages.language import Language
 from judge.model.errors import JudgeError, ToolchainMissingError, UsageError
 from judge.model.events import Notice
-from judge.model.problem import NOWHERE, Problem
+from judge.model.problem import Problem
+from judge.model.programs import NOWHERE
 from judge.model.results import SolutionResult
 
 _CONNECT_S = 10

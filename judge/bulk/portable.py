@@ -11,15 +11,10 @@ from typing import Any, NamedTuple
 from judge.engine.engine import Engine
 from judge.languages.sources import CompileError
 from judge.model.errors import JudgeError
-from judge.model.problem import Helper, Problem, TestCase
+from judge.model.problem import Location, Problem, TestCase
+from judge.model.programs import Helper
 from judge.workspace.discovery import walk
 from judge.workspace.text import CHUNK, open_raw
-
-_LEFT_BEHIND = (
-    *("id", "tests_folder", "title", "source", "supplied", "input_format", "validators"),
-    *("generator", "generate", "expect", "languages", "reference", "solutions", "spec_path"),
-    *("workspace", "warnings", "unused", "private", "about", "points"),
-)
 
 
 class Bundle(NamedTuple):
@@ -99,17 +94,20 @@ def _made_portable(
         TestCase(name, carried(f"tests/{number}.in", data), carried(f"tests/{number}.out", answer))
         for number, (name, data, answer) in enumerate(problem.tests)
     )
+    subtasks = tuple(each._replace(condition=None) for each in problem.scoring.subtasks)
     portable = Problem(
         problem.id,
         Path("tests"),
-        **{name: value for name, value in vars(problem).items() if name not in _LEFT_BEHIND},
-    )
-    portable = replace(
-        portable,
+        limits=problem.limits,
+        language_limits=problem.language_limits,
+        task=problem.task._replace(
+            interactor=helper("interactor", problem.task.interactor), supplied=None
+        ),
+        checking=problem.checking._replace(checker=helper("checker", problem.checking.checker)),
+        scoring=problem.scoring._replace(subtasks=subtasks, points=None),
         tests=tests,
-        subtasks=tuple(each._replace(condition=None) for each in problem.subtasks),
-        checker=helper("checker", problem.checker),
-        interactor=helper("interactor", problem.interactor),
+        test_files=problem.test_files._replace(unused=()),
+        location=Location(owner=problem.location.owner),
     )
     originals = engine.languages.includes
     includes = tuple(folder(f"include/{number}", each) for number, each in enumerate(originals))
@@ -130,7 +128,7 @@ def placed_at(problem: Problem, root: Path) -> Problem:
         problem,
         tests_folder=root / problem.tests_folder,
         tests=tuple(tests),
-        checker=moved(problem.checker),
-        interactor=moved(problem.interactor),
-        private=(root.parent,),
+        checking=problem.checking._replace(checker=moved(problem.checking.checker)),
+        task=problem.task._replace(interactor=moved(problem.task.interactor)),
+        location=problem.location._replace(private=(root.parent,)),
     )

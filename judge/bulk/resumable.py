@@ -19,7 +19,8 @@ from judge.languages.named_files import Scope
 from judge.languages.sources import CompileError, Sources
 from judge.model.errors import JudgeError, ToolchainMissingError, UsageError
 from judge.model.events import Advanced, Stage
-from judge.model.problem import Problem, Solution
+from judge.model.problem import Problem
+from judge.model.programs import Solution
 from judge.model.results import SolutionResult
 from judge.model.unknown import Unknown
 from judge.model.verdict import Verdict
@@ -92,7 +93,7 @@ class Grading:
             ids = tuple(each.id for each in languages)
             return WorkItem(student, problem, name, ids, sources, fingerprint)
         except CompileError as error:
-            message = printable(str(error), problem.encoding)
+            message = printable(str(error), problem.test_files.encoding)
             result = replace(result, verdict=Verdict.CE, message=message)
         except JudgeError as error:
             result = replace(result, verdict=Verdict.JE, message=str(error), unknown=error.cause)

@@ -8,7 +8,8 @@ from judge.engine.judging import judge_job
 from judge.languages.language import Language
 from judge.languages.sources import Sources
 from judge.model.job import Job
-from judge.model.problem import Problem, Solution
+from judge.model.problem import Problem
+from judge.model.programs import Solution
 from judge.model.results import SolutionResult, abridged
 
 

@@ -12,7 +12,7 @@ from judge.checking import canonical, locate, whole_texts
 from judge.checking.canonical import Chunks, ChunkSource
 from judge.checking.locate import Place
 from judge.checking.numbers import first_far, is_close, numbers_in
-from judge.model.problem import Comparison, Tolerance
+from judge.model.checking import Comparison, Tolerance
 from judge.model.results import Snippet
 from judge.model.text import shorten
 from judge.model.units import count_of

@@ -4,7 +4,7 @@ import re
 
 from judge.checking.compare import compare
 from judge.checking.numbers import is_close
-from judge.model.problem import Comparison, Tolerance
+from judge.model.checking import Comparison, Tolerance
 from judge.model.text import shorten
 
 NO_BREAK_SPACE = "\xa0".encode()

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import compress, count
 
 from judge.checking import canonical
-from judge.model.problem import Tolerance
+from judge.model.checking import Tolerance
 
 # Stricter than float(), which also takes `nan`, `inf` and `1_0`.
 _NUMBER = re.compile(rb"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")

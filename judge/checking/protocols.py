@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from typing import BinaryIO, NamedTuple, Protocol
 
 from judge.model.errors import JudgeError, UnclearCheckerError
-from judge.model.problem import Helper
+from judge.model.programs import Helper
 from judge.model.text import shorten
 from judge.model.verdict import Verdict
 from judge.sandbox.command import Outcome

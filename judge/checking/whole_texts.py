@@ -5,8 +5,8 @@ from itertools import zip_longest
 from typing import Any
 
 from judge.checking.numbers import is_close
+from judge.model.checking import Tolerance
 from judge.model.errors import JudgeError
-from judge.model.problem import Tolerance
 from judge.model.text import shorten
 
 _SHOWN = 60

@@ -103,7 +103,7 @@ class Marking:
 
 def _mark_from_score(problem: Problem, result: SolutionResult, graded: bool) -> Mark:
     title = problem.title or problem.id
-    worth = problem.max_score if problem.points is None else problem.points
+    worth = problem.max_score if problem.scoring.points is None else problem.scoring.points
     if not graded:
         return Mark(problem.id, title, None, worth, "ungraded")
     state = "missing" if result.verdict is Verdict.SKIP else result.verdict.value

@@ -10,7 +10,8 @@ from judge.cli import arguments, exits
 from judge.cli.context import Context
 from judge.model.errors import UsageError
 from judge.model.events import Notice
-from judge.model.problem import Problem, Solution
+from judge.model.problem import Problem
+from judge.model.programs import Solution
 from judge.model.results import SolutionResult
 from judge.model.text import shorten
 from judge.model.verdict import Verdict
@@ -41,14 +42,16 @@ def main(context: Context) -> int:
         others = (each for each in problem.solutions if not each.path.samefile(own.path))
         problem = replace(problem, solutions=(own, *others))
     # At a terminal, an answer that no reference can give is pasted too.
-    pasted = problem.has_answers and not problem.reference and sys.stdin.isatty()
+    pasted = problem.has_answers and not problem.solution_rules.reference and sys.stdin.isatty()
     output = args.output or ("-" if pasted else None)
     check_request(problem, args.name, bool(output))
     if args.input == output == "-" and not sys.stdin.isatty():
         raise UsageError("only one of the two can come from a pipe", "Give the other as a file.")
     data = _part(context, args.input, "input")
     given = _part(context, output, "answer") if output else None
-    new = NewTest(data, None if problem.answers_optional and given == b"" else given, args.name)
+    new = NewTest(
+        data, None if problem.checking.answers_optional and given == b"" else given, args.name
+    )
     test, answer, results = add_test(
         context.session, problem, new, context.options, context.progress
     )

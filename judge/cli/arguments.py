@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 from judge.app.overrides import Overrides
+from judge.model.checking import Mode
 from judge.model.errors import UsageError
 from judge.model.job import Options
-from judge.model.problem import Mode, Problem, Protocol
+from judge.model.problem import Problem
+from judge.model.programs import Protocol
 from judge.model.units import parse_bytes, parse_encoding, parse_number, parse_seconds
 
 T = TypeVar("T")

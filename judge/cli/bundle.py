@@ -6,7 +6,7 @@ import sys
 from judge.app.bundle import bundle
 from judge.cli import arguments, exits
 from judge.cli.context import Context
-from judge.model.problem import Solution
+from judge.model.programs import Solution
 from judge.report.style import harmless_lines
 
 

@@ -14,7 +14,8 @@ from judge.app.session import Session
 from judge.cli import arguments
 from judge.model.errors import UsageError
 from judge.model.events import Notice
-from judge.model.problem import NOWHERE, Excerpt, Problem
+from judge.model.problem import Excerpt, Location, Problem
+from judge.model.programs import NOWHERE
 from judge.report.progress import Progress
 from judge.report.style import Style, harmless
 
@@ -65,13 +66,19 @@ class Context:
                 "is a folder, so it has no tests of its own", "Name a problem.", program
             )
         problem = Problem(
-            "this problem", NOWHERE, workspace=self.session.root or self.session.folder
+            "this problem",
+            NOWHERE,
+            location=Location(workspace=self.session.root or self.session.folder),
         )
         return arguments.overridden(problem, self.args)
 
     def with_format(self, problem: Problem) -> Problem:
         text = arguments.format_text(self.args)
-        return problem if text is None else replace(problem, input_format=Excerpt(text))
+        return (
+            problem
+            if text is None
+            else replace(problem, inputs=problem.inputs._replace(format=Excerpt(text)))
+        )
 
     def is_source(self, name: str) -> bool:
         return problems.is_source_file(self.session, name)

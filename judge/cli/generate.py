@@ -23,13 +23,13 @@ def main(context: Context) -> int:
     entries = []
     had_work = False
     for problem, (written, answered) in left_out.each(problems, step, problem_id):
-        if problem.generate or answered:
+        if problem.inputs.generated or answered:
             had_work = True
         entries.append({"problem": problem.id, "written": written, "answered": answered})
         if answered:
             context.say(context.style.wrap(f"{problem.id}: answered {', '.join(answered)}"))
-        if problem.generate:
-            fresh = len(problem.generate) - len(written)
+        if problem.inputs.generated:
+            fresh = len(problem.inputs.generated) - len(written)
             line = f"{problem.id}: {count_of(len(written), 'test')} written, {fresh} up to date"
             context.say(context.style.wrap(line))
     if not had_work and not left_out.failures:

@@ -57,8 +57,8 @@ def _check_writable(path: Path) -> None:
 def _check_not_used(report: Path, jobs: list[Job]) -> None:
     for job in jobs:
         problem = job.problem
-        helpers = (*problem.judging_programs, *problem.validators)
-        used = [job.solution.path, problem.spec_path, *(each.path for each in helpers)]
+        helpers = (*problem.judging_programs, *problem.inputs.validators)
+        used = [job.solution.path, problem.location.spec_path, *(each.path for each in helpers)]
         used += (each for test in problem.tests for each in test[1:] if isinstance(each, Path))
         if any(each and each.exists() and report.samefile(each) for each in used):
             raise UsageError("would be overwritten by the report", "Give another name.", report)

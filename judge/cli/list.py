@@ -17,13 +17,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _kind(problem: Problem) -> str:
-    if problem.passes > 1:
+    if problem.task.passes > 1:
         return "multi-pass"
-    if problem.interactor or problem.interactive:
+    if problem.task.interactor or problem.task.is_marked_interactive:
         return "interactive"
-    if problem.checker:
+    if problem.checking.checker:
         return "checker"
-    return "tolerance" if problem.comparison.tolerance else problem.comparison.mode
+    return (
+        "tolerance" if problem.checking.comparison.tolerance else problem.checking.comparison.mode
+    )
 
 
 def main(context: Context) -> int:

@@ -35,7 +35,9 @@ def _plan(context: Context, left_out: LeftOut) -> list[Job]:
     problems = left_out.load_problems(args.problems)
     if args.test and any(_has_chosen_tests(problem, args.test) for problem in problems):
         problems = [problem for problem in problems if _has_chosen_tests(problem, args.test)]
-    for problem in [each for each in problems if each.interactive and not each.interactor]:
+    for problem in [
+        each for each in problems if each.task.is_marked_interactive and not each.task.interactor
+    ]:
         context.warn(f"{problem.id} is left out: it is interactive, and has no interactor")
         problems.remove(problem)
     must_have_solutions = bool(args.problems) or not any(each.solutions for each in problems)

@@ -94,8 +94,8 @@ class SeveralJobs:
 
 
 def _name_of_job(job: Job) -> str:
-    return str(job.solution.path).removeprefix(f"{job.problem.workspace}/")
+    return str(job.solution.path).removeprefix(f"{job.problem.location.workspace}/")
 
 
 def _name_of_problem(problem: Problem) -> str:
-    return str(problem.owner or problem.id)
+    return str(problem.location.owner or problem.id)

@@ -11,7 +11,8 @@ from judge.cli import arguments, exits
 from judge.cli.comparison import comparison_options
 from judge.cli.context import Context
 from judge.model.errors import UsageError
-from judge.model.problem import Helper, Problem, Solution
+from judge.model.problem import Problem
+from judge.model.programs import Helper, Solution
 from judge.model.units import parse_seconds
 from judge.report import json_report
 from judge.report.stress import stress_fields, stress_lines

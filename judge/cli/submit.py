@@ -11,7 +11,8 @@ from judge.cli.left_out import LeftOut
 from judge.cli.several_jobs import Judged, SeveralJobs
 from judge.model.errors import UsageError
 from judge.model.job import Job
-from judge.model.problem import Problem, Solution
+from judge.model.problem import Problem
+from judge.model.programs import Solution
 from judge.model.results import Evidence, SolutionResult
 from judge.model.verdict import Verdict
 from judge.report import failure, terminal
@@ -71,7 +72,7 @@ def _files_with_problems(context: Context, left_out: LeftOut) -> list[tuple[str,
 def _plan(context: Context, left_out: LeftOut) -> list[Job]:
     args = context.args
     pairs = _files_with_problems(context, left_out)
-    if args.keep and not all(problem.spec_path for _, problem in pairs):
+    if args.keep and not all(problem.location.spec_path for _, problem in pairs):
         raise UsageError("--keep needs a problem of a workspace", "Leave --keep out.")
     if args.keep and args.test:
         raise UsageError("--keep needs all the tests", "Leave --test out.")
@@ -99,7 +100,7 @@ def _report(context: Context, job: Job, result: SolutionResult) -> list[str]:
     style = context.style
     problem = job.problem
     limits = problem.limits_for(result.language)
-    origin = f", on the tests from {problem.origin}" if problem.origin else ""
+    origin = f", on the tests from {problem.test_files.origin}" if problem.test_files.origin else ""
     blocks = [
         terminal.heading(problem, len(result.tests or problem.tests), style, limits),
         harmless(f"{result.solution} ({result.language}){origin}"),
@@ -132,7 +133,11 @@ def _report(context: Context, job: Job, result: SolutionResult) -> list[str]:
 def _next_steps(context: Context, job: Job, result: SolutionResult, test: str) -> list[str]:
     args = context.args
     path = str(job.solution.path)
-    names = [path] if job.problem.origin or job.problem.owner else [args.problem, path]
+    names = (
+        [path]
+        if job.problem.test_files.origin or job.problem.location.owner
+        else [args.problem, path]
+    )
     words = [each if each[0] != "-" else f"./{each}" for each in names]
     words += arguments.overrides_as_words(args)
     choice = [f"--test={test}"] if test.startswith("-") else ["--test", test]
@@ -140,7 +145,7 @@ def _next_steps(context: Context, job: Job, result: SolutionResult, test: str) -
     again = context.command_line(*["submit"] * (len(names) > 1 or "." not in path), *words, *choice)
     steps = ["Run this test again:", f"  {again}"]
     if result.verdict in (Verdict.WA, Verdict.RE, Verdict.PA):
-        if not (problem.reference or problem.has_dialogue):
+        if not (problem.solution_rules.reference or problem.task.has_dialogue):
             words += ["--against", "CORRECT_SOLUTION"]
         steps += ["Find the smallest failing input:", "  " + context.command_line("stress", *words)]
     return steps

@@ -17,7 +17,8 @@ from judge.cli import arguments, exits
 from judge.cli.context import Context
 from judge.model.errors import UsageError
 from judge.model.events import Notice
-from judge.model.problem import Problem, Solution
+from judge.model.problem import Problem
+from judge.model.programs import Solution
 from judge.model.units import format_seconds
 from judge.model.verdict import Verdict
 from judge.report.style import Style, harmless_lines
@@ -67,7 +68,11 @@ def _input(context: Context, problem: Problem) -> Path | bytes | int:
     if args.chosen and args.input:
         raise UsageError("--test and --input both give the input", "Leave one of them out.")
     if args.chosen:
-        return replace(problem, interactive=False).chosen_tests([args.chosen])[0].input
+        return (
+            replace(problem, task=problem.task._replace(is_marked_interactive=False))
+            .chosen_tests([args.chosen])[0]
+            .input
+        )
     if args.input not in (None, "-"):
         return Path(args.input)
     is_file = stat.S_ISREG(os.fstat(descriptor := sys.stdin.fileno()).st_mode)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from judge.datasets import wrapping
 from judge.datasets.nesting import load_json
-from judge.model.problem import Source
+from judge.model.programs import Source
 
 Fields = Mapping[str, Any]
 PROOF = "tests-ended-"

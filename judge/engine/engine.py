@@ -17,7 +17,8 @@ from judge.languages.sources import CompileError, Sources, gather
 from judge.model.errors import JudgeError
 from judge.model.events import Event, Listener, Notice, ignore
 from judge.model.job import Options
-from judge.model.problem import Helper, Problem, Solution, TestCase
+from judge.model.problem import Problem, TestCase
+from judge.model.programs import Helper, Solution
 from judge.sandbox.backend import open_sandbox
 from judge.workspace.workspace import PARTS
 
@@ -122,9 +123,16 @@ class Engine:
         path, source = solution.path, solution.source
         if scope or source:  # where a student's file lies here is nothing to them
             return gather(
-                path, language, self.languages, scope or Scope(), problem.supplied, source=source
+                path,
+                language,
+                self.languages,
+                scope or Scope(),
+                problem.task.supplied,
+                source=source,
             )
-        sources = gather(path, language, self.languages, Scope.of(problem, path), problem.supplied)
+        sources = gather(
+            path, language, self.languages, Scope.of(problem, path), problem.task.supplied
+        )
         folder = path if path.is_dir() else path.parent
         return sources._replace(
             folder=os.path.relpath(folder) if folder.is_relative_to(os.getcwd()) else str(folder)
@@ -188,7 +196,11 @@ class Engine:
 
 
 def _hidden_from(source: Path, problem: Problem) -> HiddenPaths:
-    root = problem.workspace
+    root = problem.location.workspace
     parts = [root / part for part in (*PARTS, ".git")] if root else []
-    beside = [] if any(map(source.is_relative_to, problem.private)) else [source.absolute().parent]
-    return HiddenPaths((*problem.private, *parts), (*beside, *([root] if root else [])))
+    beside = (
+        []
+        if any(map(source.is_relative_to, problem.location.private))
+        else [source.absolute().parent]
+    )
+    return HiddenPaths((*problem.location.private, *parts), (*beside, *([root] if root else [])))

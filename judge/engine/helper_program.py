@@ -7,7 +7,7 @@ from typing import NamedTuple
 from judge.checking.protocols import Call, CheckResult, adapter_for, without_report_file
 from judge.languages.program import Program
 from judge.model.errors import JudgeError
-from judge.model.problem import Helper
+from judge.model.programs import Helper
 from judge.model.units import MIB
 from judge.model.verdict import Verdict
 from judge.sandbox.command import Caps, Command, Outcome

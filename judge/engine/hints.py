@@ -50,7 +50,7 @@ def about_test(
         data, answer, printed = (file.read(_LARGEST_BYTES) for file in (given, wanted, output))
     whole = max(len(answer), len(printed)) < _LARGEST_BYTES
     compared = verdict is Verdict.WA and not problem.judging_programs
-    if compared and whole and (miss := near_miss(answer, printed, problem.comparison)):
+    if compared and whole and (miss := near_miss(answer, printed, problem.checking.comparison)):
         return miss
     if verdict is Verdict.RE and re.search(_END_OF_INPUT, stderr) and answer.strip():
         words = iter(re.findall(rb"[\w.-]+", printed))
@@ -58,7 +58,7 @@ def about_test(
             return f'it answers, then reads on, as for a closing "press Enter"; {ACCEPT_PROMPTS}'
     for path, content in ((test.input, data), (test.answer, answer)):
         lines = content if len(content) < _LARGEST_BYTES else content.rpartition(b"\n")[0]
-        if isinstance(path, Path) and not problem.raw and not is_utf8([lines]):
+        if isinstance(path, Path) and not problem.test_files.raw and not is_utf8([lines]):
             return f"{path.name} is not UTF-8, and was read byte for byte; {_STATE_IT}"
     if NO_BREAK_SPACE in data and not re.search(rb"[\x80-\xff]", data.replace(NO_BREAK_SPACE, b"")):
         return "the input has no-break spaces, as text from a web page does; retype them"
@@ -96,23 +96,25 @@ def about_named_files(problem: Problem, sources: Sources, failure: TestResult) -
 
 
 def _about_unused_input_file(problem: Problem, sources: Sources, failure: TestResult) -> str:
-    if not problem.input_file or problem.streams_too:
+    if not problem.task.input_file or problem.task.streams_too:
         return ""
     if failure.verdict not in (Verdict.WA, Verdict.RE):
         return ""
-    stem = os.fsencode(problem.input_file.rpartition(".")[0] or problem.input_file)
+    stem = os.fsencode(problem.task.input_file.rpartition(".")[0] or problem.task.input_file)
     if any(stem in content for content in sources.files.values()):
         return ""
-    return f"this problem's input is the file {problem.input_file}, which it never names"
+    return f"this problem's input is the file {problem.task.input_file}, which it never names"
 
 
 def _about_opened_files(problem: Problem, sources: Sources, failure: TestResult) -> str:
     """Says so if the solution uses files where the problem has the standard streams."""
-    if problem.input_file and problem.output_file:
+    if problem.task.input_file and problem.task.output_file:
         return ""
     code = re.sub(rb"(?m)(^|\s)# .*", b"", unconditional(sources.files[sources.names[0]]))
     names = dict.fromkeys(map(bytes.decode, re.findall(_OPENS_FILE, code)))
-    unknown = [name for name in names if name not in (problem.input_file, problem.output_file)]
+    unknown = [
+        name for name in names if name not in (problem.task.input_file, problem.task.output_file)
+    ]
     evidence = failure.evidence
     if not unknown or evidence is None:
         return ""
@@ -123,7 +125,7 @@ def _about_opened_files(problem: Problem, sources: Sources, failure: TestResult)
     always = re.search(rb"(?m)(^|[;{}])\s*(std::)?freopen\b", code) and not checks
     if not (complained or always or (silent and not checks and failure.verdict is Verdict.WA)):
         return ""
-    place = "with --io IN OUT" if problem.owner else "under 'io:' in its spec"
+    place = "with --io IN OUT" if problem.location.owner else "under 'io:' in its spec"
     return (
         f"it opens {' and '.join(unknown[:2])}, but this problem uses the standard streams; "
         f"if it should use files, name them {place}"

@@ -105,7 +105,9 @@ def _with_tests(
     deciding = next(index for index, each in enumerate(results) if each.verdict is verdict)
     if job.explain and verdict.failed:
         results[deciding] = _explained(job, runner, tests[deciding], results[deciding])
-    for index in counted if runner.engine.options.for_pages and job.problem.has_dialogue else ():
+    for index in (
+        counted if runner.engine.options.for_pages and job.problem.task.has_dialogue else ()
+    ):
         if results[index].verdict.failed and not (job.explain and index == deciding):
             results[index] = _with_dialogue(runner, tests[index], results[index])
     return replace(
@@ -114,7 +116,7 @@ def _with_tests(
         score=round(sum(subtask.score for subtask in subtasks), 9),
         message=results[deciding].message if verdict is Verdict.JE else "",
         tests=tuple(results),
-        subtasks=subtasks if job.problem.subtasks else (),
+        subtasks=subtasks if job.problem.scoring.subtasks else (),
         unknown=results[deciding].unknown,
     )
 
@@ -176,7 +178,7 @@ def _with_dialogue(runner: Runner, test: TestCase, result: TestResult) -> TestRe
 def _explained(job: Job, runner: Runner, test: TestCase, result: TestResult) -> TestResult:
     """Runs a failed test again in a way that says more. The verdict stays as it is."""
     engine, problem, program = runner
-    result = _with_dialogue(runner, test, result) if problem.has_dialogue else result
+    result = _with_dialogue(runner, test, result) if problem.task.has_dialogue else result
     evidence = result.evidence or Evidence()
     if result.verdict is Verdict.RE and program.language.sanitize_flags and not evidence.crash:
         try:

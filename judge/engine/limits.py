@@ -6,7 +6,7 @@ import struct
 from judge.checking.protocols import CheckResult
 from judge.languages.program import Program
 from judge.model.errors import MachineError
-from judge.model.problem import Limits
+from judge.model.limits import Limits
 from judge.model.units import MIB, format_bytes, format_seconds
 from judge.model.verdict import Verdict
 from judge.sandbox import ulimits

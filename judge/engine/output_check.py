@@ -11,7 +11,8 @@ from judge.checking.compare import compare
 from judge.checking.protocols import Call, CheckResult, adapter_for
 from judge.engine.engine import Engine
 from judge.model.errors import JudgeError, MachineError, UnclearCheckerError
-from judge.model.problem import Helper, Problem, TestCase
+from judge.model.problem import Problem, TestCase
+from judge.model.programs import Helper
 from judge.model.results import Evidence
 from judge.model.verdict import Verdict
 from judge.workspace.text import open_test_file
@@ -39,18 +40,18 @@ def check_output(
     engine: Engine, problem: Problem, test: TestCase, output: BinaryIO
 ) -> tuple[CheckResult, Evidence]:
     """Judges an output, by the checker if there is one. Raises JudgeError."""
-    if not problem.checker:
+    if not problem.checking.checker:
         answer = file_chunks(problem, test.answer)
-        difference = compare(answer, stream_chunks(output), problem.comparison)
+        difference = compare(answer, stream_chunks(output), problem.checking.comparison)
         if difference is None:
             return CheckResult(Verdict.AC, share=1.0), Evidence()
         evidence = Evidence(expected=difference.expected, output=difference.output)
         return CheckResult(Verdict.WA, difference.message), evidence
-    result = _run_checker(engine, problem, problem.checker, test, output)
+    result = _run_checker(engine, problem, problem.checking.checker, test, output)
     if result.doubt:
-        engine.warn(f"{problem.checker.path.name} {result.doubt}")
+        engine.warn(f"{problem.checking.checker.path.name} {result.doubt}")
     elif result.verdict is Verdict.AC and not result.message:
-        _warn_if_it_accepts_anything(engine, problem, problem.checker, test)
+        _warn_if_it_accepts_anything(engine, problem, problem.checking.checker, test)
     return result, Evidence()
 
 
@@ -62,12 +63,12 @@ def check_without_answer(
     A checker is given the output as the answer too. If it rejects the output even then, the output
     is wrong whatever the real answer is. If it accepts it, a better answer may still exist.
     """
-    if not problem.checker:
+    if not problem.checking.checker:
         return CheckResult(Verdict.SKIP, "it has no answer")
     output.seek(0)
     answered = test._replace(answer=output.read())
     try:
-        result = _run_checker(engine, problem, problem.checker, answered, output)
+        result = _run_checker(engine, problem, problem.checking.checker, answered, output)
     except (MachineError, UnclearCheckerError):
         raise
     except JudgeError:  # testlib checkers fail on purpose when the answer is invalid

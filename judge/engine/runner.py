@@ -10,7 +10,7 @@ from judge.engine.engine import Engine
 from judge.engine.full_evidence import widened
 from judge.engine.output_check import check_output, check_without_answer, file_chunks, stream_chunks
 from judge.engine.tasks import kind_of
-from judge.engine.tasks.task import Execution, Task
+from judge.engine.tasks.task_type import Execution, TaskType
 from judge.languages.program import Program
 from judge.model.errors import JudgeError
 from judge.model.problem import Problem, TestCase
@@ -30,7 +30,7 @@ class Runner(NamedTuple):
     problem: Problem
     program: Program
 
-    def task(self, test: TestCase) -> Task:
+    def task(self, test: TestCase) -> TaskType:
         """Returns the task with the test's overrides applied. A test without a name has none."""
         problem = self.problem.for_test(test.name) if test.name else self.problem
         return kind_of(problem)(self.engine, problem, self.program)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from judge.model.names import matches
-from judge.model.problem import Problem, Scoring, Subtask, TestCase
+from judge.model.problem import Problem, ScoringMethod, Subtask, TestCase
 from judge.model.results import SubtaskResult, TestResult
 from judge.model.verdict import Verdict
 
@@ -14,7 +14,9 @@ class Groups:
     """The subtasks of each test. A problem without subtasks is a single one worth 100."""
 
     def __init__(self, problem: Problem, tests: Sequence[TestCase]) -> None:
-        self.subtasks = problem.subtasks or (Subtask("", 100.0, ("*",), (), problem.scoring),)
+        self.subtasks = problem.scoring.subtasks or (
+            Subtask("", 100.0, ("*",), (), problem.scoring.method),
+        )
         self.of_test = [
             [each for each in self.subtasks if not each.name or matches(test.name, each.tests)]
             for test in tests
@@ -77,7 +79,7 @@ class Cutoff:
         )
 
 
-def _settles(scoring: Scoring, failure: TestResult) -> bool:
+def _settles(scoring: ScoringMethod, failure: TestResult) -> bool:
     """Says whether later tests can no longer change the subtask's score."""
     if scoring == "prefix":
         return failure.verdict is not Verdict.PA

@@ -54,7 +54,7 @@ def write_autograder(engine: Engine, problems: Sequence[Problem], folder: Path) 
     for problem in problems:
         refresh(engine, problem)
         _write_problem(engine, problem, folder / "workspace")
-    settings = (problems[0].workspace or folder) / "judge.yaml"
+    settings = (problems[0].location.workspace or folder) / "judge.yaml"
     if settings.is_file():
         shutil.copyfile(settings, folder / "workspace/judge.yaml")
     if engine.languages.includes:
@@ -69,13 +69,16 @@ def _write_problem(engine: Engine, problem: Problem, workspace: Path) -> None:
     spec = (yaml_files.load(path).plain() if path.is_file() else None) or {}
     spec = {key: value for key, value in spec.items() if key not in _FOR_SETTERS}
     # Each program goes with the files that it names, wherever those lay.
-    for role, helper in {"checker": problem.checker, "interactor": problem.interactor}.items():
+    for role, helper in {
+        "checker": problem.checking.checker,
+        "interactor": problem.task.interactor,
+    }.items():
         if helper:
             write_files(own / role, engine.read_helper(problem, helper)[0].files)
             entry = spec[role] if isinstance(spec[role], dict) else {"args": list(helper.args)}
             spec[role] = entry | {"program": role}
-    if problem.supplied:
-        shutil.copytree(problem.supplied, own / "supplied")
+    if problem.task.supplied:
+        shutil.copytree(problem.task.supplied, own / "supplied")
         spec["supplied"] = "supplied"
     (own / SPEC).write_text(yaml_files.dump(spec), "utf-8")
     for test in problem.tests:

@@ -8,7 +8,8 @@ from judge.engine.judging import judge_all
 from judge.model.errors import UsageError
 from judge.model.events import Stage
 from judge.model.job import Job
-from judge.model.problem import Helper, Problem
+from judge.model.problem import Problem
+from judge.model.programs import Helper
 from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
 
@@ -47,9 +48,11 @@ def points_given(engine: Engine, problem: Problem, name: str) -> dict[str, float
 
     problem = replace(
         problem,
-        checker=uncapped(problem.checker),
-        interactor=uncapped(problem.interactor),
-        overrides=tuple(each._replace(full_points=None) for each in problem.overrides),
+        checking=problem.checking._replace(
+            checker=uncapped(problem.checking.checker),
+            overrides=tuple(each._replace(full_points=None) for each in problem.checking.overrides),
+        ),
+        task=problem.task._replace(interactor=uncapped(problem.task.interactor)),
     )
     results = run_trial(engine, problem, [name], "finding what the tests are worth")
     tests = [test for result in results for test in result.tests]

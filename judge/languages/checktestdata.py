@@ -6,7 +6,7 @@ from checktestdata.parser import ParserException, parse
 from checktestdata.tokenizer import tokenize
 
 from judge.languages.sources import CompileError
-from judge.model.problem import Source
+from judge.model.programs import Source
 from judge.workspace import text
 
 

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from judge.files import remembered
 from judge.model.errors import UsageError, suggest
 from judge.model.names import best_match, is_clutter
-from judge.model.problem import Helper, Problem, Solution
+from judge.model.problem import Problem
+from judge.model.programs import Helper, Solution
 from judge.model.units import parse_bytes, parse_encoding
 from judge.sandbox.backend import cache_folder
 from judge.workspace.discovery import walk
@@ -203,10 +204,14 @@ class Languages(NamedTuple):
         """Returns the language that the user or the spec states, or else the extension's."""
         if solution.source:
             return self.named(solution.language or solution.source.language)
-        stated = solution.language or best_match(solution.name, problem.languages)
+        stated = solution.language or best_match(solution.name, problem.solution_rules.languages)
         language = self.detect(solution.path, stated)
-        if not stated and problem.languages and language.extensions:  # `*.py` fits a folder too
-            stated = best_match(solution.name + language.extensions[0], problem.languages)
+        if (
+            not stated and problem.solution_rules.languages and language.extensions
+        ):  # `*.py` fits a folder too
+            stated = best_match(
+                solution.name + language.extensions[0], problem.solution_rules.languages
+            )
         return self.named(stated) if stated else language
 
 

@@ -43,7 +43,7 @@ class Scope(NamedTuple):
         """Takes the source's git repository as its project, or the workspace, or its folder."""
         places = [source.parent.resolve() / source.name] if source.is_symlink() else []
         places.append(source.resolve())
-        workspace = problem.workspace and problem.workspace.resolve()
+        workspace = problem.location.workspace and problem.location.workspace.resolve()
         shared = {Path.home().resolve(), *map(Path, ("/", "/tmp", os.environ.get("TMPDIR", "/")))}
 
         def project(place: Path) -> Path:
@@ -55,7 +55,7 @@ class Scope(NamedTuple):
         def holds_source(folder: Path) -> bool:
             return any(place.is_relative_to(folder) for place in places)
 
-        private = [*problem.private, *(workspace / part for part in PARTS if workspace)]
+        private = [*problem.location.private, *(workspace / part for part in PARTS if workspace)]
         if is_helper and workspace:
             private.remove(workspace / "problems")
         private += (solution.path for solution in problem.solutions)

@@ -11,7 +11,7 @@ from judge.languages import supplied as joining
 from judge.languages.language import SCRIPTS, Language, Languages
 from judge.languages.named_files import HEADERS, UP, Scope, Search, included_names, unconditional
 from judge.languages.supplied import is_entry
-from judge.model.problem import Source
+from judge.model.programs import Source
 from judge.workspace import text
 from judge.workspace.discovery import walk
 

@@ -1,119 +1,39 @@
-"""A problem, as read from its spec and its tests."""
+"""A problem, as read from its spec and its tests.
 
-import os
+A `Problem` is a few groups of settings, each of which answers one question: how a solution meets a
+test (`Task`), how its output is judged (`Checking`), what the tests are worth (`Scoring`), and so
+on. All are immutable, so a changed problem is a copy.
+"""
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from enum import Enum
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from judge.model.checking import Checking, Comparison
 from judge.model.errors import UsageError, suggest
 from judge.model.expectation import Expectation
+from judge.model.limits import LanguageLimits, Limits
 from judge.model.names import best_match, is_sample, matches
-from judge.model.units import MIB
+from judge.model.programs import Helper, Solution
 
-Mode = Literal[
-    "tokens", "lines", "unordered-lines", "exact", "numbers", "json", "decimal-lines", "yes-no"
-]
-Protocol = Literal["testlib", "kattis", "cms"]
-Scoring = Literal["min", "sum", "prefix"]
+ScoringMethod = Literal["min", "sum", "prefix"]
 
-NOWHERE = Path(os.devnull)
-"""The folder of what is in no file. Nothing can lie in it."""
-
-
-class Limits(NamedTuple):
-    """What a solution may use on one test: CPU time, peak resident memory and output."""
-
-    time_s: float = 2.0
-    memory_bytes: int = 256 * MIB
-    output_bytes: int = 64 * MIB
-
-
-class Scale(NamedTuple):
-    """A language's change to a limit: `3x+2` is Scale(3, 2)."""
-
-    factor: float = 1.0
-    extra: float = 0.0
-
-    def of(self, limit: float) -> float:
-        return limit * self.factor + self.extra
-
-
-class LanguageLimits(NamedTuple):
-    time: Scale = Scale()
-    memory: Scale = Scale()
-
-
-class Tolerance(NamedTuple):
-    absolute: float = 0.0
-    relative: float = 0.0
-    exact_integers: bool = False
-    """Whether a number that the answer writes as an integer must be met exactly."""
-
-
-class Comparison(NamedTuple):
-    mode: Mode = "tokens"
-    ignore_case: bool = False
-    tolerance: Tolerance | None = None
-
-
-class Source(NamedTuple):
-    """A program given as text, with the id or the name of its language."""
-
-    code: str
-    language: str
-
-
-class Helper(NamedTuple):
-    """A program that comes with a problem: checker, interactor, validator or generator."""
-
-    path: Path
-    protocol: Protocol = "testlib"
-    args: tuple[str, ...] = ()
-    full_points: float = 1.0
-    """What a test is worth in its points; with 0, any that it gives are full marks."""
-    time_s: float = 10.0
-    tests: tuple[str, ...] = ("*",)
-    """The tests that a validator applies to."""
-    source: Source | None = None
-    """Its text, if it is in no file; `path` then only names it."""
-    feedback: Mapping[str, bytes] | None = None
-    """In a pass of a multi-pass problem, the files that it kept from the last."""
-    is_protocol_stated: bool = False
-    """Whether the user named the protocol, as opposed to it being the default."""
-
-
-class Override(NamedTuple):
-    """How some tests are checked differently from the rest. None leaves a setting as it is."""
-
-    tests: tuple[str, ...]
-    comparison: Comparison | None = None
-    args: tuple[str, ...] | None = None
-    full_points: float | None = None
+DEFAULT_MAX_SCORE = 100.0
+"""What a problem without subtasks is worth."""
 
 
 class Excerpt(NamedTuple):
-    """Text from a spec, and the line of the file on which it starts."""
+    """A piece of text from a spec, with the file and the line on which it starts."""
 
     text: str
     path: Path | None = None
     line: int = 1
 
 
-class Subtask(NamedTuple):
-    name: str
-    points: float
-    tests: tuple[str, ...]
-    requires: tuple[str, ...] = ()
-    scoring: Scoring = "min"
-    lenient: bool = False
-    """Whether partial points are enough for the subtasks that require it."""
-    condition: Excerpt | None = None
-    """What its inputs must satisfy, beyond the format."""
-
-
 class TestCase(NamedTuple):
-    """An input and its answer: files, or bytes for a test that is not stored."""
+    """A test. Its input and its answer are files or, for a test that is not stored, bytes."""
 
     name: str
     input: Path | bytes
@@ -129,161 +49,261 @@ class TestCase(NamedTuple):
         return is_file_name or matches(self.name, [glob])
 
 
-class Solution(NamedTuple):
-    """A source file, or a folder of them."""
+class TaskKind(Enum):
+    """The ways in which a solution can meet a test."""
+
+    PLAIN = "plain"
+    """It reads an input and writes an output."""
+    INTERACTIVE = "interactive"
+    """It talks to an interactor."""
+    MULTI_PASS = "multi-pass"
+    """It is run several times, each time on an input that the checker or interactor hands on."""
+
+
+class Task(NamedTuple):
+    """How a solution gets a test's input and gives its output."""
+
+    input_file: str | None = None
+    """The file that the solution reads. If None, it reads standard input."""
+    output_file: str | None = None
+    """The file that the solution writes. If None, it writes to standard output."""
+    streams_too: bool = False
+    """Whether a solution may use the standard streams in place of the named files."""
+    interactor: Helper | None = None
+    is_marked_interactive: bool = False
+    """Whether the spec says `interactive: true`, which it may do before it has an interactor."""
+    passes: int = 1
+    """The most times that a solution may be run for one test."""
+    supplied: Path | None = None
+    """The folder of graders and other files that are added to every solution."""
+
+    @property
+    def kind(self) -> TaskKind:
+        if self.is_multi_pass:
+            return TaskKind.MULTI_PASS
+        if self.interactor:
+            return TaskKind.INTERACTIVE
+        return TaskKind.PLAIN
+
+    @property
+    def is_multi_pass(self) -> bool:
+        return self.passes > 1
+
+    @property
+    def is_interactive(self) -> bool:
+        """Says whether solutions are written to talk to an interactor, present or not."""
+        return self.interactor is not None or self.is_marked_interactive
+
+    @property
+    def lacks_interactor(self) -> bool:
+        """Says whether the problem cannot be judged until somebody writes its interactor."""
+        return self.is_marked_interactive and self.interactor is None
+
+    @property
+    def has_dialogue(self) -> bool:
+        """Says whether one of the problem's programs responds to what the solution prints."""
+        return self.kind is not TaskKind.PLAIN
+
+    @property
+    def uses_named_files(self) -> bool:
+        return bool(self.input_file or self.output_file)
+
+
+class Subtask(NamedTuple):
+    """A group of tests that is worth some points."""
 
     name: str
-    path: Path
-    language: str | None = None
-    """The language to take in place of the extension's."""
-    source: Source | None = None
-    """Its text, if it is in no file; `path` then only names it."""
+    points: float
+    tests: tuple[str, ...]
+    """Globs for the names of its tests."""
+    requires: tuple[str, ...] = ()
+    """The subtasks that a solution must pass before this one earns it any points."""
+    scoring: ScoringMethod = "min"
+    lenient: bool = False
+    """Whether partial points on this subtask are enough for the subtasks that require it."""
+    condition: Excerpt | None = None
+    """The spec's `require`: what this subtask's inputs must satisfy, beyond the input format."""
 
-    @classmethod
-    def of(
-        cls, program: Source | str | os.PathLike[str], language: str | None = None
-    ) -> "Solution":
-        """Returns the solution in this text, file or folder."""
-        if isinstance(program, Source):
-            return cls("solution", NOWHERE / "solution", language, program)
-        return cls(os.path.basename(os.path.abspath(program)), Path(program), language)
+
+class Scoring(NamedTuple):
+    """What the tests are worth."""
+
+    method: ScoringMethod = "min"
+    """How the results of tests are combined, where no subtask has a method of its own."""
+    subtasks: tuple[Subtask, ...] = ()
+    points: float | None = None
+    """What the problem is worth in a class. If None, it is worth its highest score."""
+
+
+class Inputs(NamedTuple):
+    """What a valid input looks like, and how new inputs are made."""
+
+    format: Excerpt | None = None
+    validators: tuple[Helper, ...] = ()
+    generator: Helper | None = None
+    """The program that makes random inputs for `stress` and `audit`."""
+    generated: Mapping[str, Helper] = {}
+    """The spec's `generate`: for each generated test's name, the command that prints its input."""
+
+
+class TestFiles(NamedTuple):
+    """How the files of the tests are read, and how they were found."""
+
+    raw: bool = False
+    """Whether they are used byte for byte, without undoing CRLF or a byte-order mark."""
+    encoding: str | None = None
+    """Encoding of test files that are not UTF-8, from `--encoding` or `judge.yaml`."""
+    prefix: str = ""
+    """What a new test's name must start with, so that it is found with the others."""
+    origin: str = ""
+    """For the tests of a source file, a phrase that says where they were found."""
+    unused: tuple[Path, ...] = ()
+    """The files in the folder of tests that are part of no test."""
+
+
+class SolutionRules(NamedTuple):
+    """What the spec says about particular solutions."""
+
+    reference: Solution | None = None
+    """The solution whose outputs are taken as the answers."""
+    expect: Mapping[str, Expectation] = {}
+    """The expected result of each solution, by its name or a glob."""
+    languages: Mapping[str, str] = {}
+    """The language of a solution, by its name or a glob, in place of its extension's."""
+
+
+class Location(NamedTuple):
+    """Where a problem lies on disk."""
+
+    spec_path: Path | None = None
+    """Its `problem.yaml` in a workspace. None for a plain folder of tests."""
+    workspace: Path | None = None
+    """The folder whose `judge.yaml` applies to it."""
+    private: tuple[Path, ...] = ()
+    """The real paths of its answers and solutions, which no program may read."""
+    owner: Path | None = None
+    """The source file near which its tests were found, if it has no folder of its own."""
+
+
+class Credits(NamedTuple):
+    """Where a problem comes from. No verdict depends on this."""
+
+    source: str = ""
+    about: Mapping[str, Any] = {}
+    """Its authors, licence and the like, under the keys of the Kattis format."""
 
 
 @dataclass(frozen=True)
 class Problem:
-    """Everything needed to judge a solution."""
+    """Everything that is needed to judge a solution."""
 
     id: str
     tests_folder: Path
     title: str = ""
-    source: str = ""
+    credits: Credits = field(default_factory=Credits)
     limits: Limits = field(default_factory=Limits)
     language_limits: Mapping[str, LanguageLimits] = field(default_factory=dict)
-    comparison: Comparison = field(default_factory=Comparison)
-    raw: bool = False
-    encoding: str | None = None
-    """That of the test files which are not UTF-8, if the user has stated it."""
-    input_file: str | None = None
-    output_file: str | None = None
-    streams_too: bool = False
-    """Whether a solution may use the standard streams in place of the named files."""
-    checker: Helper | None = None
-    interactor: Helper | None = None
-    interactive: bool = False
-    """Whether it is known to be interactive, even if it has no interactor yet."""
-    answers_optional: bool = False
-    overrides: tuple[Override, ...] = ()
-    supplied: Path | None = None
-    scoring: Scoring = "min"
-    subtasks: tuple[Subtask, ...] = ()
-    input_format: Excerpt | None = None
-    validators: tuple[Helper, ...] = ()
-    generator: Helper | None = None
-    generate: Mapping[str, Helper] = field(default_factory=dict)
-    expect: Mapping[str, Expectation] = field(default_factory=dict)
-    languages: Mapping[str, str] = field(default_factory=dict)
-    """The language of solutions, by name or glob, in place of their extension's."""
-    reference: Solution | None = None
-    solutions: tuple[Solution, ...] = ()
+    task: Task = field(default_factory=Task)
+    checking: Checking = field(default_factory=Checking)
+    scoring: Scoring = field(default_factory=Scoring)
+    inputs: Inputs = field(default_factory=Inputs)
     tests: tuple[TestCase, ...] = ()
-    spec_path: Path | None = None
-    """None for a plain folder of tests."""
-    workspace: Path | None = None
-    """The folder whose `judge.yaml` applies."""
+    test_files: TestFiles = field(default_factory=TestFiles)
+    solutions: tuple[Solution, ...] = ()
+    solution_rules: SolutionRules = field(default_factory=SolutionRules)
+    location: Location = field(default_factory=Location)
     warnings: tuple[str, ...] = ()
-    unused: tuple[Path, ...] = ()
-    """The files among its tests that are part of no test."""
-    private: tuple[Path, ...] = ()
-    """Where its answers and solutions really lie; no program may read these."""
-    owner: Path | None = None
-    """The source file near which its tests were found, if it has no folder of its own."""
-    test_prefix: str = ""
-    """How a new test's name must start, to be found with the others."""
-    origin: str = ""
-    """Where the tests of a source file were found, in words."""
-    passes: int = 1
-    """How often a solution may be run for one test."""
-    points: float | None = None
-    """What it is worth in a class, if not its highest score."""
-    about: Mapping[str, Any] = field(default_factory=dict)
-    """Its credits, licence and the like, under the keys of the Kattis format."""
+    """The oddities that were noticed while it was loaded."""
 
     @property
     def folder(self) -> Path:
-        """Returns where its spec, statement and own programs lie."""
-        return self.spec_path.parent if self.spec_path else self.tests_folder
-
-    @property
-    def has_dialogue(self) -> bool:
-        """Says whether a program of its own answers the solution, and so judges it unaided."""
-        return bool(self.interactor) or self.passes > 1
+        """Returns the folder that holds its spec, its statement and its own programs."""
+        spec_path = self.location.spec_path
+        return spec_path.parent if spec_path else self.tests_folder
 
     @property
     def max_score(self) -> float:
-        return sum(subtask.points for subtask in self.subtasks) if self.subtasks else 100.0
+        if not self.scoring.subtasks:
+            return DEFAULT_MAX_SCORE
+        return sum(subtask.points for subtask in self.scoring.subtasks)
 
     @property
     def has_answers(self) -> bool:
-        # An interactor alone needs none, and nor does the checker of several passes.
-        return self.passes == 1 and (not self.interactor or bool(self.checker))
+        """Says whether its tests have answer files, which a dialogue usually does without."""
+        if self.task.kind is TaskKind.INTERACTIVE:
+            return self.checking.checker is not None
+        return self.task.kind is TaskKind.PLAIN
 
     @property
     def judging_programs(self) -> list[Helper]:
         """Returns its checker and its interactor, where it has them."""
-        return [helper for helper in (self.checker, self.interactor) if helper]
+        return [helper for helper in (self.checking.checker, self.task.interactor) if helper]
 
     def is_unchecked(self, test: TestCase) -> bool:
-        """Says whether a test is only an input, on which a solution is run to see its output."""
-        return self.answers_optional and test.answer is None and self.has_answers
+        """Says whether a test lacks the answer that its output would be compared with."""
+        return self.checking.answers_optional and test.answer is None and self.has_answers
+
+    def require_judgeable(self) -> None:
+        """Raises UsageError if the problem has no tests, or lacks the interactor that it needs."""
+        if self.task.lacks_interactor:
+            fix = "Play it by hand with 'judge try FILE', or give --interactor PROGRAM."
+            raise UsageError(f"{self.id} is interactive, and has no interactor", fix)
+        if self.tests:
+            return
+        owner = self.location.owner
+        if owner:
+            name = f"{owner.stem}-1"
+            fix = f"Paste one with 'judge add-test {owner}', or save {name}.in and {name}.out."
+            raise UsageError("has no tests", fix, owner)
+        fix = "Add one with 'judge add-test', or put NAME.in and NAME.out there."
+        raise UsageError("there are no tests here", fix, self.tests_folder)
 
     def chosen_tests(self, globs: Sequence[str] = ()) -> list[TestCase]:
         """Returns the tests that fit the globs, or all. Raises UsageError if there are none."""
-        if self.interactive and not self.interactor:
-            fix = "Play it by hand with 'judge try FILE', or give --interactor PROGRAM."
-            raise UsageError(f"{self.id} is interactive, and has no interactor", fix)
-        if self.owner and not self.tests:
-            stem = f"{self.owner.stem}-"
-            fix = (
-                f"Paste one with 'judge add-test {self.owner}', or save {stem}1.in and {stem}1.out."
-            )
-            raise UsageError("has no tests", fix, self.owner)
-        if not self.tests:
-            fix = "Add one with 'judge add-test', or put NAME.in and NAME.out there."
-            raise UsageError("there are no tests here", fix, self.tests_folder)
-        tests = [test for test in self.tests if not globs or any(map(test.is_chosen_by, globs))]
+        self.require_judgeable()
+        if not globs:
+            return list(self.tests)
+        tests = [test for test in self.tests if any(map(test.is_chosen_by, globs))]
         if not tests:
             fix = suggest(globs[0], (test.name for test in self.tests))
             raise UsageError(f"no test of {self.id} fits {', '.join(globs)}", fix)
         return tests
 
     def limits_for(self, language: str) -> Limits:
+        """Returns the limits of a solution in the language with this id."""
         change = self.language_limits.get(language)
-        if change is None:
-            return self.limits
-        return self.limits._replace(
-            time_s=change.time.of(self.limits.time_s),
-            memory_bytes=round(change.memory.of(self.limits.memory_bytes)),
-        )
+        return change.applied_to(self.limits) if change else self.limits
 
     def expectation_of(self, solution: str) -> Expectation:
-        return best_match(solution, self.expect) or Expectation()
+        """Returns the result that the stored solution of this name should get."""
+        return best_match(solution, self.solution_rules.expect) or Expectation()
 
     def for_test(self, name: str) -> "Problem":
         """Returns this problem with the first override that fits the test applied."""
-        change = next((each for each in self.overrides if matches(name, each.tests)), None)
-        if change is None:
+        override = self.checking.override_for(name)
+        if override is None:
             return self
-        points = change.full_points
+        checker, interactor = self.checking.checker, self.task.interactor
+        problem = self.with_comparison(override.comparison or self.checking.comparison)
+        if checker:
+            problem = problem.with_checker(override.applied_to(checker))
+        if interactor:
+            problem = problem.with_interactor(override.applied_to(interactor))
+        return problem
 
-        def changed(helper: Helper | None) -> Helper | None:
-            return helper and helper._replace(
-                args=helper.args if change.args is None else change.args,
-                full_points=helper.full_points if points is None else points,
-            )
+    def with_comparison(self, comparison: Comparison) -> "Problem":
+        return replace(self, checking=self.checking._replace(comparison=comparison))
 
-        return replace(
-            self,
-            comparison=change.comparison or self.comparison,
-            checker=changed(self.checker),
-            interactor=changed(self.interactor),
-        )
+    def with_checker(self, checker: Helper | None) -> "Problem":
+        return replace(self, checking=self.checking._replace(checker=checker))
+
+    def with_interactor(self, interactor: Helper | None) -> "Problem":
+        return replace(self, task=self.task._replace(interactor=interactor))
+
+    def with_reference(self, reference: Solution | None) -> "Problem":
+        return replace(self, solution_rules=self.solution_rules._replace(reference=reference))
+
+    def hiding(self, paths: Sequence[Path]) -> "Problem":
+        """Returns this problem with further paths that no program may read."""
+        private = (*self.location.private, *paths)
+        return replace(self, location=self.location._replace(private=private))

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
-from judge.model.problem import Limits, Problem
+from judge.model.limits import Limits
+from judge.model.problem import Problem
 from judge.model.results import SolutionResult, TestResult
 from judge.model.units import count_of, format_bytes, format_score, format_seconds
 from judge.model.verdict import Verdict
@@ -34,7 +35,7 @@ def _colour(verdict: Verdict, expected: bool) -> str:
 
 def heading(problem: Problem, tests: int, style: Style, limits: Limits | None = None) -> str:
     limits = limits or problem.limits
-    files = [harmless(name or "") for name in (problem.input_file, problem.output_file)]
+    files = [harmless(name or "") for name in (problem.task.input_file, problem.task.output_file)]
     facts = (
         f"({count_of(tests, 'test')}, {format_seconds(limits.time_s)}, "
         f"{', '.join(filter(None, [format_bytes(limits.memory_bytes), *files]))})"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from judge.authoring.answers import answer
 from judge.engine.engine import Engine
 from judge.engine.runner import Runner
-from judge.engine.tasks.task import Execution
+from judge.engine.tasks.task_type import Execution
 from judge.languages.program import Program
 from judge.model.errors import JudgeError
 from judge.model.problem import Problem, TestCase
@@ -32,7 +32,7 @@ class DifferentialTester:
     @property
     def has_opponent(self) -> bool:
         """Whether a reference or an interactor runs on each input too."""
-        return bool(self.reference or self.problem.has_dialogue)
+        return bool(self.reference or self.problem.task.has_dialogue)
 
     @property
     def compares(self) -> bool:
@@ -56,9 +56,13 @@ class DifferentialTester:
         self, program: Program, test: TestCase, record: bool = False
     ) -> Counterexample | None:
         """Runs the program on the test, and returns None if it passes."""
-        problem = replace(self.problem, answers_optional=True)
+        problem = replace(
+            self.problem, checking=self.problem.checking._replace(answers_optional=True)
+        )
         if test.answer is None and problem.has_answers:
-            problem = replace(problem, checker=None)  # only crashes and limits are looked for
+            problem = replace(
+                problem, checking=problem.checking._replace(checker=None)
+            )  # only crashes and limits are looked for
         runner = Runner(self.engine, problem, program)
         with runner.execute(test, record=record) as run:
             if self.lone_checker and test.answer == b"" and run.result is None:

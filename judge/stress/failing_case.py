@@ -36,7 +36,7 @@ class _Run(NamedTuple):
 def with_failing_case(engine: Engine, job: Job, result: SolutionResult) -> SolutionResult:
     """Returns the result with its first failure narrowed to one case, where that can be done."""
     problem, failed = job.problem, result.first_failure
-    if not failed or failed.verdict not in (Verdict.WA, Verdict.RE) or problem.has_dialogue:
+    if not failed or failed.verdict not in (Verdict.WA, Verdict.RE) or problem.task.has_dialogue:
         return result
     test = next(each for each in problem.tests if each.name == failed.name)
     with (
@@ -45,7 +45,7 @@ def with_failing_case(engine: Engine, job: Job, result: SolutionResult) -> Solut
     ):
         data, expected = given.read(_LARGEST_BYTES), wanted.read(_LARGEST_BYTES)
     try:
-        format = problem.input_format and parse_format(problem.input_format)
+        format = problem.inputs.format and parse_format(problem.inputs.format)
         cases = cases_by_format(format, data) if format else _guessed_cases(data, expected)
         if not cases or max(len(data), len(expected)) >= _LARGEST_BYTES:
             return result
@@ -91,7 +91,10 @@ class _Narrowing:
         self._runner = Runner(
             engine, problem, engine.build(problem, job.solution, engine.options.sanitize)
         )
-        has_other = problem.reference and not problem.reference.path.samefile(job.solution.path)
+        has_other = (
+            problem.solution_rules.reference
+            and not problem.solution_rules.reference.path.samefile(job.solution.path)
+        )
         self._reference = build_reference(engine, problem) if has_other else None
         self._first = cache(lambda count: self._run(0, count))
 
@@ -99,7 +102,9 @@ class _Narrowing:
         """Unless the cases are `is_stated` by a format, only what the runs bear out is said."""
         count = self._cases.total
         if len(self._lines) < count or (
-            self._runner.problem.checker and not self._reference and len(self._lines) != count
+            self._runner.problem.checking.checker
+            and not self._reference
+            and len(self._lines) != count
         ):
             return failed
         each, rest = divmod(len(self._lines), count)

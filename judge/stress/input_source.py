@@ -20,7 +20,8 @@ from judge.format.shrink.by_choices import Generated
 from judge.format.syntax.tree import Frame
 from judge.format.validate.validator import InvalidInputError, read_values
 from judge.model.errors import JudgeError, UsageError
-from judge.model.problem import Helper, Problem, Solution, TestCase
+from judge.model.problem import Problem, TestCase
+from judge.model.programs import Helper, Solution
 from judge.workspace.text import read_test_file
 
 _MUTANT_EVERY = 4
@@ -61,7 +62,9 @@ class InputSource(NamedTuple):
             with contextlib.suppress(InvalidInputError):
                 originals += [read_values(validator.format, data)] if validator.format else []
         vocabulary = vocabulary_of(source_texts(engine.languages, problem, *others), inputs)
-        return cls(engine, problem, validator, problem.generator, tuple(originals), vocabulary)
+        return cls(
+            engine, problem, validator, problem.inputs.generator, tuple(originals), vocabulary
+        )
 
     def draw(self, seed: int, index: int) -> Draw:
         own_seed = (seed * 1_000_003 + index) % (1 << 31)

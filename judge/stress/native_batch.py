@@ -13,7 +13,8 @@ from judge.engine.engine import Engine
 from judge.languages.language import Language
 from judge.languages.program import Program
 from judge.languages.sources import CompileError
-from judge.model.problem import Problem, Solution, Source
+from judge.model.problem import Problem
+from judge.model.programs import Solution, Source
 from judge.model.units import MIB
 from judge.sandbox.command import Command, Outcome
 
@@ -47,7 +48,9 @@ class NativeBatches:
                 try:
                     self._libraries.append(
                         self._engine.build(
-                            replace(self._problem, supplied=None), source, adapt=_as_library
+                            replace(self._problem, task=self._problem.task._replace(supplied=None)),
+                            source,
+                            adapt=_as_library,
                         )
                     )
                 except CompileError:

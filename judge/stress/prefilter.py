@@ -21,7 +21,8 @@ from judge.format.shrink.by_choices import Generated
 from judge.languages.program import Program
 from judge.model.errors import JudgeError, UsageError
 from judge.model.names import matches
-from judge.model.problem import Helper, TestCase
+from judge.model.problem import TestCase
+from judge.model.programs import Helper
 from judge.model.results import Counterexample
 from judge.model.verdict import Verdict
 from judge.sandbox.command import Command, Outcome
@@ -166,7 +167,7 @@ class Prefilter:
 
     def _validity(self, inputs: Sequence[bytes]) -> list[bool]:
         valid = [True] * len(inputs)
-        for helper in self._problem.validators:
+        for helper in self._problem.inputs.validators:
             if matches("", helper.tests):
                 validator = self._engine.build_helper(self._problem, helper)
                 calls = (Call(helper.args, {}, stdin=io.BytesIO(data)) for data in inputs)
@@ -202,7 +203,7 @@ class Prefilter:
 
     def _agreement(self, cases: Sequence[tuple[bytes, bytes, bytes]]) -> list[bool]:
         """Predicts, for each input, answer and output, whether the output is accepted."""
-        if not (helper := self._problem.checker):
+        if not (helper := self._problem.checking.checker):
             return [self._passes(TestCase("", data, answer), out) for data, answer, out in cases]
         checker = self._engine.build_helper(self._problem, helper)
 
@@ -222,7 +223,7 @@ class Prefilter:
     def _passes(self, test: TestCase, output: bytes) -> bool:
         if not output or test.answer is None:
             return False
-        if output == test.answer and not self._problem.checker:
+        if output == test.answer and not self._problem.checking.checker:
             return True
         result, _ = check_output(self._engine, self._problem, test, io.BytesIO(output))
         return result.verdict is Verdict.AC

@@ -15,7 +15,8 @@ from judge.format.validate.validator import InvalidInputError, read_values
 from judge.languages.program import Program
 from judge.model.errors import JudgeError
 from judge.model.events import Advanced
-from judge.model.problem import Helper, TestCase
+from judge.model.problem import TestCase
+from judge.model.programs import Helper
 from judge.model.results import Counterexample
 from judge.model.verdict import Verdict
 from judge.stress.input_source import InputSource

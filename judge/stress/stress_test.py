@@ -20,7 +20,8 @@ from judge.languages.program import Program
 from judge.languages.sources import CompileError
 from judge.model.errors import JudgeError, UsageError
 from judge.model.events import Advanced, Notice, Stage
-from judge.model.problem import Excerpt, Problem, Solution, TestCase
+from judge.model.problem import Excerpt, Problem, TestCase
+from judge.model.programs import Solution
 from judge.model.results import Counterexample, Evidence, StressResult
 from judge.model.units import count_of
 from judge.model.verdict import Verdict
@@ -51,7 +52,7 @@ class StressTest:
         uses_lone_checker: bool = True,
     ) -> None:
         """With `uses_lone_checker`, a checker judges the outputs even if there is no reference."""
-        if problem.interactor:
+        if problem.task.interactor:
             # A problem without tests is given an empty input, which the problem need not allow.
             problem = replace(problem, tests=tuple(t for t in problem.tests if t.input != b""))
         self._engine = engine
@@ -61,9 +62,9 @@ class StressTest:
         self._progress = Progress()
         self._deadline = self._seconds = math.inf
         self._broken = self._check_format()
-        compares = problem.has_answers and problem.reference
+        compares = problem.has_answers and problem.solution_rules.reference
         reference = engine.submit(build_reference, engine, problem) if compares else None
-        hunts = not (compares or problem.has_dialogue or engine.options.sanitize)
+        hunts = not (compares or problem.task.has_dialogue or engine.options.sanitize)
         builds = engine.map(self._build, [False, True] if hunts else [engine.options.sanitize])
         self._programs = [next(builds)]
         with contextlib.suppress(UsageError):  # this compiler has no sanitizers
@@ -71,16 +72,16 @@ class StressTest:
         self._tester = DifferentialTester(
             engine, problem, reference.result() if reference else None
         )
-        if uses_lone_checker and problem.checker and problem.has_answers and not compares:
+        if uses_lone_checker and problem.checking.checker and problem.has_answers and not compares:
             self._tester.lone_checker = LoneChecker(engine, problem)
         if engine.options.sanitize and not (engine.options.debug or self._programs[0].sanitized):
             engine.warn(f"--sanitize has no effect on {self._programs[0].language.name}")
-        helpers = (*problem.judging_programs, *problem.validators)
+        helpers = (*problem.judging_programs, *problem.inputs.validators)
         list(engine.map(partial(engine.build_helper, problem), helpers))
-        if problem.generator:
-            build_generator(engine, problem, problem.generator)
+        if problem.inputs.generator:
+            build_generator(engine, problem, problem.inputs.generator)
         self._searches = [self._search(Excerpt(each)) for each in drafts] or [
-            self._search(problem.input_format)
+            self._search(problem.inputs.format)
         ]
         self._search_used, self._origin = self._searches[0], "a random input"
         self._reduction: Reduction | None = None
@@ -105,7 +106,10 @@ class StressTest:
         return set(broken)
 
     def _search(self, format: Excerpt | None) -> Search:
-        engine, problem = self._engine, replace(self._problem, input_format=format)
+        engine, problem = (
+            self._engine,
+            replace(self._problem, inputs=self._problem.inputs._replace(format=format)),
+        )
         source = InputSource.of(engine, problem, InputValidator(engine, problem), self._solution)
         source = source._replace(deadline=self._last_moment)
         search = Search(self._tester, source, self._programs, self._progress, bool(self._drafts))
@@ -145,7 +149,7 @@ class StressTest:
             self._engine.warn(f"shrinking stopped: {error}")
         finally:
             self._deadline = -math.inf
-        progress, format = self._progress, self._search_used.source.problem.input_format
+        progress, format = self._progress, self._search_used.source.problem.inputs.format
         result = result._replace(
             tries=progress.tries, distinct=len(progress.seen), largest=progress.largest
         )
@@ -174,7 +178,7 @@ class StressTest:
             # A guessed format is widened after a share of the time, or of the draws.
             end = self._deadline - seconds * left * (0.35 if self._tester.has_opponent else 0.42)
             # The first input is made alone, as even the smallest may take all the time.
-            alone = 0 if number or self._problem.generator else 1
+            alone = 0 if number or self._problem.inputs.generator else 1
             if number == 0:
                 self._go_on(search, seed, range(alone), end)
                 self._go_on(search, seed, range(alone, _BEFORE_STORED), end)
@@ -198,11 +202,11 @@ class StressTest:
 
     def _try_checker_on_stored_answer(self) -> None:
         checker, problem = self._tester.lone_checker, self._problem
-        if checker is None or problem.has_dialogue:
+        if checker is None or problem.task.has_dialogue:
             return
         self._engine.emit(Notice("there is no reference, so the checker gets an empty answer file"))
         for test in stored_inputs(problem, _CHECKED_BYTES):
-            if test.answer is not None and not problem.overrides:
+            if test.answer is not None and not problem.checking.overrides:
                 checker.confirm_stored_answer(test, read_test_file(test.answer, problem))
                 return
 
@@ -283,7 +287,7 @@ class StressTest:
         shrunk = reduction.through_format() or shrunk
         if reduction.may_be_smaller:
             engine.emit(Notice("shrinking stopped early; a smaller input may exist"))
-        if self._problem.has_dialogue:
+        if self._problem.task.has_dialogue:
             expected = (
                 reduction.best.expected
                 if self._tester.lone_checker
@@ -295,7 +299,7 @@ class StressTest:
         return result._replace(shrunk=shrunk)
 
     def _shrink_choices(self, reduction: Reduction, trial: Trial) -> bool:
-        generator = self._problem.generator if trial.draw.seed >= 0 else None
+        generator = self._problem.inputs.generator if trial.draw.seed >= 0 else None
         made = generator and self._search_used.source.make(trial.draw, record=True)
         if made and made.data != trial.data:
             self._engine.emit(Notice("the generator ignores its seed, so it cannot be replayed"))

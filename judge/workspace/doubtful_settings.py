@@ -6,8 +6,10 @@ thinks, so each gets a warning.
 
 from collections.abc import Iterator
 
+from judge.model.checking import Comparison, Tolerance
+from judge.model.limits import Limits
 from judge.model.names import matches
-from judge.model.problem import Comparison, Limits, Problem, Tolerance
+from judge.model.problem import Problem
 from judge.model.units import MIB, format_bytes, format_seconds
 
 # No contest allows this much. Such a value was probably meant in another unit, or lacks a minus.
@@ -21,9 +23,12 @@ def doubtful_settings(problem: Problem) -> Iterator[str]:
     """Yields a warning for each doubtful key of a problem's spec."""
     yield from _idle_comparison(problem)
     yield from _idle_overrides(problem)
-    if problem.streams_too and not (problem.input_file or problem.output_file):
+    if problem.task.streams_too and not (problem.task.input_file or problem.task.output_file):
         yield "streams_too does nothing, because io names no files"
-    comparisons = [problem.comparison, *(each.comparison for each in problem.overrides)]
+    comparisons = [
+        problem.checking.comparison,
+        *(each.comparison for each in problem.checking.overrides),
+    ]
     for tolerance in dict.fromkeys(each.tolerance for each in comparisons if each):
         if tolerance:
             yield from implausible_tolerance(tolerance)
@@ -59,15 +64,18 @@ def implausible_limits(limits: Limits) -> Iterator[str]:
 
 def judging_program_in_words(problem: Problem) -> str:
     """Returns what judges the outputs in place of the built-in comparison, if anything does."""
-    if problem.checker:
+    if problem.checking.checker:
         return "a checker"
-    if problem.interactor:
+    if problem.task.interactor:
         return "an interactor"
     return ""
 
 
 def _idle_comparison(problem: Problem) -> Iterator[str]:
-    comparisons = {problem.comparison, *(each.comparison for each in problem.overrides)}
+    comparisons = {
+        problem.checking.comparison,
+        *(each.comparison for each in problem.checking.overrides),
+    }
     program = judging_program_in_words(problem)
     if program and comparisons - {Comparison(), None}:
         yield f"compare, ignore_case and tolerance do nothing beside {program}"
@@ -75,7 +83,7 @@ def _idle_comparison(problem: Problem) -> Iterator[str]:
 
 def _idle_overrides(problem: Problem) -> Iterator[str]:
     earlier_globs: list[str] = []
-    for override in problem.overrides:
+    for override in problem.checking.overrides:
         label = f"the override for {', '.join(override.tests)}"
         is_for_checker = override.args is not None or override.full_points is not None
         if is_for_checker and not problem.judging_programs:

@@ -35,5 +35,5 @@ def write_record(tests_folder: Path, record: dict[str, str]) -> None:
 
 def own_files(problem: Problem) -> set[str]:
     """Returns paths that belong to generated tests, present or past."""
-    names = {*problem.generate, *read_record(problem.tests_folder)}
+    names = {*problem.inputs.generated, *read_record(problem.tests_folder)}
     return {f"{FOLDER}/{name}.{extension}" for name in names for extension in ("in", "out")}

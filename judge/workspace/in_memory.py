@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge.model.errors import UsageError
-from judge.model.problem import NOWHERE, Problem, TestCase
+from judge.model.problem import Problem, TestCase
+from judge.model.programs import NOWHERE
 from judge.workspace import text
 from judge.workspace.doubtful_settings import doubtful_settings
 from judge.workspace.nodes import Node
@@ -39,7 +40,7 @@ def problem_from(
 def _warnings_about(problem: Problem) -> Iterator[str]:
     yield from doubtful_settings(problem)
     yield from idle_globs(problem)
-    if problem.validators or problem.input_format or problem.generator:
+    if problem.inputs.validators or problem.inputs.format or problem.inputs.generator:
         yield "input, validator and generator do nothing for tests that are given as text"
 
 

@@ -25,12 +25,12 @@ _MOST_NAMED = 4
 
 def leads_for(problem: Problem) -> list[str]:
     """Returns a sentence for each kind of thing nearby that may hold the problem's tests."""
-    if problem.owner:
-        folder = problem.owner.parent
-        source = shlex.quote(str(problem.owner))
+    if problem.location.owner:
+        folder = problem.location.owner.parent
+        source = shlex.quote(str(problem.location.owner))
         return [*_leads_in(folder, source), *_leads_above(folder, source)]
     leads = list(_leads_in(problem.tests_folder, "FILE"))
-    if problem.spec_path:
+    if problem.location.spec_path:
         leads += _leads_in(problem.folder, "FILE")
         leads += _misnamed_folders(problem)
     return leads

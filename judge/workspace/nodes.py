@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from judge.model.errors import UsageError, suggest
-from judge.model.problem import Excerpt, Source
+from judge.model.problem import Excerpt
+from judge.model.programs import Source
 from judge.model.text import shorten
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}

@@ -5,7 +5,7 @@ from typing import get_args
 
 from judge.model.errors import suggest
 from judge.model.expectation import Expectation, Rule
-from judge.model.problem import Scoring, Subtask
+from judge.model.problem import ScoringMethod, Subtask
 from judge.model.units import parse_number
 from judge.model.verdict import Verdict
 from judge.workspace.nodes import Node
@@ -16,12 +16,12 @@ EXPECTATION_KEYS = ("verdict", "score", "permitted", "required", "rules")
 EXPECTABLE = tuple(each.value for each in Verdict if each not in (Verdict.JE, Verdict.SKIP))
 
 
-def read_scoring(node: Node) -> Scoring:
-    choices: tuple[Scoring, ...] = get_args(Scoring)
+def read_scoring(node: Node) -> ScoringMethod:
+    choices: tuple[ScoringMethod, ...] = get_args(ScoringMethod)
     return node.choice(choices)
 
 
-def read_subtasks(node: Node, default: Scoring) -> tuple[Subtask, ...]:
+def read_subtasks(node: Node, default: ScoringMethod) -> tuple[Subtask, ...]:
     subtasks: dict[str, Subtask] = {}
     entries = node.items()
     for entry in entries:

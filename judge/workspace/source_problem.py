@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from judge import files
-from judge.model.problem import Problem, Solution
+from judge.model.problem import Location, Problem
+from judge.model.programs import Solution
 from judge.workspace import workspace
 from judge.workspace.nearby import Neighbourhood, is_version_of
 from judge.workspace.store import same_input
@@ -32,13 +33,19 @@ def load(
             problem = workspace.load(name, root, reading)
             if places and not (problem.tests or (root / "problems" / name / SPEC).exists()):
                 continue  # someone's own folder that happens to be called `problems`
-            problem = replace(problem, origin=f"testcases/{name}/")
+            problem = replace(
+                problem, test_files=problem.test_files._replace(origin=f"testcases/{name}/")
+            )
             passed_over = [place for place in places if place.is_own]
             break
     else:
         place, *passed_over = places or [around.for_new_tests()]
-        base = Problem(source.stem, place.folder, workspace=roots[1] or start, owner=given)
-        base = replace(base, test_prefix=place.prefix, origin=place.origin)
+        base = Problem(
+            source.stem, place.folder, location=Location(workspace=roots[1] or start, owner=given)
+        )
+        base = replace(
+            base, test_files=base.test_files._replace(prefix=place.prefix, origin=place.origin)
+        )
         folder = place.folder if (place.folder / SPEC).exists() else source.parent
         defaults = {key: value for each in stores for key, value in each.spec.items()}
         problem = workspace.read_problem(base, folder, reading, None, place.found(), defaults)
@@ -47,7 +54,7 @@ def load(
     warnings += around.warnings(passed_over, partial(same_input, problem))
     if written := _written_by_hand(source, problem):
         warnings.append(f"the answer is {written.name}, which a run by hand writes too")
-    if not problem.checker:
+    if not problem.checking.checker:
         warnings += (warning for each in stores for warning in each.warnings)
     return replace(problem, warnings=tuple(warnings))
 
@@ -56,8 +63,8 @@ def _written_by_hand(source: Path, problem: Problem) -> Path | None:
     """Returns an answer that may well be the program's own output."""
     usual = [source.with_name("output.txt"), source.with_suffix(".out")]
     for test in problem.tests:
-        if test.answer == source.parent / (problem.output_file or ""):
-            return source.parent / (problem.output_file or "")
+        if test.answer == source.parent / (problem.task.output_file or ""):
+            return source.parent / (problem.task.output_file or "")
         is_only = len(problem.tests) == 1 and isinstance(test.answer, Path)
         for path in (each for each in usual if is_only and each == test.answer):
             if path.stat().st_mtime_ns > source.stat().st_mtime_ns:

@@ -7,21 +7,12 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import get_args
 
+from judge.model.checking import Comparison, Mode, Override, Tolerance
 from judge.model.errors import suggest
+from judge.model.limits import LanguageLimits, Limits, Scale
 from judge.model.names import is_clutter
-from judge.model.problem import (
-    NOWHERE,
-    Comparison,
-    Helper,
-    LanguageLimits,
-    Limits,
-    Mode,
-    Override,
-    Problem,
-    Protocol,
-    Scale,
-    Tolerance,
-)
+from judge.model.problem import Problem
+from judge.model.programs import NOWHERE, Helper, Protocol
 from judge.model.text import shorten
 from judge.model.units import MIB, parse_bytes, parse_number, parse_seconds
 from judge.workspace import scoring_spec
@@ -53,7 +44,7 @@ def read_spec(root: Node, base: Problem, folder: Path, languages: Collection[str
     defaults = Limits()
     files = spec.read("io", lambda node: node.fields(("input", "output", "streams_too")), Fields())
     comparison = _comparison(spec, Comparison())
-    scoring = spec.read("scoring", scoring_spec.read_scoring, base.scoring)
+    scoring = spec.read("scoring", scoring_spec.read_scoring, base.scoring.method)
     passes = spec.parse("passes", _passes, 1)
 
     def checker(node: Node) -> Helper | None:
@@ -62,52 +53,72 @@ def read_spec(root: Node, base: Problem, folder: Path, languages: Collection[str
     problem = replace(
         base,
         title=spec.read("title", Node.text, ""),
-        source=spec.read("source", Node.text, ""),
         limits=Limits(
             spec.parse("time_limit", parse_seconds, defaults.time_s),
             spec.parse("memory_limit", parse_bytes, defaults.memory_bytes),
             spec.parse("output_limit", parse_bytes, defaults.output_bytes),
         ),
         language_limits=spec.read("language_limits", lambda node: _scales(node, languages), {}),
-        comparison=comparison,
-        raw=spec.read("raw", Node.boolean, False),
-        input_file=files.parse("input", _file_name, None),
-        output_file=files.parse("output", _file_name, None),
-        streams_too=files.read("streams_too", Node.boolean, False),
-        interactive=spec.read("interactive", Node.boolean, False),
-        answers_optional=spec.read("answers_optional", Node.boolean, bool(base.owner)),
-        checker=spec.read("checker", checker, None),
-        interactor=spec.read("interactor", checker, None),
-        overrides=tuple(_override(node, comparison) for node in spec.entries("overrides")),
-        supplied=spec.read("supplied", lambda node: _beside(node, node.text(), folder), None),
-        languages={
-            glob: node.choice(languages) for glob, node in spec.members("languages").items()
-        },
-        scoring=scoring,
-        subtasks=spec.read("subtasks", lambda node: scoring_spec.read_subtasks(node, scoring), ()),
-        expect=spec.read("expect", scoring_spec.read_expectations, {}),
-        input_format=spec.read("input", Node.excerpt, None),
-        validators=tuple(
-            _helper(node, folder, VALIDATOR_KEYS) for node in spec.entries("validator")
+        credits=base.credits._replace(
+            source=spec.read("source", Node.text, ""),
+            about={
+                key: node.plain()
+                for key, node in spec.read(
+                    "about", lambda n: n.fields(ABOUT_KEYS), Fields()
+                ).items()
+            },
         ),
-        generator=spec.read("generator", lambda node: _command(node, folder), None),
-        generate=_generated_tests(spec.members("generate"), folder),
-        passes=passes,
-        points=spec.parse("points", parse_number, None),
-        about={
-            key: node.plain()
-            for key, node in spec.read("about", lambda n: n.fields(ABOUT_KEYS), Fields()).items()
-        },
+        checking=base.checking._replace(
+            comparison=comparison,
+            answers_optional=spec.read("answers_optional", Node.boolean, bool(base.location.owner)),
+            checker=spec.read("checker", checker, None),
+            overrides=tuple(_override(node, comparison) for node in spec.entries("overrides")),
+        ),
+        test_files=base.test_files._replace(raw=spec.read("raw", Node.boolean, False)),
+        task=base.task._replace(
+            input_file=files.parse("input", _file_name, None),
+            output_file=files.parse("output", _file_name, None),
+            streams_too=files.read("streams_too", Node.boolean, False),
+            is_marked_interactive=spec.read("interactive", Node.boolean, False),
+            interactor=spec.read("interactor", checker, None),
+            supplied=spec.read("supplied", lambda node: _beside(node, node.text(), folder), None),
+            passes=passes,
+        ),
+        solution_rules=base.solution_rules._replace(
+            languages={
+                glob: node.choice(languages) for glob, node in spec.members("languages").items()
+            },
+            expect=spec.read("expect", scoring_spec.read_expectations, {}),
+        ),
+        scoring=base.scoring._replace(
+            method=scoring,
+            subtasks=spec.read(
+                "subtasks", lambda node: scoring_spec.read_subtasks(node, scoring), ()
+            ),
+            points=spec.parse("points", parse_number, None),
+        ),
+        inputs=base.inputs._replace(
+            format=spec.read("input", Node.excerpt, None),
+            validators=tuple(
+                _helper(node, folder, VALIDATOR_KEYS) for node in spec.entries("validator")
+            ),
+            generator=spec.read("generator", lambda node: _command(node, folder), None),
+            generated=_generated_tests(spec.members("generate"), folder),
+        ),
     )
     if passes > 1 and [each.protocol for each in problem.judging_programs] != ["kattis"]:
         fix = "Give a checker or an interactor of the kattis protocol, which hands on each input."
         raise spec["passes"].error("nothing starts the next pass", fix)
-    if not problem.input_format and any(each.condition for each in problem.subtasks):
+    if not problem.inputs.format and any(each.condition for each in problem.scoring.subtasks):
         fix = "Describe the input under 'input:'."
         raise spec["subtasks"].error("'require' needs the names of an input format", fix)
-    if problem.interactor and files:
+    if problem.task.interactor and files:
         raise spec["io"].error("an interactive problem has no named files", "Remove 'io'.")
-    if problem.interactor and problem.checker and problem.interactor.protocol == "kattis":
+    if (
+        problem.task.interactor
+        and problem.checking.checker
+        and problem.task.interactor.protocol == "kattis"
+    ):
         fix = "Remove 'checker': a Kattis interactor gives the verdict itself."
         raise spec["checker"].error("nothing is left for it to check", fix)
     return problem

@@ -24,7 +24,11 @@ def is_taken(problem: Problem, name: str) -> bool:
 
 def with_prefix(problem: Problem, name: str) -> str:
     """Returns a name under which a new test is found with the problem's others."""
-    return name if f"{name}-".startswith(problem.test_prefix) else problem.test_prefix + name
+    return (
+        name
+        if f"{name}-".startswith(problem.test_files.prefix)
+        else problem.test_files.prefix + name
+    )
 
 
 def free_name(problem: Problem, stem: str, always_number: bool = True) -> str:
@@ -64,7 +68,9 @@ def add_test(
         check_new_name(problem, chosen)
         # Files come before an editor's own store of tests, so those are written out with this one.
         hidden = [
-            test for test in problem.tests if isinstance(test.input, bytes) and problem.origin
+            test
+            for test in problem.tests
+            if isinstance(test.input, bytes) and problem.test_files.origin
         ]
         for test in (*hidden, TestCase(chosen, data, answer)):
             for end, content in (("in", test.input), ("out", test.answer)):

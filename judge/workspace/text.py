@@ -109,13 +109,13 @@ def open_test_file(source: Path | bytes | None, problem: Problem) -> BinaryIO:
     if os.fstat(file.fileno()).st_size < CHUNK:
         with file:
             return io.BytesIO(as_test_data(file.read(), problem, source))
-    if problem.raw:
+    if problem.test_files.raw:
         return file
     chunks = _cleaned(file)
-    if problem.encoding:
+    if problem.test_files.encoding:
         with open_raw(source) as again:
             if not is_utf8(_cleaned(again)):
-                chunks = transcoded(chunks, problem.encoding, source)
+                chunks = transcoded(chunks, problem.test_files.encoding, source)
     return io.BufferedReader(_CleanReader(file, chunks))
 
 
@@ -126,11 +126,11 @@ def read_test_file(source: Path | bytes | None, problem: Problem) -> bytes:
 
 def as_test_data(data: bytes, problem: Problem, path: Path | None) -> bytes:
     """Returns the content of an input or an answer as the problem's programs see it."""
-    if problem.raw:
+    if problem.test_files.raw:
         return data
     data = clean(data)
-    if problem.encoding and not is_utf8([data]):
-        return b"".join(transcoded([data], problem.encoding, path))
+    if problem.test_files.encoding and not is_utf8([data]):
+        return b"".join(transcoded([data], problem.test_files.encoding, path))
     return data
 
 

@@ -26,27 +26,27 @@ def listed(names: Sequence[str], most: int) -> str:
 
 def warnings_about(problem: Problem, folder: Path) -> Iterator[str]:
     """Yields the warnings about a problem whose spec lies in `folder`."""
-    if not problem.owner and (kind := package_kind(folder)):
+    if not problem.location.owner and (kind := package_kind(folder)):
         yield f"{problem.id} is a {kind} package, of which only the tests are read. {IMPORT_IT}"
-    globs = [glob for subtask in problem.subtasks for glob in subtask.tests]
-    if problem.subtasks and (
+    globs = [glob for subtask in problem.scoring.subtasks for glob in subtask.tests]
+    if problem.scoring.subtasks and (
         strays := [t.name for t in problem.tests if not (t.is_sample or matches(t.name, globs))]
     ):
         yield f"{problem.id}: in no subtask, so worth no points: {listed(strays, 3)}"
     yield from idle_globs(problem)
     for warning in doubtful_settings(problem):
         yield f"{problem.id}: {warning}"
-    if problem.spec_path and not problem.judging_programs:
-        named = {each.path for each in problem.validators}
+    if problem.location.spec_path and not problem.judging_programs:
+        named = {each.path for each in problem.inputs.validators}
         for path in sorted({*folder.glob("checker.*"), *folder.glob("interactor.*")} - named):
             if not is_clutter(path.name):
                 yield f"{problem.id}: {path.name} is not used; name it under '{path.stem}:'"
-    if problem.input_format:
+    if problem.inputs.format:
         from judge.format.syntax.parser import parse_format
 
         try:
-            for condition in (None, *(each.condition for each in problem.subtasks)):
-                parse_format(problem.input_format, condition)
+            for condition in (None, *(each.condition for each in problem.scoring.subtasks)):
+                parse_format(problem.inputs.format, condition)
         except UsageError as error:
             yield str(error)
 
@@ -54,15 +54,27 @@ def warnings_about(problem: Problem, folder: Path) -> Iterator[str]:
 def idle_globs(problem: Problem) -> Iterator[str]:
     tests = [test.name for test in problem.tests]
     solutions = [solution.name for solution in problem.solutions]
-    rules = [rule for expectation in problem.expect.values() for rule in expectation.rules]
+    rules = [
+        rule for expectation in problem.solution_rules.expect.values() for rule in expectation.rules
+    ]
     places = [
-        ("subtasks", "test", tests, [g for each in problem.subtasks for g in each.tests]),
-        ("overrides", "test", tests, [g for each in problem.overrides for g in each.tests]),
-        ("validator", "test", tests, [g for each in problem.validators for g in each.tests]),
+        ("subtasks", "test", tests, [g for each in problem.scoring.subtasks for g in each.tests]),
+        (
+            "overrides",
+            "test",
+            tests,
+            [g for each in problem.checking.overrides for g in each.tests],
+        ),
+        ("validator", "test", tests, [g for each in problem.inputs.validators for g in each.tests]),
         ("expect", "test", tests, [g for each in rules for g in each.tests]),
-        ("expect", "solution", solutions, list(problem.expect)),
+        ("expect", "solution", solutions, list(problem.solution_rules.expect)),
         # A glob for an extension is there for solutions that are yet to be submitted.
-        ("languages", "solution", solutions, [g for g in problem.languages if g[:2] != "*."]),
+        (
+            "languages",
+            "solution",
+            solutions,
+            [g for g in problem.solution_rules.languages if g[:2] != "*."],
+        ),
     ]
     for key, noun, names, globs in places:
         for glob in dict.fromkeys(globs):
@@ -73,7 +85,7 @@ def idle_globs(problem: Problem) -> Iterator[str]:
 def unused_files(problem: Problem, sources: Collection[Path] = (), every: bool = False) -> str:
     """Returns the warning about files that are part of no test, less the `sources`; or nothing."""
     given = [Path(os.path.abspath(source)) for source in sources]
-    paths = [path for path in problem.unused if not any(map(path.is_relative_to, given))]
+    paths = [path for path in problem.test_files.unused if not any(map(path.is_relative_to, given))]
     # Those that are most likely to be tests come first.
     paths.sort(key=lambda path: path.suffix in (".c", ".cpp", ".h", ".java", ".md", ".py"))
     names = [str(path.relative_to(problem.tests_folder)) for path in paths]

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from judge import files
 from judge.model.errors import UsageError, suggest
 from judge.model.names import is_clutter, matches, natural_key, order_of_test
-from judge.model.problem import Problem, Solution, TestCase
+from judge.model.problem import Location, Problem, TestCase
+from judge.model.programs import Solution
 from judge.model.text import shorten
 from judge.workspace import generated, nodes
 from judge.workspace.discovery import Found, find_tests
@@ -64,10 +65,15 @@ def load(name: str, start: Path, reading: Reading) -> Problem:
     if root and name in ids:
         spec, solutions, tests = (root / part / name for part in PARTS)
         return read_problem(
-            Problem(name, tests, spec_path=spec / SPEC, workspace=root), spec, reading, solutions
+            Problem(name, tests, location=Location(spec_path=spec / SPEC, workspace=root)),
+            spec,
+            reading,
+            solutions,
         )
     if name and os.path.isdir(folder):
-        base = Problem(folder.name, folder, workspace=root or Path(os.path.abspath(start)))
+        base = Problem(
+            folder.name, folder, location=Location(workspace=root or Path(os.path.abspath(start)))
+        )
         return read_problem(base, folder, reading)
     fix = suggest(name, ids) or "Give a folder of tests, or create a problem with 'judge new ID'."
     raise UsageError(f"'{name}' is neither a problem nor a folder", fix)
@@ -95,12 +101,19 @@ def read_problem(
         root.value = weaker | root.mapping() | stronger
     try:
         problem = read_spec(
-            root, replace(base, encoding=reading.encoding), folder, reading.languages
+            root,
+            replace(base, test_files=base.test_files._replace(encoding=reading.encoding)),
+            folder,
+            reading.languages,
         )
         with files.locked(problem.tests_folder):  # a test that is being added is seen whole
             files.recover(problem.tests_folder)
             own = generated.own_files(problem)
-            optional = problem.has_dialogue or problem.interactive or problem.answers_optional
+            optional = (
+                problem.task.has_dialogue
+                or problem.task.is_marked_interactive
+                or problem.checking.answers_optional
+            )
             optional = optional or reading.unanswered
             found = found if reading.with_tests else Found((), (), ())
             found = found or find_tests(problem.tests_folder, not optional, own)
@@ -112,7 +125,11 @@ def read_problem(
     tests = _with_generated(problem, found.tests)
     if is_blank := "interactor" in reading.changes and not (tests or reading.unfinished):
         tests = (TestCase("empty", b""),)  # an interactor may well make up its own secret
-    solutions = _find_solutions(solutions_folder, problem.languages) if solutions_folder else ()
+    solutions = (
+        _find_solutions(solutions_folder, problem.solution_rules.languages)
+        if solutions_folder
+        else ()
+    )
     if not reading.unfinished:
         require_tests_in_subtasks(problem, tests, root)
     private = [folder, problem.tests_folder, *found.links]
@@ -121,12 +138,16 @@ def read_problem(
     problem = replace(
         problem,
         tests=tests,
-        # An earlier `listen` left only the dialogue to tell by.
-        interactive=problem.interactive or (not tests and (folder / "dialogue-1.txt").exists()),
         solutions=solutions,
-        reference=_reference(keys.get("reference"), solutions),
-        private=tuple(private),
-        unused=_without_own_files(problem, found.unused),
+        task=problem.task._replace(
+            is_marked_interactive=problem.task.is_marked_interactive
+            or (not tests and (folder / "dialogue-1.txt").exists())
+        ),
+        solution_rules=problem.solution_rules._replace(
+            reference=_reference(keys.get("reference"), solutions)
+        ),
+        location=problem.location._replace(private=tuple(private)),
+        test_files=problem.test_files._replace(unused=_without_own_files(problem, found.unused)),
     )
     warnings = [*warnings_about(problem, folder)] if reading.with_tests else []
     if is_blank:
@@ -137,7 +158,7 @@ def read_problem(
 def require_tests_in_subtasks(
     problem: Problem, tests: Sequence[TestCase], spec: nodes.Node
 ) -> None:
-    for index, subtask in enumerate(problem.subtasks):
+    for index, subtask in enumerate(problem.scoring.subtasks):
         if not any(matches(test.name, subtask.tests) for test in tests):
             fix = f"Add a test that fits {', '.join(subtask.tests)}, or correct the globs."
             node = spec.mapping()["subtasks"].items()[index]
@@ -148,11 +169,11 @@ def _without_own_files(problem: Problem, paths: tuple[Path, ...]) -> tuple[Path,
     # A plain folder of tests may also hold its spec, and the programs that this names.
     helpers = (
         *problem.judging_programs,
-        *problem.validators,
-        problem.generator,
-        *problem.generate.values(),
+        *problem.inputs.validators,
+        problem.inputs.generator,
+        *problem.inputs.generated.values(),
     )
-    own = [problem.tests_folder / SPEC, problem.tests_folder / "judge.yaml", problem.supplied]
+    own = [problem.tests_folder / SPEC, problem.tests_folder / "judge.yaml", problem.task.supplied]
     own += (helper.path for helper in helpers if helper)
     return tuple(
         path
@@ -162,7 +183,7 @@ def _without_own_files(problem: Problem, paths: tuple[Path, ...]) -> tuple[Path,
 
 
 def _with_generated(problem: Problem, stored: tuple[TestCase, ...]) -> tuple[TestCase, ...]:
-    tests = {name: generated.planned_test(problem, name) for name in problem.generate}
+    tests = {name: generated.planned_test(problem, name) for name in problem.inputs.generated}
     for test in stored:
         name = test.name.removeprefix(f"{generated.FOLDER}/")
         if name in tests:

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from judge.checking.compare import compare
 from judge.checking.numbers import first_far, is_close
-from judge.model.problem import Comparison, Tolerance
+from judge.model.checking import Comparison, Tolerance
 
 
 def source(data, size=1 << 18):

@@ -3,7 +3,7 @@
 import pytest
 
 from judge.checking.near_miss import near_miss
-from judge.model.problem import Comparison, Tolerance
+from judge.model.checking import Comparison, Tolerance
 from tests.support import SUM, need
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from judge.checking.compare import compare
 from judge.exchange.kattis.reader.tests import comparison_keys
-from judge.model.problem import Comparison, Tolerance
+from judge.model.checking import Comparison, Tolerance
 from tests.support import SUM, Workspace, need
 
 

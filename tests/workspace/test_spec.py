@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 import judge
-from judge.model.problem import Tolerance
+from judge.model.checking import Tolerance
 from judge.workspace import scoring_spec, spec, text
 from tests.support import ROOT, SUM
 
@@ -33,8 +33,8 @@ def test_values_are_read_as_the_schema_says(ws):
         subtasks: [{name: 010, points: 100, tests: 1}]
         """,
     )
-    assert (problem.title, problem.subtasks[0].name) == ("NO", "010")
-    assert problem.comparison.tolerance == Tolerance(1e-6, 1e-6)
+    assert (problem.title, problem.scoring.subtasks[0].name) == ("NO", "010")
+    assert problem.checking.comparison.tolerance == Tolerance(1e-6, 1e-6)
     assert problem.limits_for("python")[:2] == (6.5, 2080 << 20)
     assert [problem.limits_for(each).time_s for each in ("java", "go", "c")] == [5, 2.5, 1.5]
 

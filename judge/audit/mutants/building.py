@@ -7,7 +7,8 @@ from judge.audit.mutants.mutant import MOST_MUTANTS, Mutant, Mutants
 from judge.engine.engine import Engine
 from judge.languages.program import Program
 from judge.languages.sources import CompileError, Sources
-from judge.model.problem import Problem, Solution
+from judge.model.problem import Problem
+from judge.model.programs import Solution
 from judge.workspace.warnings import listed
 
 _NONE = Mutants([], lambda _: None)

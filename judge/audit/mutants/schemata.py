@@ -11,7 +11,8 @@ from judge.engine.engine import Engine
 from judge.languages.language import Language
 from judge.languages.program import Program
 from judge.languages.sources import CompileError, Sources
-from judge.model.problem import Problem, Solution
+from judge.model.problem import Problem
+from judge.model.programs import Solution
 
 _MOST_BUILDS = 8
 _LINE_OF_FIRST = 1_000_000

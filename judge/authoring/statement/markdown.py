@@ -66,7 +66,7 @@ def _by_language(folder: Path, stem: str, extension: str) -> dict[str, Path]:
 
 def statements_of(problem: Problem) -> dict[str, Statement]:
     """Returns the statements in Markdown, by language. `statement.md` counts as English."""
-    names = problem.about.get("name")
+    names = problem.credits.about.get("name")
     found = {}
     paths = in_package(problem, "md") | _by_language(problem.folder, "statement", "md")
     for language, path in paths.items():

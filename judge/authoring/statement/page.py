@@ -121,7 +121,7 @@ def entry(
         "words": _WORDS.get(statement.language.split("-")[0], _WORDS["en"]).split("|"),
         "time": format_seconds(problem.limits.time_s),
         "memory": format_bytes(problem.limits.memory_bytes),
-        "files": (problem.input_file, problem.output_file),
+        "files": (problem.task.input_file, problem.task.output_file),
         "parts": _parts(body, [*samples_of(engine, problem).values()]),
     }
 

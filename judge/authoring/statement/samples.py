@@ -34,9 +34,9 @@ def samples_of(engine: Engine, problem: Problem) -> dict[str, Sample]:
     stored = _stored_dialogues(problem).items()
     found = {name: Sample(dialogue=tuple(read(path).splitlines())) for name, path in stored}
     for test in (each for each in problem.tests if each.is_sample and each.name not in found):
-        if not problem.has_dialogue:
+        if not problem.task.has_dialogue:
             found[test.name] = Sample(read(test.input), read(test.answer))
-        elif problem.reference:
+        elif problem.solution_rules.reference:
             reference = build_reference(engine, problem)
             with engine.call(partial(reference.execute, test, record=True)) as run:
                 lines = [line[0] + line[2:] if line[0] in "<>" else line for line in run.dialogue]

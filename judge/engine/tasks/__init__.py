@@ -3,12 +3,12 @@
 from judge.engine.tasks.interactive import InteractiveTask
 from judge.engine.tasks.multi_pass import MultiPassTask
 from judge.engine.tasks.plain import PlainTask
-from judge.engine.tasks.task import Task
+from judge.engine.tasks.task_type import TaskType
 from judge.model.problem import Problem
 
 
-def kind_of(problem: Problem) -> type[Task]:
+def kind_of(problem: Problem) -> type[TaskType]:
     """Returns the class that runs this problem's solutions."""
-    if problem.passes > 1:
+    if problem.task.passes > 1:
         return MultiPassTask
-    return InteractiveTask if problem.interactor else PlainTask
+    return InteractiveTask if problem.task.interactor else PlainTask

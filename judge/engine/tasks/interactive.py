@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator
 
 from judge.checking.protocols import CheckResult, adapter_for
-from judge.engine.tasks.task import Execution, Task
+from judge.engine.tasks.task_type import Execution, TaskType
 from judge.model.errors import JudgeError
 from judge.model.problem import TestCase
 from judge.model.verdict import Verdict
@@ -15,13 +15,13 @@ from judge.workspace.text import open_test_file
 _PASSING = (Verdict.AC, Verdict.PA)
 
 
-class InteractiveTask(Task):
+class InteractiveTask(TaskType):
     has_dialogue = True
 
     def run(self, test: TestCase, careful: bool, record: bool) -> Execution:
         problem, sandbox = self.problem, self.engine.sandbox
-        assert problem.interactor
-        interactor = self.engine.build_helper(problem, problem.interactor)
+        assert problem.task.interactor
+        interactor = self.engine.build_helper(problem, problem.task.interactor)
         result: CheckResult | None = None
 
         def accepts(outcome: Outcome) -> bool:
@@ -59,7 +59,7 @@ class InteractiveTask(Task):
                 unflushed = outcome.stopped == "idle" and not interaction.backed_up
                 hint = "; did you flush the output?" if unflushed else ""
                 result = failure._replace(message=failure.message + hint)
-            elif problem.checker and result and result.verdict is Verdict.AC:
+            elif problem.checking.checker and result and result.verdict is Verdict.AC:
                 result = None
         if result and result.doubt:
             self.engine.warn(f"{interactor.helper.path.name} {result.doubt}")

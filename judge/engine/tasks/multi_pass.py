@@ -9,13 +9,13 @@ from judge.checking.protocols import NEXT_PASS
 from judge.engine.output_check import check_output, file_chunks, stream_chunks
 from judge.engine.tasks.interactive import InteractiveTask
 from judge.engine.tasks.plain import PlainTask
-from judge.engine.tasks.task import Execution, Task
+from judge.engine.tasks.task_type import Execution, TaskType
 from judge.model.errors import JudgeError
 from judge.model.problem import TestCase
 from judge.sandbox.command import Outcome
 
 
-class MultiPassTask(Task):
+class MultiPassTask(TaskType):
     """Each pass is a new process in an empty folder, under the whole limits."""
 
     has_dialogue = True
@@ -24,7 +24,7 @@ class MultiPassTask(Task):
         feedback: dict[str, bytes] = {}
         outcomes: list[Outcome] = []
         dialogue: list[str] = []
-        for number in range(1, self.problem.passes + 1):
+        for number in range(1, self.problem.task.passes + 1):
             run = self._one_pass(test, feedback, careful, record)
             assert run.result
             outcomes.append(run.outcome)
@@ -38,7 +38,7 @@ class MultiPassTask(Task):
             feedback = dict(run.result.handed_on)
             test = test._replace(input=feedback.pop(NEXT_PASS))
         name = self.problem.judging_programs[0].path.name
-        raise JudgeError(f"{name} asked for more than {self.problem.passes} passes")
+        raise JudgeError(f"{name} asked for more than {self.problem.task.passes} passes")
 
     def _one_pass(
         self, test: TestCase, feedback: Mapping[str, bytes], careful: bool, record: bool
@@ -46,14 +46,16 @@ class MultiPassTask(Task):
         """Returns a run that has its result, and is closed."""
         problem = self.problem
         helper = problem.judging_programs[0]._replace(feedback=feedback)
-        if problem.interactor:
+        if problem.task.interactor:
             talking = InteractiveTask(
-                self.engine, replace(problem, interactor=helper), self.program
+                self.engine,
+                replace(problem, task=problem.task._replace(interactor=helper)),
+                self.program,
             )
             run = talking.run(test, careful, record)
             run.close()
             return run
-        problem = replace(problem, checker=helper)
+        problem = replace(problem, checking=problem.checking._replace(checker=helper))
         run = PlainTask(self.engine, problem, self.program).run(test, careful, record)
         try:
             result = run.result or check_output(self.engine, problem, test, run.output)[0]

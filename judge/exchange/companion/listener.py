@@ -163,7 +163,7 @@ def save(sent: Sent, root: Path, languages: Languages) -> tuple[str, bool]:
         with contextlib.suppress(UsageError):
             if problem_id.startswith((short, long)):
                 there = workspace.load(problem_id, root, workspace.Reading(languages.by_id))
-                if (there.title, there.source) == (sent.spec["title"], sent.spec["source"]):
+                if (there.title, there.credits.source) == (sent.spec["title"], sent.spec["source"]):
                     return problem_id, False
     choices = chain([short], (f"{short}-{number}" for number in count(2)))
     problem_id = next(

@@ -18,7 +18,8 @@ from judge.exchange.polygon.programs import shared_files
 from judge.exchange.trial import unhurried
 from judge.model.errors import UsageError
 from judge.model.events import Advanced, Stage
-from judge.model.problem import Helper, TestCase
+from judge.model.problem import TestCase
+from judge.model.programs import Helper
 
 
 class _Maker:

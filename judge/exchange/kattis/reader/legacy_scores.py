@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from judge.exchange.kattis.reader.data import Case, Group, number, text, words
 from judge.exchange.kattis.reader.scores import Part, as_minimum
 from judge.model.errors import UsageError, suggest
-from judge.model.problem import Scoring
+from judge.model.problem import ScoringMethod
 
 _GRADER_FLAGS = (
     *("worst_error", "no_errors", "first_error", "always_accept", "accept_if_any_accepted"),
@@ -117,7 +117,7 @@ def _parts(group: Group, worth: _Worth, partial: bool) -> list[Part]:
 
     cases = [child for child in children if isinstance(child, Case)]
     if len(cases) == len(children) and len(worths := {worth(group, c) for c in cases}) == 1:
-        scoring: Scoring = "min" if aggregate == "min" else "prefix" if stops else "sum"
+        scoring: ScoringMethod = "min" if aggregate == "min" else "prefix" if stops else "sum"
         each = worths.pop()
         points = each * len(cases) if aggregate == "sum" else each
         return [Part(group.name, points, cases, scoring, each)]

@@ -32,8 +32,8 @@ from judge.exchange.notes import (
     UnrepresentableError,
 )
 from judge.exchange.trial import points_given
+from judge.model.checking import Override
 from judge.model.errors import UsageError, suggest
-from judge.model.problem import Override
 from judge.workspace.nodes import Node
 
 _VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09")
@@ -177,10 +177,12 @@ class _Importer:
         by_flags: dict[tuple[str, ...], list[str]] = {}
         for case in self._cases:
             by_flags.setdefault(self._flags(case), []).append(case.name)
+        overrides = tuple(Override(tuple(names), args=args) for args, names in by_flags.items())
+        saved = self._draft.save()
         problem = replace(
-            self._draft.save(),
+            saved,
             tests=tuple(as_test(case, "interactive" in self._kinds) for case in self._cases),
-            overrides=tuple(Override(tuple(names), args=args) for args, names in by_flags.items()),
+            checking=saved.checking._replace(overrides=overrides),
         )
         return points_given(self._engine, problem, submission)
 

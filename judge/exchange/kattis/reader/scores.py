@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from judge.exchange.kattis.reader.data import Case, Group, Settings, number, section, text, words
-from judge.model.problem import Scoring
+from judge.model.problem import ScoringMethod
 
 
 class Part(NamedTuple):
     name: str
     points: float
     cases: list[Case]
-    scoring: Scoring
+    scoring: ScoringMethod
     per_case: float
     """The most that a validator's `score.txt` may give one case."""
     requires: tuple[str, ...] = ()

@@ -149,7 +149,7 @@ class DataWriter:
             ]
             if len({case.output_flags for case in cases}) > 1:
                 what = f"'overrides' within '{subtask.name}', which scores a prefix"
-                raise UnrepresentableError(what, self._problem.spec_path)
+                raise UnrepresentableError(what, self._problem.location.spec_path)
         runs = [(flags, list(own)) for flags, own in groupby(cases, lambda case: case[1:])]
         write_yaml(folder / "testdata.yaml", settings)
         for number, ((output, given), own) in enumerate(runs, 1):
@@ -165,10 +165,10 @@ class DataWriter:
             subtask, settings = group.subtask, dict[str, object]()
             if subtask and subtask.scoring == "prefix":
                 what = f"'{subtask.name}', which scores a prefix, except with --format legacy"
-                raise UnrepresentableError(what, self._problem.spec_path)
+                raise UnrepresentableError(what, self._problem.location.spec_path)
             if subtask and subtask.points != int(subtask.points):
                 what = f"the fractional points of '{subtask.name}', except with --format legacy"
-                raise UnrepresentableError(what, self._problem.spec_path)
+                raise UnrepresentableError(what, self._problem.location.spec_path)
             if group.gate:
                 # No group's name starts with a hyphen, so this one comes first.
                 gate = f"{group.folder.partition('-')[0]}--required"

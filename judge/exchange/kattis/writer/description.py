@@ -35,7 +35,7 @@ def write_statements(
     problem: Problem, folder: Path, is_legacy: bool, notes: list[Note]
 ) -> dict[str, str]:
     """Returns the title in each language."""
-    title, names = problem.title or problem.id, problem.about.get("name")
+    title, names = problem.title or problem.id, problem.credits.about.get("name")
     titles = {}
     if (problem.folder / "statement").is_dir():
         shutil.copytree(problem.folder / "statement", folder)
@@ -170,8 +170,10 @@ def write_checks(problem: Problem, folder: Path, notes: list[Note]) -> None:
 
 def about_keys(problem: Problem, is_legacy: bool, notes: list[Note]) -> dict[str, Any]:
     """Returns the keys of `problem.yaml` that say whose the problem is."""
-    keys = {"source": problem.source, **problem.about}
-    keys.setdefault("uuid", str(uuid.uuid5(uuid.NAMESPACE_URL, f"{problem.source}#{problem.id}")))
+    keys = {"source": problem.credits.source, **problem.credits.about}
+    keys.setdefault(
+        "uuid", str(uuid.uuid5(uuid.NAMESPACE_URL, f"{problem.credits.source}#{problem.id}"))
+    )
     keys.pop("name", None)
     has_owner = any(keys.get(key) for key in ("rights_owner", "credits", "source"))
     if keys.get("license", "unknown") not in ("unknown", "public domain") and not has_owner:

@@ -59,7 +59,7 @@ class KattisPackage:
         results = self._judge()
         is_partial = any(each.full_points not in (0, 1) for each in problem.judging_programs)
         is_partial |= any(test.verdict is Verdict.PA for each in results for test in each.tests)
-        is_scored = is_partial or bool(problem.subtasks) or problem.scoring != "min"
+        is_scored = is_partial or bool(problem.scoring.subtasks) or problem.scoring.method != "min"
         if is_scored and self._is_domjudge:
             self._lose("the package for DOMjudge holds no points", Consequence.ALL_OR_NOTHING)
             is_scored = False
@@ -71,8 +71,8 @@ class KattisPackage:
         self._write_tests(groups, is_scored)
         self._write_input_validators()
         self._write_checks()
-        if problem.supplied:
-            write_includes(problem.supplied, engine.languages, folder / "include", self._notes)
+        if problem.task.supplied:
+            write_includes(problem.task.supplied, engine.languages, folder / "include", self._notes)
         SubmissionWriter(engine, problem, folder, self._format, self._notes).write(results, groups)
         self._write_limits(results)
         write_yaml(folder / "problem.yaml", self._spec)
@@ -87,7 +87,7 @@ class KattisPackage:
         if problem.language_limits:
             feature = "language_limits are left out: the format has one limit for all"
             self._lose(feature, Consequence.SOLUTION_MAY_FAIL)
-        if problem.generator or problem.generate:
+        if problem.inputs.generator or problem.inputs.generated:
             feature = "the package holds generated tests, but no generator"
             self._lose(feature, Consequence.TESTS_NOT_REGENERATED)
         if self._engine.languages.includes:
@@ -96,19 +96,19 @@ class KattisPackage:
 
     def _refuse_the_unrepresentable(self) -> None:
         problem = self._problem
-        if problem.input_file or problem.output_file:
-            raise UnrepresentableError("named input or output files", problem.spec_path)
+        if problem.task.input_file or problem.task.output_file:
+            raise UnrepresentableError("named input or output files", problem.location.spec_path)
         if any(map(problem.is_unchecked, problem.tests)):
             raise UnrepresentableError("an input without an answer", problem.tests_folder)
-        if problem.passes > 1 and self._is_legacy and not self._is_domjudge:
+        if problem.task.passes > 1 and self._is_legacy and not self._is_domjudge:
             what = "a multi-pass problem, except with --format 2025-09 or domjudge"
-            raise UnrepresentableError(what, problem.spec_path)
-        modes = {problem.for_test(each.name).comparison.mode for each in problem.tests}
+            raise UnrepresentableError(what, problem.location.spec_path)
+        modes = {problem.for_test(each.name).checking.comparison.mode for each in problem.tests}
         for mode in modes - {"tokens", "lines", "unordered-lines", "exact"}:
-            raise UnrepresentableError(f"'compare: {mode}'", problem.spec_path)
-        if problem.supplied and self._is_domjudge:
+            raise UnrepresentableError(f"'compare: {mode}'", problem.location.spec_path)
+        if problem.task.supplied and self._is_domjudge:
             raise UnrepresentableError(
-                "supplied files, which DOMjudge does not read", problem.spec_path
+                "supplied files, which DOMjudge does not read", problem.location.spec_path
             )
 
     def _judge(self) -> list[SolutionResult]:
@@ -178,9 +178,9 @@ class KattisPackage:
 
     def _modern_type(self, is_scored: bool) -> list[str]:
         kinds = ["scoring" if is_scored else "pass-fail"]
-        if self._problem.interactor:
+        if self._problem.task.interactor:
             kinds.append("interactive")
-        if self._problem.passes > 1:
+        if self._problem.task.passes > 1:
             kinds.append("multi-pass")
         return kinds
 
@@ -188,12 +188,12 @@ class KattisPackage:
         """Returns the keys that say what kind of problem this is."""
         keys: dict[str, Any] = {}
         validation = ["custom"]
-        if self._problem.interactor:
+        if self._problem.task.interactor:
             validation.append("interactive")
-        if self._problem.passes > 1 and self._problem.interactor:
+        if self._problem.task.passes > 1 and self._problem.task.interactor:
             # DOMjudge reads one kind from `validation`, and any others from a text under `type`.
             keys["type"] = "pass-fail multi-pass"
-        elif self._problem.passes > 1:
+        elif self._problem.task.passes > 1:
             validation.append("multi-pass")
         if is_scored:
             validation.append("score")
@@ -223,8 +223,8 @@ class KattisPackage:
             "output": math.ceil(output / MIB),
         }
         self._spec["limits"] = limits
-        if problem.passes > 1:
-            limits["validation_passes"] = problem.passes
+        if problem.task.passes > 1:
+            limits["validation_passes"] = problem.task.passes
         validation_s = max((each.time_s for each in problem.judging_programs), default=0)
         if validation_s > _USUAL_VALIDATION_TIME_S:
             limits["validation_time"] = math.ceil(validation_s)

@@ -10,7 +10,8 @@ from judge.engine.engine import Engine
 from judge.languages.language import expand
 from judge.languages.program import placeholder_values
 from judge.languages.sources import Sources
-from judge.model.problem import Helper, Problem
+from judge.model.problem import Problem
+from judge.model.programs import Helper
 from judge.model.units import MIB
 from judge.sandbox.command import Caps
 

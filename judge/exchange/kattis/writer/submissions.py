@@ -10,7 +10,8 @@ from judge.exchange.kattis.writer.data import Group, write_yaml
 from judge.exchange.kattis.writer.programs import PYTHON_ENTRIES, write_files, write_program
 from judge.exchange.notes import Consequence, Loss, Note
 from judge.languages.sources import Sources
-from judge.model.problem import Problem, Solution
+from judge.model.problem import Problem
+from judge.model.programs import Solution
 from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
 
@@ -55,7 +56,7 @@ class SubmissionWriter:
             promise = self._write_solution(solution, folder)
             if is_scored and result.tests:
                 promise["score"] = _promised_score(result.score)
-            if solution == self._problem.reference:
+            if solution == self._problem.solution_rules.reference:
                 promise["model_solution"] = True
         if self._format == "2025-09":
             write_yaml(self._package / "submissions/submissions.yaml", self._promises)

@@ -21,8 +21,10 @@ from judge.exchange.notes import (
     UnrepresentableError,
 )
 from judge.format.syntax.parser import parse_format
+from judge.model.checking import Comparison
 from judge.model.names import matches
-from judge.model.problem import NOWHERE, Comparison, Helper, Problem, Source, TestCase
+from judge.model.problem import Problem, TestCase
+from judge.model.programs import NOWHERE, Helper, Source
 from judge.workspace.text import read_test_file
 
 _BUILT_BY_THE_FORMAT = (".py", ".c", ".cc", ".cpp")
@@ -44,8 +46,8 @@ def _default_flags(comparison: Comparison) -> list[str]:
 
 
 def _helpers(problem: Problem) -> dict[str, Helper]:
-    roles = {"interactor": problem.interactor, "checker": problem.checker}
-    mode, ignore_case, tolerance = problem.comparison
+    roles = {"interactor": problem.task.interactor, "checker": problem.checking.checker}
+    mode, ignore_case, tolerance = problem.checking.comparison
     args = (mode, str(ignore_case), *map(repr, tolerance or ()))
     own = {role: helper for role, helper in roles.items() if helper}
     return own or {"checker": Helper(PROGRAMS / "compare_lines.py", args=args)}
@@ -60,8 +62,8 @@ class Checking:
         self._has_arguments = has_arguments
         self._of_test = {test.name: problem.for_test(test.name) for test in problem.tests}
         self._variants = list(dict.fromkeys(map(self._variant, problem.tests)))
-        modes = {each.comparison.mode for each in self._of_test.values()}
-        tolerances = (each.comparison.tolerance for each in self._of_test.values())
+        modes = {each.checking.comparison.mode for each in self._of_test.values()}
+        tolerances = (each.checking.comparison.tolerance for each in self._of_test.values())
         modes |= {"numbers" for each in tolerances if each and each.exact_integers}
         is_uniform = len(self._variants) == 1
         self.is_custom = bool(problem.judging_programs) or not (
@@ -74,14 +76,14 @@ class Checking:
 
     def flags(self, test: TestCase) -> list[str]:
         if not self.is_custom:
-            return _default_flags(self._of_test[test.name].comparison)
+            return _default_flags(self._of_test[test.name].checking.comparison)
         if len(self._variants) == 1:
             return []
         return [f"variant={self._variants.index(self._variant(test))}"]
 
     def flags_for_checks(self) -> list[str]:
         """Returns the arguments for the cases that test the output validator."""
-        return [] if self.is_custom else _default_flags(self._problem.comparison)
+        return [] if self.is_custom else _default_flags(self._problem.checking.comparison)
 
     def may_give_points(self, engine: Engine) -> bool:
         """Says whether the checker or the interactor looks able to give part of a test's points."""
@@ -113,22 +115,25 @@ class Checking:
         problem = self._problem
         if self._has_arguments or len(self._variants) == 1:
             return {}
-        if problem.passes > 1:
+        if problem.task.passes > 1:
             feature = "'overrides' in a multi-pass problem, except with --format 2025-09"
-            raise UnrepresentableError(feature, problem.spec_path)
+            raise UnrepresentableError(feature, problem.location.spec_path)
         by_input: dict[str, int] = {}
         for test in problem.tests:
             digest = hashlib.sha256(read_test_file(test.input, problem)).hexdigest()
             variant = self._variants.index(self._variant(test))
             if by_input.setdefault(digest, variant) != variant:
                 feature = f"the test {test.name}, which repeats an input under other 'overrides'"
-                raise UnrepresentableError(feature, problem.spec_path)
+                raise UnrepresentableError(feature, problem.location.spec_path)
         return by_input
 
 
 def input_flags(problem: Problem, test: TestCase) -> list[str]:
     """Returns the arguments that hold a test to its subtasks' conditions and its own validators."""
-    subtasks, validators = enumerate(problem.subtasks, 1), enumerate(problem.validators, 1)
+    subtasks, validators = (
+        enumerate(problem.scoring.subtasks, 1),
+        enumerate(problem.inputs.validators, 1),
+    )
     flags = [f"subtask-{n}" for n, s in subtasks if s.condition and matches(test.name, s.tests)]
     scoped = ((n, each) for n, each in validators if each.tests != ("*",))
     return flags + [f"validator-{n}" for n, each in scoped if matches(test.name, each.tests)]
@@ -138,7 +143,7 @@ def write_input_validators(engine: Engine, problem: Problem, folder: Path) -> li
     """Writes each validator as a program of its own, and returns what the user should know."""
     if source := _format_validator(problem):
         write_files(folder, {"format.py": source.encode()})
-    for number, helper in enumerate(problem.validators, 1):
+    for number, helper in enumerate(problem.inputs.validators, 1):
         name, flag = f"{number}-{legal_name(helper.path.stem)}", f"validator-{number}"
         if helper.path.suffix == ".ctd" and helper.tests == ("*",):
             write_files(folder, {f"{name}.ctd": helper.path.read_bytes()})
@@ -147,7 +152,7 @@ def write_input_validators(engine: Engine, problem: Problem, folder: Path) -> li
             write_adapted(
                 folder / name, engine, problem, {"validator": helper}, only_with=only_with
             )
-    if source or problem.validators:
+    if source or problem.inputs.validators:
         return []
     write_files(folder, {"any_input.py": _ACCEPT_ALL})
     feature = "the input validator accepts anything: the spec has no 'input:'"
@@ -162,9 +167,11 @@ def write_joined_input_validator(engine: Engine, problem: Problem, folder: Path)
             "DOMjudge does not apply the validators and conditions of single tests or subtasks"
         )
         notes.append(Loss(feature, Consequence.INPUTS_NOT_VALIDATED))
-    helpers = [each for each in problem.validators if each.tests == ("*",)]
+    helpers = [each for each in problem.inputs.validators if each.tests == ("*",)]
     if not helpers:
-        return notes + write_input_validators(engine, replace(problem, validators=()), folder)
+        return notes + write_input_validators(
+            engine, replace(problem, inputs=problem.inputs._replace(validators=())), folder
+        )
     if source := _format_validator(problem):
         helpers.append(Helper(NOWHERE / "format.py", "kattis", source=Source(source, "python")))
     roles = {f"validator{number}": helper for number, helper in enumerate(helpers, 1)}
@@ -174,12 +181,12 @@ def write_joined_input_validator(engine: Engine, problem: Problem, folder: Path)
 
 def _format_validator(problem: Problem) -> str | None:
     """Returns a Python program that checks the input format and the subtasks' conditions."""
-    source = problem.input_format
+    source = problem.inputs.format
     if not source:
         return None
     narrowed = {
         f"subtask-{number}": parse_format(source, subtask.condition)
-        for number, subtask in enumerate(problem.subtasks, 1)
+        for number, subtask in enumerate(problem.scoring.subtasks, 1)
         if subtask.condition
     }
     return validator_source(parse_format(source), narrowed)

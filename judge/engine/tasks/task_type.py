@@ -26,7 +26,7 @@ class Execution(NamedTuple):
         self.output.close()
 
 
-class Task(ABC):
+class TaskType(ABC):
     """Runs a built solution in the way that its problem calls for."""
 
     has_dialogue = False
