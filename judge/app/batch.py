@@ -22,6 +22,7 @@ from judge.engine.engine import Engine
 from judge.files import write_file
 from judge.languages.language import Languages
 from judge.languages.named_files import Scope
+from judge.languages.settings import Settings
 from judge.model.errors import UsageError
 from judge.model.events import Listener, Stage
 from judge.model.job import Options
@@ -61,9 +62,9 @@ def batch(
         raise UsageError("results.jsonl would replace a file that is read", "Choose another --out.")
     if hasattr(sys, "set_int_max_str_digits"):
         sys.set_int_max_str_digits(MOST_DIGITS)  # some of TACO's tests hold huge integers
-    languages = _with_preloading(session.languages())
+    settings = _with_preloading(session.settings())
     with (
-        session.engine(on_event, options._replace(fail_fast=True), languages) as engine,
+        session.engine(on_event, options._replace(fail_fast=True), settings) as engine,
         new_index() as index,
     ):
         if not request.scheduler:
@@ -90,10 +91,11 @@ def batch(
     return summary
 
 
-def _with_preloading(languages: Languages) -> Languages:
+def _with_preloading(settings: Settings) -> Settings:
+    languages = settings.languages
     python = languages.by_id["python"]
     python = python._replace(env=(*python.env, ("JUDGE_PRELOAD", PRELOADED)))
-    return languages._replace(by_id={**languages.by_id, "python": python})
+    return settings._replace(languages=Languages({**languages.by_id, "python": python}))
 
 
 class _Batch:

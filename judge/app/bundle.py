@@ -21,10 +21,12 @@ def bundle(session: Session, problem: Problem, solution: Solution, on_event: Lis
     languages = session.languages()
     language = languages.of_solution(solution, problem)
     # A site has none of the user's libraries, so what is named in them is copied too.
-    libraries = (*language.include_path, *language.header_folders, *languages.includes)
+    libraries = (*language.include_path, *language.header_folders, *session.settings().includes)
     inlining = language._replace(include_path=libraries)
     try:
-        sources = gather(solution.path, inlining, languages, Scope.of(problem, solution.path))
+        sources = gather(
+            solution.path, inlining, session.settings(), Scope.of(problem, solution.path)
+        )
         joined = one_file(sources, language)
     except (CompileError, SyntaxError) as error:
         raise UsageError(f"cannot be bundled: {error}", path=solution.path) from None
@@ -33,7 +35,7 @@ def bundle(session: Session, problem: Problem, solution: Solution, on_event: Lis
     for omission in omissions(sources, language, own_folder, io_files):
         on_event(Notice.warning(f"the bundle does not include {omission}"))
     with (
-        session.engine(on_event, languages=languages.without_libraries()) as engine,
+        session.engine(on_event, settings=session.settings().without_libraries()) as engine,
         temporary_folder() as folder,
     ):
         extension = solution.path.suffix if solution.path.is_file() else language.extensions[0]

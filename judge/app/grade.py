@@ -94,7 +94,7 @@ def grade(
         download = _download(engine, request, ids, temporary)
         roster = _roster(engine, request, download)
         upload = Upload(roster, request.out_of, request.overwrite) if roster else None
-        students = students_of(download, roster, request.teams, engine.languages.encoding)
+        students = students_of(download, roster, request.teams, engine.settings.encoding)
         adjustments = _adjustments(engine, out / ADJUSTMENTS, students, list(problems), known)
         _check_times(engine, request, download, students)
         deadline = Deadline(request.due, request.late_penalty, download.platform, students)
@@ -142,12 +142,12 @@ def _download(
         attempt = Attempt("", "student", {"": request.submissions.resolve()})
         return Download(PLAIN, [attempt], 1, [], {})
     ignored = [path.resolve() for path in (request.out, request.roster, request.teams) if path]
-    reader = DownloadReader(ids, request.by_name_only, engine.languages, ignored)
+    reader = DownloadReader(ids, request.by_name_only, engine.settings, ignored)
     return reader.read(request.submissions, temporary)
 
 
 def _sheet(engine: Engine, path: Path) -> Sheet:
-    sheet = Sheet(path, engine.languages.encoding)
+    sheet = Sheet(path, engine.settings.encoding)
     if sheet.guessed_encoding:
         engine.warn(f"{path.name} was read as {sheet.guessed_encoding}, a guess; see --encoding")
     return sheet
@@ -217,7 +217,7 @@ def _submissions(
         reason = "no hand-in was matched" if student.doubt else "nothing was handed in"
         is_lost = student.doubt is not None
         return [Submission(student.name, each, None, reason, is_lost=is_lost) for each in problems]
-    handin = HandIn(folder, engine.languages, download.damaged)
+    handin = HandIn(folder, engine.settings, download.damaged)
     for name, path in student.attempt.files.items():
         handin.add(path, Path(name))
     for name in student.attempt.missing:

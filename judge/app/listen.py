@@ -57,7 +57,7 @@ def listen(
                 on_event(Notice.warning(sent))
                 continue
             try:
-                problem_id, is_new = companion.save(sent, root, session.languages())
+                problem_id, is_new = companion.save(sent, root, session.settings())
                 source = template and _start_source(session.folder, problem_id, template)
                 yield Received(problem_id, is_new, sent, source)
             except (UsageError, OSError) as error:

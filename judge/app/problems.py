@@ -38,7 +38,9 @@ def load_problem(session: Session, name: str, wanted: Wanted, on_event: Listener
     """Loads the problem of an id, a folder of tests or a source, and warns of its oddities."""
     languages = session.languages()
     needs = wanted.unfinished, wanted.needs_tests, wanted.unanswered
-    reading = workspace.Reading(languages.by_id, languages.encoding, wanted.changes, *needs)
+    reading = workspace.Reading(
+        languages.by_id, session.settings().encoding, wanted.changes, *needs
+    )
     if is_source_file(session, name):
         from judge.workspace import source_problem
 

@@ -16,7 +16,8 @@ from judge.authoring.generated_tests import refresh
 from judge.engine.engine import Engine, Resources
 from judge.engine.judging import judge_job, warn_of_idle_globs
 from judge.engine.pool import done_here
-from judge.languages.language import Languages, load_languages
+from judge.languages.language import Languages
+from judge.languages.settings import Settings, load_settings
 from judge.model.errors import UsageError
 from judge.model.events import Event, Listener, Notice
 from judge.model.expectation import Expectation
@@ -99,7 +100,7 @@ class Session:
         self._lock = threading.RLock()
         self._resources: Resources | None = None
         self._closed = False
-        self._languages: dict[Path | None, Languages] = {}
+        self._settings: dict[Path | None, Settings] = {}
         self._pending: set[JobFuture] = set()
 
     def __enter__(self) -> "Session":
@@ -163,25 +164,28 @@ class Session:
                 self._if_forgotten.detach()
                 resources.close(cleanly=not cancel)
 
-    def languages(self, problem: Problem | None = None) -> Languages:
-        """Returns the languages and the settings, which are read once for each workspace."""
+    def languages(self) -> Languages:
+        return self.settings().languages
+
+    def settings(self, problem: Problem | None = None) -> Settings:
+        """Returns the settings, which are read once for each workspace."""
         own = problem and not self._has_workspace
         folder = problem.location.workspace if problem and own else self.root or self.folder
-        if folder not in self._languages:
-            self._languages[folder] = load_languages(folder, self._encoding)
-        return self._languages[folder]
+        if folder not in self._settings:
+            self._settings[folder] = load_settings(folder, self._encoding)
+        return self._settings[folder]
 
     @property
     def protections(self) -> Protections:
         return self._started().sandbox.protections
 
     def engine(
-        self, on_event: Listener, options: Options = _DEFAULTS, languages: Languages | None = None
+        self, on_event: Listener, options: Options = _DEFAULTS, settings: Settings | None = None
     ) -> Engine:
         """Returns the engine for one job of a use case, which must close it."""
         with self._lock:
             first = self._resources is None
-            engine = Engine(self._started(), languages or self.languages(), options, on_event)
+            engine = Engine(self._started(), settings or self.settings(), options, on_event)
         if first and self.sandboxed and engine.protections.shortfall:
             engine.warn(engine.protections.shortfall)
         return engine
@@ -218,7 +222,7 @@ class Session:
             given = solution if isinstance(solution, Source) else os.path.abspath(solution)
             solution, expectation, may_skip = Solution.of(given), Expectation(), False
         job = Job(problem, solution._replace(language=language or solution.language), expectation)
-        engine = self.engine(on_event, options, self.languages(problem))
+        engine = self.engine(on_event, options, self.settings(problem))
         # A worker that waited for another could be waiting for itself.
         start = done_here if is_awaited and engine.on_worker() else engine.submit
         self._pending.add(

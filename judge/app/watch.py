@@ -30,7 +30,7 @@ def _named_files(session: Session, job: Job) -> list[Path]:
     languages, path = session.languages(), job.solution.path
     try:
         language = languages.of_solution(job.solution, job.problem)
-        sources = gather(path, language, languages, Scope.of(job.problem, path))
+        sources = gather(path, language, session.settings(), Scope.of(job.problem, path))
     except (UsageError, CompileError):  # the next round will say so
         return []
     return [path.parent / each for each in sources.paths.values()]
@@ -47,7 +47,7 @@ class Watcher:
         for job in jobs:
             # The folder and not the file, which editors replace; headers lie there too.
             self._folders.setdefault(job.solution.path.absolute().parent, False)
-            deep = (job.solution.path, *job.problem.location.private, *session.languages().includes)
+            deep = (job.solution.path, *job.problem.location.private, *session.settings().includes)
             # The folder of a loose source may be as large as a home folder.
             here = job.problem.location.owner and job.problem.location.owner.absolute().parent
             deep += (here / ".cph", here / "test") if here else ()

@@ -35,7 +35,9 @@ class ClusterGraders:
         self._engine = engine
         self._watcher = watcher
         token = client.id
-        self._settings = worker.Settings(token, engine.languages, engine.options, engine.sandboxed)
+        self._settings = worker.CommandSetup(
+            token, engine.settings, engine.options, engine.sandboxed
+        )
         self._archives: dict[str, Any] = {}
         self._toolchains: dict[str, set[str]] = {}
         self._unfit: dict[str | None, dict[str, str]] = {}

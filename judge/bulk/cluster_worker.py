@@ -17,7 +17,7 @@ from judge.bulk.identity import judge_identity, libraries_identity
 from judge.bulk.portable import placed_at
 from judge.bulk.workers import WorkItem
 from judge.engine.engine import Engine, Resources
-from judge.languages.language import Languages
+from judge.languages.settings import Settings
 from judge.model.errors import JudgeError, ToolchainMissingError
 from judge.model.events import Event, Notice
 from judge.model.job import Options
@@ -37,12 +37,12 @@ class UnfitWorkerError(Exception):
 
 
 @dataclass(frozen=True)
-class Settings:
+class CommandSetup:
     """What all the tasks of one command share."""
 
     token: str
     """The id of the command's Dask client."""
-    languages: Languages
+    user_settings: Settings
     options: Options
     sandboxed: bool
     version: str = _IDENTITY
@@ -59,7 +59,7 @@ class ProblemArchive:
 class WorkerState:
     """A worker's engines and problems for one command."""
 
-    def __init__(self, settings: Settings, parent: Path) -> None:
+    def __init__(self, settings: CommandSetup, parent: Path) -> None:
         self._settings = settings
         self._cleanup = contextlib.ExitStack()
         self._folder = self._cleanup.enter_context(temporary_folder(parent))
@@ -84,8 +84,8 @@ class WorkerState:
             raise JudgeError(_ENDED)
 
     def engine(self, includes: tuple[Path, ...] = ()) -> Engine:
-        languages = self._settings.languages._replace(includes=includes)
-        return Engine(self._resources, languages, self._settings.options, self._listen)
+        settings = self._settings.user_settings._replace(includes=includes)
+        return Engine(self._resources, settings, self._settings.options, self._listen)
 
     def shortfall(self) -> str:
         if self._settings.version != _IDENTITY:
@@ -137,7 +137,7 @@ class _Commands:
         with self._lock:
             return list(self._states)
 
-    def state(self, settings: Settings, parent: Path) -> WorkerState:
+    def state(self, settings: CommandSetup, parent: Path) -> WorkerState:
         with self._lock:
             # A task that was still queued must not bring a state back, as nobody would close it.
             if settings.token in self._finished:
@@ -159,16 +159,16 @@ def _commands(worker: Any) -> _Commands:
     return commands
 
 
-def _state(worker: Any, settings: Settings) -> WorkerState:
+def _state(worker: Any, settings: CommandSetup) -> WorkerState:
     return _commands(worker).state(settings, Path(worker.local_directory))
 
 
-def survey(settings: Settings, language: str | None, dask_worker: Any) -> tuple[str, str]:
+def survey(settings: CommandSetup, language: str | None, dask_worker: Any) -> tuple[str, str]:
     """Returns what keeps this worker from judging, if anything, and its toolchain."""
     state = _state(dask_worker, settings)
     if language is None:
         return state.shortfall(), _IDENTITY
-    engine, wanted = state.engine(), settings.languages.by_id[language]
+    engine, wanted = state.engine(), settings.user_settings.languages.by_id[language]
     try:
         return "", engine.toolchain(wanted).identity + libraries_identity(engine, wanted)
     except ToolchainMissingError as error:
@@ -176,7 +176,7 @@ def survey(settings: Settings, language: str | None, dask_worker: Any) -> tuple[
 
 
 def judge_task(
-    settings: Settings, task: WorkItem, archive: ProblemArchive
+    settings: CommandSetup, task: WorkItem, archive: ProblemArchive
 ) -> tuple[SolutionResult, list[Notice]]:
     """Returns the task's result, and all that this worker has had to warn of."""
     from distributed import get_worker

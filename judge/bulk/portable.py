@@ -109,7 +109,7 @@ def _made_portable(
         test_files=problem.test_files._replace(unused=()),
         location=Location(owner=problem.location.owner),
     )
-    originals = engine.languages.includes
+    originals = engine.settings.includes
     includes = tuple(folder(f"include/{number}", each) for number, each in enumerate(originals))
     return portable, files, includes
 

@@ -14,7 +14,7 @@ from judge.bulk import store as gradebook
 from judge.classroom.platforms import ADAPTERS, Attempt, Entries
 from judge.exchange import archive
 from judge.exchange.archive import printable
-from judge.languages.language import Languages
+from judge.languages.settings import Settings
 from judge.model.errors import UsageError
 from judge.model.names import folded
 from judge.workspace.warnings import listed
@@ -50,13 +50,14 @@ class DownloadReader:
         self,
         ids: Collection[str],
         by_name_only: bool,
-        languages: Languages,
+        settings: Settings,
         ignored: Collection[Path],
     ) -> None:
         """Unless `by_name_only`, a single file may be a student's whole hand-in."""
         self._ids = set(map(folded, ids))
         self._by_name_only = by_name_only
-        self._languages = languages
+        self._languages = settings.languages
+        self._encoding = settings.encoding
         self._ignored = ignored
 
     def read(self, source: Path, temporary: Path) -> Download:
@@ -68,9 +69,7 @@ class DownloadReader:
         if not source.is_dir():
             folder = Path(tempfile.mkdtemp(dir=temporary), _stem(source.name, source))
             folder.mkdir()
-            troubles = archive.unpack_what_can_be(
-                source, folder, self._languages.encoding, _CLASS_FILES
-            )
+            troubles = archive.unpack_what_can_be(source, folder, self._encoding, _CLASS_FILES)
             for name, trouble in troubles.items():
                 if archive.leave_empty(folder, name):  # so that its student is not lost
                     damaged[folder / name] = trouble
@@ -89,7 +88,7 @@ class DownloadReader:
 
     def _entries(self, folder: Path) -> dict[str, Path]:
         return {
-            printable(each.name, self._languages.encoding): each
+            printable(each.name, self._encoding): each
             for each in archive.visible_entries(folder)
             if each not in self._ignored
         }
@@ -106,7 +105,7 @@ class DownloadReader:
             used = {path for each in parts for path in (*each.files.values(), *each.used)}
             if parts and 2 * len(set(people.values()) - used) <= len(used):
                 unused += (name for name, path in entries.items() if path not in used)
-                encoding = self._languages.encoding
+                encoding = self._encoding
                 return platform, [p._replace(name=printable(p.name, encoding)) for p in parts]
         unused += (name for name in entries if name not in people)
         if len(people) == 1 and self._is_wrapper(*people.values()):

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from judge.exchange import archive
 from judge.exchange.archive import printable
-from judge.languages.language import Languages
 from judge.languages.named_files import HEADERS
+from judge.languages.settings import Settings
 from judge.model.errors import UsageError
 from judge.temporary import temporary_folder
 
@@ -23,7 +23,7 @@ _TOOLS_OWN = re.compile(
 
 
 class HandIn:
-    def __init__(self, folder: Path, languages: Languages, damaged: Mapping[Path, str]) -> None:
+    def __init__(self, folder: Path, settings: Settings, damaged: Mapping[Path, str]) -> None:
         """Takes a new folder for the copies, and the files that are known to be damaged."""
         self.folder = folder
         self.sources: list[Path] = []
@@ -33,7 +33,8 @@ class HandIn:
         self.troubles: list[str] = []
         self.is_damaged = False
         """Whether some of it could not be read, so that a missing program proves nothing."""
-        self._languages = languages
+        self._languages = settings.languages
+        self._encoding = settings.encoding
         self._damaged = damaged
         folder.mkdir(parents=True)
 
@@ -52,9 +53,7 @@ class HandIn:
             elif path.is_dir():
                 is_environment = (path / "pyvenv.cfg").exists() or name.name == "venv"
                 for entry in () if is_environment and name.parts else archive.visible_entries(path):
-                    self.add(
-                        entry, name / printable(entry.name, self._languages.encoding), archives
-                    )
+                    self.add(entry, name / printable(entry.name, self._encoding), archives)
             elif archive.is_archive(name.name) and archives >= _DEEPEST_ARCHIVE:
                 self._note_damage(name.name, "lies in too many archives")
             elif archive.is_archive(name.name):
@@ -82,7 +81,7 @@ class HandIn:
         with temporary_folder(self.folder.parent) as unpacked:
             try:
                 troubles = archive.unpack_what_can_be(
-                    path, unpacked, self._languages.encoding, _MOST_FILES, _MOST_BYTES
+                    path, unpacked, self._encoding, _MOST_FILES, _MOST_BYTES
                 )
             except UsageError as error:
                 is_known = not name.name.lower().endswith((".rar", ".7z"))

@@ -10,9 +10,10 @@ from judge.engine.helper_program import HelperProgram
 from judge.engine.pool import Pool, core_count
 from judge.engine.versions import TestVersions
 from judge.languages.builder import Builder, BuildState, HiddenPaths
-from judge.languages.language import Language, Languages
+from judge.languages.language import Language
 from judge.languages.named_files import Scope
 from judge.languages.program import Program
+from judge.languages.settings import Settings
 from judge.languages.sources import CompileError, Sources, gather
 from judge.model.errors import JudgeError
 from judge.model.events import Event, Listener, Notice, ignore
@@ -58,12 +59,13 @@ class Engine:
     def __init__(
         self,
         resources: Resources,
-        languages: Languages,
+        settings: Settings,
         options: Options,
         listener: Listener = ignore,
     ) -> None:
         self.job = next(resources.job_numbers)
-        self.languages = languages
+        self.settings = settings
+        self.languages = settings.languages
         self.options = options
         self.sandboxed = resources.sandboxed
         self.sandbox = resources.sandbox.for_job()
@@ -75,7 +77,7 @@ class Engine:
         self.on_worker = pool.on_worker
         self.toolchain = resources.builds.toolchain
         self._listener = listener
-        self._builder = Builder(resources.builds, languages, self.sandbox, not options.cold)
+        self._builder = Builder(resources.builds, settings, self.sandbox, not options.cold)
         self._helpers: dict[object, Program | str] = {}
         self._locks: dict[Path, threading.Lock] = {}
         self._seen: dict[object, object] = {}
@@ -125,13 +127,13 @@ class Engine:
             return gather(
                 path,
                 language,
-                self.languages,
+                self.settings,
                 scope or Scope(),
                 problem.task.supplied,
                 source=source,
             )
         sources = gather(
-            path, language, self.languages, Scope.of(problem, path), problem.task.supplied
+            path, language, self.settings, Scope.of(problem, path), problem.task.supplied
         )
         folder = path if path.is_dir() else path.parent
         return sources._replace(
@@ -165,7 +167,7 @@ class Engine:
             helper = helper._replace(source=as_python(helper.path))
         language = self.languages.of_helper(helper)
         scope = Scope() if helper.source else Scope.of(problem, helper.path, is_helper=True)
-        sources = gather(helper.path, language, self.languages, scope, None, True, helper.source)
+        sources = gather(helper.path, language, self.settings, scope, None, True, helper.source)
         return sources, language
 
     def build_helper(

@@ -14,7 +14,7 @@ from judge.exchange.notes import (
     Loss,
     Note,
 )
-from judge.languages.language import Languages
+from judge.languages.settings import Settings
 from judge.model.errors import UsageError
 from judge.model.problem import Problem
 from judge.workspace import workspace, yaml_files
@@ -48,10 +48,11 @@ def globs_for(names: Collection[str], every: Collection[str]) -> list[str]:
 
 
 class Draft:
-    def __init__(self, root: Path, problem_id: str, languages: Languages) -> None:
+    def __init__(self, root: Path, problem_id: str, settings: Settings) -> None:
         self.root = root
         self.id = problem_id
-        self.languages = languages
+        self.languages = settings.languages
+        self._encoding = settings.encoding
         self.spec: dict[str, Any] = {}
         self.notes: list[Note] = []
         self.used: set[Path] = set()
@@ -129,5 +130,5 @@ class Draft:
         spec = {key: self.spec[key] for key in KEYS if self.spec.get(key) not in (None, "", [], {})}
         (self.folder / workspace.SPEC).write_text(yaml_files.dump(spec) if spec else "", "utf-8")
         return workspace.load(
-            self.id, self.root, workspace.Reading(self.languages.by_id, self.languages.encoding)
+            self.id, self.root, workspace.Reading(self.languages.by_id, self._encoding)
         )

@@ -57,7 +57,7 @@ def write_autograder(engine: Engine, problems: Sequence[Problem], folder: Path) 
     settings = (problems[0].location.workspace or folder) / "judge.yaml"
     if settings.is_file():
         shutil.copyfile(settings, folder / "workspace/judge.yaml")
-    if engine.languages.includes:
+    if engine.settings.includes:
         return [Loss("the libraries under 'include:' are not in it", Consequence.SOLUTION_MAY_FAIL)]
     return []
 

@@ -105,7 +105,7 @@ def import_problems(
     source: Path, root: Path, problem_id: str | None, engine: Engine
 ) -> Iterator[Imported | Refusal]:
     """Imports a package, or all of a contest's. The engine runs what they leave open."""
-    with archive.opened(source, engine.languages.encoding) as top:
+    with archive.opened(source, engine.settings.encoding) as top:
         packages = _packages_in(top)
         if packages:
             packages += [
@@ -121,7 +121,7 @@ def import_problems(
         for package in packages:
             shown = source / package.relative_to(top)
             try:
-                with archive.opened(package, engine.languages.encoding) as own:
+                with archive.opened(package, engine.settings.encoding) as own:
                     bounds = own if package.is_file() else top  # packages often share files
                     imported = _import(shown, own, bounds, root, problem_id, engine)
             except (UsageError, JudgeError, OSError) as error:
@@ -141,7 +141,7 @@ def _import(
     store.check_new_id(root, problem_id)
     archive.check_contents(source, top, bounds)
     with store.new_problem(root, problem_id) as draft_root:
-        draft = Draft(draft_root, problem_id, engine.languages)
+        draft = Draft(draft_root, problem_id, engine.settings)
         try:
             folder, *_ = _packages_in(top) or [_unwrapped(top)]
             kind, read = _reader_of(folder) or ("loose tests", _import_loose)

@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 from judge.languages import toolchain as toolchains
 from judge.languages.cache import BuildCache, Entry
-from judge.languages.language import Language, Languages
+from judge.languages.language import Language
 from judge.languages.program import Program, in_users_terms, make_command
+from judge.languages.settings import Settings
 from judge.languages.sources import CompileError, Sources
 from judge.languages.toolchain import Toolchain
 from judge.model.errors import MachineError, ToolchainMissingError
@@ -97,10 +98,8 @@ class BuildState:
 class Builder:
     """Builds the programs of one job. It looks at the user's libraries once."""
 
-    def __init__(
-        self, state: BuildState, languages: Languages, sandbox: Sandbox, warm: bool
-    ) -> None:
-        self.languages = languages
+    def __init__(self, state: BuildState, settings: Settings, sandbox: Sandbox, warm: bool) -> None:
+        self.settings = settings
         self.toolchain = state.toolchain
         self._state = state
         self._sandbox = sandbox
@@ -112,7 +111,7 @@ class Builder:
     def key(self, sources: Sources, language: Language, sanitized: bool = False) -> BuildKey:
         with self._lock:
             if language.id not in self._includes:
-                folders = (*self.languages.includes, *language.header_folders)
+                folders = (*self.settings.includes, *language.header_folders)
                 self._includes[language.id] = _signature(folders)
         contents = sorted(sources.files.items())
         return BuildKey(
@@ -135,7 +134,7 @@ class Builder:
             entry = self._cache.get(key.digest()) or self._make(key, sources, readable)
         except OSError as error:
             raise MachineError(f"could not store a build: {error}") from error
-        includes = os.pathsep.join(map(str, self.languages.includes))
+        includes = os.pathsep.join(map(str, self.settings.includes))
         return Program(
             language,
             self.toolchain(language),
@@ -150,9 +149,9 @@ class Builder:
         )
 
     def _readable_for(self, language: Language, private: HiddenPaths) -> tuple[str, ...]:
-        key = language, self.languages.includes, private
+        key = language, self.settings.includes, private
         if key not in self._state.readable:
-            includes = (*self.languages.includes, *language.header_folders)
+            includes = (*self.settings.includes, *language.header_folders)
             usual = (Path.home(), Path("/tmp"), Path(os.environ.get("TMPDIR") or "/tmp"))
             hidden = [p for p in (*usual, *private.unless_included) if p.resolve() not in includes]
             self._state.readable[key] = visible(
@@ -250,7 +249,7 @@ class Builder:
         flags += language.sanitize_flags if key.sanitized else ()
 
         def attempt(more: tuple[str, ...], header: Entry | None) -> Outcome:
-            folders = (*([header.files] if header else []), *self.languages.includes)
+            folders = (*([header.files] if header else []), *self.settings.includes)
             values: dict[str, object] = {
                 "flags": flags + more,
                 "includes": tuple(f"-I{each}" for each in folders),
@@ -319,7 +318,7 @@ class Builder:
 
         if not any(header.could_use(sources.files[name]) for name in sources.units):
             return None
-        if any((folder / header.HEADER).exists() for folder in self.languages.includes):
+        if any((folder / header.HEADER).exists() for folder in self.settings.includes):
             return None
         command = self._command(
             language, language.precompile, {"flags": flags, "header": header.HEADER}

@@ -12,7 +12,7 @@ from judge.model.errors import UsageError, suggest
 from judge.model.names import best_match, is_clutter
 from judge.model.problem import Problem
 from judge.model.programs import Helper, Solution
-from judge.model.units import parse_bytes, parse_encoding
+from judge.model.units import parse_bytes
 from judge.sandbox.backend import cache_folder
 from judge.workspace.discovery import walk
 from judge.workspace.nodes import Node
@@ -108,7 +108,7 @@ def _template(node: Node) -> tuple[str, ...]:
     return words
 
 
-def _beside_settings(node: Node, name: str) -> Path:
+def beside_settings(node: Node, name: str) -> Path:
     return (node.path or Path()).parent / os.path.expanduser(name)
 
 
@@ -130,7 +130,7 @@ _READERS: Mapping[str, Callable[[Node], Any]] = {
     **dict.fromkeys(("out_of_memory", "uncaught", "uncaught_in_thread"), _pattern),
     "extensions": lambda node: tuple("." + each.lstrip(".") for each in _words(node)),
     "debuggers": lambda node: tuple(map(_template, node.items())),
-    "template": lambda node: _beside_settings(node, node.text()),
+    "template": lambda node: beside_settings(node, node.text()),
     "kind": lambda node: node.choice(_KINDS),
     "env": lambda node: tuple((name, each.text()) for name, each in node.mapping().items()),
     "warm": Node.boolean,
@@ -142,9 +142,6 @@ _BUILT_IN = Path(__file__).with_name("languages.yaml")
 class Languages(NamedTuple):
     by_id: Mapping[str, Language]
     """Those from `judge.yaml` that claim extensions come first."""
-    includes: tuple[Path, ...] = ()
-    encoding: str | None = None
-    """That of the user's files which are not UTF-8, if it is stated."""
 
     def named(self, name: str) -> Language:
         for language in self.by_id.values():
@@ -161,7 +158,7 @@ class Languages(NamedTuple):
             flags = re.sub(_FOLDER_FLAG, "", "\0".join(("", *language.flags))).split("\0")[1:]
             return language._replace(flags=tuple(flags), include_path=())
 
-        return Languages({name: bare(each) for name, each in self.by_id.items()}, (), self.encoding)
+        return Languages({name: bare(each) for name, each in self.by_id.items()})
 
     def of_file(self, name: str) -> Language | None:
         extension = os.path.splitext(name)[1]
@@ -226,7 +223,7 @@ def _siblings(path: Path) -> list[str]:
         return []
 
 
-def _read_entries(entries: Node, known: dict[str, Language]) -> dict[str, Language]:
+def read_entries(entries: Node, known: dict[str, Language]) -> dict[str, Language]:
     for language_id, entry in entries.mapping().items():
         fields = entry.fields((*_READERS, "like"))
         base = known.get(language_id) or Language(language_id, language_id)
@@ -241,7 +238,7 @@ def _read_entries(entries: Node, known: dict[str, Language]) -> dict[str, Langua
             relative = (
                 each for each in _named_folders(changes["flags"]) if not os.path.isabs(each)
             )
-            changes["include_path"] = tuple(_beside_settings(entry, each) for each in relative)
+            changes["include_path"] = tuple(beside_settings(entry, each) for each in relative)
         language = base._replace(**changes)
         if not language.run:
             fix = f"Add 'run: ...', or change a known language. {suggest(language_id, known)}"
@@ -260,11 +257,11 @@ def _load(path: Path) -> Node:
     return yaml_files.load(path)
 
 
-def _built_in() -> dict[str, Language]:
+def built_in_languages() -> dict[str, Language]:
     """Returns the built-in languages. Cached, they spare many commands importing YAML."""
 
     def read() -> list[tuple[object, ...]]:
-        return [tuple(each) for each in _read_entries(_load(_BUILT_IN), {}).values()]
+        return [tuple(each) for each in read_entries(_load(_BUILT_IN), {}).values()]
 
     recipe = _BUILT_IN.read_bytes() + Path(__file__).read_bytes()
     return {
@@ -272,42 +269,7 @@ def _built_in() -> dict[str, Language]:
     }
 
 
-def user_settings() -> Path:
-    """Returns the path of the user's own `judge.yaml`, which need not exist."""
-    base = os.environ.get("XDG_CONFIG_HOME", "")
-    return Path(
-        base if os.path.isabs(base) else os.path.expanduser("~/.config"), "judge", "judge.yaml"
-    )
-
-
-def load_languages(workspace: Path | None, encoding: str | None = None) -> Languages:
-    """Reads the built-in languages, the user's settings, then the workspace's.
-
-    `encoding` overrides the one that they state.
-    """
-    languages = _built_in()
-    includes: list[Path] = []
-    stated = None
-    for path in filter(
-        os.path.exists, [user_settings(), *([workspace / "judge.yaml"] if workspace else [])]
-    ):
-        settings = _load(path).fields(("languages", "include", "encoding"))
-        includes = [*map(_library, settings.entries("include")), *includes]
-        if "languages" in settings:
-            languages = _read_entries(settings["languages"], languages)
-        stated = settings.parse("encoding", parse_encoding, stated)
-    languages = {name: _with_include_path(each) for name, each in languages.items()}
-    return Languages(languages, tuple(dict.fromkeys(includes)), encoding or stated)
-
-
-def _library(node: Node) -> Path:
-    if not os.path.isdir(folder := _beside_settings(node, node.text())):
-        fix = "Give a folder, relative to judge.yaml."
-        raise node.error(f"there is no folder '{node.text()}'", fix)
-    return folder.resolve()
-
-
-def _with_include_path(language: Language) -> Language:
+def with_include_path(language: Language) -> Language:
     """Adds the folders that the compiler's usual variables name."""
     if language.kind != "c":
         return language._replace(include_path=())

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.languages import supplied as joining
-from judge.languages.language import SCRIPTS, Language, Languages
+from judge.languages.language import SCRIPTS, Language
 from judge.languages.named_files import HEADERS, UP, Scope, Search, included_names, unconditional
+from judge.languages.settings import Settings
 from judge.languages.supplied import is_entry
 from judge.model.programs import Source
 from judge.workspace import text
@@ -61,7 +62,7 @@ class Sources(NamedTuple):
 def gather(
     path: Path,
     language: Language,
-    languages: Languages,
+    settings: Settings,
     scope: Scope,
     supplied: Path | None = None,
     is_helper: bool = False,
@@ -71,10 +72,10 @@ def gather(
 
     A single file is given a fixed name, so that its own never changes its verdict.
     """
-    reader = _Reader(language, languages.encoding)
+    reader = _Reader(language, settings.encoding)
     real = path.resolve()
     folders = (real,) if path.is_dir() else (path.parent.resolve(), real.parent)  # it may be a link
-    search = Search(folders, scope, language.include_path, languages.includes, reader.source)
+    search = Search(folders, scope, language.include_path, settings.includes, reader.source)
     if path.is_dir():
         own = reader.folder(path)
         named = [n for n in own if Path(n).with_suffix("") == Path(path.name)]

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from judge.exchange.companion.short_ids import short_id
 from judge.exchange.draft import Draft, safe_id
-from judge.languages.language import Languages
+from judge.languages.settings import Settings
 from judge.model.errors import UsageError
 from judge.workspace import store, workspace
 
@@ -156,13 +156,15 @@ def listening(port: int) -> Iterator[tuple[int, "SimpleQueue[Sent | str]"]]:
             server.server_close()
 
 
-def save(sent: Sent, root: Path, languages: Languages) -> tuple[str, bool]:
+def save(sent: Sent, root: Path, settings: Settings) -> tuple[str, bool]:
     """Stores a problem unless it is here already. Returns its id, and whether it is new."""
     short, long = sent.ids
     for problem_id in workspace.problem_ids(root) if (root / "problems").is_dir() else ():
         with contextlib.suppress(UsageError):
             if problem_id.startswith((short, long)):
-                there = workspace.load(problem_id, root, workspace.Reading(languages.by_id))
+                there = workspace.load(
+                    problem_id, root, workspace.Reading(settings.languages.by_id)
+                )
                 if (there.title, there.credits.source) == (sent.spec["title"], sent.spec["source"]):
                     return problem_id, False
     choices = chain([short], (f"{short}-{number}" for number in count(2)))
@@ -170,7 +172,7 @@ def save(sent: Sent, root: Path, languages: Languages) -> tuple[str, bool]:
         n for n in choices if not any((root / p / n).exists() for p in workspace.PARTS)
     )
     with store.new_problem(root, problem_id) as draft_root:
-        draft = Draft(draft_root, problem_id, languages)
+        draft = Draft(draft_root, problem_id, settings)
         draft.spec |= sent.spec
         for number, (data, answer) in enumerate(sent.samples, 1):
             if (

@@ -90,7 +90,7 @@ class KattisPackage:
         if problem.inputs.generator or problem.inputs.generated:
             feature = "the package holds generated tests, but no generator"
             self._lose(feature, Consequence.TESTS_NOT_REGENERATED)
-        if self._engine.languages.includes:
+        if self._engine.settings.includes:
             feature = "of the libraries under 'include:', only what stored solutions use is copied"
             self._lose(feature, Consequence.SOLUTION_MAY_FAIL)
 
