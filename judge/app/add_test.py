@@ -68,11 +68,8 @@ def add_test(
         if problem.test_files.origin and any(
             isinstance(each.input, bytes) for each in problem.tests
         ):
-            engine.emit(
-                Notice(
-                    f"the tests of {problem.test_files.origin} are copied to files too, which come first"
-                )
-            )
+            origin = problem.test_files.origin
+            engine.emit(Notice(f"the tests of {origin} are copied to files too, which come first"))
         test = store.add_test(problem, lambda: _name(problem, new), data, answer)
     jobs = [Job(replace(problem, tests=(test,)), each) for each in problem.solutions]
 

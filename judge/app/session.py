@@ -39,7 +39,7 @@ def warn_of_notices(event: Event) -> None:
     if isinstance(event, Notice):
         modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(sys._getframe()))
         level = next((n for n, name in enumerate(modules, 1) if not name.startswith("judge.")), 1)
-        warnings.warn(event.text.removeprefix("warning: "), RuntimeWarning, stacklevel=level)
+        warnings.warn(event.message, RuntimeWarning, stacklevel=level)
 
 
 class JobFuture(Future[SolutionResult]):
