@@ -33,7 +33,7 @@ def doctor(session: Session, options: Options, on_event: Listener) -> list[Healt
     """Returns the state of each language."""
     with session.engine(on_event, options) as engine:
         engine.emit(Stage("trying each toolchain"))
-        known = [each for each in engine.languages.by_id.values() if each.kind != "scripts"]
+        known = [each for each in engine.languages.by_id.values() if each.family.is_for_solutions]
         return list(engine.map(partial(_examine, engine), known))
 
 

@@ -78,7 +78,7 @@ def _in_language(session: Session, solution: Solution, name: str | None) -> Solu
     if not name:
         return solution
     chosen, own = session.languages().named(name), session.languages().of_file(solution.name)
-    fits = own and own.kind == chosen.kind and (own == chosen or not chosen.extensions)
+    fits = own and own.family is chosen.family and (own == chosen or not chosen.extensions)
     return solution._replace(language=chosen.id) if fits else solution
 
 

@@ -61,7 +61,7 @@ def gather(
     plain = source._replace(generator=None, deadline=lambda began: began + _MAKING_S)
     draws = [(source, source.draw(seed, n)) for n in range(_DRAWS) if source.generator]
     sizes = [*_MEDIUM_SIZES, *[LARGEST_SIZE] * largest] if validator.format else []
-    is_native = tester.reference and tester.reference.program.language.kind == "c"
+    is_native = tester.reference and tester.reference.program.language.family.is_native
     small = _BESIDE_GENERATOR if source.generator else _DRAWS_IF_NATIVE if is_native else _DRAWS
     draws += (
         (plain, draw._replace(size=min(draw.size, 100)))

@@ -34,7 +34,7 @@ class GeneratorRequest(NamedTuple):
 
 
 def _behind_recorder(files: Sources, language: Language) -> Sources:
-    if language.kind != "python" or "/" in files.main:
+    if not language.family.is_python or "/" in files.main:
         return files
     moved = {"generator_.py": files.files[files.main], "main.py": _RECORDER.read_bytes()}
     return files._replace(

@@ -217,8 +217,8 @@ class Chooser:
     def _kind(self, path: Path) -> str:
         language = self._languages.of_file(path.name)
         assert language
-        is_family = language.kind in ("c", "python") or path.suffix == ".java"
-        return language.kind if is_family else language.id
+        is_family = language.family.is_native or language.family.is_python or path.suffix == ".java"
+        return language.family.kind if is_family else language.id
 
     def _defined_in(self, path: Path) -> set[bytes]:
         found = re.findall(_DEFINED, self._code(path)) if path.suffix in _NEEDS_MAIN else []

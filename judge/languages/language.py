@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from judge.files import remembered
+from judge.languages.families.general import Family
+from judge.languages.families.registry import FAMILIES
 from judge.model.errors import UsageError, suggest
 from judge.model.names import best_match, is_clutter
 from judge.model.problem import Problem
@@ -25,7 +27,6 @@ _PLACEHOLDERS = (
 SCRIPTS = ("build", "run")
 _STANDARD_FLAGS = ("-std", "--std", "-ansi", "--edition")
 _FOLDER_FLAG = r"\0-(?:I|isystem|iquote)\0?([^\0]+)"
-_KINDS = ("plain", "script", "python", "c", "jvm", "scripts")
 
 
 class Language(NamedTuple):
@@ -61,6 +62,10 @@ class Language(NamedTuple):
     uncaught: str = ""
     uncaught_in_thread: str = ""
     hello: str = ""
+
+    @property
+    def family(self) -> Family:
+        return FAMILIES[self.kind]
 
     @property
     def header_folders(self) -> list[Path]:
@@ -131,7 +136,7 @@ _READERS: Mapping[str, Callable[[Node], Any]] = {
     "extensions": lambda node: tuple("." + each.lstrip(".") for each in _words(node)),
     "debuggers": lambda node: tuple(map(_template, node.items())),
     "template": lambda node: beside_settings(node, node.text()),
-    "kind": lambda node: node.choice(_KINDS),
+    "kind": lambda node: node.choice(FAMILIES),
     "env": lambda node: tuple((name, each.text()) for name, each in node.mapping().items()),
     "warm": Node.boolean,
     "baseline": lambda node: node.parsed(parse_bytes),

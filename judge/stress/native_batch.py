@@ -37,7 +37,7 @@ class NativeBatches:
 
     def library_for(self, program: Program) -> Program | None:
         """Returns the library that forks this program, or None if it cannot have one."""
-        is_native = program.language.kind == "c" and not program.sanitized
+        is_native = program.language.family.is_native and not program.sanitized
         if not is_native or self._engine.options.cold or sys.platform != "linux":
             return None
         with self._lock:

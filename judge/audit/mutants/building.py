@@ -22,9 +22,9 @@ def mutants_of(
     language = engine.languages.of_solution(reference, problem)
     unchecked = []
     try:
-        if language.kind == "python":
+        if language.family.is_python:
             mutants = _of_python(engine, problem, reference, sources, seed)
-        elif language.kind == "c":
+        elif language.family.is_native:
             from judge.audit.mutants import schemata
 
             mutants, unread = schemata.build(engine, problem, reference, sources, seed)

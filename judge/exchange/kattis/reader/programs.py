@@ -125,7 +125,7 @@ def find_output_validator(package: Path, cases: list[Case], legacy: bool) -> Pat
 
 def add_validator(draft: Draft, path: Path, time_s: float) -> dict[str, Any]:
     """Copies it beside the spec, and returns its entry there."""
-    if draft.languages.detect(path, is_helper=True).kind == "python" and is_python_2(path):
+    if draft.languages.detect(path, is_helper=True).family.is_python and is_python_2(path):
         if not all(map(_parses, python_sources(path))):
             raise UnrepresentableError("a validator in Python 2", path)
         feature = f"{path.name} is marked as Python 2, but will run under Python 3"

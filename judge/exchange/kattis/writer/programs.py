@@ -80,7 +80,7 @@ def write_adapted(
             "sources": sources.units,
             "main": sources.main,
         }
-        compiled = language.compile and language.kind != "python"
+        compiled = language.compile and not language.family.is_python
         flags = map(language.flags_for, (*language.standards, "") if compiled else ())
         started = {**values, "main": engine.build_helper(problem, helper).program.main}
         settings[role] = {

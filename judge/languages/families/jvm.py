@@ -1,0 +1,7 @@
+"""The family of `kind: jvm`."""
+
+from judge.languages.families.general import Family
+
+
+class JvmFamily(Family):
+    kind = "jvm"
