@@ -13,7 +13,7 @@ from typing import NamedTuple
 from judge.bulk import store as gradebook
 from judge.classroom.platforms import ADAPTERS, Attempt, Entries
 from judge.exchange import archive
-from judge.exchange.archive import printable
+from judge.exchange.archive import Trouble, printable
 from judge.languages.settings import Settings
 from judge.model.errors import UsageError
 from judge.model.names import folded
@@ -35,7 +35,7 @@ class Download(NamedTuple):
     """One for each student."""
     attempts: int
     unused: list[str]
-    damaged: dict[Path, str]
+    damaged: dict[Path, Trouble]
     """The files that could not be unpacked, and why. Each is there, but empty."""
     strays: tuple[str, ...] = ()
     """Those of the unused entries that could be somebody's hand-in."""

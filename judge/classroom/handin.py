@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from judge.exchange import archive
-from judge.exchange.archive import printable
+from judge.exchange.archive import Trouble, printable
 from judge.languages.named_files import HEADERS
 from judge.languages.settings import Settings
 from judge.model.errors import UsageError
@@ -23,7 +23,7 @@ _TOOLS_OWN = re.compile(
 
 
 class HandIn:
-    def __init__(self, folder: Path, settings: Settings, damaged: Mapping[Path, str]) -> None:
+    def __init__(self, folder: Path, settings: Settings, damaged: Mapping[Path, Trouble]) -> None:
         """Takes a new folder for the copies, and the files that are known to be damaged."""
         self.folder = folder
         self.sources: list[Path] = []
@@ -69,13 +69,13 @@ class HandIn:
         """Records a file or folder that the platform lists, but that is not there."""
         self._note_damage(name, "is not in the download")
 
-    def _note_damage(self, name: str, trouble: str) -> None:
+    def _note_damage(self, name: str, trouble: Trouble | str) -> None:
         is_code = (
             self._languages.of_file(name) or name.endswith(HEADERS) or archive.is_archive(name)
         )
         if is_code or "." not in name:
             self.troubles.append(f"{name} {trouble}")
-            self.is_damaged |= trouble not in ("is a link", "leads out of the archive")
+            self.is_damaged |= not isinstance(trouble, Trouble) or trouble.is_damage
 
     def _add_archive(self, path: Path, name: Path, depth: int) -> None:
         with temporary_folder(self.folder.parent) as unpacked:
