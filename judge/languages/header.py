@@ -17,7 +17,9 @@ from judge.languages.machine_failure import cause_of_exit
 from judge.sandbox.ulimits import hard_limits
 
 HEADER = "bits/stdc++.h"
-_LONGEST_S = 180
+_TIMEOUT_S = 180
+_LOWEST_PRIORITY = 19
+_SEARCHED_BYTES = 16384
 _DETACH_AND_BUILD = """
 import os, sys
 if not os.fork():
@@ -30,10 +32,12 @@ _STARTS_WITH_HEADER = rb"(?:\s|//[^\n]*\n|/\*(?:[^*]|\*(?!/))*\*/)*#\s*include\s
 
 
 def could_use(source: bytes) -> bool:
-    return re.match(_STARTS_WITH_HEADER, source[:16384]) is not None
+    """Says whether a source starts by including the header."""
+    return re.match(_STARTS_WITH_HEADER, source[:_SEARCHED_BYTES]) is not None
 
 
 def start_builder(cache: Path, key: str, command: tuple[str, ...]) -> None:
+    """Runs `build` in a detached process, and returns at once."""
     package_parent = str(Path(__file__).parents[2])
     subprocess.run(
         [sys.executable, "-ISc", _DETACH_AND_BUILD, package_parent, str(cache), key, *command],
@@ -48,7 +52,7 @@ def start_builder(cache: Path, key: str, command: tuple[str, ...]) -> None:
 
 def build(cache: str, key: str, *command: str) -> None:
     """Precompiles the header, in a detached process. Of several, only the first does anything."""
-    os.nice(19)
+    os.nice(_LOWEST_PRIORITY)
     with open(Path(cache, "header.lock"), "wb") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -58,24 +62,33 @@ def build(cache: str, key: str, *command: str) -> None:
         if builds.get(key):
             return
         with builds.draft() as folder:
-            (folder / HEADER).parent.mkdir()
-            (folder / HEADER).write_text(f"#include <{HEADER}>\n")
-            env = {**os.environ, "TMPDIR": str(folder.parent)}
-            compiler = subprocess.Popen(
-                command, cwd=folder, env=env, stderr=subprocess.PIPE, start_new_session=True
-            )
-            try:
-                _, said = compiler.communicate(timeout=_LONGEST_S)
-                failed = compiler.returncode
-                if failed and cause_of_exit(failed, said, folder, ()):  # it may work next time
-                    return
-            except subprocess.TimeoutExpired:
-                os.killpg(compiler.pid, signal.SIGKILL)
-                failed = compiler.wait()
-            if failed and hard_limits():  # it may well work in another shell
-                return
-            # Where the compiler finds the precompiled file unfit, it must go on to the real one.
-            (folder / HEADER).unlink()
-            if failed:  # an empty entry, so that nobody tries again
-                (folder / f"{HEADER}.gch").unlink(missing_ok=True)
-            builds.put(key, folder, {})
+            if _precompile(command, folder):
+                builds.put(key, folder, {})
+
+
+def _precompile(command: tuple[str, ...], folder: Path) -> bool:
+    """Runs the compiler in `folder`, and says whether the result should be cached.
+
+    A failure that would happen again is cached as an empty folder, so that nobody retries it.
+    """
+    stub = folder / HEADER
+    stub.parent.mkdir()
+    stub.write_text(f"#include <{HEADER}>\n")
+    env = {**os.environ, "TMPDIR": str(folder.parent)}
+    compiler = subprocess.Popen(
+        command, cwd=folder, env=env, stderr=subprocess.PIPE, start_new_session=True
+    )
+    try:
+        _, stderr = compiler.communicate(timeout=_TIMEOUT_S)
+        if compiler.returncode and cause_of_exit(compiler.returncode, stderr, folder, ()):
+            return False  # the machine was at fault, and it may work next time
+    except subprocess.TimeoutExpired:
+        os.killpg(compiler.pid, signal.SIGKILL)
+        compiler.wait()
+    if compiler.returncode:
+        if hard_limits():  # it may well work in another shell
+            return False
+        (folder / f"{HEADER}.gch").unlink(missing_ok=True)
+    # Where the compiler finds the precompiled file unfit, it must go on to the real header.
+    stub.unlink()
+    return True

@@ -1,4 +1,12 @@
-"""Makes one file of a C, C++ or Python program and the files that it names."""
+"""Makes one file of a C, C++ or Python program and the files that it names.
+
+In C and C++ each `#include` of one of the program's files is replaced by that file. A header with
+a guard or `#pragma once` is left out where an earlier copy is sure to have been compiled. A copy
+under `#ifdef LOCAL` is not sure to be, so the header is written again after that `#endif`.
+
+Python's modules cannot be pasted together, since each has its own names. Their texts are put in a
+dictionary, and a small importer at the top of the file loads them from there.
+"""
 
 import ast
 import hashlib
@@ -8,7 +16,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from importlib.util import decode_source
-from itertools import takewhile
 from tokenize import detect_encoding
 
 from judge.languages.language import Language
@@ -27,6 +34,7 @@ _TOKENS = re.compile(
     """
 )
 _COMMENTS = rb"(?:\s|//[^\n]*\n|/\*(?:[^*]|\*(?!/))*\*/)*"
+# `#ifndef NAME` and `#define NAME` at the start of a file.
 _GUARD = re.compile(rb"%s#\s*ifndef\s+(\w+)%s#\s*define\s+\1\b" % (_COMMENTS, _COMMENTS))
 _MACRO_CHANGE = rb"(?m)^[ \t]*#[ \t]*(?:define|undef)[ \t]+(\w+)"
 _IMPORTER = """\
@@ -63,12 +71,12 @@ def one_file(sources: Sources, language: Language) -> bytes:
     """Returns the program as one source. Raises UsageError for a language that has no such form."""
     if len(sources.files) == 1:
         return sources.files[sources.main]
-    if language.kind == "c":
+    if language.family.is_native:
         inliner = _Inliner(sources.files)
         *earlier, last = sources.units
         units = (inliner.expanded(name) + _undefining(sources.files[name]) for name in earlier)
         return b"\n".join([*units, inliner.expanded(last)])
-    if language.kind == "python":
+    if language.family.is_python:
         return _with_modules(sources)
     others = listed(sorted(set(sources.files) - {sources.main}), 5)
     fix = f"Put the program in one file. Beside {sources.main} it has {others}."
@@ -78,14 +86,17 @@ def one_file(sources: Sources, language: Language) -> bytes:
 def _undefining(unit: bytes) -> bytes:
     """Returns the lines that keep a unit's own macros from the next."""
     macros = re.findall(rb"(?m)^[ \t]*#[ \t]*define[ \t]+(\w+)", unit)
-    return b"".join(b"\n#undef %s" % each for each in dict.fromkeys(macros))
+    return b"".join(b"\n#undef %s" % macro for macro in dict.fromkeys(macros))
 
 
 class _Inliner:
+    """Replaces the includes in the C files of one program."""
+
     def __init__(self, files: Mapping[str, bytes]) -> None:
         self._files = files
         self._macro_changes = Counter(re.findall(_MACRO_CHANGE, b"\n".join(files.values())))
         self._open: list[str] = []
+        """The files that are being expanded, the outermost first."""
         self._present: list[set[str]] = [set()]
         """For each `#if` that is open, the guarded headers that have been inlined within it."""
 
@@ -93,7 +104,7 @@ class _Inliner:
         """Returns a file with those that it includes in their places."""
         content = re.sub(
             rb'__has_include\s*\(\s*(["<][^">\n]+)[">]\s*\)',
-            lambda found: b"1" if self._find(name, found[1]) else found[0],
+            lambda test: b"1" if self._find(name, test[1]) else test[0],
             self._files[name],
         )
         has_guard = self._has_reliable_guard(content)
@@ -115,23 +126,30 @@ class _Inliner:
         return self._macro_changes[guard[1]] == 1
 
     def _pieces(self, name: str, content: bytes, has_guard: bool) -> Iterator[bytes]:
+        """Yields the stretches of a file, and between them what replaces each directive."""
         position = 0
         depth = -1 if has_guard else 0  # a guard's own `#ifndef` is no condition
         for token in _TOKENS.finditer(content):
             if token["branch"]:
                 depth = self._follow_branch(token["branch"], depth)
                 continue
-            if token["once"]:
-                self._present[-1].add(name)
-                replacement = b"#define %s" % _once_macro(name)
-            elif token["file"] and (header := self._find(name, token["file"])):
-                replacement = self._inlined(header)
-            else:
+            replacement = self._replacement(name, token)
+            if replacement is None:
                 continue
             yield content[position : token.start()]
             yield replacement
             position = token.end()
         yield content[position:]
+
+    def _replacement(self, name: str, token: re.Match[bytes]) -> bytes | None:
+        """Returns what stands for a token of the file `name`, or None if the token stays."""
+        if token["once"]:
+            self._present[-1].add(name)
+            return b"#define %s" % _once_macro(name)
+        if not token["file"]:
+            return None
+        header = self._find(name, token["file"])
+        return self._inlined(header) if header else None
 
     def _follow_branch(self, directive: bytes, depth: int) -> int:
         """Notes an `#if`, `#else`, `#elif` or `#endif`, and returns the new depth of conditions."""
@@ -143,7 +161,8 @@ class _Inliner:
         return depth
 
     def _inlined(self, header: str) -> bytes:
-        if any(header in each for each in self._present):
+        """Returns what stands for an `#include` of this header."""
+        if any(header in headers for headers in self._present):
             return b""
         if header in self._open:
             if _has_guard(self._files[header]):
@@ -156,8 +175,10 @@ class _Inliner:
         """Returns the file that `"name` or `<name` means. Only the first is looked for beside."""
         wanted = os.fsdecode(included[1:])
         beside = os.path.dirname(name) if included.startswith(b'"') else ""
-        places = map(os.path.normpath, (os.path.join(beside, wanted), wanted))
-        return next((place for place in places if place in self._files), "")
+        for path in map(os.path.normpath, (os.path.join(beside, wanted), wanted)):
+            if path in self._files:
+                return path
+        return ""
 
 
 def _has_pragma_once(content: bytes) -> bool:
@@ -171,34 +192,46 @@ def _once_macro(name: str) -> bytes:
 
 def _has_guard(content: bytes) -> bool:
     """Says whether one `#ifndef` with its `#define` encloses the whole of a header."""
+    if not _GUARD.match(content):
+        return False
     depth = 0
-    for token in _TOKENS.finditer(content) if _GUARD.match(content) else ():
-        depth += {b"if": 1, b"endif": -1}.get(token["branch"], 0)
-        if (token["branch"] == b"endif" and not depth) or (token["branch"] == b"el" and depth == 1):
-            return bool(re.fullmatch(_COMMENTS, content[token.end() :] + b"\n"))
+    for token in _TOKENS.finditer(content):
+        if token["branch"] == b"if":
+            depth += 1
+        elif token["branch"] and depth == 1:  # the guard's own `#else` or `#endif`
+            rest = content[token.end() :] + b"\n"
+            return re.fullmatch(_COMMENTS, rest) is not None
+        elif token["branch"] == b"endif":
+            depth -= 1
     return False
 
 
 def _with_modules(sources: Sources) -> bytes:
-    def decoded(name: str) -> str:
-        return decode_source(sources.files[name])
-
-    main = decoded(sources.main)
+    """Returns a Python program's main file with an importer that holds its other modules."""
     modules = "".join(
-        f"        {n!a}: {decoded(n)!a},\n"
-        for n in sorted(sources.files)
-        if n != sources.main and n.endswith(".py")
+        f"        {name!a}: {decode_source(sources.files[name])!a},\n"
+        for name in sorted(sources.files)
+        if name != sources.main and name.endswith(".py")
     )
-    # A docstring and imports from __future__ must stay first.
-    tree = ast.parse(main)
-    start = 0
-    if ast.get_docstring(tree) is not None:
-        start = tree.body[0].end_lineno or 0
-    for statement in tree.body:
-        if getattr(statement, "module", "") == "__future__":
-            start = statement.end_lineno or 0
+    main = decode_source(sources.files[sources.main])
     lines = main.split("\n")
-    start = start or sum(1 for _ in takewhile(lambda line: line.startswith("#"), lines[:2]))
-    importer = _IMPORTER.format(files=f"{{\n{modules}    }}")
+    lines.insert(_lines_that_stay_first(main), _IMPORTER.format(files=f"{{\n{modules}    }}"))
     encoding, _ = detect_encoding(io.BytesIO(sources.files[sources.main]).readline)
-    return "\n".join([*lines[:start], importer, *lines[start:]]).encode(encoding)
+    return "\n".join(lines).encode(encoding)
+
+
+def _lines_that_stay_first(code: str) -> int:
+    """Counts the lines up to the end of the docstring and the imports from `__future__`.
+
+    Without those, it counts up to two comments, which may be a shebang and an encoding.
+    """
+    tree = ast.parse(code)
+    for statement in reversed(tree.body):
+        if isinstance(statement, ast.ImportFrom) and statement.module == "__future__":
+            return statement.end_lineno or 0
+    if ast.get_docstring(tree) is not None:
+        return tree.body[0].end_lineno or 0
+    first_line, _, rest = code.partition("\n")
+    if not first_line.startswith("#"):
+        return 0
+    return 2 if rest.startswith("#") else 1

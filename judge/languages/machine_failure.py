@@ -30,8 +30,10 @@ _SIGNS = {
         rb"|unable to execute command: (?:killed|terminated)|\(exit code: -(?:9|15)\)"
     ),
 }
+"""For each cause, a regex for the words in which compilers and linkers report it."""
 _SIGNALS_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 _SHELL_SIGNAL_BASE = 128
+"""A shell exits with this plus the number of the signal that killed its command."""
 _LEAST_FREE_BYTES = MIB
 _MOST_READ_BYTES = 64 * 1024
 
@@ -44,18 +46,18 @@ def machine_failure(outcome: Outcome, folder: Path, sources: Iterable[bytes]) ->
         return f"the compiler {how_it_ended(outcome)}"
     if outcome.stopped:  # the source took it past one of the limits of a build
         return None
-    said = outcome.stdout.read(_MOST_READ_BYTES) + outcome.stderr
+    printed = outcome.stdout.read(_MOST_READ_BYTES) + outcome.stderr
     outcome.stdout.seek(0)
-    return cause_of_exit(outcome.exit_code, said, folder, sources)
+    return cause_of_exit(outcome.exit_code, printed, folder, sources)
 
 
-def cause_of_exit(code: int, said: bytes, folder: Path, sources: Iterable[bytes]) -> str | None:
+def cause_of_exit(code: int, printed: bytes, folder: Path, sources: Iterable[bytes]) -> str | None:
     """Returns what in a failed compiler's exit code and messages points to the machine."""
     if -code in _SIGNALS_FROM_OUTSIDE or code - _SHELL_SIGNAL_BASE in _SIGNALS_FROM_OUTSIDE:
         return _KILLED
     source_text = b"\n".join(sources).lower()
     for cause, pattern in _SIGNS.items():
-        for sign in set(re.findall(pattern, said, re.IGNORECASE)):
+        for sign in set(re.findall(pattern, printed, re.IGNORECASE)):
             # A compiler quotes the source, whose own words prove nothing.
             if sign.lower() not in source_text:
                 return cause

@@ -1,4 +1,8 @@
-"""Explains a "not found" error by a file that lies near the source but is not in its build."""
+"""Explains a "not found" error by a file that lies near the source but is not in its build.
+
+If `a.rs` says `mod adder;`, rustc complains that `adder` is not found, though `adder.rs` lies
+beside it. The hint names that file. It is only a hint, so the matching is by words and may miss.
+"""
 
 import os
 import re
@@ -36,10 +40,10 @@ def missing_neighbour_hint(error: str, sources: Sources) -> str:
     if not is_single_file_on_disk:
         return ""
     folder = Path(sources.folder)
-    found = _files_asked_for(error, sources, folder)
-    if not found:
+    needed = _files_asked_for(error, sources, folder)
+    if not needed:
         return ""
-    names = listed([os.path.normpath(folder / path) for path in found], 3)
+    names = listed([os.path.normpath(folder / path) for path in needed], 3)
     if sources.name.endswith(".py"):
         return (
             f"it seems to need {names}, but only modules that an import statement names come "
@@ -62,27 +66,36 @@ def has_sibling_source(sources: Sources) -> bool:
 
 
 def _files_asked_for(error: str, sources: Sources, folder: Path) -> list[str]:
-    complaints = "\n".join(line for line in error.split("\n") if _NOT_FOUND.search(line))
+    """Returns the nearby files that the error's complaints are about, by the first rule to fit."""
+    complaints = "\n".join(filter(_NOT_FOUND.search, error.split("\n")))
     if not complaints:
         return []
     code = sources.files[sources.shown].decode(errors="replace")
+    candidates = _candidates(sources, code, folder)
+    modules = _words(complaints) & _words(" ".join(re.findall(_MODULE_MENTION, code)))
+
+    named_like_module = [path for path in candidates if _module_name(path) in modules]
+    if named_like_module:
+        return named_like_module
+    in_package = [path for path in candidates if Path(path).parent.name.casefold() in modules]
+    if in_package:
+        return in_package
+    if not sources.name.endswith(_SHARE_A_NAMESPACE):
+        return []
+    undeclared = set(re.findall(r"\w+", complaints)) & set(re.findall(r"\w+", code))
+    undeclared -= set(re.findall(_DECLARATION, code))
+    return [path for path in candidates if _is_library_of(folder / path, undeclared)]
+
+
+def _candidates(sources: Sources, code: str, folder: Path) -> list[str]:
+    """Returns the nearby files of the source's language that are not in its build."""
     extension = os.path.splitext(sources.name)[1]
     extensions = _JAVASCRIPT if extension in _JAVASCRIPT else (extension,)
-    candidates = [
+    return [
         path
         for path in files_near(folder) + _paths_above(code, folder, extensions)
         if path.endswith(extensions) and path != sources.name and path not in sources.files
     ]
-    modules = _words(complaints) & _words(" ".join(re.findall(_MODULE_MENTION, code)))
-    if found := [path for path in candidates if _module_name(path) in modules]:
-        return found
-    if packages := [path for path in candidates if Path(path).parent.name.casefold() in modules]:
-        return packages
-    if extension not in _SHARE_A_NAMESPACE:
-        return []
-    names = set(re.findall(r"\w+", complaints)) & set(re.findall(r"\w+", code))
-    names -= set(re.findall(_DECLARATION, code))
-    return [path for path in candidates if _is_library_of(folder / path, names)]
 
 
 def _paths_above(code: str, folder: Path, extensions: tuple[str, ...]) -> list[str]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from judge.languages.cache import Entry
+from judge.languages.cache import CachedBuild
 from judge.languages.language import Language, expand
 from judge.languages.toolchain import Toolchain
 from judge.model.text import shorten
@@ -13,7 +13,13 @@ from judge.model.units import MIB
 from judge.sandbox.command import Caps, Command, Outcome
 
 _ENV = (("LANG", "C.UTF-8"), ("LC_ALL", "C.UTF-8"), ("ONLINE_JUDGE", "1"))
+# The folder of a build, in the cache or as the sandbox shows it to a program.
 _JUDGES_FOLDERS = r"""/[^\s"'(]*/(?:judge-box-\w{16}/content/program\d|builds/[\w-]+/files)/"""
+_QUOTED_SOURCE_LINE = r"^ *\d+ \|.*"
+_SMALLEST_MEMORY_MIB = 16
+_SMALLEST_HEAP_MIB = 20
+_SMALLEST_STACK_KIB = 1024
+_LARGEST_STACK_KIB = 1024 * 1024
 _SANITIZER_ENV = (
     ("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:handle_sigfpe=1:handle_sigill=1"),
     ("UBSAN_OPTIONS", "print_stacktrace=1"),
@@ -21,12 +27,13 @@ _SANITIZER_ENV = (
 
 
 def placeholder_values(language: Language, caps: Caps) -> dict[str, object]:
+    """Returns the values of the placeholders that follow from a language and a run's limits."""
     # Runtimes refuse to start with a tiny heap or a vast stack. The real limit is enforced anyway.
     return {
         "flags": language.flags,
-        "memory_mib": max(16, caps.memory_bytes // MIB),
-        "heap_mib": max(20, (caps.memory_bytes - language.baseline) // MIB),
-        "stack_kib": max(1024, min(caps.stack_bytes // 1024, 1 << 20)),
+        "memory_mib": max(_SMALLEST_MEMORY_MIB, caps.memory_bytes // MIB),
+        "heap_mib": max(_SMALLEST_HEAP_MIB, (caps.memory_bytes - language.baseline) // MIB),
+        "stack_kib": max(_SMALLEST_STACK_KIB, min(caps.stack_bytes // 1024, _LARGEST_STACK_KIB)),
     }
 
 
@@ -37,24 +44,27 @@ def make_command(
     values: dict[str, object],
     caps: Caps,
 ) -> Command:
+    """Returns the command that a language's template stands for, with its environment."""
     values = {"program": toolchain.program, **placeholder_values(language, caps), **values}
-    first, *rest = expand(template, values)
+    tool, *arguments = expand(template, values)
+    executable = dict(toolchain.tools).get(tool, tool)
     env = [(name, expand((value,), values)[0]) for name, value in language.env]
-    return Command(
-        (dict(toolchain.tools).get(first, first), *rest), caps, (*_ENV, *toolchain.env, *env)
-    )
+    return Command((executable, *arguments), caps, (*_ENV, *toolchain.env, *env))
 
 
 @dataclass(frozen=True)
 class Program:
+    """A program that has been built. Its files stay in the cache for as long as this lives."""
+
     language: Language
     toolchain: Toolchain
-    entry: Entry
+    entry: CachedBuild
     main: str
     """The file, or the class, to start."""
     names: tuple[str, str]
     """The main source's name in the build, and for the user."""
     paths: Mapping[str, str]
+    """The real path of each of the user's sources, by its name in the build."""
     readable: tuple[str, ...]
     env: tuple[tuple[str, str], ...] = ()
     sanitized: bool = False
@@ -68,6 +78,7 @@ class Program:
         return self.in_users_terms(self.entry.notes.get("warnings", "").encode()).strip()
 
     def command(self, caps: Caps, args: Sequence[str] = (), warm: bool = True) -> Command:
+        """Returns the command for one run. `warm` allows a warm start, where there is one."""
         if caps not in self._commands:
             self._commands[caps] = self._make_command(caps)
         command = self._commands[caps]
@@ -79,14 +90,19 @@ class Program:
         folder = self.entry.files
         values: dict[str, object] = {"build": folder, "main": self.main}
         command = make_command(self.language, self.toolchain, self.language.run, values, caps)
-        main = f"{folder}/{self.main}"
-        is_script = self.language.kind == "python" and main in command.argv
-        return command._replace(
-            env=command.env + self.env + (_SANITIZER_ENV if self.sanitized else ()),
-            readable=self.readable if is_script else (*self.readable, str(folder)),
-            script=(folder, command.argv.index(main)) if is_script else None,
-            warm=is_script and self.language.warm,
-        )
+        env = command.env + self.env
+        if self.sanitized:
+            env += _SANITIZER_ENV
+        script = f"{folder}/{self.main}"
+        if self.language.family.is_python and script in command.argv:
+            # The sandbox shows a script its own folder, and can start it in a warm interpreter.
+            return command._replace(
+                env=env,
+                readable=self.readable,
+                script=(folder, command.argv.index(script)),
+                warm=self.language.warm,
+            )
+        return command._replace(env=env, readable=(*self.readable, str(folder)), warm=False)
 
     def said(self, outcome: Outcome, width: int = 2000) -> str:
         """Returns a run's stderr as it is shown to the user."""
@@ -101,6 +117,7 @@ def in_users_terms(message: bytes, paths: Mapping[str, str]) -> str:
     text = message.decode(errors="backslashreplace")
     text = re.sub(_JUDGES_FOLDERS, "", text)
     names = "|".join(map(re.escape, sorted(paths, key=len, reverse=True)))
-    # A line that a compiler quotes stays as it is.
-    pattern = rf"(?m)^ *\d+ \|.*|(?<![\w/.-])(?:\./)*({names})(?!\w|\.\w)"
-    return re.sub(pattern, lambda found: paths.get(found[1], found[0]), text)
+    whole_name = rf"(?<![\w/.-])(?:\./)*(?P<name>{names})(?!\w|\.\w)"
+    # A line that a compiler quotes matches first, and so stays as it is.
+    pattern = f"(?m){_QUOTED_SOURCE_LINE}|{whole_name}"
+    return re.sub(pattern, lambda match: paths.get(match["name"], match[0]), text)

@@ -4,13 +4,8 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.languages.language import (
-    Languages,
-    beside_settings,
-    built_in_languages,
-    read_entries,
-    with_include_path,
-)
+from judge.languages.entries import beside_settings, built_in_languages, read_entries
+from judge.languages.language import Languages
 from judge.model.units import parse_encoding
 from judge.workspace.nodes import Fields, Node
 
@@ -54,7 +49,7 @@ def load_settings(workspace: Path | None, encoding: str | None = None) -> Settin
         if "languages" in fields:
             languages = read_entries(fields["languages"], languages)
         stated_encoding = fields.parse("encoding", parse_encoding, stated_encoding)
-    by_id = {name: with_include_path(language) for name, language in languages.items()}
+    by_id = {name: entry.family.with_library_paths(entry) for name, entry in languages.items()}
     return Settings(Languages(by_id), tuple(dict.fromkeys(includes)), encoding or stated_encoding)
 
 

@@ -1,42 +1,44 @@
-"""Gathers a program's files as its compiler will see them."""
+"""Gathers a program's files as its compiler will see them.
+
+`gather` takes four steps. It reads the program's own files, lays any supplied files over them,
+adds the files that they include, and chooses the file that starts. A single file is given a fixed
+name such as `main.cpp`, so that its own name never changes its verdict.
+"""
 
 import os
 import re
-import shlex
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.languages import supplied as joining
-from judge.languages.language import SCRIPTS, Language
-from judge.languages.named_files import HEADERS, UP, Scope, Search, included_names, unconditional
+from judge.languages.errors import CompileError
+from judge.languages.families.general import Files, is_entry
+from judge.languages.language import Language
+from judge.languages.named_files import UP, FileFinder, Scope
 from judge.languages.settings import Settings
-from judge.languages.supplied import is_entry
+from judge.languages.source_reader import SourceReader, is_source
+from judge.languages.supplied import folder_for, grader_among, name_beside
 from judge.model.programs import Source
 from judge.workspace import text
-from judge.workspace.discovery import walk
 
-_LARGEST_BYTES = 64 << 20
-
-
-class CompileError(Exception):
-    """A program cannot be built; the message is for its author."""
-
-    said = ""
-    """All that is known of the compiler's own words."""
+__all__ = ["CompileError", "Sources", "gather"]
 
 
 class Sources(NamedTuple):
+    """All that goes into one build."""
+
     files: Mapping[str, bytes]
+    """The contents of the files, by their paths in the build."""
     main: str
+    """The file that starts."""
     units: tuple[str, ...]
     """The files that are given to the compiler."""
     name: str
     """What the user calls the main file."""
     shown: str = ""
-    """The file that goes by that name, if `main` is only a wrapper."""
+    """For a program of one file, that file's name in the build. It need not be `main`."""
     data: tuple[str, ...] = ()
-    """The files that it finds in its working folder when it runs."""
+    """The files that the program finds in its working folder when it runs."""
     guessed: tuple[tuple[str, str], ...] = ()
     """The files that are not UTF-8, each with the encoding that it was taken to have, if any."""
     has_grader: bool = False
@@ -44,19 +46,38 @@ class Sources(NamedTuple):
     folder: str = ""
     """Where the user has the files, for messages."""
     supplied: frozenset[str] = frozenset()
+    """The files that come from the problem."""
 
     @property
     def names(self) -> tuple[str, str]:
+        """Returns the name of the user's main file in the build, and their own name for it."""
         return self.shown or self.main, self.name
 
     @property
     def paths(self) -> dict[str, str]:
-        """For the name of each of the user's sources in the build, its real path."""
-        names = (
-            n for n in self.files if "." in n and n not in self.supplied and n not in self.data
-        )
-        real = {name: name.replace(f"{UP}/", "../") for name in names} | dict([self.names])
-        return {name: os.path.normpath(os.path.join(self.folder, real[name])) for name in real}
+        """Returns the real path of each of the user's sources, by its name in the build."""
+        relative = {
+            name: name.replace(f"{UP}/", "../")
+            for name in self.files
+            if "." in name and name not in self.supplied and name not in self.data
+        }
+        relative[self.shown or self.main] = self.name
+        return {
+            name: os.path.normpath(os.path.join(self.folder, path))
+            for name, path in relative.items()
+        }
+
+
+class _Draft(NamedTuple):
+    """A program's files, part of the way through `gather`."""
+
+    own: dict[str, bytes]
+    imported: dict[str, bytes]
+    main: str = ""
+    """The file that starts, if that is known yet."""
+    single_file: str = ""
+    """The only name in `own`, or "" if the program is a folder."""
+    has_grader: bool = False
 
 
 def gather(
@@ -70,170 +91,161 @@ def gather(
 ) -> Sources:
     """Reads the program at `path`, or in `source`, with the files that it names.
 
-    A single file is given a fixed name, so that its own never changes its verdict.
+    Raises CompileError if they cannot make a program.
     """
-    reader = _Reader(language, settings.encoding)
-    real = path.resolve()
-    folders = (real,) if path.is_dir() else (path.parent.resolve(), real.parent)  # it may be a link
-    search = Search(folders, scope, language.include_path, settings.includes, reader.source)
+    reader = SourceReader(language, settings.encoding)
+    finder = FileFinder(
+        _own_folders(path), scope, language.include_path, settings.includes, reader.source
+    )
     if path.is_dir():
-        own = reader.folder(path)
-        named = [n for n in own if Path(n).with_suffix("") == Path(path.name)]
-        named = [name for name in named if _is_unit(name, language)]
-        main = named[0] if named and not any(map(is_entry, own)) else ""
-        files, shown = {}, ""
-        if language.kind == "python" and language.include_path:
-            whole = b"\n".join(each for name, each in own.items() if _is_unit(name, language))
-            files = search.imported_by(whole, real, is_helper)
+        draft = _folder_draft(path, reader.folder(path), language, finder, is_helper)
     else:
-        code = source.code.encode(errors="backslashreplace") if source else None
-        content = reader.source(path) if code is None else text.clean(code)
-        files = search.imported_by(content, real, is_helper) if language.kind == "python" else {}
-        main = shown = _fixed_name(path, content, language)
-        if main in files or (language.kind == "c" and main in included_names(content)):
-            main = shown = "__main__.py" if language.kind == "python" else f"_{main}"
-        own = {main: content}
+        content = _content_of(source) if source else reader.source(path)
+        draft = _file_draft(path, content, language, finder, is_helper)
 
-    extra = _supplied_files(supplied, language, reader)
-    given = {name: each for name, each in extra.items() if _is_unit(name, language)}
-    as_named = own if path.is_dir() else {path.name: content}
-    grader = joining.grader_among(given, as_named, language, path.is_dir()) if given else ""
-    if extra and not path.is_dir():
-        shown = joining.name_beside(given, grader, main, path.name, language)
-        main, own = shown if language.kind == "python" else "", {shown: content}
-    files = {**files, **own, **extra}
-    units = {name for name in (*own, *extra) if _is_unit(name, language) or name == shown}
-    if language.kind == "c":
-        files = search.with_includes(files)
-        units -= _always_included(files, units) if len(units) > 1 else set()
+    supplied_folder = folder_for(supplied, language)
+    supplied_files = reader.folder(supplied_folder) if supplied_folder else {}
+    if supplied_files:
+        draft = _beside_supplied(draft, path.name, _units_among(supplied_files, language), language)
+
+    files, units = _files_and_units(draft, supplied_files, language, finder)
     if not units:
         raise CompileError(f"there is no {language.name} source in {path.name}")
-    main = grader or main or _entry(tuple(sorted(units)), files, language)
-    data = (*(own if is_helper and path.is_dir() else ()), *extra)
+    main = draft.main or _main_file(units, language)
     return Sources(
-        files,
-        main,
-        tuple(sorted(units)),
-        path.name if shown else main,
-        shown,
-        tuple(name for name in data if not _is_source(name, language)),
-        tuple(reader.guessed.items()),
-        bool(grader),
-        supplied=frozenset(extra),
+        files=files,
+        main=main,
+        units=tuple(units),
+        name=path.name if draft.single_file else main,
+        shown=draft.single_file,
+        data=_data_files(draft, supplied_files, language, is_helper),
+        guessed=tuple(reader.guessed.items()),
+        has_grader=draft.has_grader,
+        supplied=frozenset(supplied_files),
     )
 
 
-def _supplied_files(
-    supplied: Path | None, language: Language, reader: "_Reader"
-) -> dict[str, bytes]:
-    names = (language.id, language.kind, "default") if supplied else ()
-    folders = (supplied / name for name in names if supplied)
-    return next((reader.folder(each) for each in folders if each.is_dir()), {})
+def _own_folders(path: Path) -> tuple[Path, ...]:
+    """Returns where the files lie that a program names. For a link, its target's folder counts."""
+    if path.is_dir():
+        return (path.resolve(),)
+    return path.parent.resolve(), path.resolve().parent
 
 
-def _always_included(files: Mapping[str, bytes], units: set[str]) -> set[str]:
-    """Returns the files that a unit includes, which must not be compiled a second time."""
-    found: set[str] = set()
-    waiting = list(units)
-    for name in waiting:
-        for included in included_names(unconditional(files[name])):
-            path = os.path.normpath(os.path.join(os.path.dirname(name), included))
-            if path in files and path not in found:
-                found.add(path)
-                waiting.append(path)
-    return found
+def _content_of(source: Source) -> bytes:
+    return text.clean(source.code.encode(errors="backslashreplace"))
 
 
-def _is_unit(name: str, language: Language) -> bool:
-    if language.kind == "scripts":
-        return name in SCRIPTS
-    extension = os.path.splitext(name)[1]
-    known = language.extensions or ((".py",) if language.kind == "python" else ())
-    if language.kind == "c" and extension == ".c":
-        return True
-    return extension in known or (extension != ".C" and extension.lower() in known)
+def _units_among(files: Files, language: Language) -> dict[str, bytes]:
+    return {name: files[name] for name in files if language.family.is_unit(name, language)}
 
 
-def _is_source(name: str, language: Language) -> bool:
-    return _is_unit(name, language) or name.endswith(HEADERS)
+def _file_draft(
+    path: Path, content: bytes, language: Language, finder: FileFinder, is_helper: bool
+) -> _Draft:
+    imported = language.family.imported_files(content, finder, path.resolve(), is_helper)
+    name = language.family.fixed_name(path, content, language, imported)
+    return _Draft({name: content}, imported, main=name, single_file=name)
 
 
-def _entry(units: tuple[str, ...], files: Mapping[str, bytes], language: Language) -> str:
-    by_depth = sorted(units, key=lambda name: name.count("/"))
-    named = sorted(filter(is_entry, by_depth), key=lambda name: name != "__main__.py")
-    if named or len(units) == 1 or language.kind in ("c", "jvm"):
-        return (named or by_depth)[0]
-    # Failing a name, the main file is the only one that no other mentions.
-    unused = [
-        name
-        for name in units
-        if not any(
-            re.search(rb"\b%s\b" % re.escape(os.fsencode(Path(name).stem)), files[other])
-            for other in units
-            if other != name
-        )
-    ]
-    if len(unused) == 1 or "{main}" not in " ".join(language.compile + language.run):
-        return (unused or by_depth)[0]
-    raise CompileError(f"cannot tell which file to start; name it main{Path(units[0]).suffix}")
+def _folder_draft(
+    path: Path, own: dict[str, bytes], language: Language, finder: FileFinder, is_helper: bool
+) -> _Draft:
+    units = _units_among(own, language)
+    imported = {}
+    if language.include_path:  # otherwise the folder holds all that it can import
+        all_code = b"\n".join(units.values())
+        imported = language.family.imported_files(all_code, finder, path.resolve(), is_helper)
+    named_like_folder = [name for name in units if os.path.splitext(name)[0] == path.name]
+    if named_like_folder and not any(map(is_entry, own)):
+        return _Draft(own, imported, main=named_like_folder[0])
+    return _Draft(own, imported)
 
 
-def _fixed_name(path: Path, content: bytes, language: Language) -> str:
-    if language.extensions == (".java",) or (language.kind == "jvm" and path.suffix == ".java"):
-        from judge.languages.jvm import public_class
+def _beside_supplied(draft: _Draft, own_name: str, units: Files, language: Language) -> _Draft:
+    """Lets a grader among the supplied units start, and gives a single file the name it needs."""
+    if not draft.single_file:
+        grader = grader_among(units, draft.own, language, is_folder=True)
+        return draft._replace(main=grader or draft.main, has_grader=bool(grader))
 
-        return f"{public_class(content, path.stem) or 'Main'}.java"
-    if language.kind == "python":
-        return "main.py"
-    extension = path.suffix if path.suffix in language.extensions else ""
-    return "main" + (extension or next(iter(language.extensions), path.suffix))
+    content = draft.own[draft.single_file]
+    grader = grader_among(units, {own_name: content}, language, is_folder=False)
+    name = name_beside(units, grader, draft.single_file, own_name, language)
+    main = grader
+    if not grader and language.family.starts_solution_unless_grader:
+        main = name
+    return draft._replace(own={name: content}, main=main, single_file=name, has_grader=bool(grader))
 
 
-class _Reader:
-    """Reads one program's files, and remembers those whose encoding nobody stated."""
+def _files_and_units(
+    draft: _Draft, supplied_files: Files, language: Language, finder: FileFinder
+) -> tuple[dict[str, bytes], dict[str, bytes]]:
+    """Returns all the files of the build, and the units among them in order of name."""
+    files = {**draft.imported, **draft.own, **supplied_files}
+    units = set(_units_among({**draft.own, **supplied_files}, language))
+    if draft.single_file:  # whatever its extension
+        units.add(draft.single_file)
+    files, units = language.family.with_included_files(files, units, finder)
+    return files, {name: files[name] for name in sorted(units)}
 
-    def __init__(self, language: Language, encoding: str | None) -> None:
-        self._language = language
-        self._encoding = encoding
-        self._size = 0
-        self.guessed: dict[str, str] = {}
 
-    def _bytes(self, path: Path) -> bytes:
-        if not path.is_file():
-            raise CompileError(f"{path.name} is not a plain file")
-        self._size += path.stat().st_size + 4096
-        if self._size > _LARGEST_BYTES:
-            raise CompileError(f"with {path.name}, the program's files hold more than 64 MiB")
-        return text.read_file(path)
+def _data_files(
+    draft: _Draft, supplied_files: Files, language: Language, is_helper: bool
+) -> tuple[str, ...]:
+    """Returns the files for the working folder. A solution cannot bring any of its own."""
+    names = list(supplied_files)
+    if is_helper and not draft.single_file:
+        names = [*draft.own, *names]
+    return tuple(name for name in names if not is_source(name, language))
 
-    def source(self, path: Path) -> bytes:
-        content = text.clean(self._bytes(path))
-        python = self._language.kind == "python"
-        declared = python and re.match(rb"(.*\n)?[ \t]*#.*coding[:=](?!\s*utf)", content)
-        if declared or text.is_utf8([content]):
-            return content
-        if self._encoding:
-            return b"".join(text.transcoded([content], self._encoding, path))
-        if self._language.kind == "c":
-            # C takes any bytes, but half of a GBK character can be a backslash that joins lines.
-            self.guessed[path.name] = ""
-            return re.sub(rb"(?m)(?<=[\x81-\xfe]\\)[ \t]*$", b".", content)
-        guess = self.guessed[path.name] = text.guess_encoding(content)
-        return content.decode(guess, errors="replace").encode()
 
-    def folder(self, folder: Path) -> dict[str, bytes]:
-        files = {}
-        root = folder.resolve()
-        for name in walk(folder):
-            path = folder / name
-            # A link out of the folder could hand the program an answer.
-            if not path.resolve().is_relative_to(root):
-                raise CompileError(f"{name} is a link that leaves the program's folder")
-            if name == "run" and not path.exists():  # a link to what `build` will make
-                target = shlex.quote(str(path.resolve().relative_to(root)))
-                files[name] = os.fsencode(f'#!/bin/sh\nexec "$(dirname "$0")"/{target} "$@"\n')
-            elif _is_source(name, self._language):
-                files[name] = self.source(path)
-            else:
-                files[name] = self._bytes(path)
-        return files
+def _main_file(units: Files, language: Language) -> str:
+    """Returns the unit that starts, by the first rule that gives one."""
+    for rule in (_called_main, _any_without_a_choice, _mentioned_by_no_other, _any_if_unused):
+        main = rule(units, language)
+        if main:
+            return main
+    extension = Path(min(units)).suffix
+    raise CompileError(f"cannot tell which file to start; name it main{extension}")
+
+
+def _called_main(units: Files, language: Language) -> str:
+    """The rule that `__main__.py` starts, or else the `main.*` that is nearest to the top."""
+    if "__main__.py" in units:
+        return "__main__.py"
+    return min(filter(is_entry, units), key=_depth, default="")
+
+
+def _any_without_a_choice(units: Files, language: Language) -> str:
+    """The rule for a single unit, and for a family that finds the start by itself."""
+    if len(units) == 1 or not language.family.needs_main_file:
+        return min(units, key=_depth)
+    return ""
+
+
+def _mentioned_by_no_other(units: Files, language: Language) -> str:
+    """The rule that a library is named by the files that use it, and the main file by none."""
+    unmentioned = _unmentioned(units)
+    return unmentioned[0] if len(unmentioned) == 1 else ""
+
+
+def _any_if_unused(units: Files, language: Language) -> str:
+    """The rule that the choice matters only for messages if no command has `{main}`."""
+    if "{main}" in " ".join(language.compile + language.run):
+        return ""
+    unmentioned = _unmentioned(units)
+    return unmentioned[0] if unmentioned else min(units, key=_depth)
+
+
+def _unmentioned(units: Files) -> list[str]:
+    """Returns the units whose stem is not a word in any other unit."""
+    names = []
+    for name in units:
+        word = rb"\b%s\b" % re.escape(os.fsencode(Path(name).stem))
+        if not any(re.search(word, units[other]) for other in units if other != name):
+            names.append(name)
+    return names
+
+
+def _depth(name: str) -> int:
+    return name.count("/")

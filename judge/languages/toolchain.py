@@ -14,10 +14,14 @@ from judge.sandbox.ulimits import with_limits
 
 _SHORTAGES = (errno.ENOMEM, errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOSPC)
 """The errors that say nothing about whether a toolchain is installed."""
+_TIMEOUT_S = 60
+_SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 _SHARED_PREFIXES = ("/", "/usr", "/usr/local", "~", "~/.local")
 
 
 class Toolchain(NamedTuple):
+    """A language's compiler or interpreter, as it is installed on this machine."""
+
     program: str
     tools: tuple[tuple[str, str], ...]
     """Where the other programs are that the language's commands start with."""
@@ -27,12 +31,20 @@ class Toolchain(NamedTuple):
     """Changes whenever the toolchain does."""
 
 
+class _Installation(NamedTuple):
+    """Where a compiler or interpreter really is, and what it says that it needs."""
+
+    program: str
+    readable: list[str]
+    env: dict[str, str]
+
+
 def _ask(language: Language, *command: str) -> str:
     """Runs the user's own toolchain as their shell would, since shims read the environment."""
     env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     try:
         done = subprocess.run(
-            command, env=env, stdin=subprocess.DEVNULL, capture_output=True, timeout=60
+            command, env=env, stdin=subprocess.DEVNULL, capture_output=True, timeout=_TIMEOUT_S
         )
     except subprocess.TimeoutExpired:
         raise MachineError(f"{command[0]} did not answer within a minute") from None
@@ -43,8 +55,8 @@ def _ask(language: Language, *command: str) -> str:
     if done.returncode in (-signal.SIGKILL, -signal.SIGTERM):
         raise MachineError(with_limits(f"{command[0]} was killed"))
     if done.returncode:
-        said = os.fsdecode(done.stderr).strip().partition("\n")[0]
-        raise _missing(language, with_limits(f"{command[0]} does not run: {said}"))
+        first_line = os.fsdecode(done.stderr).strip().partition("\n")[0]
+        raise _missing(language, with_limits(f"{command[0]} does not run: {first_line}"))
     return os.fsdecode(done.stdout or done.stderr).strip()
 
 
@@ -55,6 +67,7 @@ def _missing(language: Language, reason: str) -> ToolchainMissingError:
 
 
 def version_of(language: Language, toolchain: Toolchain) -> str:
+    """Returns the first line that the toolchain prints for its version, or "" if it fails."""
     try:
         return _ask(language, toolchain.program, *language.version).partition("\n")[0]
     except ToolchainMissingError:
@@ -78,48 +91,81 @@ def _is_script(program: str) -> bool:
 
 
 def find(language: Language) -> Toolchain:
-    found = (shutil.which(os.path.expanduser(name)) for name in language.program)
-    program = next(filter(None, found), None)
-    if program is None:
-        raise _missing(language, f"{language.program[0]} is not installed")
-    program = os.path.abspath(program)
-    readable: list[str] = []
-    env = {}
-    if language.locate:
-        first, *more = _ask(language, program, *language.locate).split("\n")
-        readable += (line for line in more if line.startswith("/"))
-        env = dict(line.split("=", 1) for line in more if "=" in line and line[0] != "/")
-        if os.path.isdir(first):
-            readable.append(first)
-            program = shutil.which(os.path.basename(program), path=f"{first}/bin") or program
-        elif os.path.isfile(first):
-            program = first
+    """Returns the language's toolchain. Raises ToolchainMissingError if it is not installed."""
+    installation = _behind_shim(language, _first_installed(language))
+    tools = _other_tools(language, installation.program)
+    programs = [installation.program, *tools.values()]
 
-    tools = {}
-    for name in (command[0] for command in (language.compile, language.run) if command):
-        if "{" not in name:
-            beside = shutil.which(name, path=os.path.dirname(os.path.realpath(program)))
-            tool = beside or shutil.which(os.path.expanduser(name))
-            if tool is None:
-                raise _missing(language, f"{name} is not installed")
-            tools[name] = os.path.abspath(tool)
-
-    programs = [program, *tools.values()]
-    for each in programs:
-        readable += _surroundings(each)
-    for pattern in map(Path, map(os.path.expanduser, language.readable)):
+    readable = list(installation.readable)
+    for program in programs:
+        readable += _surroundings(program)
+    for glob in language.readable:
+        pattern = Path(os.path.expanduser(glob))
         readable += map(str, pattern.parent.glob(pattern.name))
-    folders = dict.fromkeys([*map(os.path.dirname, programs), "/usr/local/bin", "/usr/bin", "/bin"])
-    env["PATH"] = ":".join(folders)
-    stamps = [(os.path.realpath(each), *_stamp(each)) for each in programs]
+
+    search_path = dict.fromkeys([*map(os.path.dirname, programs), *_SYSTEM_PATH])
+    env = installation.env | {"PATH": ":".join(search_path)}
     toolchain = Toolchain(
-        program, tuple(tools.items()), tuple(readable), tuple(env.items()), repr(stamps)
+        program=installation.program,
+        tools=tuple(tools.items()),
+        readable=tuple(readable),
+        env=tuple(env.items()),
+        identity=repr([_stamp(program) for program in programs]),
     )
-    if language.kind == "c" and _is_script(program):  # a wrapper hides the compiler's own date
+    # The date of a wrapper script says nothing about the compiler behind it.
+    if language.family.is_native and _is_script(toolchain.program):
         return toolchain._replace(identity=toolchain.identity + version_of(language, toolchain))
     return toolchain
 
 
-def _stamp(path: str) -> tuple[int, int]:
-    status = os.stat(path)
-    return status.st_size, status.st_mtime_ns
+def _first_installed(language: Language) -> str:
+    for name in language.program:
+        path = shutil.which(os.path.expanduser(name))
+        if path:
+            return os.path.abspath(path)
+    raise _missing(language, f"{language.program[0]} is not installed")
+
+
+def _behind_shim(language: Language, program: str) -> _Installation:
+    """Asks a program, which may be a shim such as pyenv's, where the real one is.
+
+    The first line of the reply is that program, or the folder that has it under `bin/`. Each
+    further line is a path to be made readable, or `NAME=value`.
+    """
+    if not language.locate:
+        return _Installation(program, readable=[], env={})
+    location, *lines = _ask(language, program, *language.locate).split("\n")
+    readable = []
+    env = {}
+    for line in lines:
+        if line.startswith("/"):
+            readable.append(line)
+        elif "=" in line:
+            name, _, value = line.partition("=")
+            env[name] = value
+    if os.path.isdir(location):
+        readable.append(location)
+        program = shutil.which(os.path.basename(program), path=f"{location}/bin") or program
+    elif os.path.isfile(location):
+        program = location
+    return _Installation(program, readable, env)
+
+
+def _other_tools(language: Language, program: str) -> dict[str, str]:
+    """Finds what the commands start with, such as `java`, preferably beside the compiler."""
+    tools = {}
+    for command in (language.compile, language.run):
+        if not command or "{" in command[0]:
+            continue
+        name = command[0]
+        beside = shutil.which(name, path=os.path.dirname(os.path.realpath(program)))
+        tool = beside or shutil.which(os.path.expanduser(name))
+        if tool is None:
+            raise _missing(language, f"{name} is not installed")
+        tools[name] = os.path.abspath(tool)
+    return tools
+
+
+def _stamp(program: str) -> tuple[str, int, int]:
+    status = os.stat(program)
+    return os.path.realpath(program), status.st_size, status.st_mtime_ns

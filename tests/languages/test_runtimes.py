@@ -6,7 +6,8 @@ import subprocess
 
 import pytest
 
-from judge.languages.jvm import main_class, public_class
+from judge.languages.families.class_files import main_class
+from judge.languages.families.java_source import public_class
 from tests.support import need
 
 MAIN = "public static void main(String[] a)"
