@@ -1,4 +1,8 @@
-"""Pages for the browser: the report, and a student's feedback. Each is one self-contained file."""
+"""Pages for the browser: the report, and a student's feedback. Each is one self-contained file.
+
+A feedback page is rendered here in full. The report is drawn in the browser, by the scripts in
+`templates/`, from JSON that `Report` embeds in the page. `templates/data.js` describes that JSON.
+"""
 
 import base64
 import functools
@@ -6,6 +10,7 @@ import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import jinja2
 from markupsafe import Markup
@@ -13,14 +18,257 @@ from markupsafe import Markup
 from judge.model.marks import Marks, Work
 from judge.model.names import is_sample
 from judge.model.results import Evidence, Snippet, SolutionResult, TestResult
-from judge.model.units import format_score
+from judge.model.units import MIB, format_score
 from judge.model.verdict import Verdict
 from judge.report.style import harmless, harmless_lines
 
 _TEMPLATES = Path(__file__).parent / "templates"
-_SCRIPTS = ("elements.js", "charts.js", "details.js", "report.js")
+_SCRIPTS = ("data.js", "elements.js", "charts.js", "details.js", "matrix.js", "report.js")
+"""The report's scripts. They are joined in this order, and share one scope."""
 _VERDICTS = list(Verdict)
-_DETAIL_BUDGET = 16 << 20
+"""In the report's JSON, a test's verdict is one digit: its index in this list."""
+
+# As the stored texts of a report reach each of these sizes, it stops taking one more kind of text.
+_ROOM_FOR_ALL_EVIDENCE = 8 * MIB
+_ROOM_FOR_FIRST_FAILURES_AND_SOURCES = 16 * MIB
+_ROOM_FOR_MESSAGES = 20 * MIB
+
+
+def results_page(
+    results: Iterable[SolutionResult], recommended: Mapping[str, float | None] | None = None
+) -> bytes:
+    """Returns the report of some solutions. `recommended` has an audit's time limits by problem."""
+    report = Report("Judge report", is_class=False)
+    report.recommended = recommended or {}
+    for result in results:
+        report.add(result.solution, result)
+    return report.page()
+
+
+def feedback_page(student: str, works: Sequence[Work], reveal: bool = False) -> bytes:
+    """Returns a student's page, with the details of the samples or, with `reveal`, all tests."""
+    problems = [_feedback_on_problem(work, reveal) for work in works]
+    marks = Marks(student, tuple(work.mark for work in works))
+    return _template("feedback.html").render(marks=marks, problems=problems).encode()
+
+
+def _feedback_on_problem(work: Work, reveal: bool) -> dict[str, object]:
+    result = work.result
+    shown = []
+    hidden = []
+    for test in result.tests:
+        if reveal or is_sample(test.name):
+            shown.append((test, _sections(test.evidence)))
+        else:
+            # The template is given nothing of a hidden test but its verdict. Not its name, nor the
+            # time, memory or exit code, in which a program could spell out its input.
+            hidden.append(test.verdict)
+    return {
+        "mark": work.mark,
+        "file": result.solution,
+        "verdict": result.verdict,
+        "message": "" if result.verdict is Verdict.JE else result.message,
+        "subtasks": result.subtasks,
+        "shown": shown,
+        "hidden": hidden,
+    }
+
+
+class _SharedValues:
+    """A JSON list in which equal values are stored once, as many students fail in the same way."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        """The length of all the stored values, as JSON."""
+        self._index_by_json: dict[str, int] = {}
+
+    def index_of(self, value: object) -> int:
+        """Stores a value unless it is there already, and returns its place in the list."""
+        text = json.dumps(value)
+        if text not in self._index_by_json:
+            self._index_by_json[text] = len(self._index_by_json)
+            self.size += len(text)
+        return self._index_by_json[text]
+
+    def as_json(self) -> str:
+        return _json_list(self._index_by_json)
+
+
+class Report:
+    """The report page, which takes results one at a time.
+
+    Each result is turned into JSON text at once, so that a large class fits in memory.
+    """
+
+    def __init__(self, title: str, is_class: bool) -> None:
+        self.recommended: Mapping[str, float | None] = {}
+        """The time limit in seconds that an audit recommends, by problem."""
+        self._title = title
+        self._is_class = is_class
+        self._test_names_by_problem: dict[str, list[str]] = {}
+        self._json_rows_by_problem: dict[str, list[str]] = {}
+        self._title_by_problem: dict[str, str] = {}
+        self._doubts_of_students: list[list[str]] = []
+        self._shared = _SharedValues()
+
+    def add_student(self, student: str, works: Sequence[Work], doubts: Sequence[str]) -> None:
+        """Adds a student's row to each problem. `doubts` are things for the teacher to look at."""
+        self._doubts_of_students.append([harmless(doubt) for doubt in doubts])
+        for work in works:
+            mark = work.mark
+            self._title_by_problem[mark.problem] = harmless(mark.title)
+            self.add(
+                student,
+                work.result,
+                verdict=mark.state,
+                notes=[harmless(note) for note in mark.notes],
+                sources=self._store_sources(work.sources),
+                score=None if mark.points is None else round(mark.points, 4),
+                max=mark.worth,
+            )
+
+    def add(self, label: str, result: SolutionResult, **extra_fields: object) -> None:
+        """Adds a row to the result's problem. `extra_fields` add to the row's, or replace them."""
+        tests = result.tests
+        if not self._test_names_by_problem.get(result.problem):
+            self._test_names_by_problem[result.problem] = [harmless(test.name) for test in tests]
+        row = {
+            "label": harmless(label),
+            "file": harmless(result.solution),
+            "language": result.language,
+            "verdict": result.verdict,
+            "expected": "" if self._is_class else result.expected,
+            "ok": result.ok,
+            "score": round(result.score, 4),
+            "max": result.max_score,
+            "limit": result.time_limit_s * 1000,
+            "message": harmless_lines(result.message),
+            "subtasks": [
+                [harmless(subtask.name), subtask.verdict, subtask.score, subtask.max_score]
+                for subtask in result.subtasks
+            ],
+            "marks": "".join(str(_VERDICTS.index(test.verdict)) for test in tests),
+            "ms": [round(test.time_s * 1000) for test in tests],
+            "mib": [round(test.memory_mib) for test in tests],
+            "details": self._store_details(result),
+            **extra_fields,
+        }
+        rows = self._json_rows_by_problem.setdefault(result.problem, [])
+        rows.append(json.dumps(row, separators=(",", ":")))
+
+    def page(self) -> bytes:
+        script = "".join((_TEMPLATES / name).read_text(encoding="utf-8") for name in _SCRIPTS)
+        page = _template("report.html").render(
+            title=harmless(self._title),
+            # Without any `<`, no text of a user's can end the element that holds the data.
+            data=Markup(self._data_as_json().replace("<", "\\u003c")),
+            script=Markup(script),
+            # The page's content security policy lets only the script with this hash run.
+            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        )
+        return page.encode()
+
+    def _store_sources(self, sources: Mapping[str, str]) -> list[int]:
+        """Stores a student's files if there is room, and returns their shared indices."""
+        if self._shared.size >= _ROOM_FOR_FIRST_FAILURES_AND_SOURCES:
+            return []
+        return [
+            self._shared.index_of({"title": harmless(name), "text": harmless_lines(text)})
+            for name, text in sources.items()
+        ]
+
+    def _store_details(self, result: SolutionResult) -> dict[int, list[int]]:
+        """Stores what there is to say about each test, and returns the shared indices by test."""
+        first_failure = result.first_failure
+        return {
+            position: self._store_test(test, is_first_failure=test is first_failure)
+            for position, test in enumerate(result.tests)
+            if test.message or test.evidence
+        }
+
+    def _store_test(self, test: TestResult, is_first_failure: bool) -> list[int]:
+        """Stores a test's message and then its evidence, as far as there is room."""
+        if self._shared.size >= _ROOM_FOR_MESSAGES:
+            return []
+        parts: list[object] = [harmless_lines(test.message)]
+        room = _ROOM_FOR_FIRST_FAILURES_AND_SOURCES if is_first_failure else _ROOM_FOR_ALL_EVIDENCE
+        if self._shared.size < room:
+            parts += _sections(test.evidence)
+        return [self._shared.index_of(part) for part in parts]
+
+    def _data_as_json(self) -> str:
+        return _json_object(
+            isClass=json.dumps(self._is_class),
+            verdicts=json.dumps([[verdict.value, verdict.meaning] for verdict in _VERDICTS]),
+            doubts=json.dumps(self._doubts_of_students),
+            shared=self._shared.as_json(),
+            problems=_json_list(map(self._problem_as_json, self._json_rows_by_problem)),
+        )
+
+    def _problem_as_json(self, problem: str) -> str:
+        return _json_object(
+            id=json.dumps(harmless(problem)),
+            tests=json.dumps(self._test_names_by_problem[problem]),
+            title=json.dumps(self._title_by_problem.get(problem, "")),
+            recommended=json.dumps(self.recommended.get(problem)),
+            rows=_json_list(self._json_rows_by_problem[problem]),
+        )
+
+
+def _json_list(items: Iterable[str]) -> str:
+    """Makes a JSON list of items that are JSON text already."""
+    return f"[{','.join(items)}]"
+
+
+def _json_object(**fields: str) -> str:
+    """Makes a JSON object of values that are JSON text already."""
+    members = ",".join(f'"{name}":{value}' for name, value in fields.items())
+    return f"{{{members}}}"
+
+
+class _MarkedLine(NamedTuple):
+    """A line of a test's text, split around the word at which the first difference lies."""
+
+    number: int
+    before: str
+    difference: str = ""
+    after: str = ""
+
+
+def _sections(evidence: Evidence | None) -> list[dict[str, object]]:
+    """Returns the texts of a test as titled sections, each with either `lines` or a `text`."""
+    if evidence is None:
+        return []
+    snippets = {
+        "Input": evidence.input,
+        "Input, near the difference": evidence.query,
+        "Expected": evidence.expected,
+        "Output": evidence.output,
+    }
+    texts = {"Interaction": "\n".join(evidence.dialogue), "Stderr": evidence.stderr}
+    sections: list[dict[str, object]] = []
+    for title, snippet in snippets.items():
+        if snippet is not None:
+            sections.append({"title": title, "lines": _marked_lines(snippet), "more": snippet.more})
+    for title, text in texts.items():
+        if text:
+            sections.append({"title": title, "text": harmless_lines(text)})
+    return sections
+
+
+def _marked_lines(snippet: Snippet) -> list[_MarkedLine]:
+    marked_index, column = snippet.mark or (None, 0)
+    lines = []
+    for index, line in enumerate(snippet.lines):
+        number = snippet.first_line + index
+        if index != marked_index:
+            lines.append(_MarkedLine(number, harmless(line)))
+            continue
+        word, space, rest = line[column:].partition(" ")
+        difference = harmless(word) or " "  # where a word is missing, a space is highlighted
+        before = harmless(line[:column])
+        lines.append(_MarkedLine(number, before, difference, after=harmless(space + rest)))
+    return lines
 
 
 @functools.cache
@@ -35,154 +283,3 @@ def _template(name: str) -> jinja2.Template:
     )
     environment.filters |= {"score": format_score, "plain": harmless_lines}
     return environment.get_template(name)
-
-
-def _marked(snippet: Snippet) -> list[tuple[int, str, str, str]]:
-    """Returns each line's number and its text: before the first difference, at it, and after it."""
-    lines = []
-    for index, line in enumerate(snippet.lines):
-        column = snippet.mark[1] if snippet.mark and snippet.mark[0] == index else None
-        word, space, rest = line[column:].partition(" ") if column is not None else ("", "", "")
-        at = harmless(word) or " " * (column is not None)
-        lines.append(
-            (snippet.first_line + index, harmless(line[:column]), at, harmless(space + rest))
-        )
-    return lines
-
-
-def _sections(evidence: Evidence | None) -> list[dict[str, object]]:
-    if evidence is None:
-        return []
-    snippets = {"Input": evidence.input, "Input, near the difference": evidence.query}
-    snippets |= {"Expected": evidence.expected, "Output": evidence.output}
-    texts = {"Interaction": "\n".join(evidence.dialogue), "Stderr": evidence.stderr}
-    return [
-        {"title": title, "lines": _marked(each), "more": each.more}
-        for title, each in snippets.items()
-        if each
-    ] + [{"title": title, "text": harmless_lines(text)} for title, text in texts.items() if text]
-
-
-class Report:
-    """Takes results one at a time and keeps them compact, so that a large class fits in memory."""
-
-    def __init__(self, title: str, is_class: bool) -> None:
-        self.recommended: Mapping[str, float | None] = {}
-        self._title = title
-        self._is_class = is_class
-        self._tests: dict[str, list[str]] = {}
-        self._rows: dict[str, list[str]] = {}
-        self._titles: dict[str, str] = {}
-        self._doubts: list[list[str]] = []
-        self._shared: dict[str, int] = {}
-        self._room = _DETAIL_BUDGET
-
-    def _share(self, value: object) -> int:
-        # Many students fail on the same input in the same way; that is stored once.
-        text = json.dumps(value)
-        if text not in self._shared:
-            self._room -= len(text)
-        return self._shared.setdefault(text, len(self._shared))
-
-    def _detail(self, test: TestResult, is_first: bool) -> list[int]:
-        # Half of the room is kept for everyone's first failure.
-        has_room = self._room > (0 if is_first else _DETAIL_BUDGET // 2)
-        parts = [harmless_lines(test.message), *(_sections(test.evidence) if has_room else ())]
-        return [self._share(part) for part in parts] if self._room > -_DETAIL_BUDGET // 4 else []
-
-    def add_student(self, student: str, works: Sequence[Work], doubts: Sequence[str]) -> None:
-        self._doubts.append([*map(harmless, doubts)])
-        for mark, result, sources in works:
-            self._titles[mark.problem] = harmless(mark.title)
-            files = ({"title": harmless(n), "text": harmless_lines(t)} for n, t in sources.items())
-            shown = [*map(self._share, files)] if self._room > 0 else []
-            figures = {"score": mark.points and round(mark.points, 4), "max": mark.worth}
-            notes = [*map(harmless, mark.notes)]
-            self.add(student, result, verdict=mark.state, notes=notes, sources=shown, **figures)
-
-    def add(self, label: str, result: SolutionResult, **more: object) -> None:
-        tests, first = result.tests, result.first_failure
-        if not self._tests.get(result.problem):
-            self._tests[result.problem] = [harmless(test.name) for test in tests]
-        row = {
-            "label": harmless(label),
-            "file": harmless(result.solution),
-            "language": result.language,
-            "verdict": result.verdict,
-            "expected": "" if self._is_class else result.expected,
-            "ok": result.ok,
-            "score": round(result.score, 4),
-            "max": result.max_score,
-            "limit": result.time_limit_s * 1000,
-            "message": harmless_lines(result.message),
-            "subtasks": [
-                [harmless(s.name), s.verdict, s.score, s.max_score] for s in result.subtasks
-            ],
-            "marks": "".join(str(_VERDICTS.index(test.verdict)) for test in tests),
-            "ms": [round(test.time_s * 1000) for test in tests],
-            "mib": [round(test.memory_mib) for test in tests],
-            "details": {
-                i: self._detail(t, t is first)
-                for i, t in enumerate(tests)
-                if t.message or t.evidence
-            },
-            **more,
-        }
-        self._rows.setdefault(result.problem, []).append(json.dumps(row, separators=(",", ":")))
-
-    def page(self) -> bytes:
-        problems = ",".join(
-            f'{{"id":{json.dumps(harmless(name))},"tests":{json.dumps(self._tests[name])},'
-            f'"title":{json.dumps(self._titles.get(name, ""))},'
-            f'"recommended":{json.dumps(self.recommended.get(name))},"rows":[{",".join(rows)}]}}'
-            for name, rows in self._rows.items()
-        )
-        verdicts = json.dumps([[each.value, each.meaning] for each in _VERDICTS])
-        data = (
-            f'{{"isClass":{json.dumps(self._is_class)},"verdicts":{verdicts},'
-            f'"doubts":{json.dumps(self._doubts)},'
-            f'"shared":[{",".join(self._shared)}],"problems":[{problems}]}}'
-        )
-        script = "".join((_TEMPLATES / name).read_text(encoding="utf-8") for name in _SCRIPTS)
-        return (
-            _template("report.html")
-            .render(
-                title=harmless(self._title),
-                data=Markup(data.replace("<", "\\u003c")),  # so that no text can end the element
-                script=Markup(script),
-                script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-            )
-            .encode()
-        )
-
-
-def results_page(
-    results: Iterable[SolutionResult], recommended: Mapping[str, float | None] | None = None
-) -> bytes:
-    """Takes any time limits that an audit recommends, by problem."""
-    report = Report("Judge report", is_class=False)
-    report.recommended = recommended or {}
-    for result in results:
-        report.add(result.solution, result)
-    return report.page()
-
-
-def feedback_page(student: str, works: Sequence[Work], reveal: bool = False) -> bytes:
-    # The template is given nothing of a hidden test but its verdict. Not its name, nor the time,
-    # memory or exit code, in which a program could spell out its input.
-    problems = [
-        {
-            "mark": mark,
-            "file": result.solution,
-            "verdict": result.verdict,
-            "message": result.message if result.verdict is not Verdict.JE else "",
-            "subtasks": result.subtasks,
-            "shown": [
-                (t, _sections(t.evidence)) for t in result.tests if reveal or is_sample(t.name)
-            ],
-            "hidden": [t.verdict for t in result.tests if not (reveal or is_sample(t.name))],
-        }
-        for mark, result, _ in works
-    ]
-    marks = Marks(student, tuple(each.mark for each in works))
-    return _template("feedback.html").render(marks=marks, problems=problems).encode()

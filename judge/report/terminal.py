@@ -1,9 +1,6 @@
-"""Verdict tables."""
+"""Verdicts on a terminal: headings, the tables of solutions and of subtasks, and summary lines."""
 
-import re
-from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
 
 from judge.model.limits import Limits
 from judge.model.problem import Problem
@@ -12,187 +9,203 @@ from judge.model.units import count_of, format_bytes, format_score, format_secon
 from judge.model.verdict import Verdict
 from judge.report.style import Style, fit, harmless, table, visible_width
 
-_MARKS = {"AC": ".", "SKIP": "-"}
-_FOLD_ABOVE = 20
-_FAILURES_SHOWN = 10
+_COLUMN_GAP = 2
+_LANGUAGE_WIDTH = 10
+_EXPECTATION_WIDTH = 12
+_STRIP_WIDTH_BESIDE_LONG_NAME = 8
+"""A solution's name is cut so as to leave this many columns for the strip of its tests."""
+_MIN_STRIP_WIDTH = 5
+_STRIP_SYMBOLS = {Verdict.AC: ".", Verdict.SKIP: "-"}
+"""Any other verdict is shown as its first letter."""
+
+_SOLUTION_WIDTH = 26
+_SUBTASK_WIDTH = 16
+_SUBTASK_MESSAGE_WIDTH = 18
 
 
 def painted(verdict: Verdict, style: Style, expected: bool = False) -> str:
+    """Returns a verdict in its colour. A failure that is `expected` is green, like AC."""
     return style.paint(verdict.value, _colour(verdict, expected))
 
 
 def verdict_of(test: TestResult, style: Style) -> str:
-    return style.paint("unchecked", "yellow") if test.unchecked else painted(test.verdict, style)
+    """Returns a test's verdict in its colour, or `unchecked` if it had no answer."""
+    if test.unchecked:
+        return style.paint("unchecked", "yellow")
+    return painted(test.verdict, style)
 
 
-def _colour(verdict: Verdict, expected: bool) -> str:
+def _colour(verdict: Verdict, expected: bool = False) -> str:
     if verdict is Verdict.SKIP:
         return "dim"
     if expected or verdict is Verdict.AC:
         return "green"
-    return "yellow" if verdict in (Verdict.PA, Verdict.JE) else "red"
+    if verdict in (Verdict.PA, Verdict.JE):
+        return "yellow"
+    return "red"
+
+
+def deciding_verdict(tests: Sequence[TestResult]) -> Verdict:
+    """Returns the verdict that stands for several tests: the first failure, or else the first."""
+    for test in tests:
+        if test.verdict.failed:
+            return test.verdict
+    return tests[0].verdict
+
+
+def has_score_to_show(result: SolutionResult) -> bool:
+    """Says whether the score tells more than the verdict does."""
+    return bool(result.subtasks) or _has_partial_score(result)
+
+
+def _has_partial_score(result: SolutionResult) -> bool:
+    return 0 < result.score < result.max_score
 
 
 def heading(problem: Problem, tests: int, style: Style, limits: Limits | None = None) -> str:
+    """Returns a line such as `puyo-11559: Puyo Puyo (54 tests, 1 s, 256 MiB)`."""
     limits = limits or problem.limits
-    files = [harmless(name or "") for name in (problem.task.input_file, problem.task.output_file)]
-    facts = (
-        f"({count_of(tests, 'test')}, {format_seconds(limits.time_s)}, "
-        f"{', '.join(filter(None, [format_bytes(limits.memory_bytes), *files]))})"
-    )
-    name = ": ".join(filter(None, [problem.id, problem.title]))
-    return f"{style.paint(fit(name, style.columns - len(facts) - 1), 'bold')} {facts}"
-
-
-def _strip(result: SolutionResult, width: int, style: Style) -> str:
-    """Returns a mark for each test or, where they are many, for the first failure among a few."""
-    tests = result.tests
-    marks = []
-    cells = min(width, len(tests))
-    for cell in range(cells):
-        some = tests[cell * len(tests) // cells : (cell + 1) * len(tests) // cells]
-        verdict = next((test.verdict for test in some if test.verdict.failed), some[0].verdict)
-        look = "red" if verdict.failed and not result.ok else "yellow" if verdict.failed else "dim"
-        marks.append(style.paint(_MARKS.get(verdict.value, verdict.value[0]), look))
-    return "".join(marks)
-
-
-def _verdict_cell(result: SolutionResult, style: Style) -> str:
-    partial = 0 < result.score < result.max_score
-    verdict = result.verdict.value + (f" {format_score(round(result.score, 1))}" * partial)
-    if result.verdict is Verdict.SKIP:
-        return style.paint(f"  {verdict}", "dim")
-    return style.paint(*((f"✓ {verdict}", "green") if result.ok else (f"✗ {verdict}", "red")))
+    facts = [
+        count_of(tests, "test"),
+        format_seconds(limits.time_s),
+        format_bytes(limits.memory_bytes),
+    ]
+    for file_name in (problem.task.input_file, problem.task.output_file):
+        if file_name:
+            facts.append(harmless(file_name))
+    suffix = f" ({', '.join(facts)})"
+    name = f"{problem.id}: {problem.title}" if problem.title else problem.id
+    return style.paint(fit(name, style.columns - len(suffix)), "bold") + suffix
 
 
 def solutions_table(results: Sequence[SolutionResult], style: Style) -> str:
-    headers = ["solution", "lang", "verdict", "expect", "pass", "ms", "MiB", "tests"]
-    middle = [
-        [
-            fit(result.language, 10),
-            _verdict_cell(result, style),
-            fit(result.expected, 12),
-            f"{result.passed}/{len(result.tests)}" if result.tests else "",
-            f"{result.slowest_s * 1000:.0f}" if result.tests else "",
-            f"{result.peak_mib:.0f}" if result.tests else "",
-        ]
-        for result in results
-    ]
-    taken = sum(
-        max(map(visible_width, column)) for column in zip(headers[1:], *middle, strict=False)
-    )
-    room = style.columns - taken - 2 * (len(headers) - 1)
-    longest = max(visible_width(harmless(result.solution)) for result in results)
-    name_width = max(len(headers[0]), min(longest, room - 8))
+    """Returns a row for each solution: its name, its figures and a strip of its tests.
+
+    The figures take the width that they need. The name and the strip share what is left.
+    """
+    figure_headers = ["lang", "verdict", "expect", "pass", "ms", "MiB"]
+    headers = ["solution", *figure_headers, "tests"]
+    figure_rows = [_figures(result, style) for result in results]
+    figure_columns = zip(figure_headers, *figure_rows, strict=True)
+    figures_width = sum(max(map(visible_width, column)) for column in figure_columns)
+    free_width = style.columns - figures_width - _COLUMN_GAP * (len(headers) - 1)
+
+    longest_name = max(visible_width(harmless(result.solution)) for result in results)
+    name_width = min(longest_name, free_width - _STRIP_WIDTH_BESIDE_LONG_NAME)
+    name_width = max(name_width, len("solution"))
+    strip_width = max(free_width - name_width, _MIN_STRIP_WIDTH)
     rows = [
-        [fit(result.solution, name_width), *cells, _strip(result, max(room - name_width, 5), style)]
-        for result, cells in zip(results, middle, strict=True)
+        [fit(result.solution, name_width), *figures, _strip(result, strip_width, style)]
+        for result, figures in zip(results, figure_rows, strict=True)
     ]
     return table(headers, rows, right=("pass", "ms", "MiB"))
 
 
+def _figures(result: SolutionResult, style: Style) -> list[str]:
+    """Returns the cells of a solution's row from `lang` to `MiB`."""
+    cells = [
+        fit(result.language, _LANGUAGE_WIDTH),
+        _verdict_cell(result, style),
+        fit(result.expected, _EXPECTATION_WIDTH),
+    ]
+    if not result.tests:
+        return [*cells, "", "", ""]
+    return [
+        *cells,
+        f"{result.passed}/{len(result.tests)}",
+        f"{result.slowest_s * 1000:.0f}",
+        f"{result.peak_mib:.0f}",
+    ]
+
+
+def _verdict_cell(result: SolutionResult, style: Style) -> str:
+    """Returns the verdict and any partial score, after a tick if that is what was expected."""
+    text = result.verdict.value
+    if _has_partial_score(result):
+        text += f" {format_score(round(result.score, 1))}"
+    if result.verdict is Verdict.SKIP:
+        return style.paint(f"  {text}", "dim")
+    if result.ok:
+        return style.paint(f"✓ {text}", "green")
+    return style.paint(f"✗ {text}", "red")
+
+
+def _strip(result: SolutionResult, width: int, style: Style) -> str:
+    """Returns a symbol for each test, as in `..W.T-`. If they do not fit, several share one."""
+    tests = result.tests
+    symbol_count = min(width, len(tests))
+    failure_look = "yellow" if result.ok else "red"
+    symbols = []
+    for position in range(symbol_count):
+        start = position * len(tests) // symbol_count
+        end = (position + 1) * len(tests) // symbol_count
+        verdict = deciding_verdict(tests[start:end])
+        symbol = _STRIP_SYMBOLS.get(verdict, verdict.value[0])
+        symbols.append(style.paint(symbol, failure_look if verdict.failed else "dim"))
+    return "".join(symbols)
+
+
 def subtask_matrix(results: Sequence[SolutionResult], style: Style) -> str:
     """Returns a row for each subtask of each solution."""
-    rows = [
-        [
-            fit(result.solution, 26) if index == 0 else "",
-            fit(subtask.name, 16),
-            painted(subtask.verdict, style, result.ok),
-            f"{format_score(subtask.score)}/{format_score(subtask.max_score)}",
-            f"{subtask.passed}/{subtask.total}",
-            fit(subtask.message, 18),
-        ]
-        for result in results
+    rows = [row for result in results for row in _subtask_rows(result, style)]
+    columns = ["subtask", "verdict", "score", "pass"]
+    if len(results) > 1:
+        columns.insert(0, "solution")
+    headers = columns.copy()
+    if any(row["message"] for row in rows):
+        columns.append("message")
+        headers.append("")
+    cells = [[row[column] for column in columns] for row in rows]
+    return table(headers, cells, right=("score", "pass"))
+
+
+def _subtask_rows(result: SolutionResult, style: Style) -> list[dict[str, str]]:
+    """Returns the cells of each subtask by column. Only the first row names the solution."""
+    return [
+        {
+            "solution": fit(result.solution, _SOLUTION_WIDTH) if index == 0 else "",
+            "subtask": fit(subtask.name, _SUBTASK_WIDTH),
+            "verdict": painted(subtask.verdict, style, expected=result.ok),
+            "score": f"{format_score(subtask.score)}/{format_score(subtask.max_score)}",
+            "pass": f"{subtask.passed}/{subtask.total}",
+            "message": fit(subtask.message, _SUBTASK_MESSAGE_WIDTH),
+        }
         for index, subtask in enumerate(result.subtasks)
     ]
-    headers = ["solution", "subtask", "verdict", "score", "pass", ""]
-    start = 0 if len(results) > 1 else 1
-    end = len(headers) if any(row[-1] for row in rows) else -1
-    return table(headers[start:end], [row[start:end] for row in rows], right=("score", "pass"))
-
-
-def _rows_shown(tests: Sequence[TestResult], unfold: bool) -> list[list[TestResult]]:
-    """Runs of tests that share a row. The first few failures always have one each."""
-    if unfold or len(tests) <= _FOLD_ABOVE:
-        return [[test] for test in tests]
-    notable = [test for test in tests if test.verdict.failed or test.close_to_limit]
-    alone = {test.name for test in notable[:_FAILURES_SHOWN]}
-    last = notable[_FAILURES_SHOWN - 1] if len(notable) > _FAILURES_SHOWN else None
-    cut = tests.index(last) + 1 if last else len(tests)
-    runs = groupby(
-        tests[:cut],
-        lambda test: (test.name in alone and test.name) or (test.verdict, test.unchecked),
-    )
-    return [list(run) for _, run in runs] + ([list(tests[cut:])] if tests[cut:] else [])
-
-
-def _note_lines(note: str, width: int) -> list[str]:
-    """Cuts a note to the width, but gives what the solution printed a line of its own."""
-    parts = re.split(r"(?<=[,;]) (?=got |found)", note, maxsplit=1)
-    return [fit(part, width) for part in ([note] if fit(note, width) == harmless(note) else parts)]
-
-
-def tests_table(result: SolutionResult, style: Style, unfold: bool = False) -> str:
-    runs = _rows_shown(result.tests, unfold)
-    names = [
-        fit(run[0].name, 30, keep_end=True) if len(run) == 1 else f"({len(run):,} tests)"
-        for run in runs
-    ]
-    room = style.columns - max(map(visible_width, [*names, "test"])) - 29
-    rows = []
-    for name, run in zip(names, runs, strict=True):
-        counts = Counter(test.verdict for test in run)
-        verdict = next((each for each in counts if each.failed), run[0].verdict)
-        if len(run) > 1:
-            note = ", ".join(f"{n:,} {each}" for each, n in counts.items()) * (len(counts) > 1)
-        else:
-            parts = [
-                "close to the limit" * run[0].close_to_limit,
-                run[0].message.partition("\n")[0],
-            ]
-            note = "; ".join(filter(None, parts))
-        ran = verdict is not Verdict.SKIP or run[0].unchecked
-        shown = verdict_of(run[0], style) if verdict is run[0].verdict else painted(verdict, style)
-        time = f"{max(test.time_s for test in run) * 1000:.0f}" * ran
-        memory = f"{max(test.memory_mib for test in run):.1f}" * ran
-        first, *rest = _note_lines(note, room)
-        rows.append([name, shown, time, memory, first])
-        rows += (["", "", "", "", line] for line in rest)
-    # Laid out by hand, because importing tabulate would take longer than judging a few tests.
-    rows.insert(0, ["test", "verdict", "ms", "MiB", "note" * any(row[-1] for row in rows)])
-    widths = [max(map(visible_width, column)) for column in zip(*rows, strict=True)]
-    rows.insert(1, ["-" * width for width in widths])
-    return "\n".join(_test_row(row, widths) for row in rows)
-
-
-def _test_row(cells: list[str], widths: list[int]) -> str:
-    gaps = [" " * (width - visible_width(cell)) for cell, width in zip(cells, widths, strict=True)]
-    name, verdict, time, memory, note = cells
-    return (
-        f"{name}{gaps[0]}  {verdict}{gaps[1]}  {gaps[2]}{time}  {gaps[3]}{memory}  {note}".rstrip()
-    )
 
 
 def summary(result: SolutionResult, style: Style) -> str:
-    verdict = style.paint(result.verdict.value, "bold", _colour(result.verdict, False))
-    parts = [f"{verdict} ({result.verdict.meaning})"]
-    unchecked = sum(test.unchecked for test in result.tests)
-    if unchecked and unchecked == len(result.tests):
-        parts = [f"{style.paint('unchecked', 'bold', 'yellow')}: no test has an answer"]
-    elif result.tests:
-        parts.append(f"{result.passed}/{len(result.tests) - unchecked} passed")
-        parts += [f"{unchecked} unchecked"] if unchecked else []
-    if result.subtasks or 0 < result.score < result.max_score:
+    """Returns a solution's last line, such as `AC (accepted), 3/3 passed, 12 ms, 9.1 MiB`."""
+    parts = _verdict_and_counts(result, style)
+    if has_score_to_show(result):
         parts.append(f"score {format_score(result.score)}/{format_score(result.max_score)}")
     if result.tests:
         parts += [format_seconds(result.slowest_s), f"{result.peak_mib:.1f} MiB"]
     return ", ".join(parts)
 
 
+def _verdict_and_counts(result: SolutionResult, style: Style) -> list[str]:
+    unchecked = sum(test.unchecked for test in result.tests)
+    checked = len(result.tests) - unchecked
+    if unchecked and not checked:
+        return [f"{style.paint('unchecked', 'bold', 'yellow')}: no test has an answer"]
+    verdict = style.paint(result.verdict.value, "bold", _colour(result.verdict))
+    parts = [f"{verdict} ({result.verdict.meaning})"]
+    if checked:
+        parts.append(f"{result.passed}/{checked} passed")
+    if unchecked:
+        parts.append(f"{unchecked} unchecked")
+    return parts
+
+
 def total(results: Sequence[SolutionResult], seconds: float, style: Style) -> str:
+    """Returns the last line of `run`, such as `14 solutions: 14 as expected (1.2 s)`."""
     skipped = sum(result.verdict is Verdict.SKIP for result in results)
     unexpected = sum(not result.ok for result in results)
-    parts = [f"{len(results) - skipped - unexpected} as expected"]
-    parts += [f"{n} {word}" for n, word in ((unexpected, "unexpected"), (skipped, "skipped")) if n]
-    line = f"{count_of(len(results), 'solution')}: {', '.join(parts)} ({seconds:.1f} s)"
+    counts = [f"{len(results) - skipped - unexpected} as expected"]
+    if unexpected:
+        counts.append(f"{unexpected} unexpected")
+    if skipped:
+        counts.append(f"{skipped} skipped")
+    line = f"{count_of(len(results), 'solution')}: {', '.join(counts)} ({seconds:.1f} s)"
     return style.paint(line, "bold", "red" if unexpected else "green")

@@ -1,48 +1,82 @@
-function section({ title, text, lines, more }) {
-  const body = text ?? lines.flatMap(([number, before, at, after]) =>
-    [html("span", { class: "number" }, String(number)), before, at && html("mark", {}, at), after, "\n"]);
-  return [html("h3", {}, title),
-    html("pre", { class: title === "Expected" ? "right" : "" }, body.length ? body : "(empty)", more ? "…" : "")];
-}
+// The dialog that shows one test, one program or one student in full.
 
-function openDialog(title, ...content) {
+function openDialog(title, content) {
   const dialog = byId("detail");
-  dialog.lastElementChild.replaceChildren(html("h2", {}, title), ...content.flat(2));
+  dialog.lastElementChild.replaceChildren(html("h2", {}, title), ...content);
   if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;
 }
 
-const isLeftOut = (row, test) => failed(row.marks[test]) && (row.details[test] ?? []).length < 2;
+const faintParagraph = (text) => html("p", { class: "faint" }, text);
+
+// Returns the nodes of a numbered line, with the first difference highlighted if it is there.
+function numberedLine([number, before, difference, after]) {
+  const nodes = [html("span", { class: "number" }, String(number)), before];
+  if (difference) nodes.push(html("mark", {}, difference));
+  return [...nodes, after, "\n"];
+}
+
+// Returns the heading and the body of a section, which has either a plain text or numbered lines.
+function section({ title, text, lines, more }) {
+  const body = text ?? lines.flatMap(numberedLine);
+  const block = html("pre", { class: title === "Expected" ? "right" : "" });
+  fill(block, {}, [body.length > 0 ? body : "(empty)"]);
+  if (more) block.append("…");
+  return [html("h3", {}, title), block];
+}
 
 function showTest(row, test) {
-  const [name, meaning] = data.verdicts[row.marks[test]];
+  const code = row.marks[test];
+  const headline = html("p", {}, badge(verdictName(code)), ` ${verdictMeaning(code)}`);
+  if (!isSkip(code)) headline.append(`, ${row.ms[test]} ms, ${row.mib[test]} MiB`);
+
+  const content = [headline];
   const [message, ...sections] = (row.details[test] ?? []).map((index) => data.shared[index]);
-  openDialog(`${row.label} on ${row.problem.tests[test]}`,
-    html("p", {}, badge(name), ` ${meaning}`, name === "SKIP" ? "" : `, ${row.ms[test]} ms, ${row.mib[test]} MiB`),
-    message ? html("pre", {}, message) : [],
-    sections.flatMap(section),
-    isLeftOut(row, test) ? html("p", { class: "faint" }, "Its input and output are left out, to keep this page small.") : []);
+  if (message) content.push(html("pre", {}, message));
+  content.push(...sections.flatMap(section));
+  if (isLeftOut(row, test)) {
+    content.push(faintParagraph("Its input and output are left out, to keep this page small."));
+  }
+  openDialog(`${row.label} on ${row.problem.tests[test]}`, content);
 }
 
-function aboutRow(row) {
-  const { tests } = row.problem, slowest = row.ms.indexOf(most(row.ms));
-  const failures = [...row.marks].flatMap((code, test) => failed(code)
-    ? [html("li", {}, button(tests[test], () => showTest(row, test)), badge(nameOf(code)))] : []);
-  return [
-    html("p", {}, badge(row.verdict), ` ${outOf(row.score, row.max)}; ${row.file} `, html("span", { class: "faint" }, row.language)),
-    (row.notes ?? []).map((note) => html("p", {}, note)),
-    row.message ? html("pre", {}, row.message) : [],
-    row.marks ? html("p", { class: "faint" }, `Slowest test: ${tests[slowest]}, ${row.ms[slowest]} ms`) : [],
-    row.subtasks.map(([name, verdict, score, full]) => html("p", {}, badge(verdict), ` ${name}: ${outOf(score, full)}`)),
-    html("ul", {}, failures),
-    (row.sources ?? []).flatMap((index) => section(data.shared[index])),
-  ].flat();
+// Returns a list of a program's failed tests, each of which opens its details.
+function failedTestsList(row) {
+  const list = html("ul", {});
+  for (const [test, code] of [...row.marks].entries()) {
+    if (!isFailure(code)) continue;
+    const opener = button(row.problem.tests[test], () => showTest(row, test));
+    list.append(html("li", {}, opener, badge(verdictName(code))));
+  }
+  return list;
 }
 
-const showRow = (row) => openDialog(row.label, aboutRow(row));
+// Returns the elements that describe one program. Only a student's has notes and sources.
+function describeRow(row) {
+  const language = html("span", { class: "faint" }, row.language);
+  const content = [html("p", {}, badge(row.verdict), ` ${outOf(row.score, row.max)}; ${row.file} `, language)];
+  for (const note of row.notes ?? []) content.push(html("p", {}, note));
+  if (row.message) content.push(html("pre", {}, row.message));
+  if (hasRun(row)) {
+    const ms = slowestMs(row);
+    content.push(faintParagraph(`Slowest test: ${row.problem.tests[row.ms.indexOf(ms)]}, ${ms} ms`));
+  }
+  for (const [name, verdict, score, maxScore] of row.subtasks) {
+    content.push(html("p", {}, badge(verdict), ` ${name}: ${outOf(score, maxScore)}`));
+  }
+  content.push(failedTestsList(row));
+  for (const index of row.sources ?? []) content.push(...section(data.shared[index]));
+  return content;
+}
 
-function showStudent({ label: name, rows, total, doubts }) {
-  openDialog(`${name}: ${outOf(total, worth)}`,
-    doubts.map((doubt) => html("p", {}, `⚠ ${doubt}`)),
-    rows.map((row) => [html("h2", { class: "part" }, row.problem.title), ...aboutRow(row)]));
+function showRow(row) {
+  openDialog(row.label, describeRow(row));
+}
+
+function showStudent(student) {
+  const content = student.doubts.map((doubt) => html("p", {}, `⚠ ${doubt}`));
+  for (const row of student.rows) {
+    content.push(html("h2", { class: "part" }, row.problem.title), ...describeRow(row));
+  }
+  openDialog(`${student.label}: ${outOf(student.total, fullMarks)}`, content);
 }

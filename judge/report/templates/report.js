@@ -1,153 +1,89 @@
-const PAGE = 60;
-// What the reader chose lies in the address, so that it outlasts a reload.
-const state = { view: data.isClass ? "" : data.problems[0].id, sort: "", descending: "", search: "", verdict: "", bin: "",
-  ...Object.fromEntries(new URLSearchParams(location.hash.slice(1))) };
-let shownRows = [], room = PAGE;
-const currentProblem = () => data.problems.find(({ id }) => id === state.view) ?? (data.isClass ? null : data.problems[0]);
+// Puts the page together: the summary, the tabs, the filters, the legend, the table and the charts.
 
-function change(changes, redraw = drawRows) {
-  Object.assign(state, changes);
-  history.replaceState(null, "", `#${new URLSearchParams(state)}`);
-  redraw();
-}
-
-const nameColumn = { title: data.isClass ? "student" : "solution", key: (row) => row.label };
-const figure = (score) => (score === null ? "?" : rounded(score));
-
-const classColumns = () => [
-  nameColumn,
-  { title: `total of ${rounded(worth)}`, id: "score", key: ({ total }) => total ?? -1, cell: ({ total }) => figure(total), figure: true },
-  ...data.problems.map((problem, place) => ({
-    title: `${problem.title} (${rounded(problem.rows[0].max)})`,
-    key: ({ rows }) => rows[place].score ?? -1,
-    cell: ({ rows }) => [badge(rows[place].verdict), ` ${figure(rows[place].score)}`, rows[place].notes.length ? " *" : ""],
-  })),
-  { title: "look at", key: ({ doubts }) => doubts.length, cell: ({ doubts }) => shorten(doubts.join("; "), 80) },
-];
-
-const problemColumns = () => [
-  nameColumn,
-  { title: "verdict", key: (row) => row.verdict, cell: (row) => badge(row.verdict) },
-  ...(data.isClass ? [] : [{
-    title: "expected",
-    key: (row) => Number(row.ok),
-    cell: (row) => (row.ok ? `✓ ${row.expected}` : html("span", { class: "badge WA" }, `✗ ${row.expected}`)),
-  }]),
-  { title: "score", key: (row) => row.score ?? -1, cell: (row) => figure(row.score), figure: true },
-  { title: "passed", key: passed, figure: true },
-  { title: "ms", key: (row) => most(row.ms), figure: true },
-];
-
-const mainColumns = () => (currentProblem() ? problemColumns() : classColumns());
-const allColumns = () => [...mainColumns(),
-  ...(currentProblem()?.tests ?? []).map((title, test) => ({ title, id: `test ${title}`, test, key: (row) => -(row.marks[test] ?? 99) }))];
-const idOf = (column) => column.id ?? column.title;
-
-function drawHead() {
-  // The heading is one stop for Tab; the arrow keys move within it.
-  const cells = allColumns().map((column, place) => html("th", { scope: "col", class: "test" in column ? "test" : "" },
-    button(shorten(column.title, "test" in column ? 22 : 40), () => change({
-      descending: state.sort === idOf(column) && !state.descending ? "yes" : "", sort: idOf(column),
-    }), { title: column.title, tabindex: place ? -1 : 0 })));
-  const head = byId("matrix").tHead;
-  head.replaceChildren(html("tr", {}, cells));
-  byId("scroller").style.scrollPaddingTop = `${head.offsetHeight + 4}px`;
-}
-
-function chosenRows() {
-  const text = searchable(state.search);
-  const rows = (currentProblem()?.rows ?? students).filter((row) =>
-    searchable(row.label).includes(text)
-    && (!state.verdict || (row.rows ?? [row]).some(({ verdict }) => verdict === state.verdict))
-    && (!state.bin || String(binOf(row.student ?? row)) === state.bin));
-  const column = allColumns().find((each) => idOf(each) === state.sort);
-  if (!column) return rows;
-  const collator = new Intl.Collator(undefined, { numeric: true });
-  const order = (a, b) => (typeof a === "string" ? collator.compare(a, b) : a - b);
-  const keys = new Map(rows.map((row) => [row, column.key(row)]));
-  return rows.sort((a, b) => order(keys.get(a), keys.get(b)) * (state.descending ? -1 : 1));
-}
-
-const markCells = data.verdicts.map(([name, meaning]) => html("td", { class: `mark ${name}`, title: meaning }, symbol(name)));
-
-function testCells(row) {
-  if (!row.problem) return [];
-  if (!row.marks) {
-    return html("td", { class: "faint", colspan: Math.max(1, row.problem.tests.length) }, shorten(row.message.replace(/\s+/g, " "), 90));
+function summary() {
+  if (!data.isClass) {
+    const asExpected = allRows.filter((row) => row.ok).length;
+    return `${asExpected} of ${allRows.length} solutions as expected`;
   }
-  return [...row.marks].map((code, test) => {
-    const cell = markCells[code].cloneNode(true);
-    cell.classList.toggle("left-out", isLeftOut(row, test));
-    return cell;
-  });
+  const totals = students.map(({ total }) => total).filter((total) => total !== null);
+  const mean = sum(totals) / Math.max(1, totals.length);
+  const text = `${students.length} students, mean total ${outOf(mean, fullMarks)}`;
+  const ungraded = students.length - totals.length;
+  return ungraded > 0 ? `${text}, ${ungraded} not fully graded` : text;
 }
 
-function drawRows() {
-  const columns = mainColumns(), rows = chosenRows();
-  shownRows = rows.slice(0, room);
-  byId("matrix").tBodies[0].replaceChildren(...shownRows.map((row) => html("tr", {},
-    html("th", { scope: "row" }, html("button", {}, row.label)),
-    columns.slice(1).map(({ key, cell, figure: isFigure }) =>
-      html("td", { class: isFigure ? "figure" : "" }, cell ? cell(row) : row.marks && String(key(row)))),
-    testCells(row))));
-  allColumns().forEach((column, place) => byId("matrix").tHead.rows[0].cells[place].setAttribute("aria-sort",
-    idOf(column) !== state.sort ? "none" : state.descending ? "descending" : "ascending"));
-  byId("count").textContent = `${shownRows.length} of ${(currentProblem()?.rows ?? students).length} shown`;
-  byId("more").hidden = shownRows.length === rows.length;
-  byId("unfilter").hidden = !(state.bin || state.verdict || state.search);
+// Changes what the reader has chosen, and draws the whole page again.
+function choose(changes) {
+  updateState(changes);
+  draw();
+}
+
+function tabs() {
+  const tab = (text, view) => button(text, () => choose({ view }), { value: view });
+  const problemTabs = data.problems.map(({ id }) => tab(id, id));
+  return data.isClass ? [tab("All problems", ""), ...problemTabs] : problemTabs;
+}
+
+// In this function and the next ones, `problem` is null in the view of a whole class.
+function charts(problem) {
+  if (!data.isClass) return [solutionsChart(problem), timeChart(problem)];
+  const chosenBin = state.bin ? Number(state.bin) : null;
+  const spread = spreadChart(chosenBin, (bin) => choose({ bin: String(bin ?? "") }));
+  if (!problem) return [spread];
+  return [spread, hardestChart(problem), timeChart(problem)];
+}
+
+function drawFilters(problem) {
+  const rows = problem?.rows ?? allRows;
+  const verdicts = new Set(rows.map((row) => row.verdict));
+  verdicts.add(state.verdict); // it stays on offer in a view where nobody has it
+  verdicts.delete("");
+  const options = [...verdicts].sort().map((verdict) => html("option", {}, verdict));
+  byId("verdict").replaceChildren(html("option", { value: "" }, "All verdicts"), ...options);
+  byId("verdict").value = state.verdict;
+  byId("search").value = state.search;
+}
+
+// Returns the explanations of the symbols that the table uses.
+function legend(problem) {
+  if (!problem) return ["* late or adjusted"];
+  const codes = new Set(problem.rows.flatMap((row) => [...new Set(row.marks)]));
+  const nodes = [...codes].sort().flatMap((code) => {
+    const verdict = verdictName(code);
+    return [badge(verdict, symbol(verdict)), ` ${verdictMeaning(code)}`];
+  });
+  const lacksDetails = (row) => [...row.marks].some((_, test) => isLeftOut(row, test));
+  if (problem.rows.some(lacksDetails)) nodes.push("; dotted: details left out");
+  return nodes;
 }
 
 function draw() {
-  const problem = currentProblem(), rows = problem?.rows ?? data.problems.flatMap((each) => each.rows);
-  for (const tab of byId("problems").children) tab.setAttribute("aria-pressed", tab.value === (problem?.id ?? ""));
-  const chooseBin = (bin) => change({ bin: String(bin ?? "") }, draw);
-  byId("charts").replaceChildren(...[
-    data.isClass ? spreadChart(state.bin ? Number(state.bin) : null, chooseBin) : solutionsChart(problem),
-    problem && data.isClass && hardestChart(problem),
-    problem && timeChart(problem),
-  ].filter(Boolean));
-  const present = new Set([...rows.map((row) => row.verdict), state.verdict].filter(Boolean));
-  byId("verdict").replaceChildren(html("option", { value: "" }, "All verdicts"), ...[...present].sort().map((name) => html("option", {}, name)));
-  for (const id of ["search", "verdict"]) byId(id).value = state[id];
-  const used = new Set(problem ? rows.flatMap((row) => [...new Set(row.marks)]) : []);
-  const hasGaps = problem && rows.some((row) => [...row.marks].some((_, test) => isLeftOut(row, test)));
-  byId("legend").replaceChildren(...[...used].sort().flatMap((code) =>
-    [html("span", { class: `badge ${nameOf(code)}` }, symbol(nameOf(code))), ` ${data.verdicts[code][1]}`]),
-  hasGaps ? "; dotted: details left out" : "", problem ? "" : "* late or adjusted");
+  const problem = currentProblem();
+  for (const tab of byId("problems").children) {
+    tab.setAttribute("aria-pressed", tab.value === (problem?.id ?? ""));
+  }
+  byId("charts").replaceChildren(...charts(problem));
+  drawFilters(problem);
+  byId("legend").replaceChildren(...legend(problem));
   drawHead();
-  drawRows();
+  drawBody();
 }
 
-function summary() {
-  if (data.isClass) {
-    const graded = students.map(({ total }) => total).filter((total) => total !== null);
-    const mean = graded.reduce((a, b) => a + b, 0) / Math.max(1, graded.length);
-    const missing = students.length - graded.length;
-    return `${students.length} students, mean total ${outOf(mean, worth)}${missing ? `, ${missing} not fully graded` : ""}`;
+function addListeners() {
+  for (const filter of ["search", "verdict"]) {
+    byId(filter).addEventListener("input", () => {
+      updateState({ [filter]: byId(filter).value });
+      drawBody();
+    });
   }
-  const rows = data.problems.flatMap((problem) => problem.rows);
-  return `${rows.filter((row) => row.ok).length} of ${rows.length} solutions as expected`;
+  byId("unfilter").addEventListener("click", () => choose({ bin: "", verdict: "", search: "" }));
+  byId("skip").addEventListener("click", () => document.querySelector("tbody button")?.focus());
+  byId("more").addEventListener("click", showMoreEntries);
+  byId("matrix").tHead.addEventListener("keydown", moveFocusInHead);
+  byId("matrix").tBodies[0].addEventListener("click", openClickedCell);
 }
 
 byId("summary").textContent = summary();
-byId("problems").append(...[...(data.isClass ? [""] : []), ...data.problems.map(({ id }) => id)]
-  .map((id) => button(id || "All problems", () => change({ view: id }, draw), { value: id })));
-for (const id of ["search", "verdict"]) byId(id).addEventListener("input", () => change({ [id]: byId(id).value }));
-byId("unfilter").addEventListener("click", () => change({ bin: "", verdict: "", search: "" }, draw));
-byId("skip").addEventListener("click", () => document.querySelector("tbody button")?.focus());
-byId("more").addEventListener("click", () => {
-  room *= 3;
-  drawRows();
-});
-byId("matrix").tHead.addEventListener("keydown", ({ key, target }) => {
-  const side = { ArrowLeft: "previousElementSibling", ArrowRight: "nextElementSibling" }[key];
-  target.closest("th")[side]?.firstElementChild.focus();
-});
-byId("matrix").tBodies[0].addEventListener("click", ({ target }) => {
-  const cell = target.closest("td, th");
-  if (!cell) return;
-  const row = shownRows[cell.parentElement.sectionRowIndex];
-  if (cell.classList.contains("mark")) showTest(row, cell.cellIndex - mainColumns().length);
-  else (row.rows ? showStudent : showRow)(row);
-});
+byId("problems").append(...tabs());
+addListeners();
 draw();
