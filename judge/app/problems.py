@@ -1,4 +1,4 @@
-"""Loads the problems of a workspace, and starts new ones."""
+"""Finds and loads problems, checks that they can be judged, and starts new ones."""
 
 import os
 from collections.abc import Collection, Mapping, Sequence
@@ -23,41 +23,61 @@ class Wanted(NamedTuple):
     changes: Mapping[str, object] = MappingProxyType({})
     """Keys that replace those of the spec."""
     sources: Collection[Path] = ()
-    """The files that are about to be judged, which are no stray tests."""
+    """The files that are about to be judged. They get no warning for lying among the tests."""
     verbose: bool = False
+    """Whether the warning about unused files names them all, however many."""
     unfinished: bool = False
     """Whether subtasks may still lack tests."""
     needs_format: bool = False
     """Whether a malformed `input:` is an error."""
     needs_tests: bool = True
+    """Whether the tests are to be read. `try` and `bundle` do without them."""
     unanswered: bool = False
     """Whether inputs may still lack answers."""
 
 
 def load_problem(session: Session, name: str, wanted: Wanted, on_event: Listener) -> Problem:
     """Loads the problem of an id, a folder of tests or a source, and warns of its oddities."""
-    languages = session.languages()
-    needs = wanted.unfinished, wanted.needs_tests, wanted.unanswered
-    reading = workspace.Reading(
-        languages.by_id, session.settings().encoding, wanted.changes, *needs
-    )
-    if is_source_file(session, name):
-        from judge.workspace import source_problem
-
-        if not (session.folder / name).exists():
-            languages.detect(session.folder / name)  # which names the files that are there
-        problem = source_problem.load(Path(name), session.folder, reading, languages.of_file)
-    else:
-        problem = workspace.load(name, session.folder, reading)
-    if problem.inputs.format and wanted.needs_format:
-        from judge.format.syntax.parser import parse_format
-
-        for condition in (None, *(each.condition for each in problem.scoring.subtasks)):
-            parse_format(problem.inputs.format, condition)
-    unused = unused_files(problem, wanted.sources, wanted.verbose)
-    for warning in filter(None, (*problem.warnings, unused)):
+    problem = _read_problem(session, name, wanted)
+    if wanted.needs_format:
+        _check_input_format(problem)
+    for warning in problem.warnings:
         on_event(Notice.warning(warning))
+    unused_files_warning = unused_files(problem, wanted.sources, wanted.verbose)
+    if unused_files_warning:
+        on_event(Notice.warning(unused_files_warning))
     return problem
+
+
+def _read_problem(session: Session, name: str, wanted: Wanted) -> Problem:
+    languages = session.languages()
+    reading = workspace.Reading(
+        languages=languages.by_id,
+        encoding=session.settings().encoding,
+        changes=wanted.changes,
+        unfinished=wanted.unfinished,
+        with_tests=wanted.needs_tests,
+        unanswered=wanted.unanswered,
+    )
+    if not is_source_file(session, name):
+        return workspace.load(name, session.folder, reading)
+    from judge.workspace import source_problem
+
+    path = session.folder / name
+    if not path.exists():
+        languages.detect(path)  # raises an error that names the files which do exist
+    return source_problem.load(Path(name), session.folder, reading, languages.of_file)
+
+
+def _check_input_format(problem: Problem) -> None:
+    """Raises UsageError if the input format, or a subtask's condition on it, is malformed."""
+    if not problem.inputs.format:
+        return
+    from judge.format.syntax.parser import parse_format
+
+    parse_format(problem.inputs.format, None)
+    for subtask in problem.scoring.subtasks:
+        parse_format(problem.inputs.format, subtask.condition)
 
 
 def require_tests(problem: Problem, globs: Sequence[str] = ()) -> None:
@@ -105,17 +125,27 @@ def is_source_file(session: Session, name: str) -> bool:
 
 
 def problem_ids(session: Session) -> list[str]:
-    return workspace.problem_ids(session.root) if session.root else []
+    """Returns the ids of the workspace's problems. Outside a workspace there are none."""
+    if session.root is None:
+        return []
+    return workspace.problem_ids(session.root)
 
 
 def chosen_problems(session: Session, names: Sequence[str]) -> list[str]:
-    """Returns these names or, if there are none, all ids. Raises UsageError if that is none."""
-    if chosen := list(dict.fromkeys(names or problem_ids(session))):
-        return chosen
-    if kind := package_kind(session.folder):
+    """Returns these names without repeats or, if there are none, the ids of all problems.
+
+    Raises UsageError if that leaves nothing to work on.
+    """
+    chosen = names or problem_ids(session)
+    if chosen:
+        return list(dict.fromkeys(chosen))
+    kind = package_kind(session.folder)
+    if kind:
         raise UsageError(f"this folder is a {kind} package", IMPORT_IT)
-    problem = "there are no problems here" if session.root else "no workspace here or above"
-    raise UsageError(problem, "Start one with 'judge new ID', or use 'judge submit FOLDER FILE'.")
+    fix = "Start one with 'judge new ID', or use 'judge submit FOLDER FILE'."
+    if session.root:
+        raise UsageError("there are no problems here", fix)
+    raise UsageError("no workspace here or above", fix)
 
 
 def new_problem(session: Session, problem_id: str, kind: str) -> list[Path]:

@@ -1,4 +1,8 @@
-"""Runs a program once for a person to watch, or readies it for a debugger."""
+"""Runs a program once for a person to watch, or readies it for a debugger.
+
+Nothing checks the output of such a run. Apart from that, it is built, confined and explained as a
+run on a test would be.
+"""
 
 import contextlib
 import io
@@ -12,10 +16,12 @@ from typing import BinaryIO, NamedTuple
 from judge.app.session import Session
 from judge.checking.canonical import chunks_of
 from judge.engine import hints
+from judge.engine.engine import Engine
 from judge.engine.sanitizer import describe_crash
 from judge.engine.tasks.plain import PlainTask
 from judge.files import write_file
 from judge.languages import debugger
+from judge.languages.program import Program
 from judge.languages.sources import CompileError, Sources
 from judge.model.errors import UsageError
 from judge.model.events import Listener, Notice
@@ -30,18 +36,28 @@ from judge.sandbox.command import Live
 from judge.temporary import temporary_folder
 from judge.workspace.text import as_test_data, open_test_file
 
-__all__ = ["LIMITS", "Live", "TryRequest", "debugger_for", "try_once"]
+__all__ = ["LIMITS", "Live", "TryInput", "TryRequest", "debugger_for", "try_once"]
 
-LIMITS = Limits(60, 4096 * MIB, 1024 * MIB)
+LIMITS = Limits(time_s=60, memory_bytes=4096 * MIB, output_bytes=1024 * MIB)
 """A try is not judged, so these only end a program that has run away."""
-_FOREVER_S = 1e6
+_IDLE_TIMEOUT_S = 1e6
+"""In effect no timeout, because the program may be waiting for a person to type."""
+
+TryInput = Path | bytes | int
+"""A file, the content of one, or a file descriptor such as that of a pipe or a terminal."""
 
 
 class TryRequest(NamedTuple):
+    """A program to run once, and its input."""
+
     problem: Problem
+    """It gives the limits, the named files and the files that are added to a solution."""
     solution: Solution
-    input: Path | bytes | int
-    """A file, its content, or a descriptor to be read while the program runs."""
+    input: TryInput
+
+    @property
+    def reads_keyboard(self) -> bool:
+        return isinstance(self.input, int) and os.isatty(self.input)
 
 
 def try_once(
@@ -49,73 +65,118 @@ def try_once(
 ) -> TestResult:
     """Builds and runs a solution. The verdict is AC if it ends well, whatever it prints.
 
-    The message holds the cause of a failure, and the hints that judging would give.
+    Its output goes to `live` as it comes. The result's message holds the cause of a failure, and
+    the hints that judging would give.
     """
-    problem, solution, data = request
-    if isinstance(data, int) and not problem.task.input_file:
-        live, data = live._replace(stdin=data), b""
-    with session.engine(on_event, options) as engine, _opened(problem, data) as file:
+    problem = request.problem
+    program_input = request.input
+    if isinstance(program_input, int) and not problem.task.input_file:
+        # The program reads the descriptor while it runs, so that a person can answer it.
+        live = live._replace(stdin=program_input)
+        program_input = b""
+    with session.engine(on_event, options) as engine, _open(program_input, problem) as input_file:
         sources = None
         try:
-            sources = engine.read(problem, solution)
-            program = engine.build(problem, solution, options.sanitize, sources)
+            sources = engine.read(problem, request.solution)
+            program = engine.build(problem, request.solution, options.sanitize, sources)
         except CompileError as error:
-            encodings = hints.about_encodings(sources) if sources else []
-            return TestResult("", Verdict.CE, message="\n".join([str(error), *encodings]))
+            return _compile_error(error, sources)
         if options.debug and program.warnings:
             engine.emit(Notice(f"the compiler warns:\n{program.warnings}"))
-        task = PlainTask(engine, replace(problem, language_limits={}), program)
-        command = task.command_for(file, careful=True)
-        command = command._replace(caps=command.caps._replace(idle_s=_FOREVER_S))
-        has_printed = False
-
-        def on_stdout(chunk: bytes) -> None:
-            nonlocal has_printed
-            has_printed = True
-            live.on_stdout(chunk)
-
-        def on_stderr(chunk: bytes) -> None:
-            live.on_stderr(program.in_users_terms(chunk).encode())
-
-        relayed = live._replace(on_stdout=on_stdout, on_stderr=on_stderr)
-        with contextlib.closing(engine.sandbox.run_live(command, relayed)) as outcome:
-            failure = task.failure(outcome)
-            for name, written in outcome.files.items():
-                engine.emit(Notice(f"it wrote {name}:"))
-                for chunk in chunks_of(written):
-                    on_stdout(chunk)
-    verdict, message, *_ = failure or (Verdict.AC, "")
-    crash = describe_crash(program, outcome.stderr) if failure and program.sanitized else ""
-    output = None if has_printed else Snippet()
-    evidence = Evidence(output=output, stderr=program.said(outcome))
-    lines = [crash or message, *_hints(request, sources, verdict, evidence)]
-    memory_mib = outcome.memory_bytes / MIB
-    message = "\n".join(filter(None, lines))
-    return TestResult("", verdict, outcome.cpu_s, outcome.wall_s, memory_mib, message)
+        result = _run(engine, problem, program, input_file, live)
+    lines = [result.message, *_hints(request, sources, result)]
+    return replace(result, message="\n".join(line for line in lines if line))
 
 
-def _hints(
-    request: TryRequest, sources: Sources, verdict: Verdict, evidence: Evidence
-) -> list[str]:
-    problem, solution, data = request
+def _compile_error(error: CompileError, sources: Sources | None) -> TestResult:
+    lines = [str(error)]
+    if sources:
+        lines += hints.about_encodings(sources)
+    return TestResult("", Verdict.CE, message="\n".join(lines))
+
+
+class _Output:
+    """Hands a program's output on to a `Live`, and notes whether there was any."""
+
+    def __init__(self, live: Live, program: Program) -> None:
+        self.is_empty = True
+        self._live = live
+        self._program = program
+
+    def on_stdout(self, chunk: bytes) -> None:
+        self.is_empty = False
+        self._live.on_stdout(chunk)
+
+    def on_stderr(self, chunk: bytes) -> None:
+        """Hands on stderr, with the user's own paths in place of those in the build folder."""
+        self._live.on_stderr(self._program.in_users_terms(chunk).encode())
+
+
+def _run(
+    engine: Engine, problem: Problem, program: Program, input_file: BinaryIO, live: Live
+) -> TestResult:
+    """Runs the program in the sandbox. An output file that it writes is shown after its stdout."""
+    task = PlainTask(engine, replace(problem, language_limits={}), program)
+    command = task.command_for(input_file, careful=True)
+    command = command._replace(caps=command.caps._replace(idle_s=_IDLE_TIMEOUT_S))
+    output = _Output(live, program)
+    relayed = live._replace(on_stdout=output.on_stdout, on_stderr=output.on_stderr)
+    with contextlib.closing(engine.sandbox.run_live(command, relayed)) as outcome:
+        failure = task.failure(outcome)
+        for name, written in outcome.files.items():
+            engine.emit(Notice(f"it wrote {name}:"))
+            for chunk in chunks_of(written):
+                output.on_stdout(chunk)
+
+    message = failure.message if failure else ""
+    if failure and program.sanitized:
+        message = describe_crash(program, outcome.stderr) or message
+    # The hints need to know only whether the output was empty.
+    empty_output = Snippet() if output.is_empty else None
+    return TestResult(
+        name="",
+        verdict=failure.verdict if failure else Verdict.AC,
+        time_s=outcome.cpu_s,
+        wall_s=outcome.wall_s,
+        memory_mib=outcome.memory_bytes / MIB,
+        message=message,
+        evidence=Evidence(output=empty_output, stderr=program.said(outcome)),
+    )
+
+
+def _hints(request: TryRequest, sources: Sources, result: TestResult) -> list[str]:
+    """Returns the hints that judging would give for this run. Some of them may be empty."""
+    problem = request.problem
+    verdict = result.verdict
     if verdict is Verdict.AC:
         # Nothing checks the output here, so it may be wrong for the reason that the hint names.
-        suspect = TestResult("", Verdict.WA, evidence=evidence)
+        suspect = TestResult("", Verdict.WA, evidence=result.evidence)
         return [hints.about_named_files(problem, sources, suspect)]
-    lines = [hints.about_named_files(problem, sources, TestResult("", verdict, evidence=evidence))]
+    failure = TestResult("", verdict, evidence=result.evidence)
+    lines = [hints.about_named_files(problem, sources, failure)]
     if verdict is Verdict.RE:
-        lines += hints.about_neighbours(solution.path, sources)
-        can_be_read_again = isinstance(data, bytes) or (isinstance(data, Path) and data.is_file())
-        if can_be_read_again and not isinstance(data, int):
-            lines.append(hints.about_test(problem, TestCase("", data), verdict, io.BytesIO(), b""))
+        lines += hints.about_neighbours(request.solution.path, sources)
+        test = _as_test(request.input)
+        if test:
+            lines.append(hints.about_test(problem, test, verdict, io.BytesIO(), b""))
     return lines + hints.about_encodings(sources)
 
 
-def _opened(problem: Problem, data: Path | bytes | int) -> BinaryIO:
-    if isinstance(data, int):
-        with open(data, "rb", closefd=False) as stream:
+def _as_test(program_input: TryInput) -> TestCase | None:
+    """Returns the input as a test, or None if it cannot be read a second time."""
+    if isinstance(program_input, int):
+        return None
+    if isinstance(program_input, Path) and not program_input.is_file():
+        return None
+    return TestCase("", program_input)
+
+
+def _open(program_input: TryInput, problem: Problem) -> BinaryIO:
+    """Opens the input as a test's input is opened. A descriptor is read to its end."""
+    if isinstance(program_input, int):
+        with open(program_input, "rb", closefd=False) as stream:
             return io.BytesIO(as_test_data(stream.read(), problem, None))
-    return open_test_file(data, problem)
+    return open_test_file(program_input, problem)
 
 
 @contextlib.contextmanager
@@ -123,7 +184,8 @@ def debugger_for(
     session: Session, request: TryRequest, options: Options, on_event: Listener
 ) -> Iterator[debugger.Start]:
     """Builds a solution, and yields how to start its debugger, which no sandbox confines."""
-    problem, solution, data = request
+    problem = request.problem
+    solution = request.solution
     with session.engine(on_event, options) as engine, temporary_folder() as folder:
         language = engine.languages.of_solution(solution, problem)
         template = debugger.installed(language)
@@ -134,11 +196,18 @@ def debugger_for(
             )
         except CompileError as error:
             raise UsageError(f"CE: it does not compile:\n{error}", path=solution.path) from None
-        name = "/dev/tty"
-        if not (isinstance(data, int) and os.isatty(data) and not problem.task.input_file):
-            name = problem.task.input_file or "input"
-            with _opened(problem, data) as given, open(Path(folder, name), "wb") as copy:
-                shutil.copyfileobj(given, copy)
-        for each, content in program.data.items():
-            write_file(Path(folder, each), content)
-        yield debugger.start(template, program, solution.path, folder, name)
+        input_name = _place_input(request, folder)
+        for name, content in program.data.items():
+            write_file(folder / name, content)
+        yield debugger.start(template, program, solution.path, folder, input_name)
+
+
+def _place_input(request: TryRequest, folder: Path) -> str:
+    """Copies the input to the debugger's folder, and returns the name to read it under."""
+    input_file = request.problem.task.input_file
+    if request.reads_keyboard and not input_file:
+        return "/dev/tty"
+    name = input_file or "input"
+    with _open(request.input, request.problem) as original, open(folder / name, "wb") as copy:
+        shutil.copyfileobj(original, copy)
+    return name
