@@ -1,4 +1,4 @@
-"""`judge bundle`"""
+"""`judge bundle`: prints a program, with the headers or modules that it uses, as one file."""
 
 import argparse
 import sys
@@ -9,6 +9,8 @@ from judge.cli.context import Context
 from judge.model.programs import Solution
 from judge.report.style import harmless_lines
 
+EXAMPLES = (("judge bundle a.cpp > submit.cpp", "write a.cpp with your own headers inlined"),)
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a source file or folder")
@@ -18,8 +20,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(context: Context) -> int:
     args = context.args
     solution = Solution.of(args.file, args.language)
-    joined = bundle(context.session, context.problem_around(args.file), solution, context.progress)
+    problem = context.problem_around(args.file)
+    source = bundle(context.session, problem, solution, context.progress)
+    # A file or a pipe gets the exact bytes. A terminal must not get control characters.
     if sys.stdout.isatty():
-        joined = harmless_lines(joined.decode(errors="replace")).encode()
-    sys.stdout.buffer.write(joined)
+        source = harmless_lines(source.decode(errors="replace")).encode()
+    sys.stdout.buffer.write(source)
     return exits.OK

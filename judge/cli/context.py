@@ -21,12 +21,18 @@ from judge.report.style import Style, harmless
 
 
 class Context:
+    """One run of a command. It loads problems as the command line asks, and it prints.
+
+    Use it in a `with` statement, which closes the session and erases the progress line.
+    """
+
     def __init__(self, args: argparse.Namespace) -> None:
         self.args = args
         self.started = time.monotonic()
         self.options = arguments.options_from(args)
-        self.session = Session(args.jobs, not args.no_sandbox, Path.cwd(), args.encoding)
-        self.session.languages()  # bad settings stop any command
+        use_sandbox = not args.no_sandbox
+        self.session = Session(args.jobs, use_sandbox, Path.cwd(), args.encoding)
+        self.session.languages()  # reads the settings now, so that bad ones stop any command
         self.style = Style.of(sys.stdout)
         self.progress = Progress(sys.stderr)
         for warning in arguments.idle_options(args):
@@ -41,80 +47,98 @@ class Context:
 
     def load(self, name: str, **needs: Any) -> Problem:
         """Loads a problem with the command line's changes. `needs` are fields of `Wanted`."""
-        given = vars(self.args)
-        named = [*given.get("files", ()), given.get("file"), given.get("against")]
         wanted = problems.Wanted(
-            arguments.spec_changes(self.args),
-            [Path(each) for each in named if each],
-            self.args.verbose,
+            changes=arguments.spec_changes(self.args),
+            sources=self._named_sources(),
+            verbose=self.args.verbose,
             **needs,
         )
         problem = problems.load_problem(self.session, name, wanted, self.progress)
-        for warning in arguments.overrides_from(self.args).warnings_for(problem):
+        overrides = arguments.overrides_from(self.args)
+        for warning in overrides.warnings_for(problem):
             self.warn(warning)
-        return arguments.overridden(problem, self.args)
-
-    def problem_around(self, program: str, needs_tests: bool = False) -> Problem:
-        """Loads the problem of a source file. A program that is a folder has only the settings."""
-        if not os.path.isdir(program):
-            self.session.languages().detect(Path(program), self.args.language)
-            return self.load(
-                os.path.join(".", program), needs_tests=needs_tests, unfinished=not needs_tests
-            )
-        if arguments.spec_changes(self.args):
-            raise UsageError(
-                "is a folder, so it has no tests of its own", "Name a problem.", program
-            )
-        problem = Problem(
-            "this problem",
-            NOWHERE,
-            location=Location(workspace=self.session.root or self.session.folder),
-        )
-        return arguments.overridden(problem, self.args)
-
-    def with_format(self, problem: Problem) -> Problem:
-        text = arguments.format_text(self.args)
-        return (
-            problem
-            if text is None
-            else replace(problem, inputs=problem.inputs._replace(format=Excerpt(text)))
-        )
-
-    def is_source(self, name: str) -> bool:
-        return problems.is_source_file(self.session, name)
+        return overrides.applied_to(problem)
 
     def load_all(self, names: Sequence[str], **needs: Any) -> list[Problem]:
-        """Loads these problems, or all of the workspace's."""
+        """Loads these problems or, if there are no names, all of the workspace's."""
         chosen = problems.chosen_problems(self.session, names)
         return [self.load(name, **needs) for name in chosen]
 
+    def problem_around(self, program: str, needs_tests: bool = False) -> Problem:
+        """Loads the problem that a program belongs to, from the tests that lie near it.
+
+        A program that is a folder gets a problem without tests, under the workspace's settings.
+        """
+        if os.path.isdir(program):
+            return self._problem_without_tests(program)
+        # This raises if the file is missing or in no known language.
+        self.session.languages().detect(Path(program), self.args.language)
+        # With `./` in front, the name cannot be taken for a problem's id.
+        path = os.path.join(".", program)
+        return self.load(path, needs_tests=needs_tests, unfinished=not needs_tests)
+
+    def with_format(self, problem: Problem) -> Problem:
+        """Returns the problem with the input format of `--format`, if that was given."""
+        text = arguments.format_text(self.args)
+        if text is None:
+            return problem
+        return replace(problem, inputs=problem.inputs._replace(format=Excerpt(text)))
+
+    def is_source(self, name: str) -> bool:
+        """Says whether an argument names a program, and not a problem or a folder of tests."""
+        return problems.is_source_file(self.session, name)
+
     def say(self, *blocks: str) -> None:
-        """Prints text that is already harmless, unless --json is given."""
+        """Prints each block on a new line, unless --json is given. They must be harmless text."""
         if not self.args.json:
             self.progress.write("\n".join(blocks), sys.stdout)
 
     def say_json(self, document: str) -> None:
+        """Prints the document if --json is given."""
         if self.args.json:
             self.progress.write(document, sys.stdout)
 
     def warn(self, text: str) -> None:
+        """Prints a warning on stderr."""
         self.progress(Notice.warning(text))
 
     def shown(self, path: Path) -> str:
-        """Returns a path as the user would type it."""
+        """Returns a path as the user would type it: relative, if it is in the current folder."""
         return harmless(str(path).removeprefix(f"{self.session.folder}/"))
 
     def command_line(self, *words: str) -> str:
-        """Returns a command that the user can paste."""
+        """Returns the `judge` command with these arguments, for the user to paste into a shell."""
         import shlex
+
+        command = self._words_that_start_judge()
+        if self.args.started_in:
+            command += ["-C", self.args.started_in]
+        return harmless(shlex.join([*command, *words]))
+
+    def _words_that_start_judge(self) -> list[str]:
+        """Returns the shortest way to start this program from the user's shell."""
         import shutil
 
-        program = [os.path.relpath(sys.argv[0]) if not self.args.started_in else sys.argv[0]]
-        if os.path.basename(sys.argv[0]) != "judge":
-            program = [os.path.basename(sys.executable), "-m", "judge"]
-        elif shutil.which("judge") == os.path.abspath(sys.argv[0]):
-            program = ["judge"]
-        elif program[0].startswith(".."):
-            program = [sys.argv[0]]
-        start = ["-C", self.args.started_in] if self.args.started_in else []
-        return harmless(shlex.join([*program, *start, *words]))
+        script = sys.argv[0]
+        if os.path.basename(script) != "judge":
+            return [os.path.basename(sys.executable), "-m", "judge"]
+        if shutil.which("judge") == os.path.abspath(script):
+            return ["judge"]
+        if self.args.started_in:  # the current folder is no longer the shell's
+            return [script]
+        relative = os.path.relpath(script)
+        return [script if relative.startswith("..") else relative]
+
+    def _named_sources(self) -> list[Path]:
+        """Returns the programs on the command line, under whichever arguments the command has."""
+        given = vars(self.args)
+        names = [*given.get("files", ()), given.get("file"), given.get("against")]
+        return [Path(name) for name in names if name]
+
+    def _problem_without_tests(self, folder: str) -> Problem:
+        if arguments.spec_changes(self.args):
+            fix = "Name a problem."
+            raise UsageError("is a folder, so it has no tests of its own", fix, folder)
+        location = Location(workspace=self.session.root or self.session.folder)
+        problem = Problem("this problem", NOWHERE, location=location)
+        return arguments.overridden(problem, self.args)

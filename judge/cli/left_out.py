@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 from judge.app.problems import chosen_problems
 from judge.cli import exits
 from judge.cli.context import Context
+from judge.cli.error_messages import as_usage_error, judge_error_message
 from judge.model.errors import JudgeError, UsageError
 from judge.model.problem import Problem
 from judge.report.style import harmless_lines
@@ -59,7 +60,10 @@ class LeftOut:
         return [problem for _, problem in loaded]
 
     def add(self, name: str, error: Exception, among: int) -> None:
-        """Reports the error of one of `among` items. That of the only item is raised instead."""
+        """Reports the error of one item, which is `among` this many.
+
+        The error is raised instead if there is no other item to go on with, or nobody to read on.
+        """
         is_only_item = among == 1 and not self.failures
         if is_only_item or isinstance(error, BrokenPipeError):
             raise error
@@ -70,7 +74,7 @@ class LeftOut:
 
     def json_fields(self) -> dict[str, object]:
         """Returns the field `errors`, or no field if nothing was left out."""
-        errors = [{"name": each.name, "message": each.message} for each in self.failures]
+        errors = [{"name": failure.name, "message": failure.message} for failure in self.failures]
         return {"errors": errors} if errors else {}
 
     def exit_code(self, code_of_the_rest: int) -> int:
@@ -83,11 +87,9 @@ class LeftOut:
 
     def _describe(self, error: Exception) -> str:
         if isinstance(error, JudgeError):
-            return f"JE (judge error): {error}"
+            return judge_error_message(error)
         if isinstance(error, OSError):
-            reason = (error.strerror or str(error)).lower()
-            fix = "Check the path, its permissions and the free space."
-            error = UsageError(reason, fix, error.filename)
+            error = as_usage_error(error)
         return str(error).removeprefix(f"{self._context.session.folder}/")
 
 

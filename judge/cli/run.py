@@ -1,4 +1,4 @@
-"""`judge run`"""
+"""`judge run`: judges the stored solutions of some problems against their expected verdicts."""
 
 import argparse
 import time
@@ -8,8 +8,9 @@ from judge.app.judging import stored_jobs
 from judge.app.problems import require_tests
 from judge.cli import arguments
 from judge.cli.context import Context
+from judge.cli.judging import judge_and_report
 from judge.cli.left_out import LeftOut, problem_id
-from judge.cli.several_jobs import Judged, SeveralJobs
+from judge.cli.rounds import Judged, JudgingCommand
 from judge.model.errors import UsageError
 from judge.model.job import Job
 from judge.model.names import matches
@@ -20,6 +21,11 @@ from judge.model.verdict import Verdict
 from judge.report import failure, terminal
 from judge.report.style import Style
 
+EXAMPLES = (
+    ("judge run", "judge the stored solutions of every problem in the workspace"),
+    ("judge run puyo-11559 --html report.html", "judge one problem's, and write a report too"),
+)
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("problems", nargs="*", metavar="PROBLEM", help="default: all")
@@ -27,57 +33,55 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(context: Context) -> int:
-    return SeveralJobs(context, _plan, _show, strict=False).main()
+    return judge_and_report(context, JudgingCommand(plan=_plan, show=_show, strict=False))
 
 
 def _plan(context: Context, left_out: LeftOut) -> list[Job]:
     args = context.args
     problems = left_out.load_problems(args.problems)
-    if args.test and any(_has_chosen_tests(problem, args.test) for problem in problems):
-        problems = [problem for problem in problems if _has_chosen_tests(problem, args.test)]
-    for problem in [
-        each for each in problems if each.task.is_marked_interactive and not each.task.interactor
-    ]:
-        context.warn(f"{problem.id} is left out: it is interactive, and has no interactor")
-        problems.remove(problem)
-    must_have_solutions = bool(args.problems) or not any(each.solutions for each in problems)
+    problems = _problems_with_chosen_tests(problems, args.test or [])
+    problems = _without_missing_interactors(context, problems)
+    # A problem without solutions is an error if it was named, or if there is nothing else to do.
+    needs_solutions = bool(args.problems) or not any(problem.solutions for problem in problems)
 
     def jobs_of(problem: Problem) -> list[Job]:
         if not problem.solutions:
-            hint = context.command_line("submit", problem.id, "FILE")
-            if must_have_solutions:
-                require_tests(problem)
-                raise UsageError(f"{problem.id} has no solutions", f"Judge one with: {hint}")
-            context.warn(f"{problem.id} has no solutions; judge one with: {hint}")
+            _report_no_solutions(context, problem, is_error=needs_solutions)
         return stored_jobs(context.session, [problem], args.language)
 
-    return [
-        job._replace(explain=bool(args.verbose))
-        for _, jobs in left_out.each(problems, jobs_of, problem_id)
-        for job in jobs
-    ]
+    jobs: list[Job] = []
+    for _, problem_jobs in left_out.each(problems, jobs_of, problem_id):
+        jobs += [job._replace(explain=bool(args.verbose)) for job in problem_jobs]
+    return jobs
 
 
-def _has_chosen_tests(problem: Problem, globs: list[str]) -> bool:
-    return any(matches(test.name, globs) for test in problem.tests)
+def _problems_with_chosen_tests(problems: list[Problem], globs: list[str]) -> list[Problem]:
+    """Keeps the problems that have a test for `--test`, or all if none has one."""
+
+    def has_chosen_test(problem: Problem) -> bool:
+        return any(matches(test.name, globs) for test in problem.tests)
+
+    if not globs:
+        return problems
+    return [problem for problem in problems if has_chosen_test(problem)] or problems
 
 
-def _by_problem(jobs: list[Job], judged: Judged) -> Iterator[tuple[Problem, list[SolutionResult]]]:
-    """Yields each problem's results as soon as its last job has finished."""
-    last_jobs = {id(job.problem): job for job in jobs}
-    problem = None
-    results: list[SolutionResult] = []
-    for job, result in judged:
-        if problem and results and job.problem is not problem:  # its last job was left out
-            yield problem, results
-            results = []
-        problem = job.problem
-        results.append(result)
-        if job is last_jobs[id(problem)]:
-            yield problem, results
-            results = []
-    if problem and results:
-        yield problem, results
+def _without_missing_interactors(context: Context, problems: list[Problem]) -> list[Problem]:
+    judgeable = []
+    for problem in problems:
+        if problem.task.lacks_interactor:
+            context.warn(f"{problem.id} is left out: it is interactive, and has no interactor")
+        else:
+            judgeable.append(problem)
+    return judgeable
+
+
+def _report_no_solutions(context: Context, problem: Problem, is_error: bool) -> None:
+    submit = context.command_line("submit", problem.id, "FILE")
+    if is_error:
+        require_tests(problem)  # a lack of tests is the more useful thing to hear of
+        raise UsageError(f"{problem.id} has no solutions", f"Judge one with: {submit}")
+    context.warn(f"{problem.id} has no solutions; judge one with: {submit}")
 
 
 def _show(context: Context, jobs: list[Job], judged: Judged) -> list[SolutionResult]:
@@ -85,43 +89,81 @@ def _show(context: Context, jobs: list[Job], judged: Judged) -> list[SolutionRes
         return [result for _, result in judged]
     import tabulate  # noqa: F401  # now, while the tests run, since its import is slow
 
+    all_results: list[SolutionResult] = []
+    for problem, results in _grouped_by_problem(jobs, judged):
+        _show_problem(context, problem, results)
+        all_results += results
+    if all_results:
+        seconds = time.monotonic() - context.started
+        context.say(terminal.total(all_results, seconds, context.style))
+    return all_results
+
+
+def _grouped_by_problem(
+    jobs: list[Job], judged: Judged
+) -> Iterator[tuple[Problem, list[SolutionResult]]]:
+    """Yields each problem with its results, as soon as its last job has finished.
+
+    If that job is left out, they are yielded when the next problem begins, or at the end.
+    """
+    last_job_of = {id(job.problem): job for job in jobs}
+    unfinished: Problem | None = None
+    results: list[SolutionResult] = []
+    for job, result in judged:
+        if job.problem is not unfinished:
+            if unfinished:
+                yield unfinished, results
+            unfinished = job.problem
+            results = []
+        results.append(result)
+        if job is last_job_of[id(job.problem)]:
+            yield job.problem, results
+            unfinished = None
+    if unfinished:
+        yield unfinished, results
+
+
+def _show_problem(context: Context, problem: Problem, results: list[SolutionResult]) -> None:
     style = context.style
-    everything: list[SolutionResult] = []
-    for problem, results in _by_problem(jobs, judged):
-        tests = max(len(result.tests) for result in results) or len(problem.tests)
-        context.say(
-            terminal.heading(problem, tests, style), terminal.solutions_table(results, style)
-        )
-        if any(result.subtasks for result in results):
-            context.say("", terminal.subtask_matrix(results, style))
-        notes = dict.fromkeys(
-            _note(result, style, context.args.verbose, context.args.debug) for result in results
-        )
-        context.say(*filter(None, notes), "")
-        everything += results
-    if everything:
-        context.say(terminal.total(everything, time.monotonic() - context.started, style))
-    return everything
+    test_count = max(len(result.tests) for result in results) or len(problem.tests)
+    blocks = [
+        terminal.heading(problem, test_count, style),
+        terminal.solutions_table(results, style),
+    ]
+    if any(result.subtasks for result in results):
+        blocks += ["", terminal.subtask_matrix(results, style)]
+    notes = [_note(context, result) for result in results]
+    # Several solutions may have the same note, such as that a compiler is missing.
+    blocks += [note for note in dict.fromkeys(notes) if note]
+    context.say(*blocks, "")
 
 
-def _note(result: SolutionResult, style: Style, verbose: bool, debug: bool) -> str:
-    """Returns what the table cannot say."""
-    test = result.first_failure
+def _note(context: Context, result: SolutionResult) -> str:
+    """Returns what the table cannot say about a solution, which may be nothing."""
+    style = context.style
     if result.verdict is Verdict.SKIP:
         return style.wrap(f"SKIP: {result.message}")
-    if result.ok and not (verbose and test):
-        close = [each.name for each in result.tests if each.close_to_limit]
-        return (
-            style.wrap(f"{result.solution}: close to the time limit on {close[0]}") if close else ""
-        )
-    line = f"{result.solution}: expected {result.expected}, got {result.verdict}"
-    if result.subtasks or 0 < result.score < result.max_score:
-        line += f" with {format_score(result.score)} points"
-    blocks = [style.wrap(line)]
-    if test and verbose:
-        blocks = ["", *blocks, failure.failure(test, style, debug)]
-    elif test:
-        blocks.append(style.wrap(f"{test.name}: {test.message}", "  "))
-    if more := result.message.removeprefix(test.message if test else "").strip():
-        blocks.append(style.wrap(more, "  "))
+    if not result.ok or (context.args.verbose and result.first_failure):
+        return _explanation(result, style, verbose=context.args.verbose, debug=context.args.debug)
+    for test in result.tests:
+        if test.close_to_limit:
+            return style.wrap(f"{result.solution}: close to the time limit on {test.name}")
+    return ""
+
+
+def _explanation(result: SolutionResult, style: Style, verbose: bool, debug: bool) -> str:
+    """Says what a solution should get, what it got, and on which test."""
+    headline = f"{result.solution}: expected {result.expected}, got {result.verdict}"
+    if terminal.has_score_to_show(result):
+        headline += f" with {format_score(result.score)} points"
+    test = result.first_failure
+    if test is None:
+        blocks = [style.wrap(headline)]
+    elif verbose:
+        blocks = ["", style.wrap(headline), failure.failure(test, style, whole=debug)]
+    else:
+        blocks = [style.wrap(headline), style.wrap(f"{test.name}: {test.message}", "  ")]
+    remark = failure.message_beyond_test(result)
+    if remark:
+        blocks.append(style.wrap(remark, "  "))
     return "\n".join(blocks)

@@ -1,12 +1,13 @@
-"""`--watch`: judges again on each save."""
+"""`--watch`: judges again on each save, starting with the tests that failed the last time."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import NoReturn
 
 from judge.app.watch import Watcher
-from judge.cli.arguments import report_files
 from judge.cli.context import Context
+from judge.cli.report_files import requested_reports
+from judge.cli.rounds import JudgingCommand, Round
 from judge.model.errors import JudgeError, UsageError
 from judge.model.events import Event, Listener, Notice, TestJudged
 from judge.model.job import Job
@@ -14,12 +15,62 @@ from judge.model.results import SolutionResult
 from judge.report.style import harmless
 from judge.report.terminal import painted
 
-_ANNOUNCED = 3
+_MAX_ANNOUNCED_TESTS = 3
 
 
-def _announcer(context: Context, jobs: list[Job]) -> Listener:
-    """Returns a listener that tells at once how the tests that failed last time have done."""
-    awaited = {(job.solution.name, name) for job in jobs for name in job.first[:_ANNOUNCED]}
+class _FailedTests:
+    """Remembers the tests that each solution failed the last time that it ran."""
+
+    def __init__(self) -> None:
+        self._by_problem_and_solution: dict[tuple[str, str], list[str]] = {}
+
+    def record(self, results: Sequence[SolutionResult]) -> None:
+        for result in results:
+            if not result.tests:  # it did not compile, so the earlier failures still stand
+                continue
+            names = []
+            if not result.ok:
+                names = [test.name for test in result.tests if test.verdict.failed]
+            self._by_problem_and_solution[result.problem, result.solution] = names
+
+    def put_first(self, job: Job) -> Job:
+        """Returns the job, set to start with the tests that its solution failed."""
+        names = self._by_problem_and_solution.get((job.problem.id, job.solution.name), ())
+        return job._replace(first=names)
+
+
+def keep_judging(context: Context, command: JudgingCommand) -> NoReturn:
+    """Judges a round after each change, until Ctrl-C.
+
+    An error in the first plan ends the command. A later one, such as a typo in a spec that is
+    being edited, is printed, and the watch goes on.
+    """
+    args = context.args
+    failed_tests = _FailedTests()
+    session = context.session
+    jobs = Round(context, command).jobs
+    while True:
+        # The watcher is made before the round, so that it notices a save during the round.
+        watcher = Watcher(session, jobs, ignored=requested_reports(args))
+        try:
+            with Context(args) as fresh_context:  # the settings may have changed too
+                this_round = Round(fresh_context, command)
+                this_round.jobs = [failed_tests.put_first(job) for job in this_round.jobs]
+                session = fresh_context.session
+                jobs = this_round.jobs
+                failed_tests.record(this_round.judge(_announcer(fresh_context, jobs)))
+        except (UsageError, JudgeError) as error:
+            context.progress(Notice(str(error)))
+        context.progress(Notice("watching for changes; Ctrl-C stops"))
+        watcher.wait_for_change()
+        context.say("", context.style.paint(time.strftime("── %H:%M:%S ──"), "dim"))
+
+
+def _announcer(context: Context, jobs: Sequence[Job]) -> Listener:
+    """Returns a listener that also prints, at once, the verdicts of tests that failed before."""
+    awaited = {
+        (job.solution.name, name) for job in jobs for name in job.first[:_MAX_ANNOUNCED_TESTS]
+    }
 
     def listen(event: Event) -> None:
         context.progress(event)
@@ -28,32 +79,3 @@ def _announcer(context: Context, jobs: list[Job]) -> Listener:
             context.say(f"failed before, now {verdict}: {harmless(event.result.name)}")
 
     return listen
-
-
-def keep_judging(
-    context: Context,
-    plan: Callable[[Context], list[Job]],
-    one_round: Callable[[Context, list[Job], Listener], list[SolutionResult]],
-) -> NoReturn:
-    """Ends only with Ctrl-C. After the first round, a bad spec is reported and waited out."""
-    args = context.args
-    failing: dict[tuple[str, str], list[str]] = {}
-    jobs, session = plan(context), context.session
-    while True:
-        watcher = Watcher(session, jobs, report_files(args))
-        try:
-            with Context(args) as fresh:  # the settings may have changed too
-                jobs = [
-                    job._replace(first=failing.get((job.problem.id, job.solution.name), ()))
-                    for job in plan(fresh)
-                ]
-                session = fresh.session
-                results = one_round(fresh, jobs, _announcer(fresh, jobs))
-            for result in (each for each in results if each.tests):
-                names = [test.name for test in result.tests if test.verdict.failed]
-                failing[result.problem, result.solution] = [] if result.ok else names
-        except (UsageError, JudgeError) as error:
-            context.progress(Notice(str(error)))
-        context.progress(Notice("watching for changes; Ctrl-C stops"))
-        watcher.wait_for_change()
-        context.say("", context.style.paint(time.strftime("── %H:%M:%S ──"), "dim"))
