@@ -1,4 +1,4 @@
-"""Searches for an input on which a solution fails, and may store it as a test."""
+"""The use cases of `stress` and `infer`: finding a failing input, and guessing the input format."""
 
 import os
 from collections.abc import Iterator
@@ -18,29 +18,43 @@ from judge.model.events import Listener
 from judge.model.job import Options
 from judge.model.problem import Excerpt, Problem, TestCase
 from judge.model.programs import Helper, Solution
-from judge.model.results import StressResult
+from judge.model.results import Counterexample, StressResult
+from judge.model.units import MIB
 from judge.stress.lone_checker import CheckerNeedsAnswerError
 from judge.stress.stress_test import StressTest
 from judge.workspace import store
 
-_INFERRED_BYTES = 16 << 20
+# How much of the smallest tests is read to guess a format. `stress` should start quickly.
+_BYTES_FOR_INFER = 16 * MIB
+_BYTES_FOR_STRESS = MIB
+
+# The largest count in the widest draft. A reference may be a slow brute force.
+_WIDEST_SIZE = 1000
+_WIDEST_SIZE_WITHOUT_REFERENCE = 200_000
+
+_SAVED_STEM = "stress"
 
 
 def best_jobs() -> int:
-    """Returns one more than the cores, since that fills the gaps between such short runs."""
+    """Returns the number of workers: one more than the cores, to fill the gaps between runs."""
     return core_count() + 1
 
 
 class StressRequest(NamedTuple):
+    """What to test, for how long, and what to use in place of the problem's own settings."""
+
     problem: Problem
     solution: Solution
     seed: int
     seconds: float
     against: Solution | None = None
-    """Like the next two, it stands in for the problem's own."""
+    """The solution to compare with, in place of the problem's reference."""
     format: str | None = None
+    """The input format, in place of the problem's format and generator."""
     generator: Helper | None = None
+    """The program that prints inputs, in place of the problem's generator."""
     save: bool = False
+    """Whether to store the counterexample as a test."""
     drafts: tuple[str, ...] = ()
     """Guessed formats, the narrowest first, for a problem that has no source of inputs."""
     checker_is_required: bool = False
@@ -51,60 +65,75 @@ class StressRequest(NamedTuple):
 
 def infer(session: Session, problem: Problem) -> str:
     """Returns a draft of the input format, which stays inside what the tests show."""
-    return _drafts(session, problem, _INFERRED_BYTES)[0]
+    drafts = draft_formats(session.languages(), problem, _BYTES_FOR_INFER)
+    if not drafts:
+        raise _no_format_error(problem)
+    return drafts[0]
 
 
 def with_drafts(session: Session, request: StressRequest) -> StressRequest:
     """Returns the request with guessed formats, if nothing else says what an input looks like."""
-    problem = _problem_of(session, request)
+    problem = _problem_to_search(session, request)
     if request.drafts or problem.inputs.generator or problem.inputs.format:
         return request
-    session.languages().of_solution(request.solution, problem)  # a wrong path is the first fault
-    largest_size = 1000 if problem.solution_rules.reference else 200_000
-    drafts = _drafts(
-        session, problem, _INFERRED_BYTES // 16, request.solution, largest_size=largest_size
+    languages = session.languages()
+    languages.of_solution(request.solution, problem)  # a wrong path is the first fault to report
+    size = _WIDEST_SIZE if problem.solution_rules.reference else _WIDEST_SIZE_WITHOUT_REFERENCE
+    drafts = draft_formats(
+        languages, problem, _BYTES_FOR_STRESS, request.solution, largest_size=size
     )
+    if not drafts:
+        raise _no_format_error(problem)
     return request._replace(drafts=tuple(drafts))
 
 
-def _drafts(
-    session: Session, problem: Problem, most_bytes: int, *others: Solution, largest_size: int = 1000
-) -> list[str]:
-    drafts = draft_formats(
-        session.languages(), problem, most_bytes, *others, largest_size=largest_size
-    )
-    if not drafts:
-        why = (
-            "its tests fit no shape that the judge knows"
-            if problem.tests
-            else "it has no tests to guess from"
-        )
-        fix = "Describe it with --format 'n: 1..100', or give stress a --generator FILE."
-        raise UsageError(f"nothing says what an input of {problem.id} looks like, and {why}", fix)
-    return drafts
+def stress(
+    session: Session, request: StressRequest, options: Options, on_event: Listener
+) -> StressResult:
+    """Searches until the time is up, shrinks what it finds, and saves that if it is asked to."""
+    request = with_drafts(session, request)
+    problem = _problem_to_search(session, request)
+    if problem.task.lacks_interactor:
+        fix = "Give --interactor PROGRAM."
+        raise UsageError(f"{problem.id} is interactive, and has no interactor", fix)
+    with session.engine(on_event, options) as engine:
+        refresh(engine, request.problem)
+        for warning in _ignored_options(request, problem):
+            engine.warn(warning)
+        result = _search(engine, problem, request)
+        if request.save and result.counterexample:
+            return _save(engine, request.problem, result, result.counterexample)
+        return result
 
 
-def _problem_of(session: Session, request: StressRequest) -> Problem:
+def _no_format_error(problem: Problem) -> UsageError:
+    if problem.tests:
+        reason = "its tests fit no shape that the judge knows"
+    else:
+        reason = "it has no tests to guess from"
+    fix = "Describe it with --format 'n: 1..100', or give stress a --generator FILE."
+    return UsageError(f"nothing says what an input of {problem.id} looks like, and {reason}", fix)
+
+
+def _problem_to_search(session: Session, request: StressRequest) -> Problem:
     """Returns the problem with the request's reference and source of inputs."""
-    problem, own = request.problem, request.problem.solution_rules.reference
-    if own and _is_same_program(own, request.solution):
-        own = None  # it would only agree with itself
-    problem = replace(
-        problem, solution_rules=problem.solution_rules._replace(reference=request.against or own)
-    )
+    reference = request.problem.solution_rules.reference
+    if request.against:
+        reference = request.against
+    elif reference and _is_same_program(reference, request.solution):
+        reference = None  # it would only agree with itself
+    inputs = request.problem.inputs
     if request.format is not None:
-        problem = replace(
-            problem, inputs=problem.inputs._replace(format=Excerpt(request.format), generator=None)
-        )
-    if generator := request.generator:
-        session.languages().of_helper(generator)
-        problem = replace(
-            problem,
-            inputs=problem.inputs._replace(
-                generator=generator._replace(path=Path(os.path.abspath(generator.path)))
-            ),
-        )
-    return problem
+        inputs = inputs._replace(format=Excerpt(request.format), generator=None)
+    if request.generator:
+        session.languages().of_helper(request.generator)  # raises if it is no program
+        path = Path(os.path.abspath(request.generator.path))
+        inputs = inputs._replace(generator=request.generator._replace(path=path))
+    return replace(request.problem.with_reference(reference), inputs=inputs)
+
+
+def _is_same_program(one: Solution, other: Solution) -> bool:
+    return os.path.realpath(one.path) == os.path.realpath(other.path)
 
 
 def _ignored_options(request: StressRequest, problem: Problem) -> Iterator[str]:
@@ -122,11 +151,8 @@ def _ignored_options(request: StressRequest, problem: Problem) -> Iterator[str]:
         yield "--generator makes the inputs; --format only validates and shrinks them"
 
 
-def _is_same_program(one: Solution, other: Solution) -> bool:
-    return os.path.realpath(one.path) == os.path.realpath(other.path)
-
-
 def _search(engine: Engine, problem: Problem, request: StressRequest) -> StressResult:
+    """Runs the stress test, and again without the checker if that turns out to need answers."""
     try:
         test = StressTest(engine, problem, request.solution, request.drafts)
         return test.run(request.seed, request.seconds)
@@ -138,37 +164,38 @@ def _search(engine: Engine, problem: Problem, request: StressRequest) -> StressR
     return test.run(request.seed, request.seconds)
 
 
-def stress(
-    session: Session, request: StressRequest, options: Options, on_event: Listener
+def _save(
+    engine: Engine, problem: Problem, result: StressResult, counterexample: Counterexample
 ) -> StressResult:
-    """Searches until the time is up, and shrinks what it finds."""
-    request = with_drafts(session, request)
-    stored, problem = request.problem, _problem_of(session, request)
-    if problem.task.is_marked_interactive and not problem.task.interactor:
-        fix = "Give --interactor PROGRAM."
-        raise UsageError(f"{problem.id} is interactive, and has no interactor", fix)
-    with session.engine(on_event, options) as engine:
-        refresh(engine, stored)
-        for warning in _ignored_options(request, problem):
-            engine.warn(warning)
-        result = _search(engine, problem, request)
-        found = result.counterexample
-        if not (found and request.save):
-            return result
-        # The request's format may allow what the problem does not.
-        validator = InputValidator(engine, stored)
-        if invalid := validator.format_error(TestCase("", found.input)):
-            engine.warn(f"not saved, as the problem does not allow it: {invalid}")
-            return result
-        if result.beyond_samples:
-            engine.warn("not saved, as it goes beyond what the tests show; state the --format")
-            return result
-        if not (result.compared or problem.checking.answers_optional):
-            engine.warn("not saved, as there is no reference to answer it")
-            return result
-        stem, *_ = names_in_subtasks(validator, stored, "stress", found.input) or ["stress"]
-    if twin := store.same_input(problem, found.input, exactly=True):
-        return result._replace(saved=twin, was_stored=True)
-    answer = found.expected if problem.has_answers and result.compared else None
-    added = store.add_test(problem, lambda: store.free_name(problem, stem), found.input, answer)
+    """Stores the counterexample as a test, and returns the result with that test's name.
+
+    `problem` has its own format here, since that of the request may allow more.
+    """
+    data = counterexample.input
+    validator = InputValidator(engine, problem)
+    obstacle = _obstacle_to_saving(problem, validator, result, data)
+    if obstacle:
+        engine.warn(f"not saved, as {obstacle}")
+        return result
+    existing = store.same_input(problem, data, exactly=True)
+    if existing:
+        return result._replace(saved=existing, was_stored=True)
+    stems = names_in_subtasks(validator, problem, _SAVED_STEM, data)
+    stem = stems[0] if stems else _SAVED_STEM
+    answer = counterexample.expected if problem.has_answers and result.compared else None
+    added = store.add_test(problem, lambda: store.free_name(problem, stem), data, answer)
     return result._replace(saved=added.name)
+
+
+def _obstacle_to_saving(
+    problem: Problem, validator: InputValidator, result: StressResult, data: bytes
+) -> str | None:
+    """Returns why the input must not become a test, or None."""
+    reason = validator.format_error(TestCase("", data))
+    if reason:
+        return f"the problem does not allow it: {reason}"
+    if result.beyond_samples:
+        return "it goes beyond what the tests show; state the --format"
+    if not result.compared and not problem.checking.answers_optional:
+        return "there is no reference to answer it"
+    return None

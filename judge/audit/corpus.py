@@ -44,7 +44,7 @@ def entry_for(
     """Runs the reference on a valid input."""
     started = time.monotonic()
     try:
-        test = tester.case(data)
+        test = tester.answered(data)
     except ReferenceFailedError as error:
         return Unanswered(data, error.verdict)
     seconds = time.monotonic() - started

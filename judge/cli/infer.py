@@ -1,4 +1,4 @@
-"""`judge infer`"""
+"""`judge infer`: prints a draft of the input format, guessed from the tests."""
 
 import argparse
 
@@ -6,6 +6,11 @@ from judge.app.stress import infer
 from judge.cli import arguments, exits
 from judge.cli.context import Context
 from judge.report.style import harmless_lines
+
+EXAMPLES = (
+    ("judge infer a.cpp", "guess the input format from the tests of a.cpp"),
+    ("judge infer two-sum", "draft the 'input:' of a problem's spec"),
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,5 +21,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(context: Context) -> int:
-    context.say(harmless_lines(infer(context.session, context.load(context.args.problem))))
+    problem = context.load(context.args.problem)
+    context.say(harmless_lines(infer(context.session, problem)))
     return exits.OK

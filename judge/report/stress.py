@@ -1,67 +1,115 @@
-"""The result of a stress test, for the terminal and as JSON."""
+"""The result of a stress test, for the terminal and as JSON.
 
+The terminal gets the result, then whatever limits its meaning, and last the next step.
+"""
+
+import shlex
 from collections.abc import Iterator
 
-from judge.model.results import Evidence, StressResult
+from judge.model.results import Counterexample, Evidence, StressResult
 from judge.model.units import count_of
 from judge.report import failure
-from judge.report.style import Style
+from judge.report.style import Style, harmless, harmless_lines
 from judge.report.terminal import painted
 
-_NOT_COMPARED = "There is no reference, so no answer was compared; give one with --against FILE."
 
-
-def stress_lines(result: StressResult, style: Style) -> Iterator[str]:
-    found = result.counterexample
-    if found is None:
-        inputs, largest = (
-            count_of(result.distinct, "distinct input"),
-            count_of(result.largest, "byte"),
-        )
+def stress_lines(result: StressResult, style: Style, *, verbose: bool) -> Iterator[str]:
+    """Yields the result and its caveats. With `verbose`, also the figures of the search."""
+    if result.counterexample:
+        yield from _failure_lines(result, result.counterexample, style)
+    else:
         what = "No difference" if result.compared else "No crash, TLE or MLE"
-        yield style.wrap(f"{what} on {inputs}, the largest of {largest} (seed {result.seed}).")
-        if not result.compared:
-            yield style.wrap(_NOT_COMPARED)
-        if result.inferred:
-            yield "The format was a guess, so it may leave inputs out."
-        return
-    yield f"{painted(found.result.verdict, style)}: {style.wrap(found.result.message)}"
+        inputs = count_of(result.distinct, "distinct input")
+        largest = count_of(result.largest, "byte")
+        yield style.wrap(f"{what} on {inputs}, the largest of {largest}.")
+    for caveat in _caveats(result):
+        yield style.wrap(caveat)
+    if verbose:
+        shrunk = f"; shrunk from {result.origin}" if result.shrunk else ""
+        yield style.wrap(f"Seed {result.seed}, {count_of(result.tries, 'input')} tried{shrunk}.")
+
+
+def _failure_lines(
+    result: StressResult, counterexample: Counterexample, style: Style
+) -> Iterator[str]:
+    judged = counterexample.result
+    yield f"{painted(judged.verdict, style)}: {style.wrap(judged.message)}"
     if result.growth:
         yield style.wrap(f"Its time: {result.growth}.")
-    yield failure.evidence(found.result.evidence or Evidence(), style)
-    how = f"shrunk from {result.origin}" if result.shrunk else f"{result.origin}, not shrunk"
-    if result.interrupted:
-        how += " before Ctrl-C"
-    yield style.wrap(f"Seed {result.seed}, {count_of(result.tries, 'input')} tried; {how}.")
+    yield failure.evidence(judged.evidence or Evidence(), style)
+
+
+def _caveats(result: StressResult) -> Iterator[str]:
+    if result.counterexample and not result.shrunk:
+        yield f"This is {result.origin}, not shrunk."
+    elif result.interrupted:
+        yield "Ctrl-C stopped the shrinking, so a smaller input may exist."
+    if not result.compared:
+        yield "There is no reference, so no answer was compared; give one with --against FILE."
+    if result.inferred and result.counterexample:
+        wider = ", widened beyond what the tests show" if result.beyond_samples else ""
+        yield f"This rests on a guessed format{wider}: check that the problem allows the input."
+    elif result.inferred:
+        yield "The format was a guess, so it may leave inputs out."
+
+
+def next_step_lines(result: StressResult, style: Style, *, offer_save: bool) -> Iterator[str]:
+    """Yields what the user can do next. `offer_save` says whether --save is worth suggesting."""
+    if result.inferred and result.input_format:
+        yield from guessed_format_lines(result.input_format)
+    if result.counterexample is None:
+        return
     if not (result.shrunk or result.input_format):
         yield "To shrink it, describe the input with --format."
-    if not result.compared:
-        yield style.wrap(_NOT_COMPARED)
-    if result.inferred:
-        wider = ", widened beyond what the tests show" if result.beyond_samples else ""
-        yield style.wrap(
-            f"This rests on a guessed format{wider}: check that the problem allows the input."
-        )
+    if offer_save and result.compared and not result.beyond_samples:
+        yield style.wrap(f"To keep it as a test, run this with --seed {result.seed} --save.")
+    elif not result.saved:
+        yield style.wrap(f"To find it again, run this with --seed {result.seed}.")
+
+
+def guessed_format_lines(format: str) -> list[str]:
+    """Shows a guessed format as an option that the user can paste and correct."""
+    option = harmless_lines(f"--format {shlex.quote(format)}")
+    return ["To correct the guessed format, edit and pass:", option]
+
+
+def saved_line(result: StressResult, shown_path: str) -> str:
+    if result.was_stored:
+        return f"The test {harmless(result.saved)} is this input already."
+    return f"Saved as {shown_path}"
 
 
 def stress_fields(result: StressResult) -> dict[str, object]:
-    shared = ("tries", "distinct", "largest", "seed", "input_format", "inferred", "compared")
-    fields = {
-        "found": bool(result.counterexample),
-        **{name: getattr(result, name) for name in shared},
+    """Returns the fields of the JSON document."""
+    fields: dict[str, object] = {
+        "found": result.counterexample is not None,
+        "tries": result.tries,
+        "distinct": result.distinct,
+        "largest": result.largest,
+        "seed": result.seed,
+        "input_format": result.input_format,
+        "inferred": result.inferred,
+        "compared": result.compared,
     }
-    if found := result.counterexample:
-        fields |= {"verdict": found.result.verdict, "message": found.result.message}
-        fields |= {
-            name: getattr(found, name).decode(errors="backslashreplace")
-            for name in ("input", "expected", "output")
-        }
-        dialogue = found.result.evidence.dialogue if found.result.evidence else ()
-        optional = {
-            name: getattr(result, name)
-            for name in ("saved", "growth", "interrupted", "beyond_samples")
-        }
-        fields |= {
-            name: value for name, value in (optional | {"dialogue": dialogue}).items() if value
-        }
+    if result.counterexample:
+        fields |= _failure_fields(result, result.counterexample)
     return fields
+
+
+def _failure_fields(result: StressResult, counterexample: Counterexample) -> dict[str, object]:
+    fields: dict[str, object] = {
+        "verdict": counterexample.result.verdict,
+        "message": counterexample.result.message,
+        "input": counterexample.input.decode(errors="backslashreplace"),
+        "expected": counterexample.expected.decode(errors="backslashreplace"),
+        "output": counterexample.output.decode(errors="backslashreplace"),
+    }
+    evidence = counterexample.result.evidence or Evidence()
+    only_if_set = {
+        "saved": result.saved,
+        "growth": result.growth,
+        "interrupted": result.interrupted,
+        "beyond_samples": result.beyond_samples,
+        "dialogue": evidence.dialogue,
+    }
+    return fields | {name: value for name, value in only_if_set.items() if value}

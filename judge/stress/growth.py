@@ -1,6 +1,10 @@
-"""Says how a solution's time grows, by timing it on parts of an input that is too slow."""
+"""Estimates how a solution's time grows, by timing it on parts of an input that is too slow.
 
-import contextlib
+The input is cut down to a small size, and that size is doubled until the runs take long enough to
+show a trend. The exponent is the slope of time against size on a log-log scale. For example, 0.05 s
+at n = 1000 and 0.8 s at n = 4000 give log(16) / log(4) = 2, which is reported as `about n^2`.
+"""
+
 import math
 from typing import NamedTuple
 
@@ -14,68 +18,137 @@ from judge.model.problem import TestCase
 from judge.model.units import format_seconds
 from judge.model.verdict import Verdict
 
-_LEAST_SIZE = 64
-_MEASURABLE_S, _ENOUGH_S = 0.01, 0.25
+_SMALLEST_SIZE_TO_MEASURE = 64
+_SMALLEST_PART = 8
+_FIRST_PART_DIVISOR = 1024
+_MINOR_SIZE_DIVISOR = 100
+"""A size that is this many times smaller than the main one is left as it is."""
+_NOISE_S = 0.01
+_LONG_ENOUGH_S = 0.25
+_TREND_POINTS = 3
+_HIGHEST_EXPONENT = 4
+_LARGEST_EXTRAPOLATION = 10**8
 
 
 class Growth(NamedTuple):
-    words: str = ""
-    smaller: bytes | None = None
-    """A smaller input that is too slow as well."""
+    """What the timing of smaller inputs showed."""
+
+    description: str = ""
+    """The trend in words. Empty if there were too few measurements."""
+    smaller_input: bytes | None = None
+    """A smaller input that is too slow as well, if one came up."""
 
 
-def _size_of(slot: Slot, format: Format) -> int:
-    """Returns a count, or the length of what no count gives; 0 for anything else."""
-    part, measure = slot.part, slot.measure
-    if isinstance(part, Item) and isinstance(slot.value, int):
-        return slot.value if part.name in format.sizing_names else 0
-    return len(slot.value) if measure and not measure.names else 0
+class _Size(NamedTuple):
+    """A count or a length in an input, and the slot that holds it."""
+
+    value: int
+    slot: Slot
+
+
+class _Measurement(NamedTuple):
+    size: int
+    seconds: float
 
 
 def measure(runner: Runner, format: Format, frame: Frame) -> Growth:
-    """Times the solution on ever larger parts of the input, until the trend is plain."""
-    sizes = [
-        (size, slot)
-        for slot in slots(format.body, frame, {})
-        if (size := _size_of(slot, format)) > 1
-    ]
-    whole, main = max(sizes, key=lambda each: each[0], default=(0, None))
-    if main is None or whole < _LEAST_SIZE:
+    """Times the solution on ever larger parts of the input whose values are `frame`."""
+    sizes = _sizes_in(format, frame)
+    main = max(sizes, key=lambda size: size.value, default=None)
+    if main is None or main.value < _SMALLEST_SIZE_TO_MEASURE:
         return Growth()
-    times: list[tuple[int, float]] = []
-    size = max(8, whole >> 10)
-    while size < whole and not (times and times[-1][1] > _ENOUGH_S and len(times) > 2):
-        edits: Edits = {}
-        for own, slot in (each for each in sizes if each[0] * 100 >= whole):
-            part = max(1, own * size // whole)
-            edits |= edit(slot, part if isinstance(slot.value, int) else slot.value[:part])
-        with contextlib.suppress(DeadEndError, TooLargeError):
-            data = format.render(
-                Assembler(format, None, 4 * LARGEST_SIZE).assemble(edited(frame, edits))
-            )
+    measurements: list[_Measurement] = []
+    part = max(_SMALLEST_PART, main.value // _FIRST_PART_DIVISOR)
+    while part < main.value and not _shows_trend(measurements):
+        data = _scaled_input(format, frame, sizes, part, main.value)
+        if data is not None:
             with runner.execute(TestCase("", data), settle=False) as run:
                 if run.result and run.result.verdict is Verdict.TLE:
-                    return Growth(_in_words(times, main, whole), data)
-                times.append((size, run.outcome.cpu_s))
-        size *= 2
-    return Growth(_in_words(times, main, whole))
+                    return Growth(_describe(measurements, main), data)
+                measurements.append(_Measurement(part, run.outcome.cpu_s))
+        part *= 2
+    return Growth(_describe(measurements, main))
 
 
-def _in_words(times: list[tuple[int, float]], main: Slot, whole: int) -> str:
-    start = min((seconds for _, seconds in times), default=0)
-    points = [(size, seconds - start) for size, seconds in times if seconds - start > _MEASURABLE_S]
+def _sizes_in(format: Format, frame: Frame) -> list[_Size]:
+    sizes = (_Size(_size_of(slot, format), slot) for slot in slots(format.body, frame, {}))
+    return [size for size in sizes if size.value > 1]
+
+
+def _size_of(slot: Slot, format: Format) -> int:
+    """Returns a count's value, or the length of a list or word that has no count. Otherwise 0."""
+    if isinstance(slot.part, Item) and isinstance(slot.value, int):
+        return slot.value if slot.part.name in format.sizing_names else 0
+    if slot.measure and not slot.measure.names:
+        return len(slot.value)
+    return 0
+
+
+def _shows_trend(measurements: list[_Measurement]) -> bool:
+    return len(measurements) >= _TREND_POINTS and measurements[-1].seconds > _LONG_ENOUGH_S
+
+
+def _scaled_input(
+    format: Format, frame: Frame, sizes: list[_Size], part: int, whole: int
+) -> bytes | None:
+    """Returns the input with its large sizes scaled by part / whole, if that can be valid."""
+    edits: Edits = {}
+    for size in sizes:
+        if size.value * _MINOR_SIZE_DIVISOR < whole:
+            continue
+        scaled = max(1, size.value * part // whole)
+        if isinstance(size.slot.value, int):
+            edits |= edit(size.slot, scaled)
+        else:
+            edits |= edit(size.slot, size.slot.value[:scaled])
+    try:
+        assembler = Assembler(format, None, 4 * LARGEST_SIZE)
+        return format.render(assembler.assemble(edited(frame, edits)))
+    except (DeadEndError, TooLargeError):
+        return None
+
+
+def _describe(measurements: list[_Measurement], main: _Size) -> str:
+    """Returns words such as `about n^2; some 40 s at n = 200000`, or "" if there is no trend."""
+    startup_s = min((measured.seconds for measured in measurements), default=0)
+    points = [
+        _Measurement(measured.size, measured.seconds - startup_s)
+        for measured in measurements
+        if measured.seconds - startup_s > _NOISE_S
+    ]
+    points = points[-_TREND_POINTS:]
     if len(points) < 2:
         return ""
-    (small, short), (large, long) = points[-3:][0], points[-1]
-    exponent = max(1, round(2 * math.log(long / short) / math.log(large / small)) / 2)
-    exponent = round(exponent) if exponent > 2 else exponent
-    part = main.part
-    is_count = isinstance(part, Item) and isinstance(main.value, int)
-    name = part.name if isinstance(part, Item) and is_count else "n"
-    if exponent > 4:
-        return f"it grows faster than {name}^4"
-    most = part.high.most if isinstance(part, Item) and not part.size else whole
-    most = most if whole <= most <= 10**8 else whole
-    estimate = float(f"{start + long * (most / large) ** exponent:.1g}")
+    last = points[-1]
+    exponent = _exponent(points[0], last)
+    name = _name_of(main.slot)
+    if exponent > _HIGHEST_EXPONENT:
+        return f"it grows faster than {name}^{_HIGHEST_EXPONENT}"
+    largest = _largest_allowed(main)
+    estimate_s = startup_s + last.seconds * (largest / last.size) ** exponent
+    one_digit_s = float(f"{estimate_s:.1g}")
     power = name if exponent == 1 else f"{name}^{exponent:g}"
-    return f"about {power}; some {format_seconds(estimate)} at {name} = {most}"
+    return f"about {power}; some {format_seconds(one_digit_s)} at {name} = {largest}"
+
+
+def _exponent(first: _Measurement, last: _Measurement) -> float:
+    """Returns the log-log slope, rounded to 1, 1.5, 2 or a higher whole number."""
+    slope = math.log(last.seconds / first.seconds) / math.log(last.size / first.size)
+    in_halves = max(1, round(2 * slope) / 2)
+    return round(in_halves) if in_halves > 2 else in_halves
+
+
+def _name_of(slot: Slot) -> str:
+    if isinstance(slot.part, Item) and isinstance(slot.value, int):
+        return slot.part.name
+    return "n"
+
+
+def _largest_allowed(size: _Size) -> float:
+    """Returns the format's upper bound for a size or, if it has no useful one, its value."""
+    part = size.slot.part
+    if not isinstance(part, Item) or part.size:
+        return size.value
+    if size.value <= part.high.most <= _LARGEST_EXTRAPOLATION:
+        return part.high.most
+    return size.value

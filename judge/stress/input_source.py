@@ -1,4 +1,8 @@
-"""Makes random inputs with a generator or from the input format. Each has a seed of its own."""
+"""Makes random inputs, with a generator or from the input format.
+
+Each input is described by a `Draw`, which has a seed of its own. So inputs can be made on any
+worker and in any order, and any one of them can be made again.
+"""
 
 import contextlib
 import math
@@ -24,90 +28,120 @@ from judge.model.problem import Problem, TestCase
 from judge.model.programs import Helper, Solution
 from judge.workspace.text import read_test_file
 
-_MUTANT_EVERY = 4
-_MUTATED_BYTES = 20_000
+_SEED_STRIDE = 1_000_003
+"""The distance between the first seeds of two searches, so that they try different inputs."""
+_SEED_COUNT = 1 << 31
+"""A seed must fit a generator's 32-bit `int`."""
+
+# Among the small draws, every fourth is a variation of a stored test.
+_VARIATION_PERIOD = 4
+_LARGEST_VARIATION_SIZE = 8
+_ORIGINALS_BYTES = 20_000
+_ORIGINAL_DIVISOR = 7
+"""The seeds of variations are all 4 apart. Dividing them first lets every stored test come up."""
+
+_FIX_GENERATOR = "Correct the generator."
 
 
 class Draw(NamedTuple):
-    """What it takes to make one input again."""
+    """Everything that is needed to make one input, or to make it again."""
 
     seed: int
     size: int
-    """0 for a generator, which chooses its own."""
+    """Roughly how long its lists are. It is 0 for a generator, which chooses its own sizes."""
     reach: int | None = None
-    """How large its numbers may be, if the reference cannot cope with all."""
+    """A cap on its numbers, if the reference cannot cope with larger ones."""
     original: int | None = None
-    """Which stored input it is a mutant of, if any."""
+    """The index of the stored input of which it is a variation, if it is one."""
 
 
 class InputSource(NamedTuple):
+    """Turns draws into inputs for one problem."""
+
     engine: Engine
     problem: Problem
     validator: InputValidator
     generator: Helper | None
-    """Without one, inputs come from the format."""
+    """The program that prints the inputs. If None, they are made from the validator's format."""
     originals: tuple[Frame, ...] = ()
+    """The values of the small stored inputs, of which variations are made."""
     vocabulary: Vocabulary = Vocabulary()
+    """Words and numbers from the tests and the solutions, which are worth trying."""
     deadline: Callable[[float], float] = lambda began: math.inf
-    """When to give up, with OutOfBudgetError, making an input that was begun at some time."""
+    """Maps the time at which an input was begun to the time at which it is given up."""
 
     @classmethod
     def of(
         cls, engine: Engine, problem: Problem, validator: InputValidator, *others: Solution
     ) -> "InputSource":
-        """Returns the problem's source, which learns from its small tests and its solutions."""
-        tests = stored_inputs(problem, _MUTATED_BYTES)
-        inputs, originals = [read_test_file(test.input, problem) for test in tests], []
-        for data in inputs:
-            with contextlib.suppress(InvalidInputError):
-                originals += [read_values(validator.format, data)] if validator.format else []
+        """Returns a source that learns from the problem's tests and solutions, and the `others`."""
+        tests = stored_inputs(problem, _ORIGINALS_BYTES)
+        inputs = [read_test_file(test.input, problem) for test in tests]
+        originals = []
+        if validator.format:
+            for data in inputs:
+                with contextlib.suppress(InvalidInputError):
+                    originals.append(read_values(validator.format, data))
         vocabulary = vocabulary_of(source_texts(engine.languages, problem, *others), inputs)
-        return cls(
-            engine, problem, validator, problem.inputs.generator, tuple(originals), vocabulary
-        )
+        generator = problem.inputs.generator
+        return cls(engine, problem, validator, generator, tuple(originals), vocabulary)
 
-    def draw(self, seed: int, index: int) -> Draw:
-        own_seed = (seed * 1_000_003 + index) % (1 << 31)
+    def draw(self, search_seed: int, index: int) -> Draw:
+        """Returns the draw with this index in a search. Later draws tend to be larger."""
+        seed = (search_seed * _SEED_STRIDE + index) % _SEED_COUNT
         if self.generator:
-            return Draw(own_seed, 0)
-        size = generate.size_at(index, random.Random(own_seed))
-        is_mutant = self.originals and index % _MUTANT_EVERY == 3 and size <= 8
-        return Draw(
-            own_seed, size, None, own_seed // 7 % len(self.originals) if is_mutant else None
-        )
+            return Draw(seed, size=0)
+        size = generate.size_at(index, random.Random(seed))
+        is_turn_of_variation = (index + 1) % _VARIATION_PERIOD == 0
+        if self.originals and is_turn_of_variation and size <= _LARGEST_VARIATION_SIZE:
+            return Draw(seed, size, original=seed // _ORIGINAL_DIVISOR % len(self.originals))
+        return Draw(seed, size)
 
     def make(self, draw: Draw, record: bool = False) -> Generated | None:
-        """Returns a valid input, or None if the format made one that a validator refuses."""
-        made = self.unchecked(draw, record)
-        invalid = self.validation_error(made)
-        if invalid and self.generator:
-            message = f"the generator printed an invalid input for seed {draw.seed}: {invalid}"
-            raise UsageError(message, "Correct the generator.", self.generator.path)
-        return None if invalid else made
+        """Returns a valid input, or None if the format made one that a validator refuses.
 
-    def unchecked(self, draw: Draw, record: bool = False) -> Generated:
-        """Returns the input without validating it."""
-        if not self.generator:
-            format = self.validator.format
-            assert format
-            wish = Wish(draw.size, draw.reach, vocabulary=self.vocabulary)
-            original = None if draw.original is None else self.originals[draw.original]
-            deadline = partial(self.deadline, time.monotonic())
-            frame = generate.generate(format, draw.seed, wish, original, deadline)
-            return Generated(format.render(frame))
+        An invalid input from a generator is a UsageError. With `record`, a Python generator's
+        random choices are kept.
+        """
+        generated = self.make_unvalidated(draw, record=record)
+        reason = self.validation_error(generated)
+        if not reason:
+            return generated
+        if self.generator:
+            message = f"the generator printed an invalid input for seed {draw.seed}: {reason}"
+            raise UsageError(message, _FIX_GENERATOR, self.generator.path)
+        return None
+
+    def make_unvalidated(self, draw: Draw, record: bool = False) -> Generated:
+        """Returns the draw's input. Raises OutOfBudgetError if the deadline passes first."""
+        if self.generator is None:
+            return self._from_format(draw)
         try:
-            request = GeneratorRequest(draw.seed, record)
+            request = GeneratorRequest(draw.seed, record=record)
             return generators.generate(self.engine, self.problem, self.generator, request)
         except JudgeError as error:
             message = f"the generator fails with seed {draw.seed}: {error}"
-            raise UsageError(message, "Correct the generator.", self.generator.path) from None
+            raise UsageError(message, _FIX_GENERATOR, self.generator.path) from None
 
-    def validation_error(self, made: Generated) -> str | None:
-        return self.format_error(made) or self.validator.program_error(TestCase("", made.data))
+    def _from_format(self, draw: Draw) -> Generated:
+        format = self.validator.format
+        assert format
+        wish = Wish(draw.size, draw.reach, vocabulary=self.vocabulary)
+        original = None if draw.original is None else self.originals[draw.original]
+        deadline = partial(self.deadline, time.monotonic())
+        frame = generate.generate(format, draw.seed, wish, original, deadline)
+        return Generated(format.render(frame))
 
-    def format_error(self, made: Generated) -> str | None:
-        """Checks a generator's input. What the format makes follows the format."""
-        if not self.generator:
+    def validation_error(self, generated: Generated) -> str | None:
+        """Returns why the format or a validator refuses the input, or None."""
+        test = TestCase("", generated.data)
+        return self.format_error(generated) or self.validator.program_error(test)
+
+    def format_error(self, generated: Generated) -> str | None:
+        """Checks a generator's input against the format. The format's own inputs need no check."""
+        if self.generator is None:
             return None
-        invalid = self.validator.format_error(TestCase("", made.data))
-        return invalid or (None if made.data else "it is empty")
+        reason = self.validator.format_error(TestCase("", generated.data))
+        if not reason and not generated.data:
+            return "it is empty"
+        return reason

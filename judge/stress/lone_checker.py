@@ -15,9 +15,12 @@ from judge.model.verdict import Verdict
 
 _NONSENSE_ANSWERS = (b"987654321\n", b"-987654321\n")
 _PROBED_ACCEPTANCES = 8
+"""Every rejection is probed with other answers. Acceptances are many, so only the first are."""
 
 
 class CheckerNeedsAnswerError(UsageError):
+    """The checker cannot judge without a real answer."""
+
     def __init__(self, reason: str) -> None:
         super().__init__(
             f"the checker seems to need an answer, and there is no reference: {reason}",
@@ -26,7 +29,7 @@ class CheckerNeedsAnswerError(UsageError):
 
 
 class LoneChecker:
-    """The problem's checker. Its methods raise CheckerNeedsAnswerError."""
+    """Probes a checker that judges without answers. Its methods raise CheckerNeedsAnswerError."""
 
     def __init__(self, engine: Engine, problem: Problem) -> None:
         self._engine = engine
@@ -49,17 +52,22 @@ class LoneChecker:
                 return
             self._acceptances += 1
         for answer in (output, *_NONSENSE_ANSWERS):
-            if self._result(test, output, answer)[0] is not verdict:
+            other_verdict, _ = self._result(test, output, answer)
+            if other_verdict is not verdict:
                 raise CheckerNeedsAnswerError("its verdict changes with the answer file")
 
     def explain_failure(self, test: TestCase, output: bytes, error: JudgeError) -> None:
         """Blames the missing answer for a failure of the checker, if it may be the cause."""
         if isinstance(error, MachineError | UnclearCheckerError):
             return
-        if not self._acceptances or self._result(test, output, output)[0] is not Verdict.JE:
-            raise CheckerNeedsAnswerError(f"with an empty answer file, {error}") from None
+        if self._acceptances:
+            verdict, _ = self._result(test, output, answer=output)
+            if verdict is Verdict.JE:  # it has worked before, and an answer does not help
+                return
+        raise CheckerNeedsAnswerError(f"with an empty answer file, {error}") from None
 
     def _result(self, test: TestCase, output: bytes, answer: bytes) -> tuple[Verdict, str]:
+        """Returns the checker's verdict and message. A failure of the checker counts as JE."""
         test = TestCase("", test.input, answer)
         try:
             result, _ = check_output(self._engine, self._problem, test, io.BytesIO(output))

@@ -1,7 +1,14 @@
-"""Clears most random inputs by the sandbox's predictions, before any real run is spent.
+"""Clears most random inputs by predictions, before any real run is spent on them.
 
-This is the only module that uses predictions. They may be wrong, so they can clear an input, but
-only real runs make it a counterexample.
+Starting a process costs more than solving a small input. A prediction is the output of a cheaper
+run: one in a Python interpreter that stays alive, or in a fork of a started C program. Such runs
+can affect each other, so a prediction may be wrong. It can therefore clear an input, but only real
+runs make an input a counterexample. This is the only module that uses predictions.
+
+For example, take a batch of four inputs. On three, the predicted outputs of the solution and the
+reference agree, so those are cleared. On the fourth, the solution is predicted to print 5 and the
+reference 6. The solution is then run for real. If it does fail, the reference is run for real too,
+and the failure is reported only if it holds against the real answer.
 """
 
 import io
@@ -14,7 +21,6 @@ from judge.authoring.generators import GeneratorRequest, build_generator, read_g
 from judge.checking.protocols import Call, adapter_for
 from judge.engine.helper_program import HelperProgram
 from judge.engine.output_check import check_output
-from judge.engine.tasks import kind_of
 from judge.engine.tasks.plain import PlainTask
 from judge.format.budget import OutOfBudgetError
 from judge.format.shrink.by_choices import Generated
@@ -30,200 +36,276 @@ from judge.stress.differential import DifferentialTester
 from judge.stress.input_source import Draw, InputSource
 from judge.stress.native_batch import NativeBatches
 
-# Batches are small at first, as most mistakes show at once, and for slow programs, as the search
-# cannot end in the middle of one.
-_FIRST_BATCH, _LARGEST_BATCH = 4, 64
-_BATCH_S, _MAKING_S = 0.15, 0.2
+# Batches are small at first, as most mistakes show at once. They stay small for slow programs, as
+# the search cannot end in the middle of one.
+_FIRST_BATCH = 4
+_LARGEST_BATCH = 64
+_BATCH_S = 0.15
+
+# Inputs that are larger, or that a batch has no time for, are made later, one by one.
 _LARGEST_SIZE = 1024
+_MAKING_S = 0.2
+
 # One prediction in so many is checked by a real run. The solution's often are, so that a mistake
 # which predictions hide is still found, only later.
-_SOLUTION_CHECKS, _OTHER_CHECKS = 10, 200
+_SOLUTION_CHECK_PERIOD = 10
+_OTHER_CHECK_PERIOD = 200
 
 
 class Prediction(NamedTuple):
-    """What the reference and the solution would probably print; empty where that is unknown."""
+    """What the reference and the solution would probably print. Each is empty if unknown."""
 
-    answer: bytes
-    output: bytes
+    answer: bytes = b""
+    output: bytes = b""
     agrees: bool = False
+    """Whether the output would be accepted."""
 
 
 class Candidate(NamedTuple):
-    """A random input, with as much about it as could be had quickly."""
+    """A draw, with its input and the predicted outputs if those could be had quickly."""
 
     draw: Draw
-    made: Generated | None = None
+    generated: Generated | None = None
     seems_valid: bool = False
     prediction: Prediction | None = None
 
     @property
-    def cleared(self) -> bool:
-        return self.seems_valid and bool(self.prediction and self.prediction.agrees)
+    def is_cleared(self) -> bool:
+        """Says whether the input needs no real run."""
+        return self.seems_valid and self.prediction is not None and self.prediction.agrees
 
 
 class Prefilter:
+    """Predicts the runs of generators, validators, solutions and checkers for one input source."""
+
     def __init__(self, tester: DifferentialTester, source: InputSource) -> None:
-        self._engine, self._problem, self._reference = (
-            tester.engine,
-            tester.problem,
-            tester.reference,
-        )
-        self._native = NativeBatches(self._engine, self._problem)
+        self._engine = tester.engine
+        self._problem = tester.problem
         self._tester = tester
         self._source = source
+        self._native = NativeBatches(tester.engine, tester.problem)
+
+    def prepare(self, program: Program) -> None:
+        """Compiles what predictions of this solution and the reference need, ahead of a search."""
+        self._native.library_for(program)
+        if self._tester.reference:
+            self._native.library_for(self._tester.reference.program)
 
     def candidates(self, program: Program | None, draws: Iterator[Draw]) -> Iterator[Candidate]:
-        """Returns one for each draw, in order. Without a `program`, none is cleared."""
-        size = _FIRST_BATCH
+        """Returns a candidate for each draw, in order. Without a `program`, none is cleared."""
+        batch_size = _FIRST_BATCH
 
-        def prefilter(batch: list[Draw]) -> list[Candidate]:
-            nonlocal size
+        def next_batch() -> list[Draw]:
+            return list(islice(draws, batch_size))
+
+        def process(batch: list[Draw]) -> list[Candidate]:
+            nonlocal batch_size
             began = time.perf_counter()
-            found = self._with_inputs(batch)
-            predictions = iter(self.predict(program, [c.made.data for c in found if c.made]))
-            fitting = int(len(batch) * _BATCH_S / (time.perf_counter() - began))
-            size = max(1, min(fitting, size + _FIRST_BATCH, _LARGEST_BATCH))
-            return [c._replace(prediction=next(predictions)) if c.made else c for c in found]
+            candidates = self._with_predictions(program, self._with_inputs(batch))
+            affordable = int(len(batch) * _BATCH_S / (time.perf_counter() - began))
+            batch_size = max(1, min(affordable, batch_size + _FIRST_BATCH, _LARGEST_BATCH))
+            return candidates
 
-        batches: Iterator[list[Draw]] = iter(lambda: list(islice(draws, size)), [])
-        return chain.from_iterable(self._engine.map(prefilter, batches, ahead=2))
+        batches: Iterator[list[Draw]] = iter(next_batch, [])  # ends at the first empty batch
+        return chain.from_iterable(self._engine.map(process, batches, ahead=2))
 
     def input_of(self, candidate: Candidate) -> Generated | None:
-        """Returns what the source would probably make of the candidate's draw."""
-        draw, made, seems_valid, _ = candidate
-        if made and (seems_valid or not self._source.validation_error(made)):
-            return made
-        return None if made and not made.predicted else self._source.make(draw)
+        """Returns the candidate's input, which is made now if need be. None if it is invalid."""
+        generated = candidate.generated
+        if generated is None:
+            return self._source.make(candidate.draw)
+        if candidate.seems_valid or not self._source.validation_error(generated):
+            return generated
+        if generated.predicted:  # a real run of the generator may print a valid one
+            return self._source.make(candidate.draw)
+        return None
 
-    def is_confirmed(self, draw: Draw, made: Generated) -> bool:
-        """Says whether real runs agree with what `input_of` gave."""
-        same = not made.predicted or self._source.unchecked(draw).data == made.data
-        return same and not self._source.validator.program_error(TestCase("", made.data))
+    def is_confirmed(self, draw: Draw, generated: Generated) -> bool:
+        """Says whether real runs of the generator and the validators agree with `input_of`."""
+        if generated.predicted and self._source.make_unvalidated(draw).data != generated.data:
+            return False
+        return not self._source.validator.program_error(TestCase("", generated.data))
 
-    def challenge(
+    def counterexample(
         self, program: Program, data: bytes, prediction: Prediction
     ) -> Counterexample | None:
-        """Makes the real runs that the prediction cannot spare. Raises ReferenceFailedError."""
-        answer, output, agrees = prediction
-        if agrees:
+        """Returns the program's failure on an input, with as few real runs as will prove it.
+
+        Raises ReferenceFailedError.
+        """
+        if prediction.agrees:
             return None
-        case, counterexample = self._tester.case, self._tester.counterexample
-        test = TestCase("", data, answer) if answer else case(data)
+        tester = self._tester
+        test = TestCase("", data, prediction.answer) if prediction.answer else tester.answered(data)
         try:
-            found = None if self._passes(test, output) else counterexample(program, test)
+            if self._is_accepted(test, prediction.output):
+                return None
+            failure = tester.counterexample(program, test)
         except JudgeError:
-            if not (answer or output):
+            if not (prediction.answer or prediction.output):
                 raise
-            return counterexample(program, case(data))  # perhaps the checker met a wrong prediction
-        if found and answer and (real := case(data)) != test:
-            return counterexample(program, real)
-        return found
+            # The checker may have failed on a wrong prediction.
+            return tester.counterexample(program, tester.answered(data))
+        if failure and prediction.answer:
+            real_test = tester.answered(data)
+            if real_test != test:
+                return tester.counterexample(program, real_test)
+        return failure
 
     def predict(self, program: Program | None, inputs: Sequence[bytes]) -> list[Prediction]:
-        """Predicts both outputs or, without a `program`, only the answers."""
+        """Predicts the answer and the output for each input; without a `program`, the answer."""
         if self._tester.lone_checker:  # its verdicts are only confirmed after real runs
-            return [Prediction(b"", b"")] * len(inputs)
-        reference = self._reference.program if self._reference else None
-        answers = self._outputs(reference, inputs, _OTHER_CHECKS)
-        outputs = self._outputs(program, inputs, _SOLUTION_CHECKS)
+            return [Prediction()] * len(inputs)
+        reference = self._tester.reference.program if self._tester.reference else None
+        answers = self._predict_outputs(reference, inputs, _OTHER_CHECK_PERIOD)
+        outputs = self._predict_outputs(program, inputs, _SOLUTION_CHECK_PERIOD)
         if not self._tester.compares:  # then a run that ends well has passed
-            return [Prediction(b"", output, bool(output)) for output in outputs]
-        cases = list(zip(inputs, answers, outputs, strict=True))
-        agreed = iter(self._agreement([case for case in cases if all(case[1:])]))
-        return [Prediction(*case[1:], all(case[1:]) and next(agreed)) for case in cases]
+            return [Prediction(output=output, agrees=bool(output)) for output in outputs]
 
-    def clears(self, program: Program | None, tests: Sequence[TestCase]) -> list[bool]:
-        """Predicts whether the program prints the very answers of these tests, held as bytes."""
-        inputs = [test.input if isinstance(test.input, bytes) else b"" for test in tests]
-        outputs = self._outputs(program, inputs, _SOLUTION_CHECKS)
-        return [bool(out) and out == t.answer for t, out in zip(tests, outputs, strict=True)]
-
-    def generated(
-        self, generator: Helper, requests: Iterable[GeneratorRequest]
-    ) -> list[Generated | None]:
-        """Predicts what a generator prints for each request."""
-        program = build_generator(self._engine, self._problem, generator)
-        outcomes = self._outcomes(program, (each.call(generator) for each in requests))
-        return [o and read_generated(self._problem, o)._replace(predicted=True) for o in outcomes]
-
-    def _with_inputs(self, draws: Sequence[Draw]) -> list[Candidate]:
-        """Makes the inputs that are quick to make. Any fault is left for `input_of` to meet."""
-        source, deadline = self._source, time.monotonic() + _MAKING_S
-        try:
-            if source.generator:
-                inputs = self.generated(source.generator, (GeneratorRequest(d.seed) for d in draws))
-            else:
-                quick = (d.size <= _LARGEST_SIZE and time.monotonic() < deadline for d in draws)
-                inputs = [
-                    source.unchecked(d) if q else None for d, q in zip(draws, quick, strict=True)
-                ]
-            valid = iter(self._validity([made.data for made in inputs if made]))
-        except (JudgeError, UsageError, OutOfBudgetError):
-            return list(map(Candidate, draws))
+        complete = [index for index in range(len(inputs)) if answers[index] and outputs[index]]
+        cases = [(inputs[index], answers[index], outputs[index]) for index in complete]
+        accepted = dict(zip(complete, self._predict_acceptance(cases), strict=True))
         return [
-            Candidate(draw, made, bool(made and next(valid) and not source.format_error(made)))
-            for draw, made in zip(draws, inputs, strict=True)
+            Prediction(answers[index], outputs[index], agrees=accepted.get(index, False))
+            for index in range(len(inputs))
         ]
 
-    def _validity(self, inputs: Sequence[bytes]) -> list[bool]:
-        valid = [True] * len(inputs)
-        for helper in self._problem.inputs.validators:
-            if matches("", helper.tests):
-                validator = self._engine.build_helper(self._problem, helper)
-                calls = (Call(helper.args, {}, stdin=io.BytesIO(data)) for data in inputs)
-                for index, outcome in enumerate(self._outcomes(validator, calls)):
-                    valid[index] &= bool(outcome and validator.accepts_input(outcome))
-        return valid
+    def clears(self, program: Program | None, tests: Sequence[TestCase]) -> list[bool]:
+        """Predicts whether the program prints exactly the answer of each test, held as bytes."""
+        inputs = [test.input if isinstance(test.input, bytes) else b"" for test in tests]
+        outputs = self._predict_outputs(program, inputs, _SOLUTION_CHECK_PERIOD)
+        return [
+            output != b"" and output == test.answer
+            for test, output in zip(tests, outputs, strict=True)
+        ]
 
-    def _outputs(
-        self, program: Program | None, inputs: Sequence[bytes], checked_every: int
+    def predict_generated(
+        self, generator: Helper, requests: Iterable[GeneratorRequest]
+    ) -> list[Generated | None]:
+        """Predicts what a generator prints for each request. None stands for no prediction."""
+        program = build_generator(self._engine, self._problem, generator)
+        outcomes = self._predict_helper(program, (request.call(generator) for request in requests))
+        return [
+            read_generated(self._problem, outcome)._replace(predicted=True) if outcome else None
+            for outcome in outcomes
+        ]
+
+    def _with_inputs(self, draws: Sequence[Draw]) -> list[Candidate]:
+        """Returns a candidate for each draw, with its input if that is quick to make."""
+        try:
+            inputs = self._quick_inputs(draws)
+            validity = iter(self._predict_validity([item.data for item in inputs if item]))
+        except (JudgeError, UsageError, OutOfBudgetError):
+            # `input_of` meets the same fault, in the order of the draws, and it is reported then.
+            return [Candidate(draw) for draw in draws]
+        candidates = []
+        for draw, generated in zip(draws, inputs, strict=True):
+            if generated is None:
+                candidates.append(Candidate(draw))
+            else:
+                seems_valid = next(validity) and not self._source.format_error(generated)
+                candidates.append(Candidate(draw, generated, seems_valid))
+        return candidates
+
+    def _quick_inputs(self, draws: Sequence[Draw]) -> list[Generated | None]:
+        if self._source.generator:
+            requests = (GeneratorRequest(draw.seed) for draw in draws)
+            return self.predict_generated(self._source.generator, requests)
+        deadline = time.monotonic() + _MAKING_S
+        inputs: list[Generated | None] = []
+        for draw in draws:
+            is_quick = draw.size <= _LARGEST_SIZE and time.monotonic() < deadline
+            inputs.append(self._source.make_unvalidated(draw) if is_quick else None)
+        return inputs
+
+    def _with_predictions(
+        self, program: Program | None, candidates: list[Candidate]
+    ) -> list[Candidate]:
+        inputs = [candidate.generated.data for candidate in candidates if candidate.generated]
+        predictions = iter(self.predict(program, inputs))
+        return [
+            candidate._replace(prediction=next(predictions)) if candidate.generated else candidate
+            for candidate in candidates
+        ]
+
+    def _predict_validity(self, inputs: Sequence[bytes]) -> list[bool]:
+        """Predicts, for each input, whether all validator programs accept it."""
+        validity = [True] * len(inputs)
+        for helper in self._problem.inputs.validators:
+            if not matches("", helper.tests):  # it is only for tests with certain names
+                continue
+            validator = self._engine.build_helper(self._problem, helper)
+            calls = (Call(helper.args, {}, stdin=io.BytesIO(data)) for data in inputs)
+            for index, outcome in enumerate(self._predict_helper(validator, calls)):
+                if outcome is None or not validator.accepts_input(outcome):
+                    validity[index] = False
+        return validity
+
+    def _predict_outputs(
+        self, program: Program | None, inputs: Sequence[bytes], check_period: int
     ) -> list[bytes]:
-        if program is None or kind_of(self._problem) is not PlainTask:
+        """Predicts a solution's output for each input. It is empty if there is no prediction."""
+        if program is None or self._problem.task.has_dialogue:
             return [b""] * len(inputs)
         task = PlainTask(self._engine, self._problem, program)
         commands = [task.command_for(io.BytesIO(data)) for data in inputs]
-        outcomes = self._predictions(program, commands, checked_every)
-        outputs = (each and each.succeeded and task.output_of(each) for each in outcomes)
-        return [output.read() if output else b"" for output in outputs]
+        outputs = []
+        for outcome in self._predict_outcomes(program, commands, check_period):
+            output = task.output_of(outcome) if outcome and outcome.succeeded else None
+            outputs.append(output.read() if output else b"")
+        return outputs
 
-    def _predictions(
-        self, program: Program, commands: list[Command], checked_every: int
-    ) -> list[Outcome | None]:
-        only_streams = not any(
-            each.files or each.collect or each.argv != commands[0].argv for each in commands
-        )
-        if len(commands) > 1 and only_streams and (library := self._native.library_for(program)):
-            return self._native.predict(library, commands)
-        return self._engine.sandbox.predict(commands, checked_every)
-
-    def prepare(self, programs: Iterable[Program]) -> None:
-        """Compiles what the predictions for these programs need, before the clock starts."""
-        for program in programs:
-            self._native.library_for(program)
-
-    def _agreement(self, cases: Sequence[tuple[bytes, bytes, bytes]]) -> list[bool]:
+    def _predict_acceptance(self, cases: Sequence[tuple[bytes, bytes, bytes]]) -> list[bool]:
         """Predicts, for each input, answer and output, whether the output is accepted."""
-        if not (helper := self._problem.checking.checker):
-            return [self._passes(TestCase("", data, answer), out) for data, answer, out in cases]
+        helper = self._problem.checking.checker
+        if helper is None:
+            return [
+                self._is_accepted(TestCase("", data, answer), output)
+                for data, answer, output in cases
+            ]
         checker = self._engine.build_helper(self._problem, helper)
+        calls = (
+            adapter_for(helper).call(io.BytesIO(data), io.BytesIO(answer), io.BytesIO(output))
+            for data, answer, output in cases
+        )
+        outcomes = self._predict_helper(checker, calls)
+        return [_clearly_accepts(checker, outcome) for outcome in outcomes]
 
-        def accepts(outcome: Outcome) -> bool:
-            try:
-                result = checker.result(outcome)
-            except JudgeError:
-                return False
-            return result.verdict is Verdict.AC and not result.doubt
+    def _predict_helper(self, helper: HelperProgram, calls: Iterable[Call]) -> list[Outcome | None]:
+        commands = [helper.command(call) for call in calls]
+        return self._predict_outcomes(helper.program, commands, _OTHER_CHECK_PERIOD)
 
-        calls = (adapter_for(helper).call(*map(io.BytesIO, case)) for case in cases)
-        return [bool(each and accepts(each)) for each in self._outcomes(checker, calls)]
+    def _predict_outcomes(
+        self, program: Program, commands: list[Command], check_period: int
+    ) -> list[Outcome | None]:
+        """Predicts by forking a native program where that can be done, or else asks the sandbox."""
+        if len(commands) > 1 and _differ_only_in_stdin(commands):
+            library = self._native.library_for(program)
+            if library:
+                return self._native.predict(library, commands)
+        return self._engine.sandbox.predict(commands, check_period)
 
-    def _outcomes(self, helper: HelperProgram, calls: Iterable[Call]) -> list[Outcome | None]:
-        return self._predictions(helper.program, list(map(helper.command, calls)), _OTHER_CHECKS)
-
-    def _passes(self, test: TestCase, output: bytes) -> bool:
+    def _is_accepted(self, test: TestCase, output: bytes) -> bool:
+        """Checks a predicted output with the problem's real comparison or checker."""
         if not output or test.answer is None:
             return False
         if output == test.answer and not self._problem.checking.checker:
             return True
         result, _ = check_output(self._engine, self._problem, test, io.BytesIO(output))
         return result.verdict is Verdict.AC
+
+
+def _differ_only_in_stdin(commands: Sequence[Command]) -> bool:
+    return not any(
+        command.files or command.collect or command.argv != commands[0].argv for command in commands
+    )
+
+
+def _clearly_accepts(checker: HelperProgram, outcome: Outcome | None) -> bool:
+    if outcome is None:
+        return False
+    try:
+        result = checker.result(outcome)
+    except JudgeError:
+        return False
+    return result.verdict is Verdict.AC and not result.doubt

@@ -1,13 +1,26 @@
-"""Makes a counterexample small, trying candidates on all workers."""
+"""Shrinks a counterexample, trying smaller inputs on all workers.
+
+The shrinkers in `format/shrink/` propose inputs that are smaller than the best so far, but they run
+no program. This module runs their proposals, and takes the first that is valid and gets the same
+verdict. The shrinker then goes on from there, until no proposal fails or the budget is spent.
+
+For example, a solution that mishandles negative numbers fails on the list `7 -5 12 9`. Dropping
+values leads to `7 -5` and then to `-5`, and moving the value towards zero leads to `-1`. The next
+proposal, `0`, passes, so `-1` is the result.
+
+Proposals are run in parallel but read in order, and the budgets are counts. So a seed gives the
+same result on any machine and with any number of workers, as long as the time suffices.
+"""
 
 import time
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 from judge.authoring.answers import ReferenceFailedError
 from judge.authoring.generators import GeneratorRequest, generate
 from judge.format.budget import OutOfBudgetError
-from judge.format.shrink import by_choices as choices
+from judge.format.shrink import by_choices
 from judge.format.shrink.by_choices import Generated
 from judge.format.shrink.by_format import Shrinker
 from judge.format.syntax.tree import Frame
@@ -22,18 +35,31 @@ from judge.model.verdict import Verdict
 from judge.stress.input_source import InputSource
 from judge.stress.prefilter import Prefilter
 
-# Budgets are counts, so that a seed gives the same result on any machine and with any -j.
 _MOST_TRIES = 1500
-_GENERATOR_COST = 4  # a candidate that a generator must print counts as so many
-_TRIES_AFTER_CHOICES = 120
-_MOST_SLOW_STEPS = 4
-_SETTLED_TRIES, _TINY = 200, 12
+_GENERATOR_COST = 4
+"""A proposal that a generator must print counts as this many tries."""
+_TRIES_RESERVED_FOR_FORMAT = 120
+"""What shrinking by the format still gets after shrinking by choices has spent the budget."""
+_MOST_TLE_STEPS = 4
+"""Each step of a TLE takes the whole time limit."""
 
-Candidate = TypeVar("Candidate")
-Outcome = TypeVar("Outcome")
+# When the budget runs out, the input counts as small enough if either of these is met.
+_TRIES_WITHOUT_GAIN = 200
+_FEW_TOKENS = 12
+
+Proposal = TypeVar("Proposal")
+
+
+class _Failure(NamedTuple):
+    """A proposed input that fails in the same way as the best so far."""
+
+    generated: Generated
+    counterexample: Counterexample
 
 
 class Reduction:
+    """The shrinking of one counterexample. `best` holds the smallest so far, even after Ctrl-C."""
+
     def __init__(
         self,
         source: InputSource,
@@ -43,119 +69,142 @@ class Reduction:
         deadline: float,
     ) -> None:
         self.best = start
-        self._engine, self._problem, self._validator = source[:3]
+        self._engine = source.engine
+        self._problem = source.problem
+        self._validator = source.validator
         self._prefilter = prefilter
         self._program = program
         self._deadline = deadline
-        self._out_of_budget = False
-        self._tries = self._steps = self._tries_since_shorter = 0
-        self._known: dict[int, Counterexample | None] = {}
+        self._is_out_of_budget = False
+        self._tries = 0
+        self._tries_since_shorter = 0
+        self._steps = 0
+        self._results_by_hash: dict[int, Counterexample | None] = {}
 
     @property
     def may_be_smaller(self) -> bool:
-        """Whether it ran out of budget while the input was still getting shorter."""
-        is_settled = (
-            self._tries_since_shorter >= _SETTLED_TRIES or len(self.best.input.split()) <= _TINY
-        )
-        return bool(self._out_of_budget and not is_settled)
+        """Says whether the budget ran out while the input was still getting shorter."""
+        if not self._is_out_of_budget or self._tries_since_shorter >= _TRIES_WITHOUT_GAIN:
+            return False
+        return len(self.best.input.split()) > _FEW_TOKENS
 
     def offer(self, data: bytes) -> bool:
-        """Keeps this input if it fails in the same way, and says whether it does."""
-        found = self._failure(data)
-        self.best = found or self.best
-        return bool(found)
+        """Keeps this input as the best if it fails in the same way, and says whether it does."""
+        failure = self._try_input(Generated(data))
+        if failure is None:
+            return False
+        self.best = failure.counterexample
+        return True
 
     def frame(self) -> Frame | None:
         """Returns the values of the best input, or None if there is no format that it follows."""
+        if self._validator.format is None:
+            return None
         try:
-            return (
-                read_values(self._validator.format, self.best.input)
-                if self._validator.format
-                else None
-            )
+            return read_values(self._validator.format, self.best.input)
         except InvalidInputError:
             return None
 
-    def _failure(self, data: bytes) -> Counterexample | None:
-        """Returns the failure on this input, if it is valid and the verdict is the same."""
-        if hash(data) not in self._known:
-            try:
-                [prediction] = self._prefilter.predict(self._program, [data])
-                found = self._prefilter.challenge(self._program, data, prediction)
-            except (ReferenceFailedError, JudgeError):  # the input may not even be valid
-                found = None
-            alike = found and found.result.verdict is self.best.result.verdict
-            sure = found and alike and not found.result.close_to_limit
-            valid = sure and not self._validator.validation_error(TestCase("", data))
-            self._known[hash(data)] = found if valid else None
-        return self._known[hash(data)]
-
-    def _first(
-        self,
-        candidates: Iterable[Candidate],
-        attempt: Callable[[Candidate], tuple[Outcome, Counterexample | None]],
-        cost: int = 1,
-    ) -> tuple[int, Outcome] | None:
-        if self.best.result.verdict is Verdict.TLE and self._steps >= _MOST_SLOW_STEPS:
-            self._give_up()
-        engine = self._engine
-        for position, (outcome, found) in enumerate(engine.map(attempt, candidates, ahead=1)):
-            engine.emit(Advanced())
-            self._tries += cost
-            self._tries_since_shorter += 1
-            if found:
-                if len(found.input.split()) < len(self.best.input.split()):
-                    self._tries_since_shorter = 0
-                self.best = found
-                self._steps += 1
-                return position, outcome
-            if self._tries > _MOST_TRIES or time.monotonic() > self._deadline:
-                self._give_up()
-        return None
-
-    def _give_up(self) -> None:
-        self._out_of_budget = True
-        raise OutOfBudgetError
-
     def through_format(self) -> bool:
         """Shrinks by the format. Returns False if there is none that the input follows."""
-        format, frame = self._validator.format, self.frame()
+        format = self._validator.format
+        frame = self.frame()
         if format is None or frame is None:
             return False
 
         def first_failing(inputs: Iterable[bytes]) -> int | None:
-            def attempt(data: bytes) -> tuple[None, Counterexample | None]:
-                return None, self._failure(data)
+            first = self._keep_first_failure(map(Generated, inputs), self._try_input, cost=1)
+            if first is None:
+                return None
+            position, _ = first
+            return position
 
-            found = self._first(inputs, attempt)
-            return found and found[0]
-
-        self._tries = min(self._tries, _MOST_TRIES - _TRIES_AFTER_CHOICES)
+        self._tries = min(self._tries, _MOST_TRIES - _TRIES_RESERVED_FOR_FORMAT)
         Shrinker(format, frame, first_failing, self._deadline).shrink()
-        self._out_of_budget |= time.monotonic() > self._deadline
+        if time.monotonic() > self._deadline:
+            self._is_out_of_budget = True
         return True
 
     def through_choices(self, generator: Helper, seed: int, start: Generated) -> None:
-        """Shrinks by replaying the generator with simpler random choices."""
+        """Shrinks by replaying the generator with simpler random choices than those of `start`."""
 
         def first_failing(
-            candidates: Iterable[Sequence[int]], best: Generated
+            proposals: Iterable[Sequence[int]], best: Generated
         ) -> tuple[int, Generated] | None:
-            def failure(made: Generated) -> Counterexample | None:
-                simpler = made.choices and choices.cost(made) < choices.cost(best)
-                return self._failure(made.data) if simpler else None
+            attempt = partial(self._try_choices, generator, seed, best)
+            return self._keep_first_failure(proposals, attempt, cost=_GENERATOR_COST)
 
-            def attempt(replay: Sequence[int]) -> tuple[Generated, Counterexample | None]:
-                request = GeneratorRequest(seed, record=True, replay=replay)
-                [predicted] = self._prefilter.generated(generator, [request])
-                if predicted and not failure(predicted):
-                    return best, None
-                try:
-                    made = generate(self._engine, self._problem, generator, request)
-                except JudgeError:  # no seed need ever lead the generator to these choices
-                    return best, None
-                return made, failure(made)
+        by_choices.ChoiceShrinker(start, first_failing).shrink()
 
-            return self._first(candidates, attempt, _GENERATOR_COST)
+    def _keep_first_failure(
+        self,
+        proposals: Iterable[Proposal],
+        attempt: Callable[[Proposal], _Failure | None],
+        cost: int,
+    ) -> tuple[int, Generated] | None:
+        """Makes the first proposal that fails the best, and returns its position and its input.
 
-        choices.ChoiceShrinker(start, first_failing).shrink()
+        Raises OutOfBudgetError, at which a shrinker stops.
+        """
+        if self.best.result.verdict is Verdict.TLE and self._steps >= _MOST_TLE_STEPS:
+            self._give_up()
+        for position, failure in enumerate(self._engine.map(attempt, proposals, ahead=1)):
+            self._engine.emit(Advanced())
+            self._tries += cost
+            self._tries_since_shorter += 1
+            if failure:
+                self._step_to(failure.counterexample)
+                return position, failure.generated
+            if self._tries > _MOST_TRIES or time.monotonic() > self._deadline:
+                self._give_up()
+        return None
+
+    def _step_to(self, counterexample: Counterexample) -> None:
+        if len(counterexample.input.split()) < len(self.best.input.split()):
+            self._tries_since_shorter = 0
+        self.best = counterexample
+        self._steps += 1
+
+    def _give_up(self) -> None:
+        self._is_out_of_budget = True
+        raise OutOfBudgetError
+
+    def _try_choices(
+        self, generator: Helper, seed: int, best: Generated, choices: Sequence[int]
+    ) -> _Failure | None:
+        """Replays the generator with these choices: first as a prediction, then for real."""
+        request = GeneratorRequest(seed, record=True, replay=choices)
+        [predicted] = self._prefilter.predict_generated(generator, [request])
+        if predicted and not self._try_if_simpler(predicted, best):
+            return None
+        try:
+            generated = generate(self._engine, self._problem, generator, request)
+        except JudgeError:  # not the generator's fault, as no seed need lead to these choices
+            return None
+        return self._try_if_simpler(generated, best)
+
+    def _try_if_simpler(self, generated: Generated, best: Generated) -> _Failure | None:
+        if generated.choices and by_choices.cost(generated) < by_choices.cost(best):
+            return self._try_input(generated)
+        return None
+
+    def _try_input(self, generated: Generated) -> _Failure | None:
+        """Returns the failure on an input. Each input is run only once."""
+        key = hash(generated.data)
+        if key not in self._results_by_hash:
+            self._results_by_hash[key] = self._same_failure(generated.data)
+        counterexample = self._results_by_hash[key]
+        return _Failure(generated, counterexample) if counterexample else None
+
+    def _same_failure(self, data: bytes) -> Counterexample | None:
+        """Runs an input. Returns its failure if it is valid and clearly gets the same verdict."""
+        try:
+            [prediction] = self._prefilter.predict(self._program, [data])
+            failure = self._prefilter.counterexample(self._program, data, prediction)
+        except (ReferenceFailedError, JudgeError):  # the input may not even be valid
+            return None
+        if failure is None or failure.result.verdict is not self.best.result.verdict:
+            return None
+        if failure.result.close_to_limit or self._validator.validation_error(TestCase("", data)):
+            return None
+        return failure

@@ -1,10 +1,14 @@
-"""Tries the inputs of one source until a solution fails on one."""
+"""Tries the random inputs of one source until the solution fails on one.
+
+Workers try the draws ahead of time, but their trials are read in the order of the draws, so the
+first failure is the same with any number of workers. An input that cannot be made or answered is
+left out where that is to be expected, and ends the search with an error where it is a fault.
+"""
 
 import re
 import time
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from operator import attrgetter
 from typing import NamedTuple
@@ -18,234 +22,262 @@ from judge.languages.program import Program
 from judge.model.errors import JudgeError, MachineError, UsageError
 from judge.model.events import Advanced, Notice
 from judge.model.problem import TestCase
-from judge.model.results import Counterexample
 from judge.model.text import shorten
 from judge.model.verdict import Verdict
-from judge.stress.differential import DifferentialTester
+from judge.stress.builds import Builds
 from judge.stress.input_source import Draw, InputSource
 from judge.stress.prefilter import Candidate, Prediction, Prefilter
+from judge.stress.state import TINY_SIZE, Failure, StressState
 
-_SAME_OUTPUTS = 25
-_BARREN_DRAWS = 3000  # so many in a row with nothing new: there are no more inputs
-_SLOW_STARTS = 3  # a reference that is too slow for so many, and answers none, is of no use
-_FAILED_DRAWS = 5  # a format that gives no input for so many, before its first, has none
-_SHORTLIST = 40  # further inputs to try after a failure, for a smaller start
-_LARGE_FIRST = (4, 10, 16, 22, 28)  # without a reference, these draws are of the largest size
-_TINY = 8
-_REACHES = (10**4, 100, 10)
+_MOST_DRAWS_WITHOUT_NEW_INPUT = 3000
+"""After this many in a row, the source is taken to have no more inputs."""
+_MOST_SLOW_STARTS = 3
+"""A reference that is too slow this often, before its first answer, is of no use."""
+_MOST_FAILED_DRAWS = 5
+"""A format that gives no input this often, before its first one, is taken to have none."""
+
+# A generator that has printed a single input so far is stopped after 25 seeds. If the time is up
+# sooner, 3 seeds are enough to blame it.
+_REPEATS_TO_STOP = 25
+_REPEATS_TO_BLAME = 3
+
+# The reference counts as quick if this many inputs are judged in this time.
+_QUICK_START_TRIES = 8
+_QUICK_START_S = 2
+
+# After a quick failure, this many more of a generator's inputs are tried for a smaller one.
+_EXTRA_TRIALS = 40
+_QUICK_FAILURE_S = 0.1
+
+_EARLY_LARGE_DRAWS = (4, 10, 16, 22, 28)
+"""Without an opponent, these draws have the largest size, since limits are what can be broken."""
+
 _TOO_DEEP = r"RecursionError|StackOverflowError|stack (size exceeded|level too deep|overflow)"
+"""How the runtimes of various languages report a recursion that is too deep."""
+_SHOWN_BYTES = 400
 
 
-class Trial(NamedTuple):
+class _Trial(NamedTuple):
+    """What came of one draw. With neither a failure nor an error, its input passed."""
+
     draw: Draw
     data: bytes | None = None
-    found: Counterexample | None = None
+    """The input. None if the draw was skipped, or gave no valid input."""
+    failure: Failure | None = None
     error: UsageError | JudgeError | None = None
-    program: Program | None = None
-    """The build of the solution that failed."""
+    """Why the input could not be made, answered or judged."""
 
 
-@dataclass
-class Progress:
-    """What the searches of one stress test have done between them."""
+class InputSearch:
+    """The search through one source of inputs. It records what it does in the shared state."""
 
-    tries: int = 0
-    largest: int = 0
-    seen: set[int] = field(default_factory=set)
-    passed: set[int] = field(default_factory=set)
-    found: Trial | None = None
-    judge_error: JudgeError | None = None
-    """The first failure of the judge or a checker that the search went on after."""
-    unanswered: int = 0
-    """The number of inputs that were left out because the reference failed on them."""
-    largest_size: int = LARGEST_SIZE
-    reach: int | None = None
-    """With `largest_size`, what the reference can cope with."""
-
-
-def _bulk(trial: Trial) -> tuple[int, int]:
-    # Among inputs of one length, such as boards, the emptier compresses better.
-    data = trial.data or b""
-    return len(data), len(zlib.compress(data))
-
-
-class Search:
     def __init__(
-        self,
-        tester: DifferentialTester,
-        source: InputSource,
-        programs: Sequence[Program],
-        progress: Progress,
-        is_guess: bool,
+        self, builds: Builds, source: InputSource, state: StressState, *, is_guess: bool
     ) -> None:
-        """Takes the solution's build and, if it is to hunt crashes, a second with sanitizers."""
+        """With `is_guess`, the source's format was guessed, so it may make forbidden inputs."""
         self.source = source
-        self.prefilter = Prefilter(tester, source)
-        self._engine = tester.engine
-        self._tester = tester
-        self._programs = programs
-        self._progress = progress
+        self.prefilter = Prefilter(builds.tester, source)
+        self._engine = source.engine
+        self._builds = builds
+        self._tester = builds.tester
+        self._state = state
         self._is_guess = is_guess
-        self._predicted: Program | None = None
-        self._unanswered = self._undrawn = 0
+        self._predicted_program: Program | None = None
+        self._slow_answers = 0
+        self._failed_draws = 0
 
-    def run(self, seed: int, numbers: Iterable[int], deadline: float, predict: bool) -> None:
-        """Searches, and leaves any failure in the progress.
+    def run(self, seed: int, indices: Iterable[int], deadline: float, *, predict: bool) -> None:
+        """Tries the draws with these indices, until a failure or the deadline.
 
         With `predict`, predictions may stand in for the solution's runs.
         """
-        progress, began = self._progress, time.monotonic()
-        self._predicted = self._programs[0] if predict and len(self._programs) == 1 else None
-        coming = self.prefilter.candidates(self._predicted, (self._draw(seed, n) for n in numbers))
-        timely = takewhile(lambda _: time.monotonic() < self._end(deadline), coming)
-        trials = self._engine.map(self._try, timely, ahead=2, inline=attrgetter("cleared"))
+        can_predict = predict and self._builds.sanitized is None
+        self._predicted_program = self._builds.solution if can_predict else None
+        began = time.monotonic()
+        trials = self._trials(seed, indices, deadline)
         draws_since_new_input = 0
         for trial in trials:
             draws_since_new_input += 1
-            if trial.error and self._is_wanted(trial.draw):
-                self._leave_out(trial, trial.error, seed)
-            elif trial.data is not None and not trial.error:
-                self._engine.emit(Advanced())
-                progress.tries += 1
-                progress.largest = max(progress.largest, len(trial.data))
-                if hash(trial.data) not in progress.seen:
-                    progress.seen.add(hash(trial.data))
-                    draws_since_new_input = 0
-                if progress.tries == _TINY and time.monotonic() - began < 2:
-                    self._tester.is_hasty = True
-                if trial.found:
-                    self._keep_smallest_nearby(trial, trials)
-                    return
-            if (
-                draws_since_new_input > _BARREN_DRAWS
-                or self._is_stuck(_SAME_OUTPUTS)
-                or time.monotonic() > self._end(deadline)
-            ):
+            if trial.error:
+                self._handle_error(trial, trial.error, seed)
+            elif trial.data is not None and self._count(trial.data, began):
+                draws_since_new_input = 0
+            if trial.failure:
+                self._keep_smallest_failure(trial.failure, trials)
+                return
+            is_exhausted = draws_since_new_input > _MOST_DRAWS_WITHOUT_NEW_INPUT
+            if is_exhausted or self._repeats(_REPEATS_TO_STOP) or self._is_late(deadline):
                 break
-        if self.source.generator and self._is_stuck(3):
-            problem = f"the generator printed the same input for all {progress.tries} seeds"
-            fix = "Seed its random numbers with its last argument."
-            raise UsageError(problem, fix, self.source.generator.path)
+        self._require_varied_generator()
 
-    def _end(self, deadline: float) -> float:
-        return deadline if self._progress.tries else max(deadline, self.source.deadline(deadline))
+    def _trials(self, seed: int, indices: Iterable[int], deadline: float) -> Iterator[_Trial]:
+        draws = (self._draw(seed, index) for index in indices)
+        candidates = self.prefilter.candidates(self._predicted_program, draws)
+        timely = takewhile(lambda _: not self._is_late(deadline), candidates)
+        # A cleared candidate needs no run, so handing it to a worker would only cost time.
+        return self._engine.map(self._try, timely, ahead=2, inline=attrgetter("is_cleared"))
 
-    def _draw(self, seed: int, number: int) -> Draw:
-        draw, progress = self.source.draw(seed, number), self._progress
-        if number in _LARGE_FIRST and not (self._tester.has_opponent or self.source.generator):
+    def _draw(self, seed: int, index: int) -> Draw:
+        draw = self.source.draw(seed, index)
+        if index in _EARLY_LARGE_DRAWS and not (self._tester.has_opponent or self.source.generator):
             draw = draw._replace(size=LARGEST_SIZE)
-        return draw._replace(size=min(draw.size, progress.largest_size), reach=progress.reach)
+        return self._state.caps.applied_to(draw)
 
-    def _is_wanted(self, draw: Draw) -> bool:
-        return draw.size <= self._progress.largest_size and draw.reach == self._progress.reach
+    def _is_late(self, deadline: float) -> bool:
+        if not self._state.tries:  # the source allows extra time for the very first input
+            deadline = max(deadline, self.source.deadline(deadline))
+        return time.monotonic() >= deadline
 
-    def _try(self, candidate: Candidate) -> Trial:
+    def _count(self, data: bytes, began: float) -> bool:
+        """Counts a judged input, and says whether it is new."""
+        self._engine.emit(Advanced())
+        is_new = self._state.count_input(data)
+        if self._state.tries == _QUICK_START_TRIES and time.monotonic() - began < _QUICK_START_S:
+            self._tester.reference_is_quick = True
+        return is_new
+
+    def _repeats(self, times: int) -> bool:
+        """Says whether a generator has printed one and the same input at least so many times."""
+        if self.source.generator is None:
+            return False
+        return len(self._state.seen_inputs) == 1 and self._state.tries >= times
+
+    def _require_varied_generator(self) -> None:
+        if self.source.generator and self._repeats(_REPEATS_TO_BLAME):
+            message = f"the generator printed the same input for all {self._state.tries} seeds"
+            fix = "Seed its random numbers with its last argument."
+            raise UsageError(message, fix, self.source.generator.path)
+
+    def _keep_smallest_failure(self, first: Failure, later_trials: Iterator[_Trial]) -> None:
+        self._state.failure = first
+        # A generator's inputs come in no order of size, and a smaller start shrinks further.
+        if not self.source.generator or first.counterexample.result.wall_s > _QUICK_FAILURE_S:
+            return
+        failures = [first]
+        for _, trial in zip(range(_EXTRA_TRIALS), later_trials, strict=False):
+            if trial.failure:
+                failures.append(trial.failure)
+        self._state.failure = min(failures, key=_complexity)
+
+    def _try(self, candidate: Candidate) -> _Trial:
+        """Makes and judges a candidate's input. This runs on a worker."""
         draw = candidate.draw
-        if not (candidate.cleared or self._is_wanted(draw)):
-            return Trial(draw)
+        if not candidate.is_cleared and not self._state.caps.allow(draw):
+            return _Trial(draw)
         try:
-            made = self.prefilter.input_of(candidate)
-        except OutOfBudgetError:  # inputs of this size are too slow to make
-            self._progress.largest_size = min(
-                self._progress.largest_size, max(draw.size // 16, 100)
-            )
-            return Trial(draw)
+            generated = self.prefilter.input_of(candidate)
+        except OutOfBudgetError:
+            self._state.caps.lower_for_slow_making(draw)
+            return _Trial(draw)
         except SlowPatternError:
             raise
         except UsageError as error:
-            return Trial(draw, error=error)
-        trial = self._trial(draw, made, candidate.prediction if made is candidate.made else None)
-        is_suspect = made and (trial.found or trial.error)
-        # An ambiguous format can make an input that it would itself read differently.
-        if made and is_suspect and self.source.validator.format_error(TestCase("", made.data)):
-            return Trial(draw)
-        if made and is_suspect and not self.prefilter.is_confirmed(draw, made):
-            return self._trial(draw, self.source.make(draw), None)
+            return _Trial(draw, error=error)
+        prediction = candidate.prediction if generated is candidate.generated else None
+        trial = self._judge(draw, generated, prediction)
+        if generated and (trial.failure or trial.error):
+            return self._double_checked(trial, generated)
         return trial
 
-    def _trial(self, draw: Draw, made: Generated | None, prediction: Prediction | None) -> Trial:
-        if made is None or hash(made.data) in self._progress.passed:
-            return Trial(draw, made and made.data)
-        program, *sanitized = self._programs
-        prediction = prediction or self.prefilter.predict(self._predicted, [made.data])[0]
+    def _double_checked(self, trial: _Trial, generated: Generated) -> _Trial:
+        """Makes sure that the input of a trial that went wrong is real and valid."""
+        # An ambiguous format can make an input that it would itself read differently.
+        if self.source.validator.format_error(TestCase("", generated.data)):
+            return _Trial(trial.draw)
+        if not self.prefilter.is_confirmed(trial.draw, generated):
+            return self._judge(trial.draw, self.source.make(trial.draw), prediction=None)
+        return trial
+
+    def _judge(
+        self, draw: Draw, generated: Generated | None, prediction: Prediction | None
+    ) -> _Trial:
+        if generated is None:
+            return _Trial(draw)
+        data = generated.data
+        if hash(data) in self._state.passed_inputs:
+            return _Trial(draw, data)
+        if prediction is None:
+            [prediction] = self.prefilter.predict(self._predicted_program, [data])
         try:
-            found = self.prefilter.challenge(program, made.data, prediction)
-            # A crash is better explained by the sanitizers, but their time and memory mean nothing.
-            if found and found.result.verdict is not Verdict.RE:
-                sanitized = []
-            for each in sanitized:
-                crash = self._tester.counterexample(each, TestCase("", made.data))
-                if crash and crash.result.verdict is Verdict.RE:
-                    found, program = crash, each
+            failure = self._failure_on(draw, data, prediction)
         except (ReferenceFailedError, JudgeError) as error:
-            return Trial(draw, made.data, error=error)
-        if found is None:
-            self._progress.passed.add(hash(made.data))
-        return Trial(draw, made.data, found, None, program)
+            return _Trial(draw, data, error=error)
+        if failure is None:
+            self._state.passed_inputs.add(hash(data))
+        return _Trial(draw, data, failure)
 
-    def _is_stuck(self, tries: int) -> bool:
-        return (
-            bool(self.source.generator)
-            and len(self._progress.seen) == 1
-            and self._progress.tries >= tries
-        )
+    def _failure_on(self, draw: Draw, data: bytes, prediction: Prediction) -> Failure | None:
+        """Runs the solution's normal build and, if there is one, its build with sanitizers."""
+        solution, sanitized = self._builds.solution, self._builds.sanitized
+        counterexample = self.prefilter.counterexample(solution, data, prediction)
+        # Sanitizers find and explain crashes better, but their time and memory mean nothing.
+        if sanitized and (counterexample is None or counterexample.result.verdict is Verdict.RE):
+            crash = self._tester.crash(sanitized, data)
+            if crash:
+                return Failure(crash, sanitized, draw)
+        return Failure(counterexample, solution, draw) if counterexample else None
 
-    def _keep_smallest_nearby(self, first: Trial, trials: Iterator[Trial]) -> None:
-        self._progress.found = first
-        # A generator's inputs come in no order of size, and a smaller start shrinks further.
-        if self.source.generator and first.found and first.found.result.wall_s <= 0.1:
-            nearby = (
-                trial for _, trial in zip(range(_SHORTLIST), trials, strict=False) if trial.found
-            )
-            self._progress.found = min([first, *nearby], key=_bulk)
-
-    def _leave_out(self, trial: Trial, error: UsageError | JudgeError, seed: int) -> None:
-        """Goes on after an input that could not be made or answered, unless that is a fault."""
-        tries = self._progress.tries
-        if trial.data is None:  # a rare condition may defeat some draws
-            self._undrawn += 1
-            if self.source.generator or (
-                self._undrawn >= _FAILED_DRAWS and not (tries or self._is_guess)
-            ):
-                raise error
+    def _handle_error(self, trial: _Trial, error: UsageError | JudgeError, seed: int) -> None:
+        """Leaves out an input that could not be made or judged. Raises if that is a fault."""
+        if not self._state.caps.allow(trial.draw):  # the caps have been lowered since
             return
-        where = f"Seed {seed}. The input starts:\n{shorten(trial.data, 400).rstrip()}"
-        if not isinstance(error, ReferenceFailedError):
-            failure = JudgeError(f"{error}\n{where}")
-            if isinstance(error, MachineError) or not (self._is_guess and tries):
-                raise failure
-            # A checker may choke on what the problem forbids, so a counterexample may still come.
-            self._progress.judge_error = self._progress.judge_error or failure
+        if trial.data is None:
+            self._handle_failed_draw(error)
             return
-        self._progress.unanswered += 1
-        is_deep = re.search(_TOO_DEEP, error.problem) and (
-            trial.draw.size > _TINY or "SIGSEGV" not in error.problem
-        )
-        if error.verdict in (Verdict.TLE, Verdict.MLE) or is_deep:
-            self._unanswered += 1
-            if not self._lower(trial, error) and self._unanswered >= _SLOW_STARTS and not tries:
-                fix = "Give smaller inputs, higher limits or another reference."
-                raise UsageError(f"{error.problem}\n{where}", fix)
-        elif not self._is_guess:  # under a guessed format, this input is taken as forbidden
+        where = f"Seed {seed}. The input starts:\n{shorten(trial.data, _SHOWN_BYTES).rstrip()}"
+        if isinstance(error, ReferenceFailedError):
+            self._handle_missing_answer(trial.draw, trial.data, error, where)
+        else:
+            self._handle_judge_error(error, where)
+
+    def _handle_failed_draw(self, error: UsageError | JudgeError) -> None:
+        """A generator must never fail, but a format's rare condition may defeat some draws."""
+        self._failed_draws += 1
+        if self.source.generator:
+            raise error
+        has_no_inputs = self._failed_draws >= _MOST_FAILED_DRAWS and not self._state.tries
+        if has_no_inputs and not self._is_guess:
+            raise error
+
+    def _handle_judge_error(self, error: UsageError | JudgeError, where: str) -> None:
+        located = JudgeError(f"{error}\n{where}")
+        # A guessed format may make what the problem forbids, and a checker may fail on that alone.
+        may_be_forbidden = self._is_guess and self._state.tries > 0
+        if isinstance(error, MachineError) or not may_be_forbidden:
+            raise located
+        if self._state.judge_error is None:
+            self._state.judge_error = located
+
+    def _handle_missing_answer(
+        self, draw: Draw, data: bytes, error: ReferenceFailedError, where: str
+    ) -> None:
+        self._state.unanswered += 1
+        if not _is_too_hard(draw, error):
+            if self._is_guess:  # the input is taken as one that the problem forbids
+                return
             raise UsageError(f"{error.problem}\n{where}", error.fix)
-
-    def _lower(self, trial: Trial, error: ReferenceFailedError) -> bool:
-        """Makes the inputs to come easier for the reference. Returns False if they cannot be."""
-        progress = self._progress
-        if self._unanswered == 1:
+        self._slow_answers += 1
+        if self._slow_answers == 1:
             how = "recurses too deeply" if error.verdict is Verdict.RE else f"gets {error.verdict}"
             self._engine.emit(Notice(f"the reference {how} on some inputs, so sizes are lowered"))
-        numbers = map(int, re.findall(rb"(?<![0-9.])[0-9]{1,18}", (trial.data or b"")[:2000]))
-        largest = min(max(numbers, default=0), progress.reach or 1 << 62)
-        reach = next((each for each in _REACHES if each < largest), None)
-        if self.source.generator:
-            return False
-        if trial.draw.size > _TINY:
-            progress.largest_size = min(trial.draw.size * 3 // 4, max(trial.draw.size // 4, 24))
-        elif reach:
-            progress.reach = reach
-        elif trial.draw.size > 2:
-            progress.largest_size = trial.draw.size - 1
-        else:
-            return False
+        if not self.source.generator and self._state.caps.lower_for_reference(draw, data):
+            return
+        if self._slow_answers >= _MOST_SLOW_STARTS and not self._state.tries:
+            fix = "Give smaller inputs, higher limits or another reference."
+            raise UsageError(f"{error.problem}\n{where}", fix)
+
+
+def _is_too_hard(draw: Draw, error: ReferenceFailedError) -> bool:
+    """Says whether the reference ran out of time, memory or stack, as a brute force may."""
+    if error.verdict in (Verdict.TLE, Verdict.MLE):
         return True
+    # The hint for any segmentation fault mentions the stack, but a tiny input cannot overflow it.
+    if "SIGSEGV" in error.problem and draw.size <= TINY_SIZE:
+        return False
+    return re.search(_TOO_DEEP, error.problem) is not None
+
+
+def _complexity(failure: Failure) -> tuple[int, int]:
+    """Orders inputs by length. Among those of one length, such as boards, the emptier is first."""
+    data = failure.counterexample.input
+    return len(data), len(zlib.compress(data))

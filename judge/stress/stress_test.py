@@ -1,23 +1,20 @@
-"""One whole stress test: the builds, the searches, the stored tests, and the shrinking."""
+"""Leads one stress test: the builds, the searches, the stored tests and the shrinking.
 
-import contextlib
+There is one search if the problem states its format or has a generator. Otherwise there is one for
+each draft of the format, from the narrowest to the widest, and each gets a share of the time.
+"""
+
 import math
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import partial
-from itertools import count, islice, takewhile
+from itertools import count
 
-from judge.authoring.answers import ReferenceFailedError, answer, build_reference
-from judge.authoring.generators import build_generator
 from judge.authoring.samples import stored_inputs
 from judge.authoring.validation import InputValidator
 from judge.checking.locate import opening
 from judge.engine.engine import Engine
-from judge.engine.runner import Runner
 from judge.format.generate.reaching import unreachable_lines
-from judge.languages.program import Program
-from judge.languages.sources import CompileError
 from judge.model.errors import JudgeError, UsageError
 from judge.model.events import Advanced, Notice, Stage
 from judge.model.problem import Excerpt, Problem, TestCase
@@ -25,285 +22,242 @@ from judge.model.programs import Solution
 from judge.model.results import Counterexample, Evidence, StressResult
 from judge.model.units import count_of
 from judge.model.verdict import Verdict
-from judge.stress import growth
-from judge.stress.differential import DifferentialTester
-from judge.stress.input_source import Draw, InputSource
-from judge.stress.lone_checker import LoneChecker
-from judge.stress.reduction import Reduction
-from judge.stress.search import Progress, Search, Trial
-from judge.workspace.text import read_test_file
+from judge.stress.builds import build_all
+from judge.stress.explanation import Explanation
+from judge.stress.input_source import InputSource
+from judge.stress.search import InputSearch
+from judge.stress.state import Failure, StressState
+from judge.stress.stored_tests import CHECKED_BYTES, StoredTests, confirm_lone_checker
 
-_BEFORE_STORED = 150  # so many random inputs come first, each with a real run of the solution
-_DRAWS_OF_DRAFT = 500  # at most, before a guessed format is widened
-_FIRST_INPUT_S = 5  # even the shortest search waits so long for its first input
+_BEFORE_STORED = 150
+"""This many random inputs come before the stored tests, each with a real run of the solution."""
+_DRAWS_PER_DRAFT = 500
+"""The most draws from a guessed format before the next, wider one is taken."""
+
+# The share of the time that is kept for each wider draft.
+_DRAFT_SHARE = 0.35
+_DRAFT_SHARE_WITHOUT_OPPONENT = 0.42
+
+# The share of the time that the making of one input may take. Most wrong answers show on small
+# inputs, so a large one must not hold those up for long. Broken limits need large inputs.
+_MAKING_SHARE = 0.25
+_MAKING_SHARE_WITHOUT_OPPONENT = 0.7
+_LEAST_MAKING_S = 2.5
+
+_FIRST_INPUT_GRACE_S = 5
 _LEAST_SHRINKING_S = 3
-_CHECKED_BYTES, _SMALL_BYTES = 2 << 20, 20_000
+_SHOWN_INPUT_LINES = 60
 
 
 class StressTest:
-    """The inputs come from the problem's generator, or its format, or else from the `drafts`."""
+    """A stress test of one solution. Creating it compiles the programs, and `run` searches."""
 
     def __init__(
         self,
         engine: Engine,
         problem: Problem,
         solution: Solution,
-        drafts: Sequence[str],
+        drafts: Sequence[str] = (),
         uses_lone_checker: bool = True,
     ) -> None:
-        """With `uses_lone_checker`, a checker judges the outputs even if there is no reference."""
+        """Takes `drafts`, the guessed formats, if the problem has no format and no generator.
+
+        With `uses_lone_checker`, a checker judges the outputs even if there is no reference.
+        """
         if problem.task.interactor:
             # A problem without tests is given an empty input, which the problem need not allow.
-            problem = replace(problem, tests=tuple(t for t in problem.tests if t.input != b""))
+            tests = tuple(test for test in problem.tests if test.input != b"")
+            problem = replace(problem, tests=tests)
         self._engine = engine
         self._problem = problem
-        self._solution = solution
         self._drafts = drafts
-        self._progress = Progress()
-        self._deadline = self._seconds = math.inf
-        self._broken = self._check_format()
-        compares = problem.has_answers and problem.solution_rules.reference
-        reference = engine.submit(build_reference, engine, problem) if compares else None
-        hunts = not (compares or problem.task.has_dialogue or engine.options.sanitize)
-        builds = engine.map(self._build, [False, True] if hunts else [engine.options.sanitize])
-        self._programs = [next(builds)]
-        with contextlib.suppress(UsageError):  # this compiler has no sanitizers
-            self._programs += (each for each in builds if each.sanitized)
-        self._tester = DifferentialTester(
-            engine, problem, reference.result() if reference else None
-        )
-        if uses_lone_checker and problem.checking.checker and problem.has_answers and not compares:
-            self._tester.lone_checker = LoneChecker(engine, problem)
-        if engine.options.sanitize and not (engine.options.debug or self._programs[0].sanitized):
-            engine.warn(f"--sanitize has no effect on {self._programs[0].language.name}")
-        helpers = (*problem.judging_programs, *problem.inputs.validators)
-        list(engine.map(partial(engine.build_helper, problem), helpers))
-        if problem.inputs.generator:
-            build_generator(engine, problem, problem.inputs.generator)
-        self._searches = [self._search(Excerpt(each)) for each in drafts] or [
-            self._search(problem.inputs.format)
-        ]
-        self._search_used, self._origin = self._searches[0], "a random input"
-        self._reduction: Reduction | None = None
+        self._state = StressState()
+        self._seconds = math.inf
+        self._deadline = math.inf
+        self._tests_breaking_format = _check_format(engine, problem)
+        self._builds = build_all(engine, problem, solution, uses_lone_checker=uses_lone_checker)
+        self._tester = self._builds.tester
+        if drafts:
+            self._searches = [self._new_search(Excerpt(draft), solution) for draft in drafts]
+        else:
+            self._searches = [self._new_search(problem.inputs.format, solution)]
+        self._current_search = self._searches[0]
+        self._explanation: Explanation | None = None
 
-    def _build(self, sanitize: bool) -> Program:
-        try:
-            return self._engine.build(self._problem, self._solution, sanitize)
-        except CompileError as error:
-            message = f"CE: it does not compile:\n{error}"
-            raise UsageError(message, path=self._solution.path) from None
-
-    def _check_format(self) -> set[str]:
-        """Warns of what the format cannot mean, and returns the tests that break it."""
-        validator = InputValidator(self._engine, self._problem)
-        tests = stored_inputs(self._problem, _CHECKED_BYTES) if validator.format else []
-        broken = {test.name: why for test in tests if (why := validator.format_error(test))}
-        for name, why in islice(broken.items(), 1):
-            more = f" (as do {len(broken) - 1} more)" if len(broken) > 1 else ""
-            self._engine.warn(f"the test {name} breaks the format{more}: {why}")
-        for line in unreachable_lines(validator.format) if validator.format else ():
-            self._engine.warn(f"no input was found that has the format's line {line}")
-        return set(broken)
-
-    def _search(self, format: Excerpt | None) -> Search:
-        engine, problem = (
-            self._engine,
-            replace(self._problem, inputs=self._problem.inputs._replace(format=format)),
-        )
-        source = InputSource.of(engine, problem, InputValidator(engine, problem), self._solution)
-        source = source._replace(deadline=self._last_moment)
-        search = Search(self._tester, source, self._programs, self._progress, bool(self._drafts))
-        reference = self._tester.reference
-        search.prefilter.prepare([self._programs[0], *([reference.program] if reference else [])])
+    def _new_search(self, format: Excerpt | None, solution: Solution) -> InputSearch:
+        problem = replace(self._problem, inputs=self._problem.inputs._replace(format=format))
+        validator = InputValidator(self._engine, problem)
+        source = InputSource.of(self._engine, problem, validator, solution)
+        source = source._replace(deadline=self._deadline_for_input)
+        search = InputSearch(self._builds, source, self._state, is_guess=bool(self._drafts))
+        search.prefilter.prepare(self._builds.solution)
         return search
 
-    def _last_moment(self, began: float) -> float:
-        """Returns when an input that is being made is no longer wanted."""
-        if self._progress.found:
+    def _deadline_for_input(self, began: float) -> float:
+        """Returns when to give up making an input that was begun at this time."""
+        if self._state.failure:
             return -math.inf
-        if not self._progress.tries:
-            return self._deadline + _FIRST_INPUT_S
-        # Most wrong answers show on small inputs, so a large one must not hold those up for long.
-        share = 0.25 if self._tester.has_opponent else 0.7
-        return min(self._deadline, began + max(share * self._seconds, 2.5))
+        if not self._state.tries:
+            return self._deadline + _FIRST_INPUT_GRACE_S
+        share = _MAKING_SHARE if self._tester.has_opponent else _MAKING_SHARE_WITHOUT_OPPONENT
+        return min(self._deadline, began + max(share * self._seconds, _LEAST_MAKING_S))
 
     def run(self, seed: int, seconds: float) -> StressResult:
-        """Returns the best that was found, even after Ctrl-C."""
-        self._deadline, self._seconds = time.monotonic() + seconds, seconds
-        result = StressResult(seed, compared=self._tester.compares, inferred=bool(self._drafts))
+        """Searches and shrinks. Once a failure is found, it is returned even after Ctrl-C."""
+        self._seconds = seconds
+        self._deadline = time.monotonic() + seconds
+        interrupted = False
         try:
-            self._find(seed, seconds)
-            trial = self._progress.found
-            if trial and trial.found and not result.compared and trial.found.expected:
-                # It rests on a stored answer, which no smaller input has.
-                result = result._replace(compared=trial.found.result.verdict is Verdict.WA)
-            if trial and result.compared == self._tester.compares:
-                result = self._explained(trial, result)
+            self._find_failure(seed)
+            if self._state.failure:
+                self._explain(self._state.failure)
+            else:
+                self._report_unjudged_inputs()
         except KeyboardInterrupt:
-            if not self._progress.found:
+            if not self._state.failure:
                 raise
-            result = result._replace(interrupted=True, shrunk=bool(self._reduction))
+            interrupted = True
         except (JudgeError, UsageError) as error:
-            if not self._progress.found:
+            if not self._state.failure:
                 raise
             self._engine.warn(f"shrinking stopped: {error}")
         finally:
-            self._deadline = -math.inf
-        progress, format = self._progress, self._search_used.source.problem.inputs.format
-        result = result._replace(
-            tries=progress.tries, distinct=len(progress.seen), largest=progress.largest
-        )
-        if not (progress.found and progress.found.found):
-            return result._replace(input_format=next(iter(self._drafts), format and format.text))
-        start = progress.found.found
-        best = self._reduction.best if self._reduction else start
-        shown = (best.result.evidence or Evidence())._replace(
-            input=opening(iter([best.input]), lines=60)
-        )
-        beyond = self._drafts and self._searches[0].source.validator.format_error(
-            TestCase("", best.input)
-        )
-        return result._replace(
-            counterexample=best._replace(result=replace(best.result, evidence=shown)),
-            origin=f"{self._origin} of {count_of(len(start.input), 'byte')}",
-            input_format=self._drafts[0] if self._drafts and not beyond else format and format.text,
-            beyond_samples=bool(beyond),
-        )
+            self._deadline = -math.inf  # this stops any input that a worker is still making
+        return self._result(seed, interrupted=interrupted)
 
-    def _find(self, seed: int, seconds: float) -> None:
-        progress = self._progress
-        self._try_checker_on_stored_answer()
-        for number, search in enumerate(self._searches):
-            self._search_used, left = search, len(self._searches) - number - 1
-            # A guessed format is widened after a share of the time, or of the draws.
-            end = self._deadline - seconds * left * (0.35 if self._tester.has_opponent else 0.42)
-            # The first input is made alone, as even the smallest may take all the time.
-            alone = 0 if number or self._problem.inputs.generator else 1
-            if number == 0:
-                self._go_on(search, seed, range(alone), end)
-                self._go_on(search, seed, range(alone, _BEFORE_STORED), end)
-                self._try_stored_tests()
-            start = 0 if number else _BEFORE_STORED
-            rest = range(start, _DRAWS_OF_DRAFT) if left else count(start)
-            self._go_on(search, seed + number, rest, end, predict=True)
-            if progress.found:
+    def _find_failure(self, seed: int) -> None:
+        confirm_lone_checker(self._tester)
+        for position, search in enumerate(self._searches):
+            self._current_search = search
+            wider_drafts = len(self._searches) - position - 1
+            share = _DRAFT_SHARE if self._tester.has_opponent else _DRAFT_SHARE_WITHOUT_OPPONENT
+            deadline = self._deadline - self._seconds * wider_drafts * share
+            start = 0
+            if position == 0:
+                self._try_first_inputs(seed, deadline)
+                start = _BEFORE_STORED
+            indices = range(start, _DRAWS_PER_DRAFT) if wider_drafts else count(start)
+            self._search(seed + position, indices, deadline, predict=True)
+            if self._state.failure:
                 return
-        if not progress.tries:
+
+    def _try_first_inputs(self, seed: int, deadline: float) -> None:
+        """Tries the first random inputs with real runs, and then the stored tests."""
+        start = 0
+        if not self._problem.inputs.generator:
+            # A format's first input is made alone, as even the smallest may take all the time.
+            self._search(seed, range(1), deadline, predict=False)
+            start = 1
+        self._search(seed, range(start, _BEFORE_STORED), deadline, predict=False)
+        if self._problem.tests and not self._state.failure:
+            stored_tests = StoredTests(self._builds, self._state)
+            self._state.failure = stored_tests.first_failure(self._deadline)
+
+    def _search(self, seed: int, indices: Iterable[int], deadline: float, *, predict: bool) -> None:
+        """Goes on with the current search, unless a failure has been found already."""
+        if self._state.failure:
+            return
+        self._engine.emit(Stage("inputs tried:"))
+        self._engine.emit(Advanced(self._state.tries))
+        self._current_search.run(seed, indices, deadline, predict=predict)
+
+    def _report_unjudged_inputs(self) -> None:
+        """Keeps a search that found nothing from passing for more than it has shown."""
+        if not self._state.tries:
             fix = "Give a format that makes small valid inputs, or a generator."
             raise UsageError("no valid input that the reference answers could be made in time", fix)
-        if progress.judge_error:
+        if self._state.judge_error:
             raise JudgeError(
-                f"not every input could be judged: {progress.judge_error}\n"
+                f"not every input could be judged: {self._state.judge_error}\n"
                 "If the problem forbids this input, correct the guessed format with --format."
             )
-        if progress.unanswered:
-            left_out = count_of(progress.unanswered, "input")
+        if self._state.unanswered:
+            left_out = count_of(self._state.unanswered, "input")
             self._engine.emit(Notice(f"not compared, as the reference gave no answer: {left_out}"))
 
-    def _try_checker_on_stored_answer(self) -> None:
-        checker, problem = self._tester.lone_checker, self._problem
-        if checker is None or problem.task.has_dialogue:
-            return
-        self._engine.emit(Notice("there is no reference, so the checker gets an empty answer file"))
-        for test in stored_inputs(problem, _CHECKED_BYTES):
-            if test.answer is not None and not problem.checking.overrides:
-                checker.confirm_stored_answer(test, read_test_file(test.answer, problem))
-                return
-
-    def _go_on(
-        self, search: Search, seed: int, numbers: Iterable[int], end: float, predict: bool = False
-    ) -> None:
-        if not self._progress.found:
-            self._engine.emit(Stage("inputs tried:"))
-            self._engine.emit(Advanced(self._progress.tries))
-            search.run(seed, numbers, end, predict)
-
-    def _try_stored_tests(self) -> None:
-        engine, problem = self._engine, self._problem
-        if self._progress.found or not problem.tests:
-            return
-        engine.emit(Stage("trying the stored tests", len(problem.tests)))
-        tests = stored_inputs(problem, math.inf)
-        sure = {test.name for test in (*tests[:1], *stored_inputs(problem, _SMALL_BYTES))}
-        timely = takewhile(lambda t: t.name in sure or time.monotonic() < self._deadline, tests)
-        left = len(tests)
-
-        def attempt(stored: TestCase) -> tuple[str, Counterexample | None]:
-            engine.emit(Advanced())
-            test = self._with_answer(stored)
-            found = self._tester.counterexample(self._programs[0], test)
-            if found and (why := InputValidator(engine, problem).program_error(test)):
-                engine.warn(f"the test {test.name} is invalid, so it is left out: {why}")
-                return test.name, None
-            return test.name, found
-
-        for name, found in engine.map(attempt, timely, ahead=1):
-            left -= 1
-            if found:
-                self._origin = f"the stored test {name}"
-                if name in self._broken:
-                    self._origin += ", which breaks the format,"
-                self._progress.found = Trial(
-                    Draw(-1, 0), found.input, found, None, self._programs[0]
-                )
-                return
-        if left:
-            engine.emit(Notice(f"there was no time for {count_of(left, 'large stored test')}"))
-
-    def _with_answer(self, stored: TestCase) -> TestCase:
-        """Reads a stored test. If it is only an input, it is answered as a random one is."""
-        test = TestCase(stored.name, read_test_file(stored.input, self._problem))
-        if stored.answer is not None:
-            return test._replace(answer=read_test_file(stored.answer, self._problem))
-        if self._tester.lone_checker:
-            return test._replace(answer=b"")
-        if self._tester.reference:
-            try:
-                return test._replace(answer=answer(self._tester.reference, test))
-            except ReferenceFailedError:
-                self._progress.unanswered += 1
-        return test
-
-    def _explained(self, trial: Trial, result: StressResult) -> StressResult:
-        """Shrinks the failure or, for a large input that is too slow, measures the growth."""
-        assert trial.found and trial.program
-        engine, search = self._engine, self._search_used
-        deadline = max(self._deadline, time.monotonic() + _LEAST_SHRINKING_S)
-        self._reduction = reduction = Reduction(
-            search.source, search.prefilter, trial.program, trial.found, deadline
-        )
-        while reduction.best.result.verdict is Verdict.TLE and (frame := reduction.frame()):
-            engine.emit(Stage("timing smaller inputs"))
-            assert search.source.validator.format
-            measured = growth.measure(
-                Runner(engine, self._problem, trial.program), search.source.validator.format, frame
-            )
-            if measured.words:
-                return result._replace(growth=measured.words)
-            if not (measured.smaller and reduction.offer(measured.smaller)):
-                break
-        engine.emit(Stage("shrinking; candidates tried:"))
-        shrunk = self._shrink_choices(reduction, trial)
-        shrunk = reduction.through_format() or shrunk
-        if reduction.may_be_smaller:
-            engine.emit(Notice("shrinking stopped early; a smaller input may exist"))
-        if self._problem.task.has_dialogue:
-            expected = (
-                reduction.best.expected
-                if self._tester.lone_checker
-                else reduction.best.expected or None
-            )
-            test = TestCase("", reduction.best.input, expected)
-            recorded = self._tester.counterexample(trial.program, test, record=True)
-            reduction.best = recorded or reduction.best
-        return result._replace(shrunk=shrunk)
-
-    def _shrink_choices(self, reduction: Reduction, trial: Trial) -> bool:
-        generator = self._problem.inputs.generator if trial.draw.seed >= 0 else None
-        made = generator and self._search_used.source.make(trial.draw, record=True)
-        if made and made.data != trial.data:
-            self._engine.emit(Notice("the generator ignores its seed, so it cannot be replayed"))
-        if not (generator and made and made.choices and made.data == trial.data):
+    def _rests_on_stored_answer(self, failure: Failure) -> bool:
+        """Says whether it is a WA that only a stored answer shows, which no smaller input has."""
+        if self._tester.compares or not failure.counterexample.expected:
             return False
-        reduction.through_choices(generator, trial.draw.seed, made)
-        return True
+        return failure.counterexample.result.verdict is Verdict.WA
+
+    def _explain(self, failure: Failure) -> None:
+        if self._rests_on_stored_answer(failure):
+            return
+        deadline = max(self._deadline, time.monotonic() + _LEAST_SHRINKING_S)
+        self._explanation = Explanation(self._tester, self._current_search, failure, deadline)
+        self._explanation.work_out()
+
+    def _result(self, seed: int, *, interrupted: bool) -> StressResult:
+        result = StressResult(
+            seed,
+            tries=self._state.tries,
+            distinct=len(self._state.seen_inputs),
+            largest=self._state.largest_bytes,
+            interrupted=interrupted,
+            compared=self._tester.compares,
+            input_format=_format_text(self._searches[0]),
+            inferred=bool(self._drafts),
+        )
+        failure = self._state.failure
+        if failure is None:
+            return result
+        counterexample = failure.counterexample
+        if self._explanation:
+            counterexample = self._explanation.counterexample
+            is_shrunk = self._explanation.is_shrunk or interrupted
+            result = result._replace(shrunk=is_shrunk, growth=self._explanation.growth)
+        if self._rests_on_stored_answer(failure):
+            result = result._replace(compared=True)
+        if self._breaks_first_draft(counterexample.input):
+            wider_format = _format_text(self._current_search)
+            result = result._replace(input_format=wider_format, beyond_samples=True)
+        return result._replace(
+            counterexample=_with_input_shown(counterexample), origin=self._origin_of(failure)
+        )
+
+    def _breaks_first_draft(self, data: bytes) -> bool:
+        """Says whether the format was guessed and the input goes beyond what the tests show."""
+        if not self._drafts:
+            return False
+        return bool(self._searches[0].source.validator.format_error(TestCase("", data)))
+
+    def _origin_of(self, failure: Failure) -> str:
+        size = count_of(len(failure.counterexample.input), "byte")
+        if failure.stored_test is None:
+            return f"a random input of {size}"
+        if failure.stored_test in self._tests_breaking_format:
+            return f"the stored test {failure.stored_test}, which breaks the format, of {size}"
+        return f"the stored test {failure.stored_test} of {size}"
+
+
+def _check_format(engine: Engine, problem: Problem) -> list[str]:
+    """Warns of signs that the format is mistaken. Returns the names of the tests that break it."""
+    validator = InputValidator(engine, problem)
+    if validator.format is None:
+        return []
+    reasons = {}
+    for test in stored_inputs(problem, CHECKED_BYTES):
+        reason = validator.format_error(test)
+        if reason:
+            reasons[test.name] = reason
+    names = list(reasons)
+    if names:
+        more = f" (as do {len(names) - 1} more)" if len(names) > 1 else ""
+        engine.warn(f"the test {names[0]} breaks the format{more}: {reasons[names[0]]}")
+    for line in unreachable_lines(validator.format):
+        engine.warn(f"no input was found that has the format's line {line}")
+    return names
+
+
+def _format_text(search: InputSearch) -> str | None:
+    format = search.source.problem.inputs.format
+    return format.text if format else None
+
+
+def _with_input_shown(counterexample: Counterexample) -> Counterexample:
+    """Puts more of the input into the evidence than a failed test would show."""
+    evidence = counterexample.result.evidence or Evidence()
+    shown = opening(iter([counterexample.input]), lines=_SHOWN_INPUT_LINES)
+    result = replace(counterexample.result, evidence=evidence._replace(input=shown))
+    return counterexample._replace(result=result)

@@ -130,7 +130,7 @@ def test_a_failing_stored_test_is_shrunk_and_saved(ws):
     ws.write("a.py", READ + "print(sum(a) + (123456789 in a))")
     assert "judge stress p a.py" in ws.judge("submit", "p", "a.py", code=1).stdout
     ws.write("g.py", "import sys; print(1); print(sys.argv[1][-3:].lstrip('0') or 0)")
-    said = ws.judge("stress", "p", "a.py", "--generator", "g.py", "--save", code=1).stdout
+    said = ws.judge("stress", "p", "a.py", "--generator", "g.py", "--save", "-v", code=1).stdout
     assert "stored test 1" in " ".join(said.split())
     assert (ws.root / "testcases/p/stress-1.in").read_text() == "1\n123456789\n"
     before = ws.snapshot()

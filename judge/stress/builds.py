@@ -1,0 +1,74 @@
+"""Compiles every program that a stress test needs, in parallel and before its clock starts."""
+
+from functools import partial
+from typing import NamedTuple
+
+from judge.authoring.answers import build_reference
+from judge.authoring.generators import build_generator
+from judge.engine.engine import Engine
+from judge.languages.program import Program
+from judge.languages.sources import CompileError
+from judge.model.errors import UsageError
+from judge.model.problem import Problem
+from judge.model.programs import Solution
+from judge.stress.differential import DifferentialTester
+from judge.stress.lone_checker import LoneChecker
+
+
+class Builds(NamedTuple):
+    """The solution that is being tested, and what it is tested against."""
+
+    solution: Program
+    sanitized: Program | None
+    """A second build with sanitizers, which helps to find crashes where nothing is compared."""
+    tester: DifferentialTester
+
+
+def build_all(
+    engine: Engine, problem: Problem, solution: Solution, *, uses_lone_checker: bool
+) -> Builds:
+    """Builds the solution, the reference and the helpers. Raises UsageError if one is faulty."""
+    has_reference = problem.has_answers and problem.solution_rules.reference is not None
+    pending_reference = engine.submit(build_reference, engine, problem) if has_reference else None
+
+    if has_reference or problem.task.has_dialogue or engine.options.sanitize:
+        build = partial(_build, engine, problem, solution, sanitize=engine.options.sanitize)
+        program, sanitized = engine.call(build), None
+    else:
+        program, sanitized = _build_with_and_without_sanitizers(engine, problem, solution)
+
+    reference = pending_reference.result() if pending_reference else None
+    tester = DifferentialTester(engine, problem, reference)
+    if uses_lone_checker and problem.checking.checker and problem.has_answers and not has_reference:
+        tester.lone_checker = LoneChecker(engine, problem)
+    if engine.options.sanitize and not (engine.options.debug or program.sanitized):
+        engine.warn(f"--sanitize has no effect on {program.language.name}")
+    _build_helpers(engine, problem)
+    return Builds(program, sanitized, tester)
+
+
+def _build(engine: Engine, problem: Problem, solution: Solution, sanitize: bool) -> Program:
+    try:
+        return engine.build(problem, solution, sanitize)
+    except CompileError as error:
+        raise UsageError(f"CE: it does not compile:\n{error}", path=solution.path) from None
+
+
+def _build_with_and_without_sanitizers(
+    engine: Engine, problem: Problem, solution: Solution
+) -> tuple[Program, Program | None]:
+    """Returns the normal build, and one with sanitizers if the language and compiler have them."""
+    builds = engine.map(partial(_build, engine, problem, solution), [False, True])
+    program = next(builds)
+    try:
+        second = next(builds)
+    except UsageError:  # this compiler has no sanitizers
+        return program, None
+    return program, second if second.sanitized else None
+
+
+def _build_helpers(engine: Engine, problem: Problem) -> None:
+    helpers = (*problem.judging_programs, *problem.inputs.validators)
+    list(engine.map(partial(engine.build_helper, problem), helpers))
+    if problem.inputs.generator:
+        build_generator(engine, problem, problem.inputs.generator)

@@ -1,0 +1,89 @@
+"""Makes a failure easy to understand: shrinks its input, or measures the growth of a TLE."""
+
+from judge.engine.runner import Runner
+from judge.model.events import Notice, Stage
+from judge.model.problem import TestCase
+from judge.model.results import Counterexample
+from judge.model.verdict import Verdict
+from judge.stress import growth
+from judge.stress.differential import DifferentialTester
+from judge.stress.reduction import Reduction
+from judge.stress.search import InputSearch
+from judge.stress.state import Failure
+
+
+class Explanation:
+    """The work on one failure. Its attributes hold what is known so far, even after Ctrl-C."""
+
+    def __init__(
+        self, tester: DifferentialTester, search: InputSearch, failure: Failure, deadline: float
+    ) -> None:
+        self.growth = ""
+        """For a TLE on a large input, how the time grows with the size."""
+        self.is_shrunk = False
+        """Whether a shrinker could work on the input."""
+        self._engine = tester.engine
+        self._tester = tester
+        self._source = search.source
+        self._failure = failure
+        self._reduction = Reduction(
+            search.source, search.prefilter, failure.program, failure.counterexample, deadline
+        )
+
+    @property
+    def counterexample(self) -> Counterexample:
+        """Returns the smallest counterexample so far."""
+        return self._reduction.best
+
+    def work_out(self) -> None:
+        """Measures the growth if the failure is a TLE that has one. Otherwise, shrinks it."""
+        self.growth = self._measure_growth()
+        if self.growth:
+            return
+        self._engine.emit(Stage("shrinking; candidates tried:"))
+        by_choices = self._shrink_choices()
+        by_format = self._reduction.through_format()
+        if self._reduction.may_be_smaller:
+            self._engine.emit(Notice("shrinking stopped early; a smaller input may exist"))
+        if self._tester.problem.task.has_dialogue:
+            self._record_dialogue()
+        self.is_shrunk = by_choices or by_format
+
+    def _measure_growth(self) -> str:
+        """Returns the trend of a TLE, or "". A smaller input that is too slow replaces the best."""
+        format = self._source.validator.format
+        if format is None or self.counterexample.result.verdict is not Verdict.TLE:
+            return ""
+        runner = Runner(self._engine, self._tester.problem, self._failure.program)
+        while frame := self._reduction.frame():
+            self._engine.emit(Stage("timing smaller inputs"))
+            measured = growth.measure(runner, format, frame)
+            if measured.description:
+                return measured.description
+            if not measured.smaller_input or not self._reduction.offer(measured.smaller_input):
+                break
+        return ""
+
+    def _shrink_choices(self) -> bool:
+        """Shrinks through the generator's random choices. Returns False if there are none."""
+        generator, draw = self._source.generator, self._failure.draw
+        if generator is None or draw is None:
+            return False
+        recorded = self._source.make(draw, record=True)
+        if recorded is None:
+            return False
+        if recorded.data != self._failure.counterexample.input:
+            self._engine.emit(Notice("the generator ignores its seed, so it cannot be replayed"))
+            return False
+        if not recorded.choices:
+            return False
+        self._reduction.through_choices(generator, draw.seed, recorded)
+        return True
+
+    def _record_dialogue(self) -> None:
+        """Runs the final input once more, since dialogues are not kept during the search."""
+        best = self._reduction.best
+        test = TestCase("", best.input, best.expected or None)
+        recorded = self._tester.counterexample(self._failure.program, test, record=True)
+        if recorded:
+            self._reduction.best = recorded

@@ -1,0 +1,101 @@
+"""What the parts of one stress test share: its counts, its size caps and its failure."""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from judge.format.generate.proposer import LARGEST_SIZE
+from judge.languages.program import Program
+from judge.model.errors import JudgeError
+from judge.model.results import Counterexample
+from judge.stress.input_source import Draw
+
+TINY_SIZE = 8
+"""Up to this size, an input is too short for its length to be what troubles a program."""
+
+_NUMBER_CAPS = (10**4, 100, 10)
+_SCANNED_BYTES = 2000
+_WHOLE_NUMBER = rb"(?<![0-9.])[0-9]{1,18}"
+"""The start of a run of digits that does not follow a decimal point."""
+
+
+class Failure(NamedTuple):
+    """A counterexample as it was found, before any shrinking."""
+
+    counterexample: Counterexample
+    program: Program
+    """The build of the solution that failed, which may be the one with sanitizers."""
+    draw: Draw | None = None
+    """The draw that made its input, if that is random."""
+    stored_test: str | None = None
+    """The name of the test that holds its input, if that is stored."""
+
+
+@dataclass
+class SizeCaps:
+    """How large the random inputs may be. The caps fall when inputs prove too slow."""
+
+    size: int = LARGEST_SIZE
+    reach: int | None = None
+    """The cap on the numbers in an input, if there is one."""
+
+    def applied_to(self, draw: Draw) -> Draw:
+        return draw._replace(size=min(draw.size, self.size), reach=self.reach)
+
+    def allow(self, draw: Draw) -> bool:
+        """Says whether a draw, which may have been made ahead of time, keeps today's caps."""
+        return draw.size <= self.size and draw.reach == self.reach
+
+    def lower_for_slow_making(self, draw: Draw) -> None:
+        """Lowers the size to a sixteenth of one that took too long to make, but not below 100."""
+        self.size = min(self.size, max(draw.size // 16, 100))
+
+    def lower_for_reference(self, draw: Draw, data: bytes) -> bool:
+        """Makes later inputs easier than one that was too hard for the reference.
+
+        It lowers the size first, then the numbers, and last the size one by one. Returns False if
+        nothing is left to lower.
+        """
+        if draw.size > TINY_SIZE:
+            # A large size falls to a quarter. One near 24 or below falls more gently.
+            self.size = min(draw.size * 3 // 4, max(draw.size // 4, 24))
+            return True
+        largest = max(map(int, re.findall(_WHOLE_NUMBER, data[:_SCANNED_BYTES])), default=0)
+        if self.reach:
+            largest = min(largest, self.reach)
+        for cap in _NUMBER_CAPS:
+            if cap < largest:
+                self.reach = cap
+                return True
+        if draw.size > 2:
+            self.size = draw.size - 1
+            return True
+        return False
+
+
+@dataclass
+class StressState:
+    """What the searches of one stress test have done so far, between them."""
+
+    tries: int = 0
+    """The number of random inputs that were judged, with repeats."""
+    largest_bytes: int = 0
+    seen_inputs: set[int] = field(default_factory=set)
+    """The hashes of the inputs that were judged."""
+    passed_inputs: set[int] = field(default_factory=set)
+    """The hashes of the inputs that need not be run again."""
+    unanswered: int = 0
+    """The number of inputs that were left out because the reference failed on them."""
+    judge_error: JudgeError | None = None
+    """The first failure of the judge or a checker after which the search went on."""
+    caps: SizeCaps = field(default_factory=SizeCaps)
+    failure: Failure | None = None
+
+    def count_input(self, data: bytes) -> bool:
+        """Counts an input as judged. Returns True if it had not been seen before."""
+        self.tries += 1
+        self.largest_bytes = max(self.largest_bytes, len(data))
+        fingerprint = hash(data)
+        is_new = fingerprint not in self.seen_inputs
+        self.seen_inputs.add(fingerprint)
+        return is_new
