@@ -7,7 +7,7 @@ from typing import NamedTuple
 from judge.app.problems import require_tests
 from judge.app.session import Session
 from judge.audit.auditor import Auditor
-from judge.audit.findings import Audit
+from judge.audit.findings import Audit as Audit  # the front ends take it from here
 from judge.authoring import repeatability
 from judge.authoring.answers import answer_stored_inputs
 from judge.authoring.generated_tests import refresh
@@ -57,7 +57,7 @@ def audit(
     """Finds what the problem's tests miss. With `fix`, it adds the tests that it can."""
     require_tests(problem)
     with session.engine(on_event, options) as engine:
-        return Auditor(engine, problem, seed, fix).run()
+        return Auditor(engine, problem, seed, fix=fix).run()
 
 
 def statement_entry(

@@ -1,1 +1,14 @@
-"""Finds what a problem's tests, limits and checker miss."""
+"""Finds what a problem's tests, time limit and checker miss, and adds the tests that it can.
+
+`auditor` runs the steps in order and collects their `findings`:
+
+- `stored_tests` checks that each test is valid, distinct and answered as the reference answers it.
+- `checks` runs the setter's own checks, and `weak_checker` tries the checker on damaged output.
+- `coverage` looks for `bounds` that no test reaches, and for `mutants/` of the reference that every
+  test lets through (`survivors`). Both draw on a `corpus` of random inputs.
+- `solutions` compares each stored solution's result with what is expected of it.
+- `timing` measures how well the time limit separates the fast solutions from the slow.
+
+`suite` holds the tests, and is the only module that adds any. The findings are facts, which
+`report/audit_findings.py` puts into words.
+"""

@@ -17,18 +17,31 @@ from judge.model.verdict import Verdict
 from judge.stress.differential import DifferentialTester
 from judge.stress.input_source import Draw, InputSource
 
-_DRAWS, _DRAWS_IF_NATIVE, _BESIDE_GENERATOR = 240, 600, 40
+# The numbers of small inputs.
+_DRAWS = 240
+_DRAWS_FOR_NATIVE_REFERENCE = 600
+_DRAWS_BESIDE_GENERATOR = 40
+
+_SMALL_SIZE = 100
 _MEDIUM_SIZES = (30, 100, 300, 1000, 5000) * 2
-_GATHERING_S, _MAKING_S = 20, 8
+_LARGE_SEED_STRIDE = 7919
+_SMALL_INPUTS_S = 20
+"""The time for all the small inputs, which only a slow reference uses up."""
+_MAKING_S = 8
+"""The time for making one input from the format."""
 _SMALL_BYTES = 1000
 
 
 class CorpusEntry(NamedTuple):
+    """A valid test, stored or random, that the reference passes."""
+
     test: TestCase
     size: int
+    """The size of its input in bytes."""
     seconds: float
-    """What the reference took."""
+    """The time that the reference took."""
     reached: frozenset[tuple[int, str]] = frozenset()
+    """The marks of the bounds that a random input reaches."""
 
 
 class Unanswered(NamedTuple):
@@ -38,10 +51,17 @@ class Unanswered(NamedTuple):
     verdict: Verdict
 
 
+class _Order(NamedTuple):
+    """An input that is to be made."""
+
+    source: InputSource
+    draw: Draw
+
+
 def entry_for(
     tester: DifferentialTester, validator: InputValidator, data: bytes
 ) -> CorpusEntry | Unanswered:
-    """Runs the reference on a valid input."""
+    """Runs the reference on a valid input, and notes which bounds the input reaches."""
     started = time.monotonic()
     try:
         test = tester.answered(data)
@@ -54,59 +74,93 @@ def entry_for(
 
 
 def gather(
-    tester: DifferentialTester, source: InputSource, seed: int, largest: int
+    tester: DifferentialTester, source: InputSource, seed: int, largest_count: int
 ) -> list[CorpusEntry | Unanswered]:
-    """Makes inputs with any generator and from the format, so many of the `largest` size."""
-    engine, validator = tester.engine, source.validator
-    plain = source._replace(generator=None, deadline=lambda began: began + _MAKING_S)
-    draws = [(source, source.draw(seed, n)) for n in range(_DRAWS) if source.generator]
-    sizes = [*_MEDIUM_SIZES, *[LARGEST_SIZE] * largest] if validator.format else []
-    is_native = tester.reference and tester.reference.program.language.family.is_native
-    small = _BESIDE_GENERATOR if source.generator else _DRAWS_IF_NATIVE if is_native else _DRAWS
-    draws += (
-        (plain, draw._replace(size=min(draw.size, 100)))
-        for draw in (plain.draw(seed, n) for n in range(small) if validator.format)
-    )
-    large = [(plain, Draw(seed + 7919 * number, size)) for number, size in enumerate(sizes, 1)]
+    """Makes distinct inputs with any generator and from any format, and has them answered.
 
-    def make(job: tuple[InputSource, Draw]) -> tuple[bytes, CorpusEntry | Unanswered] | None:
+    Most are small, a few are of medium size, and `largest_count` are as large as the format allows.
+    """
+    engine, validator = tester.engine, source.validator
+    small = _small_orders(tester, source, seed)
+    large = _large_orders(source, seed, largest_count)
+
+    def make(order: _Order) -> tuple[bytes, CorpusEntry | Unanswered] | None:
         engine.emit(Advanced())
         try:
-            made = job[0].make(job[1])
+            generated = order.source.make(order.draw)
         except OutOfBudgetError:
             return None
-        if made is None or validator.format_error(TestCase("", made.data)):
+        if generated is None or validator.format_error(TestCase("", generated.data)):
             return None
-        return made.data, entry_for(tester, validator, made.data)
+        return generated.data, entry_for(tester, validator, generated.data)
 
-    engine.emit(Stage(f"{tester.problem.id}: making random inputs", len(draws + large)))
-    end = time.monotonic() + _GATHERING_S  # which only a slow reference reaches
-    timely = takewhile(lambda _: time.monotonic() < end, draws)
-    made = engine.map(make, chain(timely, large), ahead=2)
-    return list(dict(filter(None, made)).values())
+    engine.emit(Stage(f"{tester.problem.id}: making random inputs", len(small) + len(large)))
+    deadline = time.monotonic() + _SMALL_INPUTS_S
+    timely_small = takewhile(lambda _: time.monotonic() < deadline, small)
+    made = engine.map(make, chain(timely_small, large), ahead=2)
+    by_input = dict(pair for pair in made if pair is not None)
+    return list(by_input.values())
+
+
+def _format_only(source: InputSource) -> InputSource:
+    return source._replace(generator=None, deadline=lambda began: began + _MAKING_S)
+
+
+def _small_orders(tester: DifferentialTester, source: InputSource, seed: int) -> list[_Order]:
+    orders = []
+    if source.generator:
+        orders += [_Order(source, source.draw(seed, index)) for index in range(_DRAWS)]
+    if source.validator.format:
+        format_source = _format_only(source)
+        for index in range(_draws_from_format(tester, source)):
+            draw = format_source.draw(seed, index)
+            orders.append(_Order(format_source, draw._replace(size=min(draw.size, _SMALL_SIZE))))
+    return orders
+
+
+def _draws_from_format(tester: DifferentialTester, source: InputSource) -> int:
+    if source.generator:
+        return _DRAWS_BESIDE_GENERATOR
+    if tester.reference and tester.reference.program.language.family.is_native:
+        return _DRAWS_FOR_NATIVE_REFERENCE
+    return _DRAWS
+
+
+def _large_orders(source: InputSource, seed: int, largest_count: int) -> list[_Order]:
+    if source.validator.format is None:
+        return []
+    format_source = _format_only(source)
+    sizes = [*_MEDIUM_SIZES, *[LARGEST_SIZE] * largest_count]
+    return [
+        _Order(format_source, Draw(seed + _LARGE_SEED_STRIDE * number, size))
+        for number, size in enumerate(sizes, start=1)
+    ]
 
 
 def small_and_varied(corpus: Sequence[CorpusEntry], count: int) -> list[CorpusEntry]:
-    """Returns small inputs: half of them the fullest, and the others of all sizes."""
-    least = min((each.size for each in corpus), default=0)
-    small = sorted((e for e in corpus if e.size <= least + _SMALL_BYTES), key=lambda e: e.size)
-    spread = small[:: max(1, 2 * len(small) // count)]
-    return list(dict.fromkeys([*large_and_varied(small, count // 2), *spread]))[:count]
+    """Chooses small inputs: half of them the richest, and the rest spread over all small sizes."""
+    smallest = min((entry.size for entry in corpus), default=0)
+    small = [entry for entry in corpus if entry.size <= smallest + _SMALL_BYTES]
+    small.sort(key=lambda entry: entry.size)
+    step = max(1, 2 * len(small) // count)
+    chosen = [*large_and_varied(small, count // 2), *small[::step]]
+    return list(dict.fromkeys(chosen))[:count]
 
 
 def large_and_varied(corpus: Iterable[CorpusEntry], count: int) -> list[CorpusEntry]:
-    """Returns the fullest inputs, taken in turn from those that give each different answer."""
+    """Chooses the richest inputs, taking them in turn from the groups that share an answer."""
     by_answer: dict[object, list[CorpusEntry]] = {}
-    for each in sorted(corpus, key=_fullness, reverse=True):
-        by_answer.setdefault(each.test.answer, []).append(each)
-    # An answer that few inputs give tends to need more to go right.
+    for entry in sorted(corpus, key=_richness, reverse=True):
+        by_answer.setdefault(entry.test.answer, []).append(entry)
+    # An answer that few inputs give tends to need more to go right, so rare answers come first.
     groups = sorted(by_answer.values(), key=len)
     if len(groups) > count:
-        groups.sort(key=lambda group: _fullness(group[0]), reverse=True)
-    return [each for turn in zip_longest(*groups) for each in turn if each][:count]
+        groups.sort(key=lambda group: _richness(group[0]), reverse=True)
+    in_turn = [entry for turn in zip_longest(*groups) for entry in turn if entry is not None]
+    return in_turn[:count]
 
 
-def _fullness(each: CorpusEntry) -> int:
-    # Inputs of one length, such as boards, differ in how well they compress.
-    parts = (part for part in each.test[1:] if isinstance(part, bytes))
-    return sum(len(zlib.compress(part, 1)) for part in parts)
+def _richness(entry: CorpusEntry) -> int:
+    """Returns a test's compressed size, which tells a full board from an empty one."""
+    parts = (entry.test.input, entry.test.answer)
+    return sum(len(zlib.compress(part, level=1)) for part in parts if isinstance(part, bytes))

@@ -1,180 +1,239 @@
-"""What the tests of a problem, or of one subtask, miss: bounds, and mutants of the reference."""
+"""Finds what the tests of a problem, or of one subtask, miss: bounds, and mutants of the reference.
+
+With `fix`, it adds random tests, and then as few further tests as will close the gaps.
+"""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import TypeVar
 
 from judge.audit import bounds, corpus
 from judge.audit.bounds import Bound
 from judge.audit.corpus import CorpusEntry, Unanswered
-from judge.audit.findings import Finding, Mutation
+from judge.audit.findings import (
+    AuditLog,
+    MutantCounts,
+    ReferenceFailsInput,
+    SurvivingMutant,
+    UnreachedBound,
+)
 from judge.audit.mutants.mutant import Mutant, Mutants
-from judge.audit.suite import OWN_NAMES, Suite
+from judge.audit.suite import ADDED_TEST_GLOBS, Suite
 from judge.audit.survivors import MutantRunner, affordable
 from judge.authoring.validation import InputValidator
+from judge.format.syntax.tree import Format
 from judge.format.validate.validator import Reached
 from judge.model.events import Stage
 from judge.model.names import matches
 from judge.model.problem import Subtask
-from judge.model.text import shorten
-from judge.model.units import count_of
-from judge.model.verdict import Verdict
+from judge.model.units import MIB, count_of
 from judge.stress.differential import DifferentialTester
 from judge.stress.input_source import InputSource
 from judge.stress.prefilter import Prefilter
 
-_FEW_INPUTS = 20
+# The random tests that `--fix` adds. Each subtask gets a quarter as many as the whole problem.
+_SMALL_TESTS = 40
+_LARGE_TESTS = 12
+_SUBTASK_DIVISOR = 4
+_LARGE_TESTS_BYTES = 16 * MIB
+
+# How many inputs of the largest size the corpus has: more if some are to become tests.
+_LARGEST_INPUTS = 2
+_LARGEST_INPUTS_FOR_FIX = 6
+
+_ENOUGH_INPUTS = 20
+"""If survivors were tried on fewer inputs, finding no difference means too little."""
 _QUICK_S = 0.1
-_SMALL_TESTS, _LARGE_TESTS = 40, 12
-_RANDOM_BYTES = 16 << 20
-_LARGEST_INPUTS, _LARGEST_TO_ADD = 2, 6
+"""An input that the reference answers in this time is tried on every surviving mutant."""
 
 Target = TypeVar("Target", bound=Hashable)
 
 
-def cover(
+def greedy_cover(
     catches: Mapping[CorpusEntry, Sequence[Target]],
 ) -> Iterator[tuple[CorpusEntry, list[Target]]]:
-    """Yields a few entries that between them catch all, each with what it newly catches."""
-    left = {each: list(targets) for each, targets in catches.items()}
-    while any(left.values()):
-        best = max(left, key=lambda each: (len(left[each]), -each.size))
-        caught = left[best]
+    """Yields a few entries that between them catch all targets, each with those it newly catches.
+
+    Each step takes the entry that catches the most targets that are left, the smaller of equals.
+    For example, if A catches 1 and 2, B catches 2, and C catches 3, it yields A and then C.
+    """
+    remaining = {entry: list(targets) for entry, targets in catches.items()}
+    while any(remaining.values()):
+        best = max(remaining, key=lambda entry: (len(remaining[entry]), -entry.size))
+        caught = remaining[best]
         yield best, caught
-        left = {each: [t for t in targets if t not in caught] for each, targets in left.items()}
+        for entry, targets in remaining.items():
+            remaining[entry] = [target for target in targets if target not in caught]
 
 
 class Coverage:
+    """The coverage of one subtask's tests or, if `subtask` is None, of all tests.
+
+    Call `gather_corpus` first. What the other methods find is collected in `log`.
+    """
+
     def __init__(
         self,
         tester: DifferentialTester,
         suite: Suite,
         subtask: Subtask | None,
         seed: int,
+        *,
         fix: bool,
     ) -> None:
-        self.findings: list[Finding] = []
-        self.unchecked: list[str] = []
-        self._tester, self._suite, self._subtask = tester, suite, subtask
-        self._seed, self._fix = seed, fix
-        self._place = f"in subtask {subtask.name}, " if subtask else ""
-        engine, problem = tester.engine, tester.problem
-        self._validator = InputValidator(engine, problem, subtask)
+        self.log = AuditLog()
+        self._engine = tester.engine
+        self._problem = tester.problem
+        self._tester = tester
+        self._suite = suite
+        self._subtask = subtask
+        self._subtask_name = subtask.name if subtask else None
+        self._seed = seed
+        self._fix = fix
+        self._validator = InputValidator(tester.engine, tester.problem, subtask)
+        self._source = self._input_source()
+        self._corpus: list[CorpusEntry] = []
+
+    def _input_source(self) -> InputSource:
         # What an audit added must not change what the next one draws.
-        tests = tuple(each for each in problem.tests if not matches(each.name, OWN_NAMES))
-        source = InputSource.of(engine, replace(problem, tests=tests), self._validator)
-        self._source = source._replace(generator=None) if subtask else source
+        tests = [test for test in self._problem.tests if not matches(test.name, ADDED_TEST_GLOBS)]
+        problem = replace(self._problem, tests=tuple(tests))
+        source = InputSource.of(self._engine, problem, self._validator)
+        if self._subtask:  # the generator knows nothing of the subtask's condition
+            return source._replace(generator=None)
+        return source
 
-    @cached_property
-    def corpus(self) -> list[CorpusEntry]:
-        """Returns random inputs with their answers. Making them also checks the reference."""
-        if not self._tester.problem.solution_rules.reference:
-            return []
-        largest = _LARGEST_TO_ADD if self._fix and not self._subtask else _LARGEST_INPUTS
-        return self._answered(corpus.gather(self._tester, self._source, self._seed, largest))
+    def gather_corpus(self) -> None:
+        """Makes the random inputs and their answers, which also puts the reference to the test."""
+        if not self._problem.solution_rules.reference:
+            return
+        largest = _LARGEST_INPUTS_FOR_FIX if self._fix and not self._subtask else _LARGEST_INPUTS
+        outcomes = corpus.gather(self._tester, self._source, self._seed, largest)
+        self._corpus = self._keep_answered(outcomes)
 
-    def _answered(self, outcomes: Sequence[CorpusEntry | Unanswered | None]) -> list[CorpusEntry]:
-        """Returns the entries that have answers, and makes a finding of the others."""
-        if failures := [each for each in outcomes if isinstance(each, Unanswered)]:
-            data, verdict = min(failures, key=lambda each: len(each.data))
-            start = shorten(data, 200).rstrip()
-            message = f"the reference gets {verdict} on a valid input, which starts\n{start}"
-            remedy = "Correct the reference, or tighten the format."
-            self.findings.append(
-                Finding("time-limit" if verdict is Verdict.TLE else "answer", message, remedy)
-            )
-        return [each for each in outcomes if isinstance(each, CorpusEntry)]
+    def _keep_answered(self, outcomes: Sequence[CorpusEntry | Unanswered]) -> list[CorpusEntry]:
+        """Returns the entries that have answers. The shortest of the others becomes a finding."""
+        failures = [outcome for outcome in outcomes if isinstance(outcome, Unanswered)]
+        if failures:
+            shortest = min(failures, key=lambda failure: len(failure.data))
+            self.log.add(ReferenceFailsInput(shortest.verdict, shortest.data))
+        return [outcome for outcome in outcomes if isinstance(outcome, CorpusEntry)]
 
     def add_random_tests(self) -> None:
-        # Real mistakes are not all mutants of the reference.
-        share, room = 4 if self._subtask else 1, _RANDOM_BYTES
-        large = corpus.large_and_varied(self.corpus, _LARGE_TESTS // share)
-        for number, each in enumerate(large, 1):
-            if each.size <= room:
-                self._suite.add(f"random-large-{number}", each)
-                room -= each.size
-        for number, each in enumerate(
-            corpus.small_and_varied(self.corpus, _SMALL_TESTS // share), 1
-        ):
-            self._suite.add(f"random-small-{number}", each)
+        """Adds varied inputs of the corpus, since not every real mistake is among the mutants."""
+        divisor = _SUBTASK_DIVISOR if self._subtask else 1
+        bytes_left = _LARGE_TESTS_BYTES
+        large = corpus.large_and_varied(self._corpus, _LARGE_TESTS // divisor)
+        for number, entry in enumerate(large, start=1):
+            if entry.size <= bytes_left:
+                self._suite.add(f"random-large-{number}", entry)
+                bytes_left -= entry.size
+        small = corpus.small_and_varied(self._corpus, _SMALL_TESTS // divisor)
+        for number, entry in enumerate(small, start=1):
+            self._suite.add(f"random-small-{number}", entry)
 
     def check_bounds(self, reached: Reached) -> None:
-        """Takes the bounds of the whole format that the stored tests reach."""
-        validator, format = self._validator, self._validator.format
+        """Logs the bounds that no test reaches. `reached` holds those of all the stored tests."""
+        format = self._validator.format
         if format is None:
             return
+        missing = self._missing_bounds(format, reached)
+        if missing and self._fix and self._problem.solution_rules.reference:
+            self._add_tests_reaching(missing)
+            missing = self._missing_bounds(format, reached)
+        for bound in missing:
+            if not bounds.is_ruled_out(format, bound, self._seed):
+                self.log.add(UnreachedBound(bound, self._subtask_name, fix_was_tried=self._fix))
 
-        def missing() -> list[Bound]:
-            marks = set() if self._subtask else reached
-            for each in self._suite.sound_in(self._subtask):
-                if self._subtask or each.test.name in self._suite.added:
-                    validator.format_error(each.test._replace(name=""), marks)
-            return [each for each in bounds.bounds_of(format) if each.mark not in marks]
+    def _missing_bounds(self, format: Format, reached_by_stored: Reached) -> list[Bound]:
+        entries = self._suite.sound_in(self._subtask)
+        if self._subtask:  # its format is narrower, so its tests must be read again
+            reached: Reached = set()
+        else:
+            reached = set(reached_by_stored)
+            entries = [entry for entry in entries if entry.test.name in self._suite.added]
+        for entry in entries:
+            self._validator.format_error(entry.test._replace(name=""), reached)
+        return [bound for bound in bounds.bounds_of(format) if bound.mark not in reached]
 
-        def build(bound: Bound) -> CorpusEntry | Unanswered | None:
-            data = bounds.input_reaching(validator, bound, self._seed)
-            return None if data is None else corpus.entry_for(self._tester, validator, data)
+    def _add_tests_reaching(self, missing: Sequence[Bound]) -> None:
+        """Adds tests from the corpus, and builds inputs for the bounds that it does not reach."""
+        in_corpus = {mark for entry in self._corpus for mark in entry.reached}
+        to_build = [bound for bound in missing if bound.mark not in in_corpus]
+        built = [outcome for outcome in self._engine.map(self._build_input, to_build) if outcome]
+        catches = {
+            entry: [bound for bound in missing if bound.mark in entry.reached]
+            for entry in (*self._corpus, *self._keep_answered(built))
+        }
+        for entry, caught in greedy_cover(catches):
+            self._suite.add(f"bound-{caught[0].label}", entry)
 
-        wanted = missing()
-        if self._fix and self._tester.problem.solution_rules.reference and wanted:
-            stocked = frozenset().union(*(each.reached for each in self.corpus))
-            built = self._tester.engine.map(build, [b for b in wanted if b.mark not in stocked])
-            options = [*self.corpus, *self._answered(list(built))]
-            catches = {each: [b for b in wanted if b.mark in each.reached] for each in options}
-            for entry, caught in cover(catches):
-                self._suite.add(f"bound-{caught[0].label}", entry)
-            wanted = missing()
-        remedy = ", or tighten the format." if self._fix else "; --fix tries to."
-        self.findings += (
-            Finding("bound", f"{self._place}{bound}", f"Add a test that does{remedy}")
-            for bound in wanted
-            if not bounds.is_ruled_out(format, bound, self._seed)
-        )
+    def _build_input(self, bound: Bound) -> CorpusEntry | Unanswered | None:
+        data = bounds.input_reaching(self._validator, bound, self._seed)
+        if data is None:
+            return None
+        return corpus.entry_for(self._tester, self._validator, data)
 
-    def check_mutants(self, mutants: Mutants) -> Mutation:
-        engine, problem = self._tester.engine, self._tester.problem
-        runner = MutantRunner(engine, problem, mutants, Prefilter(self._tester, self._source))
+    def check_mutants(self, mutants: Mutants, reference_name: str) -> MutantCounts:
+        """Logs the mutants that are wrong and yet pass every test."""
+        if not mutants.chosen:
+            return MutantCounts()
+        prefilter = Prefilter(self._tester, self._source)
+        runner = MutantRunner(self._engine, self._problem, mutants, prefilter)
         tests = self._suite.sound_in(self._subtask)
-        if not (mutants.chosen and problem.solution_rules.reference):
-            return Mutation()
-        if tests and runner.baseline(min(tests, key=lambda each: each.size)) is None:
-            self.unchecked.append("mutants: built together, they change what the reference does")
-            return Mutation()
-        survivors, total = runner.survivors(tests, self.corpus, self._seed)
-        if left := len(mutants.chosen) - total:
-            why = "no time was left; another --seed tries others"
-            self.unchecked.append(f"{self._place}{count_of(left, 'mutant')}: {why}")
-        no_difference = tuple(mutant for mutant, witness in survivors if not witness)
-        tried = len(affordable(self.corpus))
-        has_source = self._validator.format or problem.inputs.generator
-        if no_difference and (not has_source or tried < min(_FEW_INPUTS, len(self.corpus))):
-            inputs = count_of(tried, "valid input")
-            why = "the reference is slow" if has_source else "add 'input:' or 'generator:'"
-            self.unchecked.append(f"surviving mutants: they were tried on only {inputs}; {why}")
+        if tests and runner.baseline_s(min(tests, key=lambda entry: entry.size)) is None:
+            self.log.skip("mutants", "built together, they change what the reference does")
+            return MutantCounts()
+
+        survivors, total = runner.survivors(tests, self._corpus, self._seed)
+        self._note_untried_mutants(len(mutants.chosen) - total)
+        no_difference = tuple(mutant for mutant, witness in survivors if witness is None)
+        if no_difference:
+            self._note_too_few_inputs()
         witnesses = {mutant: witness for mutant, witness in survivors if witness}
-        wrong = self._kill(runner, witnesses) if self._fix else list(witnesses)
+        wrong = self._add_tests_killing(runner, witnesses) if self._fix else list(witnesses)
         for mutant in wrong:
-            place = f"{self._place}{problem.solution_rules.reference.name}:{mutant.line}"
-            message = f"{place}: every test passes with\n- {mutant.before}\n+ {mutant.after}"
-            self.findings.append(Finding("mutant", message, "--fix adds a test that catches it."))
-        return Mutation(total, total - len(wrong) - len(no_difference), no_difference)
+            self.log.add(SurvivingMutant(mutant, reference_name, self._subtask_name))
+        return MutantCounts(total, total - len(wrong) - len(no_difference), no_difference)
 
-    def _kill(self, runner: MutantRunner, witnesses: dict[Mutant, CorpusEntry]) -> list[Mutant]:
-        """Adds tests that catch these mutants, and returns any that are left."""
+    def _note_untried_mutants(self, count: int) -> None:
+        if count == 0:
+            return
+        place = f"in subtask {self._subtask.name}, " if self._subtask else ""
+        reason = "no time was left; another --seed tries others"
+        self.log.skip(place + count_of(count, "mutant"), reason)
 
-        def caught_by(entry: CorpusEntry) -> list[Mutant]:
+    def _note_too_few_inputs(self) -> None:
+        """Says so if the survivors met too few inputs for "no difference" to mean much."""
+        tried = len(affordable(self._corpus))
+        if not (self._validator.format or self._problem.inputs.generator):
+            cause = "add 'input:' or 'generator:'"
+        elif tried < min(_ENOUGH_INPUTS, len(self._corpus)):
+            cause = "the reference is slow"
+        else:
+            return
+        inputs = count_of(tried, "valid input")
+        self.log.skip("surviving mutants", f"they were tried on only {inputs}; {cause}")
+
+    def _add_tests_killing(
+        self, runner: MutantRunner, witnesses: Mapping[Mutant, CorpusEntry]
+    ) -> list[Mutant]:
+        """Adds a few of the witnesses as tests. Returns the mutants for which that failed."""
+
+        def killed_by(entry: CorpusEntry) -> list[Mutant]:
             is_quick = entry.seconds < _QUICK_S
             return [
-                m
-                for m, own in witnesses.items()
-                if own is entry or (is_quick and runner.separates(m, entry))
+                mutant
+                for mutant, witness in witnesses.items()
+                if witness is entry or (is_quick and runner.surely_fails(mutant, entry))
             ]
 
-        engine, options = self._tester.engine, list(dict.fromkeys(witnesses.values()))
-        engine.emit(Stage(f"{self._tester.problem.id}: choosing tests"))
-        left = []
-        for entry, caught in cover(dict(zip(options, engine.map(caught_by, options), strict=True))):
-            if not self._suite.add(f"catches-{caught[0].edit.kind}-line-{caught[0].line}", entry):
-                left += caught
-        return left
+        self._engine.emit(Stage(f"{self._problem.id}: choosing tests"))
+        entries = list(dict.fromkeys(witnesses.values()))
+        catches = dict(zip(entries, self._engine.map(killed_by, entries), strict=True))
+        still_alive = []
+        for entry, killed in greedy_cover(catches):
+            first = killed[0]
+            if not self._suite.add(f"catches-{first.edit.kind.value}-line-{first.line}", entry):
+                still_alive += killed
+        return still_alive

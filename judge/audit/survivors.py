@@ -1,15 +1,21 @@
-"""Which mutants of the reference the tests let through, and which of those are really wrong."""
+"""Runs the mutants of the reference, to find those that the tests let through.
+
+A mutant that fails a test is killed. One that passes is a survivor, but that alone shows no gap in
+the tests, since the change may be harmless. So each survivor is run on the random inputs of the
+corpus. An input on which it fails is its witness: proof that the mutant is wrong, and a test that
+would kill it.
+"""
 
 import random
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate, chain, takewhile
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from judge.audit.corpus import CorpusEntry
-from judge.audit.mutants.mutant import Mutant, Mutants
+from judge.audit.mutants.mutant import EditKind, Mutant, Mutants
 from judge.engine.engine import Engine
 from judge.engine.output_check import check_output
 from judge.engine.runner import Runner
@@ -20,32 +26,66 @@ from judge.model.problem import Problem, TestCase
 from judge.model.verdict import Verdict
 from judge.stress.prefilter import Prefilter
 
-_SMALL_BYTES, _MEDIUM_BYTES = 20_000, 200_000
-_SEARCH_S = 2.0
-"""A survivor is tried on as many small inputs as the reference answers in this time."""
-_BATCH = 100
+_SMALL_BYTES = 20_000
+_MEDIUM_BYTES = 200_000
+_LARGER_INPUTS = 2
+"""A survivor is tried on this many medium inputs, and for an overflow on as many of the largest."""
 _ALL_MUTANTS_S = 45
+_WITNESS_SEARCH_S = 2.0
+"""A survivor is tried on as many small inputs as the reference answers in this time."""
+_STARTUP_S = 0.02
+"""The part of a run's time that a prediction saves."""
+_LEAST_RUN_S = 0.005
+_PREDICTION_BATCH = 100
+
+# A mutant's timeout is a tenth of a second plus four times what the reference takes.
+_TIMEOUT_BASE_S = 0.1
+_TIMEOUT_FACTOR = 4
+_RETRY_FACTOR = 3
+
+# The program that holds all mutants is slower than the reference, so its own timeout is generous.
+_BASELINE_BASE_S = 1
+_BASELINE_FACTOR = 30
 
 
 class Survivor(NamedTuple):
+    """A mutant that passes the tests."""
+
     mutant: Mutant
     witness: CorpusEntry | None
-    """An input that shows it wrong, if there is one."""
+    """A random input that shows it wrong, if one was found."""
+
+
+class _BySize(NamedTuple):
+    """Entries that are split by the size of their input."""
+
+    small: list[CorpusEntry]
+    large: list[CorpusEntry]
+    """The largest first."""
 
 
 def affordable(corpus: Sequence[CorpusEntry]) -> list[CorpusEntry]:
-    """Returns the small inputs on which each survivor is tried."""
-    small = [each for each in corpus if each.size <= _SMALL_BYTES]
-    times = accumulate(max(0, each.seconds - 0.02) for each in small)
-    return [each for each, total in zip(small, times, strict=True) if total <= _SEARCH_S]
+    """Returns the small inputs on which there is time to try each survivor."""
+    chosen = []
+    total_s = 0.0
+    for entry in corpus:
+        if entry.size > _SMALL_BYTES:
+            continue
+        total_s += max(0, entry.seconds - _STARTUP_S)
+        if total_s > _WITNESS_SEARCH_S:
+            break
+        chosen.append(entry)
+    return chosen
 
 
-def _largest(entries: Sequence[CorpusEntry]) -> list[CorpusEntry]:
-    large = (each for each in entries if each.size > _SMALL_BYTES)
-    return sorted(large, key=lambda each: -each.size)
+def _large_ones(entries: Sequence[CorpusEntry]) -> list[CorpusEntry]:
+    large = [entry for entry in entries if entry.size > _SMALL_BYTES]
+    return sorted(large, key=lambda entry: entry.size, reverse=True)
 
 
 class MutantRunner:
+    """Runs mutants on tests and on random inputs, under timeouts that follow the reference's."""
+
     def __init__(
         self, engine: Engine, problem: Problem, mutants: Mutants, prefilter: Prefilter
     ) -> None:
@@ -54,80 +94,110 @@ class MutantRunner:
         self._mutants = mutants
         self._prefilter = prefilter
         self._baselines: dict[CorpusEntry, float | None] = {}
-
-    def _seconds_to_pass(self, program: Program, test: TestCase, limit_s: float) -> float | None:
-        engine, problem = self._engine, self._problem.for_test(test.name)
-        limits = problem.limits_for(program.language.id)._replace(time_s=limit_s)
-        problem = replace(problem, limits=limits, language_limits={})
-        try:
-            with Runner(engine, problem, program).execute(test, settle=False) as run:
-                result = run.result or check_output(engine, problem, test, run.output)[0]
-        except MachineError:  # this says nothing about the checker
-            raise
-        except JudgeError:  # a checker that chokes on this output has not accepted it
-            return None
-        return run.outcome.cpu_s if result.verdict is Verdict.AC else None
-
-    def baseline(self, entry: CorpusEntry) -> float | None:
-        """Returns what a right mutant should take, or None if even that would not pass."""
-        if not (unchanged := self._mutants.unchanged):
-            return entry.seconds
-        if entry not in self._baselines:
-            self._baselines[entry] = self._seconds_to_pass(
-                unchanged, entry.test, 1 + 30 * entry.seconds
-            )
-        return self._baselines[entry]
-
-    def fails(self, mutant: Mutant, entry: CorpusEntry, time_factor: float = 1) -> bool:
-        """Says whether the mutant fails within a few times what the reference needs."""
-        program, seconds = self._mutants.program(mutant), self.baseline(entry)
-        if program is None or seconds is None:
-            return program is None
-        limit_s = max(self._problem.limits_for(program.language.id).time_s, 2 * seconds)
-        short = min(limit_s, round(0.1 + 4 * seconds, 1) * time_factor)
-        return self._seconds_to_pass(program, entry.test, short) is None
-
-    def separates(self, mutant: Mutant, entry: CorpusEntry) -> bool:
-        """Says whether it fails twice, once with more time, so that the input surely kills."""
-        return self.fails(mutant, entry) and self.fails(mutant, entry, time_factor=3)
+        self._kills: Counter[CorpusEntry] = Counter()
 
     def survivors(
         self, tests: Sequence[CorpusEntry], corpus: Sequence[CorpusEntry], seed: int
     ) -> tuple[list[Survivor], int]:
-        """Also returns how many mutants there was time for."""
-        kills: Counter[CorpusEntry] = Counter()
-        small_tests, large_tests = [t for t in tests if t.size <= _SMALL_BYTES], _largest(tests)
-        small, large = affordable(corpus), _largest(corpus)
-        medium = [each for each in large if each.size <= _MEDIUM_BYTES][:2]
-
-        def is_killed(mutant: Mutant, entries: Sequence[CorpusEntry]) -> bool:
-            # The order changes only how soon a mutant dies.
-            order = sorted(entries, key=lambda each: (each.seconds + 0.005) / (1 + kills[each]))
-            killer = next((each for each in order if self.fails(mutant, each)), None)
-            kills.update(filter(None, [killer]))
-            return killer is not None
+        """Returns the survivors in source order, and how many mutants there was time to run."""
+        small_tests = [test for test in tests if test.size <= _SMALL_BYTES]
+        tests_by_size = _BySize(small_tests, _large_ones(tests))
+        corpus_by_size = _BySize(affordable(corpus), _large_ones(corpus))
 
         def examine(mutant: Mutant) -> Survivor | None:
             self._engine.emit(Advanced())
-            if is_killed(mutant, small_tests + large_tests[:1]):
-                return None
-            larger = large[:2] if mutant.edit.kind == "overflow" else []
-            suspects = chain(self._suspects(mutant, small), medium, larger)
-            witness = next((each for each in suspects if self.separates(mutant, each)), None)
-            # Large tests are slow, and all matter only for a mutant that is known to be wrong.
-            is_caught = witness and is_killed(mutant, large_tests[1:])
-            return None if is_caught else Survivor(mutant, witness)
+            return self._examine(mutant, tests_by_size, corpus_by_size)
 
-        self._engine.emit(Stage(f"{self._problem.id}: running mutants", len(self._mutants.chosen)))
-        end, chosen = time.monotonic() + _ALL_MUTANTS_S, self._mutants.chosen
-        mixed = random.Random(seed).sample(chosen, len(chosen))  # not the first lines alone
-        timely = takewhile(lambda _: time.monotonic() < end, mixed)
+        chosen = self._mutants.chosen
+        self._engine.emit(Stage(f"{self._problem.id}: running mutants", len(chosen)))
+        deadline = time.monotonic() + _ALL_MUTANTS_S
+        # If the time runs out, those that were run should come from all over the source.
+        shuffled = random.Random(seed).sample(chosen, len(chosen))
+        timely = takewhile(lambda _: time.monotonic() < deadline, shuffled)
         outcomes = list(self._engine.map(examine, timely, ahead=1))
-        return sorted(filter(None, outcomes), key=lambda each: each.mutant.edit[1:]), len(outcomes)
+        survivors = [survivor for survivor in outcomes if survivor]
+        survivors.sort(key=lambda survivor: survivor.mutant.edit.source_order())
+        return survivors, len(outcomes)
 
-    def _suspects(self, mutant: Mutant, entries: Sequence[CorpusEntry]) -> Iterator[CorpusEntry]:
+    def _examine(self, mutant: Mutant, tests: _BySize, corpus: _BySize) -> Survivor | None:
+        """Returns the mutant as a survivor, or None if a test kills it."""
+        # Large tests are slow, so all but the largest wait until the mutant is known to be wrong.
+        if self._is_killed(mutant, tests.small + tests.large[:1]):
+            return None
+        witness = self._find_witness(mutant, corpus)
+        if witness and self._is_killed(mutant, tests.large[1:]):
+            return None
+        return Survivor(mutant, witness)
+
+    def _is_killed(self, mutant: Mutant, tests: Sequence[CorpusEntry]) -> bool:
+        def seconds_per_kill(test: CorpusEntry) -> float:
+            return (test.seconds + _LEAST_RUN_S) / (1 + self._kills[test])
+
+        # Quick tests that have killed others come first. That changes only how soon a mutant dies.
+        for test in sorted(tests, key=seconds_per_kill):
+            if self._fails(mutant, test):
+                self._kills[test] += 1
+                return True
+        return False
+
+    def _find_witness(self, mutant: Mutant, corpus: _BySize) -> CorpusEntry | None:
+        medium = [entry for entry in corpus.large if entry.size <= _MEDIUM_BYTES]
+        larger = medium[:_LARGER_INPUTS]
+        if mutant.edit.kind is EditKind.OVERFLOW:
+            larger += corpus.large[:_LARGER_INPUTS]
+        for entry in chain(self._not_cleared(mutant, corpus.small), larger):
+            if self.surely_fails(mutant, entry):
+                return entry
+        return None
+
+    def _not_cleared(self, mutant: Mutant, entries: Sequence[CorpusEntry]) -> Iterator[CorpusEntry]:
+        """Yields the entries that need a real run. Only C and C++ mutants are predicted."""
         program = self._mutants.program(mutant) if self._mutants.unchanged else None
-        for start in range(0, len(entries), _BATCH):
-            batch = entries[start : start + _BATCH]
-            cleared = self._prefilter.clears(program, [each.test for each in batch])
-            yield from (each for each, clear in zip(batch, cleared, strict=True) if not clear)
+        for start in range(0, len(entries), _PREDICTION_BATCH):
+            batch = entries[start : start + _PREDICTION_BATCH]
+            cleared = self._prefilter.clears(program, [entry.test for entry in batch])
+            for entry, is_cleared in zip(batch, cleared, strict=True):
+                if not is_cleared:
+                    yield entry
+
+    def surely_fails(self, mutant: Mutant, entry: CorpusEntry) -> bool:
+        """Says whether the mutant fails twice, the second time with a longer timeout."""
+        return self._fails(mutant, entry) and self._fails(mutant, entry, _RETRY_FACTOR)
+
+    def _fails(self, mutant: Mutant, entry: CorpusEntry, timeout_factor: float = 1) -> bool:
+        """Says whether the mutant fails, or takes several times as long as the reference."""
+        program = self._mutants.program(mutant)
+        if program is None:  # it does not compile
+            return True
+        baseline_s = self.baseline_s(entry)
+        if baseline_s is None:  # a failure here would not be the mutant's own
+            return False
+        timeout_s = round(_TIMEOUT_BASE_S + _TIMEOUT_FACTOR * baseline_s, 1) * timeout_factor
+        limit_s = max(self._problem.limits_for(program.language.id).time_s, 2 * baseline_s)
+        return self._seconds_to_pass(program, entry.test, min(timeout_s, limit_s)) is None
+
+    def baseline_s(self, entry: CorpusEntry) -> float | None:
+        """Returns the time that a harmless mutant takes, or None if even that would not pass."""
+        unchanged = self._mutants.unchanged
+        if unchanged is None:
+            return entry.seconds
+        if entry not in self._baselines:
+            timeout_s = _BASELINE_BASE_S + _BASELINE_FACTOR * entry.seconds
+            self._baselines[entry] = self._seconds_to_pass(unchanged, entry.test, timeout_s)
+        return self._baselines[entry]
+
+    def _seconds_to_pass(self, program: Program, test: TestCase, timeout_s: float) -> float | None:
+        """Returns the CPU time of a run that is accepted, or None if it is not."""
+        problem = self._problem.for_test(test.name)
+        limits = problem.limits_for(program.language.id)._replace(time_s=timeout_s)
+        problem = replace(problem, limits=limits, language_limits={})
+        try:
+            with Runner(self._engine, problem, program).execute(test, settle=False) as run:
+                result = run.result
+                if result is None:
+                    result, _ = check_output(self._engine, problem, test, run.output)
+        except MachineError:  # this says nothing about the checker
+            raise
+        except JudgeError:  # a checker that fails on this output has not accepted it
+            return None
+        return run.outcome.cpu_s if result.verdict is Verdict.AC else None

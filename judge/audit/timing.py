@@ -1,91 +1,126 @@
-"""How well the time limit separates the accepted solutions from those meant to be too slow."""
+"""Measures how well the time limit separates the accepted solutions from those that are too slow.
+
+Solutions run under twice the limit, so that it shows how far over it a slow one is. A solution that
+should earn only part of the score counts on both sides: as accepted in the subtasks that it
+finishes in time, and as too slow in the others.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from judge.audit.findings import Finding
+from judge.audit.findings import BarelyInTime, BarelyTooSlow, Finding
 from judge.engine.engine import Engine
 from judge.engine.judging import judge_all
 from judge.engine.scoring import Groups
+from judge.model.expectation import Expectation
 from judge.model.job import Job
 from judge.model.limits import Scale
 from judge.model.problem import Problem
 from judge.model.results import SolutionResult, TestResult
 from judge.model.time_limit import ACCEPTED_MARGIN, TOO_SLOW_MARGIN, Timing, Timings
-from judge.model.units import format_seconds
 from judge.model.verdict import Verdict
 
+_LIMIT_FACTOR = 2
+_VERDICTS_OF_CORRECT_CODE = {Verdict.AC, Verdict.TLE, Verdict.SKIP}
 
-def _with_twice_the_time(problem: Problem) -> Problem:
-    scales = {
-        language: each._replace(time=Scale(each.time.factor, 2 * each.time.extra))
-        for language, each in problem.language_limits.items()
-    }
-    limits = problem.limits._replace(time_s=2 * problem.limits.time_s)
-    return replace(problem, limits=limits, language_limits=scales)
+
+class _Sides(NamedTuple):
+    """Timings that should lie under the limit, and timings that should lie over it."""
+
+    accepted: Sequence[Timing] = ()
+    too_slow: Sequence[Timing] = ()
 
 
 def measure(engine: Engine, problem: Problem) -> Timings:
     """Times the solutions whose verdicts or scores depend on the limit."""
-    expected = {each: problem.expectation_of(each.name) for each in problem.solutions}
-    timed = {s: e for s, e in expected.items() if e.is_accepted or e.is_too_slow or e.score}
-    jobs = (Job(_with_twice_the_time(problem), solution) for solution in timed)
+    expectations = {}
+    for solution in problem.solutions:
+        expectation = problem.expectation_of(solution.name)
+        if expectation.is_accepted or expectation.is_too_slow or expectation.score:
+            expectations[solution] = expectation
+    relaxed = _with_longer_limits(problem)
+    results = judge_all(engine, [Job(relaxed, solution) for solution in expectations])
+
     accepted: list[Timing] = []
     too_slow: list[Timing] = []
-    for expectation, result in zip(timed.values(), judge_all(engine, jobs), strict=True):
-        whole = _timing(result, result.tests)
-        if whole is None:
-            continue
-        if expectation.is_accepted:
-            accepted.append(whole)
-            continue
-        parts = list(_by_subtask(problem, result))
-        in_time = sum(points for part, points in parts if part.share <= 1)
-        if expectation.score and in_time <= expectation.score[1]:
-            accepted += (part for part, _ in parts if part.share <= 1)
-            too_slow += (part for part, _ in parts if part.share > 1)
-        elif whole.share > 1 / ACCEPTED_MARGIN or expectation.is_too_slow:
-            too_slow.append(whole)
-    # One that sleeps has used no time, yet no limit would let it pass.
-    too_slow = [each for each in too_slow if not each.stopped or each.share > 1]
+    for expectation, result in zip(expectations.values(), results, strict=True):
+        sides = _sides_of(problem, expectation, result)
+        accepted += sides.accepted
+        too_slow += [timing for timing in sides.too_slow if not _was_stopped_asleep(timing)]
     return Timings(
         problem.limits.time_s,
-        max(accepted, key=lambda each: each.share, default=None),
-        min(too_slow, key=lambda each: each.share, default=None),
+        slowest_accepted=max(accepted, key=lambda timing: timing.share, default=None),
+        fastest_too_slow=min(too_slow, key=lambda timing: timing.share, default=None),
     )
 
 
-def _timing(result: SolutionResult, tests: Sequence[TestResult], where: str = "") -> Timing | None:
-    if not tests:
-        return None
-    stopped = any(test.verdict is Verdict.TLE for test in tests)
-    slowest = max(test.time_s for test in tests)
-    return Timing(result.solution + where, slowest, result.time_limit_s / 2, stopped)
-
-
-def _by_subtask(problem: Problem, result: SolutionResult) -> Iterator[tuple[Timing, float]]:
-    """Yields the time and the points of each subtask that nothing but time keeps it from."""
-    groups = Groups(problem, problem.tests)
-    for subtask in (each for each in groups.subtasks if each.points):
-        counted = {subtask.name, *groups.requirements[subtask.name]}
-        pairs = zip(result.tests, groups.of_test, strict=True)
-        own = [test for test, of in pairs if counted & {each.name for each in of}]
-        timing = _timing(result, own, f" in {subtask.name}" * bool(subtask.name))
-        if timing and {test.verdict for test in own} <= {Verdict.AC, Verdict.TLE, Verdict.SKIP}:
-            yield timing, subtask.points
-
-
 def findings(timings: Timings) -> Iterator[Finding]:
-    def took(timing: Timing) -> str:
-        return (
-            f"{timing.solution} takes {format_seconds(timing.seconds)} "
-            f"of a limit of {format_seconds(timing.limit_s)}"
-        )
-
+    """Yields a finding for each side of the limit that lacks its margin."""
     accepted, too_slow = timings.slowest_accepted, timings.fastest_too_slow
     if accepted and accepted.share > 1 / ACCEPTED_MARGIN:
-        remedy = "Raise the limit to twice that time, or make the largest tests smaller."
-        yield Finding("time-limit", f"{took(accepted)}, and should pass safely", remedy)
+        yield BarelyInTime(accepted)
     if too_slow and too_slow.share < TOO_SLOW_MARGIN:
-        remedy = "Lower the limit, or add a test on which it is slower."
-        yield Finding("time-limit", f"{took(too_slow)}, and should be clearly too slow", remedy)
+        yield BarelyTooSlow(too_slow)
+
+
+def _with_longer_limits(problem: Problem) -> Problem:
+    language_limits = {}
+    for language, change in problem.language_limits.items():
+        scale = Scale(change.time.factor, _LIMIT_FACTOR * change.time.extra)
+        language_limits[language] = change._replace(time=scale)
+    limits = problem.limits._replace(time_s=_LIMIT_FACTOR * problem.limits.time_s)
+    return replace(problem, limits=limits, language_limits=language_limits)
+
+
+def _was_stopped_asleep(timing: Timing) -> bool:
+    """A solution that sleeps uses little CPU time, yet no limit would let it pass."""
+    return timing.stopped and timing.share <= 1
+
+
+def _sides_of(problem: Problem, expectation: Expectation, result: SolutionResult) -> _Sides:
+    """Decides on which side of the limit one solution, or each of its subtasks, belongs."""
+    if not result.tests:
+        return _Sides()
+    whole = _timing(result.solution, result, result.tests)
+    if expectation.is_accepted:
+        return _Sides(accepted=[whole])
+    if expectation.score:
+        _, highest_score = expectation.score
+        parts = list(_timings_by_subtask(problem, result))
+        score_in_time = sum(points for timing, points in parts if timing.share <= 1)
+        if score_in_time <= highest_score:
+            return _Sides(
+                accepted=[timing for timing, _ in parts if timing.share <= 1],
+                too_slow=[timing for timing, _ in parts if timing.share > 1],
+            )
+    # It scores too much. If it is anywhere near the limit, it was probably meant to exceed it.
+    if expectation.is_too_slow or whole.share > 1 / ACCEPTED_MARGIN:
+        return _Sides(too_slow=[whole])
+    return _Sides()
+
+
+def _timing(name: str, result: SolutionResult, tests: Sequence[TestResult]) -> Timing:
+    return Timing(
+        solution=name,
+        seconds=max(test.time_s for test in tests),
+        limit_s=result.time_limit_s / _LIMIT_FACTOR,
+        stopped=any(test.verdict is Verdict.TLE for test in tests),
+    )
+
+
+def _timings_by_subtask(problem: Problem, result: SolutionResult) -> Iterator[tuple[Timing, float]]:
+    """Yields the timing and the points of each subtask that only time could make it lose."""
+    groups = Groups(problem, problem.tests)
+    for subtask in groups.subtasks:
+        if not subtask.points:
+            continue
+        counted = {subtask.name, *groups.requirements[subtask.name]}
+        tests = [
+            test
+            for test, subtasks_of_test in zip(result.tests, groups.of_test, strict=True)
+            if any(holder.name in counted for holder in subtasks_of_test)
+        ]
+        if tests and all(test.verdict in _VERDICTS_OF_CORRECT_CODE for test in tests):
+            name = f"{result.solution} in {subtask.name}" if subtask.name else result.solution
+            yield _timing(name, result, tests), subtask.points

@@ -1,9 +1,11 @@
-"""`judge audit`"""
+"""`judge audit`: finds what a problem's tests, time limit and checker miss."""
 
 import argparse
+from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
-from judge.app.setting import audit
+from judge.app.setting import Audit, audit
 from judge.cli import arguments, exits
 from judge.cli.context import Context
 from judge.cli.left_out import LeftOut, problem_id
@@ -11,11 +13,22 @@ from judge.files import write_file
 from judge.report import json_report
 from judge.report.audit import audit_fields, audit_text
 
+EXAMPLES = (
+    ("judge audit two-sum", "find the mistakes that the tests let through"),
+    ("judge audit two-sum --fix", "add the tests that catch them"),
+)
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("problems", nargs="*", metavar="PROBLEM", help="default: all")
     parser.add_argument("--fix", action="store_true", help="add the tests that are missing")
-    parser.add_argument("--seed", metavar="N", type=arguments.whole_number(0, 1 << 64), default=1)
+    parser.add_argument(
+        "--seed",
+        metavar="N",
+        type=arguments.whole_number(0, 1 << 64),
+        default=1,
+        help="chooses the random inputs and the mutants (default: 1)",
+    )
     arguments.add_shared(parser, "--json", "--html", "-v", *arguments.OVERRIDES, *arguments.ENGINE)
 
 
@@ -23,7 +36,7 @@ def main(context: Context) -> int:
     args = context.args
     left_out = LeftOut(context)
     problems = left_out.load_problems(args.problems, needs_format=True)
-    step = partial(
+    audit_problem = partial(
         audit,
         context.session,
         seed=args.seed,
@@ -31,21 +44,24 @@ def main(context: Context) -> int:
         options=context.options,
         on_event=context.progress,
     )
-    audits = []
-    for _, found in left_out.each(problems, step, problem_id):
-        audits.append(found)
-        if len(audits) > 1:
+    reports: list[Audit] = []
+    for _, report in left_out.each(problems, audit_problem, problem_id):
+        if reports:
             context.say("")
-        context.say(audit_text(found, context.style, args.verbose))
+        context.say(audit_text(report, context.style, verbose=args.verbose, was_fixing=args.fix))
+        reports.append(report)
     if args.html:
-        from judge.report.html import results_page
-
-        results = (result for each in audits for result in each.results)
-        recommended = {each.problem: each.timings.recommended_s for each in audits}
-        write_file(args.html, results_page(results, recommended))
-    ok = not left_out.failures and not any(each.findings for each in audits)
-    entries = [audit_fields(each) for each in audits]
-    context.say_json(
-        json_report.document({"ok": ok, "problems": entries, **left_out.json_fields()})
-    )
+        _write_page(args.html, reports)
+    ok = not left_out.failures and not any(report.findings for report in reports)
+    fields = {"ok": ok, "problems": [audit_fields(report) for report in reports]}
+    context.say_json(json_report.document(fields | left_out.json_fields()))
     return left_out.exit_code(exits.OK if ok else exits.UNEXPECTED)
+
+
+def _write_page(path: Path, reports: Sequence[Audit]) -> None:
+    """Writes the page that plots the solutions' times against the recommended limits."""
+    from judge.report.html import results_page
+
+    results = [result for report in reports for result in report.results]
+    recommended = {report.problem: report.timings.recommended_s for report in reports}
+    write_file(path, results_page(results, recommended))

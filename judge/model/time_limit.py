@@ -1,36 +1,58 @@
-"""Which time limit would separate the solutions that should pass from those that should not."""
+"""Finds a time limit that separates the solutions that should pass from those that should not."""
 
 from typing import NamedTuple
 
 # The margins of the ICPC package format.
 ACCEPTED_MARGIN = 2.0
+"""The limit should be at least this many times the time of an accepted solution."""
 TOO_SLOW_MARGIN = 1.5
-_USUAL = (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 12, 15, 20, 30, 60)
+"""A solution that is meant to be too slow should take at least this many times the limit."""
+
+_USUAL_LIMITS_S = (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 12, 15, 20, 30, 60)
+_LONGEST_LIMIT_S = 600
 
 
 class Timing(NamedTuple):
+    """The time of a solution on its slowest test."""
+
     solution: str
     seconds: float
     limit_s: float
+    """The limit for the solution's language, which may differ from that of the problem."""
     stopped: bool = False
+    """Whether it was stopped, so that it would have taken longer still."""
 
     @property
     def share(self) -> float:
+        """Returns its time as a fraction of its limit, by which languages can be compared."""
         return self.seconds / self.limit_s
 
 
 class Timings(NamedTuple):
+    """A problem's time limit, and the solution that comes closest to it from either side."""
+
     limit_s: float
     slowest_accepted: Timing | None = None
     fastest_too_slow: Timing | None = None
 
+    def scaled_s(self, timing: Timing) -> float:
+        """Returns the value of the problem's limit at which this solution would just pass."""
+        return timing.share * self.limit_s
+
     @property
     def recommended_s(self) -> float | None:
-        """Returns the least usual limit that keeps both margins, or else any that does."""
-        accepted, too_slow = self.slowest_accepted, self.fastest_too_slow
-        if accepted is None:
+        """Returns the shortest usual limit that keeps both margins.
+
+        If there is none, it returns the longest in tenths of a second that does, or else None.
+        """
+        if self.slowest_accepted is None:
             return None
-        low = accepted.share * self.limit_s * ACCEPTED_MARGIN
-        high = too_slow.share * self.limit_s / TOO_SLOW_MARGIN if too_slow else 600
-        tenths = (each / 10 for each in range(round(high * 10), 0, -1))
-        return next((each for each in (*_USUAL, *tenths) if low <= each <= high), None)
+        shortest = self.scaled_s(self.slowest_accepted) * ACCEPTED_MARGIN
+        longest: float = _LONGEST_LIMIT_S
+        if self.fastest_too_slow:
+            longest = self.scaled_s(self.fastest_too_slow) / TOO_SLOW_MARGIN
+        in_tenths = [tenths / 10 for tenths in range(round(longest * 10), 0, -1)]
+        for limit in (*_USUAL_LIMITS_S, *in_tenths):
+            if shortest <= limit <= longest:
+                return limit
+        return None

@@ -1,134 +1,178 @@
-"""An audit, for the terminal and as JSON."""
+"""An audit, for the terminal and as JSON.
 
+The terminal gets the result in one line, then the findings and what was not checked, and last the
+next step. The timings and the lists of mutants and added tests are for `--verbose`.
+"""
+
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from judge.audit.findings import Audit
-from judge.model.time_limit import Timing, Timings
-from judge.model.units import count_of, format_seconds
-from judge.report.style import Style, fit, harmless, width_of
+from judge.audit.findings import (
+    Audit,
+    Finding,
+    FindingKind,
+    FixNote,
+    MutantCounts,
+    SurvivingMutant,
+    Unchecked,
+    UnexpectedResult,
+    UnreachedBound,
+)
+from judge.model.time_limit import Timing
+from judge.model.units import count_of
+from judge.model.verdict import Verdict
+from judge.report.audit_findings import wording_of
+from judge.report.audit_timing import timing_lines
+from judge.report.style import Style, fit, harmless
 
-_BAR = 30
-_LISTED = 8
-
-
-def _bars(timings: Timings, style: Style) -> list[str]:
-    accepted, too_slow = timings.slowest_accepted, timings.fastest_too_slow
-    rows = [("limit", "", 1.0, format_seconds(timings.limit_s), "cyan")]
-    if accepted:
-        time = format_seconds(accepted.seconds)
-        rows.insert(0, ("slowest accepted", accepted.solution, accepted.share, time, "green"))
-    if too_slow:
-        time = "over " * too_slow.stopped + format_seconds(too_slow.seconds)
-        rows.append(("fastest too slow", too_slow.solution, too_slow.share, time, "red"))
-    longest = max(share for _, _, share, _, _ in rows)
-    lines = []
-    for label, name, share, time, colour in rows:
-        bar = style.paint("█" * max(1, round(_BAR * share / longest)), colour)
-        lines.append(f"  {label:<16} {bar} {time} {fit(name, 28 - width_of(time))}".rstrip())
-    if accepted:
-        low = format_seconds(accepted.share * timings.limit_s)
-        if not too_slow:
-            lines.append(f"  Any limit above {low} will do; no solution is meant to be too slow.")
-        elif too_slow.share > accepted.share:
-            high = format_seconds(too_slow.share * timings.limit_s)
-            lines.append(f"  Limits from {low} to {high} separate them.")
-        else:
-            lines.append("  No limit separates them.")
-    if accepted and (best := timings.recommended_s):
-        room = min(best / timings.limit_s / max(accepted.share, 1e-9), 999)
-        margins = [f"{room:.3g}x the slowest accepted"]
-        if too_slow:
-            over = "over " * too_slow.stopped
-            margins.append(
-                f"too slow takes {over}{too_slow.share * timings.limit_s / best:.1f}x it"
-            )
-        lines.append(
-            style.wrap(f"Recommended: {format_seconds(best)} ({'; '.join(margins)}).", "  ")
-        )
-    return lines
+_NOTES = {
+    FixNote.ANSWERS_IN_DOUBT: "nothing was added, since the reference's answers are in doubt",
+    FixNote.TESTS_WITHOUT_POINTS: "some new tests earn no points: give the subtasks a 'require:'",
+}
 
 
-def _diff(message: str, style: Style) -> list[str]:
-    colours = {"- ": "red", "+ ": "green"}
-    return [
-        style.paint(style.wrap(line, "    "), colours[line[:2]])
-        if line[:2] in colours
-        else style.wrap(line, "  ")
-        for line in message.split("\n")
-    ]
+def audit_text(audit: Audit, style: Style, *, verbose: bool, was_fixing: bool) -> str:
+    """Returns the report of one problem. `was_fixing` says whether --fix was given."""
+    lines = [_headline(audit, style)]
+    lines += _added_lines(audit.added, style, verbose=verbose)
+    lines += _finding_lines(audit.findings, style)
+    if verbose or any(finding.kind is FindingKind.TIME_LIMIT for finding in audit.findings):
+        lines += timing_lines(audit.timings, style)
+    if verbose:
+        lines += _mutant_lines(audit.mutants, style)
+    lines += [style.wrap(note) for note in _notes(audit)]
+    if audit.findings:
+        lines.append(style.wrap(_next_step(audit.findings, was_fixing=was_fixing)))
+    return "\n".join(lines)
 
 
-def audit_text(audit: Audit, style: Style, verbose: bool) -> str:
-    lines = [
-        style.paint(harmless(audit.problem), "bold"),
-        "time limit",
-        *_bars(audit.timings, style),
-    ]
-    total, killed, no_difference = audit.mutation
-    if total:
-        wrong = total - killed - len(no_difference)
-        counts = f"{killed} killed, {wrong} wrong but passing"
-        lines.append(
-            f"{count_of(total, 'mutant')}: {counts}, {len(no_difference)} no difference found"
-        )
-    listed = no_difference if verbose else no_difference[:_LISTED]
-    lines += ["no difference found:"] * bool(listed)
-    for mutant in listed:
-        lines.append(
-            style.paint(f"  {fit(f'{mutant.line}: {mutant.after}', style.columns - 2)}", "dim")
-        )
-    if len(listed) < len(no_difference):
-        lines.append(
-            style.paint(f"  and {len(no_difference) - len(listed)} more; -v lists all", "dim")
-        )
-    lines += (style.wrap(f"note: {note}") for note in audit.notes)
-    if audit.added:
-        lines += [
-            f"added {count_of(len(audit.added), 'test')}:",
-            style.wrap(", ".join(audit.added), "  "),
-        ]
-    for (kind, remedy), group in groupby(audit.findings, lambda each: (each.kind, each.remedy)):
-        lines.append(style.paint(f"✗ {kind}", "red", "bold"))
-        lines += (line for finding in group for line in _diff(finding.message, style))
-        lines.append(style.paint(style.wrap(remedy, "  "), "cyan"))
-    return "\n".join([*lines, _last_line(audit, style)])
-
-
-def _last_line(audit: Audit, style: Style) -> str:
+def _headline(audit: Audit, style: Style) -> str:
+    problem = harmless(audit.problem)
     if audit.is_clean:
-        return style.paint("✓ clean", "green", "bold")
-    found = count_of(len(audit.findings), "finding") if audit.findings else "no findings"
-    left = "; ".join(harmless(each.partition(": ")[0]) for each in audit.unchecked)
-    line = found + f", but not checked: {left}" * bool(left)
-    return style.paint(line, "red" if audit.findings else "yellow", "bold")
+        return style.paint(f"✓ {problem}: clean", "green", "bold")
+    subjects = "; ".join(harmless(unchecked.subject) for unchecked in audit.unchecked)
+    if not audit.findings:
+        line = f"{problem}: no findings, but not checked: {subjects}"
+        return style.paint(line, "yellow", "bold")
+    line = f"{problem}: {count_of(len(audit.findings), 'finding')}"
+    if subjects:
+        line += f", and not checked: {subjects}"
+    return style.paint(line, "red", "bold")
 
 
-def _timing_fields(timing: Timing | None) -> dict[str, object] | None:
-    return timing and {**timing._asdict(), "seconds": round(timing.seconds, 4)}
+def _added_lines(added: Sequence[str], style: Style, *, verbose: bool) -> list[str]:
+    if not added:
+        return []
+    summary = f"Added {count_of(len(added), 'test')}"
+    if verbose:
+        return [f"{summary}:", style.wrap(", ".join(added), "  ")]
+    return [f"{summary}."]
+
+
+def _finding_lines(findings: Sequence[Finding], style: Style) -> Iterator[str]:
+    """Yields the findings, with one heading and one remedy for each run that shares them."""
+
+    def kind_and_remedy(finding: Finding) -> tuple[FindingKind, str]:
+        return finding.kind, wording_of(finding).remedy
+
+    for (kind, remedy), group in groupby(findings, key=kind_and_remedy):
+        yield style.paint(f"✗ {kind.value}", "red", "bold")
+        for finding in group:
+            yield from _message_lines(finding, style)
+        yield style.paint(style.wrap(remedy, "  "), "cyan")
+
+
+def _message_lines(finding: Finding, style: Style) -> list[str]:
+    message = wording_of(finding).message
+    if not isinstance(finding, SurvivingMutant):
+        return [style.wrap(message, "  ")]
+    heading, before, after = message.rsplit("\n", maxsplit=2)
+    return [
+        style.wrap(heading, "  "),
+        style.paint(style.wrap(before, "    "), "red"),
+        style.paint(style.wrap(after, "    "), "green"),
+    ]
+
+
+def _mutant_lines(counts: MutantCounts, style: Style) -> Iterator[str]:
+    if not counts.total:
+        return
+    yield (
+        f"{count_of(counts.total, 'mutant')}: {counts.killed} killed, "
+        f"{counts.wrong_but_passing} wrong but passing, "
+        f"{len(counts.no_difference)} no difference found"
+    )
+    if counts.no_difference:
+        yield "no difference found:"
+    for mutant in counts.no_difference:
+        yield style.paint("  " + fit(f"{mutant.line}: {mutant.after}", style.columns - 2), "dim")
+
+
+def _with_reason(unchecked: Unchecked) -> str:
+    return f"{unchecked.subject}: {unchecked.reason}"
+
+
+def _notes(audit: Audit) -> list[str]:
+    notes = [f"not checked: {_with_reason(unchecked)}" for unchecked in audit.unchecked]
+    return notes + [_NOTES[note] for note in audit.notes]
+
+
+def _next_step(findings: Sequence[Finding], *, was_fixing: bool) -> str:
+    # --fix adds nothing while the reference's answers are in doubt.
+    doubts_answers = any(finding.kind is FindingKind.ANSWER for finding in findings)
+    if was_fixing or doubts_answers or not any(map(_is_missing_test, findings)):
+        return "Next: correct what is marked ✗, and audit again."
+    return "Next: run this again with --fix, which adds the missing tests."
+
+
+def _is_missing_test(finding: Finding) -> bool:
+    if isinstance(finding, UnexpectedResult):
+        return finding.verdict is Verdict.AC
+    return isinstance(finding, SurvivingMutant | UnreachedBound)
 
 
 def audit_fields(audit: Audit) -> dict[str, object]:
-    total, killed, no_difference = audit.mutation
+    """Returns one problem's entry in the JSON document."""
     return {
         "problem": audit.problem,
-        "findings": [finding._asdict() for finding in audit.findings],
-        "mutants": {
-            "total": total,
-            "killed": killed,
-            "survived": total - killed,
-            "no_difference": [
-                {"line": each.line, "before": each.before, "after": each.after}
-                for each in no_difference
-            ],
-        },
-        "notes": audit.notes,
+        "findings": [_finding_fields(finding) for finding in audit.findings],
+        "mutants": _mutant_fields(audit.mutants),
+        "notes": _notes(audit),
         "added": audit.added,
         "clean": audit.is_clean,
-        "unchecked": audit.unchecked,
+        "unchecked": [_with_reason(unchecked) for unchecked in audit.unchecked],
         "time_limit": {
             "limit_s": audit.timings.limit_s,
             "recommended_s": audit.timings.recommended_s,
             "slowest_accepted": _timing_fields(audit.timings.slowest_accepted),
             "fastest_too_slow": _timing_fields(audit.timings.fastest_too_slow),
         },
+    }
+
+
+def _finding_fields(finding: Finding) -> dict[str, object]:
+    wording = wording_of(finding)
+    return {"kind": finding.kind.value, "message": wording.message, "remedy": wording.remedy}
+
+
+def _mutant_fields(counts: MutantCounts) -> dict[str, object]:
+    return {
+        "total": counts.total,
+        "killed": counts.killed,
+        "survived": counts.total - counts.killed,
+        "no_difference": [
+            {"line": mutant.line, "before": mutant.before, "after": mutant.after}
+            for mutant in counts.no_difference
+        ],
+    }
+
+
+def _timing_fields(timing: Timing | None) -> dict[str, object] | None:
+    if timing is None:
+        return None
+    return {
+        "solution": timing.solution,
+        "seconds": round(timing.seconds, 4),
+        "limit_s": timing.limit_s,
+        "stopped": timing.stopped,
     }

@@ -1,6 +1,10 @@
+from typing import get_args
+
 import pytest
 
+from judge.audit.findings import Finding
 from judge.audit.mutants.python import mutants
+from judge.report.audit_findings import wording_of
 from tests.support import SUM, burn, need
 
 FORMAT = "input: |\n  a: 1..20, b: 1..20\n"
@@ -122,8 +126,22 @@ def test_a_doubtful_reference_answers_no_new_test(ws):
 def test_what_was_not_checked_is_never_called_clean(ws):
     ws.problem(solutions={"a.py": SUM})
     assert not audit(ws, code=0)["clean"]
-    last = ws.judge("audit").stdout.splitlines()[-1]
-    assert "clean" not in last and "not checked: inputs and bounds; answers and mutants" in last
+    shown = ws.judge("audit").stdout
+    assert "clean" not in shown
+    assert "not checked: inputs and bounds; answers and mutants" in shown.splitlines()[0]
+
+
+def test_the_result_comes_first_and_the_next_step_last(ws):
+    ws.problem(FORMAT, {"1": ("1 1\n", "2\n")}, {"reference.py": "print(2)"})
+    lines = ws.judge("audit", code=1).stdout.splitlines()
+    assert lines[0] == "p: 2 findings" and lines[-1].startswith("Next: run this again with --fix")
+    assert not any("killed" in line or "█" in line for line in lines)
+    verbose = ws.judge("audit", "-v", code=1).stdout
+    assert "3 killed" in verbose and "█" in verbose and verbose.splitlines()[-1] == lines[-1]
+
+
+def test_every_class_of_finding_has_its_wording():
+    assert set(get_args(Finding)) == set(wording_of.registry) - {object}
 
 
 @pytest.mark.slow
