@@ -20,35 +20,50 @@ from judge.model.names import is_sample
 from judge.model.problem import Problem
 from judge.workspace.warnings import listed
 
+_LISTED_TESTS = 3
+
+
+class GenerateResult(NamedTuple):
+    """The names of the tests whose files `generate` wrote."""
+
+    written: list[str]
+    """The tests under `generate:` that were missing or stale."""
+    answered: list[str]
+    """The stored inputs that had no answer."""
+
 
 class StatementRequest(NamedTuple):
+    """Where statements are to be written, and how."""
+
     path: Path
+    """The page or the PDF to write. Its extension says which."""
     language: str | None = None
     title: str = ""
+    """The title of a booklet."""
 
     def check(self) -> None:
         """Raises UsageError if the path is of no kind that can be written."""
         if self.path.suffix.lower() not in (".html", ".htm", ".pdf"):
-            raise UsageError(
-                "is neither .html nor .pdf", "End its name in one of those.", self.path
-            )
+            fix = "End its name in one of those."
+            raise UsageError("is neither .html nor .pdf", fix, self.path)
 
 
 def generate(
     session: Session, problem: Problem, options: Options, on_event: Listener
-) -> tuple[list[str], list[str]]:
-    """Returns the generated tests that it wrote, and the stored inputs that it answered."""
+) -> GenerateResult:
+    """Writes the generated tests and the missing answers, and warns of faulty tests."""
     with session.engine(on_event, options) as engine:
         written = refresh(engine, problem)
         for path, tests in repeatability.unrepeatable_tests(engine, problem).items():
+            names = listed(tests, _LISTED_TESTS)
             engine.warn(
                 f"{problem.id}: {path.name} does not repeat its output for the same seed, so "
-                f"every checkout gets another {listed(tests, 3)}. {repeatability.REMEDY}"
+                f"every checkout gets another {names}. {repeatability.REMEDY}"
             )
         invalid = dict(InputValidator(engine, problem).invalid_stored_tests())
-        for test, why in invalid.items():
-            engine.warn(f"{problem.id}: the test {test} is invalid: {why}")
-        return written, answer_stored_inputs(engine, problem, invalid)
+        for test, reason in invalid.items():
+            engine.warn(f"{problem.id}: the test {test} is invalid: {reason}")
+        return GenerateResult(written, answer_stored_inputs(engine, problem, invalid))
 
 
 def audit(

@@ -1,42 +1,74 @@
-"""Names a new test so that the globs of the subtasks which it fits will find it."""
+"""Names a new test so that it falls into the subtasks whose conditions its input meets.
+
+A subtask finds its tests by globs, so the name decides where a test counts. For example, take the
+subtasks `small` with the tests `small/*` and `all` with `large/*`. A small input with the stem
+`stress` needs the names `small/stress` and `large/stress`. If `all` requires `small`, the first
+name is enough.
+"""
 
 import re
 
 from judge.authoring.validation import InputValidator
 from judge.engine.scoring import Groups
 from judge.model.names import is_sample, matches
-from judge.model.problem import Problem, TestCase
+from judge.model.problem import Problem, Subtask, TestCase
 from judge.workspace.spec import is_test_name
+
+_CHARACTER_CLASS = r"\[([^!])[^\]]*\]"
+"""A part of a glob such as `[a-c]`. The group is its first character."""
 
 
 def names_in_subtasks(
     validator: InputValidator, problem: Problem, stem: str, data: bytes
 ) -> list[str]:
-    """Returns the fewest names that put an input into all the subtasks that it fits.
+    """Returns a few names, made from `stem`, that put an input into all the subtasks that it fits.
 
-    That is none, unless subtasks state conditions. If only one states none, it takes any input.
+    The list is empty unless subtasks state conditions.
     """
-    unstated = [each for each in problem.scoring.subtasks if not each.condition and each.points]
-    fitting = {
-        each.name: each
-        for each in problem.scoring.subtasks
-        if each.condition
-        or (unstated == [each] and any(s.condition for s in problem.scoring.subtasks))
-        if not validator.subtask_error(each, data)
-    }
-    needs = Groups(problem, ()).requirements
-    counts_in = {}
-    for glob in (glob for each in fitting.values() for glob in each.tests if "*" in glob):
-        head, _, tail = re.sub(r"\[([^!])[^\]]*\]", r"\1", glob).replace("?", "0").rpartition("*")
-        name = head.replace("*", "") + stem + tail
-        own = {each.name for each in problem.scoring.subtasks if matches(name, each.tests)}
-        is_usable = own and own <= fitting.keys() and is_test_name(name) and not is_sample(name)
-        if is_usable and not validator.program_error(TestCase(name, data)):
-            counts_in[name] = {each for each in fitting if own & {each, *needs[each]}}
-    names, left = [], set(fitting)
-    while best := max(counts_in, key=lambda name: len(counts_in[name] & left), default=""):
-        if not counts_in[best] & left:
-            break
+    fitting = [
+        subtask
+        for subtask in _subtasks_with_known_inputs(problem)
+        if not validator.subtask_error(subtask, data)
+    ]
+    fitting_names = {subtask.name for subtask in fitting}
+    requirements = Groups(problem, ()).requirements
+    globs = [glob for subtask in fitting for glob in subtask.tests if "*" in glob]
+
+    counts_in: dict[str, set[str]] = {}
+    for glob in globs:
+        name = _name_matching(glob, stem)
+        holders = {part.name for part in problem.scoring.subtasks if matches(name, part.tests)}
+        if not holders or not holders <= fitting_names or not is_test_name(name) or is_sample(name):
+            continue
+        if not validator.program_error(TestCase(name, data)):
+            counts_in[name] = {
+                subtask for subtask in fitting_names if holders & {subtask, *requirements[subtask]}
+            }
+    return _fewest_covering(counts_in, fitting_names)
+
+
+def _subtasks_with_known_inputs(problem: Problem) -> list[Subtask]:
+    """Returns the subtasks with conditions. If just one other has points, it takes any input."""
+    subtasks = problem.scoring.subtasks
+    if not any(subtask.condition for subtask in subtasks):
+        return []
+    open_subtasks = [subtask for subtask in subtasks if subtask.points and not subtask.condition]
+    return [subtask for subtask in subtasks if subtask.condition or open_subtasks == [subtask]]
+
+
+def _name_matching(glob: str, stem: str) -> str:
+    """Puts the stem in place of a glob's last `*`: `g[1-3]?-*` and `new` give `g10-new`."""
+    only_stars = re.sub(_CHARACTER_CLASS, r"\1", glob).replace("?", "0")
+    head, _, tail = only_stars.rpartition("*")
+    return head.replace("*", "") + stem + tail
+
+
+def _fewest_covering(counts_in: dict[str, set[str]], subtasks: set[str]) -> list[str]:
+    """Chooses names greedily, each time the one that counts in the most subtasks that are left."""
+    names = []
+    remaining = set(subtasks)
+    while any(covered & remaining for covered in counts_in.values()):
+        best = max(counts_in, key=lambda name: len(counts_in[name] & remaining))
         names.append(best)
-        left -= counts_in.pop(best)
+        remaining -= counts_in[best]
     return names

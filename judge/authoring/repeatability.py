@@ -17,6 +17,7 @@ from judge.workspace import generated
 REMEDY = "Take all its randomness from the seed, which is its last argument."
 
 _MENTIONS_CLOCK = rb"(?i)time|clock|date|now"
+"""Words in a source that suggest that it reads the clock."""
 _CLOCK_LAG_S = 0.02
 """How far the coarse clock behind C's `time()` may be behind the exact one."""
 
@@ -26,15 +27,16 @@ def unrepeatable_tests(engine: Engine, problem: Problem) -> dict[Path, list[str]
 
     The stored tests must be up to date.
     """
-    if not problem.inputs.generated:
+    commands = problem.inputs.generated
+    if not commands:
         return {}
     engine.emit(Stage(f"checking that the generators of {problem.id} repeat"))
-    _let_clock_tick(engine, problem, problem.inputs.generated.values())
-    repeats = engine.map(partial(_repeats, engine, problem), problem.inputs.generated)
+    _let_clock_tick(engine, problem, commands.values())
+    repeats = engine.map(partial(_repeats, engine, problem), commands)
     differing: dict[Path, list[str]] = {}
-    for name, is_repeated in zip(problem.inputs.generated, repeats, strict=True):
+    for name, is_repeated in zip(commands, repeats, strict=True):
         if not is_repeated:
-            differing.setdefault(problem.inputs.generated[name].path, []).append(name)
+            differing.setdefault(commands[name].path, []).append(name)
     return differing
 
 
@@ -50,17 +52,18 @@ def is_repeatable(engine: Engine, problem: Problem, generator: Helper, seed: int
 
 
 def _repeats(engine: Engine, problem: Problem, name: str) -> bool:
+    """Says whether a test's generator prints the stored input again."""
     stored = generated.planned_test(problem, name).input
     assert isinstance(stored, Path)
-    again = generate(
-        engine, problem, problem.inputs.generated[name], GeneratorRequest(seed_of(name))
-    )
+    generator = problem.inputs.generated[name]
+    again = generate(engine, problem, generator, GeneratorRequest(seed_of(name)))
     return again.data == stored.read_bytes()
 
 
 def _let_clock_tick(engine: Engine, problem: Problem, generators: Iterable[Helper]) -> None:
     """Waits for the next second if that could matter, as `srand(time(0))` repeats within one."""
-    for generator in {each.path: each for each in generators}.values():
+    by_path = {generator.path: generator for generator in generators}
+    for generator in by_path.values():
         sources, _ = engine.read_helper(problem, generator)
         if any(re.search(_MENTIONS_CLOCK, content) for content in sources.files.values()):
             time.sleep(1 - time.time() % 1 + _CLOCK_LAG_S)

@@ -1,7 +1,5 @@
 """Collects what a problem's tests and solutions show of its input, to draft a format from."""
 
-import contextlib
-from itertools import accumulate
 from pathlib import Path
 
 from judge.languages.language import Languages
@@ -10,40 +8,49 @@ from judge.model.programs import Solution
 from judge.workspace.discovery import walk
 from judge.workspace.text import read_test_file
 
+_STORED_SOLUTIONS_READ = 3
+_CHARACTERS_READ = 100_000
+
 
 def stored_inputs(problem: Problem, most_bytes: float) -> list[TestCase]:
-    """Returns the tests, the smallest first, as many as fit in so many bytes."""
-
-    def size(test: TestCase) -> int:
-        return test.input.stat().st_size if isinstance(test.input, Path) else len(test.input)
-
-    present = (t for t in problem.tests if isinstance(t.input, bytes) or t.input.exists())
-    tests = sorted(present, key=size)
-    return [
-        test
-        for test, total in zip(tests, accumulate(map(size, tests)), strict=True)
-        if total <= most_bytes
+    """Returns the tests, the smallest first, for as long as their inputs total at most so much."""
+    present = [
+        test for test in problem.tests if isinstance(test.input, bytes) or test.input.exists()
     ]
+    chosen = []
+    total_bytes = 0
+    for test in sorted(present, key=_input_size):
+        total_bytes += _input_size(test)
+        if total_bytes > most_bytes:
+            break
+        chosen.append(test)
+    return chosen
+
+
+def _input_size(test: TestCase) -> int:
+    return test.input.stat().st_size if isinstance(test.input, Path) else len(test.input)
 
 
 def source_texts(languages: Languages, problem: Problem, *others: Solution) -> list[str]:
-    """Returns the sources of the reference, of these solutions, and of a few that are stored."""
+    """Returns the sources of the reference, of the `others`, and of a few stored solutions."""
+    solutions = [*others, *problem.solutions[:_STORED_SOLUTIONS_READ]]
+    if problem.solution_rules.reference:
+        solutions.insert(0, problem.solution_rules.reference)
     texts = []
-    for solution in dict.fromkeys(
-        filter(None, (problem.solution_rules.reference, *others, *problem.solutions[:3]))
-    ):
-        path = solution.path
-        for file in (
-            [path / name for name in walk(path) if languages.of_file(name)]
-            if path.is_dir()
-            else [path]
-        ):
-            with (
-                contextlib.suppress(OSError),
-                open(file, encoding="utf-8", errors="replace") as source,
-            ):
-                texts.append(source.read(100_000))
+    for solution in dict.fromkeys(solutions):
+        for path in _source_files(languages, solution):
+            try:
+                with open(path, encoding="utf-8", errors="replace") as source:
+                    texts.append(source.read(_CHARACTERS_READ))
+            except OSError:  # the sources only give clues, and building one reports the fault
+                continue
     return texts
+
+
+def _source_files(languages: Languages, solution: Solution) -> list[Path]:
+    if not solution.path.is_dir():
+        return [solution.path]
+    return [solution.path / name for name in walk(solution.path) if languages.of_file(name)]
 
 
 def draft_formats(
@@ -53,9 +60,13 @@ def draft_formats(
     *others: Solution,
     largest_size: int = 1000,
 ) -> list[str]:
-    """Returns drafts of the format, the narrowest first, from the smallest tests."""
+    """Returns drafts of the format, the narrowest first, from the smallest tests.
+
+    The widest draft allows counts of up to `largest_size`.
+    """
     from judge.format.infer.clues import clues_in
     from judge.format.infer.draft import drafts
 
     inputs = [read_test_file(test.input, problem) for test in stored_inputs(problem, most_bytes)]
-    return drafts(inputs, clues_in(source_texts(languages, problem, *others)), largest_size)
+    clues = clues_in(source_texts(languages, problem, *others))
+    return drafts(inputs, clues, largest_size)

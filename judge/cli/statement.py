@@ -1,4 +1,4 @@
-"""`judge statement`"""
+"""`judge statement`: renders one statement, or a booklet of several, as a page or a PDF."""
 
 import argparse
 from pathlib import Path
@@ -10,13 +10,19 @@ from judge.cli.context import Context
 from judge.cli.left_out import LeftOut
 from judge.report.style import harmless
 
+EXAMPLES = (
+    ("judge statement two-sum --out two-sum.html", "render one statement as a page"),
+    ("judge statement a b c --out contest.pdf", "print a booklet, lettered A to C"),
+)
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("problems", nargs="*", metavar="PROBLEM", help="in the booklet's order (default: all)")
-    add("--out", metavar="FILE", type=Path, required=True, help="a .html or a .pdf")
-    add("--lang", metavar="LANG", help="take statement.LANG.md")
-    add("--title", metavar="TEXT", default="", help="of a booklet")
+    parser.add_argument(
+        "problems", nargs="*", metavar="PROBLEM", help="in the booklet's order (default: all)"
+    )
+    parser.add_argument("--out", metavar="FILE", type=Path, required=True, help="a .html or a .pdf")
+    parser.add_argument("--lang", metavar="LANG", help="take statement.LANG.md")
+    parser.add_argument("--title", metavar="TEXT", default="", help="the title of a booklet")
     arguments.add_shared(parser, "--encoding", "--no-sandbox")
 
 

@@ -1,4 +1,4 @@
-"""A Markdown statement as the LaTeX that a Kattis package needs."""
+"""Writes a Markdown statement as the LaTeX that a Kattis package needs."""
 
 from collections.abc import Mapping
 
@@ -6,14 +6,14 @@ from markdown_it.tree import SyntaxTreeNode
 
 from judge.authoring.statement.markdown import Statement
 
-_ESCAPES = {each: f"\\{each}" for each in "#$%&_{}"} | {
+_ESCAPES = {character: f"\\{character}" for character in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
     "~": r"\textasciitilde{}",
     "<": r"\textless{}",
     ">": r"\textgreater{}",
 }
-_WRAPPERS = {
+_TEMPLATES = {
     "em": "\\emph{%s}",
     "strong": "\\textbf{%s}",
     "code_inline": "\\texttt{%s}",
@@ -28,44 +28,86 @@ _WRAPPERS = {
     "softbreak": "%s\n",
     "hardbreak": "%s\\newline\n",
 }
+"""For the simple types of node, the LaTeX that goes around their content."""
+_COLUMN_LETTERS = {"text-align:center": "c", "text-align:right": "r"}
 
 
 def escaped(text: str) -> str:
-    return "".join(_ESCAPES.get(each, each) for each in text)
+    """Returns LaTeX that prints this text as it is."""
+    return "".join(_ESCAPES.get(character, character) for character in text)
 
 
 def as_latex(statement: Statement, images: Mapping[str, str]) -> str:
-    """Takes the file name for each image's address. Maths stays as it was written."""
+    """Converts a statement. `images` maps the address of each image to its name in the package."""
     tree = statement.tree()
-    notes = {node.meta["id"]: node for node in tree.walk() if node.type == "footnote"}
+    body = _Writer(tree, images).content(tree)
+    return f"\\problemname{{{escaped(statement.title)}}}\n\n{body}"
 
-    def written(node: SyntaxTreeNode) -> str:
+
+class _Writer:
+    """Converts the nodes of one statement. Formulas stay as they were written."""
+
+    def __init__(self, tree: SyntaxTreeNode, images: Mapping[str, str]) -> None:
+        self._images = images
+        self._unused_footnotes = {
+            node.meta["id"]: node for node in tree.walk() if node.type == "footnote"
+        }
+
+    def content(self, node: SyntaxTreeNode) -> str:
+        """Converts what lies inside a node: its children or, if they give nothing, its text."""
+        children = "".join(self._convert(child) for child in node.children)
+        if children or node.is_root:
+            return children
+        return escaped(node.content)
+
+    def _convert(self, node: SyntaxTreeNode) -> str:
         match node.type:
             case "fence" | "code_block":
-                code = node.content.replace("\\end{", "\\end {")
+                code = node.content.replace("\\end{", "\\end {")  # it must not end the environment
                 return f"\\begin{{verbatim}}\n{code}\\end{{verbatim}}\n\n"
-            case "math_inline":
-                return f"${node.content}$"
-            case "math_inline_double" | "math_block":
-                return f"\\[{node.content}\\]\n" + "\n" * node.block
-            case "image" if name := images.get(str(node.attrs["src"])):
-                return f"\\includegraphics[width=0.6\\textwidth]{{{name}}}"
-            case "footnote_ref" if note := notes.pop(node.meta["id"], None):
-                return f"\\footnote{{{written(note).strip()}}}"
-            case "footnote_block":
+            case "math_inline" | "math_inline_double" | "math_block":
+                return _formula(node)
+            case "image":
+                return self._image(node)
+            case "link":
+                return self._link(node)
+            case "footnote_ref":
+                return self._footnote(node)
+            case "footnote_block":  # LaTeX wants each footnote where it is referred to
                 return ""
+            case "table":
+                return self._table(node)
             case "tr":
-                return " & ".join(map(written, node.children)) + " \\\\\n"
-        inner = "".join(map(written, node.children)) or escaped(node.content)
-        if node.type == "table":
-            styles = (
-                str(cell.attrs.get("style")) for cell in node.children[0].children[0].children
-            )
-            columns = "".join(each[11] if ":" in each else "l" for each in styles)  # text-align:
-            return f"\\begin{{tabular}}{{{columns}}}\n{inner}\\end{{tabular}}\n\n"
-        if node.type == "link" and (address := escaped(str(node.attrs["href"]))) != inner:
-            return f"{inner} (\\texttt{{{address}}})"
-        return _WRAPPERS.get(node.type, "%s") % inner
+                return " & ".join(map(self._convert, node.children)) + " \\\\\n"
+        return _TEMPLATES.get(node.type, "%s") % self.content(node)
 
-    body = "".join(map(written, tree.children))
-    return f"\\problemname{{{escaped(statement.title)}}}\n\n{body}"
+    def _image(self, node: SyntaxTreeNode) -> str:
+        name = self._images.get(str(node.attrs["src"]))
+        if not name:
+            return self.content(node)
+        return f"\\includegraphics[width=0.6\\textwidth]{{{name}}}"
+
+    def _link(self, node: SyntaxTreeNode) -> str:
+        text = self.content(node)
+        address = escaped(str(node.attrs["href"]))
+        return text if address == text else f"{text} (\\texttt{{{address}}})"
+
+    def _footnote(self, reference: SyntaxTreeNode) -> str:
+        """Writes a footnote at its first reference only, so one that cites itself cannot loop."""
+        footnote = self._unused_footnotes.pop(reference.meta["id"], None)
+        if footnote is None:
+            return ""
+        return f"\\footnote{{{self.content(footnote).strip()}}}"
+
+    def _table(self, node: SyntaxTreeNode) -> str:
+        header_row = node.children[0].children[0]
+        styles = [str(cell.attrs.get("style")) for cell in header_row.children]
+        columns = "".join(_COLUMN_LETTERS.get(style, "l") for style in styles)
+        return f"\\begin{{tabular}}{{{columns}}}\n{self.content(node)}\\end{{tabular}}\n\n"
+
+
+def _formula(node: SyntaxTreeNode) -> str:
+    if node.type == "math_inline":
+        return f"${node.content}$"
+    ending = "\n\n" if node.block else "\n"
+    return f"\\[{node.content}\\]{ending}"

@@ -14,66 +14,97 @@ from judge.model.errors import UsageError
 from judge.model.problem import Problem
 from judge.workspace import text
 
-IMAGE_TYPES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".svg": "svg+xml"}
-IMAGE_TYPES[".webp"] = "webp"
-_LANGUAGE = r"(?:\.([a-z]{2,3}(?:-\w+)?))?"
+IMAGE_TYPES = {
+    ".png": "png",
+    ".jpg": "jpeg",
+    ".jpeg": "jpeg",
+    ".gif": "gif",
+    ".svg": "svg+xml",
+    ".webp": "webp",
+}
+"""For each extension that an image may have, the part of its media type after `image/`."""
+DEFAULT_LANGUAGE = "en"
+
+_LANGUAGE_SUFFIX = r"(?:\.([a-z]{2,3}(?:-\w+)?))?"
+"""An optional part of a file's name, such as `.de` or `.pt-BR`. The group is the language."""
 _TITLE = r"\A\s*#[ \t]+(.*?)[ \t#]*(?:\n+|\Z)"
+"""A top-level heading at the very start. The group is its text."""
+_URL_START = r"[a-zA-Z+]+:|//"
+_SHOWN_ADDRESS = 80
 
 
 def parser() -> MarkdownIt:
-    """Returns a parser for which raw HTML is only text."""
+    """Returns a CommonMark parser with tables, formulas and footnotes. Raw HTML stays text."""
     markdown = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
     markdown.use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True)
     return markdown.use(footnote_plugin)
 
 
 class Statement(NamedTuple):
+    """A problem's statement in one language."""
+
     path: Path
     language: str
     title: str
     body: str
-    """Its Markdown, less the title."""
+    """Its Markdown, without the title."""
 
     def tree(self) -> SyntaxTreeNode:
         return SyntaxTreeNode(parser().parse(self.body))
 
-    def image(self, address: str) -> Path:
-        """Returns the file of an image. Only one below the statement's folder is ever read."""
-        path, folder = self.path.parent / unquote(address), self.path.parent.resolve()
-        if re.match(r"[a-zA-Z+]+:|//", address) or not path.resolve().is_relative_to(folder):
-            fix = "Save it beside the statement."
-            raise UsageError(f"the image {address[:80]} is outside its folder", fix, self.path)
-        if not (path.is_file() and path.resolve().suffix.lower() in IMAGE_TYPES):
-            fix = f"Put it beside the statement, as one of {', '.join(IMAGE_TYPES)}."
-            raise UsageError(f"there is no image {address[:80]}", fix, self.path)
-        return path
-
     def images(self) -> list[str]:
-        nodes = self.tree().walk()
-        return [str(node.attrs["src"]) for node in nodes if node.type == "image"]
+        """Returns the addresses of its images, as they are written."""
+        return [str(node.attrs["src"]) for node in self.tree().walk() if node.type == "image"]
 
-
-def in_package(problem: Problem, extension: str) -> dict[str, Path]:
-    """Returns, by language, the statements that came in a Kattis package."""
-    return _by_language(problem.folder / "statement", "problem", extension)
-
-
-def _by_language(folder: Path, stem: str, extension: str) -> dict[str, Path]:
-    paths = sorted(folder.glob(f"{stem}*"), key=lambda path: -len(path.name))
-    names = ((re.fullmatch(rf"{stem}{_LANGUAGE}\.{extension}", p.name), p) for p in paths)
-    return {found[1] or "en": path for found, path in names if found}
+    def image(self, address: str) -> Path:
+        """Returns an image's file. Raises UsageError unless it is below the statement's folder."""
+        folder = self.path.parent
+        path = folder / unquote(address)
+        shown = address[:_SHOWN_ADDRESS]
+        if re.match(_URL_START, address) or not path.resolve().is_relative_to(folder.resolve()):
+            fix = "Save it beside the statement."
+            raise UsageError(f"the image {shown} is outside its folder", fix, self.path)
+        if not path.is_file() or path.resolve().suffix.lower() not in IMAGE_TYPES:
+            fix = f"Put it beside the statement, as one of {', '.join(IMAGE_TYPES)}."
+            raise UsageError(f"there is no image {shown}", fix, self.path)
+        return path
 
 
 def statements_of(problem: Problem) -> dict[str, Statement]:
     """Returns the statements in Markdown, by language. `statement.md` counts as English."""
+    paths = in_package(problem, "md") | _files_by_language(problem.folder, "statement", "md")
+    return {language: _read(problem, path, language) for language, path in paths.items()}
+
+
+def in_package(problem: Problem, extension: str) -> dict[str, Path]:
+    """Returns, by language, the statements that came in a Kattis package."""
+    return _files_by_language(problem.folder / "statement", "problem", extension)
+
+
+def _files_by_language(folder: Path, stem: str, extension: str) -> dict[str, Path]:
+    files = {}
+    # The shortest name comes last, so `statement.md` wins over `statement.en.md`.
+    for path in sorted(folder.glob(f"{stem}*"), key=lambda path: len(path.name), reverse=True):
+        match = re.fullmatch(rf"{stem}{_LANGUAGE_SUFFIX}\.{extension}", path.name)
+        if match:
+            files[match[1] or DEFAULT_LANGUAGE] = path
+    return files
+
+
+def _read(problem: Problem, path: Path, language: str) -> Statement:
+    """Reads a statement. The spec's title wins in English, and the heading in other languages."""
+    body = text.as_test_data(text.read_file(path), problem, path).decode(errors="replace")
+    title = _title_in_spec(problem, language)
+    heading = re.match(_TITLE, body)
+    if heading:
+        body = body[heading.end() :]
+        if language != DEFAULT_LANGUAGE or not title:
+            title = heading[1]
+    return Statement(path, language, title or problem.id, body)
+
+
+def _title_in_spec(problem: Problem, language: str) -> str:
     names = problem.credits.about.get("name")
-    found = {}
-    paths = in_package(problem, "md") | _by_language(problem.folder, "statement", "md")
-    for language, path in paths.items():
-        source = text.as_test_data(text.read_file(path), problem, path).decode(errors="replace")
-        heading = re.match(_TITLE, source)
-        title = (names.get(language) if isinstance(names, dict) else None) or problem.title
-        title = heading[1] if heading and (language != "en" or not title) else title
-        body = source[heading.end() if heading else 0 :]
-        found[language] = Statement(path, language, title or problem.id, body)
-    return found
+    if isinstance(names, dict) and names.get(language):
+        return str(names[language])
+    return problem.title

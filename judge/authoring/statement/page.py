@@ -1,141 +1,154 @@
-"""Statements as one page that needs no other file, and runs no script."""
+"""Renders statements as one HTML page, which needs no other file and runs no script."""
 
 import base64
-import html
 import re
+import string
 from collections.abc import Callable, Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import Any
-from xml.etree import ElementTree
+from typing import Any, NamedTuple
 
 import jinja2
-from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
 
 from judge.authoring.statement import markdown
-from judge.authoring.statement.markdown import IMAGE_TYPES, Statement
-from judge.authoring.statement.samples import Sample, samples_of
+from judge.authoring.statement.markdown import DEFAULT_LANGUAGE, IMAGE_TYPES, Statement
+from judge.authoring.statement.mathml import as_mathml
+from judge.authoring.statement.samples import StatementSample, samples_of
 from judge.engine.engine import Engine
 from judge.model.errors import UsageError, suggest
 from judge.model.problem import Problem
 from judge.model.units import format_bytes, format_seconds
 
-_HERE = Path(__file__).parent
-_WORDS = {
-    "en": "Problem|Time limit|Memory limit|Sample|Input|Output",
-    "de": "Aufgabe|Zeitlimit|Speicherlimit|Beispiel|Eingabe|Ausgabe",
-    "es": "Problema|Límite de tiempo|Límite de memoria|Ejemplo|Entrada|Salida",
-    "fr": "Problème|Limite de temps|Limite de mémoire|Exemple|Entrée|Sortie",
-    "ja": "問題|実行時間制限|メモリ制限|例|入力|出力",
-    "ko": "문제|시간 제한|메모리 제한|예제|입력|출력",
-    "pt": "Problema|Limite de tempo|Limite de memória|Exemplo|Entrada|Saída",
-    "ru": "Задача|Ограничение времени|Ограничение памяти|Пример|Ввод|Вывод",
-    "zh": "题目|时间限制|内存限制|样例|输入|输出",
+_TEMPLATE = Path(__file__).parent / "page.html"
+_SAMPLE_MARKER = r"<p>\{\{(nextsample|remainingsamples)\}\}</p>"
+"""A paragraph that asks for samples. The group is the marker's name."""
+
+
+class _Labels(NamedTuple):
+    """The words that the page adds to a statement."""
+
+    problem: str
+    time_limit: str
+    memory_limit: str
+    sample: str
+    input: str
+    output: str
+
+
+_LABELS = {
+    "en": _Labels("Problem", "Time limit", "Memory limit", "Sample", "Input", "Output"),
+    "de": _Labels("Aufgabe", "Zeitlimit", "Speicherlimit", "Beispiel", "Eingabe", "Ausgabe"),
+    "es": _Labels(
+        "Problema", "Límite de tiempo", "Límite de memoria", "Ejemplo", "Entrada", "Salida"
+    ),
+    "fr": _Labels(
+        "Problème", "Limite de temps", "Limite de mémoire", "Exemple", "Entrée", "Sortie"
+    ),
+    "ja": _Labels("問題", "実行時間制限", "メモリ制限", "例", "入力", "出力"),
+    "ko": _Labels("문제", "시간 제한", "메모리 제한", "예제", "입력", "출력"),
+    "pt": _Labels(
+        "Problema", "Limite de tempo", "Limite de memória", "Exemplo", "Entrada", "Saída"
+    ),
+    "ru": _Labels("Задача", "Ограничение времени", "Ограничение памяти", "Пример", "Ввод", "Вывод"),
+    "zh": _Labels("题目", "时间限制", "内存限制", "样例", "输入", "输出"),
 }
-_ENVIRONMENTS = {
-    "align",
-    "array",
-    "cases",
-    "split",
-    *(f"{x}matrix" for x in (*"pbBvV", "small", "")),
-}
-_SAMPLE_MARK = r"<p>\{\{(nextsample|remainingsamples)\}\}</p>"
 
 
-def _as_mathml(tex: str, is_block: bool, warn: Callable[[str], None]) -> str:
-    known = re.sub(r"(?<=\{)(aligned|gathered|gather\*?)(?=\})", "align*", tex)
-    if strange := set(re.findall(r"\\begin\{(\w+)", known)) - _ENVIRONMENTS:
-        warn(f"the formula ${tex[:60]}$ has the unknown environment {min(strange)}")
-    try:
-        math = convert_to_element(known, display="block" if is_block else "inline")
-    except Exception:  # the library has no one class for its errors
-        warn(f"cannot read the formula ${tex[:60]}$, so it is shown as written")
-        return f"<code>{html.escape(tex)}</code>"
-    # The library leaves characters as references, and passes any text and attribute through.
-    for element in math.iter():
-        element.text = element.text and re.sub(
-            r"&#\w+;", lambda m: html.unescape(m[0]), element.text
-        )
-        element.attrib = {k: v for k, v in element.attrib.items() if k not in ("href", "style")}
-        if re.fullmatch(r"\\[a-zA-Z]+", element.text or ""):
-            warn(f"the formula ${tex[:60]}$ has the unknown command {element.text}")
-    return ElementTree.tostring(math, encoding="unicode")
-
-
-def _as_html(statement: Statement, number: int, warn: Callable[[str], None]) -> str:
-    def formula(_: object, tokens: Any, index: int, *rest: object) -> str:
-        return _as_mathml(tokens[index].content, tokens[index].type != "math_inline", warn)
-
-    def image(renderer: Any, tokens: Any, index: int, *rest: object) -> Any:
-        path = statement.image(tokens[index].attrs["src"])
-        kind, content = IMAGE_TYPES[path.resolve().suffix.lower()], path.read_bytes()
-        tokens[index].attrs["src"] = (
-            f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
-        )
-        return type(renderer).image(renderer, tokens, index, *rest)
-
-    parser = markdown.parser()
-    parser.add_render_rule("image", image)
-    for kind in ("math_inline", "math_inline_double", "math_block"):
-        parser.add_render_rule(kind, formula)
-    return str(parser.render(statement.body, {"docId": str(number)}))
-
-
-def _chosen(problem: Problem, language: str | None) -> Statement:
-    found = markdown.statements_of(problem)
-    if not found:
-        is_latex = markdown.in_package(problem, "tex")
-        what = "its statement is in LaTeX, which only export keeps" if is_latex else "no statement"
-        raise UsageError(f"{problem.id}: {what}", "Write statement.md.", problem.folder)
-    if language and language not in found:
-        fix = f"Write statement.{language}.md. {suggest(language, found)}".strip()
-        raise UsageError(f"{problem.id} has no statement in '{language}'", fix)
-    return found.get(language or "en") or next(iter(found.values()))
-
-
-def _parts(body: str, samples: list[Sample]) -> list[object]:
-    """Returns pieces of HTML, and numbered samples: where the text asks for them, or else last."""
-    waiting = list(enumerate(samples, 1))
-    parts: list[object] = []
-    for place, piece in enumerate([*re.split(_SAMPLE_MARK, body), "remainingsamples"]):
-        count = 1 if piece == "nextsample" else len(waiting)
-        parts += waiting[:count] if place % 2 else [Markup(piece)]
-        del waiting[: count * (place % 2)]
-    return parts
-
-
-def _letter(number: int) -> str:
-    return (_letter(number // 26 - 1) if number >= 26 else "") + chr(ord("A") + number % 26)
+def page(engine: Engine, problems: Sequence[Problem], language: str | None) -> bytes:
+    """Returns the page of one statement, or of several as a booklet with letters."""
+    is_booklet = len(problems) > 1
+    entries = [
+        entry(engine, problem, position if is_booklet else None, language)
+        for position, problem in enumerate(problems)
+    ]
+    return render(entries)
 
 
 def entry(
     engine: Engine, problem: Problem, position: int | None, language: str | None
 ) -> dict[str, object]:
     """Returns the template's values for one problem. In a booklet, `position` gives its letter."""
-    statement = _chosen(problem, language)
-    body = _as_html(statement, position or 0, engine.warn)
+    statement = _choose_statement(problem, language)
+    body = _as_html(statement, str(position or 0), engine.warn)
+    samples = list(samples_of(engine, problem).values())
+    base_language, _, _ = statement.language.partition("-")
     return {
         "letter": "" if position is None else _letter(position),
         "statement": statement,
-        "words": _WORDS.get(statement.language.split("-")[0], _WORDS["en"]).split("|"),
+        "words": _LABELS.get(base_language, _LABELS[DEFAULT_LANGUAGE]),
         "time": format_seconds(problem.limits.time_s),
         "memory": format_bytes(problem.limits.memory_bytes),
         "files": (problem.task.input_file, problem.task.output_file),
-        "parts": _parts(body, [*samples_of(engine, problem).values()]),
+        "parts": _with_samples(body, samples),
     }
-
-
-def page(engine: Engine, problems: Sequence[Problem], language: str | None) -> bytes:
-    """Returns one statement, or several as a booklet with letters."""
-    positions = range(len(problems)) if len(problems) > 1 else [None]
-    pairs = zip(problems, positions, strict=True)
-    return render([entry(engine, problem, position, language) for problem, position in pairs])
 
 
 def render(entries: Sequence[dict[str, object]], title: str = "") -> bytes:
     """Returns the page that holds these entries."""
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
+    # A dialogue's turn is a run of lines that start with the same mark.
     environment.filters["turns"] = lambda lines: groupby(lines, lambda line: line[:1])
-    template = environment.from_string((_HERE / "page.html").read_text(encoding="utf-8"))
+    template = environment.from_string(_TEMPLATE.read_text(encoding="utf-8"))
     return template.render(problems=entries, title=title).encode()
+
+
+def _choose_statement(problem: Problem, language: str | None) -> Statement:
+    """Returns the statement in this language. If none is asked for, in English or else in any."""
+    statements = markdown.statements_of(problem)
+    if not statements:
+        reason = "no statement"
+        if markdown.in_package(problem, "tex"):
+            reason = "its statement is in LaTeX, which only export keeps"
+        raise UsageError(f"{problem.id}: {reason}", "Write statement.md.", problem.folder)
+    if not language:
+        return statements.get(DEFAULT_LANGUAGE) or next(iter(statements.values()))
+    if language not in statements:
+        fix = f"Write statement.{language}.md. {suggest(language, statements)}".strip()
+        raise UsageError(f"{problem.id} has no statement in '{language}'", fix)
+    return statements[language]
+
+
+def _as_html(statement: Statement, document_id: str, warn: Callable[[str], None]) -> str:
+    """Renders a statement's body. `document_id` keeps the footnotes of a booklet's parts apart."""
+
+    def render_formula(renderer: Any, tokens: Any, index: int, *rest: object) -> str:
+        token = tokens[index]
+        return as_mathml(token.content, warn, is_block=token.type != "math_inline")
+
+    def render_image(renderer: Any, tokens: Any, index: int, *rest: object) -> Any:
+        attributes = tokens[index].attrs
+        attributes["src"] = _data_url(statement.image(attributes["src"]))
+        return type(renderer).image(renderer, tokens, index, *rest)
+
+    parser = markdown.parser()
+    parser.add_render_rule("image", render_image)
+    for token_type in ("math_inline", "math_inline_double", "math_block"):
+        parser.add_render_rule(token_type, render_formula)
+    return str(parser.render(statement.body, {"docId": document_id}))
+
+
+def _data_url(image: Path) -> str:
+    image_type = IMAGE_TYPES[image.resolve().suffix.lower()]
+    return f"data:image/{image_type};base64,{base64.b64encode(image.read_bytes()).decode()}"
+
+
+def _with_samples(body: str, samples: list[StatementSample]) -> list[object]:
+    """Returns pieces of HTML and numbered samples, which stand at their markers or at the end."""
+    unplaced = list(enumerate(samples, start=1))
+    parts: list[object] = []
+    position = 0
+    for marker in re.finditer(_SAMPLE_MARKER, body):
+        parts.append(Markup(body[position : marker.start()]))
+        position = marker.end()
+        count = 1 if marker[1] == "nextsample" else len(unplaced)
+        parts += unplaced[:count]
+        del unplaced[:count]
+    return [*parts, Markup(body[position:]), *unplaced]
+
+
+def _letter(position: int) -> str:
+    """Returns A for 0 and Z for 25, and then AA, AB and so on."""
+    rounds, index = divmod(position, len(string.ascii_uppercase))
+    prefix = _letter(rounds - 1) if rounds else ""
+    return prefix + string.ascii_uppercase[index]

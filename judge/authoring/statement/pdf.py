@@ -1,4 +1,4 @@
-"""Has a Chromium print a page."""
+"""Prints a page to PDF with a headless Chromium."""
 
 import os
 import shutil
@@ -10,27 +10,43 @@ from judge.model.text import shorten
 from judge.temporary import temporary_folder
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
-_LONGEST_S = 120
+_FLAGS = (
+    "--headless",
+    "--disable-gpu",
+    "--no-pdf-header-footer",
+    "--no-first-run",
+    "--disable-background-networking",
+)
+_TIMEOUT_S = 120
+_SHOWN_STDERR = 400
 
 
 def as_pdf(page: bytes) -> bytes:
-    """Raises ToolchainMissingError if there is no browser."""
-    browser = next(filter(None, map(shutil.which, _BROWSERS)), None)
-    if browser is None:
-        fix = "Install chromium, or write .html and print that."
-        raise ToolchainMissingError("a PDF needs Chromium or Chrome on the PATH", fix)
+    """Returns the PDF of an HTML page. Raises ToolchainMissingError if there is no browser."""
+    browser = _find_browser()
     with temporary_folder() as folder:
-        source, target = Path(folder, "page.html"), Path(folder, "page.pdf")
+        source = Path(folder, "page.html")
+        target = Path(folder, "page.pdf")
         source.write_bytes(page)
-        flags = ["--headless", "--disable-gpu", "--no-pdf-header-footer", "--no-first-run"]
-        flags += ["--disable-background-networking", f"--user-data-dir={folder}/profile"]
-        flags += ["--no-sandbox"] * (os.geteuid() == 0)  # it refuses to start as root otherwise
-        command = [browser, *flags, f"--print-to-pdf={target}", source.as_uri()]
+        command = [browser, *_FLAGS, f"--user-data-dir={folder}/profile"]
+        if os.geteuid() == 0:
+            command.append("--no-sandbox")  # it refuses to start as root otherwise
+        command += [f"--print-to-pdf={target}", source.as_uri()]
         try:
-            said = subprocess.run(command, capture_output=True, timeout=_LONGEST_S).stderr
+            process = subprocess.run(command, capture_output=True, timeout=_TIMEOUT_S)
         except subprocess.TimeoutExpired:
             # Any file that it has begun is incomplete.
             raise JudgeError(f"{browser} printed nothing: it took too long") from None
         if not target.is_file():
-            raise JudgeError(f"{browser} printed nothing: {shorten(said.strip(), 400, True)}")
+            reason = shorten(process.stderr.strip(), _SHOWN_STDERR, keep_end=True)
+            raise JudgeError(f"{browser} printed nothing: {reason}")
         return target.read_bytes()
+
+
+def _find_browser() -> str:
+    for name in _BROWSERS:
+        path = shutil.which(name)
+        if path:
+            return path
+    fix = "Install chromium, or write .html and print that."
+    raise ToolchainMissingError("a PDF needs Chromium or Chrome on the PATH", fix)
