@@ -10,7 +10,7 @@ from judge.audit.findings import (
     MutantCounts,
     UnrepeatableGenerator,
 )
-from judge.audit.mutants.building import mutants_of
+from judge.audit.reference_mutants import mutants_of
 from judge.audit.solutions import SolutionCheck
 from judge.audit.suite import Suite
 from judge.authoring import repeatability

@@ -6,6 +6,6 @@ passes every test, and so would a contestant who made that slip.
 
 A mutant is an `Edit` of the source's text (`mutant`). `python` and `c` list the possible edits for
 their languages, and `choose` draws some. Each Python mutant is a program of its own. Compiling
-hundreds of C++ programs would take too long, so `schemata` builds those into one. `building` is the
-way in for both.
+hundreds of C++ programs would take too long, so `schemata` builds those into one. The way in
+for both is `audit/reference_mutants.py`.
 """
