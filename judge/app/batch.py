@@ -1,7 +1,10 @@
-"""Judges a model's samples on a data set, and reports pass@k."""
+"""Judges a model's samples on a data set, and reports pass@k.
+
+`datasets` reads both files into an index. Each sample then becomes an item of a bulk run, with the
+sample's number as its key. A row that cannot be read is named, and costs only its own samples.
+"""
 
 import json
-import math
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -12,11 +15,13 @@ from typing import NamedTuple
 
 from judge.app.session import Session
 from judge.bulk.portable import pack
-from judge.bulk.resumable import Grading, grading, require_sandbox
+from judge.bulk.resumable import BulkRun, open_bulk_run, require_sandbox
+from judge.bulk.store import ResultStore
 from judge.bulk.workers import WorkItem
-from judge.datasets.index import Entry, Index, new_index
+from judge.datasets.index import IndexedSample, SampleIndex, new_index
 from judge.datasets.long_numbers import MOST_DIGITS
-from judge.datasets.sets import PROOF, SETS, Task
+from judge.datasets.scores import pass_rates
+from judge.datasets.sets import HUMAN_EVAL, PROOF_PREFIX, DataSet, RowProblem, data_set_of
 from judge.datasets.wrapping import PRELOADED
 from judge.engine.engine import Engine
 from judge.files import write_file
@@ -34,14 +39,18 @@ from judge.model.verdict import Verdict
 from judge.report import json_report
 from judge.workspace.in_memory import problem_from
 
-_MOST_COMPLAINTS = 100
+_MOST_ROW_WARNINGS = 100
+_LONGEST_MESSAGE = 1000
 
 
 class BatchRequest(NamedTuple):
+    """What `judge batch` is asked to do."""
+
     problems: Path
     samples: Path
     out: Path
     ks: Sequence[int] = (1,)
+    """The values of k for pass@k."""
     scheduler: str | None = None
     change: Callable[[Problem], Problem] = lambda problem: problem
     """Applies the caller's own limits and comparison."""
@@ -49,16 +58,12 @@ class BatchRequest(NamedTuple):
     """The options by which `change` alters the comparison, for a warning where they cannot."""
 
 
-def pass_at(k: int, samples: int, passed: int) -> float:
-    """Returns the chance that k of the samples, drawn at random, hold one that passes."""
-    return 1 - math.comb(samples - passed, k) / math.comb(samples, k)
-
-
 def batch(
     session: Session, request: BatchRequest, options: Options, on_event: Listener
 ) -> dict[str, object]:
-    """Writes `results.jsonl` and `summary.json`, and returns the fields of that."""
-    if (request.out / "results.jsonl").resolve() in (p.resolve() for p in request[:2]):
+    """Writes `results.jsonl` and `summary.json`, and returns the fields of the summary."""
+    results_path = request.out / "results.jsonl"
+    if results_path.resolve() in (request.problems.resolve(), request.samples.resolve()):
         raise UsageError("results.jsonl would replace a file that is read", "Choose another --out.")
     if hasattr(sys, "set_int_max_str_digits"):
         sys.set_int_max_str_digits(MOST_DIGITS)  # some of TACO's tests hold huge integers
@@ -69,158 +74,220 @@ def batch(
     ):
         if not request.scheduler:
             require_sandbox(engine)
-        run = _Batch(engine, index, request)
-        engine.emit(Stage("reading the samples and the problems"))
-        index.add_samples(request.samples)
-        if not index.samples:
-            raise UsageError("holds no samples", "Give lines of task_id and code.", request.samples)
-        index.add_problems(request.problems, run.complain)
-        if not index.has_problems:
-            fix = "Give the problems first, then the samples, and check that their ids agree."
-            if index.bad_rows:
-                fix = f"Mend the rows named above. {fix}"
-            raise UsageError(
-                f"holds no problem that {request.samples} asks for", fix, request.problems
-            )
-        with grading(engine, request.out, request.scheduler) as work:
-            counts = work.run(run.tasks(work), index.samples)
+        evaluation = _Evaluation(engine, index, request)
+        evaluation.read_files()
+        with open_bulk_run(engine, request.out, request.scheduler) as run:
+            counts = run.judge(evaluation.items(run), index.sample_count)
             engine.emit(Stage("writing the results"))
-            write_file(request.out / "results.jsonl", run.result_lines(work))
-        summary = run.summary() | counts._asdict()
+            write_file(results_path, evaluation.result_lines(run.store))
+        summary = evaluation.summary() | counts._asdict()
     write_file(request.out / "summary.json", f"{json_report.document(summary)}\n".encode())
     return summary
 
 
 def _with_preloading(settings: Settings) -> Settings:
+    """Has Python's fork server import the modules that most samples use."""
     languages = settings.languages
     python = languages.by_id["python"]
     python = python._replace(env=(*python.env, ("JUDGE_PRELOAD", PRELOADED)))
     return settings._replace(languages=Languages({**languages.by_id, "python": python}))
 
 
-class _Batch:
-    def __init__(self, engine: Engine, index: Index, request: BatchRequest) -> None:
-        self._engine, self._index, self._request = engine, index, request
-        self._sets: set[str] = set()
+class _ReadyProblem(NamedTuple):
+    """A problem on which samples can be judged."""
+
+    problem: Problem
+    row_problem: RowProblem
+    digest: str
+
+
+class _NoProblem(NamedTuple):
+    """Why there is no problem for some samples."""
+
+    reason: str
+    was_reported: bool
+
+
+class _Evaluation:
+    """The steps of one `batch`, in the order in which they are called, and what they count."""
+
+    def __init__(self, engine: Engine, index: SampleIndex, request: BatchRequest) -> None:
+        self._engine = engine
+        self._index = index
+        self._request = request
+        self._set_names: set[str] = set()
         self._verdicts: Counter[str] = Counter()
-        self._complaints = 0
+        self._bad_problems = 0
+        self._row_warnings = 0
         # The answers lie in one of these files, and other samples' verdicts in the folder.
-        self._private = tuple(each.resolve() for each in request[:3] if isinstance(each, Path))
+        paths = (request.problems, request.samples, request.out)
+        self._private = tuple(path.resolve() for path in paths)
 
-    def complain(self, text: str) -> None:
-        self._complaints += 1
-        if self._complaints < _MOST_COMPLAINTS:
-            self._engine.warn(text)
-        elif self._complaints == _MOST_COMPLAINTS:
-            self._engine.warn(f"{text}; further rows go unnamed")
+    def read_files(self) -> None:
+        """Fills the index. Raises UsageError if there is nothing to judge."""
+        request = self._request
+        self._engine.emit(Stage("reading the samples and the problems"))
+        self._index.add_samples(request.samples)
+        if not self._index.sample_count:
+            raise UsageError("holds no samples", "Give lines of task_id and code.", request.samples)
+        self._index.add_problems(request.problems, self._report_bad_problem)
+        if not self._index.has_problems:
+            trouble = f"holds no problem that {request.samples} asks for"
+            fix = "Give the problems first, then the samples, and check that their ids agree."
+            if self._bad_problems:
+                fix = f"Mend the rows named above. {fix}"
+            raise UsageError(trouble, fix, request.problems)
 
-    def _problem(self, key: str) -> tuple[Problem, Task, str] | str:
-        """Returns the problem, its task and its digest; or else why there is none."""
-        if (row := self._index.problem(key)) is None:
-            return f"no problem has the id {key}"
-        try:
-            name, read = next(each for field, each in SETS.items() if field in row.fields)
-            task, folder = read(row.fields), self._request.problems.parent
-            problem = problem_from(task.tests, task.spec, self._engine.languages.by_id, folder)
-            own_mode = problem.checking.comparison.mode
-            problem = self._request.change(
-                replace(problem, id=key, location=problem.location._replace(private=self._private))
-            )
-            if task.needs_python:  # what is compared is our wrapper's output, not the sample's
-                problem = replace(
-                    problem,
-                    checking=problem.checking._replace(
-                        comparison=problem.checking.comparison._replace(mode=own_mode)
-                    ),
-                )
-            problem.chosen_tests()  # refuses an interactive problem without an interactor
-            digest = pack(self._engine, problem).digest
-        except Exception as error:  # a row can be wrong in any way
-            why = (
-                f"it lacks {error}"
-                if isinstance(error, KeyError)
-                else getattr(error, "problem", error)
-            )
-            self._index.bad_rows += 1
-            self.complain(message := f"{row.place}: {why}")
-            return message
-        self._sets.add(name)
-        if task.doubt:
-            self._engine.warn(task.doubt)
-        self._warn_of_ignored_options(problem, task, name)
-        return problem, task, digest
+    def items(self, run: BulkRun) -> Iterator[WorkItem | None]:
+        """Yields an item for each sample, or None for one whose result it has stored itself."""
+        samples = self._index.samples_by_problem()
+        for key, group in groupby(samples, lambda indexed: indexed.problem_key):
+            problem = self._load_problem(key)
+            for indexed in group:
+                yield self._item(run, indexed, problem)
 
-    def _warn_of_ignored_options(self, problem: Problem, task: Task, set_name: str) -> None:
-        for option in self._request.comparison_options:
-            if problem.judging_programs:
-                problems = "problems that have a checker or an interactor"
-            elif set_name == "HumanEval":
-                problems = "HumanEval, whose own assertions decide"
-            elif task.needs_python and option == "--compare":
-                problems = "problems that name a function, whose results are compared as JSON"
-            else:
-                continue
-            self._engine.warn(f"{option} has no effect on {problems}")
-
-    def tasks(self, work: Grading) -> Iterator[WorkItem | None]:
-        for key, entries in groupby(self._index.entries(by_problem=True), lambda each: each.key):
-            found = self._problem(key)
-            yield from (self._task(work, entry, found) for entry in entries)
-
-    def _task(
-        self, work: Grading, entry: Entry, found: tuple[Problem, Task, str] | str
-    ) -> WorkItem | None:
-        number, key, place, (task_id, code, language, position, fault) = entry
-        if position is not None and str(task_id) != str(position):
-            self._engine.warn("TACO's samples are paired with problems by position, not by task_id")
-        if not (fault or isinstance(found, str)):
-            problem, task, digest = found
-            is_python = getattr(self._engine.languages.by_id.get(language), "kind", "") == "python"
-            if is_python or not task.needs_python:
-                source = Source(task.wrap(code) if is_python else code, language)
-                return work.task(str(number), problem, digest, Solution.of(source), Scope())
-        why = fault or (found if isinstance(found, str) else "this problem takes only Python")
-        if not why.startswith(str(self._request.problems)):
-            self.complain(f"{place}: {why}")
-        result = SolutionResult(key, "", language, Verdict.SKIP, message=f"{place}: {why}")
-        work.book.put(str(number), result, None, graded=False)
-        return None
-
-    def result_lines(self, work: Grading) -> Iterator[bytes]:
-        for number, key, _, sample in self._index.entries(by_problem=False):
-            result, graded = work.book.get(str(number), key)
+    def result_lines(self, store: ResultStore) -> Iterator[bytes]:
+        """Yields the lines of results.jsonl, and counts the verdicts for the summary."""
+        for indexed in self._index.samples_in_file_order():
+            result, graded = store.get(str(indexed.number), indexed.problem_key)
             self._verdicts[result.verdict.value] += 1
             if graded:
-                self._index.note_outcome(key, result.verdict is Verdict.AC)
-            fields = {"task_id": sample.task_id, "verdict": result.verdict.value}
-            fields |= {"passed": result.passed, "total": len(result.tests), "message": _why(result)}
+                self._index.note_outcome(indexed.problem_key, passed=result.verdict is Verdict.AC)
+            fields = {
+                "task_id": indexed.sample.task_id,
+                "verdict": result.verdict.value,
+                "passed": result.passed,
+                "total": len(result.tests),
+                "message": shorten(_explanation(result), _LONGEST_MESSAGE),
+            }
             yield json.dumps(fields).encode() + b"\n"
 
     def summary(self) -> dict[str, object]:
-        index, problems = self._index, 0
-        sums = dict.fromkeys(self._request.ks, 0.0)
-        for samples, passed in index.tallies():
-            problems += 1
-            sums = {
-                k: total + pass_at(k, samples, passed) for k, total in sums.items() if k <= samples
-            }
-        for k in (each for each in self._request.ks if each not in sums):
+        rates = pass_rates(self._request.ks, self._index.tallies())
+        for k in rates.too_large:
             self._engine.warn(f"pass@{k} is left out: a problem has fewer judged samples")
         return {
-            "problems": problems,
-            "samples": index.samples,
-            **{f"pass@{k}": total / problems for k, total in sums.items() if problems},
+            "problems": rates.problems,
+            "samples": self._index.sample_count,
+            **{f"pass@{k}": rate for k, rate in rates.by_k.items()},
             "verdicts": dict(self._verdicts.most_common()),
             "not_judged": self._verdicts["JE"] + self._verdicts["SKIP"],
-            "bad_problems": index.bad_rows,
-            "sets": sorted(self._sets),
+            "bad_problems": self._bad_problems,
+            "sets": sorted(self._set_names),
         }
 
+    def _load_problem(self, key: str) -> _ReadyProblem | _NoProblem:
+        row = self._index.problem_row(key)
+        if row is None:
+            return _NoProblem(f"no problem has the id {key}", was_reported=False)
+        data_set = data_set_of(row.fields)
+        assert data_set, "the index keeps only the rows of known sets"
+        try:
+            row_problem = data_set.read(row.fields)
+            problem = self._problem_from(key, row_problem)
+            digest = pack(self._engine, problem).digest
+        except Exception as error:  # a row can be wrong in any way
+            message = f"{row.place}: {_describe_row_error(error)}"
+            self._report_bad_problem(message)
+            return _NoProblem(message, was_reported=True)
+        self._set_names.add(data_set.name)
+        if row_problem.warning:
+            self._engine.warn(row_problem.warning)
+        for warning in problem.warnings:
+            self._warn_about_row(f"{row.place}: {warning}")
+        for option in self._request.comparison_options:
+            unaffected = _unaffected_by(option, problem, row_problem, data_set)
+            if unaffected:
+                self._engine.warn(f"{option} has no effect on {unaffected}")
+        return _ReadyProblem(problem, row_problem, digest)
 
-def _why(result: SolutionResult) -> str:
+    def _problem_from(self, key: str, row_problem: RowProblem) -> Problem:
+        """Makes a Problem whose id is the key, and applies the caller's options to it."""
+        folder = self._request.problems.parent
+        languages = self._engine.languages.by_id
+        original = problem_from(row_problem.tests, row_problem.spec, languages, folder)
+        problem = self._request.change(replace(original, id=key).hiding(self._private))
+        if row_problem.needs_python:  # what is compared is our wrapper's output, not the sample's
+            mode = original.checking.comparison.mode
+            problem = problem.with_comparison(problem.checking.comparison._replace(mode=mode))
+        problem.require_judgeable()
+        return problem
+
+    def _item(
+        self, run: BulkRun, indexed: IndexedSample, ready: _ReadyProblem | _NoProblem
+    ) -> WorkItem | None:
+        sample = indexed.sample
+        if sample.position is not None and str(sample.task_id) != str(sample.position):
+            self._engine.warn("TACO's samples are paired with problems by position, not by task_id")
+        if sample.fault:
+            self._skip(run, indexed, sample.fault)
+            return None
+        if isinstance(ready, _NoProblem):
+            self._skip(run, indexed, ready.reason, was_reported=ready.was_reported)
+            return None
+        code = sample.code
+        if self._is_python(sample.language):
+            code = ready.row_problem.wrap(code)
+        elif ready.row_problem.needs_python:
+            self._skip(run, indexed, "this problem takes only Python")
+            return None
+        solution = Solution.of(Source(code, sample.language))
+        return run.prepare(str(indexed.number), ready.problem, ready.digest, solution, Scope())
+
+    def _is_python(self, language_id: str) -> bool:
+        language = self._engine.languages.by_id.get(language_id)
+        return language is not None and language.family.is_python
+
+    def _skip(
+        self, run: BulkRun, indexed: IndexedSample, reason: str, *, was_reported: bool = False
+    ) -> None:
+        """Stores a SKIP for a sample that cannot be judged."""
+        message = f"{indexed.place}: {reason}"
+        if not was_reported:
+            self._warn_about_row(message)
+        language = indexed.sample.language
+        result = SolutionResult(indexed.problem_key, "", language, Verdict.SKIP, message=message)
+        run.store.put(str(indexed.number), result, graded=False)
+
+    def _report_bad_problem(self, message: str) -> None:
+        self._bad_problems += 1
+        self._warn_about_row(message)
+
+    def _warn_about_row(self, message: str) -> None:
+        self._row_warnings += 1
+        if self._row_warnings < _MOST_ROW_WARNINGS:
+            self._engine.warn(message)
+        elif self._row_warnings == _MOST_ROW_WARNINGS:
+            self._engine.warn(f"{message}; further rows go unnamed")
+
+
+def _describe_row_error(error: Exception) -> str:
+    if isinstance(error, KeyError):
+        return f"it lacks {error}"
+    if isinstance(error, UsageError):
+        return error.problem
+    return str(error)
+
+
+def _unaffected_by(option: str, problem: Problem, row: RowProblem, data_set: DataSet) -> str:
+    """Names this problem's kind if a comparison option has no effect on it, or returns ''."""
+    if problem.judging_programs:
+        return "problems that have a checker or an interactor"
+    if data_set is HUMAN_EVAL:
+        return "HumanEval, whose own assertions decide"
+    if row.needs_python and option == "--compare":
+        return "problems that name a function, whose results are compared as JSON"
+    return ""
+
+
+def _explanation(result: SolutionResult) -> str:
+    """Says why a sample failed: its first failed test, and the last line of that run's stderr."""
     failure = result.first_failure
     if failure is None or result.verdict is Verdict.JE:
-        return shorten(result.message, 1000)
-    last_words = failure.stderr.strip().rpartition("\n")[2]
-    said = "the tests did not run to their end" if PROOF in failure.message else failure.message
-    return shorten("; ".join(filter(None, [f"test {failure.name}: {said}", last_words])), 1000)
+        return result.message
+    reason = failure.message
+    if PROOF_PREFIX in reason:  # the comparison's message quotes the proof that it expected
+        reason = "the tests did not run to their end"
+    explanation = f"test {failure.name}: {reason}"
+    last_stderr_line = failure.stderr.strip().split("\n")[-1]
+    return f"{explanation}; {last_stderr_line}" if last_stderr_line else explanation

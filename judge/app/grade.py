@@ -12,7 +12,7 @@ from judge.app.problems import problem_ids
 from judge.app.session import Session
 from judge.authoring.generated_tests import refresh
 from judge.bulk import portable as bundle
-from judge.bulk.resumable import Counts, Grading, grading, require_sandbox
+from judge.bulk.resumable import BulkRun, ReuseCounts, open_bulk_run, require_sandbox
 from judge.bulk.workers import WorkItem
 from judge.classroom.adjustments import ADJUSTMENTS, Adjustment, read_adjustments
 from judge.classroom.columns import Columns, Titles, parse_heading
@@ -66,7 +66,7 @@ class GradeRequest(NamedTuple):
 
 class Grades(NamedTuple):
     download: Download
-    counts: Counts
+    counts: ReuseCounts
     outputs: Outputs
     results: Iterator[tuple[str, SolutionResult, bool]]
     """Each student's name, result and whether that is a mark, read from the gradebook on demand."""
@@ -112,9 +112,9 @@ def grade(
             problem.chosen_tests()
             refresh(engine, problem)
         digests = {name: bundle.pack(engine, problem).digest for name, problem in problems.items()}
-        work = stack.enter_context(grading(engine, out, request.scheduler))
+        work = stack.enter_context(open_bulk_run(engine, out, request.scheduler))
         tasks = (_work_item(work, s, problems[s.problem], digests[s.problem]) for s in submissions)
-        counts, book = work.run(tasks, len(submissions)), work.book
+        counts, book = work.judge(tasks, len(submissions)), work.store
         writer = ClassWriter(engine, book, problems, marking, upload, request.reveal)
         outputs = writer.write(out, students, submissions)
         results = ((each.student, *book.get(each.student, each.problem)) for each in submissions)
@@ -231,15 +231,15 @@ def _submissions(
 
 
 def _work_item(
-    work: Grading, submission: Submission, problem: Problem, digest: str
+    work: BulkRun, submission: Submission, problem: Problem, digest: str
 ) -> WorkItem | None:
     """Returns what there is to run for a submission. If there is nothing, it stores the result."""
     student, name = submission.student, submission.name
     if submission.path and submission.folder:
         solution, scope = Solution(name, submission.path), Scope((submission.folder,))
-        return work.task(student, problem, digest, solution, scope)
+        return work.prepare(student, problem, digest, solution, scope)
     result = SolutionResult(
         problem.id, name, "", Verdict.SKIP, 0, problem.max_score, submission.reason
     )
-    work.book.put(student, result, None, not submission.is_lost)
+    work.store.put(student, result, graded=not submission.is_lost)
     return None

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.bulk.store import Gradebook
+from judge.bulk.store import ResultStore
 from judge.classroom.folder import ResultsFolder
 from judge.classroom.marking import Marking
 from judge.classroom.programs import Submission
@@ -45,7 +45,7 @@ class Outputs(NamedTuple):
 
 class ClassWriter(NamedTuple):
     engine: Engine
-    book: Gradebook
+    book: ResultStore
     problems: Mapping[str, Problem]
     marking: Marking
     upload: Upload | None

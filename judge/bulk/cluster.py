@@ -1,4 +1,10 @@
-"""Grades on a Dask cluster. A task is a whole submission, since a task costs more than a test."""
+"""Judges items on a Dask cluster. This is the client's side; `cluster_worker` is the other.
+
+A Dask task is a whole item, since sending a task costs more than running a test. Before the first
+item, and again for each new language, the workers are surveyed. Those that have another judge, no
+sandbox or no toolchain are *unfit*, and get no work. A worker that joins later checks itself
+against the survey's findings when it gets its first item.
+"""
 
 import contextlib
 import logging
@@ -8,9 +14,9 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
 from queue import Empty, SimpleQueue
-from typing import Any
+from typing import Any, NamedTuple
 
-from judge.bulk import cluster_worker as worker
+from judge.bulk import cluster_worker as remote
 from judge.bulk.edits import EditWatcher
 from judge.bulk.portable import pack
 from judge.bulk.workers import WorkItem
@@ -24,63 +30,93 @@ from judge.model.results import SolutionResult
 
 _CONNECT_S = 10
 _NO_WORKERS_S = 30
-_ATTEMPTS = 4
+_MOST_ATTEMPTS = 4
 _MOST_ARCHIVES = 32
+_QUEUED_PER_THREAD = 4
+_QUEUED_BESIDES = 8
 _RESUME = "What was judged is kept: run the same command again."
+_ANY_LANGUAGE = None
+"""In place of a language's id: what concerns every item, such as the judge and its sandbox."""
 
 
-class ClusterGraders:
+class _SentItem(NamedTuple):
+    """An item that the cluster is working on."""
+
+    item: WorkItem
+    attempt: int
+    allowed_workers: list[str] | None
+    """The addresses of the workers that may judge it, or None if any may."""
+
+
+class ClusterWorkers:
+    """The workers of a Dask cluster, as one command sees them."""
+
     def __init__(self, client: Any, engine: Engine, watcher: EditWatcher) -> None:
         self._client = client
         self._engine = engine
         self._watcher = watcher
-        token = client.id
-        self._settings = worker.CommandSetup(
-            token, engine.settings, engine.options, engine.sandboxed
+        self._setup = remote.CommandSetup(
+            client.id, engine.settings, engine.options, engine.sandboxed
         )
         self._archives: dict[str, Any] = {}
+        """For each recent problem's id, the future that holds its files."""
         self._toolchains: dict[str, set[str]] = {}
-        self._unfit: dict[str | None, dict[str, str]] = {}
-        """By language, or None for all: the workers that cannot judge it, and why."""
-
-    def _workers(self) -> dict[str, int]:
-        threads: dict[str, int] = self._client.nthreads()
-        return threads
-
-    def _survey(self, language: str | None) -> set[str]:
-        """Returns the distinct answers of the workers that are fit."""
-        replies = self._client.run(worker.survey, self._settings, language, on_error="return")
-        unfit = self._unfit.setdefault(language, {})
-        answers = set()
-        for address, reply in replies.items():
-            if isinstance(reply, OSError) or address in self._unfit[None]:  # gone, or known already
-                continue
-            if isinstance(reply, BaseException):
-                trouble, answer = f"it cannot run the judge: {reply!r}", ""
-            else:
-                trouble, answer = reply
-            if language is None and not trouble and answer != self._settings.version:
-                trouble = f"it has judge {answer}, not {self._settings.version}"
-            if trouble:
-                unfit[address] = trouble
-                self._engine.warn(f"passing over the worker {address}: {trouble}")
-            else:
-                answers.add(answer)
-        return answers
+        """For each language, the identities of the toolchains that its survey found."""
+        self._unfit: dict[str | None, dict[str, str]] = {_ANY_LANGUAGE: {}}
+        """For each language, the addresses of the workers that cannot judge it, and why."""
+        self._sent: dict[Any, _SentItem] = {}
+        self._finished_futures: SimpleQueue[Any] = SimpleQueue()
+        self._shown_notices: set[Notice] = set()
 
     def start(self) -> None:
+        """Waits for a worker to appear. Raises UsageError if none is fit."""
         deadline = time.monotonic() + _CONNECT_S
-        while not self._workers() and time.monotonic() < deadline:
+        while not self._threads_by_worker() and time.monotonic() < deadline:
             time.sleep(0.2)
         self._finish_abandoned_commands()
-        if not self._survey(None):
+        if not self._survey(_ANY_LANGUAGE):
             fix = "Start one with 'dask worker ADDRESS', on Linux, with this judge installed."
             raise UsageError("the scheduler has no worker that can judge", fix)
+
+    def finish(self) -> None:
+        """Has the workers stop this command's processes and delete its files."""
+        with contextlib.suppress(Exception):  # the scheduler may be gone, and its workers with it
+            self._client.run(remote.finish, self._setup.token, on_error="ignore")
+
+    def toolchain(self, language: Language) -> str:
+        if language.id not in self._toolchains:
+            self._toolchains[language.id] = self._survey(language.id)
+        identities = self._toolchains[language.id]
+        if identities:
+            return "".join(sorted(identities))
+        reasons = list(self._unfit[language.id].values())
+        reason = reasons[0] if reasons else "there are none"
+        fix = f"Install {language.name} on the workers."
+        raise ToolchainMissingError(f"no worker can run {language.name}: {reason}", fix)
+
+    def judge(self, items: Iterable[WorkItem]) -> Iterator[tuple[WorkItem, SolutionResult]]:
+        unsent = iter(items)
+        threads = sum(self._threads_by_worker().values())
+        window = _QUEUED_PER_THREAD * threads + _QUEUED_BESIDES
+        while True:
+            for item in islice(unsent, max(0, window - len(self._sent))):
+                self._send(item, attempt=1)
+            if not self._sent:
+                return
+            future = self._wait_for_future()
+            sent = self._sent.pop(future)
+            result = self._collect(future, sent)
+            if result is not None:
+                yield sent.item, result
+
+    def _threads_by_worker(self) -> dict[str, int]:
+        threads: dict[str, int] = self._client.nthreads()
+        return threads
 
     def _finish_abandoned_commands(self) -> None:
         """Clears from the workers what commands left that are no longer connected."""
         # The workers are asked first. A command that starts in between is then not in their lists.
-        replies = self._client.run(worker.tokens, on_error="ignore")
+        replies = self._client.run(remote.tokens, on_error="ignore")
         tokens = {token for reply in replies.values() for token in reply}
         if not tokens:
             return
@@ -88,104 +124,134 @@ class ClusterGraders:
             lambda dask_scheduler: list(dask_scheduler.clients)
         )
         for token in tokens - set(connected):
-            self._client.run(worker.finish, token, on_error="ignore")
+            self._client.run(remote.finish, token, on_error="ignore")
 
-    def toolchain(self, language: Language) -> str:
-        if language.id not in self._toolchains:
-            self._toolchains[language.id] = self._survey(language.id)
-        if not self._toolchains[language.id]:
-            reason = next(iter(self._unfit[language.id].values()), "there are none")
-            fix = f"Install {language.name} on the workers."
-            raise ToolchainMissingError(f"no worker can run {language.name}: {reason}", fix)
-        return "".join(sorted(self._toolchains[language.id]))
+    def _survey(self, language_id: str | None) -> set[str]:
+        """Notes which workers are unfit, and returns the identities that the others report."""
+        replies = self._client.run(remote.survey, self._setup, language_id, on_error="return")
+        self._unfit.setdefault(language_id, {})
+        identities = set()
+        for address, reply in replies.items():
+            has_left = isinstance(reply, OSError)
+            if has_left or address in self._unfit[_ANY_LANGUAGE]:
+                continue
+            if isinstance(reply, BaseException):
+                self._pass_over(address, f"it cannot run the judge: {reply!r}", language_id)
+                continue
+            trouble, identity = reply
+            # An old worker may not compare the versions itself.
+            if language_id is _ANY_LANGUAGE and not trouble and identity != self._setup.version:
+                trouble = f"it has judge {identity}, not {self._setup.version}"
+            if trouble:
+                self._pass_over(address, trouble, language_id)
+            else:
+                identities.add(identity)
+        return identities
 
-    def _fit_workers(self, languages: Iterable[str]) -> list[str] | None:
-        """Returns the workers that can judge these, or None if any will do."""
-        unfit = {address for each in (None, *languages) for address in self._unfit[each]}
-        fit = [address for address in self._workers() if address not in unfit] if unfit else None
-        if fit == []:
-            raise JudgeError(f"no worker is left that can judge this class. {_RESUME}")
+    def _pass_over(self, address: str, trouble: str, language_id: str | None) -> None:
+        self._unfit[language_id][address] = trouble
+        self._engine.warn(f"passing over the worker {address}: {trouble}")
+
+    def _fit_workers(self, language_ids: Iterable[str]) -> list[str] | None:
+        """Returns the workers that can run all these languages, or None if any will do."""
+        unfit = set(self._unfit[_ANY_LANGUAGE])
+        for language_id in language_ids:
+            unfit.update(self._unfit[language_id])
+        if not unfit:
+            return None
+        fit = [address for address in self._threads_by_worker() if address not in unfit]
+        if not fit:
+            raise JudgeError(f"no worker is left that can judge these programs. {_RESUME}")
         return fit
 
     def _archive(self, problem: Problem) -> Any:
+        """Returns the future that holds the problem's files on the cluster."""
+        if problem.id in self._archives:
+            return self._archives[problem.id]
+        if len(self._archives) == _MOST_ARCHIVES:
+            oldest = next(iter(self._archives))
+            del self._archives[oldest]
+        bundle = pack(self._engine, problem)
         # As a task's result it reaches each worker once; scattered, it would die with one.
-        if problem.id not in self._archives:
-            if len(self._archives) == _MOST_ARCHIVES:
-                del self._archives[next(iter(self._archives))]
-            bundle = pack(self._engine, problem)
-            parts = bundle.digest, bundle.problem, bundle.includes, bundle.zipped()
-            self._watcher.require_unchanged(problem)
-            with warnings.catch_warnings():
-                warnings.filterwarnings("ignore", "Sending large graph")
-                self._archives[problem.id] = self._client.submit(
-                    partial(worker.ProblemArchive, *parts),
-                    pure=False,
-                    workers=self._fit_workers([]),
-                )
-        return self._archives[problem.id]
-
-    def _submit(self, task: WorkItem) -> tuple[Any, list[str] | None]:
-        fit = self._fit_workers(task.languages)
-        light = task._replace(problem=Problem(task.problem.id, NOWHERE))
-        work, archive = (
-            partial(worker.judge_task, self._settings, light),
-            self._archive(task.problem),
+        make_archive = partial(
+            remote.ProblemArchive, bundle.digest, bundle.problem, bundle.includes, bundle.zipped()
         )
-        return self._client.submit(work, archive, pure=False, workers=fit), fit
+        self._watcher.require_unchanged(problem)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            future = self._client.submit(make_archive, pure=False, workers=self._fit_workers([]))
+        self._archives[problem.id] = future
+        return future
 
-    def judge(self, tasks: Iterable[WorkItem]) -> Iterator[tuple[WorkItem, SolutionResult]]:
-        waiting = iter(tasks)
-        finished: SimpleQueue[Any] = SimpleQueue()
-        running: dict[Any, tuple[WorkItem, int, list[str] | None]] = {}
+    def _send(self, item: WorkItem, attempt: int) -> None:
+        allowed = self._fit_workers(item.languages)
+        toolchains = {language: self._toolchains[language] for language in item.languages}
+        without_problem = item._replace(problem=Problem(item.problem.id, NOWHERE))
+        task = partial(remote.judge_item, self._setup, without_problem, toolchains)
+        future = self._client.submit(task, self._archive(item.problem), pure=False, workers=allowed)
+        self._sent[future] = _SentItem(item, attempt, allowed)
+        future.add_done_callback(self._finished_futures.put)
 
-        def launch(task: WorkItem, attempt: int) -> None:
-            future, fit = self._submit(task)
-            running[future] = task, attempt, fit
-            future.add_done_callback(finished.put)
-
-        window = 4 * sum(self._workers().values()) + 8
-        told: set[Notice] = set()
-        deserted_s = 0
-        while True:
-            for task in islice(waiting, max(0, window - len(running))):
-                launch(task, 1)
-            if not running:
-                return
-            try:
-                future = finished.get(timeout=1)
-            except Empty:
-                alive = self._workers().keys()
-                stuck = any(alive.isdisjoint(fit or alive) for _, _, fit in running.values())
-                deserted_s = deserted_s + 1 if stuck else 0
-                if deserted_s > _NO_WORKERS_S:
-                    raise JudgeError(f"the cluster has lost its workers. {_RESUME}") from None
-                continue
-            task, attempt, _ = running.pop(future)
-            try:
-                result, notices = future.result(timeout=_NO_WORKERS_S)
-            except worker.UnfitWorkerError as error:  # it joined after the survey
-                address, trouble = error.args
-                self._unfit[None][address] = trouble
-                self._engine.warn(f"passing over the worker {address}: {trouble}")
-                launch(task, attempt)
-            except Exception as error:  # whatever else it was, it is not the student's doing
-                if attempt == _ATTEMPTS:
-                    raise JudgeError(f"the cluster failed: {error!r}. {_RESUME}") from None
-                self._survey(None)  # a worker that joined late may be too old to say so itself
-                launch(task, attempt + 1)
+    def _wait_for_future(self) -> Any:
+        """Returns the next finished future. Raises JudgeError if an item stays without workers."""
+        stranded_s = 0
+        while stranded_s <= _NO_WORKERS_S:
+            with contextlib.suppress(Empty):
+                return self._finished_futures.get(timeout=1)
+            if self._has_stranded_item():
+                stranded_s += 1
             else:
-                for notice in set(notices) - told:
-                    told.add(notice)
-                    self._engine.emit(notice)
-                yield task, result
+                stranded_s = 0
+        raise JudgeError(f"the cluster has lost its workers. {_RESUME}")
 
-    def finish(self) -> None:
-        with contextlib.suppress(Exception):  # the scheduler may be gone, and its workers with it
-            self._client.run(worker.finish, self._settings.token, on_error="ignore")
+    def _has_stranded_item(self) -> bool:
+        """Says whether all the workers that may judge some item are gone."""
+        alive = self._threads_by_worker().keys()
+        return any(alive.isdisjoint(sent.allowed_workers or alive) for sent in self._sent.values())
+
+    def _collect(self, future: Any, sent: _SentItem) -> SolutionResult | None:
+        """Returns the future's result. If it failed, sends the item again and returns None."""
+        try:
+            reply: tuple[SolutionResult, list[Notice]] = future.result(timeout=_NO_WORKERS_S)
+        except remote.UnfitWorkerError as error:
+            self._pass_over(*error.args)
+            self._send(sent.item, sent.attempt)
+            return None
+        except Exception as error:  # whatever else it was, the program did not cause it
+            if sent.attempt == _MOST_ATTEMPTS:
+                raise JudgeError(f"the cluster failed: {error!r}. {_RESUME}") from None
+            self._survey(_ANY_LANGUAGE)  # a late worker may be too old to say that it is unfit
+            self._send(sent.item, sent.attempt + 1)
+            return None
+        result, notices = reply
+        for notice in notices:
+            if notice not in self._shown_notices:
+                self._shown_notices.add(notice)
+                self._engine.emit(notice)
+        return result
 
 
 @contextlib.contextmanager
-def connect(address: str, engine: Engine, watcher: EditWatcher) -> Iterator[ClusterGraders]:
+def connect(address: str, engine: Engine, watcher: EditWatcher) -> Iterator[ClusterWorkers]:
+    """Yields the workers of the scheduler at this address, and cleans up on them afterwards."""
+    client = _open_client(address)
+    workers = ClusterWorkers(client, engine, watcher)
+    try:
+        workers.start()
+        yield workers
+    except (UsageError, JudgeError):
+        raise
+    except Exception as error:
+        if client.status != "running" or isinstance(error, OSError):
+            raise JudgeError(f"lost the scheduler: {error}. {_RESUME}") from None
+        raise
+    finally:
+        if client.status == "running":
+            workers.finish()
+        client.close()
+
+
+def _open_client(address: str) -> Any:
     try:
         import distributed
     except ImportError:
@@ -193,21 +259,7 @@ def connect(address: str, engine: Engine, watcher: EditWatcher) -> Iterator[Clus
     logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
     client_type: Any = distributed.Client
     try:
-        client = client_type(address, timeout=_CONNECT_S, set_as_default=False)
+        return client_type(address, timeout=_CONNECT_S, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         fix = "Check the address, and that 'dask scheduler' runs there."
         raise UsageError(f"cannot reach the scheduler {address}: {error}", fix) from None
-    graders = ClusterGraders(client, engine, watcher)
-    try:
-        graders.start()
-        yield graders
-    except Exception as error:
-        if isinstance(error, UsageError | JudgeError) or (
-            client.status == "running" and not isinstance(error, OSError)
-        ):
-            raise
-        raise JudgeError(f"lost the scheduler: {error}. {_RESUME}") from None
-    finally:
-        if client.status == "running":
-            graders.finish()
-        client.close()

@@ -8,6 +8,7 @@ import contextlib
 import io
 import threading
 import zipfile
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -33,7 +34,10 @@ _IDENTITY = judge_identity()
 
 
 class UnfitWorkerError(Exception):
-    """Its arguments are a worker's address, and why that must not judge."""
+    """A worker that joined after the survey must not judge.
+
+    The arguments are its address, the reason, and the language's id or None for all languages.
+    """
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ class CommandSetup:
 
     token: str
     """The id of the command's Dask client."""
-    user_settings: Settings
+    settings: Settings
     options: Options
     sandboxed: bool
     version: str = _IDENTITY
@@ -50,6 +54,8 @@ class CommandSetup:
 
 @dataclass(frozen=True)
 class ProblemArchive:
+    """A problem's bundle, with its files in a zip."""
+
     digest: str
     problem: Problem
     includes: tuple[Path, ...]
@@ -59,13 +65,15 @@ class ProblemArchive:
 class WorkerState:
     """A worker's engines and problems for one command."""
 
-    def __init__(self, settings: CommandSetup, parent: Path) -> None:
-        self._settings = settings
+    def __init__(self, setup: CommandSetup, parent: Path) -> None:
+        self._setup = setup
         self._cleanup = contextlib.ExitStack()
         self._folder = self._cleanup.enter_context(temporary_folder(parent))
         self._is_closed = False
         self._lock = threading.Lock()
-        self._ready: dict[str, Problem] = {}
+        self._problems: dict[str, Problem] = {}
+        """The problems that were used last, by their digests."""
+        self._toolchains: dict[str, str] = {}
         self._engines: dict[tuple[Path, ...], Engine] = {}
         self.notices: list[Notice] = []
 
@@ -75,7 +83,7 @@ class WorkerState:
 
     @cached_property
     def _resources(self) -> Resources:
-        resources = Resources(1, self._settings.sandboxed)
+        resources = Resources(1, self._setup.sandboxed)
         self._cleanup.callback(resources.close)
         return resources
 
@@ -84,32 +92,47 @@ class WorkerState:
             raise JudgeError(_ENDED)
 
     def engine(self, includes: tuple[Path, ...] = ()) -> Engine:
-        settings = self._settings.user_settings._replace(includes=includes)
-        return Engine(self._resources, settings, self._settings.options, self._listen)
+        settings = self._setup.settings._replace(includes=includes)
+        return Engine(self._resources, settings, self._setup.options, self._listen)
+
+    def toolchain(self, language_id: str) -> str:
+        """Identifies a language's toolchain and libraries here. Raises ToolchainMissingError."""
+        if language_id not in self._toolchains:
+            engine = self.engine()
+            language = engine.languages.by_id[language_id]
+            identity = engine.toolchain(language).identity + libraries_identity(engine, language)
+            self._toolchains[language_id] = identity
+        return self._toolchains[language_id]
 
     def shortfall(self) -> str:
-        if self._settings.version != _IDENTITY:
-            return f"it has judge {_IDENTITY}, not {self._settings.version}"
-        if not self._settings.sandboxed:
+        """Returns what keeps this worker from judging anything, or an empty string."""
+        if self._setup.version != _IDENTITY:
+            return f"it has judge {_IDENTITY}, not {self._setup.version}"
+        if not self._setup.sandboxed:
             return ""
         with self._lock:
             self._require_open()
             return self._resources.sandbox.protections.shortfall
 
     def open(self, archive: ProblemArchive) -> tuple[Engine, Problem]:
+        """Returns the archive's problem, unpacked on this worker, and an engine for it."""
         with self._lock:
             self._require_open()
-            if archive.digest not in self._ready:
-                root = self._folder / archive.digest
-                if not root.exists():
-                    _unpack(archive, root)
-                if archive.includes not in self._engines:
-                    includes = tuple(root / each for each in archive.includes)
-                    self._engines[archive.includes] = self.engine(includes)
-                if len(self._ready) == _MOST_PROBLEMS:
-                    del self._ready[next(iter(self._ready))]
-                self._ready[archive.digest] = placed_at(archive.problem, root)
-            return self._engines[archive.includes], self._ready[archive.digest]
+            if archive.digest not in self._problems:
+                self._install(archive)
+            return self._engines[archive.includes], self._problems[archive.digest]
+
+    def _install(self, archive: ProblemArchive) -> None:
+        root = self._folder / archive.digest
+        if not root.exists():
+            _unpack(archive, root)
+        if archive.includes not in self._engines:
+            includes = tuple(root / folder for folder in archive.includes)
+            self._engines[archive.includes] = self.engine(includes)
+        if len(self._problems) == _MOST_PROBLEMS:
+            oldest = next(iter(self._problems))
+            del self._problems[oldest]
+        self._problems[archive.digest] = placed_at(archive.problem, root)
 
     def close(self) -> None:
         with self._lock:
@@ -137,14 +160,14 @@ class _Commands:
         with self._lock:
             return list(self._states)
 
-    def state(self, settings: CommandSetup, parent: Path) -> WorkerState:
+    def state(self, setup: CommandSetup, parent: Path) -> WorkerState:
         with self._lock:
             # A task that was still queued must not bring a state back, as nobody would close it.
-            if settings.token in self._finished:
+            if setup.token in self._finished:
                 raise JudgeError(_ENDED)
-            if settings.token not in self._states:
-                self._states[settings.token] = WorkerState(settings, parent)
-            return self._states[settings.token]
+            if setup.token not in self._states:
+                self._states[setup.token] = WorkerState(setup, parent)
+            return self._states[setup.token]
 
     def finish(self, token: str) -> None:
         with self._lock:
@@ -159,37 +182,61 @@ def _commands(worker: Any) -> _Commands:
     return commands
 
 
-def _state(worker: Any, settings: CommandSetup) -> WorkerState:
-    return _commands(worker).state(settings, Path(worker.local_directory))
+def _state(worker: Any, setup: CommandSetup) -> WorkerState:
+    return _commands(worker).state(setup, Path(worker.local_directory))
 
 
-def survey(settings: CommandSetup, language: str | None, dask_worker: Any) -> tuple[str, str]:
-    """Returns what keeps this worker from judging, if anything, and its toolchain."""
-    state = _state(dask_worker, settings)
-    if language is None:
+def survey(setup: CommandSetup, language_id: str | None, dask_worker: Any) -> tuple[str, str]:
+    """Returns what keeps this worker from judging, if anything, and an identity.
+
+    The identity is that of the language's toolchain or, without a language, that of the judge.
+    """
+    state = _state(dask_worker, setup)
+    if language_id is None:
         return state.shortfall(), _IDENTITY
-    engine, wanted = state.engine(), settings.user_settings.languages.by_id[language]
     try:
-        return "", engine.toolchain(wanted).identity + libraries_identity(engine, wanted)
+        return "", state.toolchain(language_id)
     except ToolchainMissingError as error:
         return error.problem, ""
 
 
-def judge_task(
-    settings: CommandSetup, task: WorkItem, archive: ProblemArchive
+def judge_item(
+    setup: CommandSetup,
+    item: WorkItem,
+    toolchains: Mapping[str, Collection[str]],
+    archive: ProblemArchive,
 ) -> tuple[SolutionResult, list[Notice]]:
-    """Returns the task's result, and all that this worker has had to warn of."""
+    """Returns the item's result, and all that this worker has had to warn of.
+
+    `toolchains` has, for each language of the item, the identities that the survey found.
+    """
     from distributed import get_worker
 
     worker = get_worker()
-    state = _state(worker, settings)
-    if shortfall := state.shortfall():  # it joined after the survey
-        raise UnfitWorkerError(worker.address, shortfall)
+    state = _state(worker, setup)
+    _require_fit(state, worker.address, toolchains)
     engine, problem = state.open(archive)
-    result = task._replace(problem=problem).judge(engine)
+    result = item._replace(problem=problem).judge(engine)
     if result.verdict is Verdict.SKIP:
         result = replace(result, message=f"on the worker {worker.address}, {result.message}")
-    return result, state.notices[:]
+    return result, list(state.notices)
+
+
+def _require_fit(
+    state: WorkerState, address: str, toolchains: Mapping[str, Collection[str]]
+) -> None:
+    """Raises UnfitWorkerError if the item's fingerprint does not describe this worker."""
+    shortfall = state.shortfall()
+    if shortfall:
+        raise UnfitWorkerError(address, shortfall, None)
+    for language_id, surveyed in toolchains.items():
+        try:
+            identity = state.toolchain(language_id)
+        except ToolchainMissingError as error:
+            raise UnfitWorkerError(address, error.problem, language_id) from None
+        if identity not in surveyed:
+            trouble = f"it joined late, with another toolchain or other libraries for {language_id}"
+            raise UnfitWorkerError(address, trouble, language_id)
 
 
 def tokens(dask_worker: Any) -> list[str]:

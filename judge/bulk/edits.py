@@ -1,4 +1,4 @@
-"""Notices when a problem is edited while a class is graded on it.
+"""Notices when a problem is edited while items are being judged on it.
 
 A result is stored under the digest that its problem had at the start, but tests and checkers are
 read later. After an edit, the result would be filed under a version that it was not judged on, and
@@ -15,6 +15,8 @@ from judge.model.problem import Problem
 
 
 class ProblemEditedError(UsageError):
+    """A problem's files changed in the middle of a run."""
+
     def __init__(self, problem: Problem) -> None:
         super().__init__(
             f"the problem {problem.id} was edited while it was being judged",
@@ -23,6 +25,8 @@ class ProblemEditedError(UsageError):
 
 
 class EditWatcher:
+    """Remembers the state of each problem's files, and compares it with their present state."""
+
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._stamps: dict[str, bytes | None] = {}
@@ -50,9 +54,10 @@ class EditWatcher:
         digest = hashlib.sha256()
         for name, source in files.items():
             digest.update(ascii(name).encode())
-            digest.update(
-                source if isinstance(source, bytes) else repr(file_stamp(source)).encode()
-            )
+            if isinstance(source, bytes):
+                digest.update(source)
+            else:
+                digest.update(repr(file_stamp(source)).encode())
         for helper in problem.judging_programs:
             if helper.source is None:
                 digest.update(repr(file_stamp(helper.path)).encode())

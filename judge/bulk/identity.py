@@ -32,14 +32,14 @@ def libraries_identity(engine: Engine, language: Language) -> str:
 
     A program that failed for want of a library must be judged again once that is installed.
     """
-    found: list[object] = []
+    libraries: list[object] = []
     for folder in map(Path, engine.toolchain(language).readable):
         if folder.name in _PACKAGE_FOLDERS and os.access(folder, os.R_OK):
             # The names include each package's version, in its .dist-info folder.
-            found += sorted(name for name in os.listdir(folder) if name != "__pycache__")
+            libraries += sorted(name for name in os.listdir(folder) if name != "__pycache__")
     for folder in filter(Path.is_dir, language.header_folders):
-        found += [(name, file_stamp(folder / name)) for name in sorted(walk(folder))]
-    return hashlib.sha256(ascii(found).encode()).hexdigest()
+        libraries += [(name, file_stamp(folder / name)) for name in sorted(walk(folder))]
+    return hashlib.sha256(ascii(libraries).encode()).hexdigest()
 
 
 def file_stamp(path: Path) -> tuple[int, int, int] | None:

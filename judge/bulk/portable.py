@@ -1,4 +1,8 @@
-"""A problem cut down to what judging needs, with no tie to this machine's paths."""
+"""Cuts a problem down to what judging needs, with no tie to this machine's paths.
+
+The result is a bundle. Its digest is part of every fingerprint, and its zip is what a cluster's
+workers receive. A new title or statement leaves the digest as it is, and a new test changes it.
+"""
 
 import hashlib
 import io
@@ -6,7 +10,7 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from judge.engine.engine import Engine
 from judge.languages.sources import CompileError
@@ -16,12 +20,18 @@ from judge.model.programs import Helper
 from judge.workspace.discovery import walk
 from judge.workspace.text import CHUNK, open_raw
 
+BundledFiles = dict[str, Path | bytes]
+"""For each name in a bundle, the file's content or its path on this machine."""
 
-class Bundle(NamedTuple):
+
+class ProblemBundle(NamedTuple):
+    """A problem with all the files that judging it needs."""
+
     problem: Problem
-    """Its paths are names in `files`."""
-    files: dict[str, Path | bytes]
+    """The problem, whose paths are now names in `files`."""
+    files: BundledFiles
     includes: tuple[Path, ...]
+    """The user's include folders, as folders in `files`."""
     digest: str
     """Changes with anything that could change a verdict, and with nothing else."""
 
@@ -34,101 +44,119 @@ class Bundle(NamedTuple):
         return buffer.getvalue()
 
 
+def pack(engine: Engine, problem: Problem) -> ProblemBundle:
+    """Returns the problem's bundle. This reads every test, for the digest."""
+    packer = _Packer(engine, problem)
+    digest = hashlib.sha256(repr(packer.portable).encode(errors="backslashreplace"))
+    for name, source in packer.files.items():
+        content = hashlib.sha256()
+        for chunk in _chunks(source):
+            content.update(chunk)
+        digest.update(f"{name!a} {content.hexdigest()}\n".encode())
+    return ProblemBundle(packer.portable, packer.files, packer.includes, digest.hexdigest()[:32])
+
+
+def files_of(engine: Engine, problem: Problem) -> BundledFiles:
+    """Returns the files that the problem's bundle would have, without reading its tests."""
+    return _Packer(engine, problem).files
+
+
 def _chunks(source: Path | bytes) -> Iterator[bytes]:
     with open_raw(source) as file:
         while chunk := file.read(CHUNK):
             yield chunk
 
 
-def pack(engine: Engine, problem: Problem) -> Bundle:
-    portable, files, includes = _made_portable(engine, problem)
-    digest = hashlib.sha256(repr(portable).encode(errors="backslashreplace"))
-    for name, source in files.items():
-        content = hashlib.sha256()
-        for chunk in _chunks(source):
-            content.update(chunk)
-        digest.update(f"{name!a} {content.hexdigest()}\n".encode())
-    return Bundle(portable, files, includes, digest.hexdigest()[:32])
+class _Packer:
+    """Collects a problem's files, and makes a copy of it that refers to them by relative paths."""
 
+    def __init__(self, engine: Engine, problem: Problem) -> None:
+        self._engine = engine
+        self._problem = problem
+        self.files: BundledFiles = {}
+        self.portable = self._portable_problem()
+        self.includes = tuple(
+            self._add_folder(f"include/{number}", folder)
+            for number, folder in enumerate(engine.settings.includes)
+        )
 
-def files_of(engine: Engine, problem: Problem) -> dict[str, Path | bytes]:
-    """Returns the files that the problem's bundle would have, without reading its tests."""
-    _, files, _ = _made_portable(engine, problem)
-    return files
+    def _portable_problem(self) -> Problem:
+        problem = self._problem
+        tests = tuple(self._add_test(number, test) for number, test in enumerate(problem.tests))
+        interactor = self._add_helper("interactor", problem.task.interactor)
+        checker = self._add_helper("checker", problem.checking.checker)
+        subtasks = tuple(subtask._replace(condition=None) for subtask in problem.scoring.subtasks)
+        return Problem(
+            problem.id,
+            Path("tests"),
+            limits=problem.limits,
+            language_limits=problem.language_limits,
+            # The supplied files are among each item's sources already.
+            task=problem.task._replace(interactor=interactor, supplied=None),
+            checking=problem.checking._replace(checker=checker),
+            scoring=problem.scoring._replace(subtasks=subtasks, points=None),
+            tests=tests,
+            test_files=problem.test_files._replace(unused=()),
+            location=Location(owner=problem.location.owner),
+        )
 
-
-def _made_portable(
-    engine: Engine, problem: Problem
-) -> tuple[Problem, dict[str, Path | bytes], tuple[Path, ...]]:
-    """Returns the problem with relative paths, the files at those, and the include folders."""
-    files: dict[str, Path | bytes] = {}
-
-    def file(name: str, source: Path | bytes) -> Path:
-        files[name] = source
+    def _add_file(self, name: str, source: Path | bytes) -> Path:
+        self.files[name] = source
         return Path(name)
 
-    def folder(name: str, source: Path) -> Path:
-        files.update({f"{name}/{each}": source / each for each in sorted(walk(source))})
+    def _add_folder(self, name: str, folder: Path) -> Path:
+        for file_name in sorted(walk(folder)):
+            self._add_file(f"{name}/{file_name}", folder / file_name)
         return Path(name)
 
-    def helper(role: str, program: Helper | None) -> Helper | None:
-        if program is None or program.source:
-            return program
-        name = f"{role}/{program.path.name}"
+    def _add_test(self, number: int, test: TestCase) -> TestCase:
+        """Adds the test's files. An input or answer that is in memory stays in the test."""
+        if isinstance(test.input, Path):
+            test = test._replace(input=self._add_file(f"tests/{number}.in", test.input))
+        if isinstance(test.answer, Path):
+            test = test._replace(answer=self._add_file(f"tests/{number}.out", test.answer))
+        return test
+
+    def _add_helper(self, role: str, helper: Helper | None) -> Helper | None:
+        """Adds a checker or an interactor, with the files that it includes or imports."""
+        if helper is None or helper.source:
+            return helper
         try:
-            sources, _ = engine.read_helper(problem, program)
+            sources, _ = self._engine.read_helper(self._problem, helper)
         except CompileError as error:
             raise JudgeError(str(error)) from None
-        is_folder = program.path.is_dir()
-        for part, content in sources.files.items():
+        path = f"{role}/{helper.path.name}"
+        is_folder = helper.path.is_dir()
+        for name, content in sources.files.items():
             if is_folder:
-                file(f"{name}/{part}", content)
+                self._add_file(f"{path}/{name}", content)
+            elif name == sources.main:
+                self._add_file(path, content)
             else:
-                file(name if part == sources.main else f"{role}/{part}", content)
-        return program._replace(path=Path(name))
-
-    def carried(name: str, part: Path | bytes | None) -> Any:
-        return file(name, part) if isinstance(part, Path) else part
-
-    tests = tuple(
-        TestCase(name, carried(f"tests/{number}.in", data), carried(f"tests/{number}.out", answer))
-        for number, (name, data, answer) in enumerate(problem.tests)
-    )
-    subtasks = tuple(each._replace(condition=None) for each in problem.scoring.subtasks)
-    portable = Problem(
-        problem.id,
-        Path("tests"),
-        limits=problem.limits,
-        language_limits=problem.language_limits,
-        task=problem.task._replace(
-            interactor=helper("interactor", problem.task.interactor), supplied=None
-        ),
-        checking=problem.checking._replace(checker=helper("checker", problem.checking.checker)),
-        scoring=problem.scoring._replace(subtasks=subtasks, points=None),
-        tests=tests,
-        test_files=problem.test_files._replace(unused=()),
-        location=Location(owner=problem.location.owner),
-    )
-    originals = engine.settings.includes
-    includes = tuple(folder(f"include/{number}", each) for number, each in enumerate(originals))
-    return portable, files, includes
+                self._add_file(f"{role}/{name}", content)
+        return helper._replace(path=Path(path))
 
 
 def placed_at(problem: Problem, root: Path) -> Problem:
-    """Returns the bundled problem, once its files lie in `root`."""
-
-    def moved(helper: Helper | None) -> Helper | None:
-        return helper and helper._replace(path=root / helper.path)
-
-    def placed(part: Path | bytes | None) -> Any:
-        return root / part if isinstance(part, Path) else part
-
-    tests = (TestCase(name, placed(data), placed(answer)) for name, data, answer in problem.tests)
+    """Returns a bundle's problem with real paths, once its files lie in `root`."""
+    checker = problem.checking.checker
+    if checker:
+        problem = problem.with_checker(checker._replace(path=root / checker.path))
+    interactor = problem.task.interactor
+    if interactor:
+        problem = problem.with_interactor(interactor._replace(path=root / interactor.path))
     return replace(
         problem,
         tests_folder=root / problem.tests_folder,
-        tests=tuple(tests),
-        checking=problem.checking._replace(checker=moved(problem.checking.checker)),
-        task=problem.task._replace(interactor=moved(problem.task.interactor)),
+        tests=tuple(_test_placed_at(test, root) for test in problem.tests),
+        # The other problems' answers lie beside `root`.
         location=problem.location._replace(private=(root.parent,)),
     )
+
+
+def _test_placed_at(test: TestCase, root: Path) -> TestCase:
+    if isinstance(test.input, Path):
+        test = test._replace(input=root / test.input)
+    if isinstance(test.answer, Path):
+        test = test._replace(answer=root / test.answer)
+    return test

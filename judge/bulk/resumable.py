@@ -1,4 +1,9 @@
-"""Brings a gradebook up to date with what a class, or a model, handed in."""
+"""Judges the items whose results are not in the store yet, and reuses the others.
+
+Each item has a fingerprint: a digest of its sources, its problem, its toolchains and the judge
+itself. A stored result is reused only if it has the same one. So a command that was killed can
+simply be run again, and after one source has changed, only that source is judged.
+"""
 
 import contextlib
 import hashlib
@@ -10,8 +15,8 @@ from typing import NamedTuple
 
 from judge.bulk.edits import EditWatcher
 from judge.bulk.identity import judge_identity, libraries_identity
-from judge.bulk.store import Gradebook, open_gradebook
-from judge.bulk.workers import Graders, LocalGraders, WorkItem
+from judge.bulk.store import ResultStore, open_store
+from judge.bulk.workers import LocalWorkers, Workers, WorkItem
 from judge.engine.engine import Engine
 from judge.exchange.archive import printable
 from judge.languages.language import Language, UnknownLanguageError
@@ -26,142 +31,154 @@ from judge.model.unknown import Unknown
 from judge.model.verdict import Verdict
 
 
-class Counts(NamedTuple):
+class ReuseCounts(NamedTuple):
+    """How many items a run judged, and for how many it reused a stored result."""
+
     judged: int
     reused: int
 
 
-class Grading:
-    """Judges a class's submissions, or a data set's samples, unless the gradebook has them."""
+class BulkRun:
+    """One command's work on a store: `prepare` makes the items, and `judge` judges them."""
 
     def __init__(
-        self, engine: Engine, graders: Graders, book: Gradebook, watcher: EditWatcher
+        self, engine: Engine, workers: Workers, store: ResultStore, watcher: EditWatcher
     ) -> None:
-        self.engine = engine
-        self.graders = graders
-        self.book = book
+        self.store = store
+        self._engine = engine
+        self._workers = workers
         self._watcher = watcher
-        self._is_local = isinstance(graders, LocalGraders)
-        self._toolchains: dict[str, tuple[object, ...]] = {}
+        self._is_local = isinstance(workers, LocalWorkers)
+        self._environments: dict[str, tuple[object, ...]] = {}
 
-    def run(self, tasks: Iterable[WorkItem | None], count: int) -> Counts:
-        """Reads the tasks only as they are needed, so that few are held at once."""
-        self.engine.emit(Stage("judging", count))
-        judged = reused = 0
-
-        def new_tasks() -> Iterator[WorkItem]:
-            nonlocal reused
-            for task in tasks:
-                if task is None:
-                    self.engine.emit(Advanced())
-                elif task.fingerprint == self.book.fingerprint(task.student, task.problem.id):
-                    reused += 1
-                    self.engine.emit(Advanced())
-                else:
-                    yield task
-
-        for task, result in self.graders.judge(new_tasks()):
-            self._store(task, result)
-            self.engine.emit(Advanced())
-            judged += 1
-        self.book.flush()
-        return Counts(judged, reused)
-
-    def _store(self, task: WorkItem, result: SolutionResult) -> None:
-        if self._is_local:  # a cluster's workers have a copy, which was checked when it was made
-            self._watcher.require_unchanged(task.problem)
-        graded = result.verdict not in (Verdict.JE, Verdict.SKIP)
-        is_final = graded and not _may_be_due_to_the_machine(result)
-        self.book.put(task.student, result, task.fingerprint if is_final else None, graded)
-
-    def task(
-        self, student: str, problem: Problem, digest: str, solution: Solution, scope: Scope
+    def prepare(
+        self, key: str, problem: Problem, digest: str, solution: Solution, scope: Scope
     ) -> WorkItem | None:
-        """Returns what there is to run. If there is nothing, it writes the row itself.
+        """Reads a program, and returns it as an item.
 
-        `digest` is that of the problem's bundle.
+        If it cannot be judged, this stores a result that says why, and returns None. `digest` is
+        that of the problem's bundle, and `scope` says which other files the program may name.
         """
         self._watcher.watch(problem, digest)
-        engine, name, graded = self.engine, solution.name, True
-        result = SolutionResult(problem.id, name, "", Verdict.SKIP, 0, problem.max_score)
+        languages = self._engine.languages
+        language_id = ""
         try:
-            language = engine.languages.of_solution(solution, problem)
-            result = replace(result, language=language.id)
-            sources = engine.read(problem, solution, scope)
-            languages = [language, *map(engine.languages.of_helper, problem.judging_programs)]
-            fingerprint = self._fingerprint(digest, name, sources, languages)
-            ids = tuple(each.id for each in languages)
-            return WorkItem(student, problem, name, ids, sources, fingerprint)
-        except CompileError as error:
-            message = printable(str(error), problem.test_files.encoding)
-            result = replace(result, verdict=Verdict.CE, message=message)
-        except JudgeError as error:
-            result = replace(result, verdict=Verdict.JE, message=str(error), unknown=error.cause)
-            graded = False
-        except UnknownLanguageError as error:
-            message = f"{error.problem}: {name}"
-            result = replace(result, message=message, unknown=Unknown.UNKNOWN_LANGUAGE)
-            graded = solution.source is None  # a sample's language is not the model's choice
-        except UsageError as error:  # a missing toolchain is not the student's fault
-            is_missing = isinstance(error, ToolchainMissingError)
-            reason = Unknown.NO_TOOLCHAIN if is_missing else Unknown.JUDGE_ERROR
-            result = replace(result, message=f"{error.problem}. {error.fix}", unknown=reason)
-            graded = False
-        self.book.put(student, result, None, graded)
-        return None
+            language = languages.of_solution(solution, problem)
+            language_id = language.id
+            sources = self._engine.read(problem, solution, scope)
+            helpers = [languages.of_helper(program) for program in problem.judging_programs]
+            fingerprint = self._fingerprint(digest, solution.name, sources, [language, *helpers])
+        except (CompileError, JudgeError, UsageError) as error:
+            result = _result_of_error(error, problem, solution.name, language_id)
+            self.store.put(key, result, graded=result.verdict is Verdict.CE)
+            return None
+        helper_ids = tuple(helper.id for helper in helpers)
+        return WorkItem(key, problem, solution.name, language_id, helper_ids, sources, fingerprint)
+
+    def judge(self, items: Iterable[WorkItem | None], count: int) -> ReuseCounts:
+        """Brings the store up to date for `count` items. None stands for one that needs no run.
+
+        Items are taken only as the workers need them, so that few are in memory at once.
+        """
+        self._engine.emit(Stage("judging", count))
+        judged = 0
+        reused = 0
+
+        def items_to_judge() -> Iterator[WorkItem]:
+            nonlocal reused
+            for item in items:
+                if item is None:
+                    self._engine.emit(Advanced())
+                elif item.fingerprint == self.store.fingerprint(item.key, item.problem.id):
+                    reused += 1
+                    self._engine.emit(Advanced())
+                else:
+                    yield item
+
+        for item, result in self._workers.judge(items_to_judge()):
+            self._record(item, result)
+            self._engine.emit(Advanced())
+            judged += 1
+        self.store.flush()
+        return ReuseCounts(judged, reused)
+
+    def _record(self, item: WorkItem, result: SolutionResult) -> None:
+        if self._is_local:  # a cluster's workers have a copy, which was checked when it was made
+            self._watcher.require_unchanged(item.problem)
+        graded = result.verdict not in (Verdict.JE, Verdict.SKIP)
+        if graded and not may_be_due_to_the_machine(result):
+            self.store.put(item.key, result, graded=True, fingerprint=item.fingerprint)
+        else:
+            self.store.put(item.key, result, graded=graded)
 
     def _fingerprint(
         self, digest: str, name: str, sources: Sources, languages: Iterable[Language]
     ) -> str:
-        """Returns a digest of everything that can change the verdict of one submission."""
+        """Returns a digest of everything that can change the result of one item."""
         ingredients = (
             judge_identity(),
             sys.version,
             digest,
-            [(each, self._toolchain(each)) for each in languages],
+            [(language, self._environment(language)) for language in languages],
             (name, sources.main, sources.units, sources.data, sources.has_grader),
             sorted(sources.files.items()),
-            (self.engine.options, self.engine.sandboxed),
+            (self._engine.options, self._engine.sandboxed),
         )
         return hashlib.sha256(ascii(ingredients).encode()).hexdigest()
 
-    def _toolchain(self, language: Language) -> tuple[object, ...]:
+    def _environment(self, language: Language) -> tuple[object, ...]:
         """Returns what identifies the place where programs in this language are run."""
-        if language.id not in self._toolchains:
-            parts: list[object] = [self.graders.toolchain(language)]
+        if language.id not in self._environments:
+            parts: list[object] = [self._workers.toolchain(language)]
             if self._is_local:
-                parts.append(libraries_identity(self.engine, language))
-                parts.append(sorted(self.engine.protections.in_force.items()))
-            self._toolchains[language.id] = tuple(parts)
-        return self._toolchains[language.id]
+                parts.append(libraries_identity(self._engine, language))
+                parts.append(sorted(self._engine.protections.in_force.items()))
+            self._environments[language.id] = tuple(parts)
+        return self._environments[language.id]
 
 
-def _may_be_due_to_the_machine(result: SolutionResult) -> bool:
-    """Says whether a test failed in a way that a faulty or overloaded machine can cause."""
-    for test in result.tests:
-        if test.verdict is Verdict.JE:
-            return True
-        if test.verdict is Verdict.TLE and test.time_s < result.time_limit_s:
-            return True  # it was stopped by the wall clock, and may have waited for the CPU
-    return False
+def _result_of_error(
+    error: CompileError | JudgeError | UsageError, problem: Problem, name: str, language_id: str
+) -> SolutionResult:
+    """Returns the result of a program that did not get as far as a worker."""
+    result = SolutionResult(problem.id, name, language_id, Verdict.SKIP, 0, problem.max_score)
+    if isinstance(error, CompileError):
+        message = printable(str(error), problem.test_files.encoding)
+        return replace(result, verdict=Verdict.CE, message=message)
+    if isinstance(error, JudgeError):
+        return replace(result, verdict=Verdict.JE, message=str(error), unknown=error.cause)
+    if isinstance(error, UnknownLanguageError):
+        message = f"{error.problem}: {name}"
+        return replace(result, message=message, unknown=Unknown.UNKNOWN_LANGUAGE)
+    is_missing = isinstance(error, ToolchainMissingError)
+    reason = Unknown.NO_TOOLCHAIN if is_missing else Unknown.JUDGE_ERROR
+    return replace(result, message=f"{error.problem}. {error.fix}", unknown=reason)
+
+
+def may_be_due_to_the_machine(result: SolutionResult) -> bool:
+    """Says whether the wall clock stopped a test, which may only have waited for a busy CPU."""
+    return any(
+        test.verdict is Verdict.TLE and test.time_s < result.time_limit_s for test in result.tests
+    )
 
 
 @contextlib.contextmanager
-def grading(engine: Engine, out: Path, scheduler: str | None) -> Iterator[Grading]:
-    """Opens the gradebook in a folder, and any cluster."""
+def open_bulk_run(engine: Engine, folder: Path, scheduler: str | None) -> Iterator[BulkRun]:
+    """Opens the store in a folder and, given a scheduler's address, connects to that cluster."""
     with contextlib.ExitStack() as stack:
         watcher = EditWatcher(engine)
-        graders: Graders = LocalGraders(engine)
+        workers: Workers = LocalWorkers(engine)
         if scheduler:
             from judge.bulk.cluster import connect
 
-            graders = stack.enter_context(connect(scheduler, engine, watcher))
-        out.mkdir(parents=True, exist_ok=True)
-        book = stack.enter_context(open_gradebook(out, engine.emit))
-        yield Grading(engine, graders, book, watcher)
+            workers = stack.enter_context(connect(scheduler, engine, watcher))
+        folder.mkdir(parents=True, exist_ok=True)
+        store = stack.enter_context(open_store(folder, engine.emit))
+        yield BulkRun(engine, workers, store, watcher)
 
 
 def require_sandbox(engine: Engine) -> None:
+    """Raises UsageError if a protection is missing, unless the user has turned the sandbox off."""
     if engine.protections.shortfall and engine.sandboxed:
         fix = "Run it where 'judge doctor' shows every protection, or pass --no-sandbox."
         raise UsageError("refusing to run strangers' code without the whole sandbox", fix)

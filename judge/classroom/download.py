@@ -10,7 +10,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.bulk import store as gradebook
+from judge.bulk.store import STORE_FILE
 from judge.classroom.platforms import ADAPTERS, Attempt, Entries
 from judge.exchange import archive
 from judge.exchange.archive import Trouble, printable
@@ -135,7 +135,7 @@ class DownloadReader:
 
     def _could_be_student(self, name: str, path: Path) -> bool:
         if path.is_dir() or archive.is_archive(name):
-            has_gradebook = os.path.exists(path / gradebook.FILE)
+            has_gradebook = os.path.exists(path / STORE_FILE)
             own = archive.visible_entries(path) if has_gradebook else []
             return not (own and all(each.name.partition(".")[0] in _RESULTS for each in own))
         is_paper = (

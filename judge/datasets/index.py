@@ -1,4 +1,8 @@
-"""Pairs samples with their problems on disk, so that neither file is ever held in memory."""
+"""Pairs samples with their problems on disk, so that neither file is ever held in memory.
+
+The samples go into a temporary database first, each with the key of the problem that it asks for.
+Then the problems are read, and only those that some sample asks for are kept.
+"""
 
 import contextlib
 import json
@@ -8,9 +12,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.datasets.rows import Row, rows_of
-from judge.datasets.samples import Sample, samples_of
-from judge.datasets.sets import SETS, id_of
+from judge.datasets.rows import FileRow, rows_of
+from judge.datasets.samples import ModelSample, samples_of
+from judge.datasets.scores import SampleTally
+from judge.datasets.sets import DATA_SETS, data_set_of, id_of
 
 _SCHEMA = """
     CREATE TABLE samples (number INTEGER PRIMARY KEY, key TEXT, place TEXT, sample TEXT);
@@ -20,74 +25,109 @@ _SCHEMA = """
 """
 
 
-class Entry(NamedTuple):
+class IndexedSample(NamedTuple):
+    """A sample, with where it came from and which problem it asks for."""
+
     number: int
-    key: str
-    """What its problem is found by."""
+    """Its position among all the samples, from 1."""
+    problem_key: str
     place: str
-    sample: Sample
+    sample: ModelSample
 
 
-def _key(name: object, is_position: bool = False) -> str:
-    return ascii(name) if is_position else ascii(str(name))
+def _key_of_id(problem_id: object) -> str:
+    """Returns a key in quotes, so that the id 7 differs from the position 7."""
+    return ascii(str(problem_id))
 
 
-class Index:
+def _key_of_position(position: int) -> str:
+    return str(position)
+
+
+def _storable(place: str) -> str:
+    """Escapes all but ASCII, since a path may hold bytes that SQLite does not take as text."""
+    return ascii(place)[1:-1]
+
+
+class SampleIndex:
+    """The samples of one command, their problems, and whether each sample passed."""
+
     def __init__(self, connection: sqlite3.Connection) -> None:
-        self.samples = self.bad_rows = 0
+        self.sample_count = 0
         self._db = connection
         connection.executescript(_SCHEMA)
 
     def add_samples(self, path: Path) -> None:
         for place, sample in samples_of(path):
-            key = _key(sample.task_id) if sample.position is None else _key(sample.position, True)
-            self.samples += 1
-            row = self.samples, key, ascii(place)[1:-1], json.dumps(sample)
-            self._db.execute("INSERT INTO samples VALUES (?, ?, ?, ?)", row)
+            if sample.position is None:
+                key = _key_of_id(sample.task_id)
+            else:
+                key = _key_of_position(sample.position)
+            self.sample_count += 1
+            values = (self.sample_count, key, _storable(place), json.dumps(sample))
+            self._db.execute("INSERT INTO samples VALUES (?, ?, ?, ?)", values)
 
-    def add_problems(self, path: Path, complain: Callable[[str], None]) -> None:
-        """Keeps those that a sample asks for, by id or by position."""
+    def add_problems(self, path: Path, on_bad_row: Callable[[str], None]) -> None:
+        """Keeps the problems that a sample asks for. `on_bad_row` gets a message for each fault."""
         for position, row in enumerate(rows_of(path)):
-            name = id_of(row.fields, position)
-            keys = [] if row.fault else [_key(name), _key(position, True)]
-            wanted = "SELECT 1 FROM samples WHERE key = ? LIMIT 1"
-            for key in (each for each in keys if self._db.execute(wanted, [each]).fetchone()):
-                if row.fields.keys().isdisjoint(SETS):
-                    row = row._replace(fault=f"has none of the fields {', '.join(SETS)}")
-                    break
-                stored = key, ascii(row.place)[1:-1], zlib.compress(row.as_json(), 1)
-                if not self._db.execute(
-                    "INSERT OR IGNORE INTO problems VALUES (?, ?, ?)", stored
-                ).rowcount:
-                    row = row._replace(fault=f"has the id {name} again; the first counts")
-            if row.fault:
-                self.bad_rows += 1
-                complain(f"{row.place}: {row.fault}")
+            fault = row.fault or self._add_problem(row, position)
+            if fault:
+                on_bad_row(f"{row.place}: {fault}")
+
+    def _add_problem(self, row: FileRow, position: int) -> str:
+        """Keeps the row if it is wanted. Returns what is wrong with it, or an empty string."""
+        problem_id = id_of(row.fields, position)
+        keys = [_key_of_id(problem_id), _key_of_position(position)]
+        wanted_keys = [key for key in keys if self._is_wanted(key)]
+        if wanted_keys and data_set_of(row.fields) is None:
+            names = ", ".join(data_set.telltale_field for data_set in DATA_SETS)
+            return f"has none of the fields {names}"
+        fault = ""
+        for key in wanted_keys:
+            values = (key, _storable(row.place), zlib.compress(row.as_json(), level=1))
+            cursor = self._db.execute("INSERT OR IGNORE INTO problems VALUES (?, ?, ?)", values)
+            if cursor.rowcount == 0:
+                fault = f"has the id {problem_id} again; the first counts"
+        return fault
+
+    def _is_wanted(self, key: str) -> bool:
+        query = "SELECT 1 FROM samples WHERE key = ? LIMIT 1"
+        return self._db.execute(query, [key]).fetchone() is not None
 
     @property
     def has_problems(self) -> bool:
-        return bool(self._db.execute("SELECT 1 FROM problems LIMIT 1").fetchone())
+        return self._db.execute("SELECT 1 FROM problems LIMIT 1").fetchone() is not None
 
-    def entries(self, by_problem: bool) -> Iterator[Entry]:
-        query = f"SELECT * FROM samples ORDER BY {'key, ' * by_problem}number"
+    def samples_in_file_order(self) -> Iterator[IndexedSample]:
+        return self._samples("SELECT * FROM samples ORDER BY number")
+
+    def samples_by_problem(self) -> Iterator[IndexedSample]:
+        return self._samples("SELECT * FROM samples ORDER BY key, number")
+
+    def _samples(self, query: str) -> Iterator[IndexedSample]:
         for number, key, place, sample in self._db.execute(query):
-            yield Entry(number, key, place, Sample(*json.loads(sample)))
+            yield IndexedSample(number, key, place, ModelSample(*json.loads(sample)))
 
-    def problem(self, key: str) -> Row | None:
-        found = self._db.execute("SELECT place, row FROM problems WHERE key = ?", [key]).fetchone()
-        return Row(found[0], json.loads(zlib.decompress(found[1]))) if found else None
+    def problem_row(self, key: str) -> FileRow | None:
+        stored = self._db.execute("SELECT place, row FROM problems WHERE key = ?", [key]).fetchone()
+        if stored is None:
+            return None
+        place, compressed = stored
+        return FileRow(place, json.loads(zlib.decompress(compressed)))
 
-    def note_outcome(self, key: str, passed: bool) -> None:
-        self._db.execute("INSERT INTO outcomes VALUES (?, ?)", (key, passed))
+    def note_outcome(self, problem_key: str, *, passed: bool) -> None:
+        self._db.execute("INSERT INTO outcomes VALUES (?, ?)", (problem_key, passed))
 
-    def tallies(self) -> Iterator[tuple[int, int]]:
-        """Yields, for each problem with any outcome, how many there are and how many passed."""
-        yield from self._db.execute("SELECT count(*), sum(passed) FROM outcomes GROUP BY key")
+    def tallies(self) -> Iterator[SampleTally]:
+        """Yields a tally for each problem that has any outcome."""
+        query = "SELECT count(*), sum(passed) FROM outcomes GROUP BY key"
+        for judged, passed in self._db.execute(query):
+            yield SampleTally(judged, passed)
 
 
 @contextlib.contextmanager
-def new_index() -> Iterator[Index]:
+def new_index() -> Iterator[SampleIndex]:
     # With no name, SQLite makes a file that goes with the process, however that ends.
     with contextlib.closing(sqlite3.connect("")) as connection:
         connection.execute("PRAGMA journal_mode = OFF")
-        yield Index(connection)
+        yield SampleIndex(connection)

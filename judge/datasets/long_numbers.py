@@ -17,6 +17,7 @@ class NumberGuard:
         self._file = file
         self._is_in_string = False
         self._open_escape = b""
+        """A backslash that ended the last chunk, and so escapes the next byte."""
         self._trailing_digits = 0
 
     def read(self, size: int) -> bytes:
@@ -33,6 +34,7 @@ class NumberGuard:
         return chunk
 
     def _follow_strings(self, chunk: bytes) -> None:
+        """Works out whether the chunk ends inside a string, where digits are harmless."""
         unescaped = (self._open_escape + chunk).replace(b"\\\\", b"").replace(b'\\"', b"")
         self._open_escape = b"\\" if unescaped.endswith(b"\\") else b""
         if unescaped.count(b'"') % 2 == 1:

@@ -7,6 +7,8 @@ DEEPEST = 200
 
 
 class TooDeepError(ValueError):
+    """JSON has more levels of nesting than the limit."""
+
     def __init__(self) -> None:
         super().__init__(f"its JSON is nested more than {DEEPEST} deep")
 
@@ -22,6 +24,7 @@ def load_json(text: str | bytes) -> Any:
 
 
 def _check_depth(value: object) -> None:
+    """Goes down through the lists and objects level by level, and so needs no recursion."""
     level = [value] if isinstance(value, list | dict) else []
     for _ in range(DEEPEST):
         if not level:

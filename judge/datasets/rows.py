@@ -16,69 +16,83 @@ from judge.datasets.nesting import DEEPEST, TooDeepError, load_json
 from judge.model.errors import UsageError
 from judge.workspace.text import unreadable
 
-_BY_INDEX = rb'\s*\{\s*"\d+"\s*:\s*\['
+_PARQUET_MAGIC = b"PAR1"
+_GZIP_MAGIC = b"\x1f\x8b"
+_ARRAY_OF_OBJECTS = re.compile(rb"\s*\[\s*\{")
+_LISTS_BY_NUMBER = re.compile(rb'\s*\{\s*"\d+"\s*:\s*\[')
+"""The start of APPS's `all_codes.json`, as in `{"0": [`."""
+_PARQUET_ROWS_AT_ONCE = 4
 _OPENING = ("start_array", "start_map")
 _CLOSING = ("end_array", "end_map")
 
 
-class Row(NamedTuple):
+class FileRow(NamedTuple):
+    """One JSON object or Parquet row of a file."""
+
     place: str
     """The file, and the row's line or number in it."""
     fields: dict[str, Any]
     fault: str = ""
+    """Why the row could not be read. It then has no fields."""
     raw: bytes = b""
+    """The row's line in a JSON Lines file."""
 
     def as_json(self) -> bytes:
-        return self.raw or json.dumps(self.fields, default=_plain).encode()
+        return self.raw or json.dumps(self.fields, default=_as_json_value).encode()
 
 
-def _plain(value: object) -> object:
+def _as_json_value(value: object) -> object:
     return float(value) if isinstance(value, Decimal) else str(value)
 
 
-def rows_of(path: Path) -> Iterator[Row]:
+def rows_of(path: Path) -> Iterator[FileRow]:
+    """Yields the file's rows. Its first bytes tell its format, and its name does not matter."""
     try:
-        with open(path, "rb") as plain:
-            start = plain.peek(4)[:4]
-            if start == b"PAR1":
-                yield from _parquet(path)
-            elif start[:2] == b"\x1f\x8b":
-                with gzip.open(plain) as unpacked:
-                    yield from _json(path, unpacked)
+        with open(path, "rb") as file:
+            start = file.peek(len(_PARQUET_MAGIC))
+            if start.startswith(_PARQUET_MAGIC):
+                yield from _parquet_rows(path)
+            elif start.startswith(_GZIP_MAGIC):
+                with gzip.open(file) as unpacked:
+                    yield from _json_rows(path, unpacked)
             else:
-                yield from _json(path, plain)
+                yield from _json_rows(path, file)
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise UsageError(f"is damaged: {error}", "Download it again.", path) from None
     except OSError as error:
         raise unreadable(path, error) from None
 
 
-def _row(place: str, value: object, raw: bytes = b"") -> Row:
-    return Row(place, value, "", raw) if isinstance(value, dict) else Row(place, {}, "is no object")
+def _row(place: str, value: object, raw: bytes = b"") -> FileRow:
+    if isinstance(value, dict):
+        return FileRow(place, value, raw=raw)
+    return FileRow(place, {}, fault="is no object")
 
 
-def _json(path: Path, file: Any) -> Iterator[Row]:
-    if file.peek(3).startswith(codecs.BOM_UTF8):
+def _json_rows(path: Path, file: Any) -> Iterator[FileRow]:
+    if file.peek(len(codecs.BOM_UTF8)).startswith(codecs.BOM_UTF8):
         file.read(len(codecs.BOM_UTF8))
     start = file.peek(4096)
-    if re.match(rb"\s*\[\s*\{", start) or re.match(_BY_INDEX, start):
-        yield from _one_document(path, file, is_array=start.lstrip().startswith(b"["))
-        return
-    for number, line in enumerate(file, 1):
-        if not line.isspace():
-            yield _row_in_line(f"{path}:{number}", line)
+    if _ARRAY_OF_OBJECTS.match(start):
+        yield from _rows_in_document(path, file, is_array=True)
+    elif _LISTS_BY_NUMBER.match(start):
+        yield from _rows_in_document(path, file, is_array=False)
+    else:
+        for number, line in enumerate(file, 1):
+            if not line.isspace():
+                yield _row_in_line(f"{path}:{number}", line)
 
 
-def _row_in_line(place: str, line: bytes) -> Row:
+def _row_in_line(place: str, line: bytes) -> FileRow:
     try:
         return _row(place, load_json(line), line)
     except TooDeepError as error:
-        return Row(place, {}, str(error))
+        return FileRow(place, {}, fault=str(error))
     except ValueError as error:
-        return Row(place, {}, f"is not JSON: {getattr(error, 'msg', error)}")
+        return FileRow(place, {}, fault=f"is not JSON: {getattr(error, 'msg', error)}")
 
 
-def _one_document(path: Path, file: Any, is_array: bool) -> Iterator[Row]:
+def _rows_in_document(path: Path, file: Any, is_array: bool) -> Iterator[FileRow]:
     """Reads an array of rows, or an object that maps each task's id to its samples."""
     import ijson
 
@@ -86,7 +100,8 @@ def _one_document(path: Path, file: Any, is_array: bool) -> Iterator[Row]:
     events = ijson.basic_parse(NumberGuard(file))
     try:
         next(events)  # the opening bracket
-        number, key = 0, None
+        number = 0
+        key = None
         for event, content in events:
             if event == "map_key":
                 key = content
@@ -96,7 +111,7 @@ def _one_document(path: Path, file: Any, is_array: bool) -> Iterator[Row]:
                 try:
                     value = _read_value(chain([(event, content)], events))
                 except TooDeepError as error:
-                    yield Row(place, {}, str(error))
+                    yield FileRow(place, {}, fault=str(error))
                 else:
                     yield _row(place, value if is_array else {"task_id": key, "code_list": value})
     except (ijson.JSONError, ValueError) as error:
@@ -126,7 +141,7 @@ def _read_value(events: Iterator[tuple[str, object]]) -> object:
     return builder.value
 
 
-def _parquet(path: Path) -> Iterator[Row]:
+def _parquet_rows(path: Path) -> Iterator[FileRow]:
     try:
         import pyarrow
         import pyarrow.parquet
@@ -134,7 +149,9 @@ def _parquet(path: Path) -> Iterator[Row]:
         raise UsageError("Parquet needs pyarrow", "Install it: pip install '.[parquet]'") from None
     try:
         file = pyarrow.parquet.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False)
-        values = (value for batch in file.iter_batches(4) for value in batch.to_pylist())
-        yield from (_row(f"{path}, row {n}", value) for n, value in enumerate(values, 1))
+        batches = file.iter_batches(_PARQUET_ROWS_AT_ONCE)
+        values = chain.from_iterable(batch.to_pylist() for batch in batches)
+        for number, value in enumerate(values, 1):
+            yield _row(f"{path}, row {number}", value)
     except pyarrow.ArrowException as error:
         raise UsageError(f"is damaged: {error}", "Download it again.", path) from None

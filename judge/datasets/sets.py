@@ -1,4 +1,8 @@
-"""Makes a problem of a data set's row. Each set is one function."""
+"""Makes a problem of a data set's row, by that set's own rules.
+
+Each set has one reader, which is listed in `DATA_SETS`. A reader may raise any exception for a row
+that is malformed; its caller reports the row and goes on.
+"""
 
 import base64
 import contextlib
@@ -6,7 +10,7 @@ import hashlib
 import json
 import pickletools
 import zlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -14,183 +18,251 @@ from judge.datasets import wrapping
 from judge.datasets.nesting import load_json
 from judge.model.programs import Source
 
-Fields = Mapping[str, Any]
-PROOF = "tests-ended-"
-_MEMORY = "2GiB"
-_LARGEST_BYTES = 2 << 30
-_ONLY_TEXT = {"PROTO", "FRAME", "MEMOIZE", "BINPUT", "PUT", "STOP"}
+RowFields = Mapping[str, Any]
+TestTexts = list[tuple[str, str | None]]
+"""The input and the answer of each test."""
+
+PROOF_PREFIX = "tests-ended-"
+"""The start of the text that a HumanEval program prints once its assertions have all passed."""
+
+_MEMORY_LIMIT = "2GiB"
+_MOST_UNPACKED_BYTES = 2 << 30
+_PICKLE_BOOKKEEPING = {"PROTO", "FRAME", "MEMOIZE", "BINPUT", "PUT", "STOP"}
+"""The pickle opcodes that make no value."""
 
 
-class Task(NamedTuple):
-    tests: list[tuple[str, str | None]]
+class RowProblem(NamedTuple):
+    """What a reader finds in one row."""
+
+    tests: TestTexts
     spec: dict[str, object]
-    wrap: Callable[[str], str] = str
-    """Makes a program of a sample in Python."""
+    """Keys and values as in a problem.yaml."""
+    wrap: Callable[[str], str] = lambda code: code
+    """Turns a Python sample's code into the program that is run."""
     needs_python: bool = False
-    doubt: str = ""
+    """Whether `wrap` adds the code that calls the sample, so that no other language will do."""
+    warning: str = ""
 
 
-def _read(value: Any) -> Any:
+def _parsed(value: Any) -> Any:
+    """Parses a field that may be JSON inside a string, or may have been parsed already."""
     return load_json(value) if isinstance(value, str) else value
 
 
-def _side_by_side(inputs: Any, outputs: Any) -> list[tuple[Any, Any]]:
+def _zip_tests(inputs: Any, outputs: Any) -> list[tuple[Any, Any]]:
     if len(inputs) != len(outputs):
         raise ValueError(f"its inputs number {len(inputs)}, but its outputs {len(outputs)}")
     return list(zip(inputs, outputs, strict=True))
 
 
-def _pairs(tests: Any) -> list[tuple[str, str | None]]:
-    """Takes a list of tests, or the parallel lists into which Hugging Face turns one."""
+def _test_texts(tests: Any) -> TestTexts:
+    """Reads a list of tests, or the parallel lists into which Hugging Face turns one."""
     if isinstance(tests, Mapping):
-        return _side_by_side(tests["input"], tests["output"])
-    return [(each["input"], each.get("output")) for each in tests or ()]
+        return _zip_tests(tests["input"], tests["output"])
+    return [(test["input"], test.get("output")) for test in tests or ()]
 
 
-def _calls(
-    name: str, cases: Iterable[tuple[str, str]], spec: Fields, has_number_keys: bool = False
-) -> Task:
-    def wrap(code: str) -> str:
-        return wrapping.with_caller(wrapping.with_usual_names(code, name), name, has_number_keys)
+def _json_lines(text: str) -> list[str]:
+    # Not `splitlines`, which also splits at characters that a JSON string may hold, such as U+2028.
+    return [line for line in text.split("\n") if line.strip()]
 
-    cases = list(cases)
+
+def _function_problem(
+    name: str, calls: list[tuple[str, str]], spec: RowFields, *, has_number_keys: bool = False
+) -> RowProblem:
+    """Makes a problem whose samples define a function.
+
+    Each call is a JSON list of arguments, and the results that are right, as JSON, one to a line.
+    """
     # What cannot be read must be refused here, or every sample would be blamed for it.
-    for arguments, answers in cases:
+    for arguments, results in calls:
         if not isinstance(load_json(arguments), list):
             raise ValueError("an input of its function is no list of arguments")
-        for answer in answers.splitlines():
-            load_json(answer)
-    return Task([*cases], {**spec, "compare": "json"}, wrap, needs_python=True)
+        for result in _json_lines(results):
+            load_json(result)
+
+    def wrap(code: str) -> str:
+        code = wrapping.with_usual_names(code, name)
+        return wrapping.with_caller(code, name, has_number_keys=has_number_keys)
+
+    return RowProblem(list(calls), {**spec, "compare": "json"}, wrap, needs_python=True)
 
 
-def apps(row: Fields) -> Task:
-    """Reads APPS and TACO."""
-    tests = _read(row["input_output"] or "{}")
-    cases = _side_by_side(tests.get("inputs", ()), tests.get("outputs", ()))
+def read_apps(row: RowFields) -> RowProblem:
+    """Reads a row of APPS or of TACO, which has the same fields."""
+    content = _parsed(row["input_output"] or "{}")
+    cases = _zip_tests(content.get("inputs", ()), content.get("outputs", ()))
     tolerance = {"absolute": 1e-8, "relative": 1e-5, "exact_integers": True}
-    spec: dict[str, object] = {"time_limit": 4, "memory_limit": _MEMORY, "tolerance": tolerance}
-    if tests.get("fn_name"):
-        # A right result may be wrapped in a list of one.
-        options = ([r, *(r if isinstance(r, list) and len(r) == 1 else ())] for _, r in cases)
-        answers = ("\n".join(map(json.dumps, each)) for each in options)
-        calls = zip((json.dumps(arguments) for arguments, _ in cases), answers, strict=True)
-        return _calls(tests["fn_name"], calls, spec, has_number_keys=True)
-
-    def text(part: object) -> str:
-        whole = "\n".join(map(str, part)) if isinstance(part, list) else str(part)
-        return whole.removesuffix("\n") + "\n"
+    spec = {"time_limit": 4, "memory_limit": _MEMORY_LIMIT, "tolerance": tolerance}
+    if content.get("fn_name"):
+        calls = [(json.dumps(arguments), _apps_results(result)) for arguments, result in cases]
+        return _function_problem(content["fn_name"], calls, spec, has_number_keys=True)
 
     def wrap(code: str) -> str:
         return wrapping.with_usual_names(wrapping.with_returns_as_exits(code))
 
-    return Task([(text(data), text(answer)) for data, answer in cases], spec, wrap)
+    tests: TestTexts = [(_apps_text(data), _apps_text(answer)) for data, answer in cases]
+    return RowProblem(tests, spec, wrap)
 
 
-def code_contests(row: Fields) -> Task:
-    tests = [
-        t for kind in ("public", "private", "generated") for t in _pairs(row.get(f"{kind}_tests"))
-    ]
-    limit = row.get("time_limit") or {}
-    files = {"input": row.get("input_file") or None, "output": row.get("output_file") or None}
-    spec = {
-        "time_limit": int(limit.get("seconds") or 0) + (limit.get("nanos") or 0) / 1e9 or 10,
-        "memory_limit": f"{int(row.get('memory_limit_bytes') or 0) >> 20 or 2048}MiB",
+def _apps_results(result: object) -> str:
+    """Returns the right results of a call. APPS may have wrapped the real one in a list of one."""
+    if isinstance(result, list) and len(result) == 1:
+        return f"{json.dumps(result)}\n{json.dumps(result[0])}"
+    return json.dumps(result)
+
+
+def _apps_text(value: object) -> str:
+    """Returns an input or an answer, which APPS stores as a text or as a list of lines."""
+    text = "\n".join(map(str, value)) if isinstance(value, list) else str(value)
+    return text.removesuffix("\n") + "\n"
+
+
+def read_code_contests(row: RowFields) -> RowProblem:
+    tests: TestTexts = []
+    for field in ("public_tests", "private_tests", "generated_tests"):
+        tests += _test_texts(row.get(field))
+    duration = row.get("time_limit") or {}
+    seconds = int(duration.get("seconds") or 0) + (duration.get("nanos") or 0) / 1e9
+    mebibytes = int(row.get("memory_limit_bytes") or 0) >> 20
+    spec: dict[str, object] = {
+        "time_limit": seconds or 10,
+        "memory_limit": f"{mebibytes}MiB" if mebibytes else _MEMORY_LIMIT,
         "ignore_case": True,
         "tolerance": {"absolute": 1e-5},
-        "io": files | {"streams_too": True} if any(files.values()) else None,
     }
-    return Task(tests, spec)
+    files = {"input": row.get("input_file") or None, "output": row.get("output_file") or None}
+    if any(files.values()):
+        spec["io"] = {**files, "streams_too": True}
+    return RowProblem(tests, spec)
 
 
-def _unpickled(packed: str) -> str:
-    """Returns the text in a pickle, which is only taken apart and never loaded."""
+def read_live_code_bench(row: RowFields) -> RowProblem:
+    public = _parsed(row["public_test_cases"])
+    private = row.get("private_test_cases") or "[]"
+    if isinstance(private, str) and not private.lstrip().startswith("["):
+        private = _unpickled_text(private)
+    tests = _test_texts([*public, *_parsed(private)])
+    spec: dict[str, object] = {"time_limit": 6, "memory_limit": _MEMORY_LIMIT}
+    function = _parsed(row.get("metadata") or {}).get("func_name")
+    if not function:
+        return RowProblem(tests, {**spec, "compare": "decimal-lines"}, wrapping.with_usual_names)
+    calls = []
+    for data, answer in tests:
+        arguments = ",".join(_json_lines(data))  # the set has one on each line
+        calls.append((f"[{arguments}]", " ".join(_json_lines(str(answer)))))
+    return _function_problem(function, calls, spec)
+
+
+def _unpickled_text(packed: str) -> str:
+    """Returns the text in a compressed, base64-encoded pickle.
+
+    Loading a pickle could run any code, so its opcodes are only inspected.
+    """
     unpacker = zlib.decompressobj()
-    data = unpacker.decompress(base64.b64decode(packed), _LARGEST_BYTES)
+    data = unpacker.decompress(base64.b64decode(packed), _MOST_UNPACKED_BYTES)
     if not unpacker.eof:
         raise ValueError("its private tests are cut short, or unpack to more than 2 GiB")
-    operations = ((op.name, value) for op, value, _ in pickletools.genops(data))
-    texts = list(islice((each for each in operations if each[0] not in _ONLY_TEXT), 2))
-    if len(texts) != 1 or "UNICODE" not in texts[0][0]:
-        raise ValueError("its private tests are a pickle of more than a text")
-    return str(texts[0][1])
-
-
-def live_code_bench(row: Fields) -> Task:
-    private = row.get("private_test_cases") or "[]"
-    is_packed = isinstance(private, str) and not private.lstrip().startswith("[")
-    tests = _pairs(
-        [*_read(row["public_test_cases"]), *_read(_unpickled(private) if is_packed else private)]
+    operations = (
+        (opcode.name, argument)
+        for opcode, argument, _ in pickletools.genops(data)
+        if opcode.name not in _PICKLE_BOOKKEEPING
     )
-    spec: dict[str, object] = {"time_limit": 6, "memory_limit": _MEMORY}
-    if name := _read(row.get("metadata") or {}).get("func_name"):
-        calls = (
-            (f"[{','.join(data.strip().splitlines())}]", " ".join(str(answer).splitlines()))
-            for data, answer in tests
-        )
-        return _calls(name, calls, spec)
-    return Task(tests, spec | {"compare": "decimal-lines"}, wrapping.with_usual_names)
+    match list(islice(operations, 2)):
+        case [(name, text)] if "UNICODE" in name:
+            return str(text)
+    raise ValueError("its private tests are a pickle of more than a text")
 
 
-def open_r1(row: Fields) -> Task:
+def read_open_r1(row: RowFields) -> RowProblem:
     if row.get("interaction_format"):
         raise ValueError("it is interactive, and the set has no interactor")
     spec = {"time_limit": row.get("time_limit"), "memory_limit": row.get("memory_limit")}
     if row.get("input_mode") == "file":
         spec["io"] = {"input": "input.txt", "output": "output.txt", "streams_too": True}
-    if checker := row.get("generated_checker"):
-        program = Source(wrapping.as_cms_checker(checker), "python")
+    if row.get("generated_checker"):
+        program = Source(wrapping.as_cms_checker(row["generated_checker"]), "python")
         spec["checker"] = {"program": program, "protocol": "cms"}
     else:
         spec["compare"] = "yes-no"
-    doubt = "some problems have only a part of their tests here, so wrong samples may pass"
-    tests = _pairs(row["official_tests"] or row.get("examples"))
-    is_whole = row["official_tests"] and row.get("official_tests_complete") is not False
-    if is_whole and not row.get("generated_tests"):
-        return Task(tests, spec)
-    return Task(tests, spec, doubt=doubt)
+    tests = _test_texts(row["official_tests"] or row.get("examples"))
+    lacks_tests = (
+        not row["official_tests"]
+        or row.get("official_tests_complete") is False
+        or row.get("generated_tests")  # those are published in other files
+    )
+    if lacks_tests:
+        warning = "some problems have only a part of their tests here, so wrong samples may pass"
+        return RowProblem(tests, spec, warning=warning)
+    return RowProblem(tests, spec)
 
 
-def human_eval(row: Fields) -> Task:
-    prompt, tests, name = (row[key] + "" for key in ("prompt", "test", "entry_point"))
+def read_human_eval(row: RowFields) -> RowProblem:
+    """Makes one test, whose input and answer are both the proof: see `wrapping.with_tests`."""
+    for field in ("prompt", "test", "entry_point"):
+        if not isinstance(row[field], str):
+            raise ValueError(f"its {field} is no text")
 
     def wrap(code: str) -> str:
-        return wrapping.with_tests(prompt, code, tests, name)
+        return wrapping.with_tests(row["prompt"], code, row["test"], row["entry_point"])
 
-    proof = f"{PROOF}{hashlib.sha256(tests.encode()).hexdigest()[:16]}"
-    return Task([(proof, proof)], {"time_limit": 3, "memory_limit": _MEMORY}, wrap, True)
+    proof = PROOF_PREFIX + hashlib.sha256(row["test"].encode()).hexdigest()[:16]
+    spec = {"time_limit": 3, "memory_limit": _MEMORY_LIMIT}
+    return RowProblem([(proof, proof)], spec, wrap, needs_python=True)
 
 
-def own(row: Fields) -> Task:
+def read_own_row(row: RowFields) -> RowProblem:
     """Reads tests with keys of the spec. With `function`, each input is a list of arguments."""
     spec = {key: value for key, value in row.items() if key not in ("id", "tests", "function")}
-    if name := row.get("function"):
-        return _calls(
-            name, ((json.dumps(t["input"]), json.dumps(t["output"])) for t in row["tests"]), spec
-        )
-    tests = _pairs(row["tests"])
+    if row.get("function"):
+        calls = [(json.dumps(test["input"]), json.dumps(test["output"])) for test in row["tests"]]
+        return _function_problem(row["function"], calls, spec)
+    tests = _test_texts(row["tests"])
     if spec.get("compare") == "json":
-        for _, answers in tests:
-            _refuse_deep_lines(answers or "")
-    return Task(tests, spec)
+        for _, answer in tests:
+            _refuse_deep_lines(answer or "")
+    return RowProblem(tests, spec)
 
 
 def _refuse_deep_lines(text: str) -> None:
-    for line in text.splitlines():
+    for line in _json_lines(text):
         with contextlib.suppress(json.JSONDecodeError):  # the comparison reports that
             load_json(line)
 
 
-SETS: dict[str, tuple[str, Callable[[Fields], Task]]] = {
-    "input_output": ("APPS or TACO", apps),
-    "public_tests": ("CodeContests", code_contests),
-    "public_test_cases": ("LiveCodeBench", live_code_bench),
-    "official_tests": ("open-r1", open_r1),
-    "entry_point": ("HumanEval", human_eval),
-    "tests": ("tests and a spec", own),
-}
-"""By the field that tells it from the others: a set's name, and its reader."""
+class DataSet(NamedTuple):
+    """A kind of row that can be read."""
+
+    name: str
+    telltale_field: str
+    """The field that tells its rows from those of the sets that are listed after it."""
+    read: Callable[[RowFields], RowProblem]
 
 
-def id_of(row: Fields, position: int) -> str:
-    keys = ("question_id", "task_id", "problem_id", "id", *["name"] * ("public_tests" in row))
-    return str(next((row[key] for key in keys if row.get(key) is not None), position))
+HUMAN_EVAL = DataSet("HumanEval", "entry_point", read_human_eval)
+DATA_SETS = (
+    DataSet("APPS or TACO", "input_output", read_apps),
+    DataSet("CodeContests", "public_tests", read_code_contests),
+    DataSet("LiveCodeBench", "public_test_cases", read_live_code_bench),
+    DataSet("open-r1", "official_tests", read_open_r1),
+    HUMAN_EVAL,
+    DataSet("tests and a spec", "tests", read_own_row),
+)
+
+
+def data_set_of(row: RowFields) -> DataSet | None:
+    for data_set in DATA_SETS:
+        if data_set.telltale_field in row:
+            return data_set
+    return None
+
+
+def id_of(row: RowFields, position: int) -> str:
+    """Returns the id by which samples name this problem. A row without one has its position."""
+    fields = ["question_id", "task_id", "problem_id", "id"]
+    if "public_tests" in row:  # CodeContests
+        fields.append("name")
+    for field in fields:
+        if row.get(field) is not None:
+            return str(row[field])
+    return str(position)

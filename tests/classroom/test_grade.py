@@ -14,7 +14,7 @@ import zipfile
 
 import pytest
 
-from judge.bulk.store import open_gradebook
+from judge.bulk.store import open_store
 from tests.support import JUDGE, ROOT, SUM, need, started, wait_until
 
 TESTS = {"sample-1": ("1 2\n", "3\n"), "secret-name": ("31337 1\n", "31338\n")}
@@ -166,8 +166,8 @@ def test_it_carries_on(ws, mishap):
 def test_a_gradebook_of_version_1_opens_whole(tmp_path):
     with contextlib.closing(sqlite3.connect(tmp_path / "results.sqlite")) as connection:
         connection.executescript((ROOT / "tests/fixtures/gradebook-1.sql").read_text())
-    with open_gradebook(tmp_path) as book:
-        result, graded = book.get("ann", "p")
+    with open_store(tmp_path) as store:
+        result, graded = store.get("ann", "p")
     assert (graded, result.score, result.subtasks[0].name) == (True, 50, "all")
     assert result.first_failure.evidence.expected.lines == ("4",)
 
@@ -175,8 +175,8 @@ def test_a_gradebook_of_version_1_opens_whole(tmp_path):
 def test_a_gradebook_of_version_2_opens_whole(tmp_path):
     with contextlib.closing(sqlite3.connect(tmp_path / "results.sqlite")) as connection:
         connection.executescript((ROOT / "tests/fixtures/gradebook-2.sql").read_text())
-    with open_gradebook(tmp_path) as book:
-        results = {name: book.get(name, "p")[0] for name in ("ann", "bob", "cy", "di")}
+    with open_store(tmp_path) as store:
+        results = {name: store.get(name, "p").result for name in ("ann", "bob", "cy", "di")}
     scores = [(each.verdict.value, each.score) for each in results.values()]
     assert scores == [("WA", 40), ("AC", 100), ("CE", 0), ("SKIP", 0)]
     assert [(each.name, each.score) for each in results["ann"].subtasks] == [
@@ -316,7 +316,6 @@ def test_unfit_workers_cost_no_student_a_mark(ws, cluster):
     assert marks(ws)[1:] == [["a", "100", "100"], ["b", "", ""]]
 
 
-@pytest.mark.slow
 @pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
 def test_a_stopped_run_leaves_nothing_on_a_worker_after_the_next(ws, cluster, tmp_path, number):

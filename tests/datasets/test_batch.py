@@ -2,11 +2,14 @@
 
 import gzip
 import json
+import os
 import sqlite3
+import subprocess
+import sys
 
 import pytest
 
-from tests.classroom.test_grade import cluster  # noqa: F401
+from tests.classroom.test_grade import cluster, stored  # noqa: F401
 from tests.datasets.test_sets import batch, lines
 from tests.support import SUM, wait_until
 
@@ -112,3 +115,22 @@ def test_on_a_cluster(ws, cluster):  # noqa: F811
     ws.write("s.jsonl", samples(SUM, "1") + samples("print(9)", task="b"))
     assert [r["verdict"] for r in batch(ws, "--scheduler", address)[0]] == ["AC", "WA", "AC"]
     assert json.loads((ws.root / "out/summary.json").read_text())["format"] == 1
+
+
+@pytest.mark.slow
+def test_a_worker_that_joins_late_with_another_toolchain_judges_nothing(ws, cluster):  # noqa: F811
+    address, workers = cluster
+    for name in ("early", "late"):
+        subprocess.run([sys.executable, "-m", "venv", "--without-pip", ws.root / name], check=True)
+        (ws.root / name / "bin/snake").symlink_to("python")
+    ws.write("judge.yaml", "languages: {python: {program: snake}}")
+    next(ws.root.glob("late/lib/*/site-packages")).joinpath("library.py").touch()
+    workers([f"PATH={ws.root}/early/bin:{os.environ['PATH']}"])
+    codes = [f"import time; time.sleep(0.4); print(3) # {n}" for n in range(40)]
+    ws.files(".", {"p.jsonl": lines([PROBLEM]), "s.jsonl": samples(*codes)})
+    with ws.start("batch", "p.jsonl", "s.jsonl", "--out", "out", "--scheduler", address) as run:
+        wait_until(lambda: stored(ws) >= 1 or run.poll() is not None)
+        workers([f"PATH={ws.root}/late/bin:{os.environ['PATH']}"])
+        said = run.communicate(timeout=200)[0]
+    assert "another toolchain" in said
+    assert "40 AC" in said

@@ -61,3 +61,19 @@ def test_a_huge_number_in_an_array_is_refused_but_a_text_of_digits_is_not(ws):
     assert batch(ws)[1]["verdicts"] == {"AC": 1}
     ws.write("p.jsonl", rows.replace('"NUMBER"', digits))
     assert "200,000 digits" in ws.refusal("batch", "p.jsonl", "s.jsonl", "--out", "out")
+
+
+def test_a_warning_about_a_row_is_shown_with_its_line(ws):
+    row = GOOD | {"checker": "c.py", "compare": "exact"}
+    ws.files(".", {"p.jsonl": lines([row]), "s.jsonl": lines(SAMPLES[:1]), "c.py": "print('ok')"})
+    said = batch(ws, code=None)[2]
+    assert any("p.jsonl:1" in line and "compare" in line for line in said.splitlines()), said
+
+
+def test_a_unicode_line_separator_may_stand_in_a_json_string(ws):
+    text = '"a\u2028b"'
+    tests = [{"input": text, "output": text}]
+    row = {"question_id": "q", "metadata": '{"func_name": "f"}', "public_test_cases": tests}
+    ws.write("p.jsonl", lines([row]))
+    ws.write("s.jsonl", lines([{"task_id": "q", "code": "def f(text): return text"}]))
+    assert batch(ws)[1]["verdicts"] == {"AC": 1}
