@@ -1,4 +1,8 @@
-"""Finds the tests in a folder, under any of the namings that contests use."""
+"""Lists the files in a folder, and makes tests of them.
+
+`pair_files` applies a list of rules, each to the files that the earlier ones have left: the fixed
+namings, then the words in the names, and last what to do with half a test.
+"""
 
 import os
 import re
@@ -10,51 +14,33 @@ from typing import NamedTuple
 from judge.model.errors import UsageError
 from judge.model.names import is_clutter, order_of_test
 from judge.model.problem import TestCase
+from judge.workspace.namings import ClassifiedFile, classify
 from judge.workspace.pairing import pair_by_words
 from judge.workspace.text import unreadable
 
-# Where a test has several, the earlier wins: beside `.ans` or `.ok`, `.out` is only an example.
-_ANSWER_EXTENSIONS = ("ans", "ok", "out", "sol", "a")
-_OTHER_NAMING = len(_ANSWER_EXTENSIONS)
-_WORD = r"(?P<role>input|output|answer|in|out|ans)"
-_NUMBERED_EXTENSION = r"(?P<before>.*[^0-9])\.(?P<role>in|out|ans)(?P<after>[0-9]+)"  # a.in1
-_NAMINGS = [
-    re.compile(pattern, re.IGNORECASE | re.DOTALL)
-    for pattern in (
-        rf"(?P<before>.+)\.{_WORD}(?:\.txt|(?P<after>\..+))",  # task.in.1a, 1.in.txt
-        _NUMBERED_EXTENSION,
-        r"(?P<role>[io])\.(?P<after>[0-9]+)",  # I.1
-        rf"{_WORD}[._-]?(?P<after>[0-9].*?)?(?:\.txt)?",  # input1.txt
-        rf"(?P<before>.+?)[._-]{_WORD}(?P<after>[._-]?[0-9]+)?\.txt",  # sample_input_1.txt
-    )
-]
 _ARCHIVE = r"(?i)\.(zip|tar|tgz|tbz2?|txz|gz|bz2|xz|zst|7z|rar|kpp)$"
 _NEARBY_DEPTH = 3
 _MOST_NEARBY_ENTRIES = 5000
-_ROLE_FOLDERS = {"in": True, "input": True, "inputs": True}
-_ROLE_FOLDERS |= dict.fromkeys(("out", "output", "outputs", "ans", "answer", "answers"), False)
 
 
-class _File(NamedTuple):
-    path: str
-    test: str
-    is_input: bool
-    rank: int
-    certain: bool
-    """Whether it can be nothing but a test file."""
+class FoundTests(NamedTuple):
+    """The tests that some files make."""
 
-
-class Found(NamedTuple):
-    tests: tuple[TestCase, ...]
-    links: tuple[Path, ...]
+    tests: tuple[TestCase, ...] = ()
+    links: tuple[Path, ...] = ()
     """Where links among the files lead."""
-    unused: tuple[Path, ...]
+    unused: tuple[Path, ...] = ()
     """The files that are part of no test."""
 
 
-def walk(folder: Path, links: list[Path] | None = None) -> Iterator[str]:
+def walk(folder: Path) -> Iterator[str]:
     """Yields the files below `folder`, less clutter, as relative paths."""
-    waiting: list[tuple[str, tuple[str, ...]]] = [("", (os.path.realpath(folder),))]
+    return (path for path, entry in _entries_below(folder) if not _is_folder(entry))
+
+
+def _entries_below(folder: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    """Yields files and folders with their relative paths. Links are followed, but not in loops."""
+    waiting = [("", [os.path.realpath(folder)])]
     while waiting:
         prefix, ancestors = waiting.pop()
         try:
@@ -64,19 +50,20 @@ def walk(folder: Path, links: list[Path] | None = None) -> Iterator[str]:
         for entry in entries:
             if is_clutter(entry.name):
                 continue
-            if links is not None and entry.is_symlink():
-                links.append(Path(os.path.realpath(entry.path)))
-            # The methods of an entry need no system call, but fail on a loop of links.
-            is_dead_link = entry.is_symlink() and not os.path.exists(entry)
-            is_folder = not is_dead_link and entry.is_dir()
-            is_special = is_dead_link or not (is_folder or entry.is_file())
-            if links is not None and is_special and _classify(entry.name):
-                fix = "Put a plain file there, or mend the link."
-                raise UsageError("is not a plain file", fix, folder / prefix / entry.name)
-            if not is_folder:
-                yield prefix + entry.name
-            elif (real := os.path.realpath(entry.path)) not in ancestors:
-                waiting.append((f"{prefix}{entry.name}/", (*ancestors, real)))
+            yield prefix + entry.name, entry
+            if _is_folder(entry):
+                real = os.path.realpath(entry.path)
+                if real not in ancestors:
+                    waiting.append((f"{prefix}{entry.name}/", [*ancestors, real]))
+
+
+def _is_dead_link(entry: os.DirEntry[str]) -> bool:
+    return entry.is_symlink() and not os.path.exists(entry)
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    # The methods of an entry need no system call, but fail on a loop of links.
+    return not _is_dead_link(entry) and entry.is_dir()
 
 
 def files_near(folder: Path) -> list[str]:
@@ -84,10 +71,10 @@ def files_near(folder: Path) -> list[str]:
 
     This is for hints, so unlike `walk` it passes over what it cannot read and stops early.
     """
-    found = []
+    files = []
     waiting = [""]
     room = _MOST_NEARBY_ENTRIES
-    for prefix in waiting:
+    for prefix in waiting:  # which grows, so that the search is breadth first
         try:
             with os.scandir(folder / prefix) as listing:
                 names = sorted(entry.name for entry in islice(listing, room))
@@ -96,125 +83,140 @@ def files_near(folder: Path) -> list[str]:
         room -= len(names)
         for path in (prefix + name for name in names if not is_clutter(name)):
             if os.path.isfile(folder / path):
-                found.append(path)
+                files.append(path)
             elif path.count("/") < _NEARBY_DEPTH:
                 waiting.append(f"{path}/")
-    return found
+    return files
 
 
 def is_archive(name: str) -> bool:
     return re.search(_ARCHIVE, name) is not None
 
 
-def _classify(path: str) -> _File | None:
-    *folders, name = path.split("/")
-    by_folder = _ROLE_FOLDERS.get(folders[-1].lower()) if folders else None
-    prefix = "".join(f"{each}/" for each in (folders if by_folder is None else folders[:-1]))
-    stem, _, extension = name.rpartition(".")
-    extension = extension.lower()
-    if stem and extension == "in":
-        return _File(path, prefix + stem, True, 0, certain=True)
-    if stem and extension == "inp":
-        return _File(path, prefix + stem, True, 1, certain=False)
-    if stem and extension in _ANSWER_EXTENSIONS:
-        rank = _ANSWER_EXTENSIONS.index(extension)
-        return _File(
-            path,
-            prefix + stem,
-            False,
-            rank,
-            certain=extension in ("ans", "out") and name != "a.out",
-        )
-    for naming in _NAMINGS:
-        if match := naming.fullmatch(name):
-            parts = match.groupdict()
-            test = (parts.get("before") or "") + (parts["after"] or "") or "test"
-            return _File(
-                path, prefix + test, match["role"][0] in "iI", _OTHER_NAMING, certain=False
-            )
-    if by_folder is not None:
-        return _File(path, prefix + (stem or name), by_folder, _OTHER_NAMING, certain=False)
-    bare = _File(path, prefix + name, True, _OTHER_NAMING, certain=False)  # 01, with 01.a
-    return None if stem else bare
-
-
-def _counts(file: _File) -> bool:
-    # A lone `input.txt` or `Makefile` is no test; a lone `input3.txt` is half of one.
-    folder, _, name = file.path.rpartition("/")
-    if file.certain or name.isdigit():
-        return True
-    if file.rank < _OTHER_NAMING:
-        return name[0].isdigit()
-    if re.fullmatch(_NUMBERED_EXTENSION, name, re.IGNORECASE):
-        return False
-    if "." not in name and file.test.endswith(name):
-        return False
-    numbered = any(map(str.isdigit, folder.rpartition("/")[2] + name))
-    return numbered or name.count(".") > 1 or file.path.count("/") > file.test.count("/")
-
-
-def find_tests(folder: Path, need_answers: bool = True, skip: Collection[str] = ()) -> Found:
-    """Finds the tests, less the paths in `skip`. A lone input or answer is an error."""
-    links: list[Path] = []
-    paths = sorted(walk(folder, links)) if folder.is_dir() else []
-    found = pair_files(folder, [path for path in paths if path not in skip], need_answers)
-    return found._replace(links=tuple(links))
-
-
 def is_input(path: str) -> bool:
     """Says whether a file's name is that of an input, even with no answer beside it."""
-    file = _classify(path)
-    plain = "." not in path.rpartition("/")[2] and not re.fullmatch(
-        "(?i)(.*/)?(input|in)[0-9]*", path
-    )
-    return bool(file and file.is_input and (_counts(file) or not plain))
+    file = classify(path)
+    if not file or not file.is_input:
+        return False
+    name = path.rpartition("/")[2]
+    if "." in name or re.fullmatch("(?i)(input|in)[0-9]*", name):
+        return True
+    return file.counts_alone
 
 
 def is_test_file(path: str) -> bool:
-    file = _classify(path)
-    return bool(file and (not file.is_input or is_input(path)))
+    """Says whether a file's name is that of an input or an answer."""
+    file = classify(path)
+    if file is None:
+        return False
+    return not file.is_input or is_input(path)
 
 
-def pair_files(folder: Path, paths: list[str], need_answers: bool, is_loose: bool = False) -> Found:
-    """Makes tests of these files.
+def find_tests(folder: Path, need_answers: bool = True, skip: Collection[str] = ()) -> FoundTests:
+    """Finds the tests, less the paths in `skip`. A lone input or answer is an error."""
+    if not folder.is_dir():
+        return FoundTests()
+    paths = []
+    links = []
+    for path, entry in _entries_below(folder):
+        if entry.is_symlink():
+            links.append(Path(os.path.realpath(entry.path)))
+        if _is_folder(entry):
+            continue
+        if (_is_dead_link(entry) or not entry.is_file()) and classify(entry.name):
+            fix = "Put a plain file there, or mend the link."
+            raise UsageError("is not a plain file", fix, folder / path)
+        if path not in skip:
+            paths.append(path)
+    return pair_files(folder, sorted(paths), need_answers)._replace(links=tuple(links))
+
+
+def pair_files(
+    folder: Path, paths: list[str], need_answers: bool, is_loose: bool = False
+) -> FoundTests:
+    """Makes tests of these files. Raises UsageError for half a test, or two of one name.
 
     If they lie loose among other files, a lone `input.txt` is one, and a lone `res.out` is unused.
     """
-    inputs: dict[str, _File] = {}
-    answers: dict[str, _File] = {}
-    for file in sorted(filter(None, map(_classify, paths)), key=lambda each: each.rank):
-        first = (inputs if file.is_input else answers).setdefault(file.test, file)
-        rivals = first.rank == file.rank or (file.rank == _OTHER_NAMING and _counts(file))
-        if first is not file and rivals:
+    pairing = _Pairing(folder, paths, is_loose)
+    pairing.pair_by_naming()
+    pairing.pair_by_words()
+    pairing.refuse_lone_answers()
+    pairing.take_lone_inputs(need_answers)
+    return pairing.result()
+
+
+class _Pairing:
+    """The tests that have been made of some files so far. The public methods are the rules."""
+
+    def __init__(self, folder: Path, paths: list[str], is_loose: bool) -> None:
+        self._folder = folder
+        self._paths = paths
+        self._is_loose = is_loose
+        self._pairs: dict[str, tuple[str, str]] = {}
+        """The paths of each test's input and answer. A missing answer is empty."""
+        self._inputs: dict[str, ClassifiedFile] = {}
+        self._answers: dict[str, ClassifiedFile] = {}
+        classified = [file for file in map(classify, paths) if file]
+        for file in sorted(classified, key=lambda file: file.rank):
+            self._register(file)
+
+    def _register(self, file: ClassifiedFile) -> None:
+        """Takes a file for its test, unless one of a better rank has that role already."""
+        by_test = self._inputs if file.is_input else self._answers
+        first = by_test.setdefault(file.test, file)
+        if first is file:
+            return
+        is_other_naming = not file.is_by_extension and file.counts_alone
+        if first.rank == file.rank or is_other_naming:
             problem = f"is the same test as {first.path}"
-            raise UsageError(problem, "Rename or remove one of them.", folder / file.path)
+            raise UsageError(problem, "Rename or remove one of them.", self._folder / file.path)
 
-    pairs: dict[str, tuple[str, str | None]] = {
-        name: (file.path, answers[name].path) for name, file in inputs.items() if name in answers
-    }
+    def pair_by_naming(self) -> None:
+        for name, file in self._inputs.items():
+            if name in self._answers:
+                self._add(name, file.path, self._answers[name].path)
 
-    def left_over() -> list[str]:
-        used = {path for pair in pairs.values() for path in pair}
-        return [path for path in paths if path not in used]
+    def pair_by_words(self) -> None:
+        for pair in pair_by_words(self._unused_paths()):
+            self._add(pair.name, pair.input, pair.answer)
 
-    for name, data, answer in pair_by_words(left_over()):
-        pairs[data if name in pairs else name] = data, answer
-    lone = set(left_over())
-    for file in answers.values():
-        is_stray = is_loose and not re.search("[0-9]", file.path)
-        if file.path in lone and file.test not in inputs and _counts(file) and not is_stray:
-            fix = "Add its input, or remove this file."
-            raise UsageError("is an answer with no input", fix, folder / file.path)
-    for name, file in inputs.items():
-        if file.path in lone and (_counts(file) or (is_loose and is_input(file.path))):
-            if need_answers:
-                fix = (
-                    f"Add its answer, such as {name.rpartition('/')[2]}.out; 'judge generate' can."
-                )
-                raise UsageError("is an input with no answer", fix, folder / file.path)
-            pairs[file.path if name in pairs else name] = file.path, None
-    tests = []
-    for name in sorted(pairs, key=order_of_test):
-        given, wanted = pairs[name]
-        tests.append(TestCase(name, folder / given, folder / wanted if wanted else None))
-    return Found(tuple(tests), (), tuple(folder / path for path in left_over()))
+    def refuse_lone_answers(self) -> None:
+        unused = set(self._unused_paths())
+        for name, file in self._answers.items():
+            if file.path not in unused or name in self._inputs:
+                continue
+            may_be_output_of_a_run = self._is_loose and not re.search("[0-9]", file.path)
+            if file.counts_alone and not may_be_output_of_a_run:
+                fix = "Add its input, or remove this file."
+                raise UsageError("is an answer with no input", fix, self._folder / file.path)
+
+    def take_lone_inputs(self, need_answers: bool) -> None:
+        unused = set(self._unused_paths())
+        for name, file in self._inputs.items():
+            if file.path not in unused:
+                continue
+            if file.counts_alone or (self._is_loose and is_input(file.path)):
+                if need_answers:
+                    example = f"{name.rpartition('/')[2]}.out"
+                    fix = f"Add its answer, such as {example}; 'judge generate' can."
+                    raise UsageError("is an input with no answer", fix, self._folder / file.path)
+                self._add(name, file.path)
+
+    def result(self) -> FoundTests:
+        tests = []
+        for name in sorted(self._pairs, key=order_of_test):
+            input_path, answer_path = self._pairs[name]
+            answer = self._folder / answer_path if answer_path else None
+            tests.append(TestCase(name, self._folder / input_path, answer))
+        unused = tuple(self._folder / path for path in self._unused_paths())
+        return FoundTests(tuple(tests), unused=unused)
+
+    def _add(self, name: str, input_path: str, answer_path: str = "") -> None:
+        if name in self._pairs:
+            name = input_path
+        self._pairs[name] = (input_path, answer_path)
+
+    def _unused_paths(self) -> list[str]:
+        used = {path for pair in self._pairs.values() for path in pair}
+        return [path for path in self._paths if path not in used]

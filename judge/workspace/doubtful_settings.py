@@ -23,16 +23,18 @@ def doubtful_settings(problem: Problem) -> Iterator[str]:
     """Yields a warning for each doubtful key of a problem's spec."""
     yield from _idle_comparison(problem)
     yield from _idle_overrides(problem)
-    if problem.task.streams_too and not (problem.task.input_file or problem.task.output_file):
+    if problem.task.streams_too and not problem.task.uses_named_files:
         yield "streams_too does nothing, because io names no files"
-    comparisons = [
-        problem.checking.comparison,
-        *(each.comparison for each in problem.checking.overrides),
-    ]
-    for tolerance in dict.fromkeys(each.tolerance for each in comparisons if each):
+    for tolerance in dict.fromkeys(comparison.tolerance for comparison in _comparisons(problem)):
         if tolerance:
             yield from implausible_tolerance(tolerance)
     yield from implausible_limits(problem.limits)
+    supplied = problem.task.supplied
+    if supplied and not supplied.is_dir():
+        yield (
+            f"supplied does nothing, because {supplied.name} is a file; "
+            "name a folder that has a subfolder for each language"
+        )
 
 
 def implausible_tolerance(tolerance: Tolerance) -> Iterator[str]:
@@ -71,13 +73,15 @@ def judging_program_in_words(problem: Problem) -> str:
     return ""
 
 
+def _comparisons(problem: Problem) -> list[Comparison]:
+    """Returns the problem's own comparison, and those of its overrides."""
+    overridden = [override.comparison for override in problem.checking.overrides]
+    return [problem.checking.comparison, *(comparison for comparison in overridden if comparison)]
+
+
 def _idle_comparison(problem: Problem) -> Iterator[str]:
-    comparisons = {
-        problem.checking.comparison,
-        *(each.comparison for each in problem.checking.overrides),
-    }
     program = judging_program_in_words(problem)
-    if program and comparisons - {Comparison(), None}:
+    if program and any(comparison != Comparison() for comparison in _comparisons(problem)):
         yield f"compare, ignore_case and tolerance do nothing beside {program}"
 
 

@@ -1,10 +1,14 @@
-"""Reads the files in which editors' plug-ins keep all the tests of a source."""
+"""Reads the files in which editors' plug-ins keep all the tests of a source.
+
+Neovim's competitest keeps those of `a.cpp` in `a.testcases`, as MessagePack. CPH, for VS Code,
+keeps them with the limits in `.cph/.a.cpp_HASH.prob`, as JSON.
+"""
 
 import hashlib
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,8 +16,17 @@ from judge.model.errors import UsageError
 from judge.model.problem import TestCase
 from judge.workspace import text
 
+_CPH_LIMITS = (("timeLimit", "time_limit", "ms"), ("memoryLimit", "memory_limit", "MiB"))
+"""CPH's key, the spec's key, and CPH's unit."""
+_LARGEST_CPH_LIMIT = 1_000_000
+_CPH_CHECKER_WARNING = (
+    "CPH's custom checker has a protocol of its own, and is not run; see --checker"
+)
+
 
 class EditorFile(NamedTuple):
+    """The tests and the settings in one such file."""
+
     path: Path
     tests: tuple[TestCase, ...]
     spec: dict[str, object]
@@ -25,19 +38,23 @@ class EditorFile(NamedTuple):
 
 def editor_files(source: Path) -> Iterator[EditorFile]:
     """Yields what competitest and CPH have stored for a source."""
-    packed = source.with_suffix(".testcases")
-    for path, read in ((packed, _competitest), (_cph_path(source), _cph)):
+    for path, read in ((source.with_suffix(".testcases"), _competitest), (_cph_path(source), _cph)):
         if path and os.path.lexists(path) and not os.path.isdir(path):
             try:
-                if not path.is_file():
-                    raise UsageError("is not a plain file", "Remove it, or mend the link.", path)
-                yield read(path, source.stem)
+                yield _read_with(read, path, source.stem)
             except UsageError as error:
-                yield EditorFile(path, (), {}, damage=error)
-            except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-                fix = "Save the tests again in your editor, or remove this file."
-                damage = UsageError("is damaged, or not a file of tests", fix, path)
-                yield EditorFile(path, (), {}, damage=damage)
+                yield EditorFile(path, tests=(), spec={}, damage=error)
+
+
+def _read_with(read: Callable[[Path, str], EditorFile], path: Path, stem: str) -> EditorFile:
+    """Calls a reader, and raises UsageError for a file of any unexpected shape."""
+    if not path.is_file():
+        raise UsageError("is not a plain file", "Remove it, or mend the link.", path)
+    try:
+        return read(path, stem)
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        fix = "Save the tests again in your editor, or remove this file."
+        raise UsageError("is damaged, or not a file of tests", fix, path) from None
 
 
 def _content(value: str | bytes | None) -> bytes:
@@ -74,19 +91,16 @@ def _cph_path(source: Path) -> Path | None:
         return None
     digest = hashlib.md5(os.fsencode(source), usedforsecurity=False).hexdigest()
     pattern = re.compile(rf"\.{re.escape(source.name)}_[0-9a-f]+\.prob")
-    fitting = (each for each in folder.iterdir() if pattern.fullmatch(each.name))
+    fitting = [path for path in folder.iterdir() if pattern.fullmatch(path.name)]
     return max(fitting, key=lambda p: (digest in p.name, p.lstat().st_mtime_ns), default=None)
 
 
 def _cph(path: Path, stem: str) -> EditorFile:
     stored = json.loads(text.clean(text.read_file(path)))
     spec: dict[str, object] = {"interactive": bool(stored.get("interactive"))}
-    for theirs, ours, unit in (
-        ("timeLimit", "time_limit", "ms"),
-        ("memoryLimit", "memory_limit", "MiB"),
-    ):
-        if 1 <= (stored.get(theirs) or 0) <= 1e6:
-            spec[ours] = f"{stored[theirs]:.0f}{unit}"
-    warning = "CPH's custom checker has a protocol of its own, and is not run; see --checker"
-    warnings = (warning,) if stored.get("customCheckerPath") else ()
+    for cph_key, spec_key, unit in _CPH_LIMITS:
+        limit = stored.get(cph_key)
+        if limit and 1 <= limit <= _LARGEST_CPH_LIMIT:
+            spec[spec_key] = f"{limit:.0f}{unit}"
+    warnings = (_CPH_CHECKER_WARNING,) if stored.get("customCheckerPath") else ()
     return EditorFile(path, _tests(stem, stored["tests"]), spec, warnings)

@@ -15,6 +15,7 @@ from judge.workspace.warnings import idle_globs
 from judge.workspace.workspace import require_tests_in_subtasks
 
 Pair = tuple[str | bytes, str | bytes | None]
+"""A test's input and its answer."""
 
 
 def problem_from(
@@ -24,8 +25,9 @@ def problem_from(
     folder: Path | None = None,
 ) -> Problem:
     """Reads `spec` as `problem.yaml` is read. Its paths start from `folder`, or the current one."""
-    for key in spec.keys() & {"reference", "expect", "generate"}:
-        raise UsageError(f"'{key}' needs a workspace", "Leave it out, or use load_problem.")
+    for key in ("reference", "expect", "generate"):
+        if key in spec:
+            raise UsageError(f"'{key}' needs a workspace", "Leave it out, or use load_problem.")
     root = Node.of(spec)
     problem = read_spec(root, Problem("problem", NOWHERE), folder or Path.cwd(), languages)
     named = tests.items() if isinstance(tests, Mapping) else enumerate(tests, 1)
@@ -45,6 +47,8 @@ def _warnings_about(problem: Problem) -> Iterator[str]:
 
 
 def _test(problem: Problem, name: str, pair: object) -> TestCase:
+    """Returns the test for a `Pair`. Only a checker or an interactor can do without an answer."""
+
     def content(part: str | bytes) -> bytes:
         data = part.encode(errors="surrogatepass") if isinstance(part, str) else part
         return text.as_test_data(data, problem, None)

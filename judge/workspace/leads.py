@@ -16,6 +16,7 @@ from judge.workspace.discovery import files_near, is_archive, is_input, is_test_
 from judge.workspace.pairing import pair_by_words
 from judge.workspace.warnings import listed
 
+# The files in which editors and their plug-ins are known to keep tests.
 _EDITOR_STORE = r"(?i)(\.testcases|\.prob|[:_]tests|\.task|\.cpeditor|tests?\.(json|ya?ml|toml))$"
 _EDITOR_FOLDERS = (".cph", ".cph-ng", ".competitest", ".testcases", ".tests")
 _DATA_EXTENSIONS = (".txt", ".dat", ".data")
@@ -37,6 +38,7 @@ def leads_for(problem: Problem) -> list[str]:
 
 
 def _shown(paths: list[Path], ending: str = "") -> str:
+    """Returns the first few paths as a phrase, relative to the current folder."""
     return listed([os.path.relpath(path) + ending for path in paths], _MOST_NAMED)
 
 
@@ -45,6 +47,7 @@ def _holds_tests(paths: list[str]) -> bool:
 
 
 def _leads_in(folder: Path, source: str) -> Iterator[str]:
+    """Yields the leads in and below a folder. `source` is the word for the file in a command."""
     paths = files_near(folder)
     archives = [folder / path for path in paths if is_archive(path)]
     if archives:
@@ -68,6 +71,7 @@ def _may_be_test_file(name: str) -> bool:
 
 
 def _leads_in_subfolders(folder: Path, paths: list[str], source: str) -> Iterator[str]:
+    """Yields the subfolders that hold tests, and the files in others that are halves of tests."""
     by_subfolder = defaultdict(list)
     for path in paths:
         if "/" in path:
@@ -80,15 +84,19 @@ def _leads_in_subfolders(folder: Path, paths: list[str], source: str) -> Iterato
         chosen = folder if is_part else folder / with_tests[0]
         shown = _shown([folder / name for name in with_tests], "/")
         yield f"There are tests in {shown}. If they are its own: {_command(chosen, source)}"
-    unpaired = [
-        folder / path
-        for name in names
-        if name not in with_tests
-        for path in by_subfolder[name]
-        if is_test_file(path) or (re.fullmatch(_TEST_FOLDER, name) and _may_be_test_file(path))
-    ]
+    unpaired = []
+    for name in names:
+        if name not in with_tests:
+            unpaired += [folder / path for path in _halves_of_tests(name, by_subfolder[name])]
     if unpaired:
         yield f"These files do not pair up as inputs and answers: {_shown(unpaired)}."
+
+
+def _halves_of_tests(subfolder: str, paths: list[str]) -> list[str]:
+    """Returns the files that look like test files. Under `tests/` and the like, any data does."""
+    if re.fullmatch(_TEST_FOLDER, subfolder):
+        return list(filter(_may_be_test_file, paths))
+    return list(filter(is_test_file, paths))
 
 
 def _leads_above(folder: Path, source: str) -> Iterator[str]:

@@ -1,4 +1,10 @@
-"""Finds the tests that belong to a source file, among those of its neighbours."""
+"""Finds the tests that belong to a source file, among those of its neighbours.
+
+A contestant's folder holds many sources and their tests, side by side. A file belongs to the source
+with the longest stem that starts its name: beside `a.py` and `a2.py`, `a-1.in` is a's and `a2-1.in`
+is a2's. `Neighbourhood.places` lists everywhere that a source has tests, the best first.
+docs/contest.md describes that order under "Where a file's tests are".
+"""
 
 import os
 import re
@@ -9,13 +15,18 @@ from typing import NamedTuple
 from judge.model.errors import UsageError
 from judge.model.names import is_clutter
 from judge.model.problem import TestCase
-from judge.workspace.discovery import Found, is_input, is_test_file, pair_files, walk
+from judge.workspace.discovery import FoundTests, is_input, is_test_file, pair_files, walk
 from judge.workspace.editors import EditorFile, editor_files
 from judge.workspace.pairing import pair_by_words
 from judge.workspace.warnings import listed
 
-_EXECUTABLES = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90\x00")
-_USUAL_TEST_NAMES = ("test", "sample", "input", "output", "in", "out")
+# The first four bytes of a program for Linux, for macOS (two kinds) and for Windows.
+_EXECUTABLE_MARKS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90\x00")
+_SHARED_FOLDERS = ("test", "tests", "samples")
+_USUAL_TEST_NAMES = {"test", "sample", "input", "output", "in", "out"}
+"""A source may be called `test.py`, but that does not make `tests/test1.in` its own."""
+_PROBLEM_FOLDER = r"[a-zA-Z][0-9]?/"
+"""A folder such as `b/` or `c2/` is a problem's, whether or not its source is written yet."""
 
 
 def is_version_of(stem: str, other: str) -> bool:
@@ -23,65 +34,71 @@ def is_version_of(stem: str, other: str) -> bool:
     return other.casefold().startswith(tuple(stem.casefold() + mark for mark in "_-. "))
 
 
-class Place(NamedTuple):
-    """Somewhere that the tests of a source may lie."""
+class NearbyTests(NamedTuple):
+    """One place where the tests of a source may lie: some files, or an editor's store."""
 
     origin: str
+    """A phrase that names the place for the user."""
     folder: Path
     paths: list[str]
     prefix: str = ""
     """How the name of a file must start to make it the source's."""
-    stored: tuple[TestCase, ...] = ()
-    """The tests that are in an editor's file."""
-    damage: UsageError | None = None
     is_shared: bool = False
     """Whether other sources have these tests too."""
     editor_file: EditorFile | None = None
-    """The editor's store that the tests come from, if any."""
+
+    @property
+    def stored(self) -> tuple[TestCase, ...]:
+        """Returns the tests that are in the editor's file."""
+        return self.editor_file.tests if self.editor_file else ()
+
+    @property
+    def damage(self) -> UsageError | None:
+        """Returns the reason why the editor's file could not be read."""
+        return self.editor_file.damage if self.editor_file else None
 
     @property
     def has_tests(self) -> bool:
-        is_editors = bool(self.stored or self.damage)
-        return is_editors or any(map(is_input, self.paths)) or any(pair_by_words(self.paths))
+        if self.stored or self.damage:
+            return True
+        return any(map(is_input, self.paths)) or any(pair_by_words(self.paths))
 
     @property
     def is_own(self) -> bool:
-        return bool(self.prefix and not self.is_shared)
+        """Says whether its tests are named for one source."""
+        return bool(self.prefix) and not self.is_shared
 
-    def found(self) -> Found:
+    def found(self) -> FoundTests:
+        """Returns its tests. Raises UsageError if they are damaged or ambiguous."""
         if self.damage:
             raise self.damage
         if self.stored:
-            return Found(self.stored, (), ())
+            return FoundTests(self.stored)
         found = pair_files(self.folder, self.paths, need_answers=False, is_loose=True)
-        files = [self.folder / each for each in self.paths]
-        return found._replace(links=tuple(each.resolve() for each in files if each.is_symlink()))
+        files = [self.folder / path for path in self.paths]
+        return found._replace(links=tuple(file.resolve() for file in files if file.is_symlink()))
 
 
 class Neighbourhood:
-    """The folder of a source. A file there belongs to the source whose stem starts its name."""
+    """The folder of a source, sorted into sources and other files. Stems are kept in lower case."""
 
     def __init__(self, source: Path, is_source: Callable[[str], object]) -> None:
         self._source = source
+        self._folder = source.parent
         self._stem = source.stem.casefold()
-        entries = [each for each in os.scandir(source.parent) if not is_clutter(each.name)]
-        files = sorted(each.name for each in entries if os.path.isfile(each))
-        sources = {source.name, *filter(is_source, files)}
-        self._stems = {os.path.splitext(name)[0].casefold() for name in sources}
-        self._files = [name for name in files if name not in sources and not self._is_program(name)]
-        self._paired = {path for _, *pair in pair_by_words(self._files) for path in pair}
-        # Other files that start with the stem, such as `a.pdf`, are no stray tests.
-        self._data = [
-            name
-            for name in self._files
-            if name in self._paired or is_test_file(name) or name.endswith(".txt") or name.isdigit()
-        ]
-        inputs = {os.path.splitext(name)[0] for name in self._data if is_input(name)} - self._stems
-        self._strays = [name for name in self._files if os.path.splitext(name)[0] in inputs]
-        # Beside a lone `1.py`, `1.in` and `2.in` are both its tests.
-        if self._stem.isdigit() and sum(map(str.isdigit, self._stems)) == 1:
-            self._stems.remove(self._stem)
+        names = _plain_files(self._folder)
+        sources = {source.name, *filter(is_source, names)}
         self._sources = sorted(sources)
+        self._stems = {os.path.splitext(name)[0].casefold() for name in sources}
+
+        self._files = [name for name in names if name not in sources and not self._is_program(name)]
+        self._paired = _paired_files(self._files)
+        self._data = list(filter(self._is_data, self._files))
+        self._beside_inputs = self._files_named_like_inputs()
+
+        # Beside a lone `1.py`, `1.in` and `2.in` are both its tests.
+        if [stem for stem in self._stems if stem.isdigit()] == [self._stem]:
+            self._stems.remove(self._stem)
         self._editor_files = list(editor_files(source))
 
     def _is_program(self, name: str) -> bool:
@@ -89,121 +106,174 @@ class Neighbourhood:
         if "." in name and name.casefold().removesuffix(".out") not in (*self._stems, "a"):
             return False
         try:
-            with open(self._source.parent / name, "rb") as file:
-                return file.read(4) in _EXECUTABLES
+            with open(self._folder / name, "rb") as file:
+                return file.read(4) in _EXECUTABLE_MARKS
         except OSError:
             return False
+
+    def _is_data(self, name: str) -> bool:
+        """Says whether a file may be part of a test, as `a.txt` may and `a.pdf` may not."""
+        return name in self._paired or is_test_file(name) or name.endswith(".txt") or name.isdigit()
+
+    def _files_named_like_inputs(self) -> list[str]:
+        """Returns the files such as `a1.oot` beside `a1.in`, which may be misnamed answers."""
+        stems = {os.path.splitext(name)[0] for name in self._data if is_input(name)} - self._stems
+        return [name for name in self._files if os.path.splitext(name)[0] in stems]
 
     def _owners(self, path: str) -> list[str]:
         """Returns the stems that could claim a file, the best last. `ab.in` is not a's."""
         name = path.casefold()
-        ends = (
-            end
-            for end in range(1, len(name))
-            if not name[end].isalnum() or (name[end].isdigit() and not name[end - 1].isdigit())
-        )
-        return [name[:end] for end in ends if name[:end] in self._stems]
+        starts = [name[:end] for end in range(1, len(name)) if _ends_word(name, end)]
+        return [start for start in starts if start in self._stems]
 
-    def _own(self, paths: list[str], stem: str) -> list[str]:
+    def _owned_by(self, stem: str, paths: list[str]) -> list[str]:
         return [path for path in paths if self._owners(path)[-1:] == [stem]]
-
-    def places(self) -> Iterator[Place]:
-        """Yields the places that hold tests, in the order of their precedence."""
-        return (place for place in self._possible_places() if place.has_tests)
-
-    def for_new_tests(self) -> Place:
-        return Place("", self._source.parent, [], f"{self._source.stem}-")
-
-    def _possible_places(self) -> Iterator[Place]:
-        here, stem = self._source.parent, self._source.stem
-        beside = self.for_new_tests()
-        own = self._own(sorted({*self._data, *self._strays}), self._stem)
-        yield beside._replace(origin=f"the files {stem}* beside it", paths=own)
-        yield from self._in_editor_files(self._editor_files, stem)
-        yield from self._in_named_folders(stem)
-        namesakes = [name for name in self._sources_named(self._stem) if name != self._source.name]
-        for name in namesakes:  # `a.py` beside `a.cpp`
-            stores = [e for e in editor_files(here / name) if e not in self._editor_files]
-            yield from self._in_editor_files(stores, stem)
-        for other in sorted((s for s in self._stems if is_version_of(s, stem)), reverse=True):
-            own = self._own(self._data, other)
-            yield Place(f"the files {other}* beside it", here, own, f"{other}-")
-            for name in self._sources_named(other):
-                yield from self._in_editor_files(editor_files(here / name), Path(name).stem)
-            for spelling in {Path(name).stem for name in self._sources_named(other)}:
-                yield from self._in_named_folders(spelling)
-        for name in ("test", "tests", "samples"):
-            if name != stem and (here / name).is_dir():
-                yield self._in_shared_folder(name)
-        yield self._unclaimed()
 
     def _sources_named(self, stem: str) -> list[str]:
         return [name for name in self._sources if Path(name).stem.casefold() == stem]
 
-    def _in_editor_files(self, stores: Iterable[EditorFile], stem: str) -> Iterator[Place]:
-        here = self._source.parent
-        for store in stores:
-            origin = str(store.path.relative_to(here))
-            yield Place(origin, here, [], f"{stem}-", store.tests, store.damage, editor_file=store)
+    def places(self) -> list[NearbyTests]:
+        """Returns the places that hold tests, in the order of their precedence."""
+        possible = [
+            self._own_files(),
+            *self._in_editor_files(self._editor_files, self._source.stem),
+            *self._in_named_folders(self._source.stem),
+            *self._of_namesakes(),
+            *self._of_first_versions(),
+            *self._in_shared_folders(),
+            self._unclaimed_files(),
+        ]
+        return [place for place in possible if place.has_tests]
 
-    def _in_named_folders(self, stem: str) -> Iterator[Place]:
+    def for_new_tests(self) -> NearbyTests:
+        """Returns the empty place that a source's first test goes to."""
+        return NearbyTests("", self._folder, [], prefix=f"{self._source.stem}-")
+
+    def _own_files(self) -> NearbyTests:
+        stem = self._source.stem
+        paths = self._owned_by(self._stem, sorted({*self._data, *self._beside_inputs}))
+        return NearbyTests(f"the files {stem}* beside it", self._folder, paths, prefix=f"{stem}-")
+
+    def _in_editor_files(self, files: Iterable[EditorFile], stem: str) -> Iterator[NearbyTests]:
+        for file in files:
+            origin = str(file.path.relative_to(self._folder))
+            yield NearbyTests(origin, self._folder, [], prefix=f"{stem}-", editor_file=file)
+
+    def _in_named_folders(self, stem: str) -> Iterator[NearbyTests]:
         for name in (stem, f"tests/{stem}", f"test/{stem}"):
-            folder = self._source.parent / name
+            folder = self._folder / name
             if folder.is_dir():
-                yield Place(f"{name}/", folder, sorted(walk(folder)))
+                yield NearbyTests(f"{name}/", folder, sorted(walk(folder)))
 
-    def editor_files_for(self, places: Iterable[Place]) -> list[EditorFile]:
+    def _of_namesakes(self) -> Iterator[NearbyTests]:
+        """Yields, for `a.py`, what an editor has stored for `a.cpp`."""
+        for name in self._sources_named(self._stem):
+            if name != self._source.name:
+                files = editor_files(self._folder / name)
+                further = [file for file in files if file not in self._editor_files]
+                yield from self._in_editor_files(further, self._source.stem)
+
+    def _of_first_versions(self) -> Iterator[NearbyTests]:
+        """Yields, for `a_brute.py`, the places that `a.cpp` has. A longer stem comes first."""
+        stems = [stem for stem in self._stems if is_version_of(stem, self._stem)]
+        for stem in sorted(stems, reverse=True):
+            paths = self._owned_by(stem, self._data)
+            yield NearbyTests(f"the files {stem}* beside it", self._folder, paths, f"{stem}-")
+            sources = [self._folder / name for name in self._sources_named(stem)]
+            for source in sources:
+                yield from self._in_editor_files(editor_files(source), source.stem)
+            for spelling in dict.fromkeys(source.stem for source in sources):
+                yield from self._in_named_folders(spelling)
+
+    def _in_shared_folders(self) -> Iterator[NearbyTests]:
+        for name in _SHARED_FOLDERS:
+            if name != self._source.stem and (self._folder / name).is_dir():
+                yield self._in_shared_folder(name)
+
+    def _in_shared_folder(self, name: str) -> NearbyTests:
+        """Returns the source's own tests there, with those that are named for no source."""
+        folder = self._folder / name
+        paths = [path for path in sorted(walk(folder)) if not re.match(_PROBLEM_FOLDER, path)]
+        unclaimed = [path for path in paths if _USUAL_TEST_NAMES.issuperset(self._owners(path))]
+        if self._stem in _USUAL_TEST_NAMES:
+            return NearbyTests(f"{name}/", folder, unclaimed)
+
+        own = self._owned_outside_named_folder(paths)
+        has_own = any(map(is_input, own))
+        stem = self._source.stem
+        if has_own and not any(map(is_input, unclaimed)):
+            return NearbyTests(f"{name}/{stem}*", folder, own, prefix=f"{stem}-")
+        prefix = f"{stem}-" if has_own or self._has_other_problems() else ""
+        return NearbyTests(f"{name}/", folder, sorted({*own, *unclaimed}), prefix, is_shared=True)
+
+    def _owned_outside_named_folder(self, paths: list[str]) -> list[str]:
+        """Returns the source's paths less `STEM/...`, since that folder is a place of its own."""
+        owned = self._owned_by(self._stem, paths)
+        return [path for path in owned if path.casefold().partition("/")[0] != self._stem]
+
+    def _has_other_problems(self) -> bool:
+        """Says whether a source lies here that is no version of this one, nor the reverse."""
+        return any(
+            not is_version_of(self._stem, other) and not is_version_of(other, self._stem)
+            for other in self._stems - {self._stem}
+        )
+
+    def _unclaimed_files(self) -> NearbyTests:
+        names = [name for name in self._data if self._is_unclaimed_test_file(name)]
+        if any(name.startswith("expected") for name in names):  # `output.txt` is the program's
+            names = [name for name in names if not name.startswith("out")]
+        return NearbyTests("the other files beside it", self._folder, names)
+
+    def _is_unclaimed_test_file(self, name: str) -> bool:
+        if self._owners(name):
+            return False
+        return is_test_file(name) or name in self._paired or "expected" in name
+
+    def editor_files_for(self, places: Iterable[NearbyTests]) -> list[EditorFile]:
         """Returns the stores whose settings apply: the source's own, or else another version's."""
         borrowed = [place.editor_file for place in places if place.editor_file]
         return self._editor_files or borrowed[:1]
 
-    def _unclaimed(self) -> Place:
-        free = [
-            name
-            for name in self._data
-            if not self._owners(name)
-            if is_test_file(name) or name in self._paired or "expected" in name
-        ]
-        if any(name.startswith("expected") for name in free):  # then `output.txt` is the program's
-            free = [name for name in free if not name.startswith("out")]
-        return Place("the other files beside it", self._source.parent, free)
-
-    def _in_shared_folder(self, name: str) -> Place:
-        """Returns the source's own tests there, with those that are named for no source."""
-        folder, stem = self._source.parent / name, self._source.stem
-        # A folder such as `b/` or `c2/` is a problem's, whether or not its source is written yet.
-        paths = [p for p in sorted(walk(folder)) if not re.match(r"[a-zA-Z][0-9]?/", p)]
-        free = [p for p in paths if set(self._owners(p)) <= set(_USUAL_TEST_NAMES)]
-        if self._stem in _USUAL_TEST_NAMES:
-            return Place(f"{name}/", folder, free)
-        own = [p for p in self._own(paths, self._stem) if p.casefold().split("/")[0] != self._stem]
-        has_own, has_free = (any(map(is_input, each)) for each in (own, free))
-        if has_own and not has_free:
-            return Place(f"{name}/{stem}*", folder, own, f"{stem}-")
-        has_rival = not all(
-            is_version_of(self._stem, s) or is_version_of(s, self._stem) or s == self._stem
-            for s in self._stems
-        )
-        prefix = f"{stem}-" if has_own or has_rival else ""
-        return Place(f"{name}/", folder, sorted({*own, *free}), prefix, is_shared=True)
-
     def warnings(
-        self, passed_over: list[Place], inputs: Callable[[bytes], object]
+        self, passed_over: list[NearbyTests], is_used: Callable[[bytes], object]
     ) -> Iterator[str]:
         """Yields what may have been meant for this source, and is not used.
 
-        `inputs` says whether a test with some input is among those that are used.
+        `is_used` says whether a test with some input is among those that are used.
         """
         source = self._source.name
         for place in passed_over:
             if place.damage:
                 yield str(place.damage)
-            elif not (
-                place.stored
-                and all(inputs(t.input) for t in place.stored if isinstance(t.input, bytes))
-            ):
-                names = listed([n for n in place.paths if is_input(n)] or place.paths, 3) or "all"
-                yield f"{source}: not used, from {place.origin}: {names}"
-        taken = [n for n in self._files if is_input(n) and self._stem in self._owners(n)[:-1]]
-        if taken:
-            yield f"{source}: not used, as they fit another source better: {listed(taken, 3)}"
+            elif not _is_only_a_copy(place, is_used):
+                names = list(filter(is_input, place.paths)) or place.paths
+                yield f"{source}: not used, from {place.origin}: {listed(names, 3) or 'all'}"
+        outbid = [name for name in self._files if is_input(name) and self._is_outbid_for(name)]
+        if outbid:
+            yield f"{source}: not used, as they fit another source better: {listed(outbid, 3)}"
+
+    def _is_outbid_for(self, name: str) -> bool:
+        """Says whether this source could claim a file, but one with a longer stem does."""
+        return self._stem in self._owners(name)[:-1]
+
+
+def _plain_files(folder: Path) -> list[str]:
+    entries = [entry for entry in os.scandir(folder) if not is_clutter(entry.name)]
+    return sorted(entry.name for entry in entries if os.path.isfile(entry))
+
+
+def _paired_files(names: list[str]) -> set[str]:
+    return {path for pair in pair_by_words(names) for path in (pair.input, pair.answer)}
+
+
+def _ends_word(name: str, position: int) -> bool:
+    """Says whether a sign, or the first digit of a number, stands at this position."""
+    if name[position].isdigit():
+        return not name[position - 1].isdigit()
+    return not name[position].isalnum()
+
+
+def _is_only_a_copy(place: NearbyTests, is_used: Callable[[bytes], object]) -> bool:
+    """Says whether a place is an editor's store whose tests are all used from elsewhere."""
+    inputs = [test.input for test in place.stored if isinstance(test.input, bytes)]
+    return bool(inputs) and all(map(is_used, inputs))

@@ -28,8 +28,10 @@ class Node:
         self.path = path
         self.line = line
         self.key = ""
+        """The key that it stands under, with which its error messages start."""
         self.key_line = line
         self.source: Source | None = None
+        """The program that a caller of the API gave in place of a file's name."""
 
     @classmethod
     def of(cls, value: object, key: str = "") -> "Node":
@@ -39,14 +41,15 @@ class Node:
         if isinstance(value, Source):
             node.value, node.source = key, value
         elif isinstance(value, Mapping):
-            node.value = {str(name): cls.of(each, str(name)) for name, each in value.items()}
+            node.value = {str(name): cls.of(item, str(name)) for name, item in value.items()}
         elif isinstance(value, list | tuple):
-            node.value = [cls.of(each, key) for each in value]
+            node.value = [cls.of(item, key) for item in value]
         elif value is not None:
             node.value = str(value)
         return node
 
     def error(self, problem: str, fix: str = "") -> UsageError:
+        """Returns an error that points at this node."""
         problem = f"{self.key}: {problem}" if self.key else problem
         return UsageError(problem, fix, self.path, self.line)
 
@@ -65,9 +68,12 @@ class Node:
         """Returns the tree as texts, lists and dictionaries."""
         if isinstance(self.value, dict):
             return {key: node.plain() for key, node in self.value.items()}
-        return [node.plain() for node in self.value] if isinstance(self.value, list) else self.value
+        if isinstance(self.value, list):
+            return [node.plain() for node in self.value]
+        return self.value
 
     def parsed(self, parse: Callable[[str], T]) -> T:
+        """Returns the parsed text. The parser's ValueError says how to write the value."""
         try:
             return parse(self.text())
         except ValueError as error:
@@ -79,6 +85,7 @@ class Node:
         return _BOOLEANS[self.text().lower()]
 
     def choice(self, choices: Collection[Word]) -> Word:
+        """Returns the choice that the text names, in any letter case."""
         for choice in choices:
             if choice.lower() == self.text().lower():
                 return choice
@@ -86,7 +93,9 @@ class Node:
 
     def items(self) -> "list[Node]":
         """Returns a list; a single value counts as a list of one."""
-        items = self.value if isinstance(self.value, list) else [self] * (self.value is not None)
+        if self.value is None:
+            return []
+        items = self.value if isinstance(self.value, list) else [self]
         for item in items:
             item.key = self.key
         return items
@@ -117,14 +126,22 @@ class Node:
 
 
 class Fields(dict[str, Node]):
+    """A mapping whose keys have been checked. Each accessor allows for a key that is left out."""
+
     def read(self, key: str, reader: Callable[[Node], T], default: T) -> T:
         return reader(self[key]) if key in self else default
 
     def entries(self, key: str) -> list[Node]:
+        """Returns the list under a key."""
         return self[key].items() if key in self else []
 
     def members(self, key: str) -> dict[str, Node]:
+        """Returns the mapping under a key, whose own keys are the user's to choose."""
         return self[key].mapping() if key in self else {}
+
+    def section(self, key: str, known: Collection[str]) -> "Fields":
+        """Returns the mapping under a key, whose own keys must be among the known ones."""
+        return self[key].fields(known) if key in self else Fields()
 
     def parse(self, key: str, parse: Callable[[str], T], default: T) -> T:
         return self[key].parsed(parse) if key in self else default

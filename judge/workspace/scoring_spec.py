@@ -13,7 +13,9 @@ from judge.workspace.nodes import Node
 SUBTASK_KEYS = ("name", "points", "tests", "requires", "scoring", "lenient", "require")
 RULE_KEYS = ("tests", "permitted", "required")
 EXPECTATION_KEYS = ("verdict", "score", "permitted", "required", "rules")
-EXPECTABLE = tuple(each.value for each in Verdict if each not in (Verdict.JE, Verdict.SKIP))
+EXPECTABLE = tuple(
+    verdict.value for verdict in Verdict if verdict not in (Verdict.JE, Verdict.SKIP)
+)
 
 
 def read_scoring(node: Node) -> ScoringMethod:
@@ -22,38 +24,47 @@ def read_scoring(node: Node) -> ScoringMethod:
 
 
 def read_subtasks(node: Node, default: ScoringMethod) -> tuple[Subtask, ...]:
+    """Reads `subtasks`. `default` is the scoring method of those that state none."""
     subtasks: dict[str, Subtask] = {}
-    entries = node.items()
-    for entry in entries:
+    entries: dict[str, Node] = {}
+    for entry in node.items():
         fields = entry.fields(SUBTASK_KEYS, required=("name", "points", "tests"))
         name = fields["name"].text()
         if name in subtasks:
             raise entry.error(f"two are named '{name}'", "Give each subtask a name of its own.")
+        entries[name] = entry
         subtasks[name] = Subtask(
-            name,
-            fields["points"].parsed(parse_number),
-            fields["tests"].texts(),
-            fields.read("requires", Node.texts, ()),
-            fields.read("scoring", read_scoring, default),
-            fields.read("lenient", Node.boolean, False),
-            fields.read("require", Node.excerpt, None),
+            name=name,
+            points=fields["points"].parsed(parse_number),
+            tests=fields["tests"].texts(),
+            requires=fields.read("requires", Node.texts, ()),
+            scoring=fields.read("scoring", read_scoring, default),
+            lenient=fields.read("lenient", Node.boolean, default=False),
+            condition=fields.read("require", Node.excerpt, None),
         )
-    for entry, subtask in zip(entries, subtasks.values(), strict=True):
-        for name in subtask.requires:
-            if name not in subtasks:
-                problem = f"'{subtask.name}' requires '{name}', which is no subtask"
-                raise entry.error(problem, suggest(name, subtasks))
-    try:
-        TopologicalSorter({name: each.requires for name, each in subtasks.items()}).prepare()
-    except CycleError as error:
-        cycle = error.args[1][::-1]
-        entry = entries[list(subtasks).index(cycle[0])]
-        problem = f"a cycle: {' requires '.join(cycle)}"
-        raise entry.error(problem, "Remove one of these requirements.") from None
+    _check_requirements(subtasks, entries)
     return tuple(subtasks.values())
 
 
+def _check_requirements(subtasks: dict[str, Subtask], entries: dict[str, Node]) -> None:
+    """Raises UsageError if a subtask requires an unknown one or, through others, itself."""
+    requirements = {name: subtask.requires for name, subtask in subtasks.items()}
+    for name, required_names in requirements.items():
+        for required in required_names:
+            if required not in subtasks:
+                problem = f"'{name}' requires '{required}', which is no subtask"
+                raise entries[name].error(problem, suggest(required, subtasks))
+    try:
+        TopologicalSorter(requirements).prepare()
+    except CycleError as error:
+        cycle = error.args[1][::-1]  # graphlib lists each requirement before what needs it
+        entry = entries[cycle[0]]
+        problem = f"a cycle: {' requires '.join(cycle)}"
+        raise entry.error(problem, "Remove one of these requirements.") from None
+
+
 def read_expectations(node: Node) -> dict[str, Expectation]:
+    """Reads `expect` into a mapping from a solution's name or glob."""
     return {glob: _expectation(entry) for glob, entry in node.mapping().items()}
 
 
@@ -64,6 +75,7 @@ def _verdicts(node: Node) -> tuple[Verdict, ...]:
 
 
 def _score(node: Node) -> tuple[float, float]:
+    """Reads a score or a range, and returns the lowest and the highest score that it allows."""
     ends = [item.parsed(parse_number) for item in node.items()]
     if len(ends) not in (1, 2) or ends[0] > ends[-1]:
         raise node.error("not a score", "Write a number, or a range such as [30, 60].")
@@ -80,13 +92,14 @@ def _rule(node: Node, keys: tuple[str, ...]) -> Rule:
 
 
 def _expectation(node: Node) -> Expectation:
+    """Reads a score, one or more verdicts, or a mapping that has these and rules."""
     if isinstance(node.value, str) and not node.value[:1].isalpha():
         return Expectation((), _score(node))
     if not isinstance(node.value, dict):
         return Expectation(_verdicts(node))
     fields = node.fields(EXPECTATION_KEYS)
     rules = [_rule(node, EXPECTATION_KEYS)]
-    rules += (_rule(each, RULE_KEYS) for each in fields.entries("rules"))
+    rules += (_rule(entry, RULE_KEYS) for entry in fields.entries("rules"))
     return Expectation(
         fields.read("verdict", _verdicts, ()),
         fields.read("score", _score, None),

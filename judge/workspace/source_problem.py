@@ -7,10 +7,11 @@ from functools import partial
 from pathlib import Path
 
 from judge import files
-from judge.model.problem import Location, Problem
+from judge.model.problem import Location, Problem, TestFiles
 from judge.model.programs import Solution
 from judge.workspace import workspace
-from judge.workspace.nearby import Neighbourhood, is_version_of
+from judge.workspace.editors import EditorFile
+from judge.workspace.nearby import NearbyTests, Neighbourhood, is_version_of
 from judge.workspace.store import same_input
 from judge.workspace.workspace import SPEC, Reading
 
@@ -18,68 +19,116 @@ from judge.workspace.workspace import SPEC, Reading
 def load(
     source: Path, start: Path, reading: Reading, is_source: Callable[[str], object]
 ) -> Problem:
-    """Returns the problem of a source. `is_source` tells other sources by their names."""
-    given, source = source, Path(os.path.abspath(start / source))
-    if files.leftovers(source.parent):
-        with files.locked(source.parent):
-            files.recover(source.parent)
-    around = Neighbourhood(source, is_source)
-    places = list(around.places()) if reading.with_tests else []
-    stores = around.editor_files_for(places)
-    roots = [workspace.find_root(each) for each in (source.parent, start)]
-    for root in dict.fromkeys(filter(None, roots)):
-        has_own = any(place.is_own for place in places)
-        if name := _problem_id(source, root) or (not has_own and _problem_of_version(source, root)):
-            problem = workspace.load(name, root, reading)
-            if places and not (problem.tests or (root / "problems" / name / SPEC).exists()):
-                continue  # someone's own folder that happens to be called `problems`
-            problem = replace(
-                problem, test_files=problem.test_files._replace(origin=f"testcases/{name}/")
-            )
-            passed_over = [place for place in places if place.is_own]
-            break
+    """Returns the problem of a source, whose path may be relative to `start`.
+
+    `is_source` tells the other sources beside it by their names.
+    """
+    path = Path(os.path.abspath(start / source))
+    if files.leftovers(path.parent):
+        with files.locked(path.parent):
+            files.recover(path.parent)
+    neighbourhood = Neighbourhood(path, is_source)
+    places = neighbourhood.places() if reading.with_tests else []
+    editor_files = neighbourhood.editor_files_for(places)
+
+    problem = _from_workspace(path, start, reading, places)
+    if problem:
+        passed_over = [place for place in places if place.is_own]
     else:
-        place, *passed_over = places or [around.for_new_tests()]
-        base = Problem(
-            source.stem, place.folder, location=Location(workspace=roots[1] or start, owner=given)
-        )
-        base = replace(
-            base, test_files=base.test_files._replace(prefix=place.prefix, origin=place.origin)
-        )
-        folder = place.folder if (place.folder / SPEC).exists() else source.parent
-        defaults = {key: value for each in stores for key, value in each.spec.items()}
-        problem = workspace.read_problem(base, folder, reading, None, place.found(), defaults)
-        problem = replace(problem, solutions=(Solution.of(given),))
-    warnings = [*problem.warnings]
-    warnings += around.warnings(passed_over, partial(same_input, problem))
-    if written := _written_by_hand(source, problem):
-        warnings.append(f"the answer is {written.name}, which a run by hand writes too")
-    if not problem.checking.checker:
-        warnings += (warning for each in stores for warning in each.warnings)
+        chosen, *passed_over = places or [neighbourhood.for_new_tests()]
+        location = Location(workspace=workspace.find_root(start) or start, owner=source)
+        problem = _from_nearby(path, chosen, location, reading, editor_files)
+        problem = replace(problem, solutions=(Solution.of(source),))
+
+    warnings = [
+        *problem.warnings,
+        *neighbourhood.warnings(passed_over, partial(same_input, problem)),
+        *_doubts(path, problem, editor_files),
+    ]
     return replace(problem, warnings=tuple(warnings))
 
 
-def _written_by_hand(source: Path, problem: Problem) -> Path | None:
-    """Returns an answer that may well be the program's own output."""
-    usual = [source.with_name("output.txt"), source.with_suffix(".out")]
-    for test in problem.tests:
-        if test.answer == source.parent / (problem.task.output_file or ""):
-            return source.parent / (problem.task.output_file or "")
-        is_only = len(problem.tests) == 1 and isinstance(test.answer, Path)
-        for path in (each for each in usual if is_only and each == test.answer):
-            if path.stat().st_mtime_ns > source.stat().st_mtime_ns:
-                return path
+def _from_workspace(
+    source: Path, start: Path, reading: Reading, places: list[NearbyTests]
+) -> Problem | None:
+    """Returns the source's problem from the workspace around it or around `start`, if any."""
+    roots = [workspace.find_root(source.parent), workspace.find_root(start)]
+    has_own_tests = any(place.is_own for place in places)
+    for root in dict.fromkeys(roots):
+        if root is None:
+            continue
+        name = _problem_id(source, root)
+        if not name and not has_own_tests:
+            name = _problem_of_version(source, root)
+        if not name:
+            continue
+        problem = workspace.load(name, root, reading)
+        # With neither tests nor a spec, it may be any folder that happens to be called `problems`.
+        if problem.tests or (root / "problems" / name / SPEC).exists() or not places:
+            test_files = problem.test_files._replace(origin=f"testcases/{name}/")
+            return replace(problem, test_files=test_files)
+    return None
+
+
+def _from_nearby(
+    source: Path,
+    place: NearbyTests,
+    location: Location,
+    reading: Reading,
+    editor_files: list[EditorFile],
+) -> Problem:
+    """Returns the problem with these tests, and any spec among them or beside the source."""
+    test_files = TestFiles(prefix=place.prefix, origin=place.origin)
+    base = Problem(source.stem, place.folder, test_files=test_files, location=location)
+    spec_folder = place.folder if (place.folder / SPEC).exists() else source.parent
+    defaults = {key: value for file in editor_files for key, value in file.spec.items()}
+    return workspace.read_problem(
+        base, spec_folder, reading, found=place.found(), defaults=defaults
+    )
+
+
+def _doubts(source: Path, problem: Problem, editor_files: list[EditorFile]) -> list[str]:
+    """Returns warnings about answers and checkers that may not be what the user thinks."""
+    warnings = []
+    answer = _answer_from_a_run(source, problem)
+    if answer:
+        warnings.append(f"the answer is {answer.name}, which a run by hand writes too")
+    if not problem.checking.checker:
+        for file in editor_files:
+            warnings += file.warnings
+    return warnings
+
+
+def _answer_from_a_run(source: Path, problem: Problem) -> Path | None:
+    """Returns an answer that may well be the program's own output.
+
+    That is the problem's named output file, or a sole answer that has a usual name for an output
+    and is newer than the source.
+    """
+    answers = [test.answer for test in problem.tests]
+    if problem.task.output_file and source.parent / problem.task.output_file in answers:
+        return source.parent / problem.task.output_file
+    for path in (source.with_name("output.txt"), source.with_suffix(".out")):
+        if answers == [path] and path.stat().st_mtime_ns > source.stat().st_mtime_ns:
+            return path
     return None
 
 
 def _problem_id(source: Path, root: Path) -> str | None:
+    """Returns the problem under whose solutions the source lies, or else the one of its name."""
     ids = workspace.problem_ids(root)
-    holders = (each.name for each in source.parents if each.parent == root / "solutions")
-    alike = (each for each in ids if each.casefold() == source.stem.casefold())
-    return next((name for name in (*holders, source.stem, *alike) if name in ids), None)
+    for folder in source.parents:
+        if folder.parent == root / "solutions" and folder.name in ids:
+            return folder.name
+    if source.stem in ids:
+        return source.stem
+    for name in ids:
+        if name.casefold() == source.stem.casefold():
+            return name
+    return None
 
 
 def _problem_of_version(source: Path, root: Path) -> str | None:
     """Returns the problem `a` for a second version such as `a_brute.py`."""
-    fitting = (each for each in workspace.problem_ids(root) if is_version_of(each, source.stem))
+    fitting = [name for name in workspace.problem_ids(root) if is_version_of(name, source.stem)]
     return max(fitting, key=len, default=None)

@@ -10,12 +10,15 @@ from pathlib import Path
 from judge.files import locked, staging, write_file
 from judge.model.errors import UsageError
 from judge.model.problem import Problem, TestCase
-from judge.workspace.spec import is_test_name
+from judge.workspace.namings import is_test_name
 from judge.workspace.text import open_test_file
 from judge.workspace.workspace import PARTS
 
+_MOST_FINAL_BLANKS = 1 << 16
+
 
 def is_taken(problem: Problem, name: str) -> bool:
+    """Says whether a test has this name, in any letter case, or a file would be overwritten."""
     stored = any(test.name.casefold() == name.casefold() for test in problem.tests)
     return stored or any(
         os.path.lexists(problem.tests_folder / f"{name}.{end}") for end in ("in", "out", "ans")
@@ -24,19 +27,21 @@ def is_taken(problem: Problem, name: str) -> bool:
 
 def with_prefix(problem: Problem, name: str) -> str:
     """Returns a name under which a new test is found with the problem's others."""
-    return (
-        name
-        if f"{name}-".startswith(problem.test_files.prefix)
-        else problem.test_files.prefix + name
-    )
+    prefix = problem.test_files.prefix
+    if f"{name}-".startswith(prefix):  # `a` and `a-big` both have the prefix `a-`
+        return name
+    return prefix + name
 
 
 def free_name(problem: Problem, stem: str, always_number: bool = True) -> str:
+    """Returns the first free name of `stem-1`, `stem-2`, ... or else of `stem`, `stem-2`, ..."""
     stem = with_prefix(problem, stem)
-    if not always_number and not is_taken(problem, stem):
-        return stem
-    numbered = (f"{stem}-{number}" for number in count(1 if always_number else 2))
-    return next(name for name in numbered if not is_taken(problem, name))
+    name = f"{stem}-1" if always_number else stem
+    number = 1
+    while is_taken(problem, name):
+        number += 1
+        name = f"{stem}-{number}"
+    return name
 
 
 def check_new_name(problem: Problem, name: str) -> None:
@@ -48,41 +53,51 @@ def check_new_name(problem: Problem, name: str) -> None:
 
 def same_input(problem: Problem, data: bytes, exactly: bool = False) -> str | None:
     """Returns the name of a test with this input. Unless `exactly`, final blanks may differ."""
-    data = data if exactly else data.rstrip()
+    if not exactly:
+        data = data.rstrip()
     for test in problem.tests:
-        if isinstance(test.input, bytes) or test.input.exists():  # it may be yet to be generated
-            with open_test_file(test.input, problem) as file:
-                start, rest = file.read(len(data)), file.read(1 << 16)
-            if start == data and not (rest if exactly else rest.strip()):
-                return test.name
+        if isinstance(test.input, Path) and not test.input.exists():  # it is yet to be generated
+            continue
+        with open_test_file(test.input, problem) as file:
+            start = file.read(len(data))
+            rest = file.read(_MOST_FINAL_BLANKS)
+        if not exactly:
+            rest = rest.strip()
+        if start == data and not rest:
+            return test.name
     return None
 
 
 def add_test(
     problem: Problem, name: Callable[[], str], data: bytes, answer: bytes | None
 ) -> TestCase:
-    """Stores a test's files together. `name` is asked when no other judge can take its choice."""
+    """Stores a test's files together. `name` is called under a lock, so its choice stays free."""
     folder = problem.tests_folder
     with staging(folder) as staged, locked(folder):
         chosen = name()
         check_new_name(problem, chosen)
-        # Files come before an editor's own store of tests, so those are written out with this one.
-        hidden = [
-            test
-            for test in problem.tests
-            if isinstance(test.input, bytes) and problem.test_files.origin
-        ]
-        for test in (*hidden, TestCase(chosen, data, answer)):
-            for end, content in (("in", test.input), ("out", test.answer)):
-                if isinstance(content, bytes):
-                    write_file(staged.path / f"{test.name}.{end}", content)
+        for test in (*_tests_in_editor_file(problem), TestCase(chosen, data, answer)):
+            _write_test(test, staged.path)
         staged.publish()
     stored_answer = None if answer is None else folder / f"{chosen}.out"
     return TestCase(chosen, folder / f"{chosen}.in", stored_answer)
 
 
+def _tests_in_editor_file(problem: Problem) -> list[TestCase]:
+    """Returns the tests that a new file would hide, since files come before an editor's store."""
+    if not problem.test_files.origin:
+        return []
+    return [test for test in problem.tests if isinstance(test.input, bytes)]
+
+
+def _write_test(test: TestCase, folder: Path) -> None:
+    for extension, content in (("in", test.input), ("out", test.answer)):
+        if isinstance(content, bytes):
+            write_file(folder / f"{test.name}.{extension}", content)
+
+
 def keep_solution(folder: Path, name: str, files: Mapping[str, bytes] | bytes) -> Path:
-    """Stores one file, or a folder of them, under a new name if another solution has its own."""
+    """Stores one file or a folder, and returns its path. A name that is taken gets a number."""
     stem, suffix = os.path.splitext(name)
     contents = {"": files} if isinstance(files, bytes) else files
     with staging(folder) as staged, locked(folder):
@@ -90,13 +105,20 @@ def keep_solution(folder: Path, name: str, files: Mapping[str, bytes] | bytes) -
             target = folder / (f"{stem}-{number}{suffix}" if number > 1 else name)
             if not os.path.lexists(target):
                 break
-            kept = ((target / part, content) for part, content in contents.items())
-            if all(path.is_file() and path.read_bytes() == content for path, content in kept):
+            if _holds(target, contents):
                 return target
         for part, content in contents.items():
             write_file(staged.path / target.name / part, content)
         staged.publish()
     return target
+
+
+def _holds(solution: Path, contents: Mapping[str, bytes]) -> bool:
+    """Says whether a stored solution has these files already. "" means the solution's own path."""
+    return all(
+        (solution / part).is_file() and (solution / part).read_bytes() == content
+        for part, content in contents.items()
+    )
 
 
 def check_new_id(root: Path, problem_id: str) -> None:

@@ -1,10 +1,15 @@
-"""Reads files as people save them: with CRLF, a byte-order mark, or in another encoding."""
+"""Reads files as people save them: with CRLF, a byte-order mark, or in another encoding.
+
+A large file is cleaned chunk by chunk, so that it is never held in memory. docs/spec.md states the
+rules under "Line ends and encodings".
+"""
 
 import codecs
 import io
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -16,6 +21,10 @@ if TYPE_CHECKING:
 
 CHUNK = 1 << 18
 
+_SNIFFED_BYTES = 32
+_ASCII_TEXT = range(ord("\t"), ord("~") + 1)
+_EAST_ASIAN = ("euc_kr", "gb2312", "cp949", "gb18030")
+_NON_ASCII_WORD = rb"\w{0,20}(?:[\x80-\xff].?\w*)+"
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -25,42 +34,57 @@ _MARKS = (
 
 
 def _wide_encoding(start: bytes) -> str | None:
+    """Returns UTF-16 or UTF-32 if a file's first chunk shows that it is in one of them."""
     for mark, encoding in _MARKS:
         if start.startswith(mark):
             return encoding
-    # Without a mark, UTF-16 shows as text in which every other byte is zero.
-    head = start[:32]
-    if b"\0" in head and len(start) % 2 == 0:
-        for encoding, zeros, letters in (("utf-16-le", 1, 0), ("utf-16-be", 0, 1)):
-            if not any(head[zeros::2]) and all(9 <= byte < 127 for byte in head[letters::2]):
-                return encoding
+    head = start[:_SNIFFED_BYTES]
+    if b"\0" not in head or len(start) % 2:
+        return None
+    # Without a mark, UTF-16 shows as ASCII text in which every other byte is zero.
+    if _is_widened_ascii(low_bytes=head[0::2], high_bytes=head[1::2]):
+        return "utf-16-le"
+    if _is_widened_ascii(low_bytes=head[1::2], high_bytes=head[0::2]):
+        return "utf-16-be"
     return None
 
 
-def _cleaned(source: BinaryIO) -> Iterator[bytes]:
+def _is_widened_ascii(low_bytes: bytes, high_bytes: bytes) -> bool:
+    return not any(high_bytes) and all(byte in _ASCII_TEXT for byte in low_bytes)
+
+
+def _narrow_chunks(source: BinaryIO) -> Iterator[bytes]:
+    """Yields a file's chunks, with UTF-16 and UTF-32 turned into UTF-8."""
     chunk = source.read(CHUNK)
     encoding = _wide_encoding(chunk)
     decoder = codecs.getincrementaldecoder(encoding)("replace") if encoding else None
-    held = b""
-    first, only_cr = True, False
     while chunk:
-        if decoder:
-            chunk = decoder.decode(chunk).encode()
-        chunk = chunk.removeprefix(codecs.BOM_UTF8) if first else held + chunk
-        if first:
-            only_cr = b"\n" not in chunk and b"\r" in chunk[:-1]
-        first, held = False, b""
-        if only_cr:
-            chunk = chunk.replace(b"\r", b"\n")
-        elif b"\r" in chunk:
-            if chunk.endswith(b"\r"):
-                chunk, held = chunk[:-1], b"\r"
-            chunk = chunk.replace(b"\r\n", b"\n")
-        if chunk:
-            yield chunk
+        yield decoder.decode(chunk).encode() if decoder else chunk
         chunk = source.read(CHUNK)
-    if held:
-        yield held
+
+
+def _cleaned(source: BinaryIO) -> Iterator[bytes]:
+    """Yields a file's content without a byte-order mark and with LF line ends, in chunks."""
+    rest = _narrow_chunks(source)
+    first = next(rest, b"").removeprefix(codecs.BOM_UTF8)
+    chunks = chain([first], rest)
+    # A CR at the very end of the chunk may be half of a CRLF, and so proves nothing.
+    if b"\n" not in first and b"\r" in first[:-1]:
+        converted: Iterator[bytes] = (chunk.replace(b"\r", b"\n") for chunk in chunks)
+    else:
+        converted = _without_crlf(chunks)
+    yield from (chunk for chunk in converted if chunk)  # an empty one would read as the end
+
+
+def _without_crlf(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    held_back = b""  # a CR whose LF may start the next chunk
+    for chunk in chunks:
+        data = held_back + chunk
+        held_back = b"\r" if data.endswith(b"\r") else b""
+        if b"\r" in data:  # much quicker than a `replace` that finds nothing
+            data = data.removesuffix(held_back).replace(b"\r\n", b"\n")
+        yield data
+    yield held_back
 
 
 def clean(data: bytes) -> bytes:
@@ -71,6 +95,8 @@ def clean(data: bytes) -> bytes:
 
 
 class _CleanReader(io.RawIOBase):
+    """A stream that reads from `chunks`, and closes the `source` that they are made from."""
+
     def __init__(self, source: BinaryIO, chunks: Iterator[bytes]) -> None:
         self._source = source
         self._chunks = chunks
@@ -80,10 +106,12 @@ class _CleanReader(io.RawIOBase):
         return True
 
     def readinto(self, buffer: "WriteableBuffer") -> int:
-        self._rest = self._rest or memoryview(next(self._chunks, b""))
+        if not self._rest:
+            self._rest = memoryview(next(self._chunks, b""))
         target = memoryview(buffer)
         size = min(len(target), len(self._rest))
-        target[:size], self._rest = self._rest[:size], self._rest[size:]
+        target[:size] = self._rest[:size]
+        self._rest = self._rest[size:]
         return size
 
     def close(self) -> None:
@@ -144,7 +172,7 @@ def is_utf8(chunks: Iterable[bytes]) -> bool:
 
 
 def transcoded(chunks: Iterable[bytes], encoding: str, path: Path | None) -> Iterator[bytes]:
-    """Yields text in the encoding that the user stated as UTF-8."""
+    """Converts text to UTF-8 from the encoding that the user stated."""
     try:
         yield from map(str.encode, codecs.iterdecode(chunks, encoding))
     except UnicodeError:
@@ -153,17 +181,20 @@ def transcoded(chunks: Iterable[bytes], encoding: str, path: Path | None) -> Ite
 
 
 def guess_encoding(data: bytes, western: str = "latin_1") -> str:
-    """Guesses the encoding of text that is not UTF-8. Among more candidates it errs more often."""
+    """Guesses whether text that is not UTF-8 is Korean, Chinese or in the `western` encoding."""
     from charset_normalizer import from_bytes
 
-    candidates = ["euc_kr", "gb2312", "cp949", "gb18030", western]
+    candidates = [*_EAST_ASIAN, western]  # among more, it errs more often
     # The library looks at samples, which in a long source could all be ASCII.
-    words = b" ".join(re.findall(rb"\w{0,20}(?:[\x80-\xff].?\w*)+", data))
+    words = b" ".join(re.findall(_NON_ASCII_WORD, data))
+    # The threshold is so high that no candidate is ruled out.
     best = from_bytes(words, cp_isolation=candidates, threshold=1e9).best()
     return best.encoding if best else western
 
 
 def fill_constants(data: bytes, constants: Mapping[str, str]) -> bytes:
+    """Replaces each `{{name}}` that is one of a Kattis package's constants."""
+
     def value(match: re.Match[bytes]) -> bytes:
         name = match[1].decode()
         return constants[name].encode() if name in constants else match[0]
@@ -172,6 +203,7 @@ def fill_constants(data: bytes, constants: Mapping[str, str]) -> bytes:
 
 
 def read_file(path: Path) -> bytes:
+    """Returns a file's bytes as they are. Raises UsageError if it cannot be read."""
     try:
         return path.read_bytes()
     except OSError as error:

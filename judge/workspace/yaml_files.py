@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -17,43 +17,64 @@ _MOST_NODES = 200_000
 _MOST_TEXT = 8 << 20
 
 
+class _Size(NamedTuple):
+    """How much a part of a document holds, once its aliases are expanded."""
+
+    nodes: int
+    characters: int
+
+
 class _Composer:
-    """Builds nodes from parser events, counting an alias as all that it stands for."""
+    """Builds nodes from parser events, counting an alias as all that it stands for.
+
+    A few lines of aliases to aliases could otherwise stand for more values than fit in memory.
+    """
 
     def __init__(self, events: Iterator[Any], path: Path | None) -> None:
         self._events = events
         self._path = path
-        self._anchors: dict[str, tuple[Node, int, int]] = {}
-        self._nodes = self._text = 0
+        self._anchors: dict[str, tuple[Node, _Size]] = {}
+        self._nodes = 0
+        self._characters = 0
 
     def compose(self, event: Any, depth: int = 0) -> Node:
+        """Returns the node that starts with this event, and consumes the rest of its events."""
         node = Node(None, self._path, event.start_mark.line + 1)
         if depth > _DEEPEST:
             raise node.error("nested too deeply", f"No key needs more than {_DEEPEST} levels.")
-        before = self._nodes, self._text
+        before = _Size(self._nodes, self._characters)
         self._nodes += 1
         if isinstance(event, yaml.AliasEvent):
-            if event.anchor not in self._anchors:
-                fix = "Put a value that starts with * in quotes."
-                raise node.error(f"unknown alias '*{event.anchor}'", fix)
-            original, nodes, size = self._anchors[event.anchor]
-            node.value = original.value
-            self._nodes += nodes
-            self._text += size
+            self._fill_from_anchor(node, str(event.anchor))
         elif isinstance(event, yaml.ScalarEvent):
-            empty = not event.style and event.value in ("", "~", "null")
-            node.value = None if empty else event.value
-            node.line += event.style in ("|", ">")
-            self._text += len(event.value)
+            self._fill_scalar(node, event)
         elif isinstance(event, yaml.SequenceStartEvent):
             node.value = list(self._children(depth))
         else:
             node.value = self._mapping(depth)
-        if self._nodes > _MOST_NODES or self._text > _MOST_TEXT:
+        if self._nodes > _MOST_NODES or self._characters > _MOST_TEXT:
             raise node.error("too large once aliases are expanded", "Use fewer values or aliases.")
         if event.anchor and not isinstance(event, yaml.AliasEvent):
-            self._anchors[event.anchor] = node, self._nodes - before[0], self._text - before[1]
+            size = _Size(self._nodes - before.nodes, self._characters - before.characters)
+            self._anchors[event.anchor] = (node, size)
         return node
+
+    def _fill_from_anchor(self, node: Node, anchor: str) -> None:
+        if anchor not in self._anchors:
+            fix = "Put a value that starts with * in quotes."
+            raise node.error(f"unknown alias '*{anchor}'", fix)
+        original, size = self._anchors[anchor]
+        node.value = original.value
+        self._nodes += size.nodes
+        self._characters += size.characters
+
+    def _fill_scalar(self, node: Node, event: Any) -> None:
+        is_null = not event.style and event.value in ("", "~", "null")
+        if not is_null:
+            node.value = event.value
+        if event.style in ("|", ">"):  # the text of a block starts on the next line
+            node.line += 1
+        self._characters += len(event.value)
 
     def _children(self, depth: int) -> Iterator[Node]:
         for event in self._events:
@@ -69,21 +90,26 @@ class _Composer:
             if name in mapping:
                 fix = f"It is on line {mapping[name].key_line} already; keep one of the two."
                 raise key.error(f"the key '{shorten(name)}' appears twice", fix)
-            value = mapping[name] = next(children)
-            value.key, value.key_line = name, key.line
+            value = next(children)
+            value.key = name
+            value.key_line = key.line
+            mapping[name] = value
         return mapping
 
 
 def parse(source: str, path: Path | None) -> Node:
+    """Returns the tree of a text that has one YAML document. Empty documents do not count."""
     events = iter(yaml.parse(source, getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
     root = Node(None, path, 1)
     try:
         for event in events:
             if isinstance(event, yaml.DocumentStartEvent):
                 document = _Composer(events, path).compose(next(events))
-                if document.value is not None and root.value is not None:
+                if document.value is None:
+                    continue
+                if root.value is not None:
                     raise document.error("a second document", "Remove the '---' line.")
-                root = document if document.value is not None else root
+                root = document
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         line = min(mark.line + 1, source.rstrip().count("\n") + 1) if mark else None

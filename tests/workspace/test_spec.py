@@ -7,7 +7,7 @@ import yaml
 
 import judge
 from judge.model.checking import Tolerance
-from judge.workspace import scoring_spec, spec, text
+from judge.workspace import program_spec, scoring_spec, spec, text
 from tests.support import ROOT, SUM
 
 SCHEMA = json.loads((ROOT / "docs/problem.schema.json").read_text())
@@ -154,8 +154,8 @@ def test_raw_hands_files_over_as_they_are(ws):
 
 def test_the_schema_and_the_manual_have_the_loaders_keys():
     loader = {
-        "checker": spec.CHECKER_KEYS,
-        "validator": spec.VALIDATOR_KEYS,
+        "checker": program_spec.CHECKER_KEYS,
+        "validator": program_spec.VALIDATOR_KEYS,
         "override": spec.OVERRIDE_KEYS,
         "subtask": scoring_spec.SUBTASK_KEYS,
         "rule": scoring_spec.RULE_KEYS,

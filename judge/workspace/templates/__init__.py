@@ -7,13 +7,14 @@ from judge.files import write_file
 
 
 def _part_of(name: str) -> str:
+    """Returns the folder of the workspace in which a template's file belongs."""
     if name.endswith((".in", ".out")):
         return "testcases"
     return "solutions" if name.startswith(("reference.", "solution.", "Solution.")) else "problems"
 
 
 def write(kind: str, root: Path, problem_id: str) -> list[Path]:
-    """Returns the paths written, relative to `root`."""
+    """Copies the template of this kind into a workspace, and returns the files' relative paths."""
     written = []
     folder = Path(__file__).parent / kind
     for source in folder.rglob("*"):
