@@ -49,14 +49,14 @@ def _add_case(suite: Element, name: str, seconds: float) -> Element:
 
 
 def _add_outcome(case: Element, verdict: Verdict, message: str, is_expected: bool) -> None:
-    """Marks a case as skipped, failed or failed as expected. A plain pass needs no mark."""
+    """Marks a case as failed, skipped or failed as expected. A plain pass needs no mark."""
     text = harmless_lines(f"{verdict}: {message}" if message else verdict.value)
-    if verdict is Verdict.SKIP:
-        SubElement(case, "skipped", message=text)
-    elif not is_expected:
+    if not is_expected:
         tag = "error" if verdict is Verdict.JE else "failure"
         first_line = text.partition("\n")[0]
         SubElement(case, tag, type=verdict.value, message=first_line).text = text
+    elif verdict is Verdict.SKIP:
+        SubElement(case, "skipped", message=text)
     elif verdict.failed:
         SubElement(case, "system-out").text = f"as expected, {text}"
 

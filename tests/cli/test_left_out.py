@@ -1,5 +1,7 @@
 """One bad file or problem never stops the others."""
 
+from xml.etree import ElementTree
+
 import pytest
 
 from tests.support import SUM
@@ -86,3 +88,20 @@ def test_a_failing_generator_is_a_judge_error_of_its_problem_alone(ws):
     ws.problem(tests={}, solutions=solutions, name="b")
     ws.problem(solutions=solutions, name="c")
     assert ws.verdicts(code=3) == {"reference.py": "AC", "a": "JE", "b": "SKIP"}
+
+
+def test_junit_fails_a_file_that_was_left_out(ws):
+    ws.problem().write("a.py", SUM)
+    ws.judge("submit", "p", "gone.py", "a.py", "--junit", "j.xml", code=2)
+    root = ElementTree.parse(ws.root / "j.xml").getroot()
+    assert (root.get("failures"), root.get("skipped")) == ("1", "0")
+    assert "no such file" in root.find(".//failure").get("message")
+
+
+def test_junit_still_skips_a_stored_solution_without_a_toolchain(ws):
+    ws.problem(solutions={"b.odd": ""}).write(
+        "judge.yaml", SPOILT_FILES["no toolchain"]["judge.yaml"]
+    )
+    ws.judge("run", "--junit", "j.xml")
+    root = ElementTree.parse(ws.root / "j.xml").getroot()
+    assert (root.get("failures"), root.get("skipped")) == ("0", "1")
