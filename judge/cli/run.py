@@ -52,7 +52,15 @@ def _plan(context: Context, left_out: LeftOut) -> list[Job]:
     jobs: list[Job] = []
     for _, problem_jobs in left_out.each(problems, jobs_of, problem_id):
         jobs += [job._replace(explain=bool(args.verbose)) for job in problem_jobs]
+    if args.language and jobs:
+        _warn_if_language_is_unused(context, jobs)
     return jobs
+
+
+def _warn_if_language_is_unused(context: Context, jobs: list[Job]) -> None:
+    language = context.session.languages().named(context.args.language)
+    if not any(job.solution.language == language.id for job in jobs):
+        context.warn(f"--language {language.id} does nothing: it fits none of the solutions")
 
 
 def _problems_with_chosen_tests(problems: list[Problem], globs: list[str]) -> list[Problem]:

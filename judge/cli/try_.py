@@ -126,6 +126,10 @@ def _summary(result: TestResult, style: Style) -> str:
 
 
 def _open_debugger(context: Context, request: TryRequest) -> int:
+    limits = {"--time-limit": context.args.time_limit, "--memory-limit": context.args.memory_limit}
+    for option, value in limits.items():
+        if value:
+            context.warn(f"{option} does nothing beside --debugger, which sets no limits")
     with debugger_for(context.session, request, context.options, context.progress) as start:
         context.progress(Notice("the debugger runs the program outside the sandbox"))
         stdin = _debugger_stdin(context.args)

@@ -189,3 +189,9 @@ def test_a_spec_key_that_cannot_work_is_named(spec, warning):
 def test_a_sound_spec_gets_no_warning(ws):
     ws.problem("tolerance: 1e-2\ntime_limit: 20\nmemory_limit: 8GiB", None, {"a.py": SUM})
     assert ws.judge("run", "--tolerance", "1e-9").stderr == ""
+
+
+def test_run_warns_of_a_language_that_fits_no_solution(ws):
+    ws.problem(solutions={"a.py": SUM})
+    assert "--language cpp does nothing" in ws.judge("run", "--language", "cpp").stderr
+    assert ws.judge("run", "--language", "python").stderr == ""

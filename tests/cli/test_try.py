@@ -171,3 +171,10 @@ def test_a_closed_pipe_ends_it_quietly(ws):
         judge.stdout.readline()
         judge.stdout.close()
         assert (judge.stderr.read(), judge.wait()) == ("", 141)
+
+
+def test_a_limit_beside_the_debugger_gets_a_warning(ws):
+    ws.write("a.py", "print(1)")
+    warnings = ws.judge("try", "a.py", "--debugger", "--time-limit", "1", code=None).stderr
+    assert "--time-limit does nothing beside --debugger" in warnings
+    assert "--memory-limit" not in warnings
