@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from judge.app.session import Session
 from judge.authoring.generated_tests import refresh
-from judge.model.errors import UsageError
+from judge.languages.language import UnknownLanguageError
+from judge.model.errors import JudgeError, ToolchainMissingError, UsageError
 from judge.model.events import Listener, Notice
 from judge.model.job import Job, Options
 from judge.model.problem import Problem
+from judge.model.unknown import Unknown
 from judge.workspace import workspace
 from judge.workspace.discovery import is_archive
 from judge.workspace.warnings import IMPORT_IT, package_kind, unused_files
@@ -107,6 +109,17 @@ def require_toolchains(session: Session, job: Job, on_event: Listener) -> None:
         engine.toolchain(engine.languages.of_solution(job.solution, job.problem))
         for helper in job.problem.judging_programs:
             engine.toolchain(engine.languages.of_helper(helper))
+
+
+def reason_of(error: Exception) -> Unknown | None:
+    """Returns why an error leaves a result unknown. A fault in the usage has no such reason."""
+    if isinstance(error, JudgeError):
+        return error.cause
+    if isinstance(error, ToolchainMissingError):
+        return Unknown.NO_TOOLCHAIN
+    if isinstance(error, UnknownLanguageError):
+        return Unknown.UNKNOWN_LANGUAGE
+    return None
 
 
 def refuse_archive(session: Session, name: str) -> None:

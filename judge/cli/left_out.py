@@ -8,12 +8,13 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from judge.app.problems import chosen_problems
+from judge.app.problems import chosen_problems, reason_of
 from judge.cli import exits
 from judge.cli.context import Context
 from judge.cli.error_messages import as_usage_error, judge_error_message
 from judge.model.errors import JudgeError, UsageError
 from judge.model.problem import Problem
+from judge.model.unknown import Unknown
 from judge.report.style import harmless_lines
 
 _Item = TypeVar("_Item")
@@ -29,6 +30,8 @@ class Failure(NamedTuple):
     name: str
     message: str
     is_judge_error: bool
+    reason: Unknown | None = None
+    """The cause, if it is one of those that a result can name."""
 
 
 class LeftOut:
@@ -67,9 +70,15 @@ class LeftOut:
         is_only_item = among == 1 and not self.failures
         if is_only_item or isinstance(error, BrokenPipeError):
             raise error
-        failure = Failure(name, self._describe(error), isinstance(error, JudgeError))
+        failure = Failure(
+            name=name,
+            message=self._describe(error),
+            is_judge_error=isinstance(error, JudgeError),
+            reason=reason_of(error),
+        )
         self.failures.append(failure)
-        line = f"judge: {name} is left out: {failure.message}"
+        without_name = failure.message.removeprefix(f"{name}: ")
+        line = f"judge: {name} is left out: {without_name}"
         self._context.progress.write(harmless_lines(line), sys.stderr)
 
     def json_fields(self) -> dict[str, object]:

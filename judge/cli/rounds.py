@@ -124,6 +124,7 @@ def _as_result(failure: Failure) -> SolutionResult:
         verdict=Verdict.JE if failure.is_judge_error else Verdict.SKIP,
         message=failure.message,
         ok=False,
+        unknown=failure.reason,
     )
 
 

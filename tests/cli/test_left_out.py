@@ -36,6 +36,8 @@ def test_a_bad_file_among_good_ones(ws, fault, position):
     document = ws.json("submit", *names, code=2)
     assert verdicts(document) == {"a.py": ("AC", True), "c.py": ("AC", True), bad: ("SKIP", False)}
     assert document["ok"] is False
+    reasons = {"unknown language": "unknown-language", "no toolchain": "no-toolchain"}
+    assert document["results"][-1]["unknown"] == reasons.get(fault)
 
 
 @pytest.mark.parametrize("target", ["nowhere", "gone.py"])
@@ -51,6 +53,8 @@ def test_a_missing_file_for_one_problem(ws):
     ws.problem().write("a.py", SUM)
     document = ws.json("submit", "p", "gone.py", "a.py", code=2)
     assert verdicts(document) == {"a.py": ("AC", True), "gone.py": ("SKIP", False)}
+    message = ws.judge("submit", "p", "gone.py", "a.py", code=2).stderr
+    assert "judge: gone.py is left out: no such file" in message
 
 
 @pytest.fixture
@@ -88,6 +92,8 @@ def test_a_failing_generator_is_a_judge_error_of_its_problem_alone(ws):
     ws.problem(tests={}, solutions=solutions, name="b")
     ws.problem(solutions=solutions, name="c")
     assert ws.verdicts(code=3) == {"reference.py": "AC", "a": "JE", "b": "SKIP"}
+    reasons = {result["solution"]: result["unknown"] for result in ws.json("run")["results"]}
+    assert reasons["a"] == "judge-error"
 
 
 def test_junit_fails_a_file_that_was_left_out(ws):
