@@ -138,10 +138,9 @@ def _is_same_program(one: Solution, other: Solution) -> bool:
 
 def _ignored_options(request: StressRequest, problem: Problem) -> Iterator[str]:
     """Yields a warning for each option that does less than the user would expect of it."""
-    for option in request.comparison_options:
-        if problem.judging_programs:
-            yield f"{option} has no effect, since a checker or an interactor judges the output"
-        elif not problem.solution_rules.reference:
+    # Beside a checker or an interactor, these options get their warning when the problem is loaded.
+    if not problem.judging_programs and not problem.solution_rules.reference:
+        for option in request.comparison_options:
             yield f"{option} has no effect on random inputs without a reference; give --against"
     if request.against and not problem.has_answers:
         yield "--against has no effect, since this problem's own program judges without an answer"

@@ -41,8 +41,6 @@ def build_all(
     tester = DifferentialTester(engine, problem, reference)
     if uses_lone_checker and problem.checking.checker and problem.has_answers and not has_reference:
         tester.lone_checker = LoneChecker(engine, problem)
-    if engine.options.sanitize and not (engine.options.debug or program.sanitized):
-        engine.warn(f"--sanitize has no effect on {program.language.name}")
     _build_helpers(engine, problem)
     return Builds(program, sanitized, tester)
 

@@ -47,11 +47,11 @@ def test_a_checker_runs_after_an_interactor_without_a_reference(ws):
     [
         ("--tolerance 0.1", "--tolerance has no effect"),
         ("--compare exact", "--compare has no effect"),
-        ("--ignore-case --checker c.py --against b.py", "--ignore-case has no effect"),
+        ("--ignore-case --checker c.py --against b.py", "--ignore-case does nothing"),
         ("--against b.py --interactor i.py", "--against has no effect"),
         ("--against a.py", "the solution itself"),
         ("--generator g.py", "--format only validates"),
-        ("--sanitize", "--sanitize has no effect"),
+        ("--sanitize", "--sanitize does nothing"),
     ],
 )
 def test_an_option_that_is_ignored_gets_a_warning(ws, words, warning):
@@ -59,6 +59,13 @@ def test_an_option_that_is_ignored_gets_a_warning(ws, words, warning):
     ws.files(".", {"a.py": RIGHT, "b.py": RIGHT, "c.py": ADDS_UP, "g.py": generator})
     ws.write("i.py", "print(5, flush=True); input()")
     assert warning in ws.judge("stress", "a.py", *words.split(), *SHORT).stderr
+
+
+def test_an_ignored_option_gets_only_one_warning(ws):
+    ws.files(".", {"a.py": RIGHT, "c.py": ADDS_UP})
+    words = "--checker", "c.py", "--tolerance", "1e-6", "--sanitize", *SHORT
+    warnings = ws.judge("stress", "a.py", *words).stderr
+    assert (warnings.count("--tolerance"), warnings.count("--sanitize")) == (1, 1)
 
 
 def test_a_stored_test_that_the_validator_refuses_is_no_counterexample(ws):
