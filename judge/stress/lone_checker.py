@@ -19,13 +19,12 @@ _PROBED_ACCEPTANCES = 8
 
 
 class CheckerNeedsAnswerError(UsageError):
-    """The checker cannot judge without a real answer."""
+    """The checker cannot be used as it is, and a real answer may be what it lacks."""
 
-    def __init__(self, reason: str) -> None:
-        super().__init__(
-            f"the checker seems to need an answer, and there is no reference: {reason}",
-            "Give a correct solution with --against FILE.",
-        )
+
+def _needs_answer(reason: str) -> CheckerNeedsAnswerError:
+    message = f"the checker seems to need an answer, and there is no reference: {reason}"
+    return CheckerNeedsAnswerError(message, "Give a correct solution with --against FILE.")
 
 
 class LoneChecker:
@@ -40,7 +39,7 @@ class LoneChecker:
         """Checks that a known right output is accepted without an answer."""
         verdict, message = self._result(test, answer, answer=b"")
         if verdict is not Verdict.AC:
-            raise CheckerNeedsAnswerError(
+            raise _needs_answer(
                 f"without one, it does not accept the stored answer of {test.name}: {message}"
             )
         self._acceptances += 1
@@ -54,17 +53,21 @@ class LoneChecker:
         for answer in (output, *_NONSENSE_ANSWERS):
             other_verdict, _ = self._result(test, output, answer)
             if other_verdict is not verdict:
-                raise CheckerNeedsAnswerError("its verdict changes with the answer file")
+                raise _needs_answer("its verdict changes with the answer file")
 
     def explain_failure(self, test: TestCase, output: bytes, error: JudgeError) -> None:
         """Blames the missing answer for a failure of the checker, if it may be the cause."""
         if isinstance(error, MachineError | UnclearCheckerError):
             return
-        if self._acceptances:
-            verdict, _ = self._result(test, output, answer=output)
-            if verdict is Verdict.JE:  # it has worked before, and an answer does not help
-                return
-        raise CheckerNeedsAnswerError(f"with an empty answer file, {error}") from None
+        verdict, _ = self._result(test, output, answer=output)
+        if verdict is not Verdict.JE:
+            raise _needs_answer(f"with an empty answer file, {error}") from None
+        if self._acceptances:  # it has worked without an answer before
+            return
+        raise CheckerNeedsAnswerError(
+            f"the checker fails, whatever the answer file holds: {error}",
+            "Correct it or its protocol. If it needs a real answer, give --against FILE.",
+        ) from None
 
     def _result(self, test: TestCase, output: bytes, answer: bytes) -> tuple[Verdict, str]:
         """Returns the checker's verdict and message. A failure of the checker counts as JE."""

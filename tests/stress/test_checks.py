@@ -81,3 +81,9 @@ def test_inputs_that_could_not_be_judged_do_not_pass(ws):
     ws.write("a.py", RIGHT)
     said = ws.judge("stress", "p", "a.py", "--seed", "1", "--seconds", "3", code=3).stderr
     assert "not every input could be judged" in said
+
+
+def test_a_checker_with_the_wrong_protocol_is_not_said_to_need_an_answer(ws):
+    ws.files(".", {"c.py": "", "a.py": RIGHT})
+    refusal = ws.refusal("stress", "a.py", "--checker", "c.py", "--protocol", "cms", *SHORT)
+    assert "its protocol" in " ".join(refusal.split()) and "seems to need" not in refusal
