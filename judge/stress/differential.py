@@ -7,7 +7,7 @@ from judge.engine.engine import Engine
 from judge.engine.runner import Runner
 from judge.engine.tasks.task_type import Execution
 from judge.languages.program import Program
-from judge.model.errors import JudgeError
+from judge.model.errors import JudgeError, MachineError, UnclearCheckerError
 from judge.model.problem import Problem, TestCase
 from judge.model.results import Counterexample, TestResult
 from judge.model.units import MIB
@@ -90,7 +90,7 @@ class DifferentialTester:
             else:
                 result = runner.conclude(test, run)
             if result.verdict is Verdict.JE:
-                raise JudgeError(result.message)
+                raise _error_of(result)
             if not result.verdict.failed:
                 return None
             return Counterexample(
@@ -106,6 +106,14 @@ class DifferentialTester:
         if test.answer is None and self.problem.has_answers:
             checking = checking._replace(checker=None)
         return replace(self.problem, checking=checking)
+
+
+def _error_of(result: TestResult) -> JudgeError:
+    """Turns a JE back into the class of error that caused it, by which the search reacts."""
+    for error_class in (MachineError, UnclearCheckerError):
+        if result.unknown is error_class.cause:
+            return error_class(result.message)
+    return JudgeError(result.message)
 
 
 def _output_of(run: Execution) -> bytes:

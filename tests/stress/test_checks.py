@@ -1,6 +1,12 @@
 """Stress runs every check that was asked for, and says when it cannot."""
 
+from dataclasses import replace
+
 import pytest
+
+from judge.engine.runner import Runner
+from judge.model.unknown import Unknown
+from judge.model.verdict import Verdict
 
 RIGHT, WRONG = "print(1, int(input()) - 1)", "input(); print(0, 0)"
 READ = "import sys\ngiven, out, answer = (open(p).read().split() for p in sys.argv[1:4])\n"
@@ -87,3 +93,19 @@ def test_a_checker_with_the_wrong_protocol_is_not_said_to_need_an_answer(ws):
     ws.files(".", {"c.py": "", "a.py": RIGHT})
     refusal = ws.refusal("stress", "a.py", "--checker", "c.py", "--protocol", "cms", *SHORT)
     assert "its protocol" in " ".join(refusal.split()) and "seems to need" not in refusal
+
+
+def test_a_failure_of_the_machine_is_not_blamed_on_a_guessed_format(ws, monkeypatch):
+    conclude = Runner.conclude
+
+    def fail_on_five(runner, test, run):
+        result = conclude(runner, test, run)
+        if test.input != b"5\n":
+            return result
+        return replace(result, verdict=Verdict.JE, message="no memory", unknown=Unknown.MACHINE)
+
+    monkeypatch.setattr(Runner, "conclude", fail_on_five)
+    tests = {"1": ("2\n", "1 1\n"), "2": ("9\n", "1 8\n")}
+    ws.problem(tests=tests, solutions={"reference.py": RIGHT}).write("a.py", RIGHT)
+    error = ws.judge("stress", "p", "a.py", "--seed", "1", "--seconds", "3", code=3).stderr
+    assert "no memory" in error and "guessed format" not in error
