@@ -109,3 +109,11 @@ def test_a_failure_of_the_machine_is_not_blamed_on_a_guessed_format(ws, monkeypa
     ws.problem(tests=tests, solutions={"reference.py": RIGHT}).write("a.py", RIGHT)
     error = ws.judge("stress", "p", "a.py", "--seed", "1", "--seconds", "3", code=3).stderr
     assert "no memory" in error and "guessed format" not in error
+
+
+def test_a_stored_answer_that_is_empty_is_a_real_answer(ws):
+    checker = READ + "exit(given == ['7'] and out != answer)"
+    tests = {"1": ("2\n", "1 1\n"), "2": ("7\n", "")}
+    ws.problem("checker: c.py", tests, beside={"c.py": checker}).write("a.py", RIGHT)
+    done = ws.judge("stress", "p", "a.py", "--format", "n: 2..6", "--seconds", "1", code=1)
+    assert done.stdout.startswith("WA") and "need an answer" not in done.stderr

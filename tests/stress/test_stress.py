@@ -185,3 +185,12 @@ def test_an_input_that_differs_from_a_test_in_blanks_alone_is_saved(ws):
     solutions = {"reference.py": "print(len(open(0).read()))"}
     ws.problem("input: 'n: 1..1'", {"1": ("1", "1")}, solutions).write("a.py", "print(1)")
     assert ws.json("stress", "p", "a.py", "--save", code=1)["saved"] == "stress-1"
+
+
+def test_the_result_comes_first_and_the_next_step_last(ws):
+    ws.files(".", {"a.py": "print(1)", "b.py": "print(input())"})
+    words = "stress", "a.py", "--against", "b.py", "--format", "n: 1..9", "--seed", "4"
+    lines = ws.judge(*words, code=1).stdout.splitlines()
+    assert lines[0].startswith("WA: ") and lines[-1].endswith("--seed 4 --save.")
+    verbose = ws.judge(*words, "--verbose", code=1).stdout.splitlines()
+    assert verbose[-2].startswith("Seed 4, ") and verbose[:-2] + verbose[-1:] == lines
