@@ -31,20 +31,30 @@ def names_in_subtasks(
         if not validator.subtask_error(subtask, data)
     ]
     fitting_names = {subtask.name for subtask in fitting}
-    requirements = Groups(problem, ()).requirements
-    globs = [glob for subtask in fitting for glob in subtask.tests if "*" in glob]
-
     counts_in: dict[str, set[str]] = {}
-    for glob in globs:
-        name = _name_matching(glob, stem)
-        holders = {part.name for part in problem.scoring.subtasks if matches(name, part.tests)}
-        if not holders or not holders <= fitting_names or not is_test_name(name) or is_sample(name):
-            continue
-        if not validator.program_error(TestCase(name, data)):
-            counts_in[name] = {
-                subtask for subtask in fitting_names if holders & {subtask, *requirements[subtask]}
-            }
+    for name in _possible_names(fitting, stem):
+        holders = _subtasks_holding(problem, name)
+        lies_only_where_it_fits = bool(holders) and holders <= fitting_names
+        if lies_only_where_it_fits and not validator.program_error(TestCase(name, data)):
+            counts_in[name] = holders | _subtasks_requiring(problem, holders)
     return _fewest_covering(counts_in, fitting_names)
+
+
+def _possible_names(subtasks: list[Subtask], stem: str) -> list[str]:
+    """Returns a name for each glob of these subtasks. A new test must not become a sample."""
+    globs = [glob for subtask in subtasks for glob in subtask.tests if "*" in glob]
+    names = [_name_matching(glob, stem) for glob in globs]
+    return [name for name in names if is_test_name(name) and not is_sample(name)]
+
+
+def _subtasks_holding(problem: Problem, name: str) -> set[str]:
+    return {subtask.name for subtask in problem.scoring.subtasks if matches(name, subtask.tests)}
+
+
+def _subtasks_requiring(problem: Problem, required: set[str]) -> set[str]:
+    """Returns the subtasks that require one of these, directly or not."""
+    requirements = Groups(problem, ()).requirements
+    return {name for name, needed in requirements.items() if not required.isdisjoint(needed)}
 
 
 def _subtasks_with_known_inputs(problem: Problem) -> list[Subtask]:
