@@ -1,38 +1,47 @@
-"""Marks a class, and writes its grades, its report and each student's feedback."""
+"""Marks a class, and writes its grades, its report and each student's feedback.
+
+The steps are: find the students in the download, choose each one's programs, have `bulk` judge
+those that have changed, and write the files. `grade_review` and `grade_files` do the last step.
+"""
 
 import contextlib
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.app.grade_files import ClassWriter, Outputs
+from judge.app.grade_files import ClassOutputs, ClassWriter
+from judge.app.grade_review import Reviewer
 from judge.app.problems import problem_ids
 from judge.app.session import Session
 from judge.authoring.generated_tests import refresh
-from judge.bulk import portable as bundle
+from judge.bulk.portable import pack
 from judge.bulk.resumable import BulkRun, ReuseCounts, open_bulk_run, require_sandbox
+from judge.bulk.store import StoredResult
 from judge.bulk.workers import WorkItem
-from judge.classroom.adjustments import ADJUSTMENTS, Adjustment, read_adjustments
-from judge.classroom.columns import Columns, Titles, parse_heading
-from judge.classroom.download import PLAIN, Download, DownloadReader
+from judge.classroom.adjustments import ADJUSTMENTS_FILE, Adjustment, read_adjustments
+from judge.classroom.columns import AssignmentTitles, RosterColumns, parse_heading
+from judge.classroom.download import Download, DownloadReader
 from judge.classroom.handin import HandIn
-from judge.classroom.marking import Deadline, Marking
-from judge.classroom.platforms import CANVAS, Attempt
-from judge.classroom.programs import Chooser, Submission
+from judge.classroom.marking import LatePolicy, Marking
+from judge.classroom.platforms import Attempt, Platform
+from judge.classroom.programs import (
+    Absence,
+    ChosenProgram,
+    NoProgram,
+    ProgramChooser,
+    StudentSubmission,
+)
 from judge.classroom.roster import Roster
 from judge.classroom.sheet import Sheet
 from judge.classroom.students import Student, students_of
 from judge.classroom.times import parse_due
 from judge.classroom.upload import Upload
 from judge.engine.engine import Engine
-from judge.languages.named_files import Scope
-from judge.model.errors import UsageError
+from judge.model.errors import JudgeError, UsageError
 from judge.model.events import Advanced, Listener, Stage
 from judge.model.job import Options
 from judge.model.problem import Problem
-from judge.model.programs import Solution
 from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
 from judge.temporary import temporary_folder
@@ -41,11 +50,13 @@ __all__ = ["GradeRequest", "Grades", "grade", "parse_due", "parse_heading"]
 
 
 class GradeRequest(NamedTuple):
+    """What `judge grade` is asked to do."""
+
     submissions: Path
     problems: Sequence[Problem]
     out: Path
     by_name_only: bool = True
-    """If not, there is one problem, and a student's only program answers it."""
+    """If False, there is one problem, and a student's only program answers it."""
     scheduler: str | None = None
     roster: Path | None = None
     column: str | None = None
@@ -59,66 +70,67 @@ class GradeRequest(NamedTuple):
     teams: Path | None = None
     due: datetime | None = None
     late_penalty: float = 0.0
+    """The percentage of the mark that each late day costs."""
     reveal: bool = False
+    """Whether the feedback pages show the hidden tests."""
     is_autograder: bool = False
     """Whether the folder is one student's, in a container that may lack parts of the sandbox."""
+    unloaded: Sequence[str] = ()
+    """Further problems of the assignment, which could not be loaded. Their marks stay blank."""
+    on_bad_problem: Callable[[str, Exception], None] | None = None
+    """Gets the id and the error of a problem that proves unusable, whose marks then stay blank.
+    If None, the error is raised."""
+
+    @property
+    def assignment(self) -> list[str]:
+        """Returns the ids of all the problems that count towards the total."""
+        return [*(problem.id for problem in self.problems), *self.unloaded]
 
 
 class Grades(NamedTuple):
+    """What `grade` found and wrote."""
+
     download: Download
     counts: ReuseCounts
-    outputs: Outputs
-    results: Iterator[tuple[str, SolutionResult, bool]]
-    """Each student's name, result and whether that is a mark, read from the gradebook on demand."""
+    outputs: ClassOutputs
+    results: Iterator[tuple[str, StoredResult]]
+    """Each submission's student and result. They are read from the store on demand."""
 
 
 @contextlib.contextmanager
 def grade(
     session: Session, request: GradeRequest, options: Options, on_event: Listener
 ) -> Iterator[Grades]:
-    """Judges what has changed, and yields the grades while the gradebook is still open."""
-    out, known = request.out.resolve(), problem_ids(session)
+    """Judges what has changed, and yields the grades while the store is still open."""
+    out = request.out.resolve()
     with contextlib.ExitStack() as stack:
         temporary = stack.enter_context(temporary_folder())
         engine = stack.enter_context(session.engine(on_event, options._replace(for_pages=True)))
         if not (request.scheduler or request.is_autograder):
             require_sandbox(engine)
-        # A student's program must not read another's, nor the reports.
-        hidden = (request.submissions.resolve(), out, temporary)
-        problems = {
-            p.id: replace(p, location=p.location._replace(private=p.location.private + hidden))
-            for p in request.problems
-        }
-        ids = [*problems, *known]
         _warn_of_idle_options(engine, request)
-        download = _download(engine, request, ids, temporary)
-        roster = _roster(engine, request, download)
-        upload = Upload(roster, request.out_of, request.overwrite) if roster else None
-        students = students_of(download, roster, request.teams, engine.settings.encoding)
-        adjustments = _adjustments(engine, out / ADJUSTMENTS, students, list(problems), known)
-        _check_times(engine, request, download, students)
-        deadline = Deadline(request.due, request.late_penalty, download.platform, students)
-        marking = Marking(adjustments, deadline)
-        takes_any = not request.by_name_only or (len(problems) == 1 and download.platform != PLAIN)
-        engine.emit(Stage("unpacking", len(students)))
-        submissions = [
-            submission
-            for number, student in enumerate(students)
-            for submission in _submissions(
-                engine, student, download, temporary / str(number), list(problems), ids, takes_any
-            )
-        ]
-        for problem in problems.values():
-            problem.chosen_tests()
-            refresh(engine, problem)
-        digests = {name: bundle.pack(engine, problem).digest for name, problem in problems.items()}
-        work = stack.enter_context(open_bulk_run(engine, out, request.scheduler))
-        tasks = (_work_item(work, s, problems[s.problem], digests[s.problem]) for s in submissions)
-        counts, book = work.judge(tasks, len(submissions)), work.store
-        writer = ClassWriter(engine, book, problems, marking, upload, request.reveal)
-        outputs = writer.write(out, students, submissions)
-        results = ((each.student, *book.get(each.student, each.problem)) for each in submissions)
-        yield Grades(download, counts, outputs, results)
+
+        reader = _ClassReader(engine, request, problem_ids(session), temporary)
+        marking = Marking(reader.adjustments(), reader.late_policy())
+        # A student's program must not read another's, nor the reports.
+        private = (request.submissions.resolve(), out, temporary)
+        problems = {problem.id: problem.hiding(private) for problem in request.problems}
+        digests = _prepare_problems(engine, request, problems)
+        usable = {problem_id: problems[problem_id] for problem_id in digests}
+        submissions = reader.submissions(list(usable))
+
+        run = stack.enter_context(open_bulk_run(engine, out, request.scheduler))
+        items = (_item(run, request, usable, digests, submission) for submission in submissions)
+        counts = run.judge(items, len(submissions))
+
+        reviewer = Reviewer(engine, run.store, usable, request.assignment, marking, reader.upload)
+        writer = ClassWriter(engine, out, reviewer, reader.upload, reveal=request.reveal)
+        outputs = writer.write(reader.students, submissions)
+        results = (
+            (submission.student, run.store.get(submission.student, submission.problem_id))
+            for submission in submissions
+        )
+        yield Grades(reader.download, counts, outputs, results)
 
 
 def _warn_of_idle_options(engine: Engine, request: GradeRequest) -> None:
@@ -135,111 +147,179 @@ def _warn_of_idle_options(engine: Engine, request: GradeRequest) -> None:
         engine.warn("--heading due has no effect without --due")
 
 
-def _download(
-    engine: Engine, request: GradeRequest, ids: Sequence[str], temporary: Path
-) -> Download:
-    if request.is_autograder:
-        attempt = Attempt("", "student", {"": request.submissions.resolve()})
-        return Download(PLAIN, [attempt], 1, [], {})
-    ignored = [path.resolve() for path in (request.out, request.roster, request.teams) if path]
-    reader = DownloadReader(ids, request.by_name_only, engine.settings, ignored)
-    return reader.read(request.submissions, temporary)
+def _prepare_problems(
+    engine: Engine, request: GradeRequest, problems: Mapping[str, Problem]
+) -> dict[str, str]:
+    """Writes any stale generated tests. Returns the digest of each problem that is usable."""
+    digests = {}
+    for problem in problems.values():
+        try:
+            problem.require_judgeable()
+            refresh(engine, problem)
+            digests[problem.id] = pack(engine, problem).digest
+        except (UsageError, JudgeError, OSError) as error:
+            if request.on_bad_problem is None:
+                raise
+            request.on_bad_problem(problem.id, error)
+    if not digests:
+        raise UsageError("no problem can be graded", "Mend those that are named above.")
+    return digests
 
 
-def _sheet(engine: Engine, path: Path) -> Sheet:
-    sheet = Sheet(path, engine.settings.encoding)
-    if sheet.guessed_encoding:
-        engine.warn(f"{path.name} was read as {sheet.guessed_encoding}, a guess; see --encoding")
-    return sheet
-
-
-def _roster(engine: Engine, request: GradeRequest, download: Download) -> Roster | None:
-    if request.roster is None:
-        return None
-    sheet = _sheet(engine, request.roster)
-    sheet.require_even_rows()
-    tasks = {each.task for each in download.last_attempts} - {""}
-    names = {name for each in request.problems for name in (each.id, each.title) if name}
-    titles = Titles(tasks | names, ()) if len(request.problems) == 1 else Titles(tasks, names)
-    columns = Columns(sheet, request.headings)
-    return Roster(sheet, columns, columns.for_marks(request.column, titles), download.last_attempts)
-
-
-def _adjustments(
-    engine: Engine,
-    path: Path,
-    students: Sequence[Student],
-    graded: Sequence[str],
-    known: Sequence[str],
-) -> dict[tuple[str, str], Adjustment]:
-    if not path.exists():
-        return {}
-    return read_adjustments(_sheet(engine, path), students, graded, known, engine.warn)
-
-
-def _check_times(
-    engine: Engine, request: GradeRequest, download: Download, students: Sequence[Student]
-) -> None:
-    """Refuses to charge for lateness that cannot be known at all, and warns of assumed zones."""
-    if not (request.due or request.late_penalty):
-        return
-    times = [each.time for each in students if each.attempt and each.time]
-    if download.platform == CANVAS and not times:
-        if request.due:
-            engine.warn("--due has no effect: Canvas gives no times, and only says who is late")
-        return
-    if not request.due:
-        raise UsageError("--late-penalty needs a deadline", "Give --due TIME.")
-    if not times:
-        fix = (
-            "Give a --roster with times such as 2026-03-01 23:59, and name their column with "
-            "--heading time=NAME; or use adjust.csv."
-        )
-        raise UsageError("nothing says when the hand-ins were made, so --due cannot apply", fix)
-    zones = {str(time.tzname()) for time in times if time.tzinfo}
-    if zones and not request.due.tzinfo:
-        engine.warn(f"--due names no zone, so it is taken in the hand-ins': {min(zones)}")
-    if not zones and request.due.tzinfo:
-        engine.warn("the hand-ins' times name no zone, so they are taken in that of --due")
-
-
-def _submissions(
-    engine: Engine,
-    student: Student,
-    download: Download,
-    folder: Path,
-    problems: Sequence[str],
-    ids: Sequence[str],
-    takes_any: bool,
-) -> list[Submission]:
-    engine.emit(Advanced())
-    if student.attempt is None:
-        reason = "no hand-in was matched" if student.doubt else "nothing was handed in"
-        is_lost = student.doubt is not None
-        return [Submission(student.name, each, None, reason, is_lost=is_lost) for each in problems]
-    handin = HandIn(folder, engine.settings, download.damaged)
-    for name, path in student.attempt.files.items():
-        handin.add(path, Path(name))
-    for name in student.attempt.missing:
-        handin.note_missing(name)
-    try:
-        chooser = Chooser(handin, ids, engine.languages)
-        return [chooser.choose(student.name, problem, takes_any) for problem in problems]
-    except OSError as error:  # one student's files never stop the class
-        reason = f"the files could not be arranged: {error.strerror}"
-        return [Submission(student.name, each, None, reason, is_lost=True) for each in problems]
-
-
-def _work_item(
-    work: BulkRun, submission: Submission, problem: Problem, digest: str
+def _item(
+    run: BulkRun,
+    request: GradeRequest,
+    problems: Mapping[str, Problem],
+    digests: Mapping[str, str],
+    submission: StudentSubmission,
 ) -> WorkItem | None:
     """Returns what there is to run for a submission. If there is nothing, it stores the result."""
-    student, name = submission.student, submission.name
-    if submission.path and submission.folder:
-        solution, scope = Solution(name, submission.path), Scope((submission.folder,))
-        return work.prepare(student, problem, digest, solution, scope)
-    result = SolutionResult(
-        problem.id, name, "", Verdict.SKIP, 0, problem.max_score, submission.reason
-    )
-    work.store.put(student, result, graded=not submission.is_lost)
+    problem = problems[submission.problem_id]
+    program = submission.program
+    if isinstance(program, ChosenProgram):
+        digest = digests[problem.id]
+        return run.prepare(submission.student, problem, digest, program.solution, program.scope)
+    if request.is_autograder:  # the student reads the reason at once, and can hand in again
+        is_zero = program.absence is not Absence.UNREADABLE
+    else:
+        is_zero = program.absence is Absence.NOT_HANDED_IN
+    result = SolutionResult(problem.id, "", "", Verdict.SKIP, 0, problem.max_score, program.message)
+    run.store.put(submission.student, result, graded=is_zero)
     return None
+
+
+class _ClassReader:
+    """Reads the teacher's files: the download, the roster, the teams and the adjustments."""
+
+    def __init__(
+        self, engine: Engine, request: GradeRequest, workspace_ids: Sequence[str], temporary: Path
+    ) -> None:
+        self._engine = engine
+        self._request = request
+        self._temporary = temporary
+        self._all_ids = [*request.assignment, *workspace_ids]
+        self.download = self._read_download()
+        roster = self._read_roster(request.roster) if request.roster else None
+        self.upload = (
+            Upload(roster, request.out_of, overwrite=request.overwrite) if roster else None
+        )
+        self.students = students_of(self.download, roster, request.teams, engine.settings.encoding)
+
+    def adjustments(self) -> dict[tuple[str, str], Adjustment]:
+        path = self._request.out.resolve() / ADJUSTMENTS_FILE
+        if not path.exists():
+            return {}
+        sheet = self._read_sheet(path)
+        graded = self._request.assignment
+        return read_adjustments(sheet, self.students, graded, self._all_ids, self._engine.warn)
+
+    def late_policy(self) -> LatePolicy:
+        request = self._request
+        if request.due or request.late_penalty:
+            self._check_times()
+        return LatePolicy(request.due, request.late_penalty, self.download.platform, self.students)
+
+    def submissions(self, graded_ids: Sequence[str]) -> list[StudentSubmission]:
+        """Unpacks the hand-ins. Returns a submission for each student and each of the problems."""
+        self._engine.emit(Stage("unpacking", len(self.students)))
+        submissions = []
+        for number, student in enumerate(self.students):
+            self._engine.emit(Advanced())
+            programs = self._programs_of(student, self._temporary / str(number), graded_ids)
+            for problem_id, program in programs.items():
+                submissions.append(StudentSubmission(student.name, problem_id, program))
+        return submissions
+
+    def _read_download(self) -> Download:
+        request = self._request
+        if request.is_autograder:
+            attempt = Attempt(key="", name="student", files={"": request.submissions.resolve()})
+            return Download(Platform.PLAIN, [attempt], attempt_count=1, unused=[], damaged={})
+        reader = DownloadReader(
+            request.submissions,
+            self._all_ids,
+            self._engine.settings,
+            by_name_only=request.by_name_only,
+            ignored=[
+                path.resolve() for path in (request.out, request.roster, request.teams) if path
+            ],
+        )
+        return reader.read(self._temporary)
+
+    def _read_sheet(self, path: Path) -> Sheet:
+        sheet = Sheet(path, self._engine.settings.encoding)
+        guess = sheet.guessed_encoding
+        if guess:
+            self._engine.warn(f"{path.name} was read as {guess}, a guess; see --encoding")
+        return sheet
+
+    def _read_roster(self, path: Path) -> Roster:
+        sheet = self._read_sheet(path)
+        sheet.require_even_rows()
+        columns = RosterColumns(sheet, self._request.headings)
+        marks_column = columns.for_marks(self._request.column, self._titles())
+        return Roster(sheet, columns, marks_column, self.download.last_attempts)
+
+    def _titles(self) -> AssignmentTitles:
+        request = self._request
+        in_download = {attempt.assignment for attempt in self.download.last_attempts} - {""}
+        of_problems = {*request.assignment, *(problem.title for problem in request.problems)} - {""}
+        if len(request.assignment) == 1:
+            return AssignmentTitles(whole=in_download | of_problems, parts=())
+        return AssignmentTitles(whole=in_download, parts=of_problems)
+
+    def _check_times(self) -> None:
+        """Refuses to charge for lateness that cannot be known at all."""
+        due = self._request.due
+        times = [student.time for student in self.students if student.attempt and student.time]
+        if self.download.platform is Platform.CANVAS and not times:
+            if due:
+                warning = "--due has no effect: Canvas gives no times, and only says who is late"
+                self._engine.warn(warning)
+            return
+        if not due:
+            raise UsageError("--late-penalty needs a deadline", "Give --due TIME.")
+        if not times:
+            fix = (
+                "Give a --roster with times such as 2026-03-01 23:59, and name their column with "
+                "--heading time=NAME; or use adjust.csv."
+            )
+            raise UsageError("nothing says when the hand-ins were made, so --due cannot apply", fix)
+        self._warn_of_assumed_zone(due, times)
+
+    def _warn_of_assumed_zone(self, due: datetime, times: Sequence[datetime]) -> None:
+        zones = {str(time.tzname()) for time in times if time.tzinfo}
+        if zones and not due.tzinfo:
+            self._engine.warn(f"--due names no zone, so it is taken in the hand-ins': {min(zones)}")
+        if not zones and due.tzinfo:
+            self._engine.warn(
+                "the hand-ins' times name no zone, so they are taken in that of --due"
+            )
+
+    def _programs_of(
+        self, student: Student, folder: Path, graded_ids: Sequence[str]
+    ) -> Mapping[str, ChosenProgram | NoProgram]:
+        """Copies a student's sources into a new folder, and chooses one for each problem."""
+        if student.attempt is None:
+            nothing = NoProgram(Absence.NOT_HANDED_IN, "nothing was handed in")
+            if student.doubt:
+                nothing = NoProgram(Absence.UNREADABLE, "no hand-in was matched")
+            return dict.fromkeys(graded_ids, nothing)
+        handin = HandIn(folder, self._engine.settings, self.download.damaged)
+        for name, path in student.attempt.files.items():
+            handin.add(path, Path(name))
+        for name in student.attempt.missing:
+            handin.note_missing(name)
+        try:
+            languages = self._engine.languages
+            chooser = ProgramChooser(handin, self._all_ids, languages, takes_any=self._takes_any())
+            return {problem_id: chooser.choose(problem_id) for problem_id in graded_ids}
+        except OSError as error:  # one student's files never stop the class
+            message = f"the files could not be arranged: {error.strerror}"
+            return dict.fromkeys(graded_ids, NoProgram(Absence.UNREADABLE, message))
+
+    def _takes_any(self) -> bool:
+        """Says whether a program of any name answers the problem, since there is just the one."""
+        if not self._request.by_name_only:
+            return True
+        return len(self._request.assignment) == 1 and self.download.platform is not Platform.PLAIN

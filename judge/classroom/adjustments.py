@@ -10,12 +10,16 @@ from judge.model.errors import UsageError, suggest
 from judge.model.names import folded
 from judge.model.units import parse_number
 
-ADJUSTMENTS = "adjust.csv"
+ADJUSTMENTS_FILE = "adjust.csv"
 _HEADINGS = ("student", "problem", "points", "note")
+_MAY_BE_THOUSANDS = re.compile(r"[1-9]\d?,000")
 
 
 class Adjustment(NamedTuple):
+    """The teacher's word on one student and problem."""
+
     points: float | None
+    """The points that replace the mark, or None to leave it."""
     note: str
 
 
@@ -32,23 +36,30 @@ def read_adjustments(
     """
     _check_headings(sheet, warn)
     columns = [sheet.column(name) for name in _HEADINGS]
-    names = _names_by_id(students)
-    found = {}
+    names = _names_by_label(students)
+    adjustments = {}
     for row in range(1, len(sheet.rows)):
-        who, problem, points, note = (sheet.cell(row, column) for column in columns)
+        label, problem, points, note = [sheet.cell(row, column) for column in columns]
         try:
-            key = (_student(who, names, students), _problem(problem, graded, known))
-            if key in found:
-                raise UsageError(f"'{who}' has two lines for {key[1]}", "Keep one.")
-            if sheet.delimiter == "," and points.isdecimal() and note.isdecimal():
-                fix = f"Write {points}.{note}, or put a word into the note."
-                raise UsageError(f"'{points},{note}' may be one number, or points and a note", fix)
-            found[key] = Adjustment(_points(points), note)
+            student = _student(label, names, students)
+            problem = _problem(problem, graded, known)
+            if (student, problem) in adjustments:
+                raise UsageError(f"'{label}' has two lines for {problem}", "Keep one.")
+            if sheet.delimiter == ",":
+                _refuse_split_number(points, note)
+            adjustments[student, problem] = Adjustment(_points(points), note)
         except UsageError as error:
             raise UsageError(error.problem, error.fix, sheet.path, sheet.line(row)) from None
         if not (points or note):
-            warn(f"{ADJUSTMENTS}:{sheet.line(row)} has neither points nor a note")
-    return found
+            warn(f"{ADJUSTMENTS_FILE}:{sheet.line(row)} has neither points nor a note")
+    return adjustments
+
+
+def _refuse_split_number(points: str, note: str) -> None:
+    """Refuses `7,5` in a file with commas, where it has become the points 7 and the note 5."""
+    if points.isdecimal() and note.isdecimal():
+        fix = f"Write {points}.{note}, or put a word into the note."
+        raise UsageError(f"'{points},{note}' may be one number, or points and a note", fix)
 
 
 def _check_headings(sheet: Sheet, warn: Callable[[str], None]) -> None:
@@ -57,34 +68,39 @@ def _check_headings(sheet: Sheet, warn: Callable[[str], None]) -> None:
         raise UsageError("lacks a column", fix, sheet.path, sheet.line(0))
     sheet.require_headings_for_all_cells()
     sheet.require_single(*_HEADINGS)
-    for heading in sheet.rows[0]:
+    for heading in sheet.headings:
         if heading and heading.casefold() not in _HEADINGS:
-            warn(f"the column '{heading}' of {ADJUSTMENTS} is not read")
+            warn(f"the column '{heading}' of {ADJUSTMENTS_FILE} is not read")
 
 
-def _names_by_id(students: Sequence[Student]) -> dict[str, set[str]]:
+def _names_by_label(students: Sequence[Student]) -> dict[str, set[str]]:
+    """Maps each folded name and id to the students who have it. A name hides an equal id."""
     by_id: dict[str, set[str]] = {}
     by_name: dict[str, set[str]] = {}
     for student in students:
         by_name.setdefault(folded(student.name), set()).add(student.name)
-        for each in student.ids:
-            by_id.setdefault(folded(each), set()).add(student.name)
+        for student_id in student.ids:
+            by_id.setdefault(folded(student_id), set()).add(student.name)
     return by_id | by_name
 
 
-def _student(who: str, names: dict[str, set[str]], students: Sequence[Student]) -> str:
+def _student(label: str, names: dict[str, set[str]], students: Sequence[Student]) -> str:
+    """Returns the name of the one student whom a cell means. Raises UsageError."""
     # grades.csv puts an apostrophe before a name that looks like a formula.
-    fitting = names.get(folded(who)) or names.get(folded(who.removeprefix("'")), set())
-    if who in fitting:
-        return who
-    if not fitting:
-        raise UsageError(f"'{who}' is no student", suggest(who, [each.name for each in students]))
-    if len(fitting) > 1:
-        raise UsageError(f"'{who}' is several students", suggest(who, sorted(fitting)))
-    return min(fitting)
+    matches = names.get(folded(label)) or names.get(folded(label.removeprefix("'")), set())
+    if label in matches:
+        return label
+    if not matches:
+        fix = suggest(label, [student.name for student in students])
+        raise UsageError(f"'{label}' is no student", fix)
+    if len(matches) > 1:
+        raise UsageError(f"'{label}' is several students", suggest(label, sorted(matches)))
+    [name] = matches
+    return name
 
 
 def _problem(problem: str, graded: Sequence[str], known: Sequence[str]) -> str:
+    """Returns the problem that a cell means. It may be empty if only one is being graded."""
     if not problem and len(graded) == 1:
         return graded[0]
     if problem not in graded and problem not in known:
@@ -96,7 +112,7 @@ def _points(text: str) -> float | None:
     if not text:
         return None
     fix = "Write the whole mark, such as 7.5; it replaces the judge's."
-    if text.startswith(("+", "-")) or re.fullmatch(r"[1-9]\d?,000", text):
+    if text.startswith(("+", "-")) or _MAY_BE_THOUSANDS.fullmatch(text):
         raise UsageError(f"cannot read the points '{text}'", fix)
     try:
         return parse_number(text.replace(",", "."))

@@ -8,16 +8,15 @@ teacher names any other column with `--heading ROLE=NAME`.
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from enum import Enum
 from typing import NamedTuple
 
-from judge.classroom.names import name_key
+from judge.classroom.names import title_key
+from judge.classroom.platforms import Platform
 from judge.classroom.sheet import Sheet
 from judge.model.errors import UsageError, suggest
 from judge.model.names import folded
 from judge.workspace.warnings import listed
 
-# Headings of Moodle, Canvas, Blackboard, Gradescope and GitHub Classroom, and then one's own.
 ROLES = {
     "id": ("id", "username", "github_username", "email", "sid"),
     "name": ("full name", "student", "name", "roster_identifier"),
@@ -26,26 +25,46 @@ ROLES = {
     "due": ("due date", "extension", "deadline"),
     "maximum": ("maximum grade", "max points", "points_available"),
 }
-OTHER_IDS = ("email address", "id number", "student id", "sis user id", "sis login id")
-_MARKS = ("grade", "total score", "points_awarded", "mark", "score", "points")
-_PARTICIPANT = re.compile(r"([^\W\d]\D+)(\d+)")
-_CANVAS_TASK = re.compile(r"(.*)\(\d+\)")
-_BLACKBOARD_TASK = re.compile(r"(.*)\[(?:Total Pts: [^\[\]]*\]|[^\[\]]*\] *\|\d+)(?: *\|\d+)?")
+"""For each role of a column, its headings in the platforms' exports and in teachers' own lists."""
+OTHER_ID_HEADINGS = ("email address", "id number", "student id", "sis user id", "sis login id")
+GITHUB_MARKS_HEADING = "points_awarded"
+_MARKS_HEADINGS = ("grade", "total score", GITHUB_MARKS_HEADING, "mark", "score", "points")
+
+FIRST_MOODLE_DETAIL = 2
+"""The first column of a Moodle worksheet after the participant's number and name."""
+_PARTICIPANT = re.compile(r"(?P<word>[^\W\d]\D+)(?P<number>\d+)")
+_MOODLE_SCALE = re.compile(r"(?s)\d+[.,]\d+|.+\n.+")
+"""A maximum such as `20,00`, or the items of a scale, one to a line."""
+# As in `Homework (55)`.
+_CANVAS_ASSIGNMENT = re.compile(r"(?P<title>.*)\(\d+\)")
+# As in `Homework [Total Pts: 20 Score] |2` or, translated, `Homework [Punkte: 20] |2`.
+_BLACKBOARD_ASSIGNMENT = re.compile(
+    r"(?P<title>.*)\[(?:Total Pts: [^\[\]]*\]|[^\[\]]*\] *\|\d+)(?: *\|\d+)?"
+)
 
 
-class Kind(Enum):
-    MOODLE = "Moodle"
-    CANVAS = "Canvas"
-    OTHER = "other"
-
-
-class Titles(NamedTuple):
+class AssignmentTitles(NamedTuple):
     """What an assignment's column may be called."""
 
     whole: Collection[str]
     """Names of all that is being graded."""
     parts: Collection[str]
     """Names of single problems among several, whose columns must not take the total."""
+
+
+class Participant(NamedTuple):
+    """The first cell of a row in Moodle's worksheet, such as `Participant 17`."""
+
+    word: str = ""
+    number: str = ""
+
+
+def parse_participant(cell: str) -> Participant:
+    """Splits the cell into its word and its number. Both are empty if it has another form."""
+    match = _PARTICIPANT.fullmatch(cell)
+    if match is None:
+        return Participant()
+    return Participant(match["word"].strip(), match["number"])
 
 
 def parse_heading(text: str) -> tuple[str, str]:
@@ -58,147 +77,167 @@ def parse_heading(text: str) -> tuple[str, str]:
     return role, heading
 
 
-def participant(cell: str) -> tuple[str, str]:
-    """Splits Moodle's `Participant 17` into its word and its number, or gives two empty strings."""
-    found = _PARTICIPANT.fullmatch(cell)
-    return (found[1].strip(), found[2]) if found else ("", "")
+class RosterColumns:
+    """The meaning of a roster's columns."""
 
-
-class Columns:
-    def __init__(self, sheet: Sheet, stated: Mapping[str, str]) -> None:
+    def __init__(self, sheet: Sheet, stated_headings: Mapping[str, str]) -> None:
         """Takes the headings that the teacher has named, by role."""
         self._sheet = sheet
         self._rows = range(1, len(sheet.rows))
-        self.points_row = next(
-            (row for row in self._rows if sheet.cell(row, 0).lower() == "points possible"), None
-        )
+        self.points_row = self._find_points_row()
         """The row in which Canvas gives each assignment's maximum."""
-        self.kind = self._kind()
-        self.stated = {role: self._named(heading) for role, heading in stated.items()}
+        self.platform = self._find_platform()
+        """Moodle, Canvas, or None for the rosters that need no special treatment."""
+        self.stated = {role: self._named(heading) for role, heading in stated_headings.items()}
+        """The columns that the teacher has named, by role."""
+
+    @property
+    def is_moodle(self) -> bool:
+        return self.platform is Platform.MOODLE
+
+    @property
+    def is_translated(self) -> bool:
+        """Says whether this is a Moodle worksheet in another language than English."""
+        return self.is_moodle and folded(self._sheet.headings[0]) != "identifier"
 
     def of(self, role: str) -> int | None:
         """Returns the column that has one of the ROLES."""
         return self.stated.get(role, self._sheet.column(*ROLES[role]))
 
-    @property
-    def is_translated(self) -> bool:
-        """Says whether this is a Moodle worksheet in another language than English."""
-        return self.kind is Kind.MOODLE and folded(self._sheet.cell(0, 0)) != "identifier"
-
     def listed(self, columns: Sequence[int] = ()) -> str:
         """Returns the headings of these columns, or of all, for a message."""
-        headings = self._sheet.rows[0]
-        return listed([headings[each] for each in columns] or headings, 12)
+        headings = self._sheet.headings
+        return listed([headings[column] for column in columns] or headings, 12)
 
-    def _kind(self) -> Kind:
-        sheet = self._sheet
-        if self._is_moodle():
-            return Kind.MOODLE
-        has_canvas_ids = sheet.column("section", "sis user id", "sis login id") is not None
-        if self.points_row or (has_canvas_ids and sheet.column("id") in (1, 2)):
-            return Kind.CANVAS
-        return Kind.OTHER
+    def for_marks(self, stated_heading: str | None, titles: AssignmentTitles) -> int:
+        """Returns the column for the marks. One past the last means that a column is added."""
+        if stated_heading:
+            return self._stated_marks_column(stated_heading)
+        if self.is_moodle:
+            return self._only(self._moodle_marks_columns())
+        width = len(self._sheet.headings)
+        assignments = [column for column in range(width) if self._title(column) is not None]
+        if assignments or self.platform is Platform.CANVAS:
+            return self._choose_assignment(assignments, titles)
+        columns = self._with_headings(_MARKS_HEADINGS)
+        return self._only(columns) if columns else width
 
-    def _is_moodle(self) -> bool:
-        sheet = self._sheet
-        words = Counter(participant(sheet.cell(row, 0))[0] for row in self._rows)
-        del words[""]
-        if 2 * max(words.values(), default=0) <= len(self._rows):
-            return False
-        first = folded(sheet.cell(0, 0))
-        if first == "identifier":
-            return True
-        # One's own list may have ids such as `user17` too. `ID` is German and Japanese Moodle's.
-        if first != "id" and first in ROLES["id"] + ROLES["name"] + OTHER_IDS:
-            return False
-        return bool(self._moodle_scales()) or sheet.column(*ROLES["id"], *ROLES["name"]) is None
-
-    def _values(self, column: int) -> set[str]:
-        return {self._sheet.cell(row, column) for row in self._rows if row != self.points_row}
-
-    def _moodle_scales(self) -> list[int]:
-        """Returns the columns whose rows all have one maximum, or one list of items."""
-        rows = [row for row in self._rows if participant(self._sheet.cell(row, 0))[1]]
-        found = []
-        for column in range(2, len(self._sheet.rows[0])):
-            values = {self._sheet.cell(row, column) for row in rows}
-            if len(values) == 1 and re.fullmatch(r"(?s)\d+[.,]\d+|.+\n.+", min(values)):
-                found.append(column)
-        return found
-
-    def maximum_beside(self, marks: int) -> int | None:
+    def maximum_beside(self, marks_column: int) -> int | None:
         """Returns the column that says, row by row, what the marks are out of."""
         column = self.of("maximum")
-        if column is None and self.kind is Kind.MOODLE:
-            if marks + 1 in self._moodle_scales():
-                return marks + 1
-            return self._sheet.column("scale")
-        return column
-
-    def _task_title(self, column: int) -> str | None:
-        """Returns the assignment's title, if the heading is of the form that its platform uses."""
-        heading = self._sheet.cell(0, column)
-        found = _BLACKBOARD_TASK.fullmatch(heading)
-        if self.kind is Kind.CANVAS:
-            found = _CANVAS_TASK.fullmatch(heading)
-        return found[1].strip() if found else None
-
-    def _named(self, wanted: str) -> int:
-        fitting = [
-            column
-            for column, heading in enumerate(self._sheet.rows[0])
-            if folded(wanted) in (folded(heading), folded(self._task_title(column) or heading))
-        ]
-        if len(fitting) != 1:
-            what = f"has {len(fitting) or 'no'} columns named '{wanted}'"
-            raise UsageError(what, f"Choose from: {self.listed(fitting)}.", self._sheet.path)
-        return fitting[0]
-
-    def for_marks(self, stated: str | None, titles: Titles) -> int:
-        """Returns the column for the marks. One past the last means that a column is added."""
-        if stated:
-            column = self._named(stated)
-            for role in ROLES:
-                if self.of(role) == column:
-                    what = f"the column '{stated}' holds the {role}, so it cannot take the marks"
-                    raise UsageError(what, "Name another with --column.", self._sheet.path)
+        if column is not None or not self.is_moodle:
             return column
-        if self.kind is Kind.MOODLE:
-            return self._only(self._moodle_marks())
-        headings = self._sheet.rows[0]
-        tasks = [column for column in range(len(headings)) if self._task_title(column) is not None]
-        if tasks or self.kind is Kind.CANVAS:
-            return self._task_among(tasks, titles)
-        plain = [column for column, heading in enumerate(headings) if folded(heading) in _MARKS]
-        return self._only(plain) if plain else len(headings)
+        if marks_column + 1 in self._moodle_scale_columns():
+            return marks_column + 1
+        return self._sheet.column("scale")
 
-    def _moodle_marks(self) -> list[int]:
-        named = [n for n, heading in enumerate(self._sheet.rows[0]) if folded(heading) == "grade"]
+    def _find_points_row(self) -> int | None:
+        for row in self._rows:
+            if self._sheet.cell(row, 0).lower() == "points possible":
+                return row
+        return None
+
+    def _find_platform(self) -> Platform | None:
+        if self._looks_like_moodle():
+            return Platform.MOODLE
+        sheet = self._sheet
+        has_canvas_headings = sheet.column("section", "sis user id", "sis login id") is not None
+        id_follows_name = sheet.column("id") in (1, 2)  # the name may take two columns
+        if self.points_row or (has_canvas_headings and id_follows_name):
+            return Platform.CANVAS
+        return None
+
+    def _looks_like_moodle(self) -> bool:
+        sheet = self._sheet
+        words = Counter(parse_participant(sheet.cell(row, 0)).word for row in self._rows)
+        del words[""]
+        most_rows_share_a_word = max(words.values(), default=0) > len(self._rows) / 2
+        if not most_rows_share_a_word:
+            return False
+        first_heading = folded(sheet.headings[0])
+        if first_heading == "identifier":
+            return True
+        # One's own list may have ids such as `user17` too. `ID` is German and Japanese Moodle's.
+        english_headings = ROLES["id"] + ROLES["name"]
+        if first_heading != "id" and first_heading in english_headings + OTHER_ID_HEADINGS:
+            return False
+        return bool(self._moodle_scale_columns()) or sheet.column(*english_headings) is None
+
+    def _moodle_scale_columns(self) -> list[int]:
+        """Returns the columns whose rows all have one maximum, or one list of items."""
+        sheet = self._sheet
+        rows = [row for row in self._rows if parse_participant(sheet.cell(row, 0)).number]
+        columns = []
+        for column in range(FIRST_MOODLE_DETAIL, len(sheet.headings)):
+            values = {sheet.cell(row, column) for row in rows}
+            if len(values) == 1 and _MOODLE_SCALE.fullmatch(values.pop()):
+                columns.append(column)
+        return columns
+
+    def _moodle_marks_columns(self) -> list[int]:
+        """Returns the columns called `Grade` or, failing that, those before a maximum."""
+        named = self._with_headings(["grade"])
         if named:
             return named
         if "maximum" in self.stated:
             return [self.stated["maximum"] - 1]
-        return [column - 1 for column in self._moodle_scales()]
+        return [column - 1 for column in self._moodle_scale_columns()]
 
-    def _task_among(self, tasks: list[int], titles: Titles) -> int:
-        def called(names: Collection[str]) -> list[int]:
-            keys = set(map(name_key, names))
-            return [each for each in tasks if name_key(self._task_title(each) or "") in keys]
+    def _with_headings(self, names: Collection[str]) -> list[int]:
+        headings = self._sheet.headings
+        return [column for column, heading in enumerate(headings) if folded(heading) in names]
 
-        if named := called(titles.whole):
-            return self._only(named)
-        column = self._only(tasks)
-        # The only assignment, under another name, is another one if it has been marked already.
-        has_marks = any(value[:1].isdigit() for value in self._values(column))
-        if has_marks or called(titles.parts):
-            raise self._unclear(tasks)
+    def _title(self, column: int) -> str | None:
+        """Returns the assignment's title, if the heading is of the form that its platform uses."""
+        is_canvas = self.platform is Platform.CANVAS
+        pattern = _CANVAS_ASSIGNMENT if is_canvas else _BLACKBOARD_ASSIGNMENT
+        match = pattern.fullmatch(self._sheet.headings[column])
+        return match["title"].strip() if match else None
+
+    def _named(self, name: str) -> int:
+        """Returns the one column with this heading or this title. Raises UsageError."""
+        columns = [
+            column
+            for column, heading in enumerate(self._sheet.headings)
+            if folded(name) in (folded(heading), folded(self._title(column) or heading))
+        ]
+        if len(columns) != 1:
+            trouble = f"has {len(columns) or 'no'} columns named '{name}'"
+            raise UsageError(trouble, f"Choose from: {self.listed(columns)}.", self._sheet.path)
+        return columns[0]
+
+    def _stated_marks_column(self, heading: str) -> int:
+        column = self._named(heading)
+        for role in ROLES:
+            if self.of(role) == column:
+                trouble = f"the column '{heading}' holds the {role}, so it cannot take the marks"
+                raise UsageError(trouble, "Name another with --column.", self._sheet.path)
         return column
 
-    def _only(self, options: list[int]) -> int:
-        if len(options) != 1:
-            raise self._unclear(options)
-        return options[0]
+    def _choose_assignment(self, assignments: list[int], titles: AssignmentTitles) -> int:
+        """Returns the assignment that has the title of what is graded, or else the only one."""
+        titled = self._with_titles(assignments, titles.whole)
+        if titled:
+            return self._only(titled)
+        column = self._only(assignments)
+        # The only assignment, under another name, is another one if it has been marked already.
+        if self._has_marks(column) or self._with_titles(assignments, titles.parts):
+            raise self._unclear(assignments)
+        return column
 
-    def _unclear(self, options: list[int]) -> UsageError:
-        fix = f"Name one with --column: {self.listed(options)}."
+    def _with_titles(self, columns: list[int], titles: Collection[str]) -> list[int]:
+        keys = set(map(title_key, titles))
+        return [column for column in columns if title_key(self._title(column) or "") in keys]
+
+    def _has_marks(self, column: int) -> bool:
+        cells = (self._sheet.cell(row, column) for row in self._rows if row != self.points_row)
+        return any(cell[:1].isdigit() for cell in cells)
+
+    def _only(self, columns: list[int]) -> int:
+        if len(columns) != 1:
+            raise self._unclear(columns)
+        return columns[0]
+
+    def _unclear(self, columns: list[int]) -> UsageError:
+        fix = f"Name one with --column: {self.listed(columns)}."
         return UsageError("it is not clear which column takes the marks", fix, self._sheet.path)

@@ -5,24 +5,31 @@ import unicodedata
 
 from judge.model.names import folded
 
-
-def _without_accents(name: str) -> str:
-    return re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFD", folded(name)))
+_COMBINING_ACCENT = re.compile(r"[\u0300-\u036f]")
+_WORD = re.compile(r"[^\W_]+")
+_LETTERS_OR_DIGITS = re.compile(r"[^\W\d_]+|\d+")
+# As in `007` or `1.23E+08`. A spreadsheet keeps 15 digits.
+_SPREADSHEET_NUMBER = re.compile(r"(?i)\d{1,15}|\d{1,15}([.,]\d{0,15})?e\+?\d\d?")
 
 
 def name_key(name: str) -> str:
-    """Returns what is the same in `Doe, Jané` and `jane_doe`."""
-    return " ".join(sorted(re.findall(r"[^\W_]+", _without_accents(name))))
+    """Returns what is the same in `Doe, Jané` and `jane_doe`: their words, in sorted order."""
+    return " ".join(sorted(_WORD.findall(_without_accents(name))))
+
+
+def title_key(title: str) -> str:
+    """Returns what is the same in `Läb 1` and `lab-1`. Unlike in a name, the order counts."""
+    return " ".join(_WORD.findall(_without_accents(title)))
 
 
 def squeezed(name: str) -> str:
     """Returns the letters and digits, which are the same in `Red Team` and `redteam`."""
-    return re.sub(r"[\W_]", "", folded(name))
+    return "".join(_WORD.findall(folded(name)))
 
 
 def id_key(text: str) -> str:
     """Returns what is left of an id once a spreadsheet has taken it for a number."""
-    if re.fullmatch(r"(?i)\d{1,15}|\d{1,15}([.,]\d{0,15})?e\+?\d\d?", text):
+    if _SPREADSHEET_NUMBER.fullmatch(text):
         return repr(float(text.replace(",", ".")))
     return folded(text)
 
@@ -35,14 +42,18 @@ def is_named_after(file_name: str, person: str) -> bool:
     """
     if set(name_key(person).split()) <= set(name_key(file_name).split()):
         return True
-    rest = "".join(_words(file_name))
+    rest = "".join(_pieces(file_name))
     if not rest:
         return False
-    words = _words(person) + _words(folded(person).encode("ascii", "ignore").decode())
-    for word in sorted(words, key=len, reverse=True):
-        rest = rest.replace(word, "", 1)
+    ascii_only = folded(person).encode("ascii", "ignore").decode()
+    for piece in sorted(_pieces(person) + _pieces(ascii_only), key=len, reverse=True):
+        rest = rest.replace(piece, "", 1)
     return not rest
 
 
-def _words(name: str) -> list[str]:
-    return re.findall(r"[^\W\d_]+", _without_accents(name))
+def _pieces(name: str) -> list[str]:
+    return _LETTERS_OR_DIGITS.findall(_without_accents(name))
+
+
+def _without_accents(name: str) -> str:
+    return _COMBINING_ACCENT.sub("", unicodedata.normalize("NFD", folded(name)))

@@ -6,7 +6,7 @@ A date such as 01/03/2026 is never read, because it means different days in diff
 import contextlib
 import math
 import re
-from datetime import datetime
+from datetime import datetime, timedelta
 
 # In English, German, French, Spanish, Italian, Portuguese and Dutch.
 _MONTH_NAMES = (
@@ -23,13 +23,20 @@ _MONTH_NAMES = (
     "november novembre noviembre novembro",
     "december dezember décembre diciembre dicembre dezembro",
 )
-_MONTHS = {name: n for n, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 _WEEKDAY = r"(?:[^\W\d]+(?:-feira)?,? )?"
 _CLOCK = r"(?:,? (?P<hour>\d\d?):(?P<minute>\d\d)(?: ?(?P<half>am|pm))?)?"
-_WRITTEN = (
+# As in `Mittwoch, 4. März 2026, 13:05`, and in `March 4, 2026, 1:05 PM`.
+_WRITTEN_LAYOUTS = (
     rf"{_WEEKDAY}(?P<day>\d\d?)\.? (?:de )?(?P<month>\w+) (?:de )?(?P<year>\d{{4}}){_CLOCK}",
     rf"{_WEEKDAY}(?P<month>\w+) (?P<day>\d\d?),? (?P<year>\d{{4}}){_CLOCK}",
 )
+# As in `2026-03-04 13:05:00 -0800`. A zone may only follow a time of day.
+_ISO_TIME = re.compile(
+    r"(?P<time>\d{4}-?\d\d-?\d\d(?:[ T]\d\d:\d\d(?::\d\d)?)?)"
+    r"(?:(?<=:\d\d) ?(?P<zone>Z|UTC|(?P<hours>[+-]\d\d)(?::?(?P<minutes>\d\d))?))?"
+)
+_FRACTION_OF_SECOND = re.compile(r"(?<=:\d\d:\d\d)\.\d+")
 
 
 def parse_time(text: str) -> datetime | None:
@@ -38,37 +45,46 @@ def parse_time(text: str) -> datetime | None:
 
 
 def _parse_iso(text: str) -> datetime | None:
-    without_fraction = re.sub(r"(?<=:\d\d:\d\d)\.\d+", "", text)
-    found = re.fullmatch(
-        r"(\d{4}-?\d\d-?\d\d(?:[ T]\d\d:\d\d(?::\d\d)?)?)"
-        r"(?:(?<=:\d\d) ?(Z|UTC|[+-]\d\d(?::?\d\d)?))?",
-        without_fraction,
-    )
-    if found is None:
+    match = _ISO_TIME.fullmatch(_FRACTION_OF_SECOND.sub("", text))
+    if match is None:
         return None
-    time, zone = found.groups("")
-    if zone in ("Z", "UTC"):
-        zone = "+00:00"
-    elif zone:
-        zone = f"{zone[:3]}:{zone[3:].lstrip(':') or '00'}"
+    offset = ""
+    if match["zone"]:  # before Python 3.11, `fromisoformat` reads only the form +01:00
+        offset = f"{match['hours'] or '+00'}:{match['minutes'] or '00'}"
     with contextlib.suppress(ValueError):
-        return datetime.fromisoformat(time + zone)
+        return datetime.fromisoformat(match["time"] + offset)
     return None
 
 
 def _parse_written(text: str) -> datetime | None:
-    for layout in _WRITTEN:
-        found = re.fullmatch(layout, text)
-        if found is None or found["month"] not in _MONTHS:
+    for layout in _WRITTEN_LAYOUTS:
+        match = re.fullmatch(layout, text)
+        if match is None or match["month"] not in _MONTHS:
             continue
-        hour, minute = int(found["hour"] or 0), int(found["minute"] or 0)
-        if found["half"]:
-            hour = hour % 12 + (12 if found["half"] == "pm" else 0)
+        month = _MONTHS[match["month"]]
+        hour = _hour_of_day(int(match["hour"] or 0), match["half"])
+        minute = int(match["minute"] or 0)
         with contextlib.suppress(ValueError):
-            return datetime(
-                int(found["year"]), _MONTHS[found["month"]], int(found["day"]), hour, minute
-            )
+            return datetime(int(match["year"]), month, int(match["day"]), hour, minute)
     return None
+
+
+def _hour_of_day(hour: int, half: str | None) -> int:
+    """Returns an hour from 0 to 23, given one that may be followed by `am` or `pm`."""
+    if half == "am":
+        return hour % 12
+    if half == "pm":
+        return hour % 12 + 12
+    return hour
+
+
+def has_time_of_day(text: str) -> bool:
+    """Says whether a text that `parse_time` reads is more than a date."""
+    return ":" in text
+
+
+def end_of_day(time: datetime) -> datetime:
+    return time.replace(hour=23, minute=59, second=59)
 
 
 def looks_like_time(text: str) -> bool:
@@ -81,10 +97,9 @@ def parse_deadline(text: str) -> datetime | None:
     due = parse_time(text)
     if due is None:
         return None
-    if ":" not in text:
-        return due.replace(hour=23, minute=59, second=59)
-    if (due.hour, due.minute) == (23, 59) and "23:59:" not in text:
-        return due.replace(second=59)
+    is_last_minute = (due.hour, due.minute) == (23, 59) and "23:59:" not in text
+    if is_last_minute or not has_time_of_day(text):
+        return end_of_day(due)
     return due
 
 
@@ -98,6 +113,8 @@ def parse_due(text: str) -> datetime:
 
 def days_late(time: datetime, due: datetime) -> int:
     """Counts each day begun. If only one of the two has a zone, the other shares it."""
-    zone = time.tzinfo or due.tzinfo
-    time, due = (each.replace(tzinfo=each.tzinfo or zone) for each in (time, due))
-    return max(0, math.ceil((time - due).total_seconds() / 86400))
+    if time.tzinfo is None:
+        time = time.replace(tzinfo=due.tzinfo)
+    elif due.tzinfo is None:
+        due = due.replace(tzinfo=time.tzinfo)
+    return max(0, math.ceil((time - due) / timedelta(days=1)))

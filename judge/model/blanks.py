@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Reason(Enum):
-    """The values appear in JSON. `report.grades` has a sentence for each."""
+    """The kinds of blank. The values appear in JSON, and `report.grades` has their sentences."""
 
     # Whose work it is.
     NOT_ON_ROSTER = "not-on-roster"
@@ -27,6 +27,8 @@ class Reason(Enum):
 
 
 class Blank(NamedTuple):
+    """Why one student's mark is missing from the marks, or from upload.csv."""
+
     reason: Reason
     detail: str = ""
     """The file name or the cell that shows it."""
