@@ -24,7 +24,7 @@ __all__ = [
     "make_problem",
 ]
 
-TYPE_CHECKING = False
+TYPE_CHECKING = False  # type checkers take this name as true; importing `typing` for it is slow
 if TYPE_CHECKING:
     from judge.api import judge_solution, load_problem, load_problems, make_problem
     from judge.app.session import Session
@@ -36,18 +36,21 @@ if TYPE_CHECKING:
     from judge.model.unknown import Unknown
     from judge.model.verdict import Verdict
 else:
+    _MODULES = {
+        "judge.api": ("judge_solution", "load_problem", "load_problems", "make_problem"),
+        "judge.app.session": ("Session",),
+        "judge.model.errors": ("JudgeError", "UsageError"),
+        "judge.model.events": ("Advanced", "Notice", "Stage", "TestJudged"),
+        "judge.model.problem": ("Problem",),
+        "judge.model.programs": ("Solution", "Source"),
+        "judge.model.results": ("SolutionResult", "TestResult"),
+        "judge.model.unknown": ("Unknown",),
+        "judge.model.verdict": ("Verdict",),
+    }
 
     def __getattr__(name: str) -> object:
         """Imports a name on first use, so that a command loads only what it needs."""
-        if name not in __all__:
-            raise AttributeError(f"module 'judge' has no attribute {name!r}")
-        modules = (
-            "model.errors",
-            "model.results",
-            "model.problem",
-            "model.programs",
-            "model.events",
-            "api",
-        )
-        homes = (import_module(f"judge.{module}") for module in modules)
-        return next(getattr(home, name) for home in homes if hasattr(home, name))
+        for module, names in _MODULES.items():
+            if name in names:
+                return getattr(import_module(module), name)
+        raise AttributeError(f"module 'judge' has no attribute {name!r}")

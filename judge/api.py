@@ -1,7 +1,7 @@
 """The functions that `judge` offers to Python programs."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from judge.app import problems
@@ -38,8 +38,10 @@ def load_problems(workspace: StrPath = ".") -> list[Problem]:
 
 def make_problem(tests: Iterable[Pair] | Mapping[str, Pair], **spec: object) -> Problem:
     """Returns a problem with these inputs and answers. The keywords are keys of the spec."""
-    names_languages = spec.keys() & {"languages", "language_limits"}
-    problem = problem_from(tests, spec, Session().languages().by_id if names_languages else ())
+    known_languages: Collection[str] = ()
+    if "languages" in spec or "language_limits" in spec:  # only then are the settings worth reading
+        known_languages = Session().languages().by_id
+    problem = problem_from(tests, spec, known_languages)
     for warning in problem.warnings:
         warn_of_notices(Notice.warning(warning))
     return problem

@@ -11,7 +11,10 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-_DRAFT, _STAGED, _READY = ".draft-", ".judge-staged-", ".judge-ready-"
+_DRAFT = ".draft-"
+_STAGED = ".judge-staged-"  # a `Staging` that is still being written
+_READY = ".judge-ready-"  # a `Staging` that is complete, and is being moved into place
+_STREAMS = ("/dev/std", "/dev/fd/", "/proc/self/fd/")
 
 
 def draft_beside(path: Path) -> Path:
@@ -22,7 +25,7 @@ def draft_beside(path: Path) -> Path:
 def write_file(path: Path, content: bytes | Iterable[bytes]) -> None:
     """Creates or replaces a file all at once. A link to it, and its mode, stay as they are."""
     chunks = [content] if isinstance(content, bytes) else content
-    is_stream = str(path).startswith(("/dev/std", "/dev/fd/", "/proc/self/fd/"))
+    is_stream = str(path).startswith(_STREAMS)
     if is_stream or (path.exists() and not path.is_file()):  # these cannot be replaced
         with path.open("ab") as file:
             file.writelines(chunks)
@@ -46,7 +49,10 @@ def write_file(path: Path, content: bytes | Iterable[bytes]) -> None:
 
 
 def remembered(stem: Path, recipe: bytes, make: Callable[[], Any]) -> Any:
-    """Returns plain data from a file named for its recipe, and has it made if that is not there."""
+    """Returns what `make` returns, cached in a file whose name is `stem` and a hash of `recipe`.
+
+    The value must be plain data. `recipe` must hold everything that it depends on.
+    """
     path = stem.with_name(f"{stem.name}-{zlib.crc32(recipe):08x}-{marshal.version}")
     with contextlib.suppress(OSError, zlib.error):  # zlib's checksum notices a damaged file
         return marshal.loads(zlib.decompress(path.read_bytes()))
@@ -91,12 +97,16 @@ class Staging:
                 (ready / name).rename(self._folder / name)
         except BaseException:
             if ready.exists():
-                for name in moves:
-                    if not os.path.lexists(ready / name):
-                        (self._folder / name).rename(ready / name)
-                ready.rename(self.path)
+                self._roll_back(ready, moves)
             raise
         shutil.rmtree(ready, ignore_errors=True)
+
+    def _roll_back(self, ready: Path, moves: list[Path]) -> None:
+        for name in moves:
+            was_moved = not os.path.lexists(ready / name)
+            if was_moved:
+                (self._folder / name).rename(ready / name)
+        ready.rename(self.path)
 
 
 @contextlib.contextmanager
@@ -116,17 +126,18 @@ def _moves(source: Path, target: Path, follow_links: bool = True) -> Iterator[Pa
     """Yields the names to rename from one tree to the other. Raises FileExistsError."""
     # In this order a test's input follows its answer, and a problem's spec its tests.
     for name in sorted(os.listdir(source), reverse=True):
-        ours, theirs = source / name, target / name
-        if not os.path.lexists(theirs):
+        new, existing = source / name, target / name
+        if not os.path.lexists(existing):
             yield Path(name)
-        elif ours.is_dir() and theirs.is_dir() and (follow_links or not _has_link(ours, theirs)):
-            yield from (name / each for each in _moves(ours, theirs, follow_links))
+        elif _is_folder(new, follow_links) and _is_folder(existing, follow_links):
+            for inner in _moves(new, existing, follow_links):
+                yield name / inner
         else:
-            raise FileExistsError(errno.EEXIST, "Exists already", str(theirs))
+            raise FileExistsError(errno.EEXIST, "Exists already", str(existing))
 
 
-def _has_link(*paths: Path) -> bool:
-    return any(path.is_symlink() for path in paths)
+def _is_folder(path: Path, follow_links: bool) -> bool:
+    return path.is_dir() and (follow_links or not path.is_symlink())
 
 
 def leftovers(folder: Path) -> list[Path]:

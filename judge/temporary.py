@@ -20,18 +20,19 @@ Remover = Callable[[str], None]
 
 
 def _remove_tree(path: str) -> None:
-    shutil.rmtree(path, ignore_errors=True)
+    # A tree that a hostile program has made too deep is left to the sandbox's own remover.
+    with contextlib.suppress(RecursionError):
+        shutil.rmtree(path, ignore_errors=True)
 
 
 class TemporaryFolder:
     """A new, private folder below `parent` or the system's temporary folder, until `close`."""
 
-    def __init__(
-        self, parent: Path | None = None, prefix: str = _PREFIX, remove: Remover = _remove_tree
-    ) -> None:
+    def __init__(self, parent: Path | None = None, remove: Remover = _remove_tree) -> None:
+        """`remove` deletes a folder: this one in the end, and now any that are abandoned."""
         parent = (parent or _system_folder()).resolve()
-        remove_abandoned_folders(parent, prefix, remove)
-        self.root = parent / (prefix + os.urandom(8).hex())
+        remove_abandoned_folders(parent, remove)
+        self.root = parent / (_PREFIX + os.urandom(8).hex())
         """The folder that is locked, and whose removal removes everything."""
         self.path = self.root / _CONTENT
         """The empty folder to work in."""
@@ -55,13 +56,11 @@ def temporary_folder(parent: Path | None = None) -> Iterator[Path]:
         yield folder.path
 
 
-def remove_abandoned_folders(
-    parent: Path, prefix: str = _PREFIX, remove: Remover = _remove_tree
-) -> None:
+def remove_abandoned_folders(parent: Path, remove: Remover = _remove_tree) -> None:
     """Deletes this user's temporary folders below `parent` whose judges are no longer running."""
     with contextlib.suppress(OSError):  # a temporary folder need not be one that can be listed
         for name in os.listdir(parent):
-            if name.startswith(prefix):
+            if name.startswith(_PREFIX):
                 _remove_if_abandoned(parent / name, remove)
 
 

@@ -7,9 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from judge.app.session import Session
-from judge.authoring.generated_tests import refresh
 from judge.engine.engine import Engine
-from judge.engine.judging import judge_all, judge_job, warn_of_idle_globs
+from judge.engine.judging import judge_all
 from judge.model.errors import UsageError
 from judge.model.events import Listener, Stage
 from judge.model.job import Job, Options
@@ -27,36 +26,18 @@ def judge_jobs(
 
     With `strict`, a solution that cannot be run here is a UsageError, and not SKIP.
     """
-    with session.engine(on_event, options) as engine:
+    with session.start(jobs, options, on_event) as group:
+        engine = group.engine
+        # Finding a toolchain can take a while, so it is done beside the other work.
         checks = engine.map(partial(_check_toolchains, engine), jobs if strict else (), len(jobs))
-        problems = {id(job.problem): job.problem for job in jobs}.values()
-        sizes = {id(problem): len(problem.chosen_tests(options.tests)) for problem in problems}
-        warn_of_idle_globs(engine, problems)
-        for problem in problems:
-            refresh(engine, problem)
-            if options.validate:
-                from judge.authoring.validation import InputValidator
-
-                for name, why in InputValidator(engine, problem).invalid_stored_tests():
-                    engine.warn(f"the test {name} is invalid: {why}")
-        test_count = sum(sizes[id(job.problem)] for job in jobs)
-        engine.emit(Stage("judging", test_count, counts_tests=True))
-        running = engine.map(partial(_judge, engine), jobs)
-
-        def results() -> Iterator[SolutionResult]:
-            list(checks)
-            yield from running
-
-        yield results()
+        engine.emit(Stage("judging", group.prepare(), counts_tests=True))
+        yield _after(checks, group.results())
 
 
-def _judge(engine: Engine, job: Job) -> SolutionResult:
-    result = judge_job(engine, job)
-    if not (job.explain and result.first_failure):
-        return result
-    from judge.stress.failing_case import with_failing_case
-
-    return with_failing_case(engine, job, result)
+def _after(checks: Iterator[None], results: Iterator[SolutionResult]) -> Iterator[SolutionResult]:
+    """Yields the results, once every check has passed."""
+    list(checks)
+    yield from results
 
 
 def _check_toolchains(engine: Engine, job: Job) -> None:
@@ -83,29 +64,35 @@ def _in_language(session: Session, solution: Solution, name: str | None) -> Solu
 
 
 def keep_solution(session: Session, job: Job, options: Options, on_event: Listener) -> Path:
-    """Copies a solution into its problem's, as a folder if it needs files from beside it."""
+    """Copies a solution to its problem's solutions, as a folder if it needs files beside it."""
     from judge.workspace import store
 
-    problem, (name, path, language, _) = job.problem, job.solution
+    problem, solution = job.problem, job.solution
     assert problem.location.workspace
     folder = problem.location.workspace / "solutions" / problem.id
-    with session.engine(on_event, options) as engine, temporary_folder() as trial:
-        alone = engine.read(
-            replace(problem, task=problem.task._replace(supplied=None)), job.solution
-        )
-        files = dict(alone.files)
-        if not path.is_dir():
-            if len(files) == 1:
-                return store.keep_solution(folder, name, path.read_bytes())
-            name, files[engine.read(problem, job.solution).names[0]] = (
-                path.stem,
-                files.pop(alone.main),
-            )
-            # A folder is built by other rules than a file, so the copy must pass too.
-            copy = Solution.of(store.keep_solution(trial, name, files), language)
-            if (result := next(judge_all(engine, [Job(problem, copy)]))).verdict.failed:
-                fix = "Put its files into a folder yourself, and submit that."
-                raise UsageError(
-                    f"not kept: in a folder with its files it gets {result.verdict}", fix, path
-                )
-        return store.keep_solution(folder, name, files)
+    with session.engine(on_event, options) as engine:
+        without_graders = replace(problem, task=problem.task._replace(supplied=None))
+        sources = engine.read(without_graders, solution)
+        files = dict(sources.files)
+        if solution.path.is_dir():
+            return store.keep_solution(folder, solution.name, files)
+        if len(files) == 1:
+            return store.keep_solution(folder, solution.name, solution.path.read_bytes())
+        name_in_build = engine.read(problem, solution).names[0]
+        files[name_in_build] = files.pop(sources.main)
+        _require_pass_as_folder(engine, job, files)
+        return store.keep_solution(folder, solution.path.stem, files)
+
+
+def _require_pass_as_folder(engine: Engine, job: Job, files: dict[str, bytes]) -> None:
+    """Judges a solution's files as a folder, which is built by other rules than a single file."""
+    from judge.workspace import store
+
+    path = job.solution.path
+    with temporary_folder() as trial:
+        copy = Solution.of(store.keep_solution(trial, path.stem, files), job.solution.language)
+        result = next(judge_all(engine, [Job(job.problem, copy)]))
+    if result.verdict.failed:
+        fix = "Put its files into a folder yourself, and submit that."
+        problem = f"not kept: in a folder with its files it gets {result.verdict}"
+        raise UsageError(problem, fix, path)

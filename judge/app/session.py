@@ -6,21 +6,19 @@ import threading
 import warnings
 import weakref
 from collections.abc import Sequence
-from concurrent.futures import CancelledError, Future, wait
+from concurrent.futures import Future, wait
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from traceback import walk_stack
 
-from judge.authoring.generated_tests import refresh
+from judge.app.jobs import JobFuture, JobGroup
 from judge.engine.engine import Engine, Resources
-from judge.engine.judging import judge_job, warn_of_idle_globs
 from judge.engine.pool import done_here
 from judge.languages.language import Languages
 from judge.languages.settings import Settings, load_settings
 from judge.model.errors import UsageError
 from judge.model.events import Event, Listener, Notice
-from judge.model.expectation import Expectation
 from judge.model.job import Job, Options
 from judge.model.problem import Problem
 from judge.model.programs import Solution, Source
@@ -31,44 +29,21 @@ from judge.sandbox.interface import Protections
 from judge.workspace.workspace import find_root
 
 StrPath = str | os.PathLike[str]
-_DEFAULTS = Options()
+_DEFAULT_OPTIONS = Options()
 
 
 def warn_of_notices(event: Event) -> None:
-    """Listens for a caller who does not, so that no notice is passed over in silence."""
+    """Turns a notice into a RuntimeWarning. This is the listener of a caller who gives none."""
     if isinstance(event, Notice):
-        modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(sys._getframe()))
-        level = next((n for n, name in enumerate(modules, 1) if not name.startswith("judge.")), 1)
-        warnings.warn(event.message, RuntimeWarning, stacklevel=level)
+        warnings.warn(event.message, RuntimeWarning, stacklevel=_level_of_caller())
 
 
-class JobFuture(Future[SolutionResult]):
-    """The future of one job. Unlike other futures, it can be cancelled while it runs."""
-
-    def __init__(self, engine: Engine, work: Future[SolutionResult]) -> None:
-        super().__init__()
-        self.job = engine.job
-        """The number that this job's events carry."""
-        self._engine = engine
-        self._work = work
-        self._work.add_done_callback(self._settle)
-
-    def running(self) -> bool:
-        return self._work.running() and not self.done()
-
-    def cancel(self) -> bool:
-        if cancelled := super().cancel():
-            self._engine.cancel()
-            self._work.cancel()
-        return cancelled
-
-    def _settle(self, work: Future[SolutionResult]) -> None:
-        self._engine.close()
-        error = CancelledError() if work.cancelled() else work.exception()
-        if isinstance(error, CancelledError):
-            super().cancel()
-        if self.set_running_or_notify_cancel():
-            self.set_exception(error) if error else self.set_result(work.result())
+def _level_of_caller() -> int:
+    """Returns the `stacklevel` that points a warning at the first frame outside this package."""
+    for level, (frame, _) in enumerate(walk_stack(sys._getframe(1)), 1):
+        if not frame.f_globals.get("__name__", "").startswith("judge."):
+            return level
+    return 1
 
 
 class Session:
@@ -88,6 +63,7 @@ class Session:
         if jobs and jobs < 0:
             raise UsageError(f"cannot have {jobs} jobs", "Give 1 or more, or leave it out.")
         self.folder = Path(os.path.abspath(workspace or "."))
+        """The folder from which relative paths start."""
         if not self.folder.exists():
             raise UsageError("no such folder", "Check the path of the workspace.", self.folder)
         try:
@@ -95,11 +71,14 @@ class Session:
         except ValueError as error:
             raise UsageError(f"unknown encoding '{encoding}'", str(error)) from None
         self.root = find_root(self.folder)
+        """The workspace at or above `folder`, if there is one."""
         self.sandboxed = sandbox
-        self._jobs, self._encoding, self._has_workspace = jobs, encoding, workspace is not None
+        self._workers = jobs
+        self._encoding = encoding
+        self._is_workspace_stated = workspace is not None
         self._lock = threading.RLock()
         self._resources: Resources | None = None
-        self._closed = False
+        self._is_closed = False
         self._settings: dict[Path | None, Settings] = {}
         self._pending: set[JobFuture] = set()
 
@@ -120,15 +99,20 @@ class Session:
         run_all: bool = False,
         on_event: Listener | None = None,
     ) -> SolutionResult:
-        """Judges one of `problem.solutions`, a source or a path. `tests` holds globs."""
+        """Judges one of `problem.solutions`, a `Source` or a path, and returns the result.
+
+        `tests` holds globs that choose tests. With `fail_fast`, any failure skips the remaining
+        tests. With `run_all`, not even a TLE does.
+        """
+        # Warnings are raised on the caller's thread, so that they point at the caller's line.
         events: list[Event] = []
+        job = _job_for(problem, solution, language)
         options = _options(tests, fail_fast, run_all)
-        listener = on_event or events.append
-        future = self._start(problem, solution, language, options, listener, is_awaited=True)
+        future = self._future_of(job, options, on_event or events.append, is_awaited=True)
         try:
             return future.result()
         finally:
-            future.cancel()  # after Ctrl-C
+            future.cancel()  # which stops the job after Ctrl-C, and otherwise does nothing
             for event in events:
                 warn_of_notices(event)
 
@@ -143,9 +127,10 @@ class Session:
         run_all: bool = False,
         on_event: Listener | None = None,
     ) -> JobFuture:
-        """Starts what `judge` does, and returns at once."""
+        """Starts what `judge` does, and returns a future for the result at once."""
+        job = _job_for(problem, solution, language)
         options = _options(tests, fail_fast, run_all)
-        return self._start(problem, solution, language, options, on_event or warn_of_notices)
+        return self._future_of(job, options, on_event or warn_of_notices, is_awaited=False)
 
     def cancel(self, future: Future[SolutionResult]) -> bool:
         """Stops one job, running or not. Returns False if it had finished."""
@@ -154,82 +139,102 @@ class Session:
     def close(self, cancel: bool = False) -> None:
         """Waits for the submitted jobs, or cancels them, and ends all that the session started."""
         try:
-            is_ours = self._resources and self._resources.owner == os.getpid()
-            while self._pending and is_ours and not cancel:
-                self._pending -= wait(self._pending.copy()).done
+            if not cancel:
+                self._wait_for_jobs()
         finally:
             with self._lock:
-                self._closed, resources, self._resources = True, self._resources, None
+                self._is_closed = True
+                resources = self._resources
+                self._resources = None
             if resources:
-                self._if_forgotten.detach()
+                self._close_when_forgotten.detach()
                 resources.close(cleanly=not cancel)
 
-    def languages(self) -> Languages:
-        return self.settings().languages
+    def _wait_for_jobs(self) -> None:
+        if self._resources is None or self._resources.is_inherited:
+            return
+        while self._pending:  # a job's callback may submit another
+            self._pending -= wait(self._pending.copy()).done
+
+    # The rest serves the use cases in this package, and is not part of the public API.
+
+    def start(self, jobs: Sequence[Job], options: Options, on_event: Listener) -> JobGroup:
+        """Returns a group in which to judge these jobs, with the first one's settings."""
+        settings = self.settings(jobs[0].problem if jobs else None)
+        return JobGroup(self.engine(on_event, options, settings), jobs)
+
+    def engine(
+        self,
+        on_event: Listener,
+        options: Options = _DEFAULT_OPTIONS,
+        settings: Settings | None = None,
+    ) -> Engine:
+        """Returns a new engine for a use case, which must close it."""
+        with self._lock:
+            is_first = self._resources is None
+            engine = Engine(self._started(), settings or self.settings(), options, on_event)
+        if is_first and self.sandboxed and engine.protections.shortfall:
+            engine.warn(engine.protections.shortfall)
+        return engine
 
     def settings(self, problem: Problem | None = None) -> Settings:
-        """Returns the settings, which are read once for each workspace."""
-        own = problem and not self._has_workspace
-        folder = problem.location.workspace if problem and own else self.root or self.folder
+        """Returns the settings that apply to a problem. They are read once for each workspace."""
+        folder: Path | None = self.root or self.folder
+        if problem and not self._is_workspace_stated:
+            folder = problem.location.workspace
         if folder not in self._settings:
             self._settings[folder] = load_settings(folder, self._encoding)
         return self._settings[folder]
 
+    def languages(self) -> Languages:
+        return self.settings().languages
+
     @property
     def protections(self) -> Protections:
+        """Returns what the sandbox enforces on this machine."""
         return self._started().sandbox.protections
 
-    def engine(
-        self, on_event: Listener, options: Options = _DEFAULTS, settings: Settings | None = None
-    ) -> Engine:
-        """Returns the engine for one job of a use case, which must close it."""
-        with self._lock:
-            first = self._resources is None
-            engine = Engine(self._started(), settings or self.settings(), options, on_event)
-        if first and self.sandboxed and engine.protections.shortfall:
-            engine.warn(engine.protections.shortfall)
-        return engine
-
     def _started(self) -> Resources:
+        """Returns the resources, and starts them on first use, or in a newly forked process."""
         with self._lock:
-            if self._closed:
+            if self._is_closed:
                 raise UsageError("the session is closed", "Use it inside its 'with' block.")
-            if not self._resources or self._resources.owner != os.getpid():
-                self._resources, self._pending = Resources(self._jobs, self.sandboxed), set()
-                self._if_forgotten = weakref.finalize(self, self._resources.close)
+            if self._resources is None or self._resources.is_inherited:
+                self._resources = Resources(self._workers, self.sandboxed)
+                self._pending = set()
+                self._close_when_forgotten = weakref.finalize(self, self._resources.close)
             return self._resources
 
-    def _start(
-        self,
-        problem: Problem,
-        solution: Solution | Source | StrPath,
-        language: str | None,
-        options: Options,
-        on_event: Listener,
-        is_awaited: bool = False,
+    def _future_of(
+        self, job: Job, options: Options, on_event: Listener, is_awaited: bool
     ) -> JobFuture:
-        if not isinstance(problem, Problem):
-            raise UsageError("the problem is not a Problem", "Use load_problem or make_problem.")
-        if isinstance(solution, Source) and not all(isinstance(each, str) for each in solution):
-            raise UsageError("a Source holds two strings", "Write Source(code, 'python').")
-        if isinstance(solution, str) and (not solution or "\n" in solution):
-            raise UsageError("the solution is not a path", "Give code as Source(code, 'python').")
-        if isinstance(solution, Solution):
-            expectation = problem.expectation_of(solution.name)
-            # A workspace may hold solutions for toolchains that this machine lacks.
-            may_skip = any(each.path == solution.path for each in problem.solutions)
+        group = self.start([job], options, on_event)
+        work = partial(_only_result, group, job)
+        if is_awaited and group.engine.on_worker():
+            started = done_here(work)  # a worker that waited for another could wait for itself
         else:
-            given = solution if isinstance(solution, Source) else os.path.abspath(solution)
-            solution, expectation, may_skip = Solution.of(given), Expectation(), False
-        job = Job(problem, solution._replace(language=language or solution.language), expectation)
-        engine = self.engine(on_event, options, self.settings(problem))
-        # A worker that waited for another could be waiting for itself.
-        start = done_here if is_awaited and engine.on_worker() else engine.submit
-        self._pending.add(
-            future := JobFuture(engine, start(partial(_judge, engine, job, may_skip)))
-        )
-        future.add_done_callback(lambda _: self._pending.discard(future))  # keeps the session alive
+            started = group.engine.submit(work)
+        future = JobFuture(group.engine, started)
+        self._pending.add(future)
+        # The callback also keeps the session alive for as long as the job runs.
+        future.add_done_callback(lambda _: self._pending.discard(future))
         return future
+
+
+def _job_for(problem: Problem, given: Solution | Source | StrPath, language: str | None) -> Job:
+    """Checks the arguments of the public methods, and makes a job of them."""
+    if not isinstance(problem, Problem):
+        raise UsageError("the problem is not a Problem", "Use load_problem or make_problem.")
+    if isinstance(given, Solution):
+        solution = given._replace(language=language or given.language)
+        return Job(problem, solution, problem.expectation_of(solution.name))
+    if isinstance(given, Source):
+        if not isinstance(given.code, str) or not isinstance(given.language, str):
+            raise UsageError("a Source holds two strings", "Write Source(code, 'python').")
+        return Job(problem, Solution.of(given, language))
+    if isinstance(given, str) and (not given or "\n" in given):
+        raise UsageError("the solution is not a path", "Give code as Source(code, 'python').")
+    return Job(problem, Solution.of(os.path.abspath(given), language), is_required=True)
 
 
 def _options(tests: Sequence[str], fail_fast: bool, run_all: bool) -> Options:
@@ -239,8 +244,11 @@ def _options(tests: Sequence[str], fail_fast: bool, run_all: bool) -> Options:
     return Options(fail_fast=fail_fast, run_all=run_all, tests=globs)
 
 
-def _judge(engine: Engine, job: Job, may_skip: bool) -> SolutionResult:
-    refresh(engine, job.problem)
-    result = judge_job(engine, job)
-    warn_of_idle_globs(engine, [job.problem])
-    return result if may_skip or result.verdict is not Verdict.SKIP else replace(result, ok=False)
+def _only_result(group: JobGroup, job: Job) -> SolutionResult:
+    group.prepare()
+    result = next(group.results())
+    # A workspace may hold solutions for toolchains that this machine lacks. Others must be run.
+    is_stored = any(job.solution.path == stored.path for stored in job.problem.solutions)
+    if result.verdict is Verdict.SKIP and (job.is_required or not is_stored):
+        return replace(result, ok=False)
+    return result

@@ -25,6 +25,7 @@ from judge.languages.program import Program
 from judge.languages.sources import CompileError, Sources
 from judge.model.errors import UsageError
 from judge.model.events import Listener, Notice
+from judge.model.hints import Hint, with_hints
 from judge.model.job import Options
 from judge.model.limits import Limits
 from judge.model.problem import Problem, TestCase
@@ -84,15 +85,13 @@ def try_once(
         if options.debug and program.warnings:
             engine.emit(Notice(f"the compiler warns:\n{program.warnings}"))
         result = _run(engine, problem, program, input_file, live)
-    lines = [result.message, *_hints(request, sources, result)]
-    return replace(result, message="\n".join(line for line in lines if line))
+    found = _hints(request, sources, result)
+    return replace(result, message=with_hints(result.message, found), hints=tuple(found))
 
 
 def _compile_error(error: CompileError, sources: Sources | None) -> TestResult:
-    lines = [str(error)]
-    if sources:
-        lines += hints.about_encodings(sources)
-    return TestResult("", Verdict.CE, message="\n".join(lines))
+    found = hints.about_encodings(sources) if sources else []
+    return TestResult("", Verdict.CE, message=with_hints(str(error), found), hints=tuple(found))
 
 
 class _Output:
@@ -144,22 +143,20 @@ def _run(
     )
 
 
-def _hints(request: TryRequest, sources: Sources, result: TestResult) -> list[str]:
-    """Returns the hints that judging would give for this run. Some of them may be empty."""
+def _hints(request: TryRequest, sources: Sources, result: TestResult) -> list[Hint]:
+    """Returns the hints that judging would give for this run."""
     problem = request.problem
-    verdict = result.verdict
-    if verdict is Verdict.AC:
+    if result.verdict is Verdict.AC:
         # Nothing checks the output here, so it may be wrong for the reason that the hint names.
-        suspect = TestResult("", Verdict.WA, evidence=result.evidence)
-        return [hints.about_named_files(problem, sources, suspect)]
-    failure = TestResult("", verdict, evidence=result.evidence)
-    lines = [hints.about_named_files(problem, sources, failure)]
-    if verdict is Verdict.RE:
-        lines += hints.about_neighbours(request.solution.path, sources)
-        test = _as_test(request.input)
-        if test:
-            lines.append(hints.about_test(problem, test, verdict, io.BytesIO(), b""))
-    return lines + hints.about_encodings(sources)
+        hint = hints.about_named_files(problem, sources, replace(result, verdict=Verdict.WA))
+        return [hint] if hint else []
+    found = hints.about_source(problem, request.solution.path, sources, result)
+    test = _as_test(request.input)
+    if test and result.verdict is Verdict.RE:
+        hint = hints.about_test(problem, test, result.verdict, io.BytesIO(), b"")
+        if hint:
+            found.append(hint)
+    return found
 
 
 def _as_test(program_input: TryInput) -> TestCase | None:

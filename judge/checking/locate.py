@@ -8,43 +8,53 @@ from judge.checking.canonical import Chunks
 from judge.model.results import Snippet
 from judge.model.text import shorten
 
-_WINDOW = 4096
-_WIDTH = 200
+_WINDOW_BYTES = 4096
+_LINE_WIDTH = 200
 _LEAD = 24  # characters kept before a difference that lies far along its line
 
 
-class Place(NamedTuple):
-    """A place in a text, with what stands just before it and after it."""
+class Position(NamedTuple):
+    """A place in a text, with up to 4 KiB of what stands before it and after it."""
 
     line: int
+    """The number of its line, counted from 1."""
     before: bytes
     after: bytes
     more: bool
+    """Whether the text goes on beyond `after`."""
 
     @property
     def token(self) -> bytes:
-        return (self.after.split(None, 1) or [b""])[0]
+        """Returns the next token, or nothing if there is none within the window."""
+        words = self.after.split(None, 1)
+        return words[0] if words else b""
 
     @property
-    def in_line(self) -> tuple[bytes, bytes]:
-        """Returns its line: the part before it, and the rest with the newline."""
+    def start_of_line(self) -> bytes:
+        return self.before.rpartition(b"\n")[2]
+
+    @property
+    def rest_of_line(self) -> bytes:
+        """Returns its line from here on, with the newline if it has one."""
         rest, newline, _ = self.after.partition(b"\n")
-        return self.before.rpartition(b"\n")[2], rest + newline
+        return rest + newline
 
     def snippet(self, above: int = 2, below: int = 3, marked: bool = True) -> Snippet:
+        """Returns its line with so many lines around it. If `marked`, a mark points at it."""
         *earlier, start = _decode(self.before).split("\n")
         rest, *later = _decode(self.after).removesuffix("\n").split("\n")
-        if len(self.before) == _WINDOW:
+        if len(self.before) == _WINDOW_BYTES:  # the window may begin in the middle of a line
             earlier = earlier[1:]
-        earlier = earlier[len(earlier) - min(above, len(earlier)) :]
+        earlier = earlier[max(0, len(earlier) - above) :]
         if len(start) > 2 * _LEAD:
             start = "…" + start[-_LEAD:]
-        lines = tuple(shorten(line, _WIDTH) for line in (*earlier, start + rest, *later[:below]))
+        is_empty = not self.before and not self.after
+        lines = [] if is_empty else [*earlier, start + rest, *later[:below]]
         return Snippet(
-            lines if self.before or self.after else (),
-            self.line - len(earlier),
-            self.more or len(later) > below,
-            (len(earlier), len(start)) if marked else None,
+            lines=tuple(shorten(line, _LINE_WIDTH) for line in lines),
+            first_line=self.line - len(earlier),
+            more=self.more or len(later) > below,
+            mark=(len(earlier), len(start)) if marked else None,
         )
 
 
@@ -52,59 +62,67 @@ def _decode(data: bytes) -> str:
     return data.decode(errors="backslashreplace")
 
 
-def place_at(chunks: Chunks, offset: int) -> Place:
-    # An offset past the end stands for the end.
-    line, before, after = 1, b"", b""
+def place_at(chunks: Chunks, offset: int) -> Position:
+    """Returns the position at an offset in bytes. One past the end stands for the end."""
+    line = 1
+    before = after = b""
     for chunk in chunks:
         passed = chunk[:offset]
         offset -= len(passed)
         line += passed.count(b"\n")
-        before = (before + passed[-_WINDOW:])[-_WINDOW:]
-        after += chunk[len(passed) : len(passed) + _WINDOW + 1]
-        if len(after) > _WINDOW:
+        before = (before + passed[-_WINDOW_BYTES:])[-_WINDOW_BYTES:]
+        after += chunk[len(passed) : len(passed) + _WINDOW_BYTES + 1]
+        if len(after) > _WINDOW_BYTES:
             break
-    return Place(line, before, after[:_WINDOW], len(after) > _WINDOW)
+    return Position(line, before, after[:_WINDOW_BYTES], more=len(after) > _WINDOW_BYTES)
 
 
 def opening(chunks: Chunks, lines: int = 14) -> Snippet:
-    return place_at(chunks, 0).snippet(0, lines - 1, marked=False)
+    """Returns the first lines of a text."""
+    return place_at(chunks, 0).snippet(above=0, below=lines - 1, marked=False)
 
 
 def offset_of_token(chunks: Chunks, index: int) -> int:
+    """Returns the offset of the token with this index, counted from 0, or the text's length."""
     offset = 0
-    inside = False
+    is_in_token = False
     for chunk in chunks:
-        continued = inside and not chunk[:1].isspace()
-        count = len(chunk.split()) - continued
-        if index < count:
-            found = islice(re.finditer(rb"\S+", chunk), index + continued, None)
-            return offset + next(found).start()
-        index -= count
+        # A token that began in the last chunk has been counted already.
+        continued = 1 if is_in_token and not chunk[:1].isspace() else 0
+        new_tokens = len(chunk.split()) - continued
+        if index < new_tokens:
+            matches = islice(re.finditer(rb"\S+", chunk), index + continued, None)
+            return offset + next(matches).start()
+        index -= new_tokens
         offset += len(chunk)
-        inside = not chunk[-1:].isspace()
+        is_in_token = not chunk[-1:].isspace()
     return offset
 
 
 def line_and_column(chunks: Chunks, offset: int) -> tuple[int, int]:
-    """Returns the line and the column, both counted from 0."""
+    """Returns the line and the column of an offset, both counted from 0."""
     line = column = 0
     for chunk in chunks:
         passed = chunk[:offset]
         offset -= len(passed)
-        line += passed.count(b"\n")
-        column = len(passed) - passed.rfind(b"\n") - 1 + (0 if b"\n" in passed else column)
-        if not offset:
+        if b"\n" in passed:
+            line += passed.count(b"\n")
+            column = len(passed) - passed.rfind(b"\n") - 1
+        else:
+            column += len(passed)
+        if offset == 0:
             break
     return line, column
 
 
 def offset_of_line(chunks: Chunks, line: int) -> int:
-    """Lines count from 0."""
+    """Returns the offset at which a line starts, counted from 0, or else the text's length."""
     offset = 0
     for chunk in chunks:
-        count = chunk.count(b"\n")
-        if line <= count:
-            return offset + len(chunk) - len(chunk.split(b"\n", line)[-1])
-        line -= count
+        newlines = chunk.count(b"\n")
+        if line <= newlines:
+            from_that_line = chunk.split(b"\n", line)[-1]
+            return offset + len(chunk) - len(from_that_line)
+        line -= newlines
         offset += len(chunk)
     return offset

@@ -1,72 +1,139 @@
-"""Tells when a wrong output differs from its answer in one harmless-looking way only."""
+"""Recognises a wrong output that differs from its answer in only one harmless-looking way.
+
+Such an output is still wrong, but its author is better helped by "only the letter case differs"
+than by the first token that differs.
+"""
 
 import re
 
 from judge.checking.compare import compare
 from judge.checking.numbers import is_close
 from judge.model.checking import Comparison, Tolerance
+from judge.model.hints import Hint, HintKind
 from judge.model.text import shorten
 
 NO_BREAK_SPACE = "\xa0".encode()
 ACCEPT_PROMPTS = "print only the answer, unless the problem has 'compare: numbers'"
 
-_USUAL = Tolerance(1e-6, 1e-6)
+_USUAL_DECIMALS = 6
+_USUAL_TOLERANCE = Tolerance(1e-6, 1e-6)
 _PROMPT_WORDS = rb"(?i)\b(enter|input|type|insert|press|please)\b"
+_PROMPT_MARKS = rb"[:?>]+"
+# The gap in `sum12`, but not that in `num1:`, where the digit is part of a label.
+_BETWEEN_LETTER_AND_NUMBER = rb"(?<=[a-zA-Z\x80-\xff])(?=-?[0-9]+\b(?![:?>]))"
 
 
-def near_miss(answer: bytes, output: bytes, comparison: Comparison) -> str:
-    """Returns one line on the only way in which the two differ; nothing if there are others."""
-
-    def equal(left: bytes, right: bytes, how: Comparison) -> bool:
-        return not compare(lambda: iter([left]), lambda: iter([right]), how)
-
+def near_miss(answer: bytes, output: bytes, comparison: Comparison) -> Hint | None:
+    """Returns a hint about the only way in which a wrong output differs from its answer."""
     if comparison.mode == "json":
-        return ""
-    if not comparison.ignore_case and equal(answer, output, comparison._replace(ignore_case=True)):
-        return "only the letter case differs; if any will do, give --ignore-case"
-    if NO_BREAK_SPACE in answer or NO_BREAK_SPACE in output:
-        left, right = (text.replace(NO_BREAK_SPACE, b" ") for text in (answer, output))
-        if equal(left, right, comparison):
-            side = "answer" if NO_BREAK_SPACE in answer else "output"
-            return f"only no-break spaces differ: the {side} has them, as text from a web page does"
-    wanted, given = answer.split(), output.split()
-    if wanted == given:
-        return "only spaces and line ends differ; --compare tokens ignores them"
-    return _decimals(wanted, given, comparison) or _prompt(wanted, output, comparison)
+        return None
+    for rule in (_letter_case, _no_break_spaces, _spacing, _decimals, _prompt):
+        hint = rule(answer, output, comparison)
+        if hint:
+            return hint
+    return None
 
 
-def _decimals(wanted: list[bytes], given: list[bytes], comparison: Comparison) -> str:
-    if len(wanted) != len(given):
-        return ""
-    places = 6
-    for ours, theirs in zip(wanted, given, strict=True):
-        if ours == theirs or (b"." in ours + theirs and is_close(ours, theirs, _USUAL)):
-            continue
-        fewer, more = sorted(len(number.partition(b".")[2]) for number in (ours, theirs))
-        if not (0 < fewer < more and is_close(ours, theirs, Tolerance(0.5 * 10**-fewer))):
-            return ""
-        places = min(places, fewer)
+def _is_accepted(answer: bytes, output: bytes, comparison: Comparison) -> bool:
+    return compare(lambda: iter([answer]), lambda: iter([output]), comparison) is None
+
+
+def _letter_case(answer: bytes, output: bytes, comparison: Comparison) -> Hint | None:
+    if comparison.ignore_case:
+        return None
+    if not _is_accepted(answer, output, comparison._replace(ignore_case=True)):
+        return None
+    text = "only the letter case differs; if any will do, give --ignore-case"
+    return Hint(HintKind.LETTER_CASE, text)
+
+
+def _no_break_spaces(answer: bytes, output: bytes, comparison: Comparison) -> Hint | None:
+    if NO_BREAK_SPACE not in answer and NO_BREAK_SPACE not in output:
+        return None
+    plain_answer = answer.replace(NO_BREAK_SPACE, b" ")
+    plain_output = output.replace(NO_BREAK_SPACE, b" ")
+    if not _is_accepted(plain_answer, plain_output, comparison):
+        return None
+    side = "answer" if NO_BREAK_SPACE in answer else "output"
+    text = f"only no-break spaces differ: the {side} has them, as text from a web page does"
+    return Hint(HintKind.NO_BREAK_SPACES, text)
+
+
+def _spacing(answer: bytes, output: bytes, comparison: Comparison) -> Hint | None:
+    if answer.split() != output.split():
+        return None
+    return Hint(HintKind.SPACING, "only spaces and line ends differ; --compare tokens ignores them")
+
+
+def _decimals(answer: bytes, output: bytes, comparison: Comparison) -> Hint | None:
+    expected_tokens, actual_tokens = answer.split(), output.split()
+    if len(expected_tokens) != len(actual_tokens):
+        return None
+    fewest_decimals = _USUAL_DECIMALS
+    for expected, actual in zip(expected_tokens, actual_tokens, strict=True):
+        if expected != actual:
+            decimals = _decimals_in_agreement(expected, actual)
+            if decimals is None:
+                return None
+            fewest_decimals = min(fewest_decimals, decimals)
     if comparison.tolerance:
-        return "only the last decimals differ, but by more than the tolerance"
-    return f"only the decimals differ; if an error is allowed, give --tolerance 1e-{places}"
+        text = "only the last decimals differ, but by more than the tolerance"
+    else:
+        option = f"--tolerance 1e-{fewest_decimals}"
+        text = f"only the decimals differ; if an error is allowed, give {option}"
+    return Hint(HintKind.DECIMALS, text)
 
 
-def _prompt(wanted: list[bytes], output: bytes, comparison: Comparison) -> str:
-    """Returns a hint if the answer is all there, among words that ask for something."""
-    missing, extra = list(wanted), []
-    if wanted and re.fullmatch(rb"[-0-9.]+", wanted[0]):  # a prompt may end in a letter
-        output = re.sub(rb"(?<=[a-zA-Z\x80-\xff])(?=-?[0-9]+\b(?![:?>]))", b" ", output)
-    if not re.search(rb"[:?>]", b"".join(wanted)):
-        output = re.sub(rb"[:?>]+", rb"\g<0> ", output)
-    for word in reversed(output.split()):
+def _decimals_in_agreement(expected: bytes, actual: bytes) -> int | None:
+    """Returns to how many decimals two reals agree, if they are close, or equal once rounded."""
+    if b"." in expected + actual and is_close(expected, actual, _USUAL_TOLERANCE):
+        return _USUAL_DECIMALS
+    counts = [len(number.partition(b".")[2]) for number in (expected, actual)]
+    fewer = min(counts)
+    if 0 < fewer < max(counts) and is_close(expected, actual, Tolerance(0.5 * 10**-fewer)):
+        return fewer
+    return None
+
+
+def _prompt(answer: bytes, output: bytes, comparison: Comparison) -> Hint | None:
+    """Recognises an output that holds the whole answer among words that ask for input."""
+    expected_tokens = answer.split()
+    if not expected_tokens:
+        return None
+    extra = _words_besides(expected_tokens, _with_prompts_set_apart(output, answer))
+    if extra is None or not _looks_like_a_prompt(extra):
+        return None
+    advice = "a number in it counts as output" if comparison.mode == "numbers" else ACCEPT_PROMPTS
+    text = f'the answer is there, but so is a prompt or a label, "{shorten(extra, 40)}"; {advice}'
+    return Hint(HintKind.PROMPT, text)
+
+
+def _with_prompts_set_apart(output: bytes, answer: bytes) -> bytes:
+    """Puts a space after each prompt, which a program prints without a line end: `Sum:3`."""
+    if re.fullmatch(rb"[-0-9.]+", answer.split(None, 1)[0]):
+        output = re.sub(_BETWEEN_LETTER_AND_NUMBER, b" ", output)
+    if not re.search(_PROMPT_MARKS, answer):
+        output = re.sub(_PROMPT_MARKS, rb"\g<0> ", output)
+    return output
+
+
+def _words_besides(expected_tokens: list[bytes], output: bytes) -> bytes | None:
+    """Returns the output without the expected tokens, or None unless it has them all in order."""
+    missing = list(expected_tokens)
+    extra = []
+    for word in reversed(output.split()):  # from the end, because prompts come first
         if missing and word == missing[-1]:
             missing.pop()
         else:
             extra.append(word)
-    text = b" ".join(reversed(extra))
-    asks = re.search(rb"[:?>]( |$)", text) and not re.search(rb"[0-9](?![:?>])", text)
-    if missing or not wanted or not (asks or re.search(_PROMPT_WORDS, text)):
-        return ""
-    shown = shorten(text, 40)
-    advice = "a number in it counts as output" if comparison.mode == "numbers" else ACCEPT_PROMPTS
-    return f'the answer is there, but so is a prompt or a label, "{shown}"; {advice}'
+    if missing:
+        return None
+    return b" ".join(reversed(extra))
+
+
+def _looks_like_a_prompt(text: bytes) -> bool:
+    if re.search(_PROMPT_WORDS, text):
+        return True
+    has_label = re.search(rb"[:?>]( |$)", text) is not None
+    has_values = re.search(rb"[0-9](?![:?>])", text) is not None  # as debugging output has
+    return has_label and not has_values

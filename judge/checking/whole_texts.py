@@ -1,4 +1,7 @@
-"""The comparisons that data sets prescribe. Each returns what differs, or nothing."""
+"""The comparisons that data sets prescribe, which hold both texts in memory.
+
+Each rule returns a message about the first difference, or "" if the output is right.
+"""
 
 from collections.abc import Callable
 from itertools import zip_longest
@@ -12,64 +15,92 @@ from judge.model.text import shorten
 _SHOWN = 60
 
 
-def _differing(place: str, wanted: bytes, given: bytes) -> str:
-    ours, theirs = (shorten(each.strip(), _SHOWN) or "nothing" for each in (wanted, given))
-    return f"{place}expected {ours}, got {theirs}"
+def _message(expected: bytes, actual: bytes) -> str:
+    expected_text = shorten(expected.strip(), _SHOWN) or "nothing"
+    actual_text = shorten(actual.strip(), _SHOWN) or "nothing"
+    return f"expected {expected_text}, got {actual_text}"
+
+
+def _allows_error(tolerance: Tolerance) -> bool:
+    return tolerance.absolute > 0 or tolerance.relative > 0
 
 
 def _as_json(answer: bytes, output: bytes, tolerance: Tolerance) -> str:
-    """Takes the values that are right, one on each line."""
+    """Accepts one JSON value that equals the answer, or one of the answer's lines."""
+    right_values = _right_values(answer)
+    try:
+        value = _parse_json(output)
+        if any(_same_json(right, value, tolerance) for right in right_values.values()):
+            return ""
+    except (ValueError, RecursionError):
+        pass  # an output that is not JSON is simply wrong
+    return _message(next(iter(right_values)), output)
+
+
+def _right_values(answer: bytes) -> dict[bytes, Any]:
+    """Returns the values that an answer allows, by their text: one on each line, or one in all."""
+    lines = [line for line in answer.split(b"\n") if line.strip()]
+    for texts in (lines or [answer], [answer]):
+        try:
+            return {text: _parse_json(text) for text in texts}
+        except (ValueError, RecursionError):
+            continue
+    raise JudgeError("the answer is not JSON, or is nested too deeply")
+
+
+def _parse_json(text: bytes) -> Any:
     import json
     from decimal import Decimal
 
-    def same(wanted: Any, given: Any) -> bool:
-        if wanted == given or not any(tolerance[:2]):
-            return bool(wanted == given)
-        if isinstance(wanted, list) and isinstance(given, list):
-            return len(wanted) == len(given) and all(map(same, wanted, given))
-        if isinstance(wanted, dict) and isinstance(given, dict):
-            return wanted.keys() == given.keys() and all(same(wanted[k], given[k]) for k in wanted)
-        are_numbers = all(isinstance(each, float | Decimal) for each in (wanted, given))
-        return are_numbers and is_close(str(wanted).encode(), str(given).encode(), tolerance)
+    return json.loads(text, parse_int=Decimal)  # Python refuses to read very long integers as such
 
-    def parse(text: bytes) -> Any:
-        return json.loads(text, parse_int=Decimal)  # Python refuses very long integers as such
 
-    lines = [line for line in answer.split(b"\n") if line.strip()]
-    try:
-        right_values = [parse(line) for line in lines]
-    except (ValueError, RecursionError):
-        right_values = []
-    if not right_values:
-        lines = [answer]
-        try:
-            right_values = [parse(answer)]  # one value, laid out over several lines
-        except (ValueError, RecursionError):
-            raise JudgeError("the answer is not JSON, or is nested too deeply") from None
-    try:
-        given = parse(output)
-        is_right = any(same(each, given) for each in right_values)
-    except (ValueError, RecursionError):
-        is_right = False
-    return "" if is_right else _differing("", lines[0], output)
+def _same_json(expected: Any, actual: Any, tolerance: Tolerance) -> bool:
+    if expected == actual:
+        return True
+    if not _allows_error(tolerance):
+        return False
+    if isinstance(expected, dict) and isinstance(actual, dict):
+        if expected.keys() != actual.keys():
+            return False
+        return all(_same_json(expected[key], actual[key], tolerance) for key in expected)
+    if isinstance(expected, list) and isinstance(actual, list):
+        if len(expected) != len(actual):
+            return False
+        return all(_same_json(*pair, tolerance) for pair in zip(expected, actual, strict=True))
+    if isinstance(expected, str) or isinstance(actual, str):  # "1.0" is no number
+        return False
+    return is_close(str(expected).encode(), str(actual).encode(), tolerance)
 
 
 def _as_decimal_lines(answer: bytes, output: bytes, tolerance: Tolerance) -> str:
-    lines = (map(bytes.strip, text.strip().split(b"\n")) for text in (answer, output))
-    for number, (wanted, given) in enumerate(zip_longest(*lines, fillvalue=b""), 1):
-        pairs = zip_longest(wanted.split(), given.split(), fillvalue=b"")
-        if wanted != given and not all(is_close(a, b, tolerance) for a, b in pairs):
-            return _differing(f"line {number}: ", wanted, given)
+    """Accepts the same trimmed lines, where a line of numbers may write them differently."""
+    pairs = zip_longest(_trimmed_lines(answer), _trimmed_lines(output), fillvalue=b"")
+    for number, (expected, actual) in enumerate(pairs, 1):
+        if expected != actual and not _are_close_numbers(expected, actual, tolerance):
+            return f"line {number}: {_message(expected, actual)}"
     return ""
 
 
+def _trimmed_lines(text: bytes) -> list[bytes]:
+    return [line.strip() for line in text.strip().split(b"\n")]
+
+
+def _are_close_numbers(expected_line: bytes, actual_line: bytes, tolerance: Tolerance) -> bool:
+    pairs = zip_longest(expected_line.split(), actual_line.split(), fillvalue=b"")
+    return all(is_close(expected, actual, tolerance) for expected, actual in pairs)
+
+
 def _with_any_yes_or_no(answer: bytes, output: bytes, tolerance: Tolerance) -> str:
+    """Accepts the same tokens, with `yes` and `no` in any letter case."""
     pairs = zip_longest(answer.split(), output.split(), fillvalue=b"")
-    for number, (wanted, given) in enumerate(pairs, 1):
-        if wanted != given and not (wanted.lower() == given.lower() in (b"yes", b"no")):
-            is_near = any(tolerance[:2]) and is_close(wanted, given, tolerance)
-            if not is_near:
-                return _differing(f"token {number}: ", wanted, given)
+    for number, (expected, actual) in enumerate(pairs, 1):
+        if expected == actual:
+            continue
+        if expected.lower() in (b"yes", b"no") and expected.lower() == actual.lower():
+            continue
+        if not (_allows_error(tolerance) and is_close(expected, actual, tolerance)):
+            return f"token {number}: {_message(expected, actual)}"
     return ""
 
 
@@ -78,3 +109,4 @@ RULES: dict[str, Callable[[bytes, bytes, Tolerance], str]] = {
     "decimal-lines": _as_decimal_lines,
     "yes-no": _with_any_yes_or_no,
 }
+"""For each mode, the function that takes the answer, the output and the tolerance."""

@@ -1,10 +1,11 @@
-"""Reads and builds programs for one job, and lends it the workers and the sandbox."""
+"""The engine: one job's access to the workers, the sandbox and the build cache."""
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import count
 from pathlib import Path
+from typing import Any, TypeVar
 
 from judge.engine.helper_program import HelperProgram
 from judge.engine.pool import Pool, core_count
@@ -23,10 +24,14 @@ from judge.model.programs import Helper, Solution
 from judge.sandbox.backend import open_sandbox
 from judge.workspace.workspace import PARTS
 
+# A data set has a checker for each of its problems, and an audit makes many variants of one
+# problem. So what is remembered about those is bounded.
 _MOST_HELPERS = 100
-_MOST_PROBLEMS = 1000
+_MOST_REMEMBERED = 1000
 
 Adapt = Callable[[Sources, Language], Sources]
+"""A function that changes a helper's sources before they are built."""
+_Value = TypeVar("_Value")
 
 
 class Resources:
@@ -38,11 +43,16 @@ class Resources:
         self.sandbox = open_sandbox(sandboxed, self.pool.workers)
         self.builds = BuildState(self.sandbox.cache)
         self.job_numbers = count(1)
-        self.owner = os.getpid()
+        self._owner_pid = os.getpid()
+
+    @property
+    def is_inherited(self) -> bool:
+        """Says whether these came through `fork` from a parent process, which still uses them."""
+        return self._owner_pid != os.getpid()
 
     def close(self, cleanly: bool = True) -> None:
-        """Stops all work. If it ended `cleanly`, a header that it wanted is precompiled."""
-        if self.owner != os.getpid():  # a forked child must leave its parent's launchers alone
+        """Stops all work. If it ended `cleanly`, a header that a build lacked is precompiled."""
+        if self.is_inherited:
             return
         self.sandbox.close()
         self.pool.shutdown(wait=not self.pool.on_worker(), cancel_futures=True)
@@ -50,10 +60,38 @@ class Resources:
             self.builds.start_wanted_header()
 
 
-class Engine:
-    """One job's use of the resources, with its own options, events and cancelling.
+class _Memo:
+    """Values that are computed once for each key, whichever threads ask for them."""
 
-    It reads a helper once, and finds its build by content, so the next job sees an edit.
+    def __init__(self, capacity: int) -> None:
+        self._capacity = capacity
+        self._values: dict[Hashable, Any] = {}
+        self._locks: dict[Hashable, threading.RLock] = {}
+        self._lock = threading.Lock()
+
+    def get(self, key: Hashable, compute: Callable[[], _Value]) -> _Value:
+        """Returns the key's value. Once the memo is full, the oldest value is forgotten."""
+        with self._locks.setdefault(key, threading.RLock()):
+            value: _Value | None = self._values.get(key)
+            if value is None:
+                value = compute()
+                self._store(key, value)
+            return value
+
+    def _store(self, key: Hashable, value: object) -> None:
+        with self._lock:
+            if len(self._values) >= self._capacity:
+                oldest = next(iter(self._values))
+                del self._values[oldest]
+                self._locks.pop(oldest, None)
+            self._values[key] = value
+
+
+class Engine:
+    """One job's use of the shared resources, with its own options, events and cancellation.
+
+    A helper is read once in an engine's life, so a job sees one version of it, and the next job
+    sees an edit.
     """
 
     def __init__(
@@ -67,21 +105,27 @@ class Engine:
         self.settings = settings
         self.languages = settings.languages
         self.options = options
+        self.toolchain = resources.builds.toolchain
+
         self.sandboxed = resources.sandboxed
         self.sandbox = resources.sandbox.for_job()
         self.protections = self.sandbox.protections
-        self.cancel, self.close = self.sandbox.cancel, self.sandbox.close
-        pool = resources.pool
-        self.submit, self.call, self.share = pool.submit, pool.call, pool.share
-        self.map, self.as_completed = pool.in_order, pool.as_completed
-        self.on_worker = pool.on_worker
-        self.toolchain = resources.builds.toolchain
+        self.cancel = self.sandbox.cancel
+        self.close = self.sandbox.close
+
+        # The ways to hand work to the workers; see `Pool`.
+        self.submit = resources.pool.submit
+        self.call = resources.pool.call
+        self.share = resources.pool.share
+        self.map = resources.pool.in_order
+        self.as_completed = resources.pool.as_completed
+        self.on_worker = resources.pool.on_worker
+
         self._listener = listener
         self._builder = Builder(resources.builds, settings, self.sandbox, not options.cold)
-        self._helpers: dict[object, Program | str] = {}
-        self._locks: dict[Path, threading.Lock] = {}
-        self._seen: dict[object, object] = {}
-        self._test_versions: dict[int, tuple[Sequence[TestCase], TestVersions]] = {}
+        self._helpers = _Memo(_MOST_HELPERS)
+        self._remembered = _Memo(_MOST_REMEMBERED)
+        self._warnings: dict[str, object] = {}
 
     def __enter__(self) -> "Engine":
         return self
@@ -90,55 +134,43 @@ class Engine:
         self.close()
 
     def emit(self, event: Event) -> None:
-        """Tells the job's listener."""
+        """Passes an event to the job's listener."""
         self._listener(event._replace(job=self.job))
 
     def warn(self, text: str) -> None:
-        """Warns the job's listener, once for each text."""
-        if self.is_first_time(text):
+        """Passes a warning to the job's listener, unless it has had the same one."""
+        token = object()
+        is_new = self._warnings.setdefault(text, token) is token  # atomic, unlike a test and a set
+        if is_new:
             self.emit(Notice.warning(text))
 
-    def is_first_time(self, key: object) -> bool:
-        """Returns True to exactly one caller in this job for each key, whatever its thread."""
-        marker = object()
-        return self._seen.setdefault(key, marker) is marker
+    def once(self, key: Hashable, compute: Callable[[], _Value]) -> _Value:
+        """Returns the value that `compute` gave the first time this job asked for the key."""
+        return self._remembered.get(key, compute)
 
     def test_versions(self, problem: Problem) -> TestVersions:
-        """Returns the state of a problem's test files when this engine first judged on them.
-
-        The checker is read only once too, so all the job's solutions meet the same problem.
-        """
+        """Returns the state that a problem's test files had when this job first used them."""
         tests = problem.tests
         if not any(isinstance(test.input, Path) for test in tests):
             return TestVersions(tests)
-        entry = self._test_versions.get(id(tests))
-        if entry is None:
-            if len(self._test_versions) >= _MOST_PROBLEMS:
-                self._test_versions.clear()
-            # The entry holds on to the tests, so that their id cannot be used again.
-            entry = self._test_versions.setdefault(id(tests), (tests, TestVersions(tests)))
-        return entry[1]
+
+        def note_versions() -> tuple[Sequence[TestCase], TestVersions]:
+            return tests, TestVersions(tests)  # holding the tests keeps their id from being reused
+
+        # The key is an id because hashing every test again for each solution would be slow.
+        _, versions = self.once(("versions", id(tests)), note_versions)
+        return versions
 
     def read(self, problem: Problem, solution: Solution, scope: Scope | None = None) -> Sources:
-        """Reads a solution's files. By default it may name those of its own project."""
+        """Reads a solution's files. Without a `scope`, it may use those of its own project."""
         language = self.languages.of_solution(solution, problem)
-        path, source = solution.path, solution.source
-        if scope or source:  # where a student's file lies here is nothing to them
-            return gather(
-                path,
-                language,
-                self.settings,
-                scope or Scope(),
-                problem.task.supplied,
-                source=source,
-            )
-        sources = gather(
-            path, language, self.settings, Scope.of(problem, path), problem.task.supplied
-        )
-        folder = path if path.is_dir() else path.parent
-        return sources._replace(
-            folder=os.path.relpath(folder) if folder.is_relative_to(os.getcwd()) else str(folder)
-        )
+        path, supplied = solution.path, problem.task.supplied
+        if scope or solution.source:
+            # Messages do not name the folder, which for a student's file is a temporary one.
+            scope = scope or Scope()
+            return gather(path, language, self.settings, scope, supplied, source=solution.source)
+        sources = gather(path, language, self.settings, Scope.of(problem, path), supplied)
+        return sources._replace(folder=_folder_for_messages(path))
 
     def build(
         self,
@@ -148,61 +180,73 @@ class Engine:
         sources: Sources | None = None,
         adapt: Callable[[Language], Language] | None = None,
     ) -> Program:
-        """Builds a solution, or these `sources` in its place. Raises CompileError."""
+        """Builds a solution, or these `sources` in its place. Raises CompileError.
+
+        `adapt` may change the language's flags for this build.
+        """
         language = self.languages.of_solution(solution, problem)
-        if self.options.sanitize and not (self.options.debug or language.sanitize_flags):
+        if self.options.sanitize and not self.options.debug and not language.sanitize_flags:
             self.warn(f"--sanitize does nothing for {language.name}, which has no sanitizers")
-        adapt = adapt or (Language.for_debugging if self.options.debug else None)
-        return self._builder.build(
-            sources or self.read(problem, solution),
-            adapt(language) if adapt else language,
-            _hidden_from(solution.path, problem),
-            sanitize,
-        )
+        if adapt:
+            language = adapt(language)
+        elif self.options.debug:
+            language = language.for_debugging()
+        sources = sources or self.read(problem, solution)
+        hidden = _hidden_from(solution.path, problem)
+        return self._builder.build(sources, language, hidden, sanitize)
 
     def read_helper(self, problem: Problem, helper: Helper) -> tuple[Sources, Language]:
+        """Reads a helper's files. A Checktestdata script is translated into Python."""
         if helper.path.suffix == ".ctd":
             from judge.languages.checktestdata import as_python
 
             helper = helper._replace(source=as_python(helper.path))
         language = self.languages.of_helper(helper)
         scope = Scope() if helper.source else Scope.of(problem, helper.path, is_helper=True)
-        sources = gather(helper.path, language, self.settings, scope, None, True, helper.source)
+        sources = gather(
+            helper.path, language, self.settings, scope, is_helper=True, source=helper.source
+        )
         return sources, language
 
     def build_helper(
         self, problem: Problem, helper: Helper, adapt: Adapt | None = None
     ) -> HelperProgram:
         """Builds a helper, changed by `adapt`. One that does not compile is a JudgeError."""
-        key = helper.path, helper.source, adapt
-        with self._locks.setdefault(helper.path, threading.Lock()):
-            built = self._helpers.get(key)
-            if built is None:
-                try:
-                    sources, language = self.read_helper(problem, helper)
-                    sources = adapt(sources, language) if adapt else sources
-                    hidden = _hidden_from(helper.path, problem)
-                    built = self._builder.build(sources, language, hidden)
-                except CompileError as error:
-                    built = f"{helper.path.name} does not compile:\n{error}"
-                if len(self._helpers) >= _MOST_HELPERS:  # a data set has one for each problem
-                    self._helpers.clear()
-                self._helpers[key] = built
-        if isinstance(built, str):
-            raise JudgeError(built)
-        return HelperProgram(helper, built, self.sandbox, not self.options.cold)
+
+        def build() -> Program | CompileError:
+            try:
+                sources, language = self.read_helper(problem, helper)
+                if adapt:
+                    sources = adapt(sources, language)
+                return self._builder.build(sources, language, _hidden_from(helper.path, problem))
+            except CompileError as error:
+                return error  # remembered too, so that it is not compiled again for each test
+
+        program = self._helpers.get((helper.path, helper.source, adapt), build)
+        if isinstance(program, CompileError):
+            raise JudgeError(f"{helper.path.name} does not compile:\n{program}")
+        return HelperProgram(helper, program, self.sandbox, warm=not self.options.cold)
 
     def fingerprint(self, sources: Sources, language: Language) -> str:
         """Returns a digest of a program's sources, libraries and flags, but not its toolchain."""
         return self._builder.key(sources, language)._replace(toolchain="", confined=False).digest()
 
 
+def _folder_for_messages(path: Path) -> str:
+    folder = path if path.is_dir() else path.parent
+    if folder.is_relative_to(os.getcwd()):
+        return os.path.relpath(folder)
+    return str(folder)
+
+
 def _hidden_from(source: Path, problem: Problem) -> HiddenPaths:
-    root = problem.location.workspace
-    parts = [root / part for part in (*PARTS, ".git")] if root else []
-    beside = (
-        []
-        if any(map(source.is_relative_to, problem.location.private))
-        else [source.absolute().parent]
-    )
-    return HiddenPaths((*problem.location.private, *parts), (*beside, *([root] if root else [])))
+    """Returns what a program must not read: the problem's secrets, and its own surroundings."""
+    secrets = list(problem.location.private)
+    surroundings = []
+    if not any(source.is_relative_to(path) for path in secrets):
+        surroundings.append(source.absolute().parent)
+    workspace = problem.location.workspace
+    if workspace:
+        secrets += [workspace / part for part in (*PARTS, ".git")]
+        surroundings.append(workspace)
+    return HiddenPaths(tuple(secrets), tuple(surroundings))

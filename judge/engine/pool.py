@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from functools import partial
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -15,7 +15,9 @@ Result = TypeVar("Result")
 
 def core_count() -> int:
     """Returns how many cores this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def done_here(work: Callable[[], Result]) -> Future[Result]:
@@ -28,6 +30,14 @@ def done_here(work: Callable[[], Result]) -> Future[Result]:
     return future
 
 
+class _Queued(Generic[Result]):
+    """A piece of work, and its future if it has been offered to the workers."""
+
+    def __init__(self, work: Callable[[], Result], future: Future[Result] | None) -> None:
+        self.work = work
+        self.future = future
+
+
 class Pool(ThreadPoolExecutor):
     """An executor whose workers may themselves hand out work.
 
@@ -36,28 +46,33 @@ class Pool(ThreadPoolExecutor):
 
     def __init__(self, workers: int) -> None:
         self.workers = workers
-        self._thread = thread = threading.local()
-        super().__init__(workers, initializer=lambda: setattr(thread, "is_worker", True))
+        self._thread_state = threading.local()
+        mark_as_worker = partial(setattr, self._thread_state, "is_worker", True)
+        super().__init__(workers, initializer=mark_as_worker)
 
     def on_worker(self) -> bool:
-        return hasattr(self._thread, "is_worker")
+        """Says whether the calling thread is one of this pool's workers."""
+        return hasattr(self._thread_state, "is_worker")
 
     def submit(self, work: Callable[..., Result], /, *args: Any, **named: Any) -> Future[Result]:
+        """Queues work. Once Python has begun to exit and takes no more, it is done at once."""
         try:
             return super().submit(work, *args, **named)
-        except RuntimeError as error:  # it takes no work once the main thread has ended
+        except RuntimeError as error:
             if "shutdown" not in str(error):
                 raise
         return done_here(partial(work, *args, **named))
 
-    def _result(self, future: Future[Result] | None, work: Callable[[], Result]) -> Result:
-        if future is None or (self.on_worker() and future.cancel()):
-            return work()
-        return future.result()
-
     def call(self, work: Callable[[], Result]) -> Result:
         """Returns the result of `work`, done on a worker, whose launchers are already started."""
-        return self._result(self.submit(work), work)
+        return self._result(_Queued(work, self.submit(work)))
+
+    def _result(self, queued: "_Queued[Result]") -> Result:
+        if queued.future is None:
+            return queued.work()
+        if self.on_worker() and queued.future.cancel():  # nobody has begun it
+            return queued.work()
+        return queued.future.result()
 
     def in_order(
         self,
@@ -68,23 +83,26 @@ class Pool(ThreadPoolExecutor):
     ) -> Iterator[Result]:
         """Starts on the items at once, and returns their results in order.
 
-        At most `ahead` items for each worker are begun early. Those that are `inline` are too quick
-        to be worth waking a worker for.
+        At most `ahead` items for each worker are begun early. An item for which `inline` is true
+        is not given to a worker, but done by the caller when its result is asked for.
         """
-        tasks = (
-            (None if inline(item) else self.submit(work, item), partial(work, item))
-            for item in items
-        )
-        waiting = deque(islice(tasks, max(1, ahead * self.workers)))
+
+        def queue(item: Item) -> "_Queued[Result]":
+            future = None if inline(item) else self.submit(work, item)
+            return _Queued(partial(work, item), future)
+
+        upcoming = map(queue, items)
+        waiting = deque(islice(upcoming, max(1, ahead * self.workers)))
 
         def results() -> Iterator[Result]:
             try:
                 while waiting:
-                    yield self._result(*waiting.popleft())
-                    waiting.extend(islice(tasks, 1))
-            finally:
-                for future in filter(None, (future for future, _ in waiting)):
-                    future.cancel()
+                    yield self._result(waiting.popleft())
+                    waiting.extend(islice(upcoming, 1))
+            finally:  # the caller may have stopped early
+                for queued in waiting:
+                    if queued.future:
+                        queued.future.cancel()
 
         return results()
 
@@ -108,11 +126,11 @@ class Pool(ThreadPoolExecutor):
                 while True:
                     try:
                         item = waiting.popleft()
-                    except IndexError:
+                    except IndexError:  # testing first would race with the other threads
                         return
                     work(item)
             finally:
-                waiting.clear()
+                waiting.clear()  # after an exception, the others stop too
 
         helpers = [self.submit(take_items) for _ in range(min(self.workers, len(items)) - 1)]
         try:

@@ -1,26 +1,27 @@
-"""Runs one program on one test, and checks its output."""
+"""Runs one program on one test, and gives the run its verdict."""
 
 import contextlib
 from typing import NamedTuple
 
-from judge.checking import locate
+from judge.checking.protocols import CheckResult
 from judge.engine import hints
 from judge.engine import limits as limit_rules
 from judge.engine.engine import Engine
-from judge.engine.full_evidence import widened
-from judge.engine.output_check import check_output, check_without_answer, file_chunks, stream_chunks
+from judge.engine.evidence import for_failure
+from judge.engine.output_check import check_output, check_without_answer
 from judge.engine.tasks import kind_of
 from judge.engine.tasks.task_type import Execution, TaskType
 from judge.languages.program import Program
 from judge.model.errors import JudgeError
+from judge.model.hints import Hint, with_hints
 from judge.model.problem import Problem, TestCase
 from judge.model.results import KEPT_OUTPUT_BYTES, Evidence, TestResult
 from judge.model.units import MIB
 from judge.model.unknown import Unknown
 from judge.model.verdict import Verdict
 
-_ALL_STDERR = 1 << 16
-_UNKNOWN_BY_VERDICT = {Verdict.SKIP: Unknown.NO_ANSWER, Verdict.JE: Unknown.JUDGE_ERROR}
+_SHOWN_STDERR = 2000
+_SHOWN_STDERR_WHEN_DEBUGGING = 1 << 16
 
 
 class Runner(NamedTuple):
@@ -53,70 +54,88 @@ class Runner(NamedTuple):
         With `settle`, a run near a limit is repeated alone and in a new interpreter.
         """
         task = self.task(test)
-        run = task.run(test, False, record)
+        run = task.run(test, careful=False, record=record)
         if limit_rules.may_have_been_killed_from_outside(run.outcome, task.limits):
             run.close()
-            run = task.run(test, True, record)
-        if not (settle and limit_rules.needs_second_look(run.outcome, task.limits)):
-            return contextlib.closing(run)
-        again = task.run(test, True, record)
-        # Disturbance only adds time, so of two like runs the quicker is the truer.
-        if not run.outcome.warm and run.outcome.cpu_s < again.outcome.cpu_s:
-            run, again = again, run
-        run.close()
-        close = limit_rules.is_close_to_time_limit(again.outcome, task.limits)
-        return contextlib.closing(again._replace(close_to_limit=close))
+            run = task.run(test, careful=True, record=record)
+        if settle and limit_rules.needs_second_look(run.outcome, task.limits):
+            run = _settled(task, test, run, record)
+        return contextlib.closing(run)
 
     def conclude(self, test: TestCase, run: Execution) -> TestResult:
         """Gives a run its verdict, with the evidence for a failure. Raises JudgeError."""
-        task, program, outcome = self.task(test), self.program, run.outcome
-        problem, debug = task.problem, self.engine.options.debug
-        result, evidence = run.result, Evidence()
-        if result is None and problem.is_unchecked(test):
-            result = hints.thread_failure(program, outcome)
-            if result is None:
-                result = check_without_answer(self.engine, problem, test, run.output)
-        unchecked = result is not None and result.verdict is Verdict.SKIP
-        if result is None:
-            result, evidence = check_output(self.engine, problem, test, run.output)
-        if result.verdict is Verdict.WA and not task.has_dialogue:
-            result = hints.thread_failure(program, outcome) or result
-        if outcome.stderr:
-            evidence = evidence._replace(
-                stderr=program.said(outcome, _ALL_STDERR if debug else 2000)
-            )
+        task = self.task(test)
+        result, evidence = self._check(task, test, run)
+        if run.outcome.stderr:
+            width = _SHOWN_STDERR_WHEN_DEBUGGING if self.engine.options.debug else _SHOWN_STDERR
+            evidence = evidence._replace(stderr=self.program.said(run.outcome, width))
+        message = result.message
+        found: tuple[Hint, ...] = ()
         if result.verdict is not Verdict.AC:
-            if hint := hints.about_test(problem, test, result.verdict, run.output, outcome.stderr):
-                result = result._replace(message=f"{result.message}\n{hint}")
-            opening = locate.opening(file_chunks(problem, test.input)())
-            evidence = evidence._replace(input=opening, dialogue=run.dialogue)
-            if evidence.output is None and not task.has_dialogue:
-                expected = locate.opening(file_chunks(problem, test.answer)(), 6)
-                evidence = evidence._replace(
-                    expected=None if problem.is_unchecked(test) else expected,
-                    output=locate.opening(stream_chunks(run.output)(), 40 if unchecked else 6),
-                )
-            if self.engine.options.for_pages:
-                texts = (file_chunks(problem, each) for each in (test.input, test.answer))
-                evidence = widened(evidence, next(texts), next(texts), stream_chunks(run.output))
-        if program.sanitized and result.verdict is Verdict.RE:
+            found = _hints_for(task.problem, test, run, result.verdict)
+            message = with_hints(message, found)
+            evidence = for_failure(evidence, task, test, run, result.verdict)
+        if self.program.sanitized and result.verdict is Verdict.RE:
             from judge.engine.sanitizer import describe_crash
 
-            evidence = evidence._replace(crash=describe_crash(program, outcome.stderr))
-            result = result._replace(message=evidence.crash or result.message)
-        run.output.seek(0)
+            evidence = evidence._replace(crash=describe_crash(self.program, run.outcome.stderr))
+            message = evidence.crash or message
         return TestResult(
             test.name,
             result.verdict,
-            outcome.cpu_s,
-            outcome.wall_s,
-            outcome.memory_bytes / MIB,
-            result.message,
-            result.share,
-            run.close_to_limit,
-            evidence if any(evidence) else None,
-            ""
-            if task.has_dialogue
-            else run.output.read(KEPT_OUTPUT_BYTES).decode(errors="replace"),
-            _UNKNOWN_BY_VERDICT.get(result.verdict),
+            time_s=run.outcome.cpu_s,
+            wall_s=run.outcome.wall_s,
+            memory_mib=run.outcome.memory_bytes / MIB,
+            message=message,
+            share=result.share,
+            close_to_limit=run.close_to_limit,
+            evidence=evidence if any(evidence) else None,
+            output=_kept_output(task, run),
+            unchecked=result.unknown is Unknown.NO_ANSWER,
+            unknown=result.unknown,
+            hints=found,
         )
+
+    def _check(
+        self, task: TaskType, test: TestCase, run: Execution
+    ) -> tuple[CheckResult, Evidence]:
+        """Returns the verdict and, from a built-in comparison, the place of the difference."""
+        evidence = Evidence()
+        if run.result:
+            result = run.result
+        elif task.problem.is_unchecked(test):
+            crash = hints.thread_failure(self.program, run.outcome)
+            result = crash or check_without_answer(self.engine, task.problem, test, run.output)
+        else:
+            result, evidence = check_output(self.engine, task.problem, test, run.output)
+        if result.verdict is Verdict.WA and not task.has_dialogue:
+            # The output may be wrong only because the thread that was to print it crashed.
+            result = hints.thread_failure(self.program, run.outcome) or result
+        return result, evidence
+
+
+def _settled(task: TaskType, test: TestCase, first: Execution, record: bool) -> Execution:
+    """Repeats a run that was near a limit, and returns the one of the two that is to count."""
+    second = task.run(test, careful=True, record=record)
+    # Disturbance only adds time, so of two cold runs the quicker is the truer.
+    if not first.outcome.warm and first.outcome.cpu_s < second.outcome.cpu_s:
+        kept, dropped = first, second
+    else:
+        kept, dropped = second, first
+    dropped.close()
+    is_close = limit_rules.is_close_to_time_limit(kept.outcome, task.limits)
+    return kept._replace(close_to_limit=is_close)
+
+
+def _hints_for(
+    problem: Problem, test: TestCase, run: Execution, verdict: Verdict
+) -> tuple[Hint, ...]:
+    hint = hints.about_test(problem, test, verdict, run.output, run.outcome.stderr)
+    return (hint,) if hint else ()
+
+
+def _kept_output(task: TaskType, run: Execution) -> str:
+    if task.has_dialogue:
+        return ""
+    run.output.seek(0)
+    return run.output.read(KEPT_OUTPUT_BYTES).decode(errors="replace")

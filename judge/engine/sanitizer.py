@@ -5,13 +5,14 @@ import re
 
 from judge.languages.program import Program
 
+# The first of these that fits the report captures the cause.
 _CAUSES = (
     r"runtime error: (.+)",
     r"(Assertion .+ failed)",
     r"terminate called after throwing an instance of ('.+'(?:\n\s+what\(\): .+)?)",
     r"ERROR: AddressSanitizer: (\S+)",
 )
-_PLAINLY = {
+_IN_PLAIN_WORDS = {
     "SEGV": "invalid memory access",
     "FPE": "division by zero",
     "stack-overflow": "stack overflow: endless or too deep recursion",
@@ -20,16 +21,28 @@ _PLAINLY = {
 
 
 def describe_crash(program: Program, stderr: bytes) -> str:
-    """Returns `file:line: cause` for the user's innermost frame, or nothing without a report."""
+    """Returns `file:line: cause` for the user's innermost frame, or "" without a report."""
     report = program.in_users_terms(stderr)
-    found = next(filter(None, (re.search(pattern, report) for pattern in _CAUSES)), None)
-    if found is None:
+    cause = _cause(report)
+    if not cause:
         return ""
-    cause = " ".join(_PLAINLY.get(found[1], found[1]).split())
-    if cause.startswith("'"):
-        cause = f"uncaught {cause}"
-    names = "|".join(
-        map(re.escape, {*program.paths.values(), *os.listdir(program.entry.files)} - {"main"})
-    )
-    place = re.search(rf"(?m)(?:^|\s)(?:\./)?((?:{names}):\d+)", report)
-    return f"{place[1]}: {cause}" if place else cause
+    place = _first_own_line(report, program)
+    return f"{place}: {cause}" if place else cause
+
+
+def _cause(report: str) -> str:
+    for pattern in _CAUSES:
+        match = re.search(pattern, report)
+        if match:
+            cause = " ".join(_IN_PLAIN_WORDS.get(match[1], match[1]).split())
+            is_exception = cause.startswith("'")
+            return f"uncaught {cause}" if is_exception else cause
+    return ""
+
+
+def _first_own_line(report: str, program: Program) -> str:
+    """Returns the first `file:line` in the report whose file is one of the program's sources."""
+    sources = {*program.paths.values(), *os.listdir(program.entry.files)} - {"main"}
+    any_source = "|".join(map(re.escape, sources))
+    match = re.search(rf"(?m)(?:^|\s)(?:\./)?((?:{any_source}):\d+)", report)
+    return match[1] if match else ""

@@ -25,12 +25,9 @@ class TestVersions:
     def __init__(self, tests: Iterable[TestCase]) -> None:
         self._versions = {path: _version_of(path) for test in tests for path in _files_of(test)}
 
-    def changed_file(self, test: TestCase) -> Path | None:
-        """Returns a file of the test that has since been edited, replaced or removed."""
-        for path in _files_of(test):
-            if _version_of(path) != self._versions[path]:
-                return path
-        return None
+    def has_changed(self, test: TestCase) -> bool:
+        """Says whether a file of the test has since been edited, replaced or removed."""
+        return any(_version_of(path) != self._versions[path] for path in _files_of(test))
 
 
 def _files_of(test: TestCase) -> list[Path]:

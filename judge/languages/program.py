@@ -14,7 +14,9 @@ from judge.sandbox.command import Caps, Command, Outcome
 
 _ENV = (("LANG", "C.UTF-8"), ("LC_ALL", "C.UTF-8"), ("ONLINE_JUDGE", "1"))
 # The folder of a build, in the cache or as the sandbox shows it to a program.
-_JUDGES_FOLDERS = r"""/[^\s"'(]*/(?:judge-box-\w{16}/content/program\d|builds/[\w-]+/files)/"""
+_JUDGES_FOLDERS = (
+    r"""/[^\s"'(]*/(?:judge-temporary-\w{16}/content/program\d|builds/[\w-]+/files)/"""
+)
 _QUOTED_SOURCE_LINE = r"^ *\d+ \|.*"
 _SMALLEST_MEMORY_MIB = 16
 _SMALLEST_HEAP_MIB = 20

@@ -5,6 +5,8 @@ from pathlib import PurePath
 
 from judge.model.unknown import Unknown
 
+_MOST_CHOICES = 24
+
 
 class JudgeError(Exception):
     """The judge, or a program that comes with a problem, failed. Never a solution's fault."""
@@ -41,9 +43,16 @@ class UsageError(Exception):
         self.line = line
 
     def __str__(self) -> str:
-        place = "".join(f"{part}:" for part in (self.path, self.line) if part)
+        """Returns `path:line: problem`, with the fix on a second line."""
+        place = ""
+        if self.path:
+            place += f"{self.path}:"
+        if self.line:
+            place += f"{self.line}:"
         text = f"{place} {self.problem}".lstrip()
-        return f"{text}\n  {self.fix}" if self.fix else text
+        if self.fix:
+            text += f"\n  {self.fix}"
+        return text
 
 
 class ToolchainMissingError(UsageError):
@@ -51,11 +60,17 @@ class ToolchainMissingError(UsageError):
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:
-    """Returns the fix for a name that is not among `choices`."""
+    """Returns advice for a word that is not among `choices`: the nearest one, or a list."""
     import difflib
 
     known = list(choices)
-    if close := difflib.get_close_matches(word.lower(), known, n=1):
-        return f"Did you mean '{close[0]}'?"
-    more = ", ..." if len(known) > 24 else ""
-    return f"Choose from: {', '.join(known[:24])}{more}." if known else ""
+    if not known:
+        return ""
+    nearest = difflib.get_close_matches(word.lower(), known, n=1)
+    if nearest:
+        return f"Did you mean '{nearest[0]}'?"
+    shown = known[:_MOST_CHOICES]
+    if len(known) > _MOST_CHOICES:
+        shown.append("...")
+    separator = "; " if any(", " in choice for choice in shown) else ", "
+    return f"Choose from: {separator.join(shown)}."

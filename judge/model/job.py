@@ -18,6 +18,8 @@ class Job(NamedTuple):
     """The tests to run before the others."""
     explain: bool = False
     """Whether to spend more runs on saying why the first failure failed."""
+    is_required: bool = False
+    """Whether SKIP is an unexpected result, even if this is one of the problem's solutions."""
 
 
 class Options(NamedTuple):
@@ -26,14 +28,16 @@ class Options(NamedTuple):
     cold: bool = False
     """Whether every Python run gets a new interpreter."""
     sanitize: bool = False
+    """Whether C and C++ are built with sanitizers."""
     debug: bool = False
     """Whether to build with the debug flags, and to report warnings and all of stderr."""
     run_all: bool = False
     """Whether the tests after a TLE run too."""
     fail_fast: bool = False
+    """Whether any failure skips the remaining tests."""
     validate: bool = False
     """Whether the stored tests are validated first."""
     for_pages: bool = False
-    """Whether every failure gets the evidence that a page has room for, and its dialogue."""
+    """Whether every failure gets its dialogue, and the longer evidence that a web page shows."""
     tests: tuple[str, ...] = ()
     """The globs that choose the tests to run; none means all."""

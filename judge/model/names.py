@@ -11,8 +11,9 @@ _DIGITS = re.compile(r"([0-9]{1,200})")
 
 
 def natural_key(name: str) -> tuple[list[str | int], str]:
-    """Sorts 2 before 10."""
+    """Returns a sort key under which numbers go by their value, so that 2 comes before 10."""
     parts = _DIGITS.split(name.casefold())
+    # `split` puts the captured numbers at the odd indexes.
     return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
 
 
@@ -21,6 +22,7 @@ def is_sample(name: str) -> bool:
 
 
 def order_of_test(name: str) -> tuple[bool, list[str | int], str]:
+    """Returns the sort key of a test: samples come first, and the rest in natural order."""
     return not is_sample(name), *natural_key(name)
 
 
@@ -36,7 +38,10 @@ def best_match(name: str, by_glob: Mapping[str, T]) -> T | None:
     """Returns the value under this very name or, failing that, under the first glob that fits."""
     if name in by_glob:
         return by_glob[name]
-    return next((value for glob, value in by_glob.items() if matches(name, [glob])), None)
+    for glob, value in by_glob.items():
+        if matches(name, [glob]):
+            return value
+    return None
 
 
 @lru_cache(maxsize=4096)
@@ -59,7 +64,7 @@ def is_clutter(name: str) -> bool:
 
 
 def folded(name: str) -> str:
-    """Returns a name as it is compared with one that someone else typed."""
+    """Returns a name in a form for comparing: normalised, trimmed and without letter case."""
     import unicodedata
 
     return unicodedata.normalize("NFKC", name).casefold().strip()

@@ -1,14 +1,15 @@
-"""What judging found."""
+"""The results of judging: of one test, of a subtask, of a solution, and of a stress test."""
 
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from judge.model.hints import Hint
 from judge.model.names import is_sample
 from judge.model.unknown import Unknown
 from judge.model.verdict import Verdict
 
 KEPT_OUTPUT_BYTES = 4096
-_KEPT_EVIDENCE = 400_000
+_STORED_EVIDENCE_CHARACTERS = 400_000
 
 
 class Snippet(NamedTuple):
@@ -16,6 +17,7 @@ class Snippet(NamedTuple):
 
     lines: tuple[str, ...] = ()
     first_line: int = 1
+    """The number of the first of these lines in the whole text."""
     more: bool = False
     """Whether the text goes on after these lines."""
     mark: tuple[int, int] | None = None
@@ -30,39 +32,40 @@ class Evidence(NamedTuple):
     output: Snippet | None = None
     stderr: str = ""
     dialogue: tuple[str, ...] = ()
+    """The lines that the solution wrote (`> ...`) and read (`< ...`) in an interactive test."""
     crash: str = ""
-    """The place and cause of a crash, as the sanitizers saw it."""
+    """The place and the cause of a crash, as the sanitizers reported them."""
     case: str = ""
-    """Which of the test's many cases the texts are of, if not all."""
+    """For a test of many cases, a sentence that says which case the snippets show."""
     query: Snippet | None = None
-    """Of a long input, the lines that the first wrong line of output probably answers."""
+    """For a long input, the lines that the first wrong line of output probably answers."""
 
 
 @dataclass(frozen=True)
 class TestResult:
-    """One solution on one test."""
+    """The result of one solution on one test."""
 
     name: str
     verdict: Verdict
     time_s: float = 0.0
+    """The CPU time of all the solution's processes."""
     wall_s: float = 0.0
     memory_mib: float = 0.0
     message: str = ""
+    """Why it got this verdict, followed by a line for each of `hints`."""
     share: float = 0.0
     """The part of the test's points that was earned, from 0 to 1."""
     close_to_limit: bool = False
     evidence: Evidence | None = None
     output: str = field(default="", repr=False)
     """The first `KEPT_OUTPUT_BYTES` of what the solution printed."""
+    unchecked: bool = False
+    """Whether the solution ran well, but the test has no answer. The verdict is then SKIP."""
     unknown: Unknown | None = None
     """Why the judge cannot tell whether the test passed. The verdict is then JE or SKIP."""
+    hints: tuple[Hint, ...] = ()
 
     __test__ = False  # keeps pytest from collecting it
-
-    @property
-    def unchecked(self) -> bool:
-        """Says whether the solution ran well on a test that has no answer to compare with."""
-        return self.unknown is Unknown.NO_ANSWER
 
     @property
     def stderr(self) -> str:
@@ -80,6 +83,8 @@ class Counterexample(NamedTuple):
 
 
 class StressResult(NamedTuple):
+    """What a search for a failing input tried, and what it found."""
+
     seed: int
     tries: int = 0
     distinct: int = 0
@@ -105,6 +110,8 @@ class StressResult(NamedTuple):
 
 
 class SubtaskResult(NamedTuple):
+    """The result of one solution on the tests of one subtask."""
+
     name: str
     verdict: Verdict
     score: float
@@ -112,11 +119,12 @@ class SubtaskResult(NamedTuple):
     passed: int
     total: int
     message: str = ""
+    """The required subtasks that were not passed, if that cost this one its points."""
 
 
 @dataclass(frozen=True)
 class SolutionResult:
-    """One solution on the tests of one problem."""
+    """The result of one solution on the tests of one problem."""
 
     problem: str
     solution: str
@@ -125,14 +133,18 @@ class SolutionResult:
     score: float = 0.0
     max_score: float = 100.0
     message: str = ""
+    """Why it got CE, JE or SKIP, followed by a line for each of `hints`."""
     tests: tuple[TestResult, ...] = ()
     subtasks: tuple[SubtaskResult, ...] = ()
     time_limit_s: float = 0.0
     expected: str = "AC"
+    """The expected result, in the short form that tables show."""
     ok: bool = False
     """Whether the result is the expected one."""
     unknown: Unknown | None = None
     """Why the judge cannot tell whether the solution is right. The verdict is then JE or SKIP."""
+    hints: tuple[Hint, ...] = ()
+    """The hints about the solution's source, as opposed to those about one test."""
 
     @property
     def passed(self) -> int:
@@ -148,17 +160,25 @@ class SolutionResult:
 
     @property
     def first_failure(self) -> TestResult | None:
-        """Returns the test that decided the verdict."""
-        if not self.verdict.failed:
-            return None
-        return next((test for test in self.tests if test.verdict is self.verdict), None)
+        """Returns the failed test that decided the verdict, if a test did."""
+        if self.verdict.failed:
+            for test in self.tests:
+                if test.verdict is self.verdict:
+                    return test
+        return None
 
 
 def abridged(result: SolutionResult) -> SolutionResult:
-    """Returns the result without outputs, and with no more evidence than is worth storing."""
-    tests, room = [], _KEPT_EVIDENCE
+    """Returns a result that is small enough to store.
+
+    It has no outputs, and has evidence only for the samples and for the first failed tests.
+    """
+    tests = []
+    room = _STORED_EVIDENCE_CHARACTERS
     for test in result.tests:
-        is_kept = is_sample(test.name) or (test.verdict.failed and room > 0)
-        room -= len(repr(test.evidence)) * is_kept
-        tests.append(replace(test, output="", evidence=test.evidence if is_kept else None))
+        evidence = None
+        if is_sample(test.name) or (test.verdict.failed and room > 0):
+            evidence = test.evidence
+            room -= len(repr(evidence))
+        tests.append(replace(test, output="", evidence=evidence))
     return replace(result, tests=tuple(tests))

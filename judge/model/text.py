@@ -4,7 +4,9 @@
 def shorten(text: str | bytes, width: int = 60, keep_end: bool = False) -> str:
     """Returns the text cut to `width` characters: its start or, with `keep_end`, both its ends."""
     if isinstance(text, bytes):
-        text = (text if keep_end else text[: 4 * width + 1]).decode(errors="backslashreplace")
+        if not keep_end:  # decode only what is shown; a character has at most 4 bytes
+            text = text[: 4 * width + 1]
+        text = text.decode(errors="backslashreplace")
     if len(text) <= width:
         return text
     if keep_end:

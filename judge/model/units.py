@@ -14,11 +14,13 @@ _BYTES = {"": MIB} | {
 
 
 def _quantity(text: str) -> tuple[float, str | None]:
+    """Splits a text such as `1.5 s` into its number and its unit, which is None if malformed."""
     match = re.fullmatch(rf"\+?({_NUMBER})\s*([a-z]*)", text.strip().lower())
     return (float(match[1]), match[2]) if match else (0.0, None)
 
 
 def parse_seconds(text: str) -> float:
+    """Returns a time in seconds, which is also the unit of a bare number."""
     value, unit = _quantity(text)
     if unit not in _SECONDS or not 0.001 <= value * _SECONDS[unit] <= 86400:
         raise ValueError("Write a time from 1ms to a day, such as 2, 1.5s or 500ms.")
@@ -26,6 +28,7 @@ def parse_seconds(text: str) -> float:
 
 
 def parse_bytes(text: str) -> int:
+    """Returns a size in bytes. A bare number is in MiB, and MB means MiB too."""
     value, unit = _quantity(text)
     if unit not in _BYTES or not 1024 <= value * _BYTES[unit] <= 1 << 40:
         raise ValueError("Write a size from 1KiB to 1024GiB, such as 256, 256MiB or 1GiB.")
@@ -57,8 +60,11 @@ def format_bytes(size: float) -> str:
 
 
 def format_score(score: float) -> str:
+    """Returns a score with up to four decimals."""
     return f"{score:.4f}".rstrip("0").rstrip(".")
 
 
 def count_of(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    """Returns a count with its noun, as in `1 test` and `2,000 tests`."""
+    ending = "" if count == 1 else "s"
+    return f"{count:,} {noun}{ending}"

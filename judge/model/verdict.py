@@ -22,6 +22,7 @@ class Verdict(str, Enum):
 
     @property
     def failed(self) -> bool:
+        """Says whether this is neither AC nor SKIP. JE counts, though it is nobody's fault."""
         return self not in (Verdict.AC, Verdict.SKIP)
 
     @property

@@ -29,14 +29,15 @@ from tests.support import SUM, need
 )
 def test_near_misses(answer, output, words):
     hint = near_miss(answer.encode(), output.encode(), Comparison())
-    assert words in hint and bool(hint) == bool(words)
+    assert (words in hint.text) if words else (hint is None)
 
 
 def test_a_hint_fits_the_comparison_in_force():
-    assert "more than the tolerance" in near_miss(
-        b"0.3333", b"0.33", Comparison(tolerance=Tolerance(1e-6))
+    assert (
+        "more than the tolerance"
+        in near_miss(b"0.3333", b"0.33", Comparison(tolerance=Tolerance(1e-6))).text
     )
-    assert "--compare tokens" in near_miss(b"1 2", b"1\n2", Comparison("lines"))
+    assert "--compare tokens" in near_miss(b"1 2", b"1\n2", Comparison("lines")).text
 
 
 def test_a_hint_reaches_the_terminal(ws):

@@ -15,6 +15,14 @@ import sys
 one, other = (open(path).read().split() for path in sys.argv[2:4])
 print("1.0" if one == other else "0.0")
 """
+PRINTS_MISMATCH = CMS_CHECKER.replace('"1.0"', '"Fine"').replace('"0.0"', '"Mismatch"')
+NEVER_CALLED = "def check(output, answer):\n    return output == answer\n"
+NEEDS_THE_OPTIMUM = """
+import sys
+output, answer = (open(path).read().split() for path in sys.argv[2:4])
+if [str(len(output))] != answer:
+    sys.exit("not optimal")
+"""
 SPLITS = """
 import sys
 parts = [int(x) for x in open(sys.argv[2]).read().split()]
@@ -29,11 +37,18 @@ if len(output) > len(answer) or int(answer[0]) < 0:
 """
 
 
-@pytest.mark.parametrize("checker", [CMS_CHECKER, "print(100)", "print('WRONG')"])
+@pytest.mark.parametrize(
+    "checker", [CMS_CHECKER, "print(100)", "print('WRONG')", PRINTS_MISMATCH, NEVER_CALLED]
+)
 def test_a_checker_that_may_speak_another_protocol_gives_no_verdict(ws, checker):
     result = ws.problem("checker: c.py", beside={"c.py": checker}).submit("print(4)")
     assert (result["verdict"], result["unknown"]) == ("JE", "unclear-checker")
-    assert "protocol" in result["message"]
+    assert "protocol" in result["message"] or "exit with 1" in result["message"]
+
+
+def test_a_checker_that_prints_a_score_but_rejects_by_its_exit_code_is_believed(ws):
+    ws.problem("checker: c.py", beside={"c.py": CMS_CHECKER + "sys.exit(one != other)"})
+    assert [ws.submit(source)["verdict"] for source in (SUM, "print(4)")] == ["AC", "WA"]
 
 
 def test_a_stated_protocol_is_believed(ws):
@@ -48,7 +63,7 @@ def test_a_checker_that_prints_its_usage_has_rejected_nothing(ws):
 
 
 def test_a_checker_that_never_checks_is_named(ws):
-    ws.problem("checker: c.py", None, {"a.py": SUM}, {"c.py": "def check(a, b): return a == b"})
+    ws.problem("checker: c.py", None, {"a.py": SUM}, {"c.py": "import sys; open(sys.argv[2])"})
     assert "c.py also accepts nonsense" in ws.judge("run").stderr
     ws.problem("checker: c.py", {"1": ("3", "3")}, {"a.py": "print(3)"}, {"c.py": SPLITS})
     assert ws.judge("run").stderr == ""
@@ -61,12 +76,14 @@ def test_a_checker_that_never_checks_is_named(ws):
         (SPLITS, "1 4", "SKIP", "no-answer"),
         (SHORTEST, "1 1 1 1 1", "SKIP", "no-answer"),
         (SHORTEST, "", "SKIP", "no-answer"),
+        (NEEDS_THE_OPTIMUM, "1 4", "SKIP", "no-answer"),
     ],
 )
 def test_without_an_answer_a_checker_can_reject_but_not_accept(
     ws, checker, printed, verdict, unknown
 ):
-    ws.problem("{checker: c.py, answers_optional: true}", {"1": ("5",)}, None, {"c.py": checker})
+    tests = {"1": ("5",), "2": ("2", "2")}
+    ws.problem("{checker: c.py, answers_optional: true}", tests, None, {"c.py": checker})
     test = ws.test(f"print({printed!r})")
     assert (test["verdict"], test["unknown"]) == (verdict, unknown)
 

@@ -14,39 +14,52 @@ from judge.workspace.text import open_test_file, read_test_file
 
 
 class PlainTask(TaskType):
+    """Runs a solution once for each test, on the standard streams or on named files."""
+
     def run(self, test: TestCase, careful: bool, record: bool) -> Execution:
         with open_test_file(test.input, self.problem) as data:
-            outcome = self.engine.sandbox.run(self.command_for(data, careful), alone=careful)
+            outcome = self._run_on(data, careful)
         if self.problem.checking.comparison.mode == "numbers" and outcome.exit_code > 0:
-            # It may only be waiting at a closing "press Enter".
+            # A beginner's program may only have failed at a closing "press Enter".
             outcome.close()
-            entered = io.BytesIO(read_test_file(test.input, self.problem).rstrip(b"\n") + b"\n\n")
-            outcome = self.engine.sandbox.run(self.command_for(entered, careful), alone=careful)
-        result, output = self.failure(outcome), self.output_of(outcome)
-        name, most = self.problem.task.output_file, self.limits.output_bytes
+            with_enter = read_test_file(test.input, self.problem).rstrip(b"\n") + b"\n\n"
+            outcome = self._run_on(io.BytesIO(with_enter), careful)
+        return self._execution(outcome)
+
+    def _run_on(self, data: BinaryIO, careful: bool) -> Outcome:
+        return self.engine.sandbox.run(self.command_for(data, careful), alone=careful)
+
+    def _execution(self, outcome: Outcome) -> Execution:
+        failure = self.failure(outcome)
+        output = self.output_of(outcome)
+        name = self.problem.task.output_file
         if output is None:
             missing = CheckResult(Verdict.WA, f"did not write the file {name}")
-            return Execution(outcome, io.BytesIO(), result or missing)
-        if name in outcome.files and os.fstat(output.fileno()).st_size > most:
-            result = CheckResult(Verdict.OLE, f"wrote more than {format_bytes(most)}")
-        return Execution(outcome, output, result)
+            return Execution(outcome, io.BytesIO(), failure or missing)
+        limit = self.limits.output_bytes
+        if name in outcome.files and os.fstat(output.fileno()).st_size > limit:
+            failure = CheckResult(Verdict.OLE, f"wrote more than {format_bytes(limit)}")
+        return Execution(outcome, output, failure)
 
     def command_for(self, data: BinaryIO, careful: bool = False) -> Command:
         """Returns the command that gives the solution this input, on stdin or as a named file."""
-        problem, command = self.problem, self.command(careful)
-        if problem.task.output_file:
-            command = command._replace(collect=(problem.task.output_file,))
-        if problem.task.input_file and problem.task.streams_too:
-            command, data = (
-                command._replace(stdin=io.BytesIO(whole := data.read())),
-                io.BytesIO(whole),
-            )
-        if problem.task.input_file:
-            return command._replace(files={**command.files, problem.task.input_file: data})
-        return command._replace(stdin=data)
+        task = self.problem.task
+        command = self.command(careful)
+        if task.output_file:
+            command = command._replace(collect=(task.output_file,))
+        if not task.input_file:
+            return command._replace(stdin=data)
+        if task.streams_too:
+            content = data.read()
+            command = command._replace(stdin=io.BytesIO(content))
+            data = io.BytesIO(content)
+        return command._replace(files={**command.files, task.input_file: data})
 
     def output_of(self, outcome: Outcome) -> BinaryIO | None:
         """Returns the solution's output, or None if it did not write the named file."""
-        name = self.problem.task.output_file
-        fallback = outcome.stdout if self.problem.task.streams_too or not name else None
-        return outcome.files.get(name or "", fallback)
+        task = self.problem.task
+        if not task.output_file:
+            return outcome.stdout
+        if task.output_file in outcome.files:
+            return outcome.files[task.output_file]
+        return outcome.stdout if task.streams_too else None

@@ -16,6 +16,7 @@ class Execution(NamedTuple):
 
     outcome: Outcome
     output: BinaryIO
+    """What is to be checked: its standard output, its output file, or what an interactor wrote."""
     result: CheckResult | None
     """The verdict, if it is known without checking the output."""
     dialogue: tuple[str, ...] = ()
@@ -41,7 +42,11 @@ class TaskType(ABC):
 
     @abstractmethod
     def run(self, test: TestCase, careful: bool, record: bool) -> Execution:
-        """Runs one test: if `careful`, alone and in a new interpreter. Raises JudgeError."""
+        """Runs one test. Raises JudgeError.
+
+        A `careful` run has the machine to itself, and a new interpreter. With `record`, any
+        dialogue is kept, which is slower.
+        """
 
     def command(self, careful: bool = False) -> Command:
         """Returns the command that starts the solution under its limits."""

@@ -36,7 +36,7 @@ class Box:
         self._mechanisms = mechanisms
         self._machine = Machine(can_move_files=not 0 < mechanisms.landlock < landlock.RENAMING)
         self._shortages = shortages
-        self._temporary = TemporaryFolder(prefix="judge-box-", remove=folders.remove)
+        self._temporary = TemporaryFolder(remove=folders.remove)
         self._folder = str(self._temporary.path)
         self.scratch = Scratch(f"{self._folder}/scratch")
         self._scripts = ScriptPlaces(self._folder, protected=bool(mechanisms.landlock))
