@@ -13,6 +13,9 @@ from judge.model.verdict import Verdict
 
 _Fields = dict[str, Any]
 
+_NOT_STORED = ("output", "unchecked", "hints")
+"""`unchecked` follows from `unknown`, and the text of each hint is also in the message."""
+
 
 def encode_result(result: SolutionResult) -> bytes:
     fields = _fields_of(result)
@@ -22,7 +25,7 @@ def encode_result(result: SolutionResult) -> bytes:
 
 
 def _fields_of(result: SolutionResult | TestResult) -> _Fields:
-    fields = dict(vars(result))
+    fields = {name: value for name, value in vars(result).items() if name not in _NOT_STORED}
     # A final result has no `unknown`, and so keeps exactly the form of version 2.
     if fields["unknown"] is None:
         del fields["unknown"]
@@ -31,7 +34,6 @@ def _fields_of(result: SolutionResult | TestResult) -> _Fields:
 
 def _encode_test(test: TestResult) -> _Fields:
     fields = _fields_of(test)
-    del fields["output"]
     if test.evidence:
         fields["evidence"] = _encode_evidence(test.evidence)
     return fields
@@ -57,6 +59,7 @@ def decode_result(details: bytes) -> SolutionResult:
 def _decode_test(fields: _Fields) -> TestResult:
     if fields["evidence"]:
         fields["evidence"] = _decode_evidence(fields["evidence"])
+    fields["unchecked"] = fields.get("unknown") == Unknown.NO_ANSWER
     return TestResult(**_with_types(fields))
 
 

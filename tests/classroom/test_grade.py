@@ -11,6 +11,7 @@ import subprocess
 import sys
 import unicodedata
 import zipfile
+import zlib
 
 import pytest
 
@@ -187,6 +188,22 @@ def test_a_gradebook_of_version_2_opens_whole(tmp_path):
     assert "SyntaxError" in results["cy"].message
 
 
+def test_a_result_is_stored_with_the_fields_of_version_2(ws):
+    def fields(connection):
+        query = "SELECT details FROM results WHERE student = 'ann'"
+        result = json.loads(zlib.decompress(connection.execute(query).fetchone()[0]))
+        return set(result), set(result["tests"][0])
+
+    ws.problem().write("class/ann/p.py", f"print('Enter two numbers:')\n{SUM}")
+    grade(ws)
+    with (
+        contextlib.closing(sqlite3.connect(":memory:")) as released,
+        contextlib.closing(sqlite3.connect(ws.root / "out/results.sqlite")) as written,
+    ):
+        released.executescript((ROOT / "tests/fixtures/gradebook-2.sql").read_text())
+        assert fields(written) == fields(released)
+
+
 def test_a_judge_with_other_code_judges_again(ws, tmp_path):
     ws.problem().write("class/a/p.py", SUM)
     copy = shutil.copytree(ROOT / "judge", tmp_path / "copy/judge")
@@ -298,7 +315,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_marks(ws, cluster):
 @pytest.mark.slow
 def test_a_workers_warning_reaches_the_teacher_once(ws, cluster):
     address, workers = cluster
-    ws.problem("checker: c.py", beside={"c.py": "print(0)"})
+    ws.problem("checker: {program: c.py, protocol: testlib}", beside={"c.py": "print(0)"})
     ws.files("class", {"a/p.py": SUM, "b/p.py": SUM})
     workers([])
     said = ws.judge("grade", "class", "--out", "out", "--scheduler", address).stderr
