@@ -1,1 +1,6 @@
-"""The input format: parses it, and validates, generates and shrinks inputs. It runs no program."""
+"""The input format: a small language that describes a problem's inputs. Nothing here runs programs.
+
+`syntax` parses a format into a tree. `validate` checks an input against that tree, `generate` makes
+random inputs from it, and `shrink` makes a failing input smaller. `infer` goes the other way, from
+sample inputs to the text of a format.
+"""

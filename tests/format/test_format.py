@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from judge.audit.bounds import bounds_of, input_reaching
-from judge.exchange.kattis.writer.format_program import validator_source
+from judge.exchange.kattis.writer.format_program import COPIED_MODULES, validator_source
 from judge.format.budget import OutOfBudgetError
 from judge.format.generate.generator import generate
 from judge.format.generate.proposer import Wish
@@ -52,8 +52,6 @@ FORMATS = [
     'index: 1..5, u: 1..9\nrepeat index: s: [ab]{1..index} where len(s) == 1 or s != "ab"',
 ]
 UNREACHED_BOUNDS = {
-    # This one is possible, in a case with n = 1 beside a larger case, but too rare to be found.
-    FORMATS[25]: ["a-max"],
     # These contradict c == a + b, and d % 1000 == 7.
     FORMATS[26]: ["c-min", "c-max", "d-min", "d-max"],
 }
@@ -239,6 +237,28 @@ def test_the_exported_validator_agrees(tmp_path, python):
             code,
             complaint(text, data) or "",
         )
+
+
+@pytest.mark.parametrize("module", COPIED_MODULES)
+def test_an_exported_module_needs_only_python_3_8(module):
+    source = (ROOT / f"{module.replace('.', '/')}.py").read_text()
+    tree = ast.parse(source, feature_version=(3, 8))
+    imported = {node.module for node in tree.body if isinstance(node, ast.ImportFrom)}
+    imported |= {node.names[0].name for node in tree.body if isinstance(node, ast.Import)}
+    assert imported - sys.stdlib_module_names <= set(COPIED_MODULES[: COPIED_MODULES.index(module)])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'n: 1..3\nw[n]: [ab]{1..2}\nrequire w[1] == "b"',
+        's: /[ab]{4}/\nrequire count(s, "a") == 3',
+        's: [ab]{4}\nrequire count(s, "z") == 1 or count(s, "a") == 4',
+    ],
+)
+def test_a_require_on_words_is_met_with_allowed_letters(text):
+    for seed in range(20):
+        validate(parsed(text), parsed(text).render(generate(parsed(text), seed, Wish(3))))
 
 
 @pytest.mark.parametrize("text", FORMATS[11:])

@@ -71,9 +71,12 @@ def test_extreme_formats_are_refused(text, message):
         parsed(text)
 
 
-def test_a_condition_of_too_many_parts_is_refused():
-    with pytest.raises(UsageError, match="at most 100 parts"):
-        parse_format(Excerpt("n: 1..9"), Excerpt("n != 3, " * 5000))
+def test_a_condition_of_many_parts_does_not_make_a_deep_expression():
+    condition = ", ".join(f"n != {k}" for k in range(1, 2000))
+    format = parse_format(Excerpt("n: 1..2000"), Excerpt(condition))
+    validate(format, b"2000")
+    with pytest.raises(InvalidInputError, match="n = 1999"):
+        validate(format, b"1999")
 
 
 def test_many_ranges_do_not_make_a_deep_expression():

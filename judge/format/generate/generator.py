@@ -1,21 +1,24 @@
-"""Makes random inputs from a format: new ones, and mutants of those that are given."""
+"""Makes random inputs from a format: new ones, and mutants of given ones."""
 
 import math
 import random
 from collections import Counter
 from collections.abc import Callable
-from typing import Any
 
 from judge.format.generate.assemble import Assembler
 from judge.format.generate.item_values import DeadEndError, TooLargeError
+from judge.format.generate.mutation import mutated
 from judge.format.generate.proposer import LARGEST_SIZE, RandomProposer, Wish
-from judge.format.generate.slots import Edits, Slot, edit, edited, slots
-from judge.format.syntax.tree import Edges, Format, Frame, Item, Place, U, V, statements
+from judge.format.syntax.tree import Edges, Format, Frame, statements
+from judge.model.errors import UsageError
 
-_ATTEMPTS = 400
-_MOST_WORK = 150_000
-"""So many values may go into small attempts that fail."""
-_SMALL_WORK = 20_000
+_MOST_DEAD_ENDS = 400
+_MOST_OVERSIZED = 24
+_MOST_WASTED_WORK = 150_000
+"""How many values may go into attempts that fail. None counts for more than `_LARGE_ATTEMPT`."""
+_LARGE_ATTEMPT = 20_000
+_DEAD_ENDS_BEFORE_GROWING = 8
+_DEAD_ENDS_BEFORE_RESET = 128
 
 
 def generate(
@@ -30,80 +33,75 @@ def generate(
     Raises UsageError if none turns up, and OutOfBudgetError after the deadline.
     """
     chance = random.Random(seed)
-    dead_ends: list[DeadEndError] = []
-    too_large = work = 0
-    size = wish.size
-    while len(dead_ends) < _ATTEMPTS and too_large < 24 and work < _MOST_WORK:
-        proposer = RandomProposer(format, chance, wish._replace(size=size))
+    attempts = _Attempts(wish.size)
+    while not attempts.are_used_up():
+        proposer = RandomProposer(format, chance, wish._replace(size=attempts.size))
         assembler = Assembler(format, proposer, LARGEST_SIZE)
         assembler.deadline = deadline
         try:
-            return assembler.assemble(_mutated(format, original, proposer) if original else {})
+            return assembler.assemble(mutated(format, original, proposer) if original else {})
         except TooLargeError:
-            too_large += 1 if size else 8  # at the smallest size, only luck is left
-            size = min(size // 4, 1000)
-        except DeadEndError as error:
-            dead_ends.append(error)
-            work += min(assembler.work, _SMALL_WORK)
-            if assembler.work > _SMALL_WORK:  # a condition is cheaper to meet in a smaller input
-                size //= 8
-            elif len(dead_ends) % 8 == 0:  # perhaps only a larger input can be valid
-                size = min(2 * size + 1, LARGEST_SIZE) if len(dead_ends) % 128 else wish.size
-    if not dead_ends:
-        place = next((item.place for item in format.items()), None) or _first_place(format)
-        raise place.error(f"every input is too large to generate: over {LARGEST_SIZE:,} values")
-    places: Counter[Place] = Counter(error.place for error in dead_ends)
-    worst = next(error for error in dead_ends if error.place == places.most_common(1)[0][0])
+            attempts.record_oversized()
+        except DeadEndError as dead_end:
+            attempts.record_dead_end(dead_end, assembler.work)
+    if attempts.dead_ends:
+        raise _unsatisfied_error(attempts.dead_ends)
+    raise _too_large_error(format)
+
+
+class _Attempts:
+    """The failed attempts at one input. They decide the size to try next, and when to give up."""
+
+    def __init__(self, wished_size: int) -> None:
+        self.size = wished_size
+        self.dead_ends: list[DeadEndError] = []
+        self._wished_size = wished_size
+        self._oversized = 0
+        self._wasted_work = 0
+
+    def are_used_up(self) -> bool:
+        return (
+            len(self.dead_ends) >= _MOST_DEAD_ENDS
+            or self._oversized >= _MOST_OVERSIZED
+            or self._wasted_work >= _MOST_WASTED_WORK
+        )
+
+    def record_oversized(self) -> None:
+        # At the smallest size only luck is left, so three such attempts are enough.
+        self._oversized += 1 if self.size else _MOST_OVERSIZED // 3
+        self.size = min(self.size // 4, 1000)
+
+    def record_dead_end(self, dead_end: DeadEndError, work: int) -> None:
+        self.dead_ends.append(dead_end)
+        self._wasted_work += min(work, _LARGE_ATTEMPT)
+        if work > _LARGE_ATTEMPT:  # a condition is cheaper to meet in a smaller input
+            self.size //= 8
+        elif len(self.dead_ends) % _DEAD_ENDS_BEFORE_RESET == 0:
+            self.size = self._wished_size
+        elif len(self.dead_ends) % _DEAD_ENDS_BEFORE_GROWING == 0:
+            self.size = min(2 * self.size + 1, LARGEST_SIZE)  # perhaps only larger inputs are valid
+
+
+def _unsatisfied_error(dead_ends: list[DeadEndError]) -> UsageError:
+    """Returns an error that points at the place where most attempts ended."""
+    counts = Counter(dead_end.place for dead_end in dead_ends)
+    commonest = max(dead_ends, key=lambda dead_end: counts[dead_end.place])
     fix = "It is rarely or never met. Make bounds leave room for what follows, or use a generator."
-    raise worst.place.error(f"found no input that satisfies it: {worst}", fix)
+    return commonest.place.error(f"found no input that satisfies it: {commonest}", fix)
 
 
-def _first_place(format: Format) -> Place:
-    return next(each.place for each in statements(format.body) if isinstance(each, Edges))
-
-
-def _mutated(format: Format, frame: Frame, proposer: RandomProposer) -> Frame:
-    chance = proposer.chance
-    every = list(slots(format.body, frame, {}))
-    edits: Edits = {}
-    for slot in chance.choices(every, k=chance.choice([1, 1, 2, 3, 5])):
-        edits |= edit(slot, _changed(slot, proposer))
-    return edited(frame, edits)
-
-
-def _changed(slot: Slot, proposer: RandomProposer) -> Any:
-    """Returns a slot's value after one small change. None leaves it to the proposer."""
-    chance, part, value = proposer.chance, slot.part, slot.value
-    if isinstance(value, int):
-        return chance.choice([value + 1, value - 1, value * 2, value // 2, -value, None])
-    if not value or (isinstance(part, Item) and not part.size and part.kind == "choice"):
-        return None
-    pieces = list(value)
-    here, there = chance.randrange(len(pieces)), chance.randrange(len(pieces))
-    way = chance.randrange(7)
-    if way == 0:
-        pieces[here], pieces[there] = pieces[there], pieces[here]
-    elif way == 1:
-        pieces[here] = pieces[there]
-    elif way == 2:
-        pieces.insert(here, pieces[there])
-    elif way == 3:
-        del pieces[here]
-    elif isinstance(part, Edges):
-        pieces[here] = {**pieces[here], U: pieces[there][chance.choice([U, V])]}
-    elif not isinstance(part, Item):
-        pieces[here] = {}
-    elif isinstance(value, str):
-        pieces[here] = chance.choice(part.options or value)
-    elif part.kind in ("word", "choice") or way == 4:
-        pieces[here] = proposer.value(part, part.low.least, part.high.most)
-    else:
-        pieces[here] += chance.choice([-1, 1])
-    return "".join(pieces) if isinstance(value, str) else pieces
+def _too_large_error(format: Format) -> UsageError:
+    places = [item.place for item in format.items()]
+    places += [part.place for part in statements(format.body) if isinstance(part, Edges)]
+    return places[0].error(f"every input is too large to generate: over {LARGEST_SIZE:,} values")
 
 
 def size_at(index: int, chance: random.Random) -> int:
-    """Returns the size of the n-th input: mostly tiny, now and then up to the bounds."""
+    """Returns the size for the input of this index in a search. Most are tiny, as those run fast.
+
+    One input in 400 is as large as possible, one in 100 has some thousands of values, and one in 6
+    has up to about a thousand. The last kind and the tiny ones grow as the search goes on.
+    """
     if index % 400 == 70:
         return LARGEST_SIZE
     if index % 100 == 40:

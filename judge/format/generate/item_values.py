@@ -1,30 +1,39 @@
-"""Turns a proposed value of an item, or none, into one that the item allows."""
+"""The lower half of the assembler: turns a suggested value, or none, into an allowed one."""
 
 import contextlib
 import math
 import random
-import re
 import time
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
-from itertools import chain, product
+from functools import partial
+from itertools import chain
 from typing import Any, Protocol
 
 from judge.format.budget import OutOfBudgetError
-from judge.format.syntax import patterns
+from judge.format.generate.mending import clamped, make_distinct, ranks_of, simplest
 from judge.format.syntax.expression import INDEX, Expression, UndefinedError, nodes
 from judge.format.syntax.matching import fits_pattern
+from judge.format.syntax.operators import NUMBER_TYPES
+from judge.format.syntax.position import FormatPosition
 from judge.format.syntax.rules import Environment
-from judge.format.syntax.tree import Edges, Format, Frame, Item, OneOf, Place
+from judge.format.syntax.tree import Edges, Format, Frame, Item, ItemKind, OneOf, Repeat, Total
 
-_NEAR = 40
-_FRESH_TRIES = 8
+LETTERS_PER_VALUE = 4
+"""So many letters of a word count as one value towards the size of an input."""
+_NEIGHBOURS = 39
+"""How far to look on each side of a number that breaks its item's condition."""
+_FRESH_PROPOSALS = 8
+_LONGEST_RANGE = 1 << 62  # `bisect` needs a length that fits a machine word
+
+# Looking up a member of an enumeration is slow, and this one is needed for every value.
+_WORD = ItemKind.WORD
 
 
 class DeadEndError(Exception):
-    """With the values chosen so far, nothing fits at this place."""
+    """With the values chosen so far, nothing fits at this place in the format."""
 
-    def __init__(self, place: Place, reason: str) -> None:
+    def __init__(self, place: FormatPosition, reason: str) -> None:
         super().__init__(reason)
         self.place = place
 
@@ -34,71 +43,51 @@ class TooLargeError(Exception):
 
 
 class Proposer(Protocol):
+    """Suggests what to put into an input. A suggestion need not be valid."""
+
     chance: random.Random
     attempt: int
-    """How often the present round has failed. The more, the freer the proposals should be."""
+    """How often the current round has failed. The more often, the freer the proposals should be."""
 
-    def value(self, item: Item, low: int, high: int) -> Any: ...
+    def value(self, item: Item, low: int, high: int) -> Any:
+        """Suggests one value of an item."""
 
-    def values(self, item: Item, size: int, low: int, high: int) -> list[Any]: ...
+    def values(self, item: Item, size: int, low: int, high: int) -> list[Any]:
+        """Suggests the values of an array, or of a column of lines."""
 
-    def count(self, key: int, low: int, high: int) -> int: ...
+    def count(self, key: int, low: int, high: int) -> int:
+        """Suggests the size of an array or a repeat whose count is not in the input."""
 
-    def line(self, choice: OneOf) -> int: ...
+    def line(self, choice: OneOf) -> int:
+        """Suggests the index of a line of a `one of`."""
 
-    def edges(self, edges: Edges, vertices: int, size: int) -> Iterator[tuple[int, int]]: ...
-
-
-def simplest(item: Item, low: int, high: int) -> Any:
-    if item.pattern:
-        return patterns.word_for(item.pattern)
-    if item.kind in ("word", "choice"):
-        return _first_letter(item) * low
-    return min(max(0, low), high)
-
-
-def _first_letter(item: Item) -> str:
-    return item.options[item.options[0] == " "]
+    def edges(self, edges: Edges, vertices: int, size: int) -> Iterator[tuple[int, int]]:
+        """Suggests the edges of a graph."""
 
 
 class ItemValues:
-    """Takes each value from a frame, else from the proposer, else the simplest; then mends it."""
+    """Makes the values of items, and keeps account of the input's size.
+
+    A value is taken from a given frame, or else from the proposer, or else it is the simplest one.
+    It is then mended to fit. Methods raise DeadEndError if that fails.
+    """
 
     def __init__(self, format: Format, proposer: Proposer | None, most_values: int) -> None:
         self._format = format
         self._proposer = proposer
         self._room = most_values
+        """How many more values the input may hold."""
         self._values = Environment(format)
-        self._passes_to_come = 0
+        self._rounds_to_come = 0
+        """How many rounds of the enclosing repeats follow the current one."""
         self.deadline: Callable[[], float] = lambda: math.inf
         """When to give up with OutOfBudgetError, by `time.monotonic`."""
         self.work = 0
         """How many values have been made or tried."""
 
-    def _evaluate(self, expression: Expression, place: Place) -> Any:
-        try:
-            return expression.value(self._values)
-        except UndefinedError as error:
-            raise DeadEndError(place, f"{expression.text} {error}") from None
-
-    def _size(
-        self, size: Expression, place: Place, key: int, largest: Expression | None, given: Any
-    ) -> int:
-        """Returns a count. Up to `largest`, it is the length of what is `given`, or a proposal."""
-        value: int = self._evaluate(size, place)
-        if largest:
-            least, most = max(value, 0), self._evaluate(largest, place)
-            proposes = given is None and self._proposer and least <= most
-            wanted = (
-                self._proposer.count(key, least, most)
-                if proposes and self._proposer
-                else len(given or ())
-            )
-            value = min(max(wanted, least), most) if least <= most else -1
-        if value < 0:
-            raise DeadEndError(place, f"{size.text} is negative, or beyond the greatest count")
-        self._spend(value)
-        return value
+    def _check_time(self) -> None:
+        if time.monotonic() > self.deadline():
+            raise OutOfBudgetError
 
     def _spend(self, values: int) -> None:
         self._room -= values
@@ -106,49 +95,99 @@ class ItemValues:
             raise TooLargeError
         self.work += values
 
-    def _bounds(self, item: Item, size: int) -> tuple[int, int]:
+    def _evaluate(self, expression: Expression, place: FormatPosition) -> Any:
+        try:
+            return expression.value(self._values)
+        except UndefinedError as error:
+            raise DeadEndError(place, f"{expression.text} {error}") from None
+
+    def _length(
+        self, part: Item | Repeat | Edges, size: Expression, given: list[Any] | None
+    ) -> int:
+        """Returns how many elements an array, a repeat or a graph gets, and spends that room."""
+        length: int = self._evaluate(size, part.place)
+        is_possible = length >= 0
+        if not isinstance(part, Edges) and part.largest_size:
+            least, most = max(length, 0), self._evaluate(part.largest_size, part.place)
+            is_possible = least <= most
+            if is_possible and given is None and self._proposer:
+                wanted = self._proposer.count(part.key, least, most)
+            else:
+                wanted = len(given or ())
+            length = min(max(wanted, least), most)
+        if not is_possible:
+            raise DeadEndError(part.place, f"{size.text} is negative, or beyond the greatest count")
+        self._spend(length)
+        return length
+
+    def _fill_items(self, items: tuple[Item, ...], given: Frame, frame: Frame) -> None:
+        """Puts a value for each item of a line into `frame`."""
+        for item in items:
+            suggestion = given.get(item.key)
+            if item.size:
+                length = self._length(item, item.size, suggestion)
+                value = self._many_values(item, length, suggestion or [])
+            else:
+                value = self._one_value(item, suggestion)
+            frame[item.key] = value
+            self._values.bind(item.name, value)
+            if item.key in self._values.totals:
+                exceeded = self._values.add_to_sums(item)
+                if exceeded:
+                    total, _ = exceeded
+                    raise DeadEndError(total.place, "the sum is too large")
+
+    def _bounds(self, item: Item, value_count: int) -> tuple[int, int]:
+        """Returns the current bounds for so many values of an item."""
         low, high = self._evaluate(item.low, item.place), self._evaluate(item.high, item.place)
-        if item.kind == "word":
-            low = max(low, bool(item.size))  # in an array, an empty word would leave no trace
-            if low * size > 4 * self._room + 3:
+        if item.kind is _WORD:
+            low = max(low, 1 if item.size else 0)  # in an array, an empty word would leave no trace
+            if low * value_count // LETTERS_PER_VALUE > self._room:
                 raise TooLargeError
         if item.key in self._values.totals and not item.size:
-            high = self._within_totals(item, low, high)
+            high = self._highest_within_sums(item, low, high)
         if low > high:
             raise DeadEndError(item.place, f"no value fits {item.text}")
         return low, high
 
-    def _items(self, items: tuple[Item, ...], given: Frame, frame: Frame) -> None:
-        for item in items:
-            if item.size:
-                value = self._array(item, item.size, given.get(item.key))
-            else:
-                value = self._single(item, given.get(item.key))
-            frame[item.key] = value
-            self._values.bind(item.name, value)
-            if item.key in self._values.totals and (broken := self._values.exceeded_total(item)):
-                raise DeadEndError(broken[0].place, "the sum is too large")
+    def _highest_within_sums(self, item: Item, low: int, high: int) -> int:
+        """Lowers `high`, by binary search, until each sum keeps room for the rounds to come."""
+        for index, total in self._values.totals[item.key]:
+            reserved = self._values.sums[index] + self._rounds_to_come * max(total.term.least, 0)
+            excess = partial(self._excess, item, total, reserved)
+            if low < high and excess(high) > 0:
+                candidates = range(low, min(high, low + _LONGEST_RANGE) + 1)
+                fitting = bisect_right(candidates, 0, key=excess)
+                high = low + max(0, fitting - 1)
+        return high
 
-    def _single(self, item: Item, given: Any, taken: set[Any] | None = None) -> Any:
-        """Returns a value near to the given one. It is none of those that are `taken`."""
-        low, high = self._bounds(item, 1)
+    def _excess(self, item: Item, total: Total, reserved: int, value: int) -> int:
+        """Returns by how much a sum would pass its limit if the item had this value or length."""
+        # Only a word's length is summed, so a range can stand in for the word.
+        self._values[item.name] = range(value) if item.kind is _WORD else value
+        room = self._evaluate(total.limit, total.place) - reserved
+        return int(self._evaluate(total.term, total.place) - room)
+
+    def _one_value(self, item: Item, given: Any, taken: set[Any] | None = None) -> Any:
+        """Returns an allowed value near the given one. It is none of those that are `taken`."""
+        low, high = self._bounds(item, value_count=1)
         if given is None:
-            given = self._proposal(item, low, high)
-        for value in chain([given], self._alternatives(item, given, low, high)):
-            value = _clamped(item, value, low, high)
+            propose = self._proposer.value if self._proposer else simplest
+            given = propose(item, low, high)
+        for candidate in chain([given], self._alternatives(item, given, low, high)):
+            value = clamped(item, candidate, low, high)
             if not (taken and value in taken) and self._allows(item, value, low, high):
-                self._spend(len(value) // 4 if isinstance(value, str) else 0)
+                self._spend(len(value) // LETTERS_PER_VALUE if isinstance(value, str) else 0)
                 return value
             self.work += 1
-        raise DeadEndError(item.place, f"no value was found that fits {(item.where or item).text}")
-
-    def _proposal(self, item: Item, low: int, high: int) -> Any:
-        return (self._proposer.value if self._proposer else simplest)(item, low, high)
+        rule = item.where.text if item.where else item.text
+        raise DeadEndError(item.place, f"no value was found that fits {rule}")
 
     def _allows(self, item: Item, value: Any, low: int, high: int) -> bool:
-        if item.kind == "word" and not low <= len(value) <= high:
+        """Checks the rules that clamping does not ensure."""
+        if item.kind is _WORD and not low <= len(value) <= high:
             return False
-        if item.pattern and not (value == value.strip() and fits_pattern(item, value)):
+        if item.pattern and (value != value.strip() or not fits_pattern(item, value)):
             return False
         if item.ranges and not any(start <= value <= end for start, end in self._ranges(item)):
             return False
@@ -158,136 +197,103 @@ class ItemValues:
         except UndefinedError:
             return False
 
-    def _ranges(self, item: Item) -> list[list[int]]:
-        return [[self._evaluate(end, item.place) for end in ends] for ends in item.ranges]
+    def _ranges(self, item: Item) -> list[tuple[int, int]]:
+        return [
+            (self._evaluate(start, item.place), self._evaluate(end, item.place))
+            for start, end in item.ranges
+        ]
 
-    def _alternatives(self, item: Item, value: Any, low: int, high: int) -> Iterator[Any]:
+    def _alternatives(self, item: Item, refused: Any, low: int, high: int) -> Iterator[Any]:
+        """Yields what to try after a value was refused: new proposals, then a fixed search."""
         if self._proposer:
             self._proposer.attempt += 1
-            fresh = [self._proposer.value(item, low, high) for _ in range(_FRESH_TRIES)]
+            proposals = [self._proposer.value(item, low, high) for _ in range(_FRESH_PROPOSALS)]
             self._proposer.attempt -= 1
-            yield from fresh
-        if item.kind in ("word", "choice"):
-            yield from item.options if item.kind == "choice" else [simplest(item, low, high)]
-            return
-        # A condition is often met at, beside or at a multiple of something else that it names.
-        others = [end for ends in self._ranges(item) for end in ends]
-        for node in nodes(item.where) if item.where else ():
-            if node.kind in ("integer", "real") and item.name not in node.names:
-                with contextlib.suppress(UndefinedError):
-                    others.append(int(node.value(self._values) * 10**item.decimals))
-        near = [value + sign * step for step in range(1, _NEAR) for sign in (-1, 1)]
-        near += (each + step for each in others for step in (0, -1, 1))
-        near += (value // a * a + b + c for a in others if a for b in (0, *others) for c in (0, a))
-        near += (a + sign * b for a in others for b in others for sign in (1, -1))
-        yield from sorted({x for x in near if low <= x <= high}, key=lambda x: (abs(x - value), x))
+            yield from proposals
+        if item.kind is ItemKind.CHOICE:
+            yield from item.options
+        elif item.kind is _WORD:
+            yield simplest(item, low, high)
+        else:
+            numbers = _promising_numbers(refused, self._landmarks(item))
+            in_bounds = [number for number in numbers if low <= number <= high]
+            yield from sorted(in_bounds, key=lambda number: (abs(number - refused), number))
 
-    def _within_totals(self, item: Item, low: int, high: int) -> int:
-        """Lowers `high` so that each sum keeps room for the passes still to come."""
-        for index, total in self._values.totals[item.key]:
-            reserved = self._values.sums[index] + self._passes_to_come * max(total.term.least, 0)
+    def _landmarks(self, item: Item) -> list[int]:
+        """Returns the ends of the item's ranges, and the other numbers in its condition."""
+        landmarks = list(chain.from_iterable(self._ranges(item)))
+        if item.where:
+            for node in nodes(item.where):
+                if node.type in NUMBER_TYPES and item.name not in node.names:
+                    with contextlib.suppress(UndefinedError):
+                        landmarks.append(int(node.value(self._values) * 10**item.decimals))
+        return landmarks
 
-            def excess(value: int, total: Any = total, reserved: int = reserved) -> int:
-                self._values[item.name] = range(value) if item.kind == "word" else value
-                room = self._evaluate(total.limit, total.place) - reserved
-                return int(self._evaluate(total.term, total.place) - room)
-
-            if low < high and excess(high) > 0:
-                candidates = range(low, min(high, low + (1 << 62)) + 1)
-                high = low + max(0, bisect_right(candidates, 0, key=excess) - 1)
-        return high
-
-    def _array(self, item: Item, size: Expression, given: list[Any] | None) -> list[Any]:
-        length = self._size(size, item.place, item.key, item.largest_size, given)
-        return self._column(item, length, given or [])
-
-    def _column(self, item: Item, length: int, given: list[Any]) -> list[Any]:
-        """Returns so many values of an item, of which the first are near to those `given`."""
-        if not length:
+    def _many_values(self, item: Item, length: int, given: list[Any]) -> list[Any]:
+        """Returns so many values of an item, of which the first are near those that are given."""
+        if length == 0:
             return []
+        bounds_vary = INDEX in item.names
+        low, high = (item.low.least, item.high.most) if bounds_vary else self._bounds(item, length)
         values = given[:length]
-        varies = INDEX in item.names
-        low, high = (item.low.least, item.high.most) if varies else self._bounds(item, length)
-        if self._proposer and len(values) < length and not (varies and item.where is None):
+        # With bounds such as `1..index`, each value is proposed later, within its own bounds.
+        proposes_singly = bounds_vary and item.where is None
+        if self._proposer and len(values) < length and not proposes_singly:
             values += self._proposer.values(item, length - len(values), low, high)
-        if item.kind == "permutation":
-            values += range(1 << 60, (1 << 60) + length - len(values))
-            for rank, index in enumerate(sorted(range(length), key=values.__getitem__), 1):
-                values[index] = rank
-        if not item.is_simple:
-            return self._one_by_one(item, values + [None] * (length - len(values)))
-        values += [simplest(item, low, high)] * (length - len(values))
+        if item.kind is ItemKind.PERMUTATION:
+            values = ranks_of(values, length)
+        missing = length - len(values)
+        if item.is_simple:
+            return self._mend_together(
+                item, values + [simplest(item, low, high)] * missing, low, high
+            )
+        return self._mend_one_by_one(item, values + [None] * missing)
+
+    def _mend_together(self, item: Item, values: list[Any], low: int, high: int) -> list[Any]:
+        """The fast way to mend values, if all have the same bounds and there is no condition."""
         if item.options or min(values) < low or max(values) > high:
-            values = [_clamped(item, value, low, high) for value in values]
-        if item.kind == "word":
-            self._spend(sum(map(len, values)) // 4)
-        if item.distinct and item.kind != "permutation":
-            _make_distinct(item, values, low, high)
+            values = [clamped(item, value, low, high) for value in values]
+        if item.kind is _WORD:
+            self._spend(sum(map(len, values)) // LETTERS_PER_VALUE)
+        may_repeat = item.distinct and item.kind is not ItemKind.PERMUTATION
+        if may_repeat and not make_distinct(item, values, low, high):
+            raise DeadEndError(item.place, f"{item.text} holds too few distinct values")
         return sorted(values) if item.ordered else values
 
-    def _one_by_one(self, item: Item, given: list[Any]) -> list[Any]:
-        outer = self._values.get(INDEX)
-        values: list[Any] = []
+    def _mend_one_by_one(self, item: Item, given: list[Any]) -> list[Any]:
+        outer_index = self._values.get(INDEX)
+        values = []
         taken: set[Any] = set()
-        for self._values[INDEX], value in enumerate(given, 1):
+        for index, suggestion in enumerate(given, 1):
             self._check_time()
-            values.append(self._single(item, value, taken))
-            taken.update(values[-1:] if item.distinct else ())
-        # Once they are sorted, each must still fit its place.
-        for self._values[INDEX], value in enumerate(sorted(values) if item.ordered else (), 1):
-            if self._single(item, value) != value:
-                raise DeadEndError(item.place, "no sorted values were found that fit")
-        self._values[INDEX] = outer
-        return sorted(values) if item.ordered else values
-
-    def _check_time(self) -> None:
-        if time.monotonic() > self.deadline():
-            raise OutOfBudgetError
-
-
-def _clamped(item: Item, value: Any, low: int, high: int) -> Any:
-    if item.kind == "choice" or item.pattern:
-        return value
-    if item.kind != "word":
-        return min(max(value, low), high)
-    if item.balanced:
-        return _balanced(
-            value, min(max(len(value) + len(value) % 2, low + low % 2), high - high % 2)
-        )
-    word = value[:high].ljust(low, _first_letter(item))
-    # Few statements allow a space at either end, or two in a row.
-    return re.sub(r"^ | $|(?<= ) ", lambda _: _first_letter(item), word) if " " in word else word
+            self._values[INDEX] = index
+            value = self._one_value(item, suggestion, taken)
+            values.append(value)
+            if item.distinct:
+                taken.add(value)
+        if item.ordered:
+            values.sort()
+            for index, value in enumerate(values, 1):  # each must still fit at its new index
+                self._values[INDEX] = index
+                if self._one_value(item, value) != value:
+                    raise DeadEndError(item.place, "no sorted values were found that fit")
+        self._values[INDEX] = outer_index
+        return values
 
 
-def _balanced(word: str, length: int) -> str:
-    letters: list[str] = []
-    depth = 0
-    for letter in word.ljust(length, ")")[:length]:
-        opens = depth < length - len(letters) and (letter == "(" or not depth)
-        letters.append("(" if opens else ")")
-        depth += 1 if opens else -1
-    return "".join(letters)
+def _promising_numbers(refused: int, landmarks: list[int]) -> set[int]:
+    """Returns numbers that may meet a condition which the refused number broke.
 
-
-def _make_distinct(item: Item, values: list[Any], low: int, high: int) -> None:
-    """Replaces each repeat with the simplest value that is still free."""
-    everything: Iterator[Any]
-    if item.kind == "word":
-        lengths = range(low, high + 1)
-        everything = (
-            "".join(w) for length in lengths for w in product(item.options, repeat=length)
-        )
-    elif item.kind == "choice":
-        everything = iter(item.options)
-    else:
-        start = simplest(item, low, high)
-        everything = chain(range(start, high + 1), range(start - 1, low - 1, -1))
-    taken = set(values)
-    free = (value for value in everything if value not in taken)
-    seen = set()
-    for index, value in enumerate(values):
-        if value in seen:
-            values[index] = next(free, None)
-            if values[index] is None:
-                raise DeadEndError(item.place, f"{item.text} holds too few distinct values")
-        seen.add(value)
+    For `d % 1000 == 7`, the landmarks are 1000 and 7. If 5432 was refused, the result has its
+    neighbours, the landmarks and theirs, their sums and differences, and 5007 and 6007.
+    """
+    numbers = set(range(refused - _NEIGHBOURS, refused + _NEIGHBOURS + 1)) - {refused}
+    for landmark in landmarks:
+        numbers.update((landmark - 1, landmark, landmark + 1))
+        for other in landmarks:
+            numbers.update((landmark + other, landmark - other))
+        if landmark != 0:
+            multiple = refused // landmark * landmark
+            for remainder in (0, *landmarks):
+                numbers.update((multiple + remainder, multiple + landmark + remainder))
+    return numbers

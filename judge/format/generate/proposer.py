@@ -1,40 +1,57 @@
-"""Proposes random values that favour what breaks programs."""
+"""Proposes random values, favouring those that break programs. The assembler makes them valid."""
 
 import random
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from enum import Enum, auto
 from itertools import cycle, islice
 from typing import Any, NamedTuple
 
 from judge.format.generate import graphs
-from judge.format.generate.item_values import TooLargeError, simplest
+from judge.format.generate.item_values import LETTERS_PER_VALUE, TooLargeError
+from judge.format.generate.mending import simplest
+from judge.format.generate.number_styles import NumberSource, NumberStyle, NumberStyles
+from judge.format.generate.word_styles import choose_pieces, word_from
 from judge.format.syntax import patterns
-from judge.format.syntax.tree import Edges, Format, Item, OneOf, Repeat, items_in, statements
+from judge.format.syntax.tree import (
+    TEXT_KINDS,
+    Edges,
+    Format,
+    Item,
+    ItemKind,
+    OneOf,
+    Repeat,
+    items_in,
+    statements,
+)
+from judge.format.validate.marks import MIN, OPTION_PREFIX, SIZE_PREFIX, SUM_PREFIX
 
 LARGEST_SIZE = 1_200_000
-_NUMBER_STYLES = (
-    "uniform",
-    "small",
-    "small",
-    "bounds",
-    "few",
-    "low",
-    "high",
-    "scaled",
-    "mixed",
-    "known",
-)
-_ORDERS = (
-    "any",
-    "any",
-    "any",
-    "any",
-    "any",
-    "sorted",
-    "reversed",
-    "equal",
-    "periodic",
-    "nearly equal",
-)
+"""The most values that a generated input holds."""
+
+_SMALL_SIZE = 30
+_SHARE_WITH_FEW_CASES = 0.7
+_SHARE_OF_LONGEST = 0.5
+_SHARE_OF_WHOLE_PIECES = 0.2
+_SHARE_OF_SAMPLED_ARRAYS = 0.6
+_SHARE_OF_FREE_OPTIONS = 0.7
+_CHANCE_PER_KNOWN_WORD = 0.01
+_MOST_EXTRA_ROUNDS = 1000
+_LONGEST_RANGE = 1 << 62  # `sample` needs a length that fits a machine word
+_LINE_WEIGHTS = (1, 1, 1, 4, 0.1)
+
+
+class _Arrangement(Enum):
+    """How the values of an array relate to each other."""
+
+    ANY = auto()
+    SORTED = auto()
+    REVERSED = auto()
+    EQUAL = auto()
+    PERIODIC = auto()
+    NEARLY_EQUAL = auto()
+
+
+_ARRANGEMENTS = (_Arrangement.ANY,) * 4 + tuple(_Arrangement)  # half of all arrays have none
 
 
 class Vocabulary(NamedTuple):
@@ -48,207 +65,219 @@ class Wish(NamedTuple):
     """What kind of input to make."""
 
     size: int
-    """By about how much counts may exceed their lower bounds."""
+    """By about how much counts and lengths may exceed their lower bounds."""
     reach: int | None = None
-    """How far other numbers may lie from their simplest."""
+    """How far other numbers may lie from their simplest value. None sets no limit."""
     pins: Mapping[int, str] = {}
-    """By a key, a mark that `validate` should note as reached."""
+    """By key, the label of a mark (see `validate/marks.py`) that the input should reach."""
     vocabulary: Vocabulary = Vocabulary()
 
 
 class RandomProposer:
-    """Each item keeps one style throughout an input, so that its values meet each other."""
+    """The `Proposer` for one attempt at an input. Each item keeps one style throughout it."""
 
     def __init__(self, format: Format, chance: random.Random, wish: Wish) -> None:
         self.chance = chance
         self.attempt = 0
         self._format = format
         self._wish = wish
-        self._pins = {key: pin for key, pin in wish.pins.items() if not pin.startswith("sum ")}
-        self._summed = wish.pins.keys() - self._pins.keys()
-        self._shared_style = chance.choice([None, chance.choice(_NUMBER_STYLES)])
-        self._styles: dict[int, str] = {}
-        self._pieces: dict[int, list[str]] = {}
-        self._weights: dict[int, list[float]] = {}
-        self._favourites = [chance.random() for _ in range(chance.randint(1, 3))]
-        # A large input is worth its cost only near the limits; of many cases, one large is enough.
-        self._is_full = wish.size >= LARGEST_SIZE
-        has_few = wish.size > 30 and chance.random() < 0.7 and not self._summed
-        self._few_cases = _counts_of_cases(format) if has_few else ()
-
-    def _length(self, low: int, high: int) -> int:
-        high = min(high, max(low, 0) + self._wish.size + self.attempt // 4)
-        is_full = (self._is_full or self.chance.random() < 0.5) and not self.attempt
-        return high if is_full else self.chance.randint(low, high)
-
-    def _numbers(self, item: Item, low: int, high: int, style: str = "") -> Callable[[], int]:
-        chance = self.chance
-        if item.key not in self._styles:
-            self._styles[item.key] = self._shared_style or chance.choice(_NUMBER_STYLES)
-        style = style or self._styles[item.key]
-        middle, reach = simplest(item, low, high), min(self._wish.size, 10) + 1
-        if self._wish.reach is not None and not item.high.names & self._format.sizing_names:
-            furthest = self._wish.reach * 10**item.decimals
-            low, high = max(low, middle - furthest), min(high, middle + furthest)
-        if self.attempt:
-            style, reach = (
-                chance.choice(["uniform", "small"]),
-                reach + self._wish.size + self.attempt**2,
-            )
-        if style == "mixed":
-            ways = [self._numbers(item, low, high, each) for each in ("uniform", "small", "bounds")]
-            return lambda: chance.choice(ways)()  # noqa: PLW0108
-        picks = [low, high, middle, low, high, min(low + 1, high), max(high - 1, low)]
-        if style == "few":
-            picks = [low + (high - low + 1) * int(x * 2**53) // 2**53 for x in self._favourites]
-        elif style == "known":
-            known = [x for x in self._wish.vocabulary.numbers if low <= x <= high]
-            near = (
-                x + step for x in chance.sample(known, min(len(known), 3)) for step in (0, 0, -1, 1)
-            )
-            picks = [x for x in near if low <= x <= high]
-        if style in ("bounds", "few", "known") and picks:
-            return lambda: picks[int(chance.random() * len(picks))]
-        if style == "scaled":
-            reach = 1 << chance.randint(0, (high - low).bit_length())
-        if style in ("small", "scaled", "known"):
-            low, high = max(low, middle - reach), min(high, middle + reach)
-        elif style == "low":
-            high = chance.choice([low, max(low, middle - 1), min(low + reach, high)])
-        elif style == "high":
-            low = chance.choice([high, min(high, middle + 1), max(high - reach, low)])
-        if high - low < 1 << 40:  # several times as fast
-            return lambda: low + int(chance.random() * (high - low + 1))
-        return lambda: chance.randint(low, high)
-
-    def _pieces_of(self, item: Item) -> list[str]:
-        """Returns the letters, or the known words, of which this input's words are made."""
-        if self.attempt:
-            return list(item.options)
-        if item.key not in self._pieces:
-            chance, every = self.chance, len(item.options)
-            few = chance.choice([1, 2, 2, 3, every, every])
-            pieces = chance.sample(item.options, min(few, every))
-            if item.kind == "word" and chance.random() < 0.4:
-                known = [
-                    word for word in self._wish.vocabulary.words if set(word) <= set(item.options)
-                ]
-                known = chance.sample(known, min(len(known), chance.randint(1, 5)))
-                pieces = (
-                    chance.choice([known, known + pieces[:2], sorted(set("".join(known)))])
-                    or pieces
-                )
-            if item.kind == "word" and chance.random() < 0.15:  # a periodic word
-                pieces = ["".join(chance.choices(pieces, k=chance.randint(2, 4)))]
-            self._pieces[item.key] = pieces
-        return self._pieces[item.key]
-
-    def _text(self, item: Item, low: int, high: int) -> str:
-        chance = self.chance
-        if item.pattern:
-            known = [word for word in self._wish.vocabulary.words if chance.random() < 0.01]
-            return known[0] if known else patterns.word_for(item.pattern, self._pick)
-        pieces = self._pieces_of(item)
-        if item.kind == "choice":
-            return chance.choice(chance.choice([pieces, list(item.options)]))
-        length = self._length(low, high)
-        if length > 4 * LARGEST_SIZE:
-            raise TooLargeError
-        if chance.random() < 0.2 and low <= len(whole := chance.choice(pieces)) <= high:
-            return whole
-        return "".join(chance.choices(pieces, k=-(-length // min(map(len, pieces)))))[:length]
-
-    def _pick(self, low: int, high: int, is_length: bool) -> int:
-        if is_length:
-            return self.chance.randint(low, min(high, low + min(self._wish.size, 1000) + 1))
-        return self.chance.randint(low, high if self.chance.random() < 0.7 else min(high, low + 1))
-
-    def _pinned(self, item: Item, low: int, high: int) -> Any:
-        # A pin holds for the first value that the item takes.
-        pin = self._pins.pop(item.key)
-        if pin.startswith("="):
-            rest = self._text(item, low, high) if item.kind == "word" else ""
-            return rest[:1] + " " + (rest[2:] or rest[:1]) if pin == "= " else pin[1:] + rest[1:]
-        which, _, pin = pin.rpartition(" ")
-        if item.kind == "number":
-            start, end = item.ranges[int(which)] if which else (None, None)
-            low, high = (start.least, end.most) if start and end else (low, high)
-            return low if pin == "min" else high
-        if item.pattern:
-
-            def pick(least: int, most: int, is_length: bool) -> int:
-                if not is_length:
-                    return self.chance.randint(least, most)
-                return most if pin == "max" else least
-
-            return patterns.word_for(item.pattern, pick, most_rounds=patterns.UNBOUNDED)
-        length = low if pin == "min" else high
-        return self._text(item, length, length)
-
-    def _has_pin(self, item: Item) -> bool:
-        return not self._pins.get(item.key, "size ").startswith("size ")
+        self._pins = {key: pin for key, pin in wish.pins.items() if not pin.startswith(SUM_PREFIX)}
+        """The pins that are still to be met. Each holds for the first value of its item."""
+        self._keys_to_maximise = wish.pins.keys() - self._pins.keys()
+        self._number_styles = NumberStyles(chance, wish.vocabulary.numbers)
+        self._pieces_by_key: dict[int, list[str]] = {}
+        self._line_weights: dict[int, list[float]] = {}
+        # In a large input, one large test case is usually worth more than many middling ones.
+        has_few_cases = wish.size > _SMALL_SIZE and chance.random() < _SHARE_WITH_FEW_CASES
+        self._names_to_minimise: frozenset[str] = frozenset()
+        if has_few_cases and not self._keys_to_maximise:
+            self._names_to_minimise = _names_that_count_cases(format)
 
     def value(self, item: Item, low: int, high: int) -> Any:
-        if self._has_pin(item):
-            return self._pinned(item, low, high)
-        if item.kind in ("word", "choice"):
+        if self._has_value_pin(item):
+            return self._pinned_value(item, low, high)
+        if item.kind in TEXT_KINDS:
             return self._text(item, low, high)
         if item.ranges:
             start, end = self.chance.choice(item.ranges)
             low, high = min(max(low, start.least), high), max(min(high, end.most), low)
-        if item.key in self._summed:
+        if item.key in self._keys_to_maximise:
             return high
-        if item.name in self._few_cases:
+        if item.name in self._names_to_minimise:
             return low
         if item.name in self._format.sizing_names:
             return self._length(low, high)
-        return self._numbers(item, low, max(low, high))()
+        return self._number_source(item, low, max(low, high))()
 
     def values(self, item: Item, size: int, low: int, high: int) -> list[Any]:
         chance = self.chance
-        values: list[Any]
-        order = "any" if self.attempt else chance.choice(_ORDERS)
-        count = {"equal": 1, "nearly equal": 2, "periodic": chance.randint(2, 4)}.get(order, size)
-        if item.kind in ("word", "choice"):
-            values = [self._text(item, low, high) for _ in range(count)]
-        elif item.distinct and size <= high - low + 1 < 1 << 62 and chance.random() < 0.6:
-            values = chance.sample(range(low, high + 1), size)
-        elif item.ranges:
-            draws = [self._numbers(item, a.least, max(a.least, b.most)) for a, b in item.ranges]
-            values = [chance.choice(draws)() for _ in range(count)]
+        arrangement = _Arrangement.ANY if self.attempt else chance.choice(_ARRANGEMENTS)
+        period = chance.randint(2, 4)
+        draws_needed = {
+            _Arrangement.EQUAL: 1,
+            _Arrangement.NEARLY_EQUAL: 2,
+            _Arrangement.PERIODIC: period,
+        }
+        if self._samples_distinct_numbers(item, size, low, high):
+            drawn = chance.sample(range(low, high + 1), size)
         else:
-            draw = self._numbers(item, low, high)
-            values = [draw() for _ in range(count)]
-        if order == "nearly equal" and len(values) == 2:
-            values, odd = values[:1] * size, values[1]
-            values[chance.choice([0, size - 1, chance.randrange(size)])] = odd
-        values = list(islice(cycle(values), size))
-        if order in ("sorted", "reversed"):
-            values.sort(reverse=order == "reversed")
-        if self._has_pin(item):
-            values[0] = self._pinned(item, low, high)
+            drawn = self._draw(item, draws_needed.get(arrangement, size), low, high)
+        values = _arranged(drawn, arrangement, size, chance)
+        if self._has_value_pin(item):
+            values[0] = self._pinned_value(item, low, high)
         return values
 
     def count(self, key: int, low: int, high: int) -> int:
-        if self._pins.get(key, "").startswith("size "):
-            return low if self._pins.pop(key).endswith("min") else high
+        if self._pins.get(key, "").startswith(SIZE_PREFIX):
+            return low if self._pins.pop(key).endswith(MIN) else high
         return self._length(low, high)
 
     def line(self, choice: OneOf) -> int:
         if choice.key in self._pins:
-            return int(self._pins.pop(choice.key)[1:])
-        if choice.key not in self._weights:
-            self._weights[choice.key] = [
-                self.chance.choice([1, 1, 1, 4, 0.1]) for _ in choice.lines
-            ]
-        return self.chance.choices(range(len(choice.lines)), self._weights[choice.key])[0]
+            return int(self._pins.pop(choice.key).removeprefix(OPTION_PREFIX))
+        if choice.key not in self._line_weights:
+            weights = [self.chance.choice(_LINE_WEIGHTS) for _ in choice.lines]
+            self._line_weights[choice.key] = weights
+        return self.chance.choices(range(len(choice.lines)), self._line_weights[choice.key])[0]
 
     def edges(self, edges: Edges, vertices: int, size: int) -> Iterator[tuple[int, int]]:
         return graphs.proposed(self.chance, edges, vertices, size)
 
+    def _length(self, low: int, high: int) -> int:
+        """Draws a count or a length within the wished size, which failed attempts slowly raise."""
+        high = min(high, max(low, 0) + self._wish.size + self.attempt // 4)
+        # The largest inputs are worth their cost only at the limits.
+        wants_longest = self._wish.size >= LARGEST_SIZE or self.chance.random() < _SHARE_OF_LONGEST
+        if wants_longest and not self.attempt:
+            return high
+        return self.chance.randint(low, high)
 
-def _counts_of_cases(format: Format) -> frozenset[str]:
-    """Returns the names that count rounds which have sizes of their own."""
-    repeats = (each for each in statements(format.body) if isinstance(each, Repeat))
-    cases = (r for r in repeats if any(i.name in format.sizing_names for i in items_in(r.body)))
-    return frozenset(name for repeat in cases for name in repeat.size.names)
+    def _samples_distinct_numbers(self, item: Item, size: int, low: int, high: int) -> bool:
+        """Decides whether to draw without replacement. Otherwise, duplicates get mended later."""
+        if item.kind in TEXT_KINDS or not item.distinct:
+            return False
+        has_room = size <= high - low + 1 < _LONGEST_RANGE
+        return has_room and self.chance.random() < _SHARE_OF_SAMPLED_ARRAYS
+
+    def _draw(self, item: Item, count: int, low: int, high: int) -> list[Any]:
+        """Draws so many independent values of an item."""
+        if item.kind in TEXT_KINDS:
+            return [self._text(item, low, high) for _ in range(count)]
+        if item.ranges:
+            sources = [
+                self._number_source(item, start.least, max(start.least, end.most))
+                for start, end in item.ranges
+            ]
+            return [self.chance.choice(sources)() for _ in range(count)]
+        source = self._number_source(item, low, high)
+        return [source() for _ in range(count)]
+
+    def _number_source(self, item: Item, low: int, high: int) -> NumberSource:
+        wish = self._wish
+        style = self._number_styles.style_of(item.key)
+        reach = min(wish.size, 10) + 1
+        # A position, such as `l: 1..n`, should range over all of its array.
+        if wish.reach is not None and item.high.names.isdisjoint(self._format.sizing_names):
+            centre = simplest(item, low, high)
+            furthest = wish.reach * 10**item.decimals
+            low, high = max(low, centre - furthest), min(high, centre + furthest)
+        if self.attempt:  # the item's own style has failed, so spread out
+            style = self.chance.choice([NumberStyle.UNIFORM, NumberStyle.SMALL])
+            reach += wish.size + self.attempt**2
+        return self._number_styles.source(style, low, high, reach)
+
+    def _text(self, item: Item, low: int, high: int) -> str:
+        """Draws a word with a length from `low` to `high`, or a choice."""
+        if item.pattern:
+            return self._word_for_pattern(item.pattern)
+        chance = self.chance
+        pieces = self._pieces(item)
+        if item.kind is ItemKind.CHOICE:
+            return chance.choice(chance.choice([pieces, list(item.options)]))
+        length = self._length(low, high)
+        if length > LETTERS_PER_VALUE * LARGEST_SIZE:
+            raise TooLargeError
+        if chance.random() < _SHARE_OF_WHOLE_PIECES:
+            piece = chance.choice(pieces)
+            if low <= len(piece) <= high:
+                return piece
+        return word_from(pieces, length, chance)
+
+    def _pieces(self, item: Item) -> list[str]:
+        if self.attempt:
+            return list(item.options)
+        if item.key not in self._pieces_by_key:
+            known_words = self._wish.vocabulary.words
+            self._pieces_by_key[item.key] = choose_pieces(item, known_words, self.chance)
+        return self._pieces_by_key[item.key]
+
+    def _word_for_pattern(self, pattern: str) -> str:
+        known_words = self._wish.vocabulary.words
+        drawn = [word for word in known_words if self.chance.random() < _CHANCE_PER_KNOWN_WORD]
+        if drawn:
+            return drawn[0]
+        return patterns.word_for(pattern, patterns.Picker(self._pick_rounds, self._pick_option))
+
+    def _pick_rounds(self, low: int, high: int) -> int:
+        extra_rounds = min(self._wish.size, _MOST_EXTRA_ROUNDS) + 1
+        return self.chance.randint(low, min(high, low + extra_rounds))
+
+    def _pick_option(self, low: int, high: int) -> int:
+        if self.chance.random() < _SHARE_OF_FREE_OPTIONS:
+            return self.chance.randint(low, high)
+        return self.chance.randint(low, min(high, low + 1))
+
+    def _has_value_pin(self, item: Item) -> bool:
+        return item.key in self._pins and not self._pins[item.key].startswith(SIZE_PREFIX)
+
+    def _pinned_value(self, item: Item, low: int, high: int) -> Any:
+        """Uses up the item's pin, and returns a value that reaches its mark."""
+        pin = self._pins.pop(item.key)
+        if pin.startswith(OPTION_PREFIX):
+            return self._text_with(item, pin.removeprefix(OPTION_PREFIX), low, high)
+        range_index, _, end_name = pin.rpartition(" ")
+        if range_index:
+            start, end = item.ranges[int(range_index)]
+            low, high = start.least, end.most
+        bound = low if end_name == MIN else high
+        if item.kind is ItemKind.NUMBER:
+            return bound
+        if item.pattern:
+            picker = patterns.Picker(min if end_name == MIN else max, self.chance.randint)
+            return patterns.word_for(item.pattern, picker, most_rounds=patterns.UNBOUNDED)
+        return self._text(item, bound, bound)
+
+    def _text_with(self, item: Item, option: str, low: int, high: int) -> str:
+        """Returns this word of a choice, or a random word that holds this letter."""
+        if item.kind is not ItemKind.WORD:
+            return option
+        word = self._text(item, low, high)
+        if option == " ":  # a space is kept only between two letters
+            return f"{word[:1]} {word[2:] or word[:1]}"
+        return option + word[1:]
+
+
+def _arranged(
+    drawn: list[Any], arrangement: _Arrangement, size: int, chance: random.Random
+) -> list[Any]:
+    """Returns an array of `size` values, made by repeating and ordering those that were drawn."""
+    if arrangement is _Arrangement.NEARLY_EQUAL and len(drawn) == 2:
+        usual, odd_one = drawn
+        values = [usual] * size
+        values[chance.choice([0, size - 1, chance.randrange(size)])] = odd_one
+        return values
+    values = list(islice(cycle(drawn), size))
+    if arrangement in (_Arrangement.SORTED, _Arrangement.REVERSED):
+        values.sort(reverse=arrangement is _Arrangement.REVERSED)
+    return values
+
+
+def _names_that_count_cases(format: Format) -> frozenset[str]:
+    """Returns the names that count test cases: rounds which have sizes of their own."""
+    names: set[str] = set()
+    for statement in statements(format.body):
+        if isinstance(statement, Repeat):
+            inner_names = {item.name for item in items_in(statement.body)}
+            if inner_names & format.sizing_names:
+                names |= statement.size.names
+    return frozenset(names)

@@ -1,4 +1,7 @@
-"""Reads in solutions' sources, of any language, what they expect of the input."""
+"""Reads in solutions' sources what they expect of the input.
+
+This only looks for common idioms of C, C++, Java and Python, so a clue is a hint and no more.
+"""
 
 import re
 from collections.abc import Iterable
@@ -6,58 +9,93 @@ from typing import NamedTuple
 
 from judge.format.generate.proposer import Vocabulary
 
+# Each alternative has one group, which holds the variables.
 _FIRST_READ = (
-    r"cin\s*((?:>>\s*\w+\s*)+);"
-    r"|scanf\s*\(\s*\"[^\"]*\"((?:\s*,\s*&\w+)+)\s*\)"
-    r"|(?m:^)\s*((?:\w+\s*,\s*)*\w+)\s*=\s*(?:map\(\s*)?int\b.*(?:input|readline)"
-    r"|\bint\s+(\w+)\s*=\s*\w+\.nextInt"
+    r"cin\s*((?:>>\s*\w+\s*)+);"  # cin >> n >> m;
+    r"|scanf\s*\(\s*\"[^\"]*\"((?:\s*,\s*&\w+)+)\s*\)"  # scanf("%d", &n)
+    r"|(?m:^)\s*((?:\w+\s*,\s*)*\w+)\s*=\s*(?:map\(\s*)?int\b.*(?:input|readline)"  # Python
+    r"|\bint\s+(\w+)\s*=\s*\w+\.nextInt"  # int n = in.nextInt()
 )
-_CASES = (
-    r"while\s*\(\s*(?:--\s*)?(?:[tT]{1,2}|tc|tests?|cases)\s*(?:--|\))"
-    r"|for \w+ in range\((?:1, *)?(?:int\(input\(\)\)|[tT]\b)"
-    r".*\n(?:.*\n){0,3}?.*(?:input|readline|solve)"
+_LOOP_OVER_CASES = (
+    r"while\s*\(\s*(?:--\s*)?(?:[tT]{1,2}|tc|tests?|cases)\s*(?:--|\))"  # while (t--)
+    r"|for \w+ in range\((?:1, *)?(?:int\(input\(\)\)|[tT]\b)"  # for _ in range(t):
+    r".*\n(?:.*\n){0,3}?.*(?:input|readline|solve)"  # which reads within four lines
 )
 _READS_TO_THE_END = r"while\s*\(\s*(?:~?scanf|(?:std::)?(?:cin|getline))|\w+ in sys\.stdin|EOFError"
 _READS_TEXT = (
-    r"\bstring\s+\w+\s*[;,(][^\n]*\n?[^\n]*cin|%s|=\s*input\(\)(?:\.r?strip\(\))?\s*(?m:$)"
+    r"\bstring\s+\w+\s*[;,(][^\n]*\n?[^\n]*cin"  # string s; cin >> s;
+    r"|%s"
+    r"|=\s*input\(\)(?:\.r?strip\(\))?\s*(?m:$)"  # s = input()
 )
-_CAPACITY = r"(?:\[|const\s+\w+\s+\w+\s*=|#define\s+\w+)\s*(\d{2,7}|\de\d)"
+_ARRAY_SIZE = r"(?:\[|const\s+\w+\s+\w+\s*=|#define\s+\w+)\s*(\d{2,7}|\de\d)"
+_VARIABLE = r"\b[a-zA-Z]\w{0,9}\b"
+_STRING_LITERAL = r"\"([^\"\n]{1,40})\"|'([^'\n]{1,40})'"
+_INTEGER_LITERAL = r"(?<![\w.])-?\d{1,18}(?![\d.])"
+
+_SOURCE_CHARACTERS_READ = 100_000
+_INPUT_BYTES_READ = 2000
+_LONGEST_WORD = 40
 _MOST_KNOWN = 200
+_PLAUSIBLE_CAPACITIES = range(51, 10**7)
 
 
 class Clues(NamedTuple):
+    """What the sources suggest about the input."""
+
     first_names: tuple[str, ...] = ()
     """The variables that are read first."""
     has_cases: bool = False
+    """Whether the input starts with a number of test cases."""
     reads_to_the_end: bool = False
     reads_text: bool = False
+    """Whether something is read as a string, so that digits may be a word."""
     capacity: int | None = None
     """The least size of a fixed array, rounded down, which a count should not pass."""
 
 
 def clues_in(sources: Iterable[str]) -> Clues:
-    code = "\n".join(source[:100_000] for source in sources)
-    first = re.search(_FIRST_READ, code)
-    names = re.findall(r"\b[a-zA-Z]\w{0,9}\b", next(filter(None, first.groups()))) if first else []
-    sizes = [int(float(each)) for each in re.findall(_CAPACITY, code)]
-    capacity = min((str(each - 1) for each in sizes if 50 < each < 10**7), key=int, default="")
+    code = _joined(sources)
     return Clues(
-        tuple(names),
-        bool(re.search(_CASES, code)),
-        bool(re.search(_READS_TO_THE_END, code)),
-        bool(re.search(_READS_TEXT, code)),
-        int(capacity[0].ljust(len(capacity), "0")) if capacity else None,
+        first_names=_first_names(code),
+        has_cases=bool(re.search(_LOOP_OVER_CASES, code)),
+        reads_to_the_end=bool(re.search(_READS_TO_THE_END, code)),
+        reads_text=bool(re.search(_READS_TEXT, code)),
+        capacity=_capacity(code),
     )
 
 
 def vocabulary_of(sources: Iterable[str], inputs: Iterable[bytes]) -> Vocabulary:
     """Returns the sources' literals, and the words and numbers at the start of the inputs."""
-    code = "\n".join(source[:100_000] for source in sources)
-    quoted = (a or b for a, b in re.findall(r"\"([^\"\n]{1,40})\"|'([^'\n]{1,40})'", code))
-    tokens = [word for data in inputs for word in data[:2000].decode(errors="replace").split()]
-    words = (word for word in (*quoted, *tokens) if len(word) <= 40)
-    literals = re.findall(r"(?<![\w.])-?\d{1,18}(?![\d.])", " ".join([code, *tokens]))
+    code = _joined(sources)
+    tokens = []
+    for data in inputs:
+        tokens += data[:_INPUT_BYTES_READ].decode(errors="replace").split()
+    strings = [double or single for double, single in re.findall(_STRING_LITERAL, code)]
+    words = [word for word in strings + tokens if len(word) <= _LONGEST_WORD]
+    numbers = map(int, re.findall(_INTEGER_LITERAL, " ".join([code, *tokens])))
     return Vocabulary(
-        tuple(dict.fromkeys(words))[:_MOST_KNOWN],
-        tuple(dict.fromkeys(map(int, literals)))[:_MOST_KNOWN],
+        words=tuple(dict.fromkeys(words))[:_MOST_KNOWN],
+        numbers=tuple(dict.fromkeys(numbers))[:_MOST_KNOWN],
     )
+
+
+def _joined(sources: Iterable[str]) -> str:
+    return "\n".join(source[:_SOURCE_CHARACTERS_READ] for source in sources)
+
+
+def _first_names(code: str) -> tuple[str, ...]:
+    match = re.search(_FIRST_READ, code)
+    if match is None:
+        return ()
+    variables = "".join(match.groups(default=""))
+    return tuple(re.findall(_VARIABLE, variables))
+
+
+def _capacity(code: str) -> int | None:
+    """Returns the last index of the smallest array, cut to one digit: `int a[305]` gives 300."""
+    sizes = [int(float(size)) for size in re.findall(_ARRAY_SIZE, code)]
+    plausible = [size for size in sizes if size in _PLAUSIBLE_CAPACITIES]
+    if not plausible:
+        return None
+    digits = str(min(plausible) - 1)
+    return int(digits[0].ljust(len(digits), "0"))

@@ -1,58 +1,90 @@
-"""Tells whether lines of two numbers are the edges of a graph, and of what kind."""
+"""Tells whether lines that start with two numbers are the edges of a graph, and of what kind."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
-from judge.format.infer.bounds import Known
-from judge.format.infer.shapes import Seen, Size, integers
-from judge.format.syntax.rules import Components, has_cycle
+from judge.format.infer.observations import NamedValue
+from judge.format.infer.shapes import Count, SeenLine, integers
+from judge.format.syntax.rules import Components, VertexPair, has_cycle
 
-Edges = list[tuple[int, int]]
+_EdgeList = list[VertexPair]
 
 
 class SeenGraph(NamedTuple):
-    vertices: Known
+    """What all the graphs in the samples have in common."""
+
+    vertices: NamedValue
     first: int
     """The number of the first vertex."""
     flags: list[str]
+    """The flags of a `graph` line that all of them satisfy."""
     is_tree: bool
     is_ascending: bool
     """Whether every edge names its smaller end first."""
 
 
-def graph_in(passes: list[list[Seen]], size: Size, known: Sequence[Known]) -> SeenGraph | None:
-    """Returns what all these lists of lines are, if a known value counts their vertices."""
-    ends = [integers(each.words[:2]) for lines in passes for each in lines]
-    if any(None in pair or pair[0] == pair[1] for pair in ends):
+def graph_in(
+    runs: list[list[SeenLine]], edge_count: Count, named: Sequence[NamedValue]
+) -> SeenGraph | None:
+    """Takes each run of lines as one graph, if it has no loops and a value counts its vertices."""
+    written = _written_edges(runs)
+    if written is None:
         return None
-    first = min(1, *(end or 0 for pair in ends for end in pair))
-    graphs = [
-        [(int(each.words[0]) + 1 - first, int(each.words[1]) + 1 - first) for each in lines]
-        for lines in passes
-    ]
-    is_tree = size == Size(size.place, plus=-1)
-    for place, vertices in enumerate(known if first >= 0 else ()):
-        if not vertices.span or (place == size.place) != is_tree:
+    all_edges = list(chain.from_iterable(written))
+    first = min(1, *map(min, all_edges))
+    is_ascending = all(u < v for u, v in all_edges)
+    graphs = [[(u + 1 - first, v + 1 - first) for u, v in edges] for edges in written]
+    is_tree = edge_count == Count(edge_count.factor, plus=-1)
+    for index, vertices in enumerate(named):
+        # One value counts both a tree's vertices and its edges. A graph has two counts.
+        if not vertices.span or (index == edge_count.factor) != is_tree:
             continue
-        counted = [(ls[0].scope[place] or 0, g) for ls, g in zip(passes, graphs, strict=True)]
-        if all(max(map(max, edges)) <= n <= 2 * len(edges) + 2 for n, edges in counted):
-            is_connected = all(_is_connected(*each) for each in counted)
-            is_ascending = all(u < v for edges in graphs for u, v in edges)
-            flags = _kind(graphs, is_ascending) + ["connected"] * is_connected
-            graph = SeenGraph(vertices, first, flags, is_tree, is_ascending)
-            return graph if is_connected or not is_tree else None
+        vertex_counts = [lines[0].scope[index] or 0 for lines in runs]
+        if not all(map(_is_plausible, graphs, vertex_counts)):
+            continue
+        flags = _flags_of_edges(graphs, is_ascending)
+        if all(map(_is_connected, graphs, vertex_counts)):
+            flags.append("connected")
+        elif is_tree:
+            return None
+        return SeenGraph(vertices, first, flags, is_tree, is_ascending)
     return None
 
 
-def _is_connected(vertices: int, edges: Edges) -> bool:
+def _written_edges(runs: list[list[SeenLine]]) -> list[_EdgeList] | None:
+    """Returns the first two numbers of each line, or None unless they are different vertices."""
+    graphs = []
+    for lines in runs:
+        edges = []
+        for line in lines:
+            u, v = integers(line.words[:2])
+            if u is None or v is None or u == v or min(u, v) < 0:
+                return None
+            edges.append((u, v))
+        graphs.append(edges)
+    return graphs
+
+
+def _is_plausible(edges: _EdgeList, vertices: int) -> bool:
+    """Says whether so many vertices hold every edge, without being far more than the edges need."""
+    highest_vertex = max(map(max, edges))
+    return highest_vertex <= vertices <= 2 * len(edges) + 2
+
+
+def _is_connected(edges: _EdgeList, vertices: int) -> bool:
     components = Components()
     return sum(components.join(u, v) for u, v in edges) == vertices - 1
 
 
-def _kind(graphs: list[Edges], is_ascending: bool) -> list[str]:
-    if any(len(set(edges)) < len(edges) for edges in graphs):
+def _flags_of_edges(graphs: list[_EdgeList], is_ascending: bool) -> list[str]:
+    has_duplicates = any(len(set(edges)) < len(edges) for edges in graphs)
+    if has_duplicates:
         return []
-    if any(len(set(map(frozenset, edges))) < len(edges) for edges in graphs):
+    has_both_directions = any(len(set(map(frozenset, edges))) < len(edges) for edges in graphs)
+    if has_both_directions:
         return ["simple", "directed"]
-    is_acyclic = not (is_ascending or any(map(has_cycle, graphs)))
-    return ["simple", "directed", "acyclic"] if is_acyclic else ["simple"]
+    # Ascending edges never form a cycle, so there that is no sign of a DAG.
+    if is_ascending or any(map(has_cycle, graphs)):
+        return ["simple"]
+    return ["simple", "directed", "acyclic"]

@@ -1,4 +1,4 @@
-"""What both shrinkers share: their loop, and ways to cut a sequence and to lower a number."""
+"""The searches that both shrinkers share: for an edit, for a piece to cut, for a low number."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
@@ -12,32 +12,45 @@ def exhaust(
     keep_first: Callable[[Iterable[T]], int | None],
     back: int = 0,
 ) -> None:
-    """Offers candidates until none is kept, resuming `back` places before the last success."""
-    skipped = 0
-    while (found := keep_first(islice(candidates(), skipped, None))) is not None:
-        skipped = max(0, skipped + found - back)
+    """Offers candidates until none is kept.
+
+    `keep_first` adopts the first candidate that works, and returns its position. The candidates are
+    then listed afresh, and the search resumes `back` places before that position.
+    """
+    start = 0
+    while True:
+        position = keep_first(islice(candidates(), start, None))
+        if position is None:
+            return
+        start = max(0, start + position - back)
 
 
 def chunks(length: int) -> Iterator[tuple[int, int]]:
-    """Yields the start and size of each piece to try removing: halves first, elements last."""
+    """Yields the start and size of each piece to try removing: halves first, elements last.
+
+    A length of 4 gives (2, 2), (0, 2), (3, 1), (2, 1), (1, 1) and (0, 1).
+    """
+    if length == 1:
+        yield 0, 1
     size = length
     while size > 1:
         size = (size + 1) // 2
         for start in reversed(range(0, length, size)):
             yield start, min(size, length - start)
-    if length == 1:
-        yield 0, 1
 
 
-def lower(distance: int, accepts: Callable[[int], bool]) -> None:
-    """Finds a small number that `accepts` takes, given that it would take `distance`.
+def lower(accepted: int, accepts: Callable[[int], bool]) -> None:
+    """Searches for a small number that `accepts` takes, below one that it is known to take.
 
-    Small numbers come first, in growing steps, since most values hardly matter.
+    Most values hardly matter, so small numbers come first, in growing steps: 0, 1, 2, 6, 42. From
+    the first success on, this is a binary search. `accepts` must itself keep what it takes.
     """
-    refused, step = -1, 1
-    while distance - refused > 1:
-        guess = min(refused + step, (refused + distance) // 2)
+    refused = -1
+    step = 1
+    while accepted - refused > 1:
+        guess = min(refused + step, (refused + accepted) // 2)
         if accepts(guess):
-            distance = guess
+            accepted = guess
         else:
-            refused, step = guess, max(1, guess * guess)
+            refused = guess
+            step = max(1, guess * guess)

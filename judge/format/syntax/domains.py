@@ -1,124 +1,174 @@
-"""Parses what follows an item's colon: the values that it may take."""
+"""Parses an item's domain: what follows its colon, and says which values it may take."""
 
 import re
+from typing import NamedTuple
 
-from judge.format.syntax import expression, patterns
+from judge.format.syntax import operators, patterns
 from judge.format.syntax.expression import MOST_VALUES, Expression
+from judge.format.syntax.position import FormatPosition
 from judge.format.syntax.scanner import Scanner
-from judge.format.syntax.tree import Item, Place
+from judge.format.syntax.tree import Item, ItemKind
 
-_REAL = r"(-?)([0-9]{1,100})\.([0-9]{1,100})"
-_NO_WORD = r"[\w)](?:\.{2,3}|…)[-\w(]|^-?[0-9]+(?:\^|\*10\^)[0-9]+$"
-_RANGE_AS_CLASS = r"\w *(?:\.{2,3}|…) *-?\w|^-?[0-9]+(?:-[1-9][0-9]+|-10\^[0-9]+|,-?[0-9][0-9^]+)$"
-_CLASS = r"\[(?:\\.|[^\]\\])+\]"
-# No text can be read in two ways here, or a pattern without its closing slash would take for ever.
+_REAL = r"(?P<whole>-?[0-9]{1,100})\.(?P<fraction>[0-9]{1,100})"
+_WORDS_WITH_BARS = r"[^\s,|]+(?:\s*\|\s*[^\s,|]+)+"
+_RANGE_OR_POWER = (
+    r"[\w)](?:\.{2,3}|…)[-\w(]"  # 1..9
+    r"|^-?[0-9]+(?:\^|\*10\^)[0-9]+$"  # 10^5 and 2*10^5
+)
+_RANGE_IN_BRACKETS = (
+    r"\w *(?:\.{2,3}|…) *-?\w"  # [1..9]
+    r"|^-?[0-9]+(?:-[1-9][0-9]+|-10\^[0-9]+|,-?[0-9][0-9^]+)$"  # [1-100], [1-10^5] and [1,100]
+)
+_CLASS_CONTENT = r"(?:\\.|[^\]\\])+"
+_CLASS = rf"\[{_CLASS_CONTENT}\]"
+_LETTER_OR_SPAN = r"\\?(.)(?:-\\?(.))?"
+# A regular expression between slashes, unless it is a choice such as `/|\`. No text can be read in
+# two ways here, or a pattern without its closing slash would take for ever.
 _PATTERN = rf"/((?:\\.|{_CLASS}|(?!{_CLASS})[^/\\|]|(?<!/)\|)+)/(?=\s|,|$)(?!\s*\|)"
 
 
+class _RangeEnd(NamedTuple):
+    """One end of a range as it was written. A real is scaled by its own number of decimals."""
+
+    bound: Expression
+    decimals: int
+
+    def scaled_to(self, decimals: int) -> Expression:
+        if decimals == self.decimals:
+            return self.bound
+        factor = operators.number(10 ** (decimals - self.decimals))
+        return operators.combine("*", self.bound, factor)._replace(text=self.bound.text)
+
+
 def read_domain(scanner: Scanner, item: Item) -> Item:
-    place = scanner.place
+    """Returns the item with the kind and the bounds that come next in the line."""
+    place = scanner.next_place()
     if scanner.take(r"permutation\b(?!\s*\|)"):
         if not item.size or item.largest_size:
             raise item.place.error("a permutation needs a size", f"Write '{item.name}[n]: ...'.")
-        return item._replace(kind="permutation", high=item.size, distinct=True)
+        return item._replace(kind=ItemKind.PERMUTATION, high=item.size, distinct=True)
     if scanner.take(r"brackets\s*(?=\{)"):
-        return _with_length(scanner, item._replace(kind="word", options=("(", ")"), balanced=True))
+        brackets = item._replace(kind=ItemKind.WORD, options=("(", ")"), balanced=True)
+        return _read_length(scanner, brackets)
     if scanner.take(r"\["):
-        letters = _letters(scanner.need(r"((?:\\.|[^\]\\])+)\]", "characters and ']'")[1], place)
-        return _with_length(scanner, item._replace(kind="word", options=letters))
+        listing = scanner.expect(rf"({_CLASS_CONTENT})\]", "characters and ']'")[1]
+        word = item._replace(kind=ItemKind.WORD, options=_letters_of_class(listing, place))
+        return _read_length(scanner, word)
     if pattern := scanner.take(_PATTERN):
-        try:
-            low, high = map(expression.number, patterns.lengths(pattern[1]))
-        except (re.error, OverflowError) as error:
-            raise place.error(f"not a regular expression: {error}") from None
-        return item._replace(kind="word", pattern=pattern[1], low=low, high=high)
-    start = scanner.position
-    if words := scanner.take(r"[^\s,|]+(?:\s*\|\s*[^\s,|]+)+"):
-        options = tuple(dict.fromkeys(word.strip() for word in words[0].split("|")))
-        if not (any(map(re.compile(_NO_WORD).search, options)) or scanner.take(r"\.\.")):
-            return item._replace(kind="choice", options=options)
-    scanner.position = start
-    return _with_ranges(scanner, item)
+        return _with_pattern(item, pattern[1], place)
+    if options := _read_choices(scanner):
+        return item._replace(kind=ItemKind.CHOICE, options=options)
+    return _read_ranges(scanner, item)
 
 
-def _with_length(scanner: Scanner, item: Item) -> Item:
+def check_satisfiable(item: Item, place: FormatPosition) -> None:
+    """Raises UsageError if it is plain that no value can fit the item."""
+    if item.kind is ItemKind.PERMUTATION:
+        return
+    is_word = item.kind is ItemKind.WORD
+    if item.low.least > item.high.most or (is_word and item.high.most < 0):
+        raise place.error(f"no value fits {item.text}", "Put the lower bound first.")
+    if is_word and item.low.least > MOST_VALUES:
+        raise place.error("this length is absurdly large")
+    if item.is_spaced and (item.size or item.options == (" ",)):
+        raise place.error("a text with spaces is one value, and needs other characters too")
+    if item.distinct and item.size and item.size.least > _most_distinct_values(item):
+        raise place.error(f"{item.text} does not hold {item.size.text} distinct values")
+
+
+def _most_distinct_values(item: Item) -> int:
+    if item.kind is ItemKind.NUMBER:
+        return item.high.most - item.low.least + 1
+    if item.kind is ItemKind.CHOICE:
+        return len(item.options)
+    return MOST_VALUES
+
+
+def _with_pattern(item: Item, pattern: str, place: FormatPosition) -> Item:
+    try:
+        shortest, longest = patterns.lengths(pattern)
+    except (re.error, OverflowError) as error:
+        raise place.error(f"not a regular expression: {error}") from None
+    low, high = operators.number(shortest), operators.number(longest)
+    return item._replace(kind=ItemKind.WORD, pattern=pattern, low=low, high=high)
+
+
+def _read_choices(scanner: Scanner) -> tuple[str, ...]:
+    """Reads words such as `add|del`. Reads nothing if they are ranges, as in `0 | 5..9`."""
+    start = scanner.column
+    match = scanner.take(_WORDS_WITH_BARS)
+    if match is None:
+        return ()
+    words = tuple(dict.fromkeys(word.strip() for word in match[0].split("|")))
+    if any(re.search(_RANGE_OR_POWER, word) for word in words) or scanner.take(r"\.\."):
+        scanner.column = start
+        return ()
+    return words
+
+
+def _read_length(scanner: Scanner, item: Item) -> Item:
+    """Reads a word's length, `{6}` or `{1..n}`. Without one, the word is a single letter."""
     if not scanner.take(r"\{"):
         return item
     low = scanner.expression()
     high = scanner.expression() if scanner.take(r"\.\.") else low
-    scanner.need(r"\}", "'}'", "Write a length as {6} or {1..n}.")
+    scanner.expect(r"\}", "'}'", "Write a length as {6} or {1..n}.")
     return item._replace(low=low, high=high)
 
 
-def _with_ranges(scanner: Scanner, item: Item) -> Item:
-    ends: list[tuple[Expression, int]] = []
-    while not ends or scanner.take(r"\|"):
-        ends.append(_bound(scanner))
-        if len(ends) == 1 and not scanner.take(r"(?=\|)"):
-            scanner.need(r"(?=\.\.)", "'..'", "Write a range as 1..100.")
-        ends.append(_bound(scanner) if scanner.take(r"\.\.") else ends[-1])
-    decimals = max(each for _, each in ends)
-    place = scanner.place
-    if at_most := scanner.take(r"decimals\s+([0-9]{1,2})\b"):
+def _read_ranges(scanner: Scanner, item: Item) -> Item:
+    """Reads one range of numbers or several, and any `decimals N` after them."""
+    written = _read_range_ends(scanner)
+    decimals = max(end.decimals for ends in written for end in ends)
+    place = scanner.next_place()
+    at_most = scanner.take(r"decimals\s+([0-9]{1,2})\b")
+    if at_most:
         if int(at_most[1]) < decimals:
             raise place.error("the bounds have more decimals than that")
         decimals = int(at_most[1])
-    scaled = [end if own == decimals else _scaled(end, decimals - own) for end, own in ends]
-    lows, highs = scaled[::2], scaled[1::2]
-    item = item._replace(low=lows[0], high=highs[0], decimals=decimals, exact=not at_most)
-    if len(lows) == 1:
-        return item
-    low, high = _extreme("min", lows), _extreme("max", highs)
-    return item._replace(low=low, high=high, ranges=tuple(zip(lows, highs, strict=True)))
+    ranges = tuple((low.scaled_to(decimals), high.scaled_to(decimals)) for low, high in written)
+    return item._replace(
+        low=operators.combine_all("min", [low for low, _ in ranges]),
+        high=operators.combine_all("max", [high for _, high in ranges]),
+        ranges=ranges if len(ranges) > 1 else (),
+        decimals=decimals,
+        exact=at_most is None,
+    )
 
 
-def _extreme(function: str, ends: list[Expression]) -> Expression:
-    """Returns the `min` or `max` of the ends as a balanced tree, which stays shallow."""
-    if len(ends) == 1:
-        return ends[0]
-    middle = len(ends) // 2
-    left, right = _extreme(function, ends[:middle]), _extreme(function, ends[middle:])
-    return expression.combine(function, left, right)
+def _read_range_ends(scanner: Scanner) -> list[tuple[_RangeEnd, _RangeEnd]]:
+    """Reads ranges with `|` between them. Among several, a single number is a range too."""
+    ranges: list[tuple[_RangeEnd, _RangeEnd]] = []
+    while not ranges or scanner.take(r"\|"):
+        low = _read_end(scanner)
+        if not ranges:
+            scanner.expect(r"(?=\.\.|\|)", "'..'", "Write a range as 1..100.")
+        high = _read_end(scanner) if scanner.take(r"\.\.") else low
+        ranges.append((low, high))
+    return ranges
 
 
-def _scaled(end: Expression, shift: int) -> Expression:
-    return expression.combine("*", end, expression.number(10**shift))._replace(text=end.text)
-
-
-def _bound(scanner: Scanner) -> tuple[Expression, int]:
+def _read_end(scanner: Scanner) -> _RangeEnd:
     if real := scanner.take(_REAL):
-        return expression.number(int("".join(real.groups())), real[0]), len(real[3])
-    return scanner.expression(), 0
+        scaled = int(real["whole"] + real["fraction"])
+        return _RangeEnd(operators.number(scaled, text=real[0]), len(real["fraction"]))
+    return _RangeEnd(scanner.expression(), decimals=0)
 
 
-def _letters(listing: str, place: Place) -> tuple[str, ...]:
+def _letters_of_class(listing: str, place: FormatPosition) -> tuple[str, ...]:
+    """Expands what stands between the brackets of a class: `a-c_` gives a, b, c and _."""
     if listing.startswith("^") or re.search(r"\\[A-Za-z]", listing):
         fix = "List the characters, as in [a-z0-9]; write \\^ for a ^ that comes first."
         raise place.error("a class has no negation and no shorthands", fix)
-    if re.search(_RANGE_AS_CLASS, listing):
+    if re.search(_RANGE_IN_BRACKETS, listing):
         fix = "Write a range of numbers as 1..100, without brackets, and of letters as [a-z]."
         raise place.error(f"[{listing}] looks like a range, but would be a list of characters", fix)
     letters: list[str] = []
-    for first, last in re.findall(r"\\?(.)(?:-\\?(.))?", listing):
-        if last and last < first:
+    for first, last in re.findall(_LETTER_OR_SPAN, listing):
+        last = last or first
+        if last < first:
             raise place.error(f"{first}-{last} runs backwards")
-        letters += map(chr, range(ord(first), ord(last or first) + 1))
-    if not all(
-        letter.isprintable() and (letter == " " or not letter.isspace()) for letter in letters
-    ):
+        letters += map(chr, range(ord(first), ord(last) + 1))
+    if not "".join(letters).isprintable():  # of all blanks, only the space is printable
         raise place.error("a word cannot hold control characters")
     return tuple(dict.fromkeys(letters))
-
-
-def check_satisfiable(item: Item, place: Place) -> None:
-    if item.kind == "permutation":
-        return
-    if item.low.least > item.high.most or (item.kind == "word" and item.high.most < 0):
-        raise place.error(f"no value fits {item.text}", "Put the lower bound first.")
-    if item.kind == "word" and item.low.least > MOST_VALUES:
-        raise place.error("this length is absurdly large")
-    if item.is_spaced and (item.size or item.options == (" ",)):
-        raise place.error("a text with spaces is one value, and needs other characters too")
-    room = {"number": item.high.most - item.low.least + 1, "choice": len(item.options)}
-    if item.distinct and item.size and item.size.least > room.get(item.kind, MOST_VALUES):
-        raise place.error(f"{item.text} does not hold {item.size.text} distinct values")

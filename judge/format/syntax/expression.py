@@ -1,95 +1,157 @@
-"""The expressions in bounds and conditions. They are trees; nothing is `eval`ed."""
+"""The expression trees in bounds and conditions, and their evaluation. Nothing is `eval`ed.
+
+Every kind of node starts with the same five fields:
+
+- `text` is how the user wrote it. It is empty for most inner nodes.
+- `least` and `most` enclose all the values that it can have or, for a word, all its lengths.
+- `names` holds the names that occur in it.
+- `type` is the type of its value.
+"""
+
+from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterator, Mapping
+from enum import Enum
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, Callable, Iterator, Mapping, NamedTuple, Union
 
 Values = Mapping[str, Any]
+"""The current value of each name."""
 
 LARGEST_BITS = 13_000  # a little under the 4,300 digits that Python will print
 MOST_VALUES = 10**8
+"""The greatest length that a list is assumed to have."""
+
+# The built-in names `index`, `u`, `v` and `degree` are stored under names that no item can have.
 INDEX = "#index"
-"""The name under which `index` is held, which no item can have."""
+EDGE_START = "#u"
+EDGE_END = "#v"
+DEGREE = "#degree"
+GATHERED_PREFIX = "*"
+"""In a `require`, `*x` is the list of all the values of `x` that its block has read."""
+
+
+class ValueType(Enum):
+    """The type of an expression. A choice is one of some fixed words, or one letter of a word."""
+
+    INTEGER = "integer"
+    REAL = "real"
+    WORD = "word"
+    CHOICE = "choice"
+    TRUTH = "truth"
+    INTEGERS = "integers"
+    REALS = "reals"
+    WORDS = "words"
+    CHOICES = "choices"
+
+
+class UndefinedError(ArithmeticError):
+    """An expression has no value, or none of a sensible size.
+
+    The message is a predicate, such as "divides by zero", to be put after the expression's text.
+    """
 
 
 class Constant(NamedTuple):
-    """Every kind of node has its `text`, the `names` in it, and a `kind`.
-
-    That is `integer`, `real`, `word`, `choice` or `truth`, or one of the first four and `s` for a
-    list. From `least` to `most` lie all its values or, for a word, its lengths.
-    """
+    """A number or a quoted word. The `content` of a real is scaled: 0.25 is 25, with 2 decimals."""
 
     text: str
     least: int
     most: int
     names: frozenset[str]
-    kind: str
+    type: ValueType
     content: Any
     decimals: int = 0
 
     def value(self, values: Values) -> Any:
-        return Fraction(self.content, 10**self.decimals) if self.decimals else self.content
+        if self.decimals:
+            return Fraction(self.content, 10**self.decimals)
+        return self.content
 
 
 class Name(NamedTuple):
+    """A reference to an item that has been read, or to a built-in name."""
+
     text: str
     least: int
     most: int
     names: frozenset[str]
-    kind: str
+    type: ValueType
     name: str
     decimals: int = 0
 
     def value(self, values: Values) -> Any:
-        held = values[self.name]
+        stored = values[self.name]
         if not self.decimals:
-            return held
+            return stored
         scale = 10**self.decimals
-        return [Fraction(x, scale) for x in held] if type(held) is list else Fraction(held, scale)
+        if isinstance(stored, list):
+            return [Fraction(element, scale) for element in stored]
+        return Fraction(stored, scale)
 
 
 class Operation(NamedTuple):
+    """An operator, or a function of two arguments. `symbol` is `and`, `or` or in `OPERATIONS`."""
+
     text: str
     least: int
     most: int
     names: frozenset[str]
-    kind: str
+    type: ValueType
     symbol: str
-    left: "Expression"
-    right: "Expression"
+    left: Expression
+    right: Expression
 
     def value(self, values: Values) -> Any:
-        left = self.left.value(values)
-        if self.symbol in ("and", "or") and left == (self.symbol == "or"):
-            return left
-        return _OPERATIONS[self.symbol](left, self.right.value(values))
+        symbol = self.symbol
+        if symbol == "and":
+            return self.left.value(values) and self.right.value(values)
+        if symbol == "or":
+            return self.left.value(values) or self.right.value(values)
+        return OPERATIONS[symbol](self.left.value(values), self.right.value(values))
 
 
 class Function(NamedTuple):
+    """A function of one argument. `symbol` is a key of `_FUNCTIONS`."""
+
     text: str
     least: int
     most: int
     names: frozenset[str]
-    kind: str
+    type: ValueType
     symbol: str
-    argument: "Expression"
+    argument: Expression
 
     def value(self, values: Values) -> Any:
         return _FUNCTIONS[self.symbol](self.argument.value(values))
 
 
-Expression = Constant | Name | Operation | Function
+Expression = Union[Constant, Name, Operation, Function]
 
 
-class UndefinedError(ArithmeticError):
-    """An expression has no value, or none of a sensible size. The message follows its text."""
+def nodes(node: Expression) -> Iterator[Expression]:
+    """Yields a node and all the nodes below it."""
+    yield node
+    if isinstance(node, Operation):
+        yield from nodes(node.left)
+        yield from nodes(node.right)
+    elif isinstance(node, Function):
+        yield from nodes(node.argument)
 
 
 def _divide(left: Any, right: Any) -> Any:
+    """Divides integers rounding down, and reals exactly."""
     if not right:
         raise UndefinedError("divides by zero")
-    return left // right if type(left) is type(right) is int else left / right
+    if type(left) is int and type(right) is int:
+        return left // right
+    return left / right
+
+
+def _remainder(left: Any, right: Any) -> Any:
+    if not right:
+        raise UndefinedError("divides by zero")
+    return left % right
 
 
 def _power(base: Any, exponent: int) -> Any:
@@ -101,18 +163,16 @@ def _power(base: Any, exponent: int) -> Any:
 
 
 def _element(sequence: Any, position: int) -> Any:
+    """Returns the element at a position that counts from 1."""
     if not 1 <= position <= len(sequence):
         raise UndefinedError(f"asks for value {position} of {len(sequence)}")
     return sequence[position - 1]
 
 
-def _extreme(choose: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    def of(values: Any) -> Any:
-        if not values:
-            raise UndefinedError("takes the least or the greatest of no values")
-        return choose(values)
-
-    return of
+def _not_empty(values: Any) -> Any:
+    if not values:
+        raise UndefinedError("takes the least or the greatest of no values")
+    return values
 
 
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
@@ -124,18 +184,18 @@ COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     ">": operator.gt,
 }
 MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!="}
-_OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
+"""The comparison that says the same once the two sides are swapped."""
+
+OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
     "/": _divide,
-    "%": lambda left, right: left - right * (_divide(left, right) // 1),
+    "%": _remainder,
     "^": _power,
     "min": min,
     "max": max,
     **COMPARISONS,
-    "and": lambda _, right: right,
-    "or": lambda _, right: right,
     "[]": _element,
     "count": lambda values, wanted: values.count(wanted),
     "count letters": lambda words, wanted: sum(word.count(wanted) for word in words),
@@ -146,108 +206,6 @@ _FUNCTIONS: dict[str, Callable[[Any], Any]] = {
     "len": len,
     "sum": sum,
     "sum lengths": lambda words: sum(map(len, words)),
-    "min": _extreme(min),
-    "max": _extreme(max),
+    "min": lambda values: min(_not_empty(values)),
+    "max": lambda values: max(_not_empty(values)),
 }
-
-
-def number(value: int, text: str = "") -> Expression:
-    if value.bit_length() > LARGEST_BITS:
-        raise UndefinedError("is absurdly large")
-    return Constant(text or str(value), value, value, frozenset(), "integer", value)
-
-
-def name(word: str, least: int, most: int, kind: str = "integer", decimals: int = 0) -> Expression:
-    return Name(word, least, most, frozenset([word]), kind, word, decimals)
-
-
-def nodes(node: Expression) -> Iterator[Expression]:
-    """Yields a node and all below it."""
-    yield node
-    if isinstance(node, Operation):
-        yield from (*nodes(node.left), *nodes(node.right))
-    elif isinstance(node, Function):
-        yield from nodes(node.argument)
-
-
-def _need(kinds: str, *operands: Expression) -> None:
-    for each in operands:
-        if each.kind not in kinds.split():
-            what = (
-                "a list"
-                if each.kind.endswith("s")
-                else f"a{'n' * (each.kind[0] == 'i')} {each.kind}"
-            )
-            raise UndefinedError(f"cannot use {each.text or 'its part'} there, which is {what}")
-
-
-def combine(symbol: str, left: Expression, right: Expression) -> Expression:
-    """Returns an operation. Raises UndefinedError if it makes no sense, or may be huge."""
-    names = left.names | right.names
-    is_text = left.kind.startswith(("word", "choice"))
-    least, most, kind = 0, 1, "truth"
-    if symbol in ("and", "or"):
-        _need("truth", left, right)
-    elif symbol in COMPARISONS:
-        _need("word choice" if is_text else "integer real", left, right)
-    elif symbol == "[]":
-        _need("integers reals words choices word", left)
-        _need("integer", right)
-        least, most, kind = (
-            left.least,
-            left.most,
-            "choice" if left.kind == "word" else left.kind[:-1],
-        )
-    elif symbol == "count":
-        _need("integers reals words choices word", left)
-        _need("word choice" if is_text else "integer real", right)
-        symbol = "count letters" if left.kind == "words" else symbol
-        most, kind = MOST_VALUES, "integer"
-    else:
-        _need("integer real", left, right)
-        _need("integer", *[right] * (symbol == "^"))
-        kind = "real" if "real" in (left.kind, right.kind) else "integer"
-        if kind == "integer" and not names:
-            return number(_OPERATIONS[symbol](left.least, right.least))
-        least, most = _extremes(symbol, left, right)
-    return Operation("", least, most, names, kind, symbol, left, right)
-
-
-def _extremes(symbol: str, left: Expression, right: Expression) -> tuple[int, int]:
-    if symbol == "%":
-        return min(0, right.least + 1), max(0, right.most - 1)
-    # Every other operation takes them at the ends of the ranges, or beside them, or around zero.
-    lefts, rights = (
-        {
-            x
-            for x in (side.least, side.most - 1, side.most, -1, 0, 1)
-            if side.least <= x <= side.most
-        }
-        for side in (left, right)
-    )
-    defined = [y for y in rights if (y if symbol == "/" else y >= 0 or symbol != "^")]
-    found = [number(_OPERATIONS[symbol](x, y)).least for x in lefts for y in defined or rights]
-    return min(found, default=0), max(found, default=0)
-
-
-def apply(symbol: str, argument: Expression) -> Expression:
-    """Returns a function of one argument. Raises UndefinedError if it makes no sense."""
-    least, most, kind = argument.least, argument.most, argument.kind
-    if symbol == "not":
-        _need("truth", argument)
-    elif symbol == "abs":
-        _need("integer real", argument)
-        least, most = max(0, least, -most), max(most, -least)
-    elif symbol == "len":
-        _need("integers reals words choices word choice", argument)
-        least, most = (least, most) if kind == "word" else (0, MOST_VALUES)
-        kind = "integer"
-    elif symbol == "sum":
-        _need("integers reals words", argument)
-        symbol = "sum lengths" if kind == "words" else symbol
-        least, most = min(0, least * MOST_VALUES), max(0, most * MOST_VALUES)
-        kind = "real" if kind == "reals" else "integer"
-    else:
-        _need("integers reals", argument)
-        kind = kind[:-1]
-    return Function("", least, most, argument.names, kind, symbol, argument)

@@ -1,23 +1,33 @@
-"""Parses an input format, and refuses bounds that plainly nothing can satisfy."""
+"""Parses the statements of a format, and refuses a format that plainly no input can satisfy."""
 
 import re
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import count
+from typing import NamedTuple
 
-from judge.format.syntax import expression
-from judge.format.syntax.domains import check_satisfiable, read_domain
-from judge.format.syntax.expression import MOST_VALUES, Expression
+from judge.format.syntax import operators
+from judge.format.syntax.expression import EDGE_END, EDGE_START, GATHERED_PREFIX, Expression
+from judge.format.syntax.item_parser import ItemParser, read_count, read_count_or_range, read_flags
+from judge.format.syntax.names import (
+    Names,
+    amount_of,
+    edge_end_names,
+    index_name,
+    names_for_require,
+)
 from judge.format.syntax.narrowing import Narrowing
+from judge.format.syntax.position import FormatPosition
 from judge.format.syntax.rules import most_edges
-from judge.format.syntax.scanner import NAME, QUOTED, Scanner
+from judge.format.syntax.scanner import NOT_AN_ITEM, QUOTED, Scanner
 from judge.format.syntax.tree import (
     Edges,
     Format,
     Item,
+    ItemKind,
     Line,
     OneOf,
-    Place,
     Repeat,
     Require,
     Statement,
@@ -27,308 +37,288 @@ from judge.format.syntax.tree import (
 )
 from judge.model.problem import Excerpt
 
-_DEEPEST = 10
-_ONE = expression.number(1)
-_NO_ITEM = r"(?!\s*[:\[])"
-"""A keyword that is followed by this is an item's name, as it could be before it was a keyword."""
-_COMMENT = rf"({QUOTED}|:\s*\[[^\]]*\])|(?:^\s*#|\s#\s).*"
+_DEEPEST_NESTING = 10
+# A comment is a line that starts with `#`, or follows ` # ` outside quotes and classes.
+_COMMENT = rf"(?P<kept>{QUOTED}|:\s*\[[^\]]*\])|(?:^\s*#|\s#\s).*"
 
-Names = dict[str, Expression]
+Block = tuple[Statement, ...]
 
 
 @lru_cache(maxsize=64)
 def parse_format(source: Excerpt, condition: Excerpt | None = None) -> Format:
     """Returns the format, narrowed by any subtask's `condition`. Raises UsageError."""
     narrowing = Narrowing(condition)
-    parser, names = _Parser(source, narrowing), Names()
-    body = parser.block(-1, names, depth=0)
-    body += tuple(narrowing.the_rest(_with_gathered(names, body)))
-    if not any(items_in(body)) and not any(isinstance(each, Edges) for each in statements(body)):
-        raise Place(source, 0, 0).error("it describes no line", "Write one such as 'n: 1..100'.")
-    _check_open_repeats(body, is_last=True)
-    sizes: list[Expression | None] = []
-    used: list[Expression | None] = []
-    for each in statements(body):
-        if isinstance(each, Repeat | Edges):
-            sizes += (each.size, each.vertices if isinstance(each, Edges) else each.largest_size)
-        used.append(each.condition if isinstance(each, Require) else getattr(each, "where", None))
-    for item in items_in(body):
-        sizes += (
-            item.size,
-            item.largest_size,
-            *((item.low, item.high) if item.kind == "word" else ()),
-        )
-        used += (item.where, item.low, item.high)
-    sizing, named = (
-        frozenset(n for e in some if e for n in e.names) for some in (sizes, used + sizes)
+    parser = _StatementParser(source, narrowing)
+    names: Names = {}
+    body = parser.read_block(names, outer_indent=-1, depth=0)
+    body += narrowing.remaining(names_for_require(names, body))
+
+    has_edges = any(isinstance(statement, Edges) for statement in statements(body))
+    if not (has_edges or any(items_in(body))):
+        start = FormatPosition(source, 0, 0)
+        raise start.error("it describes no line", "Write one such as 'n: 1..100'.")
+    _check_repeats_can_end(body, is_outermost=True)
+
+    sizing_names = _names_in(_size_expressions(body))
+    used_names = sizing_names | _names_in(_value_expressions(body))
+    gathered = frozenset(
+        name.removeprefix(GATHERED_PREFIX)
+        for name in used_names
+        if name.startswith(GATHERED_PREFIX)
     )
-    gathered = frozenset(name[1:] for name in named if name.startswith("*"))
-    uses_ends = not {"#u", "#v"}.isdisjoint(named | gathered)
-    return Format(body, tuple(map(parser.total, parser.postponed)), sizing, gathered, uses_ends)
+    uses_ends = not {EDGE_START, EDGE_END}.isdisjoint(used_names | gathered)
+    return Format(body, parser.read_totals(), sizing_names, gathered, uses_ends)
 
 
-def _check_open_repeats(body: tuple[Statement, ...], is_last: bool) -> None:
-    reading = [each for each in body if not isinstance(each, Require)]
-    for each in reading:
-        if isinstance(each, Repeat):
-            if each.largest_size and not each.until and not (is_last and each is reading[-1]):
-                fix = 'Put it last, or end it with a line: repeat 1..100 until "0":'
-                raise each.place.error(
-                    "a repeat without a count reads to the end of the input", fix
-                )
-            _check_open_repeats(each.body, is_last=False)
+def _check_repeats_can_end(body: Block, is_outermost: bool) -> None:
+    """Refuses a repeat that has neither a count nor a closing line, unless it ends the format."""
+    reading = [statement for statement in body if not isinstance(statement, Require)]
+    for statement in reading:
+        if not isinstance(statement, Repeat):
+            continue
+        ends_format = is_outermost and statement is reading[-1]
+        if statement.largest_size and not statement.until and not ends_format:
+            problem = "a repeat without a count reads to the end of the input"
+            fix = 'Put it last, or end it with a line: repeat 1..100 until "0":'
+            raise statement.place.error(problem, fix)
+        _check_repeats_can_end(statement.body, is_outermost=False)
 
 
-def _name_of(item: Item, many: bool, held_as: str = "") -> Expression:
-    kind = item.kind if item.kind in ("word", "choice") else "real" if item.decimals else "integer"
-    least, most = item.low.least // 10**item.decimals, -(-item.high.most // 10**item.decimals)
-    node = expression.name(held_as or item.name, least, most, kind + "s" * many, item.decimals)
-    return node._replace(text=item.name)
+def _size_expressions(body: Block) -> Iterator[Expression | None]:
+    """Yields the expressions that decide how long an input is."""
+    for statement in statements(body):
+        if isinstance(statement, Repeat):
+            yield from (statement.size, statement.largest_size)
+        elif isinstance(statement, Edges):
+            yield from (statement.size, statement.vertices)
+    for item in items_in(body):
+        yield from (item.size, item.largest_size)
+        if item.kind is ItemKind.WORD:
+            yield from (item.low, item.high)
 
 
-def _amount_of(item: Item) -> Expression:
-    """Returns what an item adds to a sum: its value or its length, or those of all its values."""
-    name = _name_of(item, many=bool(item.size))
-    if item.size:
-        return expression.apply("sum", name)
-    return expression.apply("len", name) if item.kind == "word" else name
+def _value_expressions(body: Block) -> Iterator[Expression | None]:
+    """Yields all bounds and conditions."""
+    for statement in statements(body):
+        if isinstance(statement, Require):
+            yield statement.condition
+        elif isinstance(statement, Edges):
+            yield statement.where
+    for item in items_in(body):
+        yield from (item.where, item.low, item.high)
 
 
-def _with_gathered(names: Names, body: Sequence[Statement]) -> Names:
-    """Returns the names of a `require`. What was read in an inner block is a list there."""
-    inner = {item.name: _name_of(item, True, f"*{item.name}") for item in items_in(body)}
-    if any(isinstance(each, Edges) for each in statements(body)):
-        for word in {"u", "v", "degree"} - inner.keys():
-            listed = expression.name(f"*#{word}", 0, MOST_VALUES, "integers")
-            inner[word] = listed._replace(text=word)
-    return inner | names
+def _names_in(expressions: Iterable[Expression | None]) -> frozenset[str]:
+    return frozenset(name for node in expressions if node for name in node.names)
 
 
-class _Parser:
+class _SourceLine(NamedTuple):
+    """A line of the format that is not blank, without its comment."""
+
+    row: int
+    text: str
+
+    @property
+    def indent(self) -> int:
+        return len(self.text) - len(self.text.lstrip())
+
+
+def _source_lines(format_text: str) -> Iterator[_SourceLine]:
+    for row, line in enumerate(format_text.split("\n")):
+        text = re.sub(_COMMENT, r"\g<kept>", line).rstrip()
+        if text:
+            yield _SourceLine(row, text)
+
+
+class _StatementParser:
+    """Consumes the lines of a format from the top, by recursive descent on their indentation.
+
+    Each method gets the names in scope, and the depth of nesting of the statement that it reads.
+    """
+
     def __init__(self, source: Excerpt, narrowing: Narrowing) -> None:
         self._source = source
-        self._narrowing = narrowing
-        lines = (
-            re.sub(_COMMENT, lambda m: m[1] or "", line).rstrip()
-            for line in source.text.split("\n")
-        )
-        self._lines = [(row, line) for row, line in enumerate(lines) if line][::-1]
+        self._lines = deque(_source_lines(source.text))
         self._keys = count()
-        self._summable: dict[str, Item] = {}
-        self.postponed: list[tuple[Scanner, dict[str, Item]]] = []
+        self._items = ItemParser(source.text, self._keys, narrowing)
+        self._sum_lines: list[tuple[Scanner, dict[str, Item]]] = []
+        """Each `sum` line that is still to be read, with the items that stand before it."""
 
-    def block(self, outer_indent: int, names: Names, depth: int) -> tuple[Statement, ...]:
+    def read_block(self, names: Names, outer_indent: int, depth: int) -> Block:
+        """Reads the lines that are indented beyond `outer_indent`, and adds to `names`."""
         body: list[Statement] = []
-        own_indent = None
-        while self._lines:
-            row, line = self._lines[-1]
-            indent = len(line) - len(line.lstrip())
-            if indent <= outer_indent:
-                break
-            place = Place(self._source, row, indent)
-            if own_indent not in (None, indent):
+        block_indent = self._lines[0].indent if self._lines else 0
+        while self._lines and self._lines[0].indent > outer_indent:
+            line = self._lines.popleft()
+            place = FormatPosition(self._source, line.row, line.indent)
+            if line.indent != block_indent:
                 fix = "Indent only under 'repeat' and 'one of'."
                 raise place.error("this indentation fits no block", fix)
-            own_indent = indent
-            self._lines.pop()
-            scanner = Scanner(line, place, names)
+            scanner = Scanner(line.text, place, names)
             if scanner.take(r"sum\s+(?![:\[])"):
-                self.postponed.append((scanner, dict(self._summable)))
-            elif scanner.take(rf"require\b{_NO_ITEM}"):
-                scanner.names = _with_gathered(names, body)
+                self._sum_lines.append((scanner, dict(self._items.summable)))
+            elif scanner.take(rf"require\b{NOT_AN_ITEM}"):
+                scanner.names = names_for_require(names, body)
                 body.append(Require(place, scanner.condition()))
-                scanner.need("$", "the end of the line")
+                scanner.expect("$", "the end of the line")
             else:
-                body.append(self._statement(scanner, indent, names, depth))
+                body.append(self._read_statement(scanner, names, line.indent, depth))
         return tuple(body)
 
-    def _implied(self, word: str, most: int = MOST_VALUES) -> Names:
-        """Returns `index`, `u` or `v`, unless the format has an item of that name."""
-        items_only = re.sub(r"(?m)^\s*repeat\b[^:]*:|\bwhere\b[^,\n]*", "", self._source.text)
-        if re.search(rf"(?<![\w.]){word}\s*[:\[]", items_only):
-            return {}
-        return {word: expression.name(f"#{word}", word == "index", most)._replace(text=word)}
+    def read_totals(self) -> tuple[Total, ...]:
+        """Reads the `sum` lines. They come last, since one may stand before the items it names."""
+        return tuple(
+            _read_total(scanner, self._items.summable | earlier_items)
+            for scanner, earlier_items in self._sum_lines
+        )
 
-    def _statement(self, scanner: Scanner, indent: int, names: Names, depth: int) -> Statement:
-        place = scanner.place
-        keyword = scanner.take(rf"(repeat|tree|graph)\b{_NO_ITEM}|one\s+of\s*:")
-        if keyword and keyword[1] not in ("tree", "graph"):
-            if depth >= _DEEPEST:
-                raise place.error("repeats are nested too deeply")
-            read = self._repeat if keyword[1] else self._one_of
-            return read(scanner, place, indent, names, depth + 1)
+    def _read_statement(self, scanner: Scanner, names: Names, indent: int, depth: int) -> Statement:
+        place = scanner.next_place()
+        if scanner.take(rf"repeat\b{NOT_AN_ITEM}"):
+            return self._read_repeat(scanner, place, names, indent, _deeper(depth, place))
+        if scanner.take(r"one\s+of\s*:"):
+            return self._read_one_of(scanner, place, names, indent, _deeper(depth, place))
         statement: Statement
-        if keyword:
-            statement = self._edges(scanner, keyword[1] == "tree", place, dict(names))
+        if scanner.take(rf"tree\b{NOT_AN_ITEM}"):
+            statement = self._complete_edges(scanner, _read_tree(scanner, place), names)
+        elif scanner.take(rf"graph\b{NOT_AN_ITEM}"):
+            statement = self._complete_edges(scanner, _read_graph(scanner, place), names)
         else:
-            statement = Line(self._items(scanner, names))
-        hint = "Write a number as 100000 or 10^5, a product as 2*n, a word's length as {1..n}."
-        if re.match(r"\s+[a-zA-Z]", scanner.text[len(scanner.text[: scanner.position].rstrip()) :]):
-            hint = "Put a comma between items. An item may end in distinct, sorted or where."
-        scanner.need("$", "',' or the end of the line", hint)
+            statement = Line(self._items.read_items(scanner, names))
+        _expect_end_of_items(scanner)
         return statement
 
-    def _repeat(
-        self, scanner: Scanner, place: Place, indent: int, names: Names, depth: int
+    def _read_repeat(
+        self, scanner: Scanner, place: FormatPosition, names: Names, indent: int, depth: int
     ) -> Repeat:
-        size, largest = self._sizes(scanner)
+        size, largest_size = read_count_or_range(scanner)
         distinct = bool(scanner.take(r"distinct\b"))
-        until: tuple[str, ...] = ()
-        if largest and scanner.take(r"until\b"):
-            until = tuple((scanner.quoted() or "").split())
-            if not until:
-                raise scanner.place.error("expected the last line, in quotes", 'Write until "0 0".')
-        distinct = distinct or bool(scanner.take(r"distinct\b"))
-        scanner.need(":", "':'", "Write 'repeat COUNT:', and indent the lines below it.")
-        scanner.names = inner = names | self._implied("index", max(1, (largest or size).most))
+        until = _read_until(scanner) if largest_size else ()
+        if not distinct:
+            distinct = bool(scanner.take(r"distinct\b"))
+        scanner.expect(":", "':'", "Write 'repeat COUNT:', and indent the lines below it.")
+        inner_names = names | index_name(self._source.text, largest_size or size)
+        scanner.names = inner_names
         if scanner.take("$"):
-            body = self.block(indent, inner, depth)
+            body = self.read_block(inner_names, indent, depth)
         else:
-            body = (self._statement(scanner, indent, inner, depth),)
-        if all(isinstance(each, Require) for each in body):
+            body = (self._read_statement(scanner, inner_names, indent, depth),)
+        if all(isinstance(statement, Require) for statement in body):
             fix = "Indent the lines below it; after a ';', with a second space."
             raise place.error("nothing to repeat", fix)
-        return Repeat(next(self._keys), place, size, body, largest, until, distinct)
+        return Repeat(next(self._keys), place, size, body, largest_size, until, distinct)
 
-    def _one_of(
-        self, scanner: Scanner, place: Place, indent: int, names: Names, depth: int
+    def _read_one_of(
+        self, scanner: Scanner, place: FormatPosition, names: Names, indent: int, depth: int
     ) -> OneOf:
-        scanner.need("$", "the end of the line", "Put each kind of line below it, indented.")
+        scanner.expect("$", "the end of the line", "Put each kind of line below it, indented.")
         lines = []
-        while self._lines and (text := self._lines[-1][1]).startswith(" " * (indent + 1)):
-            own, at = dict(names), Place(self._source, self._lines.pop()[0], 0)
-            line = self._statement(Scanner(text, at, own), len(text), own, depth)
+        while self._lines and self._lines[0].text.startswith(" " * (indent + 1)):
+            row, text = self._lines.popleft()
+            start = FormatPosition(self._source, row, 0)
+            line_names = dict(names)
+            # No line is indented beyond `len(text)`, so this reads no further lines.
+            line_scanner = Scanner(text, start, line_names)
+            line = self._read_statement(line_scanner, line_names, len(text), depth)
             if not isinstance(line, Line):
-                raise at.error("each choice of 'one of' is a single line")
+                raise start.error("each choice of 'one of' is a single line")
             lines.append(line)
         if not lines:
             raise place.error("nothing to choose from", "Indent each kind of line below it.")
         return OneOf(next(self._keys), place, tuple(lines))
 
-    def _size(self, scanner: Scanner) -> Expression:
-        place = scanner.place
-        size = scanner.expression()
-        if size.most < 0 or size.least > MOST_VALUES:
-            raise place.error(f"{size.text} is {'negative' if size.most < 0 else 'absurdly large'}")
-        return size
-
-    def _sizes(self, scanner: Scanner) -> tuple[Expression, Expression | None]:
-        """Reads a count, or the least and the greatest that there may be."""
-        place, size = scanner.place, self._size(scanner)
-        largest = scanner.expression() if scanner.take(r"\.\.") else None
-        if largest and size.least > largest.most:
-            raise place.error("no count fits", "Put the lower bound first.")
-        return size, largest
-
-    def _flags(self, scanner: Scanner, words: str) -> set[str]:
-        flags = set()
-        while flag := scanner.take(rf",?\s*({words})\b{_NO_ITEM}"):
-            flags.add(" ".join(flag[1].split()))
-        return flags
-
-    def _edges(self, scanner: Scanner, is_tree: bool, place: Place, names: Names) -> Edges:
-        vertices = self._size(scanner)
-        if is_tree:
-            size = expression.combine("-", vertices, _ONE)._replace(text=f"{vertices.text}-1")
-            flags = {"simple", "connected", *self._flags(scanner, r"from\s+[01]")}
-        else:
-            size = self._size(scanner)
-            flags = self._flags(scanner, r"simple|connected|directed|acyclic|from\s+[01]")
-        simple, connected, directed, acyclic = (
-            f in flags for f in ("simple", "connected", "directed", "acyclic")
-        )
-        if connected and size.most < max(vertices.least - 1, 0):
-            raise place.error(f"{size.text} edges can never connect {vertices.text} vertices")
-        edges = Edges(
-            0,
-            place,
-            vertices,
-            size,
-            simple,
-            connected,
-            (),
-            directed,
-            acyclic,
-            int("from 0" not in flags),
-        )
-        if size.least > most_edges(edges, vertices.most):
-            kind = "simple" if simple else "acyclic"
-            raise place.error(f"no {kind} graph on {vertices.text} vertices has {size.text} edges")
-        scanner.names = names
-        names |= self._implied("u", vertices.most) | self._implied("v", vertices.most)
+    def _complete_edges(self, scanner: Scanner, edges: Edges, names: Names) -> Edges:
+        """Reads what may follow a graph's flags, a `where` and items, and gives it its key."""
+        _check_graph_exists(edges)
+        edge_names = names | edge_end_names(self._source.text, edges.vertices)
+        scanner.names = edge_names
         where = scanner.condition() if scanner.take(r"where\b") else None
-        items = self._items(scanner, names) if scanner.take(",") else ()
+        items = self._items.read_items(scanner, edge_names) if scanner.take(",") else ()
         return edges._replace(key=next(self._keys), items=items, where=where)
 
-    def _items(self, scanner: Scanner, names: Names) -> tuple[Item, ...]:
-        items: list[Item] = []
-        while True:
-            place = scanner.place
-            if items and (items[-1].largest_size or items[-1].is_spaced):
-                raise place.error(
-                    f"nothing can follow '{items[-1].name}', which takes the rest of the line"
-                )
-            if (literal := scanner.quoted()) is None:
-                items.append(self._item(scanner, names))
-            for word in (literal or "").split():
-                fixed = Item(next(self._keys), "", place, "choice", f'"{word}"', _ONE, _ONE)
-                items.append(fixed._replace(options=(word,)))
-            if not scanner.take(","):
-                return tuple(items)
 
-    def _item(self, scanner: Scanner, names: Names) -> Item:
-        place = scanner.place
-        name = scanner.need(NAME, "a name", "Write an item such as 'n: 1..100'.")[0]
-        if name in names:
-            raise place.error(f"'{name}' is already a name", "Give each value a name of its own.")
-        item = Item(next(self._keys), name, place, "number", "", _ONE, _ONE)
-        scanner.names = own = dict(names)
-        if scanner.take(r"\["):
-            size, largest = self._sizes(scanner)
-            scanner.need(r"\]", "']'")
-            item = item._replace(size=size, largest_size=largest)
-            own |= self._implied("index", max(1, (largest or size).most))
-        scanner.need(":", "':'", f"Write '{name}: 1..100'; for a grid, put a row under 'repeat'.")
-        start = scanner.place
-        item = read_domain(scanner, item)
-        item = item._replace(text=scanner.text[start.column : scanner.position].strip())
-        flags = self._flags(scanner, "distinct|sorted")
-        own[name] = _name_of(item, many=False)
-        if scanner.take(r"where\b"):
-            item = item._replace(where=scanner.condition())
-            flags |= self._flags(scanner, "distinct|sorted")
-        if flags and not item.size:
-            raise place.error(
-                f"only several values can be {min(flags)}", f"Write '{name}[n]: ...'."
-            )
-        item = item._replace(
-            distinct=item.distinct or "distinct" in flags, ordered="sorted" in flags
-        )
-        item = self._narrowing.of_item(item, own)
-        check_satisfiable(item, start)
-        scanner.names = names
-        names[name] = _name_of(item, many=bool(item.size))
-        if not (item.decimals or item.kind == "choice"):
-            single = self._summable.get(name)
-            self._summable[name] = single if single and item.size and not single.size else item
-        return item
+def _deeper(depth: int, place: FormatPosition) -> int:
+    if depth >= _DEEPEST_NESTING:
+        raise place.error("repeats are nested too deeply")
+    return depth + 1
 
-    def total(self, postponed: tuple[Scanner, dict[str, Item]]) -> Total:
-        # Read last, since a `sum` line may stand before the repeat that it is about.
-        scanner, earlier = postponed
-        items = {**self._summable, **earlier}
-        scanner.names = {name: _amount_of(item) for name, item in items.items()}
-        place = scanner.place
-        term = scanner.expression()
-        scanner.need("<=|≤", "'<='", "Write 'sum n <= 2*10^5'.")
-        limit = scanner.expression()
-        scanner.need("$", "the end of the line")
-        if not term.names:
-            raise place.error("this sums no name", "Write 'sum n <= 2*10^5'.")
-        last = max((items[name] for name in term.names), key=lambda item: item.key)
-        for name in (term.names | limit.names) - {last.name}:
-            if items[name].key > last.key:
-                raise place.error(f"'{name}' is read after '{last.name}'")
-        if term.least > limit.most:
-            raise place.error(f"{term.text} is always more than {limit.text}")
-        return Total(last.key, place, term, limit)
+
+def _expect_end_of_items(scanner: Scanner) -> None:
+    """Refuses anything that is left on the line, with a hint at the likely mistake."""
+    end_of_item = len(scanner.text[: scanner.column].rstrip())
+    if re.match(r"\s+[a-zA-Z]", scanner.text[end_of_item:]):
+        hint = "Put a comma between items. An item may end in distinct, sorted or where."
+    else:
+        hint = "Write a number as 100000 or 10^5, a product as 2*n, a word's length as {1..n}."
+    scanner.expect("$", "',' or the end of the line", hint)
+
+
+def _read_until(scanner: Scanner) -> tuple[str, ...]:
+    """Reads `until "0 0"` if it comes next, and returns the quoted words."""
+    if not scanner.take(r"until\b"):
+        return ()
+    words = (scanner.quoted() or "").split()
+    if not words:
+        raise scanner.next_place().error("expected the last line, in quotes", 'Write until "0 0".')
+    return tuple(words)
+
+
+def _read_tree(scanner: Scanner, place: FormatPosition) -> Edges:
+    vertices = read_count(scanner)
+    size = operators.combine("-", vertices, operators.number(1))._replace(text=f"{vertices.text}-1")
+    flags = {"simple", "connected"} | read_flags(scanner, r"from\s+[01]")
+    return _edges_with_flags(place, vertices, size, flags)
+
+
+def _read_graph(scanner: Scanner, place: FormatPosition) -> Edges:
+    vertices = read_count(scanner)
+    size = read_count(scanner)
+    flags = read_flags(scanner, r"simple|connected|directed|acyclic|from\s+[01]")
+    return _edges_with_flags(place, vertices, size, flags)
+
+
+def _edges_with_flags(
+    place: FormatPosition, vertices: Expression, size: Expression, flags: set[str]
+) -> Edges:
+    """Returns a graph whose key, condition and items are still to be filled in."""
+    return Edges(
+        key=0,
+        place=place,
+        vertices=vertices,
+        size=size,
+        simple="simple" in flags,
+        connected="connected" in flags,
+        items=(),
+        directed="directed" in flags,
+        acyclic="acyclic" in flags,
+        first=0 if "from 0" in flags else 1,
+    )
+
+
+def _check_graph_exists(edges: Edges) -> None:
+    vertices, size = edges.vertices, edges.size
+    if edges.connected and size.most < max(vertices.least - 1, 0):
+        raise edges.place.error(f"{size.text} edges can never connect {vertices.text} vertices")
+    if size.least > most_edges(edges, vertices.most):
+        kind = "simple" if edges.simple else "acyclic"
+        problem = f"no {kind} graph on {vertices.text} vertices has {size.text} edges"
+        raise edges.place.error(problem)
+
+
+def _read_total(scanner: Scanner, items: dict[str, Item]) -> Total:
+    """Reads the rest of a `sum` line. The sum grows whenever the last item of its term is read."""
+    scanner.names = {name: amount_of(item) for name, item in items.items()}
+    place = scanner.next_place()
+    term = scanner.expression()
+    scanner.expect("<=|≤", "'<='", "Write 'sum n <= 2*10^5'.")
+    limit = scanner.expression()
+    scanner.expect("$", "the end of the line")
+    if not term.names:
+        raise place.error("this sums no name", "Write 'sum n <= 2*10^5'.")
+    last = max((items[name] for name in term.names), key=lambda item: item.key)
+    for name in sorted(limit.names):
+        if items[name].key > last.key:
+            raise place.error(f"'{name}' is read after '{last.name}'")
+    if term.least > limit.most:
+        raise place.error(f"{term.text} is always more than {limit.text}")
+    return Total(last.key, place, term, limit)

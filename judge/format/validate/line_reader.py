@@ -1,246 +1,294 @@
-"""Reads the items of one line of an input, and says what is wrong with them."""
+"""Reads the items of one line of an input, and says what is wrong with them.
 
-import operator
-import re
-from collections.abc import Sequence
-from itertools import islice
-from typing import Any, NoReturn
-
-from judge.format.syntax.expression import INDEX, Expression
-from judge.format.syntax.matching import fits_pattern
-from judge.format.syntax.rules import Environment, is_balanced
-from judge.format.syntax.tree import Format, Frame, Item
-from judge.format.validate.pieces import lines_of, tokens_of
-from judge.model.text import shorten
-from judge.model.units import count_of
-
-Reached = set[tuple[int, str]]
-"""For the key of an item or a statement, a mark of what occurred.
-
-That is `min` or `max`; one of those after the number of a range, or after `size`; or `=` and a
-letter, a word, or the number of a line of `one of`.
+A token is a run of characters between blanks. `index` is always a position among a line's tokens.
 """
 
-AT_ONCE = 20_000
-"""How many values or lines are checked together."""
-_NOT_PLAIN = re.compile(rb"[^0-9 -]| 0[0-9]|-0")
+from __future__ import annotations
 
+import operator
+from itertools import islice
+from typing import Any, Callable, NoReturn, Sequence
 
-class InvalidInputError(Exception):
-    """The message says where, what was found and what was expected."""
+from judge.format.syntax.expression import INDEX, Expression
+from judge.format.syntax.rules import Environment, is_balanced
+from judge.format.syntax.tree import Format, Frame, Item, ItemKind
+from judge.format.validate.errors import InvalidInputError, counted, quote
+from judge.format.validate.marks import MAX, MIN, OPTION_PREFIX, SIZE_PREFIX, SUM_PREFIX, Reached
+from judge.format.validate.numerals import plain_integers, scaled_number
+from judge.format.validate.pieces import lines_of, tokens_of
 
-    progress = 0
+PatternMatcher = Callable[[Item, str], bool]
+"""Says whether a whole word matches an item's regular expression."""
 
+BATCH_SIZE = 20_000
+"""How many values or lines the fast paths check together."""
 
-def _fits_pattern(item: Item, word: str) -> bool:
-    if __name__.startswith("judge."):
-        return fits_pattern(item, word)
-    # This module is also copied into exported validators, which have only the standard library.
-    return re.fullmatch(item.pattern, word) is not None
+# Looking up a member of an enumeration is slow, and these are needed for every value.
+_NUMBER, _WORD, _CHOICE = ItemKind.NUMBER, ItemKind.WORD, ItemKind.CHOICE
 
 
 class LineReader:
-    def __init__(self, format: Format, data: bytes, reached: Reached | None) -> None:
-        self._lines = lines_of(data)
-        self._reached = reached
-        self._row = 0
-        self._values = Environment(format)
+    """A cursor in the lines of an input, with the values that have been read so far."""
 
-    def _fail(self, problem: str, index: int | None = None) -> NoReturn:
-        value = "" if index is None else f", value {index + 1}"
-        error = InvalidInputError(f"line {max(self._row, 1)}{value}: {problem}")
+    def __init__(
+        self, format: Format, data: bytes, fits_pattern: PatternMatcher, reached: Reached | None
+    ) -> None:
+        self.lines = lines_of(data)
+        self.row = 0
+        """How many lines have been taken, and so the number of the current line."""
+        self.values = Environment(format)
+        self.reached = reached
+        """Where to note the marks that the input reaches, if anywhere."""
+        self._fits_pattern = fits_pattern
+
+    def fail(self, problem: str, index: int | None = None) -> NoReturn:
+        """Raises InvalidInputError for the current line, or for one of its tokens."""
+        where = f"line {max(self.row, 1)}"
+        if index is not None:
+            where += f", value {index + 1}"
+        error = InvalidInputError(f"{where}: {problem}")
         error.progress = index or 0
         raise error
 
-    def size(self, size: Expression) -> int:
-        value: int = size.value(self._values)
+    def fail_as_missing(self, name: str, expected: str, index: int) -> NoReturn:
+        what = "input" if self.row > len(self.lines) else "line"
+        self.fail(f"the {what} ends before {name}, expected {expected}", index)
+
+    def note_bounds(self, key: int, at_min: bool, at_max: bool, prefix: str = "") -> None:
+        """Notes the marks for the bounds that a value has reached."""
+        if self.reached is None:
+            return
+        if at_min:
+            self.reached.add((key, prefix + MIN))
+        if at_max:
+            self.reached.add((key, prefix + MAX))
+
+    def evaluate_count(self, count: Expression) -> int:
+        value: int = count.value(self.values)
         if value < 0:
-            self._fail(f"{size.text} = {value}, but it counts something")
+            self.fail(f"{count.text} = {value}, but it counts something")
         return value
 
-    def _tokens(self) -> Sequence[bytes]:
+    def next_line(self) -> Sequence[bytes]:
+        """Moves to the next line, and returns its tokens."""
+        self.row += 1
+        if self.row <= len(self.lines):
+            return tokens_of(self.lines[self.row - 1])
         # Just past the end there is one more empty line, as for an array of no values.
-        self._row += 1
-        if self._row <= len(self._lines):
-            return tokens_of(self._lines[self._row - 1])
-        if self._row > len(self._lines) + 1:
-            self._fail("the input ends too early")
+        if self.row > len(self.lines) + 1:
+            self.fail("the input ends too early")
         return []
 
-    def _missing(self, name: str, expected: str, index: int) -> NoReturn:
-        what = "input" if self._row > len(self._lines) else "line"
-        self._fail(f"the {what} ends before {name}, expected {expected}", index)
-
-    def _items(
+    def read_items(
         self, items: tuple[Item, ...], tokens: Sequence[bytes], index: int, frame: Frame
     ) -> None:
-        values = self._values
+        """Reads the tokens from `index` to the end of the line into `frame`."""
+        values = self.values
         for item in items:
+            value: Any
             if item.size:
-                frame[item.key] = array = self._array(item, item.size, tokens, index)
-                values.bind(item.name, array)
-                self._check_totals(item, index)
-                index += len(array)
-                continue
-            # By far the commonest case, and so written out.
-            try:
-                value: Any = int(token := tokens[index])
-                plain = item.kind == "number" and not (item.decimals or item.where or item.ranges)
-            except (ValueError, IndexError):
-                plain = False
-            if not (
-                plain
-                and item.low.value(values) < value < item.high.value(values)
-                and b"%d" % value == token
-            ):
-                if item.kind == "word" and item.is_spaced:
-                    tokens = [*tokens[:index], self._rest_of_line(item, index)]
-                value = self._single(item, tokens, index)
+                value = self._read_array(item, item.size, tokens, index)
+                width = len(value)
+            else:
+                value = self._inner_integer(item, tokens, index)
+                if value is None:
+                    if item.kind is _WORD and item.is_spaced:
+                        tokens = [*tokens[:index], self._rest_of_line(item, index)]
+                    value = self._read_value(item, tokens, index)
+                width = 0 if value == "" else 1
             frame[item.key] = value
             values.bind(item.name, value)
             if item.key in values.totals:
-                self._check_totals(item, index)
-            index += value != ""
+                self._add_to_sums(item, index)
+            index += width
         if index < len(tokens) and tokens[index]:
-            self._fail(f"expected the end of the line, found {shorten(tokens[index])}", index)
+            self.fail(f"expected the end of the line, found {quote(tokens[index])}", index)
 
-    def _check_totals(self, item: Item, index: int) -> None:
-        values = self._values
-        if broken := values.exceeded_total(item):
-            (total, amount), limit = broken, broken[0].limit.text
-            self._fail(f"sum {total.term.text} = {amount}, expected at most {limit}", index)
-        for number, total in values.totals.get(item.key, ()) if self._reached is not None else ():
-            self._note(
-                item.key, False, total.is_near(values.sums[number], values), f"sum {number} "
-            )
+    def _inner_integer(self, item: Item, tokens: Sequence[bytes], index: int) -> int | None:
+        """The fast path for the commonest value: a plain integer strictly within its bounds.
+
+        Returns None for anything else, valid or not.
+        """
+        if item.kind is not _NUMBER or item.decimals or item.where or item.ranges:
+            return None
+        try:
+            token = tokens[index]
+            value = int(token)
+        except (ValueError, IndexError):
+            return None
+        values = self.values
+        if item.low.value(values) < value < item.high.value(values) and b"%d" % value == token:
+            return value
+        return None
+
+    def _add_to_sums(self, item: Item, index: int) -> None:
+        values = self.values
+        exceeded = values.add_to_sums(item)
+        if exceeded:
+            total, amount = exceeded
+            limit = total.limit.text
+            self.fail(f"sum {total.term.text} = {amount}, expected at most {limit}", index)
+        if self.reached is None:
+            return
+        for number, total in values.totals[item.key]:
+            if total.is_near(values.sums[number], values):
+                self.reached.add((item.key, f"{SUM_PREFIX}{number} {MAX}"))
 
     def _rest_of_line(self, item: Item, index: int) -> bytes:
         """Returns a text with spaces. Those around it count only if it would be too short."""
-        line = self._lines[self._row - 1].rstrip(b"\r") if self._row <= len(self._lines) else b""
+        line = self.lines[self.row - 1].rstrip(b"\r") if self.row <= len(self.lines) else b""
         rest = b"".join(line.split(None, index)[index:]) if index else line
-        fits = len(rest.strip().decode(errors="replace")) >= item.low.value(self._values)
-        return rest.strip() if fits else rest
+        is_long_enough = len(rest.strip().decode(errors="replace")) >= item.low.value(self.values)
+        return rest.strip() if is_long_enough else rest
 
-    def _single(self, item: Item, tokens: Sequence[bytes], index: int) -> int | str:
-        values = self._values
+    def _read_value(self, item: Item, tokens: Sequence[bytes], index: int) -> int | str:
+        """Reads one value of any kind, checks every rule on it, and notes its marks."""
+        values = self.values
         low, high = item.low.value(values), item.high.value(values)
-        if index >= len(tokens) and (item.kind != "word" or low > 0):
-            self._missing(item.name or "a word", item.text, index)
-        token = tokens[index] if index < len(tokens) else b""
-        value: int | str | None
-        used: set[str] = set()
-        if item.kind in ("word", "choice"):
-            value = token.decode(errors="replace")
-            measure = len(value) if item.kind == "word" else low
-            if item.pattern:
-                fits = _fits_pattern(item, value)
-            else:
-                used = set(value) if item.kind == "word" else {value}
-                fits = used.issubset(item.options)
-            fits = fits and (not item.balanced or is_balanced(value))
+        if index < len(tokens):
+            token = tokens[index]
+        elif item.kind is _WORD and low <= 0:
+            token = b""
         else:
-            value = _number(token, item.decimals, item.exact)
-            measure, fits = value or 0, value is not None
-        ranges = [(start.value(values), end.value(values)) for start, end in item.ranges] or [
-            (low, high)
-        ]
-        found = f"{item.name} = " if item.name else "found "
-        if value is None or not (fits and any(start <= measure <= end for start, end in ranges)):
-            here = " | ".join(
-                f"{item.written(start)}..{item.written(end)}" for start, end in ranges
-            )
-            note = f" (here {here})" if item.low.names or item.high.names else ""
-            self._fail(
-                f"{found}{shorten(token)}, expected {item.text}{note}",
-                index,
-            )
+            self.fail_as_missing(item.name or "a word", item.text, index)
+        value, measure = self._parse(item, token)
+        if item.ranges:
+            ranges = [(start.value(values), end.value(values)) for start, end in item.ranges]
+            is_in_range = any(start <= measure <= end for start, end in ranges)
+        else:
+            ranges = [(low, high)]
+            is_in_range = low <= measure <= high
+        if value is None or not is_in_range:
+            self._reject(item, token, _describe_domain(item, ranges), index)
         if item.where:
             values[item.name] = value
             if not item.where.value(values):
-                self._fail(f"{found}{shorten(token)}, expected {item.where.text}", index)
-        if self._reached is not None:
-            for number, (start, end) in enumerate(ranges):
-                # Balanced brackets cannot have an odd length.
-                start, end = (start + start % 2, end - end % 2) if item.balanced else (start, end)
-                self._note(
-                    item.key, measure == start, measure == end, f"{number} " if item.ranges else ""
-                )
-            self._reached.update((item.key, f"={each}") for each in used)
+                self._reject(item, token, item.where.text, index)
+        if self.reached is not None:
+            self._note_ranges(item, measure, ranges)
+            if item.options:
+                _note_options(self.reached, item, str(value))
         return value
 
-    def _note(self, key: int, at_low: bool, at_high: bool, which: str = "") -> None:
-        if self._reached is not None:
-            ends = (end for end, touched in (("min", at_low), ("max", at_high)) if touched)
-            self._reached.update((key, which + end) for end in ends)
+    def _parse(self, item: Item, token: bytes) -> tuple[int | str | None, int]:
+        """Returns a token's value, or None if it is malformed, and what the bounds apply to."""
+        if item.kind is _CHOICE:
+            word = token.decode(errors="replace")
+            return (word if word in item.options else None), item.low.least
+        if item.kind is _WORD:
+            word = token.decode(errors="replace")
+            return (word if self._is_well_formed(item, word) else None), len(word)
+        number = scaled_number(token, item.decimals, item.exact)
+        return number, number or 0
 
-    def _array(
+    def _is_well_formed(self, item: Item, word: str) -> bool:
+        if item.pattern:
+            return self._fits_pattern(item, word)
+        if not set(word).issubset(item.options):
+            return False
+        return not item.balanced or is_balanced(word)
+
+    def _reject(self, item: Item, token: bytes, expected: str, index: int) -> NoReturn:
+        subject = f"{item.name} =" if item.name else "found"
+        self.fail(f"{subject} {quote(token)}, expected {expected}", index)
+
+    def _note_ranges(self, item: Item, measure: int, ranges: list[tuple[int, int]]) -> None:
+        for number, (low, high) in enumerate(ranges):
+            if item.balanced:  # balanced brackets cannot have an odd length
+                low += low % 2
+                high -= high % 2
+            prefix = f"{number} " if item.ranges else ""
+            self.note_bounds(item.key, measure == low, measure == high, prefix)
+
+    def _read_array(
         self, item: Item, size: Expression, tokens: Sequence[bytes], start: int
     ) -> list[Any]:
-        count, found = self.size(size), max(len(tokens) - start, 0)
-        if item.largest_size:
-            most = item.largest_size.value(self._values)
-            if not count <= found <= most:
-                self._fail(
-                    f"{item.name} has {count_of(found, 'value')}, expected {count}..{most}", start
-                )
-            self._note(item.key, found == count, found == most, "size ")
-            count = found
-        if count > found:
-            expected = f"{count_of(count, 'value')} but found {found}"
-            self._missing(f"all of {item.name}", expected, len(tokens))
-        values: list[Any] = []
-        for first in range(start, start + count, AT_ONCE):
-            batch = tokens[first : min(first + AT_ONCE, start + count)]
-            if not (plain := self._plain_numbers(item, batch)):
+        length = self._array_length(item, size, tokens, start)
+        array: list[Any] = self._read_plain_prefix(item, tokens, start, length)
+        outer_index = self.values.get(INDEX)
+        for offset in range(len(array), length):
+            self.values[INDEX] = offset + 1
+            array.append(self._read_value(item, tokens, start + offset))
+        self.values[INDEX] = outer_index
+        if item.ordered:
+            self._check_sorted(item, array, tokens, start)
+        if item.distinct:
+            self._check_distinct(item, array, tokens, start)
+        return array
+
+    def _array_length(
+        self, item: Item, size: Expression, tokens: Sequence[bytes], start: int
+    ) -> int:
+        """Returns how many tokens belong to an array, and checks that the line has them."""
+        least = self.evaluate_count(size)
+        available = max(len(tokens) - start, 0)
+        if not item.largest_size:
+            if available < least:
+                expected = f"{counted(least, 'value')} but found {available}"
+                self.fail_as_missing(f"all of {item.name}", expected, len(tokens))
+            return least
+        most = item.largest_size.value(self.values)
+        if not least <= available <= most:
+            problem = f"{item.name} has {counted(available, 'value')}, expected {least}..{most}"
+            self.fail(problem, start)
+        self.note_bounds(item.key, available == least, available == most, SIZE_PREFIX)
+        return available
+
+    def _read_plain_prefix(
+        self, item: Item, tokens: Sequence[bytes], start: int, length: int
+    ) -> list[int]:
+        """The fast path for an array: reads whole batches, while they are integers in range."""
+        array: list[int] = []
+        if item.options or item.decimals or not item.is_simple:
+            return array
+        end = start + length
+        for first in range(start, end, BATCH_SIZE):
+            batch = plain_integers(tokens[first : min(first + BATCH_SIZE, end)])
+            if not batch:
                 break
-            values += plain
-        outer = self._values.get(INDEX)
-        for index in range(len(values), count):
-            self._values[INDEX] = index + 1
-            values.append(self._single(item, tokens, start + index))
-        self._values[INDEX] = outer
-        if item.ordered and any(map(operator.gt, values, islice(values, 1, None))):
-            index = next(i for i in range(1, count) if values[i] < values[i - 1])
-            found_text = f"{item.name} = {shorten(tokens[start + index])}"
-            self._fail(f"{found_text}, expected sorted values", start + index)
-        ranked = sorted(values) if item.distinct else []  # a set would be four times as large
-        if any(map(operator.eq, ranked, islice(ranked, 1, None))):
-            seen = set()
-            for index, value in enumerate(values, start):
-                if value in seen:
-                    expected = "a permutation" if item.kind == "permutation" else "distinct values"
-                    found_text = f"{item.name} = {shorten(tokens[index])}"
-                    self._fail(f"{found_text} again, expected {expected}", index)
-                seen.add(value)
-        return values
+            low, high = item.low.value(self.values), item.high.value(self.values)
+            least, most = min(batch), max(batch)
+            if least < low or most > high:
+                break
+            self.note_bounds(item.key, least == low, most == high)
+            array += batch
+        return array
 
-    def _plain_numbers(self, item: Item, tokens: Sequence[bytes]) -> list[int]:
-        """Returns all at once if they are integers in range, and otherwise nothing."""
-        if item.options or item.decimals or not item.is_simple or not (values := integers(tokens)):
-            return []
-        low, high = item.low.value(self._values), item.high.value(self._values)
-        least, most = min(values), max(values)
-        if least < low or most > high:
-            return []
-        self._note(item.key, least == low, most == high)
-        return values
+    def _check_sorted(
+        self, item: Item, array: list[Any], tokens: Sequence[bytes], start: int
+    ) -> None:
+        if not _any_neighbours(operator.gt, array):
+            return
+        for offset in range(1, len(array)):
+            if array[offset] < array[offset - 1]:
+                self._reject(item, tokens[start + offset], "sorted values", start + offset)
+
+    def _check_distinct(
+        self, item: Item, array: list[Any], tokens: Sequence[bytes], start: int
+    ) -> None:
+        if not _any_neighbours(operator.eq, sorted(array)):  # a set would be four times as large
+            return
+        expected = "a permutation" if item.kind is ItemKind.PERMUTATION else "distinct values"
+        seen = set()
+        for index, value in enumerate(array, start):
+            if value in seen:
+                self.fail(f"{item.name} = {quote(tokens[index])} again, expected {expected}", index)
+            seen.add(value)
 
 
-def integers(tokens: Sequence[bytes]) -> list[int]:
-    """Returns the tokens as integers, or nothing unless all are plainly written."""
-    try:
-        return [] if _NOT_PLAIN.search(b" " + b" ".join(tokens)) else list(map(int, tokens))
-    except ValueError:
-        return []
+def _any_neighbours(relation: Callable[[Any, Any], bool], array: list[Any]) -> bool:
+    """Says whether some value stands in this relation to the next one."""
+    return any(map(relation, array, islice(array, 1, None)))
 
 
-def _number(token: bytes, decimals: int, exact: bool) -> int | None:
-    """Returns a plainly written number, scaled by its decimals, or None."""
-    fraction = (
-        (rb"\.[0-9]{%d}" if exact else rb"(?:\.[0-9]{1,%d})?") % decimals if decimals else b""
-    )
-    if len(token) > 4200 or not re.fullmatch(rb"-?(?:0|[1-9][0-9]*)" + fraction, token):
-        return None
-    whole, _, part = token.partition(b".")
-    value = int(whole + part.ljust(decimals, b"0"))
-    return None if token.startswith(b"-") and not value else value
+def _note_options(reached: Reached, item: Item, word: str) -> None:
+    used = set(word) if item.kind is _WORD else {word}
+    reached.update((item.key, OPTION_PREFIX + option) for option in used)
+
+
+def _describe_domain(item: Item, ranges: list[tuple[int, int]]) -> str:
+    """Returns the item's text and, if its bounds use names, their values: `l..9 (here 5..9)`."""
+    if not (item.low.names or item.high.names):
+        return item.text
+    here = " | ".join(f"{item.written(low)}..{item.written(high)}" for low, high in ranges)
+    return f"{item.text} (here {here})"

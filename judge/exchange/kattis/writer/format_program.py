@@ -1,68 +1,101 @@
 """Writes an input format out as a Python program that needs nothing but the standard library.
 
-The program is the judge's own validation code with the parsed format, so the two cannot disagree.
+The program holds whole, unchanged copies of the judge's own validation modules, and the parsed
+format as a literal, so the two validators cannot disagree. It is a single file, which every judge
+that reads Kattis packages can run: at its start, it loads the copies as modules.
 """
 
-import ast
-import inspect
 from collections.abc import Mapping
+from enum import Enum
+from importlib import resources
 from typing import Any
 
-from judge.format.syntax import expression, rules
-from judge.format.syntax import tree as syntax
-from judge.format.syntax.tree import Format, Place
-from judge.format.validate import line_reader, pieces
-from judge.format.validate import validator as validate
-from judge.model.text import shorten
-from judge.model.units import count_of
+from judge.format.syntax.position import FormatPosition
+from judge.format.syntax.tree import Format
 
-_START = '''"""Checks an input against its format: exits with 42 if it is valid, and 43 if not."""
+COPIED_MODULES = (
+    "judge.format.syntax.expression",
+    "judge.format.syntax.tree",
+    "judge.format.syntax.rules",
+    "judge.format.validate.errors",
+    "judge.format.validate.marks",
+    "judge.format.validate.numerals",
+    "judge.format.validate.pieces",
+    "judge.format.validate.line_reader",
+    "judge.format.validate.columns",
+    "judge.format.validate.edge_reader",
+    "judge.format.validate.input_reader",
+)
+"""The stand-alone modules, which run on Python 3.8. Each imports only those before it."""
 
-from __future__ import annotations
+_PROGRAM = '''\
+"""Checks an input against its format: exits with 42 if it is valid, and 43 if not."""
 
+import re
 import sys
-'''
-_END = """
+import types
+
+MODULES = {{
+{modules}}}
+
+for name, source in MODULES.items():
+    sys.modules[name] = types.ModuleType(name)
+    exec(compile(source, name, "exec"), vars(sys.modules[name]))
+
+from judge.format.syntax.expression import Constant, Function, Name, Operation, ValueType
+from judge.format.syntax.tree import Edges, Format, Item, ItemKind, Line, OneOf, Repeat
+from judge.format.syntax.tree import Require, Total
+from judge.format.validate.errors import InvalidInputError
+from judge.format.validate.input_reader import InputReader
+
+# The format under "" always applies. Each of the others applies if it is named as an argument.
+FORMATS = {{
+{formats}}}
+
+
+def fits_pattern(item, word):
+    return re.fullmatch(item.pattern, word) is not None
+
+
 try:
     data = sys.stdin.buffer.read()
-    for name in filter(FORMATS.__contains__, ["", *sys.argv[1:]]):
-        validate(FORMATS[name], data)
+    for name in ["", *sys.argv[1:]]:
+        if name in FORMATS:
+            InputReader(FORMATS[name], data, fits_pattern).read()
 except InvalidInputError as error:
     print(error, file=sys.stderr)
     sys.exit(43)
 sys.exit(42)
-"""
-
-
-def _is_needed(statement: ast.stmt) -> bool:
-    """Says whether to keep it. Python 3.8 could not evaluate the aliases of types."""
-    match statement:
-        case ast.ImportFrom(str(module)):
-            return not module.startswith("judge")
-        case ast.Assign([ast.Name(name)]):
-            return name.isupper()
-    return not isinstance(statement, ast.Expr)
-
-
-def _written(value: Any) -> str:
-    if isinstance(value, Place):
-        return "None"
-    if isinstance(value, frozenset):
-        return f"frozenset({sorted(value)!a})"
-    if isinstance(value, tuple):
-        parts = "".join(f"{_written(each)}, " for each in value)
-        return f"{type(value).__name__ if hasattr(value, '_fields') else ''}({parts})"
-    return ascii(value)
+'''
 
 
 def validator_source(format: Format, narrowed: Mapping[str, Format] | None = None) -> str:
-    """Takes further formats, each under the argument that asks for it."""
-    modules = expression, syntax, rules, pieces, line_reader, validate
-    parts: tuple[Any, ...] = (shorten, count_of, *modules)
-    trees = (ast.parse(inspect.getsource(part)) for part in parts)
-    code = "\n\n".join(
-        ast.unparse(each) for tree in trees for each in tree.body if _is_needed(each)
+    """Returns the program. `narrowed` has further formats, by the argument that asks for each."""
+    formats = {"": format, **(narrowed or {})}
+    return _PROGRAM.format(
+        modules="".join(_module_entry(name) for name in COPIED_MODULES),
+        formats="".join(f"    {name!a}: {_literal(tree)},\n" for name, tree in formats.items()),
     )
-    formats = {"": format, **(narrowed or {})}.items()
-    table = "".join(f"    {name!a}: {_written(each)},\n" for name, each in formats)
-    return f"{_START}{code}\n\nFORMATS = {{\n{table}}}\n{_END}"
+
+
+def _module_entry(name: str) -> str:
+    """Returns a module's entry in MODULES: its source, as one string literal for each line."""
+    package, _, module = name.rpartition(".")
+    source = resources.files(package).joinpath(f"{module}.py").read_text(encoding="utf-8")
+    lines = "".join(f"        {line!a}\n" for line in source.splitlines(keepends=True))
+    return f"    {name!a}: (\n{lines}    ),\n"
+
+
+def _literal(value: Any) -> str:
+    """Returns Python code that builds a part of a parsed format again."""
+    if isinstance(value, FormatPosition):
+        return "None"  # only errors in the format itself need positions
+    if isinstance(value, Enum):
+        return f"{type(value).__name__}.{value.name}"
+    if isinstance(value, frozenset):
+        return f"frozenset({sorted(value)!a})"
+    if isinstance(value, tuple):
+        class_name = "" if type(value) is tuple else type(value).__name__
+        elements = "".join(f"{_literal(element)}, " for element in value)
+        return f"{class_name}({elements})"
+    return ascii(value)

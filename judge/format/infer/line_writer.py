@@ -1,0 +1,275 @@
+"""Writes one line of a draft: gives each item a name, and a domain that fits what was seen."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, count
+
+from judge.format.infer.bounds import NumberBounds
+from judge.format.infer.clues import Clues
+from judge.format.infer.observations import Latitude, NamedValue, Observations
+from judge.format.infer.shapes import (
+    Count,
+    LineShape,
+    LoopShape,
+    SeenLine,
+    Shape,
+    ShapePath,
+    by_run,
+    count_in,
+    integers,
+)
+from judge.format.infer.texts import is_text, name_of_length, text_domain
+
+ItemPath = tuple[ShapePath, int]
+"""Where an item stands: the path of its line, and its index there."""
+
+# The names that are given out, in order, for each role.
+_CASE_COUNT_NAMES = "t"
+_SIZE_NAMES = "nmkq"
+_NUMBER_NAMES = "xyzwde"
+_ARRAY_NAMES = "abc"
+_TEXT_NAMES = "s"
+_RESERVED = re.compile(r"u|v|index|sum|min|max|len|abs|count|not|and|or|where")
+
+_MOST_GRID_LETTERS = 6
+_MOST_UNIQUE_LETTERS = 3
+_EVIDENCE_FOR_PARENTS = 4
+
+
+class LineWriter:
+    """Writes the lines of one draft, and remembers what later lines need to know."""
+
+    def __init__(
+        self, latitude: Latitude, clues: Clues, position_bounds: dict[str, ItemPath]
+    ) -> None:
+        """`position_bounds` are those that a trial run has found. They are treated as sizes."""
+        self.paths: dict[str, ItemPath] = {}
+        """Where each name that has been given out stands."""
+        self.counting_names: set[str] = set()
+        """The names that count an array or a repeat."""
+        self.position_bounds = set(position_bounds)
+        """The names that bound positions, vertices or the lengths of words."""
+        self.pending_requires: list[str] = []
+        """The `require` lines to write after the current repeat."""
+        self._latitude = latitude
+        self._clues = clues
+        self._extra_sizes = set(position_bounds.values())
+        self._bounds = NumberBounds(latitude, self.position_bounds)
+
+    def write(
+        self,
+        shape: LineShape,
+        seen: list[SeenLine],
+        path: ShapePath,
+        named: list[NamedValue],
+        ahead: Sequence[Shape] = (),
+    ) -> str:
+        """Returns a line of format, and adds its single values to `named`.
+
+        `ahead` is the rest of the block, from this line on.
+        """
+        seen = [
+            line._replace(scope=line.scope + integers(line.words[: shape.scalars])) for line in seen
+        ]
+        names_in_source = self._clues.first_names
+        has_source_names = path == (0,) and len(names_in_source) == shape.scalars
+        items = []
+        for position in range(shape.scalars):
+            wanted_name = names_in_source[position] if has_source_names else None
+            items.append(self._scalar(seen, (path, position), named, ahead, wanted_name))
+        if shape.has_array:
+            items.append(self._array(shape, seen, path, named))
+        return ", ".join(items) or '""'
+
+    def _new_name(self, usual_names: str, item_path: ItemPath, wanted: str | None = None) -> str:
+        """Gives out the first free name: the wanted one, a usual one, or one such as `x2`."""
+        numbered = (f"{usual_names[0]}{number}" for number in count(2))
+        candidates = chain([wanted] if wanted else [], usual_names, numbered)
+        name = next(name for name in candidates if self._is_free(name))
+        self.paths[name] = item_path
+        return name
+
+    def _is_free(self, name: str) -> bool:
+        return name not in self.paths and not _RESERVED.fullmatch(name)
+
+    def _scalar(
+        self,
+        seen: list[SeenLine],
+        item_path: ItemPath,
+        named: list[NamedValue],
+        ahead: Sequence[Shape],
+        wanted_name: str | None,
+    ) -> str:
+        """Returns the item for one single value, and adds the value to `named`."""
+        path, position = item_path
+        scope_index = len(named)
+        is_counter = scope_index in _counting_indices(ahead)
+        is_size = is_counter or item_path in self._extra_sizes
+        rounds = [line.round for line in seen] if len(path) > 1 and not is_size else None
+        observed = Observations([([line.words[position]], line.scope) for line in seen], rounds)
+
+        if not is_size and is_text(observed, named, self._clues.reads_text):
+            name = self._new_name(_TEXT_NAMES, item_path, wanted_name)
+            return self._word(name, observed, named, seen, is_first=position == 0)
+
+        counts_cases = _counts_cases(scope_index, ahead)
+        name = self._new_name(_names_for_number(counts_cases, is_size), item_path, wanted_name)
+        if is_counter:
+            self.counting_names.add(name)
+        domain = self._bounds.range_of(observed, named, scope_index - position, is_size)
+        if counts_cases:  # a single case is always allowed
+            domain = re.sub(r"^[1-9][0-9]*", "1", domain)
+        if position > 0 and self._differs_from_previous(domain, named, seen):
+            domain += f" where {name} != {named[-1].name}"
+        may_be_bound = observed.are_integers and not counts_cases
+        span = self._bounds.constant_span(observed, is_size) if may_be_bound else None
+        named.append(NamedValue(name, is_size, span))
+        return f"{name}: {domain}"
+
+    def _word(
+        self,
+        name: str,
+        observed: Observations,
+        named: list[NamedValue],
+        seen: list[SeenLine],
+        is_first: bool,
+    ) -> str:
+        """Returns the item for a single value that is text, and adds the value to `named`."""
+        domain = text_domain(observed, named, self._latitude)
+        length_name = name_of_length(observed, named)
+        if length_name:
+            self.position_bounds.add(length_name)
+            if observed.rounds and is_first:  # these words are the rows of a grid
+                self.pending_requires += _requires_for_grid(name, seen)
+        named.append(NamedValue(name))
+        return f"{name}: {domain}"
+
+    def _differs_from_previous(
+        self, domain: str, named: list[NamedValue], seen: list[SeenLine]
+    ) -> bool:
+        """Says whether the next value is a position that never equals the value before it."""
+        previous = named[-1]
+        is_position = not self.position_bounds.isdisjoint(re.findall(r"\w+", domain))
+        if not is_position or not previous.span or previous.name in domain:
+            return False
+        if len(seen) < 2 or not self._latitude.keeps(len(seen)):
+            return False
+        index = len(named)
+        return all(line.scope[index] != line.scope[index - 1] for line in seen)
+
+    def _array(
+        self, shape: LineShape, seen: list[SeenLine], path: ShapePath, named: list[NamedValue]
+    ) -> str:
+        observed = Observations([(line.words[shape.scalars :], line.scope) for line in seen])
+        lengths = [len(words) for words, _ in observed.cells]
+        size = write_count(shape.array, lengths, named, self._latitude)
+        usual_names = _ARRAY_NAMES
+        if not observed.words:
+            domain = "0..0"
+        elif is_text(observed, named, self._clues.reads_text):
+            usual_names = _TEXT_NAMES
+            domain = text_domain(observed, named, self._latitude)
+        elif observed.are_integers:
+            domain = self._integer_array_domain(shape.array, observed, named)
+        else:
+            domain = self._bounds.range_of(observed, named, len(named), is_size=False)
+        return f"{self._new_name(usual_names, (path, shape.scalars))}[{size}]: {domain}"
+
+    def _integer_array_domain(
+        self, length: Count | None, observed: Observations, named: list[NamedValue]
+    ) -> str:
+        """Returns a range with any flags, or one of the special kinds of array."""
+        arrays = [list(map(int, words)) for words, _ in observed.cells]
+        if length and self._are_permutations(arrays):
+            return "permutation"
+        domain = self._bounds.range_of(observed, named, len(named), is_size=False)
+        if length and length.plus < 0 and _are_lists_of_parents(arrays):
+            return "1..index"
+        if self._are_distinct(arrays):
+            domain += " distinct"
+        if self._are_sorted(arrays):
+            domain += " sorted"
+        return domain
+
+    def _are_permutations(self, arrays: list[list[int]]) -> bool:
+        evidence = _neighbouring_pairs(arrays)
+        if evidence < 2 or not all(map(_is_permutation, arrays)):
+            return False
+        if not self._are_sorted(arrays):  # that is less likely to be chance than 1 2 3 is
+            evidence += 2
+        return self._latitude.keeps(evidence)
+
+    def _are_distinct(self, arrays: list[list[int]]) -> bool:
+        evidence = _neighbouring_pairs(arrays)
+        # Values often differ by chance, so this takes twice the usual evidence.
+        is_believed = evidence > 0 and self._latitude.keeps(evidence // 2)
+        return is_believed and all(len(set(array)) == len(array) for array in arrays)
+
+    def _are_sorted(self, arrays: list[list[int]]) -> bool:
+        evidence = _neighbouring_pairs(arrays)
+        is_believed = evidence > 1 and self._latitude.keeps(evidence)
+        return is_believed and all(array == sorted(array) for array in arrays)
+
+
+def write_count(
+    formula: Count | None, seen_counts: list[int], named: Sequence[NamedValue], latitude: Latitude
+) -> str:
+    """Returns a count such as `2*n` or `n-1` or, without a formula, a range such as `1..20`."""
+    if formula is None:
+        least, most = latitude.size_range(seen_counts)
+        return f"{least}..{most}"
+    factors = [named[index].name for index in formula.indices]
+    if formula.times != 1 or not factors:
+        factors.insert(0, str(formula.times))
+    product = "*".join(factors)
+    return f"{product}{formula.plus:+}" if formula.plus else product
+
+
+def _names_for_number(counts_cases: bool, is_size: bool) -> str:
+    if counts_cases:
+        return _CASE_COUNT_NAMES
+    return _SIZE_NAMES if is_size else _NUMBER_NAMES
+
+
+def _counting_indices(shapes: Sequence[Shape]) -> Iterator[int]:
+    """Yields the indices in the scope that count some array or repeat in these shapes."""
+    for shape in shapes:
+        formula = count_in(shape)
+        if formula:
+            yield from formula.indices
+        if isinstance(shape, LoopShape):
+            yield from _counting_indices(shape.body)
+
+
+def _counts_cases(scope_index: int, shapes: Sequence[Shape]) -> bool:
+    """Says whether a value counts the rounds of a repeat of several statements."""
+    loops = [shape for shape in shapes if isinstance(shape, LoopShape)]
+    return any(len(loop.body) > 1 and loop.rounds == Count(scope_index) for loop in loops)
+
+
+def _requires_for_grid(name: str, seen: list[SeenLine]) -> list[str]:
+    """Returns a `require` for each letter that every grid has once, like a start or a goal."""
+    grids = [Counter("".join(line.words[0] for line in lines)) for lines in by_run(seen)]
+    letters = sorted(grids[0])
+    unique = [letter for letter in letters if all(grid[letter] == 1 for grid in grids)]
+    looks_like_maze = len(unique) < len(letters) <= _MOST_GRID_LETTERS
+    if not looks_like_maze or len(unique) > _MOST_UNIQUE_LETTERS:
+        return []
+    return [f'require count({name}, "{letter}") == 1' for letter in unique if letter not in '"\\']
+
+
+def _neighbouring_pairs(arrays: list[list[int]]) -> int:
+    """Returns how many values have a next one, which measures the evidence for a rule on arrays."""
+    return sum(len(array) - 1 for array in arrays if array)
+
+
+def _is_permutation(array: list[int]) -> bool:
+    return sorted(array) == list(range(1, len(array) + 1))
+
+
+def _are_lists_of_parents(arrays: list[list[int]]) -> bool:
+    """Says whether each array could list the parents of the vertices 2 to n of a tree."""
+    if _neighbouring_pairs(arrays) < _EVIDENCE_FOR_PARENTS:
+        return False
+    return all(1 <= value <= index for array in arrays for index, value in enumerate(array, 1))

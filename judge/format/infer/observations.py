@@ -1,0 +1,73 @@
+"""What the samples show of one item, and how far a draft may go beyond that."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from judge.format.infer.shapes import INTEGER, Scope
+
+FIRM = 6
+"""What holds so many times is hardly chance."""
+VERY_FIRM = 2 * FIRM
+
+
+class Observations(NamedTuple):
+    """The values of one item in all the samples."""
+
+    cells: list[tuple[list[str], Scope]]
+    """For each line on which the item stood, its word or its array there, and the scope."""
+    rounds: list[int] | None = None
+    """The round of each of those lines, if the item is a single value in a repeat."""
+
+    @property
+    def words(self) -> list[str]:
+        return [word for words, _ in self.cells for word in words]
+
+    @property
+    def are_integers(self) -> bool:
+        return all(map(INTEGER.fullmatch, self.words))
+
+
+class NamedValue(NamedTuple):
+    """A single value that the draft has named. A list of these runs parallel to a scope."""
+
+    name: str
+    is_size: bool = False
+    span: tuple[int, int] | None = None
+    """Its constant bounds, if it may serve as a bound for another value."""
+
+
+class Breadth(Enum):
+    """How far a draft goes beyond the samples."""
+
+    NARROW = auto()
+    """Not at all: whatever held in all the samples is taken for a rule."""
+    WIDER = auto()
+    """Ranges are rounded outwards, and rules that may have held by chance are dropped."""
+    WIDEST = auto()
+    """Counts go up to the largest size, and other numbers up to 10^9."""
+
+
+class Latitude(NamedTuple):
+    """The breadth of one draft, and the largest count that any draft may allow."""
+
+    breadth: Breadth
+    largest_size: int
+
+    @property
+    def is_narrow(self) -> bool:
+        return self.breadth is Breadth.NARROW
+
+    def keeps(self, evidence: int) -> bool:
+        """Says whether a rule that was seen to hold so often belongs in this draft."""
+        return self.is_narrow or evidence >= FIRM
+
+    def size_range(self, sizes: Sequence[int]) -> tuple[int, int]:
+        """Returns the bounds for a count or a length that was seen with these values."""
+        least, most = min(sizes), max(sizes)
+        if self.is_narrow:
+            return least, most
+        wanted = self.largest_size
+        if self.breadth is Breadth.WIDER:
+            wanted = min(max(4 * most, 20), self.largest_size)
+        return min(least, 1), max(wanted, most)

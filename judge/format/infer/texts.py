@@ -1,0 +1,118 @@
+"""Drafts the domain of an item that is text: a choice, a pattern, brackets or a class."""
+
+import re
+import string
+from collections.abc import Iterable, Sequence
+
+from judge.format.infer.observations import Latitude, NamedValue, Observations
+from judge.format.syntax.rules import is_balanced
+
+_NUMBER = r"-?(0|[1-9][0-9]*)(\.[0-9]+)?"
+_LONGEST_NUMBER = 19
+_IDENTIFIER = r"[^\W\d]\w*"
+_SPECIAL_IN_A_CLASS = r"[-\]\[^\\/]"
+_CLASS_OF_ONE_PLAIN_LETTER = r"\[([\w:,=])\]"
+_ALPHABETS = {"a-z": string.ascii_lowercase, "A-Z": string.ascii_uppercase, "0-9": string.digits}
+_TO_FIRST_OF_ALPHABET = {
+    ord(letter): alphabet[0] for alphabet in _ALPHABETS.values() for letter in alphabet
+}
+_MOST_CHOICES = 6
+_LONGEST_PATTERN = 20
+
+
+def is_text(seen: Observations, named: Sequence[NamedValue], solution_reads_text: bool) -> bool:
+    """Says whether words are text. Digits are, if they are long and a value gives their length."""
+    words = seen.words
+    if not all(len(word) <= _LONGEST_NUMBER and re.fullmatch(_NUMBER, word) for word in words):
+        return True
+    if solution_reads_text:
+        telling_length = 2
+    elif all(set(word) <= {"0", "1"} for word in words):
+        telling_length = 3
+    else:
+        telling_length = 5
+    if max(map(len, words)) < telling_length or not all(map(str.isdigit, words)):
+        return False
+    return name_of_length(seen, named) is not None
+
+
+def name_of_length(seen: Observations, named: Sequence[NamedValue]) -> str | None:
+    """Returns a name whose value is always the words' length, by choice one that is no size yet."""
+    if max(map(len, seen.words)) <= 1:
+        return None
+    for index in sorted(range(len(named)), key=lambda index: named[index].is_size):
+        if all(len(word) == scope[index] for words, scope in seen.cells for word in words):
+            return named[index].name
+    return None
+
+
+def text_domain(seen: Observations, named: Sequence[NamedValue], latitude: Latitude) -> str:
+    """Returns the domain for an item that is text."""
+    words = seen.words
+    length = name_of_length(seen, named)
+    if length is None:
+        if latitude.keeps(len(words)) and _is_choice(seen):
+            return "|".join(sorted(set(words)))
+        if _have_one_pattern(words):
+            return _pattern_of(words)
+        length = _length_range(words, latitude)
+    are_brackets = all(set(word) <= {"(", ")"} and is_balanced(word) for word in words)
+    if are_brackets and latitude.keeps(len(words)):
+        return f"brackets{{{length}}}"
+    letters = _widened_class(set("".join(words)), latitude)
+    return letters if length == "1" else f"{letters}{{{length}}}"
+
+
+def _length_range(words: list[str], latitude: Latitude) -> str:
+    lengths = [len(word) for word in words]
+    if len(lengths) >= 3 and len(set(lengths)) == 1:
+        return str(lengths[0])
+    low, high = latitude.size_range(lengths)
+    return f"{low}..{high}" if low < high else str(low)
+
+
+def _widened_class(letters: set[str], latitude: Latitude) -> str:
+    """Returns a class in which a few letters stand for themselves, and many for their alphabet."""
+    many = 9 if latitude.is_narrow else 6
+    spans = ""
+    for span, alphabet in _ALPHABETS.items():
+        if len(letters.intersection(alphabet)) >= many:
+            spans += span
+            letters = letters.difference(alphabet)
+    return f"[{spans}{_listing(letters)}]"
+
+
+def _listing(letters: Iterable[str]) -> str:
+    return re.sub(_SPECIAL_IN_A_CLASS, r"\\\g<0>", "".join(sorted(set(letters))))
+
+
+def _is_choice(seen: Observations) -> bool:
+    """Says whether the words look like a few keywords: often repeated, or capitalised."""
+    words = seen.words
+    if not seen.rounds:  # samples often share a whole line, and that repeats nothing
+        different_cells = {tuple(cell_words) for cell_words, _ in seen.cells}
+        words = [word for cell_words in different_cells for word in cell_words]
+    keywords = set(words)
+    if not 1 < len(keywords) <= _MOST_CHOICES or max(map(len, keywords)) == 1:
+        return False
+    if not all(re.fullmatch(_IDENTIFIER, word) for word in keywords):
+        return False
+    return len(words) >= 2 * len(keywords) or all(word[0].isupper() for word in keywords)
+
+
+def _have_one_pattern(words: Sequence[str]) -> bool:
+    """Says whether all have digits, letters and signs in the same places, as times of day do."""
+    outlines = {word.translate(_TO_FIRST_OF_ALPHABET) for word in words}  # 12:30 gives 00:00
+    if len(outlines) > 1:
+        return False
+    outline = outlines.pop()
+    if len(set(outline)) == 1 or len(outline) > _LONGEST_PATTERN:
+        return False
+    has_letters = "a" in outline or "A" in outline
+    return "0" in outline or (has_letters and len(words) > 2)
+
+
+def _pattern_of(words: Sequence[str]) -> str:
+    """Returns a regular expression with one class for each position."""
+    classes = "".join(f"[{_listing(letters)}]" for letters in zip(*words, strict=True))
+    return re.sub(_CLASS_OF_ONE_PLAIN_LETTER, r"\1", f"/{classes}/")
