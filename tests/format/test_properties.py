@@ -11,6 +11,7 @@ from judge.exchange.kattis.writer.format_program import validator_source
 from judge.format.budget import OutOfBudgetError
 from judge.format.generate.generator import generate
 from judge.format.generate.proposer import Wish
+from judge.format.infer import search
 from judge.format.infer.clues import Clues
 from judge.format.infer.draft import drafts
 from judge.format.shrink.by_format import Shrinker
@@ -19,8 +20,14 @@ from judge.format.validate.validator import InvalidInputError, read_values, vali
 from tests.format.random_formats import random_format
 from tests.format.test_format import complaint, parsed
 
-# The search for a shape takes seconds when none fits, as is usual for the longer formats.
 SHORT_FORMAT_SEEDS = [seed for seed in range(120) if random_format(seed).count("\n") < 3]
+
+
+@pytest.fixture
+def short_search(monkeypatch):
+    """The full search for a shape takes many seconds when no cheap one fits."""
+    monkeypatch.setattr(search, "_PRICE_LIMITS", (6, 9, 12))
+    monkeypatch.setattr(search, "_MOST_STEPS", 40)
 
 
 def damaged(data, chance):
@@ -73,7 +80,7 @@ def count_symbols(value, words=("left", "right", "yes", "no", "add")):
 
 
 @pytest.mark.parametrize("seed", SHORT_FORMAT_SEEDS)
-def test_inferred_formats_accept_their_samples_and_can_be_generated(seed):
+def test_inferred_formats_accept_their_samples_and_can_be_generated(short_search, seed):
     original = parsed(random_format(seed))
     samples = [original.render(generate(original, seed + size, Wish(size))) for size in (1, 2, 3)]
     for draft in map(parsed, drafts(samples, Clues())):
@@ -81,7 +88,7 @@ def test_inferred_formats_accept_their_samples_and_can_be_generated(seed):
             validate(draft, data)
 
 
-def test_most_short_formats_get_a_draft():
+def test_most_short_formats_get_a_draft(short_search):
     formats = [parsed(random_format(seed)) for seed in SHORT_FORMAT_SEEDS[:20]]
     samples = [format.render(generate(format, 0, Wish(2))) for format in formats]
     assert sum(bool(drafts([data], Clues())) for data in samples) >= 15
