@@ -1,4 +1,7 @@
-"""Brings problems in from packages, and writes them out as packages."""
+"""Brings problems in from packages, and writes them out as packages.
+
+The exporter is imported only when it is used, since it loads the code for statements and formats.
+"""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -15,8 +18,6 @@ from judge.model.problem import Problem
 if TYPE_CHECKING:
     from judge.exchange.exporter import Exported
 
-FORMATS = ("legacy", "2025-09", "domjudge", "gradescope")
-
 
 def import_problems(
     session: Session, source: Path, problem_id: str | None, options: Options, on_event: Listener
@@ -30,6 +31,13 @@ def import_problems(
         yield from importer.import_problems(source, root, problem_id, engine)
 
 
+def export_formats() -> list[str]:
+    """Returns the names of the formats that `export_problems` can write."""
+    from judge.exchange.exporter import WRITERS
+
+    return list(WRITERS)
+
+
 def export_problems(
     session: Session,
     problems: Sequence[Problem | Refusal],
@@ -39,7 +47,7 @@ def export_problems(
     on_event: Listener,
 ) -> "Exported":
     """Writes packages into a new folder or zip, and returns what the user should know of them."""
-    from judge.exchange import exporter as packages
+    from judge.exchange import exporter
 
     with session.engine(on_event, options) as engine:
-        return packages.export_problems(engine, problems, target, format)
+        return exporter.export_problems(engine, problems, target, format)

@@ -1,13 +1,13 @@
-"""Receives problems from the Competitive Companion browser extension."""
+"""Saves the problems that Competitive Companion sends, and starts a source file for each."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from queue import SimpleQueue
 from typing import NamedTuple
 
 from judge.app.session import Session
-from judge.exchange.companion import listener as companion
+from judge.exchange.companion.listener import Arrivals, RefusedRequest, listening
+from judge.exchange.companion.reader import SentProblem, save
 from judge.files import locked, staging, write_file
 from judge.model.errors import UsageError
 from judge.model.events import Listener, Notice
@@ -15,14 +15,18 @@ from judge.workspace.text import read_file
 
 
 class Template(NamedTuple):
+    """What a new source file starts as."""
+
     extension: str
     content: bytes
 
 
 class Received(NamedTuple):
+    """A problem that has arrived, and is now in the workspace."""
+
     id: str
     is_new: bool
-    sent: companion.Sent
+    sent: SentProblem
     source: Path | None
     """The file in which to solve it, if there is a template."""
 
@@ -32,16 +36,20 @@ def find_template(session: Session, path: Path | None, language: str | None) -> 
     languages = session.languages()
     if path:
         extensions = languages.detect(path, language).extensions
-        return Template(
-            path.suffix if path.suffix in extensions else (*extensions, ".py")[0], read_file(path)
-        )
-    stated = (each for each in languages.by_id.values() if each.template)
-    chosen = languages.named(language) if language else next(stated, None)
-    if chosen is None:
-        return None
-    return Template(
-        (*chosen.extensions, ".py")[0], read_file(chosen.template) if chosen.template else b""
-    )
+        extension = path.suffix if path.suffix in extensions else _usual_extension(extensions)
+        return Template(extension, read_file(path))
+    if language:
+        named = languages.named(language)
+        content = read_file(named.template) if named.template else b""
+        return Template(_usual_extension(named.extensions), content)
+    for candidate in languages.by_id.values():
+        if candidate.template:
+            return Template(_usual_extension(candidate.extensions), read_file(candidate.template))
+    return None
+
+
+def _usual_extension(extensions: Sequence[str]) -> str:
+    return extensions[0] if extensions else ".py"  # PyPy has no extension of its own
 
 
 @contextlib.contextmanager
@@ -49,23 +57,30 @@ def listen(
     session: Session, port: int, template: Template | None, on_event: Listener
 ) -> Iterator[tuple[int, Iterator[Received]]]:
     """Yields the port, and an endless iterator that saves each problem as it arrives."""
-    root = session.root or session.folder
+    with listening(port) as (bound_port, arrivals):
+        yield bound_port, _save_arrivals(session, arrivals, template, on_event)
 
-    def saved(arrivals: SimpleQueue[companion.Sent | str]) -> Iterator[Received]:
-        for sent in iter(arrivals.get, None):
-            if isinstance(sent, str):
-                on_event(Notice.warning(sent))
-                continue
-            try:
-                problem_id, is_new = companion.save(sent, root, session.settings())
-                source = template and _start_source(session.folder, problem_id, template)
-                yield Received(problem_id, is_new, sent, source)
-            except (UsageError, OSError) as error:
-                reason = error.problem if isinstance(error, UsageError) else error
-                on_event(Notice.warning(f"could not save {sent.spec['title']}: {reason}"))
 
-    with companion.listening(port) as (port, arrivals):
-        yield port, saved(arrivals)
+def _save_arrivals(
+    session: Session, arrivals: Arrivals, template: Template | None, on_event: Listener
+) -> Iterator[Received]:
+    """Saves and yields each problem. A failure is only a warning, so that listening goes on."""
+    while True:
+        arrival = arrivals.get()
+        if isinstance(arrival, RefusedRequest):
+            on_event(Notice.warning(f"refused a request: {arrival.reason}"))
+            continue
+        try:
+            yield _receive(session, arrival, template)
+        except (UsageError, OSError) as error:
+            reason = error.problem if isinstance(error, UsageError) else error
+            on_event(Notice.warning(f"could not save {arrival.title}: {reason}"))
+
+
+def _receive(session: Session, sent: SentProblem, template: Template | None) -> Received:
+    problem_id, is_new = save(sent, session.root or session.folder, session.settings())
+    source = _start_source(session.folder, problem_id, template) if template else None
+    return Received(problem_id, is_new, sent, source)
 
 
 def _start_source(folder: Path, problem_id: str, template: Template) -> Path:

@@ -1,4 +1,4 @@
-"""`judge listen`"""
+"""`judge listen`: receives problems from the Competitive Companion browser extension."""
 
 import argparse
 from pathlib import Path
@@ -7,6 +7,11 @@ from judge.app.listen import Received, find_template, listen
 from judge.cli import arguments, exits
 from judge.cli.context import Context
 from judge.model.units import count_of
+
+EXAMPLES = (
+    ("judge listen", "save each problem that the browser extension sends"),
+    ("judge listen --template start.cpp", "also start a source file for each, from start.cpp"),
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,33 +22,45 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_shared(parser)
 
 
-def _show(context: Context, received: Received) -> None:
-    problem_id, is_new, sent, source = received
-    file = context.shown(source) if source else f"{problem_id}.cpp"
-    state = count_of(len(sent.samples), "sample") if is_new else "here already, and left as it is"
-    words = [file]
-    if "interactive" in sent.spec:
-        state, words = (
-            f"{state}; interactive, so play it by hand or give --interactor",
-            ["try", file],
-        )
-    elif not sent.samples:
-        words = ["add-test", file]
-    context.say(
-        context.style.wrap(f"{problem_id}: {sent.spec['title']} ({state})"),
-        f"  {'edit' if source else 'write'} {file}, then: {context.command_line(*words)}",
-    )
-
-
 def main(context: Context) -> int:
-    """Ends only with Ctrl-C."""
+    """Listens until the user presses Ctrl-C."""
     args = context.args
     template = find_template(context.session, args.template, args.language)
     with listen(context.session, args.port, template, context.progress) as (port, arrivals):
-        advice = "" if template else " With --template FILE, each problem gets a source."
-        context.say(
-            f"Listening on localhost:{port}. Click the extension's button; Ctrl-C stops.{advice}"
-        )
+        greeting = f"Listening on localhost:{port}. Click the extension's button; Ctrl-C stops."
+        if not template:
+            greeting += " With --template FILE, each problem gets a source."
+        context.say(greeting)
         for received in arrivals:
             _show(context, received)
     return exits.OK
+
+
+def _show(context: Context, received: Received) -> None:
+    """Says what has arrived, and what to do next."""
+    if received.source:
+        action, file = "edit", context.shown(received.source)
+    else:
+        action, file = "write", f"{received.id}.cpp"
+    context.say(
+        context.style.wrap(f"{received.id}: {received.sent.title} ({_summary(received)})"),
+        f"  {action} {file}, then: {_next_command(context, received, file)}",
+    )
+
+
+def _summary(received: Received) -> str:
+    if received.is_new:
+        summary = count_of(len(received.sent.samples), "sample")
+    else:
+        summary = "here already, and left as it is"
+    if received.sent.is_interactive:
+        summary += "; interactive, so play it by hand or give --interactor"
+    return summary
+
+
+def _next_command(context: Context, received: Received, file: str) -> str:
+    if received.sent.is_interactive:
+        return context.command_line("try", file)
+    if not received.sent.samples:
+        return context.command_line("add-test", file)
+    return context.command_line(file)

@@ -4,15 +4,12 @@ import importlib.metadata
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from judge.authoring.generated_tests import refresh
 from judge.engine.engine import Engine
-from judge.exchange.kattis.writer.programs import write_files
-from judge.exchange.notes import (
-    Consequence,
-    Loss,
-    Note,
-)
+from judge.exchange.files import EXECUTABLE, write_files
+from judge.exchange.notes import Consequence, Loss, Note
 from judge.model.problem import Problem
 from judge.workspace import text, yaml_files
 from judge.workspace.workspace import SPEC
@@ -42,48 +39,61 @@ PYTHONPATH=source exec source/environment/bin/python -m judge.cli.autograder
 
 
 def write_autograder(engine: Engine, problems: Sequence[Problem], folder: Path) -> list[Note]:
-    """Returns what the user should know."""
-    needs = importlib.metadata.requires("judge-harness") or ()
-    requirements = "".join(f"{each}\n" for each in needs if "extra ==" not in each).encode()
-    write_files(
-        folder, {"setup.sh": _SETUP, "run_autograder": _RUN, "requirements.txt": requirements}
-    )
-    for script in ("setup.sh", "run_autograder"):
-        (folder / script).chmod(0o755)
+    """Writes Gradescope's two scripts, the judge and the problems. Returns the notes on them."""
+    scripts = {"setup.sh": _SETUP, "run_autograder": _RUN}
+    write_files(folder, {**scripts, "requirements.txt": _requirements().encode()})
+    for name in scripts:
+        (folder / name).chmod(EXECUTABLE)
     shutil.copytree(_PACKAGE, folder / "judge", ignore=shutil.ignore_patterns("__pycache__"))
     for problem in problems:
         refresh(engine, problem)
-        _write_problem(engine, problem, folder / "workspace")
-    settings = (problems[0].location.workspace or folder) / "judge.yaml"
-    if settings.is_file():
-        shutil.copyfile(settings, folder / "workspace/judge.yaml")
+        _write_spec_and_programs(engine, problem, folder / "workspace/problems" / problem.id)
+        _write_tests(problem, folder / "workspace/testcases" / problem.id)
+    workspace = problems[0].location.workspace
+    if workspace and (workspace / "judge.yaml").is_file():
+        shutil.copyfile(workspace / "judge.yaml", folder / "workspace/judge.yaml")
     if engine.settings.includes:
         return [Loss("the libraries under 'include:' are not in it", Consequence.SOLUTION_MAY_FAIL)]
     return []
 
 
-def _write_problem(engine: Engine, problem: Problem, workspace: Path) -> None:
-    own = workspace / "problems" / problem.id
-    own.mkdir(parents=True)
+def _requirements() -> str:
+    """Returns a requirements.txt of what the judge needs, without its extras."""
+    requirements = importlib.metadata.requires("judge-harness") or []
+    return "".join(f"{line}\n" for line in requirements if "extra ==" not in line)
+
+
+def _spec_for_judging(problem: Problem) -> dict[str, Any]:
+    """Returns the keys of the problem's spec, without those that only a setter needs."""
     path = problem.folder / SPEC
-    spec = (yaml_files.load(path).plain() if path.is_file() else None) or {}
-    spec = {key: value for key, value in spec.items() if key not in _FOR_SETTERS}
-    # Each program goes with the files that it names, wherever those lay.
-    for role, helper in {
-        "checker": problem.checking.checker,
-        "interactor": problem.task.interactor,
-    }.items():
-        if helper:
-            write_files(own / role, engine.read_helper(problem, helper)[0].files)
-            entry = spec[role] if isinstance(spec[role], dict) else {"args": list(helper.args)}
-            spec[role] = entry | {"program": role}
+    if not path.is_file():
+        return {}
+    spec = yaml_files.load(path).plain() or {}
+    return {key: value for key, value in spec.items() if key not in _FOR_SETTERS}
+
+
+def _write_spec_and_programs(engine: Engine, problem: Problem, folder: Path) -> None:
+    folder.mkdir(parents=True)
+    spec = _spec_for_judging(problem)
+    helpers = {"checker": problem.checking.checker, "interactor": problem.task.interactor}
+    for role, helper in helpers.items():
+        if helper is None:
+            continue
+        # Each program gets a folder with all of the files that it needs, wherever those lay.
+        sources, _ = engine.read_helper(problem, helper)
+        write_files(folder / role, sources.files)
+        if not isinstance(spec[role], dict):
+            spec[role] = {"args": list(helper.args)}
+        spec[role]["program"] = role
     if problem.task.supplied:
-        shutil.copytree(problem.task.supplied, own / "supplied")
+        shutil.copytree(problem.task.supplied, folder / "supplied")
         spec["supplied"] = "supplied"
-    (own / SPEC).write_text(yaml_files.dump(spec), "utf-8")
+    (folder / SPEC).write_text(yaml_files.dump(spec), "utf-8")
+
+
+def _write_tests(problem: Problem, folder: Path) -> None:
     for test in problem.tests:
-        parts = {"in": test.input, "out": test.answer}
-        files = {
-            f"{test.name}.{end}": text.read_test_file(p, problem) for end, p in parts.items() if p
-        }
-        write_files(workspace / "testcases" / problem.id, files)
+        for extension, source in (("in", test.input), ("out", test.answer)):
+            if source:
+                content = text.read_test_file(source, problem)
+                write_files(folder, {f"{test.name}.{extension}": content})

@@ -1,34 +1,53 @@
-"""Recognises what kind of thing a path holds, and makes a problem of it: all of it, or nothing."""
+"""Recognises what a path holds, and makes a problem of each package: all of it, or nothing.
 
-import contextlib
-import re
+`READERS` lists the formats. A reader only fills a `Draft`. This module finds the packages, unpacks
+and checks them, publishes each draft, and tells the user which files were not used.
+"""
+
 import zipfile
 from collections.abc import Callable, Iterator
-from itertools import chain
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from judge.engine.engine import Engine
 from judge.exchange import archive
 from judge.exchange.draft import Draft, safe_id
-from judge.exchange.kattis.reader.package import import_kattis
-from judge.exchange.notes import (
-    Note,
-    Refusal,
-    Remark,
-    UnusedFiles,
-)
-from judge.exchange.polygon.reader import import_polygon
+from judge.exchange.kattis.reader.package import import_kattis, is_kattis_package
+from judge.exchange.notes import Note, Refusal, UnusedFiles
+from judge.exchange.polygon.reader import import_polygon, is_polygon_package
 from judge.model.errors import JudgeError, UsageError
 from judge.workspace import store
 from judge.workspace.discovery import find_tests
 from judge.workspace.warnings import listed
 
-_DEEPEST = 4
-_ZIP_SUFFIXES = (".zip", ".kpp")
+_DEEPEST_PACKAGE = 4
+"""How many folders down a package is looked for."""
+_MOST_NAMED_STRAYS = 12
+
+
+class PackageReader(NamedTuple):
+    """A format that can be imported."""
+
+    kind: str
+    """What the user is told that the package is."""
+    main_file: str
+    """The name of a file by which a zip among other files is known to be such a package."""
+    recognises: Callable[[Path], bool]
+    """Says whether a folder is the top of such a package."""
+    read: Callable[[Path, Draft, Engine], None]
+    """Fills the draft from that folder."""
+
+
+READERS = (
+    PackageReader("Polygon package", "problem.xml", is_polygon_package, import_polygon),
+    PackageReader("Kattis package", "problem.yaml", is_kattis_package, import_kattis),
+)
+"""The formats, in the order in which they are tried. Anything else is read as loose tests."""
 
 
 class Imported(NamedTuple):
+    """A problem that was imported. The fields are those of the JSON of `judge import`."""
+
     id: str
     kind: str
     tests: int
@@ -38,126 +57,174 @@ class Imported(NamedTuple):
     """Every file of the package that nothing was made of."""
 
 
-def _import_loose(folder: Path, draft: Draft, engine: Engine) -> None:
-    found = find_tests(folder)
-    for test in found.tests:
-        draft.add_test(*test)
-    draft.notes.append(
-        Remark("loose tests state no limits, so the defaults apply: 2 s and 256 MiB")
-    )
+class _Unpacked(NamedTuple):
+    """One package, or a set of loose tests, as a folder."""
 
-
-def _reader_of(folder: Path) -> tuple[str, Callable[[Path, Draft, Engine], None]] | None:
-    if (folder / "problem.xml").is_file():
-        return "Polygon package", import_polygon
-    parts = ("data", "generators", "submissions", "statement", "problem_statement")
-    has_parts = any((folder / part).is_dir() for part in parts)
-    if (folder / "data/secret").is_dir() or ((folder / "problem.yaml").is_file() and has_parts):
-        return "Kattis package", import_kattis
-    return None
-
-
-def _packages_in(folder: Path, depth: int = 0) -> list[Path]:
-    """Returns the packages, as folders or zips, at the top or a few folders down."""
-    if _reader_of(folder):
-        return [folder]
-    entries = archive.visible_entries(folder) if depth < _DEEPEST else []
-    below = (
-        _packages_in(each, depth + 1) for each in entries if each.is_dir() and not each.is_symlink()
-    )
-    zips = [each for each in entries if not each.is_symlink() and _is_packed(each)]
-    return [*chain.from_iterable(below), *zips]
-
-
-def _is_packed(path: Path) -> bool:
-    if not (path.suffix.lower() in _ZIP_SUFFIXES and zipfile.is_zipfile(path)):
-        return False
-    with contextlib.suppress(zipfile.BadZipFile, ValueError), zipfile.ZipFile(path) as packed:
-        return any(re.search(r"(^|/)problem\.(xml|yaml)$", name) for name in packed.namelist())
-    return True  # its damage is reported when it is opened
-
-
-def _unwrapped(folder: Path) -> Path:
-    entries = archive.visible_entries(folder)
-    is_wrapper = len(entries) == 1 and entries[0].is_dir() and not entries[0].is_symlink()
-    return _unwrapped(entries[0]) if is_wrapper else folder
-
-
-def _entries_outside(folder: Path, packages: list[Path]) -> Iterator[Path]:
-    """Yields the files and folders that are part of no package, and hold none."""
-    if folder in packages:
-        return
-    for entry in archive.visible_entries(folder):
-        if any(package.is_relative_to(entry) for package in packages):
-            yield from _entries_outside(entry, packages)
-        else:
-            yield entry
-
-
-def _is_broken_package(path: Path) -> bool:
-    """Says whether something beside a contest's packages was evidently meant to be one."""
-    if path.is_symlink() or not path.is_file():
-        return False
-    return path.suffix.lower() in _ZIP_SUFFIXES and not zipfile.is_zipfile(path)
+    source: Path
+    """What the user calls it."""
+    folder: Path
+    bounds: Path
+    """The folder within which its links must stay."""
 
 
 def import_problems(
     source: Path, root: Path, problem_id: str | None, engine: Engine
 ) -> Iterator[Imported | Refusal]:
-    """Imports a package, or all of a contest's. The engine runs what they leave open."""
+    """Imports a package, or each package of a contest, into the workspace at `root`.
+
+    In a contest, a package's failure is yielded as a Refusal. Otherwise it is raised.
+    """
     with archive.opened(source, engine.settings.encoding) as top:
         packages = _packages_in(top)
         if packages:
-            packages += [
-                each for each in _entries_outside(top, packages) if _is_broken_package(each)
-            ]
-            if outside := [str(each.relative_to(top)) for each in _entries_outside(top, packages)]:
-                engine.warn(f"part of no package, so not imported: {listed(outside, 12)}")
-        if len(packages) < 2 and not any(each.is_file() for each in packages):
-            yield _import(source, top, top, root, problem_id, engine)
+            packages += [path for path in _strays(top, packages) if _is_damaged_zip(path)]
+            _warn_of_strays(top, packages, engine)
+        is_contest = len(packages) > 1 or any(package.is_file() for package in packages)
+        if not is_contest:
+            yield _import(_Unpacked(source, top, bounds=top), root, problem_id, engine)
             return
         if problem_id and len(packages) > 1:
             raise UsageError("holds several packages", "Leave out --id, or import one.", source)
+        contest = _Unpacked(source, top, bounds=top)
         for package in packages:
-            shown = source / package.relative_to(top)
-            try:
-                with archive.opened(package, engine.settings.encoding) as own:
-                    bounds = own if package.is_file() else top  # packages often share files
-                    imported = _import(shown, own, bounds, root, problem_id, engine)
-            except (UsageError, JudgeError, OSError) as error:
-                if isinstance(error, UsageError) and error.path in (None, package):
-                    error.path = shown
-                yield Refusal(str(shown), error)
-            else:
-                yield imported
+            yield _import_from_contest(contest, package, root, problem_id, engine)
 
 
-def _import(
-    source: Path, top: Path, bounds: Path, root: Path, problem_id: str | None, engine: Engine
-) -> Imported:
-    """Imports what lies in `top`, which the user calls `source`. Links may lead within `bounds`."""
-    own_name = source.stem if source.suffix.lower() in _ZIP_SUFFIXES else source.resolve().name
-    problem_id = safe_id(own_name.partition("$")[0]) if problem_id is None else problem_id
+def _reader_of(folder: Path) -> PackageReader | None:
+    for reader in READERS:
+        if reader.recognises(folder):
+            return reader
+    return None
+
+
+def _packages_in(folder: Path, depth: int = 0) -> list[Path]:
+    """Returns the packages at the top or a few folders down: first the folders, then the zips."""
+    if _reader_of(folder):
+        return [folder]
+    if depth >= _DEEPEST_PACKAGE:
+        return []
+    entries = [entry for entry in archive.visible_entries(folder) if not entry.is_symlink()]
+    packages = []
+    for entry in entries:
+        if entry.is_dir():
+            packages += _packages_in(entry, depth + 1)
+    return packages + [entry for entry in entries if _is_zipped_package(entry)]
+
+
+def _has_zip_name(path: Path) -> bool:
+    return path.suffix.lower() in archive.PACKAGE_SUFFIXES
+
+
+def _is_zipped_package(path: Path) -> bool:
+    if not (_has_zip_name(path) and zipfile.is_zipfile(path)):
+        return False
+    try:
+        with zipfile.ZipFile(path) as packed:
+            file_names = {PurePosixPath(name).name for name in packed.namelist()}
+    except (zipfile.BadZipFile, ValueError):
+        return True  # its damage is reported when it is opened
+    return any(reader.main_file in file_names for reader in READERS)
+
+
+def _is_damaged_zip(path: Path) -> bool:
+    """Says whether a file is named as a zipped package, but is no zip."""
+    if path.is_symlink() or not path.is_file():
+        return False
+    return _has_zip_name(path) and not zipfile.is_zipfile(path)
+
+
+def _strays(folder: Path, packages: list[Path]) -> Iterator[Path]:
+    """Yields the files and folders that are part of no package, and hold none."""
+    if folder in packages:
+        return
+    for entry in archive.visible_entries(folder):
+        if any(package.is_relative_to(entry) for package in packages):
+            yield from _strays(entry, packages)
+        else:
+            yield entry
+
+
+def _warn_of_strays(top: Path, packages: list[Path], engine: Engine) -> None:
+    names = [str(path.relative_to(top)) for path in _strays(top, packages)]
+    if names:
+        engine.warn(f"part of no package, so not imported: {listed(names, _MOST_NAMED_STRAYS)}")
+
+
+def _import_from_contest(
+    contest: _Unpacked, package: Path, root: Path, problem_id: str | None, engine: Engine
+) -> Imported | Refusal:
+    source = contest.source / package.relative_to(contest.folder)
+    try:
+        with archive.opened(package, engine.settings.encoding) as folder:
+            # Packages that are folders often share files by linking to them.
+            bounds = folder if package.is_file() else contest.bounds
+            return _import(_Unpacked(source, folder, bounds), root, problem_id, engine)
+    except (UsageError, JudgeError, OSError) as error:
+        if isinstance(error, UsageError) and error.path in (None, package):
+            error.path = source
+        return Refusal(str(source), error)
+
+
+def _import(unpacked: _Unpacked, root: Path, problem_id: str | None, engine: Engine) -> Imported:
+    """Makes one problem. It appears in the workspace only if nothing is raised."""
+    if problem_id is None:
+        problem_id = _default_id(unpacked.source)
     store.check_new_id(root, problem_id)
-    archive.check_contents(source, top, bounds)
+    archive.check_contents(unpacked.source, unpacked.folder, unpacked.bounds)
     with store.new_problem(root, problem_id) as draft_root:
         draft = Draft(draft_root, problem_id, engine.settings)
         try:
-            folder, *_ = _packages_in(top) or [_unwrapped(top)]
-            kind, read = _reader_of(folder) or ("loose tests", _import_loose)
-            read(folder, draft, engine)
-            problem = draft.save()
-            if not problem.tests:
-                fix = "Give a package, or pairs such as 1.in and 1.out."
-                raise UsageError("holds no tests", fix)
+            return _fill_draft(draft, _top_of_package(unpacked.folder), engine)
         except UsageError as error:
-            # Name the file as it is in what the user gave, and not in a folder that is now gone.
-            path = Path(error.path or top)
-            error.path = source / path.relative_to(top) if path.is_relative_to(top) else source
-            error.line = error.line if path.is_relative_to(top) else None
+            _point_at_source(error, unpacked)
             raise
-        left_out = draft.left_out(folder)
+
+
+def _default_id(source: Path) -> str:
+    name = source.stem if _has_zip_name(source) else source.resolve().name
+    return safe_id(name.partition("$")[0])  # Polygon's names end as in sum-7$linux.zip
+
+
+def _top_of_package(folder: Path) -> Path:
+    """Returns the package within a folder or, for loose tests, the folder less its wrappers."""
+    packages = _packages_in(folder)
+    if packages:
+        return packages[0]
+    while True:
+        entries = archive.visible_entries(folder)
+        if len(entries) != 1 or entries[0].is_symlink() or not entries[0].is_dir():
+            return folder
+        folder = entries[0]
+
+
+def _fill_draft(draft: Draft, folder: Path, engine: Engine) -> Imported:
+    reader = _reader_of(folder)
+    if reader:
+        reader.read(folder, draft, engine)
+    else:
+        _read_loose_tests(folder, draft)
+    problem = draft.save()
+    if not problem.tests:
+        raise UsageError("holds no tests", "Give a package, or pairs such as 1.in and 1.out.")
     notes = list(dict.fromkeys(draft.notes))
+    left_out = draft.left_out(folder)
     if left_out:
         notes.append(UnusedFiles(left_out))
-    return Imported(problem_id, kind, len(problem.tests), len(problem.solutions), notes, left_out)
+    kind = reader.kind if reader else "loose tests"
+    return Imported(draft.id, kind, len(problem.tests), len(problem.solutions), notes, left_out)
+
+
+def _read_loose_tests(folder: Path, draft: Draft) -> None:
+    for test in find_tests(folder).tests:
+        draft.add_test(test.name, test.input, test.answer)
+    draft.remark("loose tests state no limits, so the defaults apply: 2 s and 256 MiB")
+
+
+def _point_at_source(error: UsageError, unpacked: _Unpacked) -> None:
+    """Makes an error name its file as the user knows it, and not in a temporary folder."""
+    path = Path(error.path or unpacked.folder)
+    if path.is_relative_to(unpacked.folder):
+        error.path = unpacked.source / path.relative_to(unpacked.folder)
+    else:
+        error.path = unpacked.source
+        error.line = None

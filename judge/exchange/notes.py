@@ -64,7 +64,8 @@ class UnusedFiles(NamedTuple):
 
     def __str__(self) -> str:
         parts = []
-        for folder, group in groupby(sorted(self.names, key=os.path.split), os.path.dirname):
+        by_folder = sorted(self.names, key=os.path.split)
+        for folder, group in groupby(by_folder, key=os.path.dirname):
             names = list(group)
             if len(names) > _MOST_NAMED_IN_A_FOLDER:
                 parts.append(f"{len(names)} files in {folder or '.'}/ (--json names them)")

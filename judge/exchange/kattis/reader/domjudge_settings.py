@@ -4,11 +4,21 @@ import re
 from pathlib import Path
 
 from judge.exchange.draft import Draft
-from judge.exchange.notes import Consequence, Loss, UnrepresentableError
+from judge.exchange.notes import Consequence, UnrepresentableError
 
 INI_FILE = "domjudge-problem.ini"
 _SERVER_PROGRAMS = {"special_compare": "checker", "special_run": "interactor"}
 """The keys that name a program stored on the server, and the role that such a program has."""
+_ENTRY = re.compile(
+    r"""
+    \s* (?P<key>[\w-]+) \s* = \s*
+    (?: "(?P<double_quoted>[^"]*)"
+      | '(?P<single_quoted>[^']*)'
+      | (?P<bare>[^;#]*)  # up to a comment
+    )
+    """,
+    re.VERBOSE,
+)
 
 
 def read_ini(package: Path) -> dict[str, str]:
@@ -18,14 +28,17 @@ def read_ini(package: Path) -> dict[str, str]:
         return {}
     settings = {}
     for line in path.read_text("utf-8-sig", "replace").splitlines():
-        entry = re.match(r"""\s*([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^;#]*))""", line)
-        if entry and (value := (entry[2] or entry[3] or entry[4] or "").strip()):
-            settings[entry[1]] = value
+        entry = _ENTRY.match(line)
+        if not entry:
+            continue
+        value = entry["double_quoted"] or entry["single_quoted"] or entry["bare"] or ""
+        if value.strip():
+            settings[entry["key"]] = value.strip()
     return settings
 
 
 def apply_ini(package: Path, draft: Draft) -> None:
-    """Takes the title, and accounts for every other key. The output validator must be added."""
+    """Takes the title, and accounts for every other key. Add the output validator first."""
     settings = read_ini(package)
     if not draft.spec.get("title"):
         draft.spec["title"] = settings.get("name")
@@ -34,6 +47,7 @@ def apply_ini(package: Path, draft: Draft) -> None:
         if key in settings and not has_validator:
             feature = f"the {role} '{settings[key]}', which is on a DOMjudge server and not here"
             raise UnrepresentableError(feature, package / INI_FILE)
-    if ignored := [key for key in settings if key not in ("name", "timelimit")]:
+    ignored = [key for key in settings if key not in ("name", "timelimit")]
+    if ignored:
         feature = f"these keys of {INI_FILE} were ignored: {', '.join(ignored)}"
-        draft.notes.append(Loss(feature, Consequence.SETTING_HAS_NO_EFFECT))
+        draft.lose(feature, Consequence.SETTING_HAS_NO_EFFECT)

@@ -1,104 +1,162 @@
-"""The verdicts that a Kattis package promises for its submissions."""
+"""Turns the verdicts that a Kattis package promises for its submissions into `expect:` entries.
+
+A submission's folder gives a first rule, and each fitting entry of `submissions.yaml` may add more.
+For example, a submission in `wrong_answer/` gets `{permitted: [AC, WA, OLE], required: [WA, OLE]}`.
+"""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from judge.exchange.draft import Draft
-from judge.exchange.kattis.reader.data import Settings, text
-from judge.exchange.kattis.reader.submissions import Submission, glob_pattern
-from judge.exchange.notes import (
-    Consequence,
-)
+from judge.exchange.kattis.reader.keys import Keys, text
+from judge.exchange.kattis.reader.submissions import ImportedSubmission, glob_pattern
+from judge.exchange.notes import Consequence
 
 # The format knows four verdicts. Too much memory counts as a crash, and too much output as wrong.
-_OURS = {"AC": ["AC", "PA"], "WA": ["WA", "OLE"], "TLE": ["TLE"], "RTE": ["RE", "MLE"]}
-_ALL = "AC WA TLE RTE"
-_FOLDERS = {  # what each permits, and what it requires
-    "accepted": ("AC", ""),
-    "wrong_answer": ("AC WA", "WA"),
-    "time_limit_exceeded": ("AC TLE", "TLE"),
-    "run_time_error": ("AC RTE", "RTE"),
-    "rejected": (_ALL, "WA TLE RTE"),
-    "brute_force": ("AC TLE RTE", "TLE RTE"),
-}
-_KEYS = (
-    *("permitted", "required", "score", "message", "use_for_time_limit"),
-    *("language", "entrypoint", "authors", "model_solution"),
+_OUR_VERDICTS = {"AC": ["AC", "PA"], "WA": ["WA", "OLE"], "TLE": ["TLE"], "RTE": ["RE", "MLE"]}
+_ALL_VERDICTS = tuple(_OUR_VERDICTS)
+_KNOWN_KEYS = (
+    "permitted",
+    "required",
+    "score",
+    "message",
+    "use_for_time_limit",
+    "language",
+    "entrypoint",
+    "authors",
+    "model_solution",
 )
+"""The keys of an entry. Any other key is a glob for tests, and holds a rule for those alone."""
+_BELOW_FULL_SCORE = 0.001
+
+_Rule = dict[str, Any]
 
 
-class Promises(NamedTuple):
-    legacy: bool
+class _Verdicts(NamedTuple):
+    """A promise in the format's verdicts. The default promises nothing."""
+
+    permitted: Sequence[str] = _ALL_VERDICTS
+    """Every test gets one of these."""
+    required: Sequence[str] = ()
+    """If there are any, some test gets one of these."""
+
+
+_FOLDERS = {
+    "accepted": _Verdicts(permitted=["AC"]),
+    "wrong_answer": _Verdicts(permitted=["AC", "WA"], required=["WA"]),
+    "time_limit_exceeded": _Verdicts(permitted=["AC", "TLE"], required=["TLE"]),
+    "run_time_error": _Verdicts(permitted=["AC", "RTE"], required=["RTE"]),
+    "rejected": _Verdicts(required=["WA", "TLE", "RTE"]),
+    "brute_force": _Verdicts(permitted=["AC", "TLE", "RTE"], required=["TLE", "RTE"]),
+}
+
+
+class PromiseReader(NamedTuple):
+    """Reads the promises of one package."""
+
+    stops_at_first_failure: bool
+    """Whether the package's own judge does, so that it never saw any later verdicts."""
     max_score: float | None
-    """None unless it is a scoring problem."""
-    partial_scores: bool
+    """The highest score, or None if the problem is not scored."""
+    has_partial_scores: bool
     tests_fitting: Callable[[re.Pattern[str]], list[str]]
+    """Returns globs for the tests whose names in the package fit a pattern."""
 
+    def add(self, draft: Draft, submission: ImportedSubmission) -> bool:
+        """Adds a submission's promise. Returns whether the time limit must leave room for it."""
+        expectation = self._expectation(submission)
+        if expectation != {"permitted": ["AC"]}:
+            draft.expect(submission.name, expectation)
+        self._note_losses(draft, submission, expectation)
+        use = text(submission.keys, "use_for_time_limit")
+        if use == "lower":
+            return True
+        return use.lower() != "false" and _forbids_timeouts(expectation)
 
-def _rule(permitted: list[str], required: list[str], promises: Promises) -> dict[str, Any]:
-    def ours(verdicts: list[str]) -> list[str]:
-        found = [each for verdict in verdicts for each in _OURS[verdict]]
-        return [each for each in found if each != "PA" or promises.partial_scores]
+    def _expectation(self, submission: ImportedSubmission) -> dict[str, Any]:
+        expectation: dict[str, Any] = {}
+        if submission.folder == "partially_accepted" and self.max_score:
+            expectation["score"] = [0, round(self.max_score - _BELOW_FULL_SCORE, 3)]
+        rules = []
+        # The folder's own entry comes first, and exists even if submissions.yaml lacks it.
+        entries: dict[str, Keys] = {submission.folder: {}, **submission.entries}
+        for glob, keys in entries.items():
+            defaults = self._promise_of_folder(glob) if glob == submission.folder else _Verdicts()
+            rules += self._rules_of_entry(keys, defaults)
+            if "score" in keys:
+                expectation["score"] = list(keys["score"].texts())
+        if rules and "tests" not in rules[0]:
+            expectation |= rules.pop(0)
+        if rules:
+            expectation["rules"] = rules
+        return expectation
 
-    given = {"permitted": permitted, "required": required}
-    return {key: ours(value) for key, value in given.items() if 0 < len(set(value)) < len(_OURS)}
+    def _promise_of_folder(self, folder: str) -> _Verdicts:
+        promise = _FOLDERS.get(folder, _Verdicts())
+        if self.stops_at_first_failure and promise.required:
+            return promise._replace(permitted=_ALL_VERDICTS)
+        return promise
 
-
-def _verdicts(settings: Settings, key: str, default: str) -> list[str]:
-    if key not in settings:
-        return default.split()
-    return [node.choice(_OURS) for node in settings[key].items()]
-
-
-def _expectation(folder: str, rules: dict[str, Settings], promises: Promises) -> dict[str, Any]:
-    permitted, required = _FOLDERS.get(folder, (_ALL, ""))
-    if promises.legacy and required:
-        permitted = _ALL  # judging stopped at the first failure, so later ones were never seen
-    expectation: dict[str, Any] = {}
-    if folder == "partially_accepted" and promises.max_score:
-        expectation["score"] = [0, round(promises.max_score - 0.001, 3)]
-    found = []
-    for glob, settings in {folder: {}, **rules}.items():
-        defaults = (permitted, required) if glob == folder else (_ALL, "")
-        parts = {"": settings} | {
-            key: node.mapping() for key, node in settings.items() if key not in _KEYS
-        }
-        for tests, part in parts.items():
-            allowed, needed = (_ALL, "") if tests else defaults
-            rule = _rule(
-                _verdicts(part, "permitted", allowed), _verdicts(part, "required", needed), promises
-            )
+    def _rules_of_entry(self, keys: Keys, defaults: _Verdicts) -> list[_Rule]:
+        """Returns an entry's rule for all tests, and its rules for some, without any empty ones."""
+        rules = []
+        general = self._rule(keys, defaults)
+        if general:
+            rules.append(general)
+        for glob, keys_for_tests in _entries_for_tests(keys).items():
+            rule = self._rule(keys_for_tests, _Verdicts())
+            tests = self.tests_fitting(glob_pattern(glob))
             if rule and tests:
-                rule["tests"] = promises.tests_fitting(glob_pattern(tests))
-            found += [rule] if rule and rule.get("tests", True) else []
-        if "score" in settings:
-            expectation["score"] = list(settings["score"].texts())
-    if found and "tests" not in found[0]:
-        expectation |= found.pop(0)
-    return expectation | ({"rules": found} if found else {})
+                rules.append(rule | {"tests": tests})
+        return rules
 
+    def _rule(self, keys: Keys, defaults: _Verdicts) -> _Rule:
+        """Returns `permitted` and `required` in our verdicts, where they rule anything out."""
+        rule = {}
+        for key, verdicts in defaults._asdict().items():
+            if key in keys:
+                verdicts = [node.choice(_OUR_VERDICTS) for node in keys[key].items()]
+            if 0 < len(set(verdicts)) < len(_ALL_VERDICTS):
+                rule[key] = self._as_our_verdicts(verdicts)
+        return rule
 
-def add_promise(draft: Draft, submission: Submission, promises: Promises) -> bool:
-    """Adds it to the spec. Returns whether the time limit must leave room for this submission."""
-    expectation = _expectation(submission.folder, submission.rules, promises)
-    if expectation != {"permitted": ["AC"]}:
-        draft.spec.setdefault("expect", {})[submission.name] = expectation
-    settings = submission.settings
-    by_group = (node.mapping() for key, node in settings.items() if key not in _KEYS)
-    if "message" in settings or any(each.keys() & {"score", "message"} for each in by_group):
-        feature = f"{submission.name}: promised messages and groups' scores are not checked"
-        draft.lose(feature, Consequence.PROMISE_NOT_CHECKED)
-    if not expectation and submission.folder not in _FOLDERS:
-        feature = f"submissions/{submission.folder} promises no verdict"
-        draft.lose(feature, Consequence.PROMISE_NOT_CHECKED)
-    for key in settings:
-        if key not in _KEYS and not promises.tests_fitting(glob_pattern(key)):
-            feature = f"'{key}' in submissions.yaml is neither a known key nor the name of tests"
+    def _as_our_verdicts(self, verdicts: Sequence[str]) -> list[str]:
+        ours = [name for verdict in verdicts for name in _OUR_VERDICTS[verdict]]
+        if self.has_partial_scores:
+            return ours
+        return [name for name in ours if name != "PA"]
+
+    def _note_losses(
+        self, draft: Draft, submission: ImportedSubmission, expectation: dict[str, Any]
+    ) -> None:
+        keys = submission.keys
+        for_tests = _entries_for_tests(keys)
+        has_details = any(entry.keys() & {"score", "message"} for entry in for_tests.values())
+        if "message" in keys or has_details:
+            feature = f"{submission.name}: promised messages and groups' scores are not checked"
             draft.lose(feature, Consequence.PROMISE_NOT_CHECKED)
-    if "authors" in settings:
-        draft.lose("the submissions' list of authors was left out", Consequence.NOT_SHOWN)
-    use = text(settings, "use_for_time_limit")
-    rules = [expectation, *expectation.get("rules", ())]
-    never_slow = any("TLE" not in r.get("permitted", ["TLE"]) for r in rules if "tests" not in r)
-    return use == "lower" or (never_slow and use.lower() != "false")
+        if not expectation and submission.folder not in _FOLDERS:
+            feature = f"submissions/{submission.folder} promises no verdict"
+            draft.lose(feature, Consequence.PROMISE_NOT_CHECKED)
+        for key in for_tests:
+            if not self.tests_fitting(glob_pattern(key)):
+                feature = (
+                    f"'{key}' in submissions.yaml is neither a known key nor the name of tests"
+                )
+                draft.lose(feature, Consequence.PROMISE_NOT_CHECKED)
+        if "authors" in keys:
+            draft.lose("the submissions' list of authors was left out", Consequence.NOT_SHOWN)
+
+
+def _entries_for_tests(keys: Keys) -> dict[str, Keys]:
+    """Returns the parts of an entry that apply to some tests only, by the glob for those."""
+    return {key: node.mapping() for key, node in keys.items() if key not in _KNOWN_KEYS}
+
+
+def _forbids_timeouts(expectation: dict[str, Any]) -> bool:
+    """Says whether a rule for all tests leaves TLE out of the permitted verdicts."""
+    for rule in (expectation, *expectation.get("rules", ())):
+        if "tests" not in rule and "permitted" in rule and "TLE" not in rule["permitted"]:
+            return True
+    return False

@@ -1,60 +1,121 @@
-"""The submissions of a Kattis package, and the languages in which they run."""
+"""Imports the submissions of a Kattis package, each in the language in which it runs there."""
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.engine.engine import Engine
 from judge.exchange.archive import visible_entries
 from judge.exchange.draft import Draft
-from judge.exchange.kattis.reader.data import Settings, read_settings, text
-from judge.exchange.kattis.reader.programs import (
-    has_python_entry,
-    is_python_2,
-    name_python_entry,
-    python_sources,
-)
-from judge.exchange.notes import (
-    Consequence,
-    Remark,
-)
+from judge.exchange.kattis.reader import python_programs
+from judge.exchange.kattis.reader.keys import Keys, read_keys, text, with_values
+from judge.exchange.notes import Consequence
 from judge.model.errors import ToolchainMissingError, UsageError
 
-_NEEDS_CPYTHON = rb"\A#!.*cpython|^[ \t]*(import|from)[ \t]+(numpy|scipy)\b"
+SUBMISSIONS_FILE = "submissions/submissions.yaml"
 
 
-class Submission(NamedTuple):
+class ImportedSubmission(NamedTuple):
+    """A submission that has been added to the draft."""
+
     name: str
+    """Its name as a solution."""
     folder: str
-    rules: dict[str, Settings]
+    """The folder that it was in, such as `accepted`."""
+    entries: dict[str, Keys]
     """The entries of `submissions.yaml` that fit it, by their globs."""
 
     @property
-    def settings(self) -> Settings:
-        return _merged(self.rules)
+    def keys(self) -> Keys:
+        return _merged(self.entries)
 
 
-def _merged(rules: dict[str, Settings]) -> Settings:
-    return {
-        k: node for each in rules.values() for k, node in each.items() if node.value is not None
-    }
+def _merged(entries: dict[str, Keys]) -> Keys:
+    """Returns the keys of all these entries. A later entry's key replaces an earlier one's."""
+    merged: Keys = {}
+    for keys in entries.values():
+        merged |= with_values(keys)
+    return merged
 
 
 def glob_pattern(glob: str) -> re.Pattern[str]:
-    # `*` stops at `/`, braces give alternatives, and a folder stands for all below it.
-    depth = 0
+    """Compiles a glob of `submissions.yaml`, such as `accepted/*.{c,cpp}`.
+
+    `*` stops at `/`, braces give alternatives, and a folder stands for everything below it.
+    """
+    translations = {"*": "[^/]*"}
+    if _has_balanced_braces(glob):
+        translations |= {"{": "(?:", "}": ")"}
     pattern = ""
+    depth = 0
     for character in glob.rstrip("/"):
-        depth += (character == "{") - (character == "}")
-        special = {"*": "[^/]*", "{": "(?:", "}": ")", ",": "|" if depth else ","}
-        balanced = character not in "{}" or (glob.count("{") == glob.count("}") and depth >= 0)
-        pattern += special[character] if character in special and balanced else re.escape(character)
+        if character in translations:
+            pattern += translations[character]
+            depth += _depth_change(character)
+        elif character == "," and depth:
+            pattern += "|"
+        else:
+            pattern += re.escape(character)
     return re.compile(f"{pattern}(?:/.*)?")
 
 
-def _python(draft: Draft, engine: Engine) -> str:
-    """Returns the language that stands for the format's Python 3, which is PyPy."""
+def _depth_change(character: str) -> int:
+    return {"{": 1, "}": -1}.get(character, 0)
+
+
+def _has_balanced_braces(glob: str) -> bool:
+    depth = 0
+    for character in glob:
+        depth += _depth_change(character)
+        if depth < 0:
+            return False
+    return depth == 0
+
+
+def add_submissions(package: Path, draft: Draft, engine: Engine) -> list[ImportedSubmission]:
+    """Adds the submissions as solutions, and chooses the reference among the accepted ones."""
+    listing = read_keys(package / SUBMISSIONS_FILE, dict(draft.constants))
+    python = _language_for_python_3(draft, engine)
+    draft.spec["languages"] = {}
+    submissions = []
+    used_globs: set[str] = set()
+    for folder in visible_entries(package / "submissions"):
+        if folder.is_file() and folder.name != "submissions.yaml":
+            feature = f"submissions/{folder.name} was left out: it is in no folder"
+            draft.lose(feature, Consequence.SOLUTION_NOT_JUDGED)
+        for path in visible_entries(folder):
+            entries = _entries_fitting(listing, _label(path))
+            used_globs.update(entries)
+            name = _add_submission(draft, path, _merged(entries), python)
+            if name:
+                submissions.append(ImportedSubmission(name, folder.name, entries))
+    _note_unused_globs(draft, [glob for glob in listing if glob not in used_globs])
+    if python == "pypy":
+        draft.spec["languages"] |= {"*.py": python, "*.py3": python}
+    return submissions
+
+
+def _label(submission: Path) -> str:
+    return f"{submission.parent.name}/{submission.name}"
+
+
+def _entries_fitting(listing: Keys, label: str) -> dict[str, Keys]:
+    return {
+        glob: node.mapping()
+        for glob, node in listing.items()
+        if glob_pattern(glob).fullmatch(label)
+    }
+
+
+def _note_unused_globs(draft: Draft, globs: list[str]) -> None:
+    for glob in globs:
+        if "/" in glob or "." in glob:  # a bare folder name only sets defaults
+            feature = f"'{glob}' in submissions.yaml fits no submission"
+            draft.lose(feature, Consequence.PROMISE_NOT_CHECKED)
+
+
+def _language_for_python_3(draft: Draft, engine: Engine) -> str:
+    """Returns the language that stands for the format's Python 3: PyPy, if it is installed."""
     try:
         engine.toolchain(draft.languages.by_id["pypy"])
     except ToolchainMissingError:
@@ -64,73 +125,49 @@ def _python(draft: Draft, engine: Engine) -> str:
             Consequence.TIME_LIMIT_MAY_DIFFER,
         )
         return "python"
-    draft.notes.append(Remark("Python runs under PyPy, as on Kattis; see 'languages' in the spec"))
+    draft.remark("Python runs under PyPy, as on Kattis; see 'languages' in the spec")
     return "pypy"
 
 
-def _stated_language(path: Path, code: str, python: str) -> str:
-    """Returns our name for the language, or nothing where the file's extension is enough."""
-    if code == "python2" or (not code and is_python_2(path)):
+def _language_of(path: Path, stated: str, python: str) -> str:
+    """Returns our name for a submission's language, or "" if its extension is enough."""
+    if not stated and python_programs.is_python_2(path):
         return "python2"
-    sources = (each.read_bytes() for each in python_sources(path))
-    if code in ("", "python3") and any(re.search(_NEEDS_CPYTHON, s, re.M) for s in sources):
+    if stated in ("", "python3") and python_programs.needs_cpython(path):
         return "python"
-    return {"python3": python, "python3numpy": "python"}.get(code, code)
+    return {"python3": python, "python3numpy": "python"}.get(stated, stated)
 
 
-def add_submissions(package: Path, draft: Draft, engine: Engine) -> Iterator[Submission]:
-    listed = read_settings(package / "submissions/submissions.yaml", dict(draft.constants))
-    python = _python(draft, engine)
-    languages = draft.spec["languages"] = {}
-    unmatched = dict.fromkeys(listed)
-    for folder in visible_entries(package / "submissions"):
-        if folder.is_file() and folder.name != "submissions.yaml":
-            draft.lose(
-                f"submissions/{folder.name} was left out: it is in no folder",
-                Consequence.SOLUTION_NOT_JUDGED,
-            )
-        for path in visible_entries(folder):
-            label = f"{folder.name}/{path.name}"
-            rules = {g: n.mapping() for g, n in listed.items() if glob_pattern(g).fullmatch(label)}
-            for glob in rules:
-                unmatched.pop(glob, None)
-            settings = _merged(rules)
-            language = _stated_language(path, text(settings, "language"), python)
-            if language and language not in draft.languages.by_id:
-                draft.lose(
-                    f"{label} was left out: its language is {language}",
-                    Consequence.SOLUTION_NOT_JUDGED,
-                )
-                continue
-            name = draft.add_solution(path, "AC", folder.name)
-            if language:
-                languages[name] = language
-            _start_at(draft, name, text(settings, "entrypoint"))
-            try:
-                draft.languages.detect(path, language)
-            except UsageError as error:
-                draft.lose(
-                    f"{label} will be skipped: {error.problem}", Consequence.SOLUTION_NOT_JUDGED
-                )
-            else:
-                is_model = "model_solution" in settings and settings["model_solution"].boolean()
-                if folder.name == "accepted" and (is_model or "reference" not in draft.spec):
-                    draft.spec["reference"] = name
-            yield Submission(name, folder.name, rules)
-    for glob in unmatched:
-        if "/" in glob or "." in glob:  # a bare folder name only sets defaults
-            feature = f"'{glob}' in submissions.yaml fits no submission"
-            draft.lose(feature, Consequence.PROMISE_NOT_CHECKED)
-    if python == "pypy":
-        languages |= {f"*{extension}": python for extension in (".py", ".py3")}
+def _add_submission(draft: Draft, path: Path, keys: Keys, python: str) -> str | None:
+    """Adds one submission. Returns its name as a solution, or None if it is left out."""
+    language = _language_of(path, text(keys, "language"), python)
+    if language and language not in draft.languages.by_id:
+        feature = f"{_label(path)} was left out: its language is {language}"
+        draft.lose(feature, Consequence.SOLUTION_NOT_JUDGED)
+        return None
+    folder = path.parent.name
+    name = draft.add_solution(path, prefix=folder)
+    if language:
+        draft.spec["languages"][name] = language
+    _set_entry_point(draft, name, text(keys, "entrypoint"))
+    try:
+        draft.languages.detect(path, language)
+    except UsageError as error:
+        feature = f"{_label(path)} will be skipped: {error.problem}"
+        draft.lose(feature, Consequence.SOLUTION_NOT_JUDGED)
+        return name
+    is_model = "model_solution" in keys and keys["model_solution"].boolean()
+    if folder == "accepted" and (is_model or "reference" not in draft.spec):
+        draft.spec["reference"] = name
+    return name
 
 
-def _start_at(draft: Draft, name: str, entry: str) -> None:
+def _set_entry_point(draft: Draft, name: str, entry_point: str) -> None:
     path = draft.solutions / name
-    if python_sources(path):
-        if not has_python_entry(draft.supplied / "python"):
-            name_python_entry(path, entry)
-    elif entry and path.is_dir():
-        draft.lose(
-            f"{name}: its entry point, {entry}, is not enforced", Consequence.SOLUTION_MAY_FAIL
-        )
+    if python_programs.python_sources(path):
+        has_grader = python_programs.has_main_file(draft.supplied / "python")
+        if not has_grader:
+            python_programs.add_starter(path, entry_point)
+    elif entry_point and path.is_dir():
+        feature = f"{name}: its entry point, {entry_point}, is not enforced"
+        draft.lose(feature, Consequence.SOLUTION_MAY_FAIL)

@@ -2,128 +2,184 @@
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from judge.exchange.draft import Draft, globs_for
-from judge.exchange.kattis.reader.data import Case
-from judge.exchange.kattis.reader.scores import Part
+from judge.exchange.kattis.reader.contents import PackageContents
+from judge.exchange.kattis.reader.data import DataCase
+from judge.exchange.kattis.reader.parts import ScoredPart
 from judge.model.errors import UsageError
 from judge.model.names import order_of_test
 from judge.model.problem import TestCase
 from judge.model.units import parse_number
 
-Checking = tuple[tuple[str, ...], float]
-"""The output validator's arguments for a case, and the most that it may give."""
+_TOLERANCE_FLAGS = {
+    "float_tolerance": ("absolute", "relative"),
+    "float_absolute_tolerance": ("absolute",),
+    "float_relative_tolerance": ("relative",),
+}
+
+
+class _CaseChecking(NamedTuple):
+    """How the output validator is run on a case."""
+
+    arguments: tuple[str, ...] = ()
+    full_points: float = 1.0
+    """The most that it may give."""
 
 
 def comparison_keys(flags: list[str], source: Path) -> dict[str, Any]:
     """Returns the spec's keys for the default output validator with these flags."""
-    keys: dict[str, Any] = {"compare": "tokens", "ignore_case": True, "tolerance": {}}
-    kinds = {"float_tolerance": ("absolute", "relative")}
-    kinds_of_one = {f"float_{kind}_tolerance": (kind,) for kind in ("absolute", "relative")}
-    rest = iter(flags)
-    for flag in rest:
+    keys: dict[str, Any] = {"compare": "tokens", "ignore_case": True}
+    tolerance: dict[str, float] = {}
+    remaining = iter(flags)
+    for flag in remaining:
         if flag == "case_sensitive":
             keys["ignore_case"] = False
         elif flag == "space_change_sensitive":
             keys["compare"] = "exact"
-        elif affected := kinds.get(flag) or kinds_of_one.get(flag):
+        elif flag in _TOLERANCE_FLAGS:
             try:
-                keys["tolerance"] |= dict.fromkeys(affected, parse_number(next(rest, "")))
+                value = parse_number(next(remaining, ""))
             except ValueError as error:
                 raise UsageError(f"{flag} needs a number", str(error), source) from None
+            tolerance |= dict.fromkeys(_TOLERANCE_FLAGS[flag], value)
         else:
             raise UsageError(f"the default validator has no flag '{flag}'", "Correct it.", source)
-    return keys | {"tolerance": keys["tolerance"] or "none"}
+    keys["tolerance"] = tolerance or "none"
+    return keys
 
 
-def _renamed_into_order(parts: list[Part]) -> dict[str, str]:
-    # The package puts 10 before 2. Where the score depends on that order, tests are numbered.
-    renamed = {}
+def as_test(case: DataCase, *, needs_answer: bool) -> TestCase:
+    """Returns a case as a test whose files are those of the package."""
+    if case.answer.exists():
+        return TestCase(case.name, case.input, case.answer)
+    if needs_answer:
+        raise UsageError("is an input with no answer", "Add its .ans file.", case.input)
+    return TestCase(case.name, case.input)
+
+
+class CaseImporter:
+    """Adds a package's cases to a draft, and keeps track of the test that each one became."""
+
+    def __init__(self, package: PackageContents, parts: list[ScoredPart], draft: Draft) -> None:
+        self._package = package
+        self._parts = parts
+        self._draft = draft
+        self._checking = _checking_of_cases(package, parts)
+        self._test_names: dict[str, str] = {}
+        """Our name for each of the package's cases."""
+
+    def store(self) -> None:
+        """Stores the tests.
+
+        Groups share a case by linking to it. It is stored once, unless each copy earns points.
+        """
+        package = self._package
+        needs_answer = not (package.is_interactive or package.is_multi_pass)
+        numbered = _numbered_names(self._parts)
+        earning_alone = {
+            case.name for part in self._parts if part.scoring != "min" for case in part.cases
+        }
+        first_copies: dict[object, str] = {}
+        for case in package.cases:
+            name = numbered.get(case.name, case.name)
+            stored_as = name
+            if case.name not in earning_alone:
+                stored_as = first_copies.setdefault(self._identity(case), name)
+            self._test_names[case.name] = stored_as
+            if stored_as == name:
+                test = as_test(case, needs_answer=needs_answer)
+                self._draft.add_test(name, test.input, test.answer)
+
+    def _identity(self, case: DataCase) -> tuple[str, str, _CaseChecking]:
+        """Returns what two cases must share to be the same test."""
+        real_input = os.path.realpath(case.input)
+        real_answer = os.path.realpath(case.answer)
+        return real_input, real_answer, self._checking[case.name]
+
+    def globs(self, cases: list[DataCase]) -> list[str]:
+        """Returns globs for the tests that these cases were stored as."""
+        names = dict.fromkeys(self._test_names[case.name] for case in cases)
+        return globs_for(names, set(self._test_names.values()))
+
+    def add_checking(self) -> None:
+        """Adds how outputs are checked: the commonest way as the default, the rest as overrides."""
+        spec = self._draft.spec
+        by_checking: dict[_CaseChecking, list[DataCase]] = {}
+        for case in self._package.cases:
+            by_checking.setdefault(self._checking[case.name], []).append(case)
+
+        def rank(checking: _CaseChecking) -> tuple[bool, int]:
+            # A test that is added later must not be taken for one that is worth nothing.
+            return checking.full_points > 0, len(by_checking[checking])
+
+        usual = max(by_checking, key=rank, default=_CaseChecking())
+        holder = spec.get("checker") or spec.get("interactor") or spec
+        for key, value in self._spec_keys(usual).items():
+            if value not in ([], "none"):  # which are the defaults
+                holder[key] = value
+        spec["overrides"] = [
+            {"tests": self.globs(cases), **self._spec_keys(checking)}
+            for checking, cases in by_checking.items()
+            if checking != usual
+        ]
+
+    def _spec_keys(self, checking: _CaseChecking) -> dict[str, Any]:
+        if self._package.output_validator:
+            return {"args": list(checking.arguments), "full_points": checking.full_points}
+        return comparison_keys(list(checking.arguments), self._package.spec_path)
+
+    def add_subtasks(self) -> None:
+        """Adds a subtask for each part."""
+        # The legacy grader accepts a case with any score, so partial points meet a requirement.
+        is_lenient = self._package.has_partial_scores and self._package.has_legacy_groups
+        required = {name for part in self._parts for name in part.requires}
+        subtasks = []
+        for part in self._parts:
+            subtask: dict[str, Any] = {
+                "name": _subtask_name(part.name),
+                "points": part.points,
+                "tests": self.globs(part.cases),
+            }
+            if part.requires:
+                subtask["requires"] = [_subtask_name(name) for name in dict.fromkeys(part.requires)]
+            if part.scoring != "min":
+                subtask["scoring"] = part.scoring
+            if is_lenient and part.name in required and part.points > 0:
+                subtask["lenient"] = True
+            subtasks.append(subtask)
+        self._draft.spec["subtasks"] = subtasks
+
+
+def _checking_of_cases(
+    package: PackageContents, parts: list[ScoredPart]
+) -> dict[str, _CaseChecking]:
+    # Parts that are only requirements come first, so a case's own part has the last word.
+    points = {case.name: part.points_per_case for part in parts for case in part.cases}
+    checking = {}
+    for case in package.cases:
+        full_points = points.get(case.name, 0.0) if package.has_partial_scores else 1.0
+        checking[case.name] = _CaseChecking(package.output_arguments(case), full_points)
+    return checking
+
+
+def _numbered_names(parts: list[ScoredPart]) -> dict[str, str]:
+    """Returns new names, such as `secret/1-10`, for cases whose order would otherwise change.
+
+    The package puts 10 before 2, and we do not. That matters only where a prefix is scored.
+    """
+    numbered = {}
     for part in parts:
         names = [case.name for case in part.cases]
         if part.scoring == "prefix" and names != sorted(names, key=order_of_test):
             for place, name in enumerate(names, 1):
                 folder, _, last = name.rpartition("/")
-                renamed[name] = f"{folder}/{place}-{last}"
-    return renamed
+                numbered[name] = f"{folder}/{place}-{last}"
+    return numbered
 
 
-def as_test(case: Case, interactive: bool) -> TestCase:
-    answer = case.input.with_suffix(".ans")
-    if not (answer.exists() or interactive):
-        raise UsageError("is an input with no answer", "Add its .ans file.", case.input)
-    return TestCase(case.name, case.input, answer if answer.exists() else None)
-
-
-class Tests:
-    """Groups share a case by linking to it. It is stored once, unless each copy earns points."""
-
-    def __init__(
-        self, draft: Draft, parts: list[Part], checking: dict[str, Checking], source: Path
-    ) -> None:
-        self._draft = draft
-        self._parts = parts
-        self._checking = checking
-        self._source = source
-        self._names: dict[str, str] = {}
-        """Our name for each of the package's cases."""
-
-    def store(self, cases: list[Case], interactive: bool) -> None:
-        renamed = _renamed_into_order(self._parts)
-        summed = {c.name for part in self._parts if part.scoring != "min" for c in part.cases}
-        stored: dict[object, str] = {}
-        for case in cases:
-            files = (os.path.realpath(case.input.with_suffix(end)) for end in (".in", ".ans"))
-            same = *files, self._checking[case.name]
-            name = renamed.get(case.name, case.name)
-            self._names[case.name] = name if case.name in summed else stored.setdefault(same, name)
-            if self._names[case.name] == name:
-                self._draft.add_test(*as_test(case, interactive)._replace(name=name))
-
-    def globs(self, cases: list[Case]) -> list[str]:
-        return self._globs([case.name for case in cases])
-
-    def _globs(self, cases: list[str]) -> list[str]:
-        names = dict.fromkeys(self._names[name] for name in cases)
-        return globs_for(names, set(self._names.values()))
-
-    def write_checking(self, validator: dict[str, Any] | None) -> None:
-        # The commonest way goes into the validator's entry, or the spec's top; others override.
-        spec = self._draft.spec
-        by_checking: dict[Checking, list[str]] = {}
-        for name, checking in self._checking.items():
-            by_checking.setdefault(checking, []).append(name)
-
-        def keys(flags: tuple[str, ...], points: float) -> dict[str, Any]:
-            if validator:
-                return {"args": list(flags), "full_points": points}
-            return comparison_keys(list(flags), self._source)
-
-        # A test that is added later must not be taken for one that is worth nothing.
-        usual = max(by_checking, key=lambda c: (c[1] > 0, len(by_checking[c])), default=((), 1.0))
-        (validator or spec).update({k: v for k, v in keys(*usual).items() if v not in ([], "none")})
-        spec["overrides"] = [
-            {"tests": self._globs(names), **keys(*checking)}
-            for checking, names in by_checking.items()
-            if checking != usual
-        ]
-
-    def write_subtasks(self, partial_passes: bool) -> None:
-        """Writes the subtasks. With `partial_passes`, partial points meet a requirement."""
-
-        def short(name: str) -> str:
-            return name if name == "secret/sample" else name.removeprefix("secret/") or "all"
-
-        required = {name for part in self._parts for name in part.requires}
-        subtasks = self._draft.spec["subtasks"] = []
-        for part in self._parts:
-            optional = {
-                "requires": [short(name) for name in dict.fromkeys(part.requires)],
-                "scoring": part.scoring != "min" and part.scoring,
-                "lenient": partial_passes and part.name in required and part.points > 0,
-            }
-            subtasks.append(
-                {"name": short(part.name), "points": part.points, "tests": self.globs(part.cases)}
-                | {key: value for key, value in optional.items() if value}
-            )
+def _subtask_name(part_name: str) -> str:
+    if part_name == "secret/sample":  # `sample` is the name of the group beside `secret`
+        return part_name
+    return part_name.removeprefix("secret/") or "all"
