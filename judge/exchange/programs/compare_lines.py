@@ -1,6 +1,8 @@
-"""A testlib-style checker that compares as the judge does.
+"""A testlib-style checker that compares as the judge does. It is copied into packages.
 
 compare_lines.py INPUT OUTPUT ANSWER MODE IGNORE_CASE [ABSOLUTE RELATIVE EXACT_INTEGERS]
+
+IGNORE_CASE and EXACT_INTEGERS are `True` or `False`.
 """
 
 from __future__ import annotations
@@ -8,49 +10,84 @@ from __future__ import annotations
 import re
 import sys
 from decimal import Decimal, DecimalException
+from pathlib import Path
+from typing import NamedTuple
 
 NUMBER = re.compile(rb"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+TOKEN_OR_SPACE = re.compile(rb"\S+|\s")
+
+
+class _Tolerance(NamedTuple):
+    absolute: Decimal
+    relative: Decimal
+    exact_integers: bool
 
 
 def read_lines(path: str, mode: str, ignore_case: bool) -> list[bytes]:
-    with open(path, "rb") as file:
-        text = file.read().lower() if ignore_case else file.read()
-    if mode in ("tokens", "exact"):
-        return [b" ".join(text.split()) if mode == "tokens" else text]
+    """Returns the lines to compare. In the modes `tokens` and `exact`, the whole file is one."""
+    text = Path(path).read_bytes()
+    if ignore_case:
+        text = text.lower()
+    if mode == "tokens":
+        return [b" ".join(text.split())]
+    if mode == "exact":
+        return [text]
     return [line.rstrip() for line in text.rstrip().split(b"\n")]
 
 
-def blank_lines(path: str) -> int:
+def count_blank_lines(path: str) -> int:
     with open(path, "rb") as file:
-        return sum(not line.strip() for line in file)
+        return sum(1 for line in file if not line.strip())
 
 
-def close_enough(given: bytes, wanted: bytes, tolerance: list[str]) -> bool:
+def tokens_match(given: bytes, wanted: bytes, tolerance: _Tolerance | None) -> bool:
     if not (tolerance and NUMBER.fullmatch(given) and NUMBER.fullmatch(wanted)):
         return given == wanted
     try:
-        value, absolute, relative = map(Decimal, [wanted.decode(), *tolerance[:2]])
-        if tolerance[2:] == ["True"] and wanted.lstrip(b"+-").isdigit():
-            absolute = relative = Decimal(0)
-        return abs(Decimal(given.decode()) - value) <= max(absolute, relative * abs(value))
-    except DecimalException:
+        value = Decimal(wanted.decode())
+        error = abs(Decimal(given.decode()) - value)
+        if tolerance.exact_integers and wanted.lstrip(b"+-").isdigit():
+            return error == 0
+        return error <= max(tolerance.absolute, tolerance.relative * abs(value))
+    except DecimalException:  # an exponent beyond what Decimal can hold
         return given == wanted
 
 
-def main(output: str, answer: str, mode: str, ignore_case: str, *tolerance: str) -> None:
-    given, wanted = (read_lines(path, mode, ignore_case == "True") for path in (output, answer))
+def lines_match(given: bytes, wanted: bytes, tolerance: _Tolerance | None) -> bool:
+    given_tokens = TOKEN_OR_SPACE.findall(given)
+    wanted_tokens = TOKEN_OR_SPACE.findall(wanted)
+    if len(given_tokens) != len(wanted_tokens):
+        return False
+    pairs = zip(given_tokens, wanted_tokens)
+    return all(tokens_match(token, expected, tolerance) for token, expected in pairs)
+
+
+def parse_tolerance(words: tuple[str, ...]) -> _Tolerance | None:
+    if not words:
+        return None
+    absolute, relative, *flags = words
+    return _Tolerance(Decimal(absolute), Decimal(relative), exact_integers=flags == ["True"])
+
+
+def main(data: str, output: str, answer: str, mode: str, ignore_case: str, *rest: str) -> None:
+    """Exits with 1 and a message if the output differs from the answer."""
+    tolerance = parse_tolerance(rest)
+    given = read_lines(output, mode, ignore_case == "True")
+    wanted = read_lines(answer, mode, ignore_case == "True")
     if mode == "unordered-lines":
-        if max(given.count(b""), wanted.count(b"")) <= min(map(blank_lines, (output, answer))):
-            given, wanted = ([line for line in lines if line] for lines in (given, wanted))
-        given, wanted = sorted(given), sorted(wanted)
+        # A blank line of one file may be matched by one that was trimmed from the other's end.
+        needed = max(given.count(b""), wanted.count(b""))
+        if needed <= min(count_blank_lines(output), count_blank_lines(answer)):
+            given = [line for line in given if line]
+            wanted = [line for line in wanted if line]
+        given.sort()
+        wanted.sort()
     if len(given) != len(wanted):
         sys.exit(f"wrong answer: {len(given)} lines, expected {len(wanted)}")
-    for number, lines in enumerate(zip(given, wanted), 1):
-        ours, theirs = (re.findall(rb"\S+|\s", line) for line in lines)
-        same = (close_enough(a, b, list(tolerance)) for a, b in zip(ours, theirs))
-        if len(ours) != len(theirs) or not all(same):
+    for number, (line, expected) in enumerate(zip(given, wanted), 1):
+        if not lines_match(line, expected, tolerance):
             sys.exit(f"wrong answer on line {number}")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[2:])
+    main(*sys.argv[1:])

@@ -44,16 +44,24 @@ def scored_groups(problem: Problem, *, has_partial_scores: bool) -> list[Planned
     for number, subtask in enumerate(plan.subtasks, 1):
         folder = f"secret/{number:0{digits}}-{legal_name(subtask.name or 'all')}"
         gate = _gate(plan.requirements[subtask.name], subtasks_of)
+        group = PlannedGroup(folder, _tests_of(subtask, subtasks_of), subtask, gate)
         if subtask.scoring == "min" and not has_partial_scores:
-            tests = [test for test in problem.tests if subtask in subtasks_of[test] or test in gate]
-            groups.append(PlannedGroup(folder, tests, subtask))
-        else:
-            tests = [test for test in problem.tests if subtask in subtasks_of[test]]
-            groups.append(PlannedGroup(folder, tests, subtask, gate))
+            group = _with_gate_as_tests(group, problem)
+        groups.append(group)
     strays = [test for test in problem.tests if not (subtasks_of[test] or test.is_sample)]
     if strays:
         groups.append(PlannedGroup("secret/no-points", strays, NO_POINTS))
     return groups
+
+
+def _tests_of(subtask: Subtask, subtasks_of: dict[TestCase, list[Subtask]]) -> list[TestCase]:
+    return [test for test, subtasks in subtasks_of.items() if subtask in subtasks]
+
+
+def _with_gate_as_tests(group: PlannedGroup, problem: Problem) -> PlannedGroup:
+    """Returns a group without a gate, which holds the gate's tests among its own, in order."""
+    members = {*group.tests, *group.gate}
+    return group._replace(tests=[test for test in problem.tests if test in members], gate={})
 
 
 def _gate(required: list[str], subtasks_of: dict[TestCase, list[Subtask]]) -> dict[TestCase, bool]:
