@@ -144,3 +144,11 @@ def test_a_2025_package_keeps_to_the_specification(ws):
     assert "tolerance" in (ws.root / "pack/data/valid_output/test_group.yaml").read_text()
     ws.problem("subtasks: [{name: a, points: 2.5, tests: '*'}]")
     assert "fractional points" in ws.refusal("export", "p", "out", "--format", "2025-09")
+
+
+@pytest.mark.parametrize(("library", "is_named"), [("scores.py", True), ("testlib.h", False)])
+def test_points_from_any_of_a_checkers_own_files_are_named(ws, library, is_named):
+    beside = {"c/main.py": "exit(0)", f"c/{library}": "PREFIX = 'points '"}
+    ws.problem("checker: c", beside=beside)
+    notes = "\n".join(ws.json("export", "p", "pack", code=0)["notes"])
+    assert ("no solution earns partial points" in notes) == is_named

@@ -17,6 +17,7 @@ from judge.engine.engine import Engine
 from judge.exchange.kattis.writer.dialect import Dialect
 from judge.exchange.kattis.writer.programs import PROGRAMS, legal_name, write_adapted, write_program
 from judge.exchange.notes import UnrepresentableError
+from judge.languages.sources import Sources
 from judge.model.checking import Comparison
 from judge.model.problem import Problem, TestCase
 from judge.model.programs import Helper
@@ -77,6 +78,15 @@ def _comparing_checker(comparison: Comparison) -> Helper:
     return Helper(PROGRAMS / "compare_lines.py", args=tuple(args))
 
 
+def _mentions_points(sources: Sources) -> bool:
+    """Searches a program's own files. testlib.h is skipped, since it defines how to give points."""
+    return any(
+        re.search(_GIVES_POINTS, content)
+        for name, content in sources.files.items()
+        if Path(name).name != "testlib.h"
+    )
+
+
 def _variant_of(problem: Problem) -> _Variant:
     helpers = _helpers_by_role(problem).values()
     return tuple(_HelperOptions(helper.args, helper.full_points) for helper in helpers)
@@ -131,7 +141,7 @@ class OutputValidator:
         """Says whether the checker or the interactor looks able to give part of a test's points."""
         for helper in self._problem.judging_programs:
             sources, _ = self._engine.read_helper(self._problem, helper)
-            if helper.protocol == "cms" or re.search(_GIVES_POINTS, sources.files[sources.main]):
+            if helper.protocol == "cms" or _mentions_points(sources):
                 return True
         return False
 
