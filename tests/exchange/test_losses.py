@@ -152,3 +152,9 @@ def test_points_from_any_of_a_checkers_own_files_are_named(ws, library, is_named
     ws.problem("checker: c", beside=beside)
     notes = "\n".join(ws.json("export", "p", "pack", code=0)["notes"])
     assert ("no solution earns partial points" in notes) == is_named
+
+
+def test_a_glob_with_braces_the_wrong_way_round_is_plain_text(ws):
+    ws.files("pack", BASE | {"submissions/submissions.yaml": "accepted/}a{.py: {}"})
+    notes = "\n".join(ws.json("import", "pack", code=0)["notes"])
+    assert "'accepted/}a{.py' in submissions.yaml fits no submission" in notes
