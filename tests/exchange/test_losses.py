@@ -158,3 +158,10 @@ def test_a_glob_with_braces_the_wrong_way_round_is_plain_text(ws):
     ws.files("pack", BASE | {"submissions/submissions.yaml": "accepted/}a{.py: {}"})
     notes = "\n".join(ws.json("import", "pack", code=0)["notes"])
     assert "'accepted/}a{.py' in submissions.yaml fits no submission" in notes
+
+
+def test_the_adapter_of_an_earlier_export_is_not_taken_to_give_points(ws):
+    ws.problem("compare: lines").judge("export", "p", "pack")
+    ws.judge("import", "pack")
+    notes = "\n".join(ws.json("export", "pack", "again", code=0)["notes"])
+    assert "partial points" not in notes

@@ -79,11 +79,14 @@ def _comparing_checker(comparison: Comparison) -> Helper:
 
 
 def _mentions_points(sources: Sources) -> bool:
-    """Searches a program's own files. testlib.h is skipped, since it defines how to give points."""
+    """Searches a program's own files, but not the libraries, which always mention points."""
+    libraries = ["testlib.h"]
+    if "adapter.json" in sources.files:  # the program was exported, and then imported again
+        libraries.append("adapter.py")
     return any(
         re.search(_GIVES_POINTS, content)
         for name, content in sources.files.items()
-        if Path(name).name != "testlib.h"
+        if not name.endswith(tuple(libraries))
     )
 
 
