@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from judge.cli.commands import COMMANDS
+from judge.cli.commands import COMMANDS, command_module
 from tests.support import JUDGE, SUM
 
 
@@ -51,3 +51,14 @@ def test_the_alias_is_completed_wherever_submit_is(ws, shell):
     purpose = COMMANDS["submit"]
     marker = "_shtab_judge_test_option_strings=" if shell == "bash" else rf"\btest\b.*{purpose}"
     assert re.search(marker, script)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_shows_examples_with_options_that_it_has(ws, command):
+    options, examples = ws.judge("help", command).stdout.split("\nexamples:\n")
+    assert command_module(command).EXAMPLES
+    for command_line, effect in command_module(command).EXAMPLES:
+        assert f"judge {command}" in command_line
+        assert f"  {command_line}\n      {effect}\n" in examples
+        for option in re.findall(r" (--[a-z-]+)", command_line):
+            assert re.search(rf" {option}\s", options)
