@@ -85,13 +85,13 @@ def try_once(
         if options.debug and program.warnings:
             engine.emit(Notice(f"the compiler warns:\n{program.warnings}"))
         result = _run(engine, problem, program, input_file, live)
-    found = _hints(request, sources, result)
-    return replace(result, message=with_hints(result.message, found), hints=tuple(found))
+    causes = _hints(request, sources, result)
+    return replace(result, message=with_hints(result.message, causes), hints=tuple(causes))
 
 
 def _compile_error(error: CompileError, sources: Sources | None) -> TestResult:
-    found = hints.about_encodings(sources) if sources else []
-    return TestResult("", Verdict.CE, message=with_hints(str(error), found), hints=tuple(found))
+    causes = hints.about_encodings(sources) if sources else []
+    return TestResult("", Verdict.CE, message=with_hints(str(error), causes), hints=tuple(causes))
 
 
 class _Output:
@@ -150,13 +150,13 @@ def _hints(request: TryRequest, sources: Sources, result: TestResult) -> list[Hi
         # Nothing checks the output here, so it may be wrong for the reason that the hint names.
         hint = hints.about_named_files(problem, sources, replace(result, verdict=Verdict.WA))
         return [hint] if hint else []
-    found = hints.about_source(problem, request.solution.path, sources, result)
+    causes = hints.about_source(problem, request.solution.path, sources, result)
     test = _as_test(request.input)
     if test and result.verdict is Verdict.RE:
         hint = hints.about_test(problem, test, result.verdict, io.BytesIO(), b"")
         if hint:
-            found.append(hint)
-    return found
+            causes.append(hint)
+    return causes
 
 
 def _as_test(program_input: TryInput) -> TestCase | None:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from judge.model.hints import Hint
 from judge.model.results import SolutionResult, SubtaskResult, TestResult
 
 FORMAT = 1
@@ -48,6 +49,7 @@ def result_fields(result: SolutionResult) -> dict[str, object]:
         "score": _tidy(result.score),
         "max_score": _tidy(result.max_score),
         "message": result.message,
+        "hints": [_hint_fields(hint) for hint in result.hints],
         "unknown": result.unknown,
         "subtasks": [_subtask_fields(subtask) for subtask in result.subtasks],
         "tests": [_test_fields(test) for test in result.tests],
@@ -74,6 +76,7 @@ def _test_fields(test: TestResult) -> dict[str, object]:
         "wall_s": round(test.wall_s, 4),
         "memory_mib": round(test.memory_mib, 1),
         "message": test.message,
+        "hints": [_hint_fields(hint) for hint in test.hints],
         "share": _tidy(test.share),
         "close_to_limit": test.close_to_limit,
         "stderr": test.stderr,
@@ -83,6 +86,10 @@ def _test_fields(test: TestResult) -> dict[str, object]:
         fields["unchecked"] = True
         fields["output"] = test.output
     return fields
+
+
+def _hint_fields(hint: Hint) -> dict[str, str]:
+    return {"kind": hint.kind.value, "text": hint.text}
 
 
 def _tidy(number: float) -> float:

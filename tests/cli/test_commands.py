@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import pytest
 from wcwidth import wcswidth
 
+from judge.model.hints import HintKind
 from tests.cli.terminal import on_terminal
 from tests.support import ROOT, SUM, need, wait_until
 
@@ -62,6 +63,23 @@ def test_json_keeps_the_order_of_the_arguments(ws):
     assert [(r["solution"], r["score"]) for r in report["results"]] == [("z.py", 0), ("a.py", 100)]
     fields = {"name", "verdict", "time_s", "wall_s", "memory_mib", "message"}
     assert fields <= set(report["results"][0]["tests"][0])
+
+
+def test_json_has_the_hints_of_tests_and_of_solutions(ws):
+    ws.problem(tests={"1": ("", "YES\n")})
+    test = ws.test("print('yes')")
+    [hint] = test["hints"]
+    assert hint["kind"] == "letter-case" and test["message"].endswith("\n" + hint["text"])
+    result = ws.submit("print(open('input.txt').read())")
+    [hint] = result["hints"]
+    assert hint["kind"] == "named-files" and hint["text"] in result["message"]
+    result = ws.submit("print('YES')")
+    assert result["hints"] == result["tests"][0]["hints"] == []
+
+
+def test_every_kind_of_hint_is_in_the_manual():
+    manual = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
+    assert [kind for kind in HintKind if f"`{kind.value}`" not in manual] == []
 
 
 def test_junit_fails_only_the_unexpected(ws):

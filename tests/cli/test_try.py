@@ -97,7 +97,9 @@ def test_debug_shows_warnings_and_output_at_real_paths(ws):
 
 def test_pdb_reads_the_keyboard_and_the_program_its_input(ws):
     ws.files(".", {"a.py": "n = int(input())\nprint(1 / (n - 41))", "in": "41"})
-    shown = on_terminal(ws, "try", "a.py", "--debugger", "--input", "in", typed=b"c\np n * 100003\nq\n")
+    shown = on_terminal(
+        ws, "try", "a.py", "--debugger", "--input", "in", typed=b"c\np n * 100003\nq\n"
+    )
     assert "ZeroDivisionError" in shown and "4100123" in shown
 
 
