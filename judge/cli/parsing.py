@@ -57,7 +57,7 @@ def command_parser(name: str) -> argparse.ArgumentParser:
     parser = _Parser(
         prog=f"judge {name}",
         description=COMMANDS[name],
-        epilog=_list_of_examples(getattr(module, "EXAMPLES", ())),
+        epilog=_list_of_examples(module.EXAMPLES),
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
