@@ -29,7 +29,6 @@ LIBRARY_CACHE = ".compilers-cache"
 _CAPS = Caps(cpu_s=60, idle_s=10, memory_bytes=2048 * MIB, output_bytes=16 * MIB)
 _SYNTAX_CHECK = Path(__file__).parent / "programs" / "syntax" / "main.py"
 _LONGEST_MESSAGE = 6000
-_ERROR_IN_SOURCE = rb":\d+:\d+: error: "
 _FLAGS_STANDARD = ""
 """In place of a standard's flag, this means the standard that the language's `flags` choose."""
 
@@ -181,7 +180,11 @@ def _printed(outcome: Outcome) -> bytes:
 
 def _has_read_source(outcome: Outcome) -> bool:
     """Says whether the compiler succeeded, or failed on a line of the source."""
-    return outcome.succeeded or re.search(_ERROR_IN_SOURCE, outcome.stderr) is not None
+    if outcome.succeeded:
+        return True
+    from judge.languages.machine_failure import blames_source
+
+    return blames_source(outcome.stderr)
 
 
 def _refuses_flag(outcome: Outcome, flag: str) -> bool:

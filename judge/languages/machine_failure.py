@@ -34,6 +34,8 @@ _SIGNS = {
 _SIGNALS_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 _SHELL_SIGNAL_BASE = 128
 """A shell exits with this plus the number of the signal that killed its command."""
+_ERROR_IN_SOURCE = rb":\d+:\d+: error: "
+"""GCC and Clang word a failure of the machine as a "fatal error", or give it no column."""
 _LEAST_FREE_BYTES = MIB
 _MOST_READ_BYTES = 64 * 1024
 
@@ -55,15 +57,29 @@ def cause_of_exit(code: int, printed: bytes, folder: Path, sources: Iterable[byt
     """Returns what in a failed compiler's exit code and messages points to the machine."""
     if -code in _SIGNALS_FROM_OUTSIDE or code - _SHELL_SIGNAL_BASE in _SIGNALS_FROM_OUTSIDE:
         return _KILLED
-    source_text = b"\n".join(sources).lower()
-    for cause, pattern in _SIGNS.items():
-        for sign in set(re.findall(pattern, printed, re.IGNORECASE)):
-            # A compiler quotes the source, whose own words prove nothing.
-            if sign.lower() not in source_text:
-                return cause
+    cause = _cause_in_words(printed, sources)
+    if cause:
+        return cause
     # On a full disk, the compiler's complaint may itself have been lost.
     if _is_full(folder) or _is_full(os.environ.get("TMPDIR") or "/tmp"):
         return _FULL_DISK
+    return None
+
+
+def blames_source(printed: bytes) -> bool:
+    """Says whether a compiler has found an error at some line and column of a source."""
+    return re.search(_ERROR_IN_SOURCE, printed) is not None
+
+
+def _cause_in_words(printed: bytes, sources: Iterable[bytes]) -> str | None:
+    """Returns the cause that a compiler names, unless the words may be the source's own."""
+    if blames_source(printed):  # as by a `static_assert`, which can print anything
+        return None
+    source_text = b"\n".join(sources).lower()
+    for cause, pattern in _SIGNS.items():
+        for sign in set(re.findall(pattern, printed, re.IGNORECASE)):
+            if sign.lower() not in source_text:  # a compiler quotes the source
+                return cause
     return None
 
 

@@ -24,6 +24,7 @@ def with_compiler(ws, script, more=""):
         "echo 'virtual memory exhausted: Cannot allocate memory' >&2; exit 1",
         "echo 'There is insufficient memory for the Java Runtime Environment'; exit 1",
         "echo 'ld: final link failed: Disk quota exceeded' >&2; exit 1",
+        "echo 'a.cpp:9:1: fatal error: error writing to x.s: No space left on device' >&2; exit 1",
         "echo 'as: No space left on device' >&2; exit 1",
     ],
 )
@@ -42,9 +43,12 @@ def test_a_failure_under_the_older_standard_counts_too(ws):
     assert ws.submit("", name="a.odd")["verdict"] == "JE"
 
 
-def test_the_words_of_a_source_do_not_blame_the_machine(ws):
+@pytest.mark.parametrize(
+    "line", ["#error No space left on device", 'static_assert(false, "disk " "full");']
+)
+def test_the_words_of_a_source_do_not_blame_the_machine(ws, line):
     need("g++")
-    source = "#error No space left on device\n" + SUM_CPP
+    source = f"{line}\n{SUM_CPP}"
     assert ws.problem().submit(source, name="a.cpp")["verdict"] == "CE"
 
 
