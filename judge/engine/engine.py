@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from judge.engine.helper_program import HelperProgram
 from judge.engine.pool import Pool, core_count
 from judge.engine.versions import TestVersions
+from judge.languages import supplied
 from judge.languages.builder import Builder, BuildState, HiddenPaths
 from judge.languages.language import Language
 from judge.languages.named_files import Scope
@@ -187,6 +188,8 @@ class Engine:
         language = self.languages.of_solution(solution, problem)
         if self.options.sanitize and not self.options.debug and not language.sanitize_flags:
             self.warn(f"--sanitize does nothing for {language.name}, which has no sanitizers")
+        if warning := supplied.warning_for(problem.task.supplied, language):
+            self.warn(warning)
         if adapt:
             language = adapt(language)
         elif self.options.debug:
