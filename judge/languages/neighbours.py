@@ -22,11 +22,12 @@ _DECLARATION = (
     r"\b(?:class|interface|enum|record|struct|object|namespace|type|func|fun|va[lr]|const)"
     r"[ \t]+(\w+)"
 )
-_MODULE_MENTION = (
-    r"\b(?:import|from|mod|uses?|open|require\w*|include\w*|load)\b[^\n]*"
-    r"""|"[^"\n]*"|'[^'\n]*'|\b[A-Z]\w*\."""
-)
-"""The parts of a source that can name a module. A variable `b` has nothing to do with `b.rs`."""
+# The parts of a source that can name a module. `mod b;` may mean `b.rs`, but `let b = 1;` may not.
+_MODULE_MENTION = r"""(?x)
+      \b(?: import | from | mod | uses? | open | require\w* | include\w* | load )\b [^\n]*
+    | "[^"\n]*" | '[^'\n]*'      # a string
+    | \b[A-Z]\w*\.               # a qualifier, as in `Adder.add`
+"""
 _MAIN_FUNCTION = r"\b[Mm]ain\s*\("
 _SHARE_A_NAMESPACE = (".java", ".kt", ".cs", ".go")
 """The extensions of languages in which a file uses another's names without importing it."""

@@ -21,11 +21,15 @@ _LOADING_WORD = (
     r"\b(?:require(?:_relative|_once)?|include(?:_once)?|import|from|(?:auto)?load"
     r"|dofile|forName)\b"
 )
-# `require` or the like, with anything but one plain string after it.
-_COMPUTED_LOAD = (
-    r"(?<![.\w$>])(?:require(?:_relative|_once)?|include(?:_once)?|import(?=\s*\()|load(?= ))\b"
-    r"""(?!\s*\(?\s*(?:"[^"#$]*"|'[^']*')\s*(?:[);#]|$|if\b|unless\b))(?:\s*\(|\s+["'$_]|\s+File)"""
-)
+# Matches `require(name)` and `require "lib/#{name}"`, but not `require("fs")` or `json.load(f)`.
+_COMPUTED_LOAD = r"""(?x)
+    (?<![.\w$>])                                 # not a method or a variable
+    (?: require(?:_relative|_once)? | include(?:_once)? | import(?=\s*\() | load(?=[ ]) )\b
+    (?!                                          # not one plain string that ends the statement
+        \s*\(?\s* (?: "[^"#$]*" | '[^']*' ) \s* (?: [);#] | $ | if\b | unless\b )
+    )
+    (?: \s*\( | \s+["'$_] | \s+File )            # but something that can be an argument
+"""
 _HEADER_TEST = r'__has_(?:include(?:_next)?|embed)\s*\(\s*["<]([^">\n\0]+)'
 _INCLUDE = r'(?m)^[ \t]*#[ \t]*(?:include(?:_next)?|import|embed)[ \t]*"([^"\n\0]+)"'
 _MACRO_INCLUDE = r"(?m)^[ \t]*#[ \t]*include[ \t]+\w+|__has_include\s*\(\s*\w+\s*\)"

@@ -10,6 +10,8 @@ from judge.model.errors import UsageError
 from judge.model.text import shorten
 
 _TIMEOUT_S = 2
+# An escape, or else what is plain text to `re` but a POSIX class or a fuzzy match to `regex`.
+_ESCAPE_OR_EXTENSION = r"(?P<escape>\\N\{|\\.)|(?<=\[):(?=\^?\w+:\])|\{(?![0-9,]*\})"
 
 
 class UserPattern(str):
@@ -30,9 +32,10 @@ def is_found(pattern: str, stderr: str) -> bool:
 
     import regex
 
+    escaped = re.sub(_ESCAPE_OR_EXTENSION, lambda part: part["escape"] or "\\" + part[0], pattern)
     try:
         match = regex.search(
-            str(pattern), stderr, regex.MULTILINE, concurrent=True, timeout=_TIMEOUT_S
+            str(escaped), stderr, regex.MULTILINE, concurrent=True, timeout=_TIMEOUT_S
         )
     except (TimeoutError, MemoryError):
         raise UsageError(
