@@ -1,7 +1,7 @@
 """Tells from a file's path whether it is an input or an answer, and of which test.
 
-`classify` tries the rules in `_RULES` in order. `task.in.1a` is the input of the test `task1a`, and
-`out/7.txt` is the answer of `7`. docs/spec.md lists the namings under "Test files".
+`classify` tries the rules in `_RULES` in order. `task.in.1a` is the input of the test `task.1a`.
+docs/spec.md lists the namings under "Test files".
 """
 
 import re

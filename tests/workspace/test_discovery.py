@@ -83,7 +83,8 @@ def test_two_namings_with_one_name_are_both_run(ws):
 
 def test_download_marks_the_spec_and_the_solution_need_no_mention(ws):
     marks = ["input1.txt:Zone.Identifier", "output1.txt\uf03aZone.Identifier"]
-    ws.files(".", {"input1.txt": "1 2", "output1.txt": "3", "a.py": SUM, "c.py": ""})
+    ws.files(".", {"input1.txt": "1 2", "output1.txt": "3", "a.py": SUM})
+    ws.write("c.py", "import sys; sys.exit(open(sys.argv[2]).read().split() != ['3'])")
     ws.files(".", {"problem.yaml": "checker: c.py", **dict.fromkeys(marks, "[ZoneTransfer]")})
     assert ws.judge("submit", ".", "a.py").stderr == ""
 

@@ -95,6 +95,7 @@ def test_a_report_that_does_not_fit_leaves_the_last_one(ws):
     ws.problem(solutions={"a.py": SUM}).judge("run", "--html", "r.html")
     before = ws.snapshot()
     ws.command = JUDGE
+    ws.env["PYTHONDONTWRITEBYTECODE"] = "1"  # under the limit, Python would keep half a .pyc
     ws.user = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (8000, 8000))}
     assert "r.html" in ws.judge("run", "--html", "r.html", code=2).stderr
     assert ws.snapshot() == before
