@@ -6,8 +6,8 @@ from pathlib import Path
 
 from judge.model.errors import UsageError
 from judge.sandbox.interface import Sandbox
-from judge.sandbox.linux.launcher.folders import remove, used_bytes
-from judge.sandbox.linux.sandbox import LinuxSandbox, SharedState
+from judge.sandbox.launcher.folders import remove, used_bytes
+from judge.sandbox.posix.sandbox import LinuxSandbox, SharedState
 
 # The last two cope with whatever tree a confined program has left behind.
 __all__ = ["cache_folder", "open_sandbox", "remove", "used_bytes"]

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
+from judge.sandbox.launcher import kernel
 from judge.sandbox.linux import landlock
-from judge.sandbox.linux.launcher import kernel
 from tests.sandbox.test_machine import DEEP
 from tests.support import JUDGE, ROOT, SUM, need
 
@@ -45,7 +45,7 @@ watch.sys.platform = "darwin"
 def mac(ws, tmp_path):
     if sys.platform != "darwin":
         shutil.copytree(ROOT / "judge", tmp_path / "lib/judge")
-        (tmp_path / "lib/judge/sandbox/linux/launcher/__init__.py").write_text(MACOS)
+        (tmp_path / "lib/judge/sandbox/launcher/__init__.py").write_text(MACOS)
         ws.command = JUDGE
         ws.env = {"PYTHONPATH": str(tmp_path / "lib"), "JUDGE_WITHHOLD": "landlock,seccomp,proc"}
     return ws

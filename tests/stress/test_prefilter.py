@@ -61,8 +61,8 @@ def compared(engine):
 @pytest.fixture
 def patient(monkeypatch):
     """However busy the machine is."""
-    monkeypatch.setattr("judge.sandbox.linux.persistent._TIMEOUT_S", 10)
-    monkeypatch.setattr("judge.sandbox.linux.persistent._FIRST_TIMEOUT_S", 10)
+    monkeypatch.setattr("judge.sandbox.posix.persistent._TIMEOUT_S", 10)
+    monkeypatch.setattr("judge.sandbox.posix.persistent._FIRST_TIMEOUT_S", 10)
 
 
 @pytest.mark.usefixtures("patient")

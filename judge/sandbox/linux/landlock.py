@@ -4,7 +4,7 @@ import errno
 import os
 import stat
 
-from judge.sandbox.linux.launcher import kernel
+from judge.sandbox.launcher import kernel
 
 # The ABI versions that brought each ability.
 RENAMING, TRUNCATION, TCP, SCOPES = 2, 3, 4, 6

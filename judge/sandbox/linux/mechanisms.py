@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.sandbox.interface import MEANINGS, Protections
+from judge.sandbox.launcher import kernel
 from judge.sandbox.linux import landlock, seccomp
-from judge.sandbox.linux.launcher import kernel
 
 
 class Mechanisms(NamedTuple):

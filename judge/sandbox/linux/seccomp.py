@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from judge.files import remembered
-from judge.sandbox.linux.launcher.kernel import PLACEHOLDER
-from judge.sandbox.linux.streams import nameless_file
+from judge.sandbox.launcher.kernel import PLACEHOLDER
+from judge.sandbox.posix.streams import nameless_file
 
 _ALLOWED = """
     read write readv writev pread64 pwrite64 preadv pwritev preadv2 pwritev2 lseek _llseek close

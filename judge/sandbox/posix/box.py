@@ -7,20 +7,21 @@ from concurrent.futures import CancelledError
 from pathlib import Path
 
 from judge.sandbox.command import SCRATCH_BYTES, Command, Outcome
-from judge.sandbox.linux import landlock, runtime
-from judge.sandbox.linux.connection import (
+from judge.sandbox.launcher import folders
+from judge.sandbox.linux import landlock
+from judge.sandbox.linux.mechanisms import Mechanisms
+from judge.sandbox.posix import runtime
+from judge.sandbox.posix.connection import (
     Connection,
     Interpreter,
     LauncherError,
     stack_within_reach,
 )
-from judge.sandbox.linux.launcher import folders
-from judge.sandbox.linux.mechanisms import Mechanisms
-from judge.sandbox.linux.run import Run
-from judge.sandbox.linux.scratch import Scratch
-from judge.sandbox.linux.scripts import ScriptPlaces
-from judge.sandbox.linux.shortages import Shortages
-from judge.sandbox.linux.streams import nameless_file, private_copy
+from judge.sandbox.posix.run import Run
+from judge.sandbox.posix.scratch import Scratch
+from judge.sandbox.posix.scripts import ScriptPlaces
+from judge.sandbox.posix.shortages import Shortages
+from judge.sandbox.posix.streams import nameless_file, private_copy
 from judge.sandbox.ulimits import Machine
 from judge.temporary import TemporaryFolder
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import BinaryIO
 
-from judge.sandbox.linux import streams
-from judge.sandbox.linux.launcher import folders
+from judge.sandbox.launcher import folders
+from judge.sandbox.posix import streams
 
 _UNTOUCHED_NS = 1_000_000_000 * 10**9
 

@@ -9,9 +9,9 @@ import zlib
 from pathlib import Path
 
 from judge.files import write_file
-from judge.sandbox.linux.launcher import folders
+from judge.sandbox.launcher import folders
 
-_SOURCE = Path(__file__).parent / "launcher"
+_SOURCE = Path(__file__).parents[1] / "launcher"
 
 
 def install(cache: Path, afresh: bool = False) -> Path:

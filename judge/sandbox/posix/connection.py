@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from judge.model.errors import MachineError
-from judge.sandbox.linux.launcher import kernel, wire
+from judge.sandbox.launcher import kernel, wire
 from judge.sandbox.linux.mechanisms import Mechanisms
-from judge.sandbox.linux.streams import Pipe, nameless_file, private_copy
+from judge.sandbox.posix.streams import Pipe, nameless_file, private_copy
 from judge.sandbox.ulimits import with_limits
 
 _SERVE_COMMANDS = (

@@ -6,8 +6,8 @@ import select
 import tty
 
 from judge.sandbox.command import Command, Live, Outcome
-from judge.sandbox.linux.box import Box
-from judge.sandbox.linux.streams import CHUNK, Pipe, private_copy
+from judge.sandbox.posix.box import Box
+from judge.sandbox.posix.streams import CHUNK, Pipe, private_copy
 
 _PAUSE_S = 0.01
 

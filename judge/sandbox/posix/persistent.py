@@ -10,9 +10,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from judge.sandbox.command import Command, Outcome
-from judge.sandbox.linux.box import Box
-from judge.sandbox.linux.launcher import wire
-from judge.sandbox.linux.launcher.persistent import HOLD_BACK_S
+from judge.sandbox.launcher import wire
+from judge.sandbox.launcher.persistent import HOLD_BACK_S
+from judge.sandbox.posix.box import Box
 
 MOST_INPUT = 1 << 16  # beside more than this, the start of a program hardly counts
 MOST_OUTPUT = 1 << 20

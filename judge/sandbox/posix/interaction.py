@@ -8,10 +8,10 @@ from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 
 from judge.sandbox.command import Command, Interaction, Outcome, Turn
-from judge.sandbox.linux.box import Box
-from judge.sandbox.linux.launcher import procfs
-from judge.sandbox.linux.run import Run
-from judge.sandbox.linux.streams import Pipe
+from judge.sandbox.launcher import procfs
+from judge.sandbox.posix.box import Box
+from judge.sandbox.posix.run import Run
+from judge.sandbox.posix.streams import Pipe
 
 _KEPT_TURNS = 8
 _KEPT_BYTES = 200

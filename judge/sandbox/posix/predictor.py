@@ -11,8 +11,8 @@ from concurrent.futures import CancelledError
 from dataclasses import dataclass, field
 
 from judge.sandbox.command import Command, Outcome
-from judge.sandbox.linux.box import Box
-from judge.sandbox.linux.persistent import MOST_OUTPUT, PersistentInterpreter, request_for
+from judge.sandbox.posix.box import Box
+from judge.sandbox.posix.persistent import MOST_OUTPUT, PersistentInterpreter, request_for
 
 _CHECKED_FIRST = 2
 

@@ -7,7 +7,7 @@ import select
 import termios
 from typing import BinaryIO
 
-from judge.sandbox.linux.launcher import kernel
+from judge.sandbox.launcher import kernel
 
 CHUNK = 1 << 20
 _KEPT_STDERR = 16 * 1024

@@ -11,12 +11,13 @@ from judge.model.errors import JudgeError, MachineError
 from judge.sandbox import ulimits
 from judge.sandbox.command import Command, Interaction, Live, Outcome
 from judge.sandbox.interface import Sandbox
-from judge.sandbox.linux import mechanisms, runtime
-from judge.sandbox.linux.box import Box
-from judge.sandbox.linux.shortages import Shortages
+from judge.sandbox.linux import mechanisms
+from judge.sandbox.posix import runtime
+from judge.sandbox.posix.box import Box
+from judge.sandbox.posix.shortages import Shortages
 
 if TYPE_CHECKING:
-    from judge.sandbox.linux.predictor import Predictor
+    from judge.sandbox.posix.predictor import Predictor
 
 
 class SharedState:
@@ -59,7 +60,7 @@ class LinuxSandbox(Sandbox):
             return boxes[0].run(command)
 
     def run_live(self, command: Command, live: Live) -> Outcome:
-        from judge.sandbox.linux.live import run_live
+        from judge.sandbox.posix.live import run_live
 
         with self._turn(False, 1) as boxes:
             return run_live(boxes[0], command, live)
@@ -72,20 +73,20 @@ class LinuxSandbox(Sandbox):
         record: bool = False,
         alone: bool = False,
     ) -> Interaction:
-        from judge.sandbox.linux.interaction import interact
+        from judge.sandbox.posix.interaction import interact
 
         with self._turn(alone, 2) as boxes:
             has_proc = self._shared.mechanisms.proc
             return interact(boxes, (solution, interactor), accepts, record, has_proc)
 
     def run_buffered(self, solution: Command, interactor: Command) -> Outcome | None:
-        from judge.sandbox.linux.interaction import run_buffered
+        from judge.sandbox.posix.interaction import run_buffered
 
         with self._turn(False, 2) as boxes:
             return run_buffered(boxes, (solution, interactor))
 
     def predict(self, commands: Sequence[Command], checked_every: int) -> list[Outcome | None]:
-        from judge.sandbox.linux.predictor import Predictor
+        from judge.sandbox.posix.predictor import Predictor
 
         with self._turn(False, 1) as boxes:
             with self._shared.changed:

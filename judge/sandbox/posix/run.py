@@ -10,11 +10,11 @@ from typing import Any, BinaryIO
 
 from judge.model.errors import MachineError
 from judge.sandbox.command import FLOOD_BYTES, Command, Outcome, Stop
-from judge.sandbox.linux.connection import Connection
-from judge.sandbox.linux.launcher import folders, wire
-from judge.sandbox.linux.scratch import Scratch
-from judge.sandbox.linux.shortages import Shortages
-from judge.sandbox.linux.streams import HeadAndTail, Pipe
+from judge.sandbox.launcher import folders, wire
+from judge.sandbox.posix.connection import Connection
+from judge.sandbox.posix.scratch import Scratch
+from judge.sandbox.posix.shortages import Shortages
+from judge.sandbox.posix.streams import HeadAndTail, Pipe
 from judge.sandbox.ulimits import Machine, with_limits
 
 _SMALL_OUTPUT = 1 << 16

@@ -8,7 +8,7 @@ import os
 from collections import deque
 from pathlib import Path
 
-from judge.sandbox.linux.launcher import folders
+from judge.sandbox.launcher import folders
 
 _MOST_PLACES = 4
 
