@@ -13,6 +13,7 @@ MEANINGS = {
     "processes": "no signalling, tracing or re-limiting of other processes",
     "accounting": "limits that cover children and threads",
 }
+_LANDLOCK_WITH_TRUNCATION = 3
 
 
 class Protections(NamedTuple):
@@ -24,6 +25,26 @@ class Protections(NamedTuple):
     """The version of each means that the back end can use; 0 if it is missing."""
     shortfall: str
     """One line on what is not enforced, and why; empty if all is."""
+    has_c_executor: bool = False
+    """Whether programs are started by the executor in C. The one in Python is only slower."""
+
+    @classmethod
+    def of(cls, landlock: int, has_filter: bool, has_proc: bool) -> "Protections":
+        """Returns what follows from a version of Landlock, a seccomp filter and /proc."""
+        # An early Landlock does not see a file being truncated, so the filter must forbid that.
+        sees_truncation = landlock >= _LANDLOCK_WITH_TRUNCATION
+        in_force = {
+            "files": sees_truncation or (landlock > 0 and has_filter),
+            "metadata": has_filter,
+            "network": has_filter,
+            "processes": has_filter,
+            "accounting": has_proc,
+        }
+        means = {"Landlock": landlock > 0, "libseccomp": has_filter, "/proc": has_proc}
+        lacking = [name for name, is_there in means.items() if not is_there]
+        lost = [MEANINGS[name] for name, holds in in_force.items() if not holds]
+        shortfall = f"not enforced without {', '.join(lacking)}: {'; '.join(lost)}" if lost else ""
+        return cls(in_force, {"landlock": landlock, "seccomp": has_filter}, shortfall)
 
     def meaning(self, name: str) -> str:
         return MEANINGS[name]

@@ -13,13 +13,8 @@ from tests.support import JUDGE, ROOT, SUM, need
 
 # Runs in the judge and in its launchers.
 MACOS = """
-import os, resource, select, sys
+import ctypes, os, resource, select, sys
 from . import kernel
-
-def setrlimit(kind, limits, real=resource.setrlimit):
-    if kind == resource.RLIMIT_STACK:
-        raise ValueError("current limit exceeds maximum limit")
-    real(kind, limits)
 
 class Poll:
     def __init__(self, real=select.poll):
@@ -33,11 +28,16 @@ def proc_pid_rusage(pid, flavour, usage):
     with open(f"/proc/{pid}/statm") as file:
         usage[8] = int(file.read().split()[1]) * resource.getpagesize()
 
-resource.setrlimit, select.poll, kernel.libc.proc_pid_rusage = setrlimit, Poll, proc_pid_rusage
+def setrlimit(kind, limits):  # a function pointer, for the launcher's list of calls
+    return -1 if kind == resource.RLIMIT_STACK else real_setrlimit(kind, ctypes.c_void_p(limits))
+
+real_setrlimit = kernel.libc.setrlimit
+kernel.libc.setrlimit = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_int, ctypes.c_void_p)(setrlimit)
+select.poll, kernel.libc.proc_pid_rusage = Poll, proc_pid_rusage
 del os.posix_spawn
-from . import watch  # first, since this kernel still counts in KiB
-watch.sys = type(sys)("sys")
-watch.sys.platform = "darwin"
+from . import samplers
+samplers.sys = type(sys)("sys")
+samplers.sys.platform = "darwin"
 """
 
 
@@ -47,7 +47,7 @@ def mac(ws, tmp_path):
         shutil.copytree(ROOT / "judge", tmp_path / "lib/judge")
         (tmp_path / "lib/judge/sandbox/launcher/__init__.py").write_text(MACOS)
         ws.command = JUDGE
-        ws.env = {"PYTHONPATH": str(tmp_path / "lib"), "JUDGE_WITHHOLD": "landlock,seccomp,proc"}
+        ws.env = {"PYTHONPATH": str(tmp_path / "lib"), "JUDGE_WITHHOLD": "linux"}
     return ws
 
 
@@ -93,11 +93,11 @@ def test_paths_on_9p_stay_open_while_their_rules_last(tmp_path, monkeypatch):
     assert kernel.file_system(proc) == 0x9FA0
     os.close(proc)
     rulesets = landlock.Rulesets(kernel.landlock_version())
-    rulesets.get((str(tmp_path),), (), 0)
+    rulesets.descriptors((str(tmp_path),), (), 0)
     assert times_open() == 0
     monkeypatch.setattr(kernel, "file_system", lambda _: 0x01021997)
     for generation in (1, 2):
-        rulesets.get((str(tmp_path),), (), generation)
+        rulesets.descriptors((str(tmp_path),), (), generation)
         assert times_open() == 1
     rulesets.close()
     assert times_open() == 0

@@ -1,4 +1,1 @@
-"""The sandbox's back end for Linux: Landlock, seccomp and /proc.
-
-On other POSIX systems it still runs and measures programs, without those protections.
-"""
+"""The back end for Linux. Its `system` confines programs with `landlock` and `seccomp`."""

@@ -12,6 +12,8 @@ RENAMING, TRUNCATION, TCP, SCOPES = 2, 3, 4, 6
 _EXECUTE, _WRITE_FILE, _READ_FILE = 1, 2, 4
 _MAKE_DEVICE = 1 << 6 | 1 << 11
 _REFER, _TRUNCATE = 1 << 13, 1 << 14
+_OF_FIRST_VERSION = _REFER - 1
+_BIND_AND_CONNECT = _SOCKETS_AND_SIGNALS = 0b11
 _OF_FILES = _EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom")
 _MOST_USES = 50  # each run adds a rule for its own /proc folder
@@ -25,26 +27,31 @@ class Rulesets:
         self._version = version
         self._made: dict[object, int] = {}
         self._held: dict[str, int] = {}
+        """Descriptors that keep paths on a 9p drive open."""
         self._uses = 0
 
-    def get(self, readable: tuple[str, ...], writable: tuple[str, ...], generation: object) -> int:
-        """Returns a ruleset. `generation` must change when one of the folders is made anew."""
+    def descriptors(
+        self, readable: tuple[str, ...], writable: tuple[str, ...], generation: object
+    ) -> list[int]:
+        """Returns one ruleset. `generation` must change when one of the folders is made anew."""
         self._uses += 1
         if self._uses > _MOST_USES:
             self.close()
         key = (readable, writable, generation)
         if key not in self._made:
             self._made[key] = self._make(readable, writable)
-        return self._made[key]
+        return [self._made[key]]
 
     def _make(self, readable: tuple[str, ...], writable: tuple[str, ...]) -> int:
-        version = self._version
-        handled = _REFER - 1
-        handled |= _REFER if version >= RENAMING else 0
-        handled |= _TRUNCATE if version >= TRUNCATION else 0
-        ruleset = kernel.create_ruleset(
-            handled, network=0b11 if version >= TCP else 0, scopes=0b11 if version >= SCOPES else 0
-        )
+        # Landlock forbids only the kinds of access that a ruleset declares that it handles.
+        handled = _OF_FIRST_VERSION
+        if self._version >= RENAMING:
+            handled |= _REFER
+        if self._version >= TRUNCATION:
+            handled |= _TRUNCATE
+        network = _BIND_AND_CONNECT if self._version >= TCP else 0
+        scopes = _SOCKETS_AND_SIGNALS if self._version >= SCOPES else 0
+        ruleset = kernel.create_ruleset(handled, network, scopes)
         for paths, access in (
             (readable, kernel.LANDLOCK_READ | _EXECUTE),
             (_DEVICES, _READ_FILE | _WRITE_FILE),

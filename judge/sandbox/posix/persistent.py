@@ -65,7 +65,8 @@ class PersistentInterpreter:
     def run(self, requests: Sequence[dict[str, Any]]) -> Iterator[Outcome | None]:
         """Yields each outcome, or None for a failure. It ends early if the interpreter is lost."""
         try:
-            wire.send(self._channel, (requests, self._caps.cpu_s / 3, self._caps.memory_bytes // 2))
+            most_s, most_memory = self._caps.cpu_s / 3, self._caps.memory_bytes // 2
+            self._channel.sendall(wire.encode((requests, most_s, most_memory)))
             for request in requests:
                 yield self._reply(request["collect"])
         except OSError:

@@ -15,14 +15,15 @@ _SOURCE = Path(__file__).parents[1] / "launcher"
 
 
 def install(cache: Path, afresh: bool = False) -> Path:
-    """Copies the launcher's code to the cache, and returns the folder to put on its path."""
-    files = {
-        "sitecustomize.py" if name == "startup.py" else f"judge_launcher/{name}": (
-            _SOURCE / name
-        ).read_bytes()
-        for name in sorted(os.listdir(_SOURCE))
-        if name.endswith(".py")
-    }
+    """Copies the launcher's code to the cache, and returns the folder to put on its path.
+
+    With `afresh`, the bytecode there is discarded too.
+    """
+    files = {}
+    for name in sorted(os.listdir(_SOURCE)):
+        if name.endswith(".py"):
+            target = "sitecustomize.py" if name == "startup.py" else f"judge_launcher/{name}"
+            files[target] = (_SOURCE / name).read_bytes()
     folder = cache / f"launcher-{zlib.crc32(b''.join(files.values())):08x}"
     if afresh:
         for bytecode in (folder / "__pycache__", folder / "judge_launcher" / "__pycache__"):

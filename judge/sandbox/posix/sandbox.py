@@ -1,4 +1,4 @@
-"""Gives each thread its boxes, and makes runs take turns."""
+"""The sandbox: gives each thread its boxes, and lets a run have the machine to itself."""
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -11,58 +11,68 @@ from judge.model.errors import JudgeError, MachineError
 from judge.sandbox import ulimits
 from judge.sandbox.command import Command, Interaction, Live, Outcome
 from judge.sandbox.interface import Sandbox
-from judge.sandbox.linux import mechanisms
 from judge.sandbox.posix import runtime
 from judge.sandbox.posix.box import Box
 from judge.sandbox.posix.shortages import Shortages
+from judge.sandbox.posix.system import System
 
 if TYPE_CHECKING:
     from judge.sandbox.posix.predictor import Predictor
 
 
-class SharedState:
-    """What the sandboxes of all jobs have in common."""
+class _ThreadBoxes(threading.local):
+    def __init__(self) -> None:
+        self.boxes: list[Box] = []
 
-    def __init__(self, cache: Path, enabled: bool, threads: int) -> None:
-        ulimits.lift_soft_limits(threads)
+
+class SharedState:
+    """What the sandboxes of all jobs have in common. `changed` guards it, and each sandbox."""
+
+    def __init__(self, cache: Path, system: System) -> None:
         self.cache = cache
-        self.mechanisms = mechanisms.detect(cache, enabled)
-        self.protections = self.mechanisms.protections()
+        self.system = system
+        self.boxes: set[Box] = set()
+        self.of_thread = _ThreadBoxes()
+        self.changed = threading.Condition()
+        self.running = 0
+        """How many threads are running something."""
+        self.wanting_quiet = 0
+        """How many threads are running something alone, or waiting to."""
         self._runtime = runtime.install(cache)
         self._shortages = Shortages()
-        self.boxes: set[Box] = set()
-        self.per_thread = threading.local()
-        self.changed = threading.Condition()
-        self.running = self.wanting_quiet = 0
 
     def new_box(self) -> Box:
-        return Box(self.cache, self._runtime, self.mechanisms, self._shortages)
+        return Box(self.cache, self._runtime, self.system, self._shortages)
 
 
-class LinuxSandbox(Sandbox):
-    def __init__(self, shared: SharedState, parent: "LinuxSandbox | None" = None) -> None:
-        self.cache, self.protections = shared.cache, shared.protections
+class PosixSandbox(Sandbox):
+    """A session's sandbox or, if it has a `parent`, one job's share of that."""
+
+    def __init__(self, shared: SharedState, parent: "PosixSandbox | None" = None) -> None:
+        self.cache = shared.cache
+        self.protections = shared.system.protections
         self._shared = shared
         self._parent = parent
-        self._children: set[LinuxSandbox] = set()
+        self._children: set[PosixSandbox] = set()
         self._predictor: Predictor | None = None
         self._busy_boxes: set[Box] = set()
         self._running = 0
-        self._cancelled: bool = bool(parent and parent._cancelled)
+        self._is_cancelled: bool = parent is not None and parent._is_cancelled
 
     def for_job(self) -> Sandbox:
         with self._shared.changed:
-            self._children.add(child := LinuxSandbox(self._shared, self))
+            child = PosixSandbox(self._shared, self)
+            self._children.add(child)
         return child
 
     def run(self, command: Command, alone: bool = False) -> Outcome:
-        with self._turn(alone, 1) as boxes:
+        with self._turn(box_count=1, alone=alone) as boxes:
             return boxes[0].run(command)
 
     def run_live(self, command: Command, live: Live) -> Outcome:
         from judge.sandbox.posix.live import run_live
 
-        with self._turn(False, 1) as boxes:
+        with self._turn(box_count=1) as boxes:
             return run_live(boxes[0], command, live)
 
     def interact(
@@ -75,73 +85,92 @@ class LinuxSandbox(Sandbox):
     ) -> Interaction:
         from judge.sandbox.posix.interaction import interact
 
-        with self._turn(alone, 2) as boxes:
-            has_proc = self._shared.mechanisms.proc
-            return interact(boxes, (solution, interactor), accepts, record, has_proc)
+        with self._turn(box_count=2, alone=alone) as boxes:
+            has_proc = self._shared.system.has_proc
+            return interact(boxes, solution, interactor, accepts, record, has_proc)
 
     def run_buffered(self, solution: Command, interactor: Command) -> Outcome | None:
         from judge.sandbox.posix.interaction import run_buffered
 
-        with self._turn(False, 2) as boxes:
-            return run_buffered(boxes, (solution, interactor))
+        with self._turn(box_count=2) as boxes:
+            return run_buffered(boxes, solution, interactor)
 
     def predict(self, commands: Sequence[Command], checked_every: int) -> list[Outcome | None]:
         from judge.sandbox.posix.predictor import Predictor
 
-        with self._turn(False, 1) as boxes:
+        with self._turn(box_count=1) as boxes:
             with self._shared.changed:
-                self._predictor = self._predictor or Predictor(
-                    self._shared.new_box, lambda: self._cancelled
-                )
+                if self._predictor is None:
+                    self._predictor = Predictor(self._shared.new_box, lambda: self._is_cancelled)
             return self._predictor.predict(commands, boxes[0].run, checked_every)
 
     @contextmanager
-    def _turn(self, alone: bool, count: int) -> Iterator[list[Box]]:
-        """Waits until this thread may run something, and yields at least `count` boxes."""
-        shared = self._shared
-        with shared.changed:
-            shared.wanting_quiet += alone
-            while (shared.running if alone else shared.wanting_quiet) and not self._cancelled:
-                shared.changed.wait()
-            shared.running += 1
-            self._running += 1
-        boxes: list[Box] = vars(shared.per_thread).setdefault("boxes", [])
+    def _turn(self, box_count: int, alone: bool = False) -> Iterator[list[Box]]:
+        """Waits until this thread may run something, and yields at least so many boxes."""
+        self._begin_turn(alone)
+        boxes = self._shared.of_thread.boxes
         try:
-            while len(boxes) < count and not self._cancelled:
-                boxes.append(shared.new_box())
-                shared.boxes.add(boxes[-1])
-            self._mark(self._busy_boxes.update, boxes)
+            self._claim(boxes, box_count)
             yield boxes
-            self._mark(self._busy_boxes.difference_update, boxes)
+            self._release(boxes)
         except BaseException as error:
-            with shared.changed:
-                self._busy_boxes.difference_update(boxes)
-                shared.boxes.difference_update(boxes)
-            while boxes:
-                boxes.pop().close()
-            if isinstance(error, OSError | JudgeError) and self._cancelled:
+            self._discard(boxes)  # something may still be running in them
+            if self._is_cancelled and isinstance(error, OSError | JudgeError):
                 raise CancelledError from None
             if isinstance(error, OSError):
                 message = ulimits.with_limits(f"could not run a program: {error}")
                 raise MachineError(message) from error
             raise
         finally:
-            with shared.changed:
-                shared.running -= 1
-                self._running -= 1
-                shared.wanting_quiet -= alone
-                shared.changed.notify_all()
+            self._end_turn(alone)
 
-    def _mark(self, change: Callable[[list[Box]], None], boxes: list[Box]) -> None:
-        """Marks boxes as busy or free, so that one which `cancel` has hit serves no other job."""
+    def _begin_turn(self, alone: bool) -> None:
+        shared = self._shared
+        with shared.changed:
+            if alone:
+                shared.wanting_quiet += 1
+                shared.changed.wait_for(lambda: shared.running == 0 or self._is_cancelled)
+            elif shared.wanting_quiet:
+                shared.changed.wait_for(lambda: shared.wanting_quiet == 0 or self._is_cancelled)
+            shared.running += 1
+            self._running += 1
+
+    def _end_turn(self, alone: bool) -> None:
+        shared = self._shared
+        with shared.changed:
+            shared.running -= 1
+            self._running -= 1
+            if alone:
+                shared.wanting_quiet -= 1
+            shared.changed.notify_all()
+
+    def _claim(self, boxes: list[Box], count: int) -> None:
+        """Adds to this thread's boxes until there are enough, and lets `cancel` reach them."""
+        while len(boxes) < count and not self._is_cancelled:
+            boxes.append(self._shared.new_box())
+            self._shared.boxes.add(boxes[-1])
         with self._shared.changed:
-            if self._cancelled:
+            if self._is_cancelled:
                 raise CancelledError
-            change(boxes)
+            self._busy_boxes.update(boxes)
+
+    def _release(self, boxes: list[Box]) -> None:
+        """Frees the boxes for any job, unless `cancel` has hit them."""
+        with self._shared.changed:
+            if self._is_cancelled:
+                raise CancelledError
+            self._busy_boxes.difference_update(boxes)
+
+    def _discard(self, boxes: list[Box]) -> None:
+        with self._shared.changed:
+            self._busy_boxes.difference_update(boxes)
+            self._shared.boxes.difference_update(boxes)
+        while boxes:
+            boxes.pop().close()
 
     def cancel(self) -> None:
         with self._shared.changed:
-            self._cancelled = True
+            self._is_cancelled = True
             for box in self._busy_boxes:
                 box.cancel()
             for child in self._children:
@@ -151,9 +180,10 @@ class LinuxSandbox(Sandbox):
     def close(self) -> None:
         self.cancel()
         with self._shared.changed:
-            self._shared.changed.wait_for(lambda: not self._running)
+            self._shared.changed.wait_for(lambda: self._running == 0)
             children = list(self._children)
-            predictor, self._predictor = self._predictor, None
+            predictor = self._predictor
+            self._predictor = None
         for child in children:
             child.close()
         if predictor:
@@ -161,5 +191,11 @@ class LinuxSandbox(Sandbox):
         with self._shared.changed:
             if self._parent:
                 self._parent._children.discard(self)
-            while self._shared.boxes and not self._parent:
-                self._shared.boxes.pop().close()
+            else:
+                self._close_boxes()
+
+    def _close_boxes(self) -> None:
+        for box in self._shared.boxes:
+            box.cancel()  # all at once, so that their launchers end side by side
+        while self._shared.boxes:
+            self._shared.boxes.pop().close()

@@ -7,10 +7,6 @@ import os
 import sys
 from _struct import pack
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
 libc = ctypes.CDLL(None, use_errno=True)
 # Looked up once, and not in every child.
 flush_c_streams = libc.fflush
@@ -20,8 +16,14 @@ PLACEHOLDER = 0x7EEDF00D
 """Stands in a system-call filter for a process id that is known only later."""
 
 LANDLOCK_READ = 0b1100  # files and folders
-_LANDLOCK_CREATE_RULESET, _LANDLOCK_ADD_RULE, _LANDLOCK_RESTRICT_SELF = 444, 445, 446
-_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIVS = 1, 22, 36, 38
+LANDLOCK_CREATE_RULESET, LANDLOCK_ADD_RULE, LANDLOCK_RESTRICT_SELF = 444, 445, 446
+LANDLOCK_RULE_PATH_BENEATH = 1
+PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_CHILD_SUBREAPER, PR_SET_NO_NEW_PRIVS = 1, 22, 36, 38
+SECCOMP_MODE_FILTER = 2
+FILTER_INSTRUCTION_BYTES = 8
+
+_CAPABILITY_VERSION_3 = 0x20080522
+_EFAULT = 14
 _PIDFD_OPEN = 434
 _MFD_CLOEXEC, _MFD_ALLOW_SEALING = 1, 2
 _CAP_DAC_READ_SEARCH = 1 << 2
@@ -43,11 +45,10 @@ def memory_file(label: str) -> int:
     return _checked(libc.memfd_create(label.encode(), _MFD_CLOEXEC | _MFD_ALLOW_SEALING))
 
 
-def open_process(pid: int) -> int:
-    """Returns a descriptor that becomes readable when the process ends."""
-    if hasattr(os, "pidfd_open"):
-        return os.pidfd_open(pid)
-    return _checked(_syscall(_PIDFD_OPEN, pid, 0))
+def open_process(pid: int) -> int | None:
+    """Returns a descriptor that becomes readable when the process ends, if the kernel has those."""
+    descriptor = int(_syscall(_PIDFD_OPEN, pid, 0))
+    return descriptor if descriptor >= 0 else None
 
 
 def file_system(descriptor: int) -> int:
@@ -57,26 +58,10 @@ def file_system(descriptor: int) -> int:
     return int(status[0])
 
 
-def darwin_resident_bytes(pid: int) -> int:
-    usage = (ctypes.c_uint64 * 12)()  # struct rusage_info_v0
-    libc.proc_pid_rusage(pid, 0, usage)
-    return int(usage[8])
-
-
-def with_stack(size: int, argv: Sequence[str]) -> tuple[str, ...]:
-    """Returns the command, behind a shell that sets the soft limit of its stack."""
-    script = 'ulimit -Ss "$0"; unset PWD OLDPWD; exec "$@"'
-    return ("/bin/sh", "-c", script, str(size // 1024), *argv)
-
-
 def adopt_orphans() -> None:
+    """Makes this process the parent of any descendant whose own parent ends."""
     if sys.platform == "linux":
-        _prctl(_PR_SET_CHILD_SUBREAPER, 1)
-
-
-def die_with_parent() -> None:
-    if sys.platform == "linux":
-        _prctl(_PR_SET_PDEATHSIG, 9)
+        _prctl(PR_SET_CHILD_SUBREAPER, 1)
 
 
 def drop_privileges(keep_reading: bool) -> None:
@@ -84,8 +69,8 @@ def drop_privileges(keep_reading: bool) -> None:
 
     Under Landlock root keeps its right to read, as its toolchain may lie in another's home.
     """
-    _prctl(_PR_SET_NO_NEW_PRIVS, 1)
-    header = ctypes.create_string_buffer(pack("Ii", 0x20080522, 0))
+    _prctl(PR_SET_NO_NEW_PRIVS, 1)
+    header = ctypes.create_string_buffer(pack("Ii", _CAPABILITY_VERSION_3, 0))
     held = (ctypes.c_uint32 * 6)()
     _checked(libc.capget(header, held))
     kept = held[1] & _CAP_DAC_READ_SEARCH if keep_reading else 0
@@ -95,30 +80,30 @@ def drop_privileges(keep_reading: bool) -> None:
 def has_seccomp() -> bool:
     # A kernel that has filters complains of the missing one, not of the request.
     try:
-        _prctl(_PR_SET_SECCOMP, 2)
+        _prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER)
     except OSError as error:
-        return error.errno == 14  # EFAULT
+        return error.errno == _EFAULT
     return False
 
 
 def install_filter(program: bytes, pid: int) -> None:
+    """Installs a seccomp filter, with `pid` in place of each PLACEHOLDER."""
     code = ctypes.create_string_buffer(program.replace(pack("I", PLACEHOLDER), pack("I", pid)))
-    _prctl(_PR_SET_SECCOMP, 2, pack("HP", len(program) // 8, ctypes.addressof(code)))
+    header = pack("HP", len(program) // FILTER_INSTRUCTION_BYTES, ctypes.addressof(code))
+    _prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, header)
 
 
 def landlock_version() -> int:
-    return max(0, int(_syscall(_LANDLOCK_CREATE_RULESET, None, _ZERO, 1)))
+    return max(0, int(_syscall(LANDLOCK_CREATE_RULESET, None, _ZERO, 1)))
 
 
 def create_ruleset(files: int, network: int, scopes: int) -> int:
     handled = pack("3Q", files, network, scopes)
     size = ctypes.c_size_t(len(handled))
-    return _checked(_syscall(_LANDLOCK_CREATE_RULESET, handled, size, 0))
+    return _checked(_syscall(LANDLOCK_CREATE_RULESET, handled, size, 0))
 
 
 def allow(ruleset: int, descriptor: int, access: int) -> None:
-    _checked(_syscall(_LANDLOCK_ADD_RULE, ruleset, 1, pack("=Qi", access, descriptor), 0))
-
-
-def restrict_self(ruleset: int) -> None:
-    _checked(_syscall(_LANDLOCK_RESTRICT_SELF, ruleset, 0))
+    """Adds to a ruleset the rights `access` to the open file or folder, and all below it."""
+    rule = pack("=Qi", access, descriptor)
+    _checked(_syscall(LANDLOCK_ADD_RULE, ruleset, LANDLOCK_RULE_PATH_BENEATH, rule, 0))

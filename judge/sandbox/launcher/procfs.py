@@ -5,7 +5,13 @@ from __future__ import annotations
 import os
 import time
 
+BUSY = (b"R", b"D")
+"""The states of a thread that runs or waits for a core, and of one that waits for the disk."""
+SUSPENDED = b"T"
+
 _PAGE = os.sysconf("SC_PAGE_SIZE")
+# Indexes into `_stat_fields`.
+_PARENT, _CHILDREN_USER_TIME, _CHILDREN_SYSTEM_TIME = 1, 13, 14
 
 
 def _read(path: str) -> bytes:
@@ -33,10 +39,12 @@ def _threads(pid: int) -> list[str]:
 
 
 def _children_by_scan() -> dict[int, list[int]]:
+    """Returns the children of every process, for a kernel that does not list them itself."""
     children: dict[int, list[int]] = {}
     for name in _entries("/proc"):
-        if name.isdigit() and (fields := _stat_fields(f"/proc/{name}")):
-            children.setdefault(int(fields[1]), []).append(int(name))
+        fields = _stat_fields(f"/proc/{name}") if name.isdigit() else []
+        if fields:
+            children.setdefault(int(fields[_PARENT]), []).append(int(name))
     return children
 
 
@@ -57,7 +65,8 @@ def descendants(root: int, enough: int = 1 << 22) -> dict[int, list[str]]:
     waiting = children(root, _threads(root))
     while waiting and enough >= 0:
         pid = waiting.pop()
-        if pid not in found and (threads := _threads(pid)):
+        threads = [] if pid in found else _threads(pid)
+        if threads:
             found[pid] = threads
             enough -= len(threads)
             waiting += children(pid, threads)
@@ -75,7 +84,10 @@ def cpu_seconds(pid: int) -> float:
 def reaped_seconds(pid: int) -> float:
     """Returns the time of the children that the process has waited for."""
     fields = _stat_fields(f"/proc/{pid}")
-    return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK") if fields else 0.0
+    if not fields:
+        return 0.0
+    ticks = int(fields[_CHILDREN_USER_TIME]) + int(fields[_CHILDREN_SYSTEM_TIME])
+    return ticks / os.sysconf("SC_CLK_TCK")
 
 
 def resident_bytes(threads: list[str]) -> int:
@@ -94,12 +106,12 @@ def proportional_bytes(threads: list[str]) -> int:
 
 
 def state(thread: str) -> bytes:
-    """Returns R if it runs or waits for a core, D if it waits for the disk, T if suspended."""
+    """Returns the letter for a thread's state, or nothing if it has gone."""
     return b"".join(_stat_fields(thread)[:1])
 
 
 def is_busy(tree: dict[int, list[str]]) -> bool:
-    return any(state(thread) in (b"R", b"D") for threads in tree.values() for thread in threads)
+    return any(state(thread) in BUSY for threads in tree.values() for thread in threads)
 
 
 def sleeping_places(tree: dict[int, list[str]]) -> list[bytes]:
@@ -108,6 +120,7 @@ def sleeping_places(tree: dict[int, list[str]]) -> list[bytes]:
 
 
 def waits_for_clock(thread: str) -> bool:
+    """Says whether a thread is in a call such as `sleep`."""
     # Before 3.11, Python sleeps in a `select` whose first argument names no descriptors.
     place = _read(f"{thread}/wchan")
     if b"select" in place or b"poll_schedule" in place:
@@ -121,6 +134,7 @@ def may_wait_at_pipe(tree: dict[int, list[str]]) -> bool:
 
 
 def waits_for_thread(tree: dict[int, list[str]]) -> bool:
+    """Says whether some thread waits for a lock, and none for a pipe."""
     places = b" ".join(sleeping_places(tree))
     return b"futex" in places and b"pipe_" not in places
 
@@ -134,7 +148,8 @@ def deleted_bytes(tree: dict[int, list[str]]) -> int:
             try:
                 status = os.stat(f"{folder}/{number}")
                 # The input is a nameless file too, but not one that the program made.
-                if not status.st_nlink and os.readlink(f"{folder}/{number}")[:7] != "/memfd:":
+                is_deleted = status.st_nlink == 0
+                if is_deleted and not os.readlink(f"{folder}/{number}").startswith("/memfd:"):
                     sizes[status.st_ino] = status.st_blocks * 512
             except OSError:
                 continue

@@ -1,8 +1,13 @@
-"""Warm starts: a launcher inside the user's Python, paused in the middle of starting up.
+"""Warm starts: a launcher inside the user's Python, paused just before it opens its script.
 
-Python is started as `python main.py` and calls us as its `sitecustomize`. Each forked child simply
-returns, and the interpreter goes on to run `main.py` itself. So `__main__`, tracebacks, recursion
-depth and exit codes are the interpreter's own, with no frame of ours below the program.
+Python is started as `python main.py`. Its last step before it runs a script is to ask each of
+`sys.path_hooks` whether the script is an archive, and our hook is where the server waits. Each
+forked child simply answers "no", and the interpreter goes on to run `main.py` itself. So
+`__main__`, tracebacks, recursion depth and exit codes are the interpreter's own, with no frame of
+ours below the program.
+
+Tearing an interpreter down costs more than a short program does. So a child exits at once, unless
+one of the program's objects could notice the difference.
 """
 
 from __future__ import annotations
@@ -15,38 +20,56 @@ import sys
 
 from . import kernel
 from .persistent import serve_script
-from .serve import serve
+from .serve import Server
 
 # In these versions `__file__` leaves `__main__` if, and only if, the script ends without
 # SystemExit. That is how an exit handler can know the exit code.
 _KNOWN_SHUTDOWN = (3, 8) <= sys.version_info[:2] <= (3, 13)
 _MOST_BLOCKS = 250_000
 _GIVEN_NAMES = {"__name__", "__doc__", "__package__", "__loader__", "__spec__", "__builtins__"}
+_REHEARSALS = 10  # enough for the interpreter to specialise the code
+
 _plain_types: set[type] = set()
+"""The built-in types whose objects run no code when they are freed."""
 _out_of_sight: list[object] = []
+"""What must stay alive, since freeing it would make each child copy the pages on which it lies."""
 
 
-def fork_runs(channel_number: int, keep: list[object]) -> None:
-    """Returns once for each run, in a new process.
+def install(channel_number: int, keep: list[object]) -> None:
+    """Makes the interpreter become a fork server when it is about to run its script."""
 
-    Freeing what is in `keep` would make each child copy the pages on which it lies.
-    """
+    def path_hook(path: str) -> None:
+        if path != sys.argv[0]:
+            raise ImportError
+        _out_of_sight.append(sys.path_hooks.pop(0))
+        _fork_runs(channel_number)
+
     _out_of_sight.extend(keep)
+    sys.path_hooks.insert(0, path_hook)  # type: ignore[arg-type]
+
+
+def _fork_runs(channel_number: int) -> None:
+    """Returns once for each run, in a new and confined process."""
+    server = Server(channel_number)
+    argv = list(sys.argv)
+    original_argv = list(getattr(sys, "orig_argv", []))
     had_resource = "resource" in sys.modules
-    request = serve(channel_number, _get_ready)
-    if request["persistent"]:
+
+    def before_runs() -> None:
+        arguments = server.plan.get("arguments", ())
+        sys.argv[:] = [*argv, *arguments]
+        getattr(sys, "orig_argv", [])[:] = [*original_argv, *arguments]
+        if not had_resource:  # waiting for a child imports it
+            sys.modules.pop("resource", None)
+
+    _out_of_sight.append(before_runs)
+    _get_ready()
+    server.serve(before_runs)
+    if server.plan["persistent"]:
         serve_script()
-    if not had_resource:  # waiting for the last child imported it
-        _out_of_sight.append(sys.modules.pop("resource", None))
-    if arguments := request["arguments"]:
-        sys.argv += arguments
-        getattr(sys, "orig_argv", []).extend(arguments)
 
 
 def _get_ready() -> None:
-    _out_of_sight.append(sys._getframe(1))
-    # What the interpreter would otherwise find out again in every child: the script is no archive.
-    sys.path_importer_cache[sys.argv[0]] = None
     _rehearse()
     gc.freeze()
     # Made after the freeze, or the collector would never finalise what the program leaves in it.
@@ -60,7 +83,7 @@ def _rehearse() -> None:
     """Fills the interpreter's caches now; each child that did so would have to copy their pages."""
     built_in = (kind for kind in set(map(type, gc.get_objects())) if kind.__module__ == "builtins")
     _plain_types.update(filter(_is_plain, built_in))
-    for _ in range(10):
+    for _ in range(_REHEARSALS):
         sys.stdout.write("")
         sys.stdout.flush()
         sys.stderr.flush()
@@ -90,6 +113,7 @@ def _shut_down(streams: list[object]) -> None:
 
 
 def _ended_plainly() -> bool:
+    """Says whether the script ran to its end, with no exception and no call of `sys.exit`."""
     names = getattr(sys.modules.get("__main__"), "__dict__", {})
     return (
         _KNOWN_SHUTDOWN
@@ -113,6 +137,7 @@ def _nothing_to_finalise(objects: list[object]) -> bool:
 
 
 def _is_plain(kind: type) -> bool:
+    """Says whether freeing an object of this type runs no code."""
     weak = (_weakref.ReferenceType, _weakref.ProxyType, _weakref.CallableProxyType)
     return not (hasattr(kind, "__del__") or issubclass(kind, weak))
 

@@ -33,12 +33,12 @@ _KEPT_STDERR = 1024
 
 
 def serve_script() -> NoReturn:
-    # Standard input is the channel to the judge.
+    """Runs the script for each request that comes over standard input, which is a socket."""
     try:
         channel = _socket.socket(fileno=os.dup(0))
         script = _Script(sys.argv[0])
         while True:
-            (requests, most_s, most_memory), _ = wire.receive(channel)
+            requests, most_s, most_memory = wire.receive(channel)
             replies, sent = [], monotonic()
             for request in requests:
                 began = monotonic()
@@ -85,6 +85,8 @@ def _use_streams(streams: list[Any]) -> None:
 
 
 class _Script:
+    """The program, with the state of the interpreter that is put back after each of its runs."""
+
     def __init__(self, path: str) -> None:
         self._path = path
         self._folder = os.path.dirname(path)

@@ -1,8 +1,0 @@
-"""The lean process that starts programs, watches them and ends them.
-
-A child's peak memory starts at its parent's size, so programs are forked from here and not from
-the judge. This process sees file descriptors and limits, never an input, an output or an answer.
-
-A copy of this package also runs inside the user's Python, for warm starts. It therefore imports
-nothing from the judge, as little as it can from the standard library, and works on Python 3.8.
-"""
