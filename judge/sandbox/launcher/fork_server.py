@@ -31,6 +31,8 @@ _REHEARSALS = 10  # enough for the interpreter to specialise the code
 
 _plain_types: set[type] = set()
 """The built-in types whose objects run no code when they are freed."""
+_first_streams: list[list[object]] = []
+"""Holds one list of the original stdout and stderr, which is made after each freeze."""
 _out_of_sight: list[object] = []
 """What must stay alive, since freeing it would make each child copy the pages on which it lies."""
 
@@ -61,22 +63,24 @@ def _fork_runs(channel_number: int) -> None:
         getattr(sys, "orig_argv", [])[:] = [*original_argv, *arguments]
         if not had_resource:  # waiting for a child imports it
             sys.modules.pop("resource", None)
+        _freeze()
 
     _out_of_sight.append(before_runs)
-    _get_ready()
+    _rehearse()
+    atexit.register(_shut_down)
     server.serve(before_runs)
     if server.plan["persistent"]:
         serve_script()
 
 
-def _get_ready() -> None:
-    _rehearse()
+def _freeze() -> None:
+    """Hides all present objects from the collector, so that a child's own can be told apart."""
     gc.freeze()
     # Made after the freeze, or the collector would never finalise what the program leaves in it.
     main = type(sys)("__main__")
     vars(main).update(vars(sys.modules["__main__"]))
     sys.modules["__main__"] = main
-    atexit.register(_shut_down, [sys.stdout, sys.stderr])
+    _first_streams[:] = [[sys.stdout, sys.stderr]]
 
 
 def _rehearse() -> None:
@@ -91,12 +95,13 @@ def _rehearse() -> None:
         _ended_plainly()
 
 
-def _shut_down(streams: list[object]) -> None:
+def _shut_down() -> None:
     """Ends the process without tearing down the interpreter, where nobody could tell."""
     if sys.getallocatedblocks() > _MOST_BLOCKS:  # listing them all would add to the peak
         gc.unfreeze()
         return
     objects = gc.get_objects()
+    streams = _first_streams[0]
     if id(streams) not in map(id, objects):
         return  # the program has frozen its own objects, and they must stay so
     if _ended_plainly() and streams == [sys.stdout, sys.stderr] and _nothing_to_finalise(objects):
