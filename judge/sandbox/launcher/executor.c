@@ -42,7 +42,8 @@ struct executor {
     /* Set by the launcher. */
     const struct call *calls;
     int *descriptors;         /* Where the calls expect the descriptors of a run. */
-    void (*after_fork)(void); /* For a warm start; NULL if the calls end in execve. */
+    void (*after_fork)(void); /* What a warm child calls last, or NULL. */
+    int is_warm;              /* If not, the calls end in execve. */
     int call_count, channel, errors;
     /* Set by `serve`, for the launcher to carry on from. */
     int message_size, pid, has_ended;
@@ -111,7 +112,7 @@ static pid_t start_warm(const struct executor *self) {
     pid_t pid = fork();
     if (pid == 0) {
         make_calls(self);
-        self->after_fork();
+        if (self->after_fork) self->after_fork();
     }
     return pid;
 }
@@ -149,7 +150,7 @@ enum event serve(struct executor *self) {
         if (count < 0) return HUNG_UP;
         if (self->message_size != 0) return MESSAGE;
         self->started = now();
-        self->pid = self->after_fork ? start_warm(self) : start_cold(self);
+        self->pid = self->is_warm ? start_warm(self) : start_cold(self);
         if (self->pid == 0) return IN_CHILD;
         self->report.start_error = self->pid < 0 ? errno : 0;
         for (int n = 0; n < count; n++) close(self->descriptors[n]);

@@ -27,6 +27,9 @@ MESSAGE, HUNG_UP, IN_CHILD, STARTED, FORK_FAILED = range(5)
 _ARGUMENTS = 5
 _CANNOT_START = 127
 _INT = ctypes.sizeof(c_int)
+# After a fork, Python renews its locks and calls these modules' hooks, as the one that seeds
+# `random` anew. A process with one thread and without them can skip that, and copy fewer pages.
+_MODULES_THAT_MIND_A_FORK = ("random", "threading")
 
 
 class _Call(ctypes.Structure):
@@ -43,7 +46,7 @@ class _State(ctypes.Structure):
 
     _fields_ = (
         *((name, c_void_p) for name in ("calls", "descriptors", "after_fork")),
-        *((name, c_int) for name in ("call_count", "channel", "errors")),
+        *((name, c_int) for name in ("is_warm", "call_count", "channel", "errors")),
         *((name, c_int) for name in ("message_size", "pid", "has_ended")),
         ("started", c_double),
         *((name, c_int) for name in ("status", "stop", "locked", "start_error")),
@@ -89,14 +92,14 @@ class Executor:
         self.state = _State(channel=channel.fileno(), errors=errors)
         self._channel = channel
         self._loaded: LoadedCalls | None = None
-        self._after_fork = None
         self._pointer = ctypes.byref(self.state)
         self._serve = None
         if library:
             try:
                 # PyDLL keeps the interpreter's lock during the call, as os.fork does.
                 self._serve = ctypes.PyDLL(library).serve
-                self._after_fork = _address_of(ctypes.pythonapi.PyOS_AfterFork_Child)
+                if any(name in sys.modules for name in _MODULES_THAT_MIND_A_FORK):
+                    self.state.after_fork = _address_of(ctypes.pythonapi.PyOS_AfterFork_Child)
             except (OSError, AttributeError):  # the user's Python may be built for another system
                 self._serve = None
 
@@ -106,7 +109,7 @@ class Executor:
         self.state.calls = ctypes.addressof(loaded.calls)
         self.state.call_count = len(loaded.calls)
         self.state.descriptors = ctypes.addressof(loaded.slots)
-        self.state.after_fork = self._after_fork if loaded.is_warm else None
+        self.state.is_warm = loaded.is_warm
 
     def serve(self) -> int:
         """Serves runs until something else is needed, and returns the event that says what."""
