@@ -38,6 +38,13 @@ def environment(tmp_path_factory):
         yield
 
 
+@pytest.fixture(params=["C executor", pytest.param("Python executor", marks=pytest.mark.slow)])
+def either_executor(request, monkeypatch):
+    """Runs a test with the executor in C, and again on the path for machines with no compiler."""
+    if request.param == "Python executor":
+        monkeypatch.setenv("JUDGE_WITHHOLD", "compiler")
+
+
 @pytest.fixture
 def ws(tmp_path):
     return Workspace(tmp_path / "work")

@@ -123,8 +123,15 @@ class Workspace:
     def snapshot(self):
         return {str(path): path.is_file() and path.read_bytes() for path in self.root.rglob("*")}
 
+    def own_env(self):
+        """`env`, with whatever `either_executor` withholds still withheld."""
+        if "JUDGE_WITHHOLD" not in self.env:
+            return self.env
+        withheld = f"{os.environ.get('JUDGE_WITHHOLD', '')},{self.env['JUDGE_WITHHOLD']}"
+        return {**self.env, "JUDGE_WITHHOLD": withheld}
+
     def options(self):
-        return {"cwd": self.root, "env": {**os.environ, **self.env}, **self.user}
+        return {"cwd": self.root, "env": {**os.environ, **self.own_env()}, **self.user}
 
     def start(self, *words, **options):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
@@ -159,7 +166,7 @@ class Workspace:
             patch.setattr(sys, "argv", ["__main__.py"])
             for name, stream in zip(("stdin", "stdout", "stderr"), streams, strict=True):
                 patch.setattr(sys, name, stream)
-            for name, value in self.env.items():
+            for name, value in self.own_env().items():
                 patch.setenv(name, str(value))
             code = main(words)
         printed = (stream.buffer.getvalue().decode() for stream in streams[1:])

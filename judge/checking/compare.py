@@ -14,6 +14,8 @@ from judge.checking.unordered import unordered_difference
 from judge.model.checking import Comparison, Tolerance
 from judge.model.text import shorten
 
+_WORTH_C_BYTES = 1 << 17  # below this, Python is done before the C code is loaded
+
 
 class _Text(NamedTuple):
     """An answer or an output, and the comparison that decides its canonical form."""
@@ -64,12 +66,28 @@ def compare(answer: ChunkSource, output: ChunkSource, comparison: Comparison) ->
 
 
 def _is_plainly_right(answer: ChunkSource, output: ChunkSource, comparison: Comparison) -> bool:
-    """Tries the two commonest cases, which need no canonical form."""
+    """Tries the commonest ways of being right, which are quick to see."""
     if are_equal(answer(), output()):
+        return True
+    if _surely_match_in_c(_Text(answer, comparison), _Text(output, comparison)):
         return True
     if comparison.mode == "exact":
         return False
     return are_equal(answer(), canonical.without_last_spaces(output()))
+
+
+def _surely_match_in_c(expected: _Text, actual: _Text) -> bool:
+    mode, _, tolerance = expected.comparison
+    if mode not in ("tokens", "lines", "exact") or (mode != "tokens" and not tolerance):
+        return False
+    if len(next(actual.original(), b"")) < _WORTH_C_BYTES:
+        return False
+    from judge.checking.native_tokens import surely_match
+
+    tolerance = tolerance or Tolerance()
+    if mode == "tokens":
+        return surely_match(expected.folded(), actual.folded(), tolerance, same_spacing=False)
+    return surely_match(expected.canonical(), actual.canonical(), tolerance, same_spacing=True)
 
 
 def _compare_whole_texts(expected: _Text, actual: _Text) -> Difference | None:

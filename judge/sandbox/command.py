@@ -9,9 +9,10 @@ from judge.model.units import MIB
 
 SCRATCH_BYTES = 256 * MIB
 FLOOD_BYTES = MIB
-"""So much on stderr takes time worth mentioning."""
+"""The size of stderr from which a TLE's message mentions it, since writing it takes time."""
 
 Stop = Literal["cpu", "idle", "stderr", "memory", "output", "tasks", "scratch", "request"]
+"""Why a run was stopped: the limit that it broke, or a request from the judge."""
 
 
 class Caps(NamedTuple):
@@ -26,6 +27,8 @@ class Caps(NamedTuple):
 
 
 class Command(NamedTuple):
+    """A program to run, with all that it may use."""
+
     argv: tuple[str, ...]
     caps: Caps
     env: tuple[tuple[str, str], ...] = ()
@@ -56,6 +59,8 @@ class Live(NamedTuple):
 
 
 class Outcome(NamedTuple):
+    """What a run did and used. It holds open files until it is closed."""
+
     exit_code: int
     """Negative for a signal."""
     stopped: Stop | None
@@ -66,6 +71,7 @@ class Outcome(NamedTuple):
     stderr: bytes
     """Its start and its end, if it was long."""
     files: Mapping[str, BinaryIO]
+    """The files of the command's `collect` that it wrote."""
     saved_s: float = 0.0
     """After a warm start, what starting the interpreter would have added."""
     locked: bool = False

@@ -34,6 +34,7 @@ _DENIAL = (
 
 
 def how_it_ended(outcome: Outcome) -> str:
+    """Returns a phrase such as "exited with code 3", to follow a program's name."""
     if outcome.stopped:
         return _STOPS[outcome.stopped]
     if outcome.exit_code >= 0:
@@ -42,10 +43,13 @@ def how_it_ended(outcome: Outcome) -> str:
         name = signal.Signals(-outcome.exit_code).name
     except ValueError:
         name = f"signal {-outcome.exit_code}"
-    return f"was killed by {name}" + (f" ({_SIGNALS[name]})" if name in _SIGNALS else "")
+    if name in _SIGNALS:
+        return f"was killed by {name} ({_SIGNALS[name]})"
+    return f"was killed by {name}"
 
 
 def denial_hint(outcome: Outcome, protections: Protections) -> str:
+    """Returns a remark if stderr suggests that the sandbox refused the program something."""
     if not any(protections.mechanisms.values()) or not re.search(_DENIAL, outcome.stderr):
         return ""
     if b"multiprocessing" in outcome.stderr:
@@ -54,7 +58,7 @@ def denial_hint(outcome: Outcome, protections: Protections) -> str:
 
 
 def disk_is_full(outcome: Outcome, folder: Path) -> bool:
-    """Says whether a failure is the machine's, not the program's."""
+    """Says whether a program complained of a full disk, and `folder` or TMPDIR is indeed short."""
 
     def free_bytes(path: Path | str) -> int:
         status = os.statvfs(path if os.path.isdir(path) else "/tmp")

@@ -2,6 +2,8 @@ import pytest
 
 from tests.support import SUM, burn, busy_cores, need
 
+pytestmark = pytest.mark.usefixtures("either_executor")
+
 
 @pytest.mark.parametrize(
     ("source", "verdict", "words"),

@@ -5,6 +5,8 @@ import re
 
 import pytest
 
+from judge import Session
+from judge.model.events import ignore
 from tests.support import python_command
 
 NOISY = "import os\nclass Noisy:\n    def __del__(self, write=os.write): write(1, b'gone')\n"
@@ -66,6 +68,17 @@ PROGRAMS = {
 }
 
 
+@pytest.fixture(scope="module", params=["", pytest.param("compiler", marks=pytest.mark.slow)])
+def engine(request):
+    """One for each executor."""
+    with Session() as session:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("JUDGE_WITHHOLD", request.param)
+            engine = session.engine(ignore)
+        with engine:
+            yield engine
+
+
 @pytest.fixture(scope="module")
 def run(engine):
     def run(source, warm):
@@ -94,3 +107,10 @@ def test_a_python_that_cannot_be_warm_runs_cold_and_confined(ws):
     source = f"print(3)\ntry: open('{target}', 'w')\nexcept OSError: pass"
     assert ws.problem().test(source)["verdict"] == "AC"
     assert not target.exists()
+
+
+def test_random_numbers_differ_when_the_module_is_preloaded(ws, either_executor):
+    ws.write("judge.yaml", "languages: {python: {env: {JUDGE_PRELOAD: random}}}")
+    ws.problem(tests=dict.fromkeys("1234", ("", "")))
+    tests = ws.submit("import random; print(random.random())", "-j1")["tests"]
+    assert len({test["message"] for test in tests}) == 4

@@ -7,6 +7,8 @@ import pytest
 
 from tests.support import COUNTER, PAIR, SUM, burn, processes_with, wait_until
 
+pytestmark = pytest.mark.usefixtures("either_executor")
+
 
 def residing(statement):
     """A solution that runs the statement only in an interpreter that has run it before."""

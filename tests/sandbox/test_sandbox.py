@@ -10,6 +10,8 @@ import pytest
 
 from tests.support import JUDGE, SUM, need, started
 
+pytestmark = pytest.mark.usefixtures("either_executor")
+
 
 @pytest.fixture(params=["", "landlock=2"], ids=["this kernel", "an older Landlock"])
 def any_kernel(request, scene):

@@ -9,6 +9,8 @@ import pytest
 
 from tests.support import processes_with, wait_until
 
+pytestmark = pytest.mark.usefixtures("either_executor")
+
 pytestmark = pytest.mark.slow
 
 

@@ -30,7 +30,7 @@ class LinuxSystem:
             main_filter, signal_filter = seccomp.filters(cache, guard_truncation)
             if self._landlock < landlock.SCOPES:  # this Landlock cannot restrict signals
                 self._signal_filter = signal_filter
-        executor = "" if "executor" in withheld else _executor_path(cache)
+        executor = "" if "compiler" in withheld else _executor_path(cache)
 
         self.has_proc = "proc" not in withheld and os.path.exists("/proc/self/statm")
         self.guards_files = self._landlock > 0

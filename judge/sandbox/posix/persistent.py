@@ -20,8 +20,11 @@ MOST_OUTPUT = 1 << 20
 _TIMEOUT_S, _FIRST_TIMEOUT_S = 0.1, 0.5
 _LIFETIME_S = 1e6
 
+Request = dict[str, Any]
+"""One run's arguments and input, as `launcher/persistent.py` takes them."""
 
-def request_for(command: Command) -> dict[str, Any] | None:
+
+def request_for(command: Command) -> Request | None:
     """Returns None unless it is a Python program that may start warm, with little to read."""
     streams = [command.stdin or io.BytesIO(), *command.files.values()]
     contents = [stream.getvalue() for stream in streams if isinstance(stream, io.BytesIO)]
@@ -37,10 +40,14 @@ def request_for(command: Command) -> dict[str, Any] | None:
 
 
 class PersistentInterpreter:
-    """Time and memory must stay far below the caps, as neither is measured as in a real run."""
+    """An interpreter that stays for many runs of one program.
+
+    It is given up well before the caps, since its time and memory are not measured run by run.
+    """
 
     def __init__(self, box: Box, command: Command) -> None:
         """Takes the box over."""
+        self.runs = 0
         self.successes = 0
         self.lost = False
         """Whether it has ended, or has been too slow, too large or too wordy to be of use."""
@@ -79,21 +86,25 @@ class PersistentInterpreter:
         sizes = struct.unpack(layout, self._take(struct.calcsize(layout), deadline))
         if max(sizes) > min(MOST_OUTPUT, self._caps.output_bytes):
             raise ConnectionAbortedError
-        stdout, stderr, *parts = (
-            None if size < 0 else io.BytesIO(self._take(size, deadline)) for size in sizes
-        )
+        stdout, stderr, *parts = [self._part(size, deadline) for size in sizes]
+        self.runs += 1
         if stdout is None or stderr is None:
             return None
         self.successes += 1
         files = {name: part for name, part in zip(names, parts, strict=True) if part}
         return Outcome(0, None, 0.0, 0.0, 0, stdout, stderr.read(), files)
 
+    def _part(self, size: int, deadline: float) -> io.BytesIO | None:
+        """Returns the next part of a reply, or None for the size -1, which marks a missing one."""
+        return None if size < 0 else io.BytesIO(self._take(size, deadline))
+
     def _take(self, size: int, deadline: float) -> bytes:
         while len(self._received) < size:
             left_ms = max(deadline - time.monotonic(), 0) * 1000
             if not self._events.poll(left_ms):
                 raise TimeoutError
-            if not (more := self._channel.recv(1 << 16)):
+            more = self._channel.recv(1 << 16)
+            if not more:
                 raise ConnectionResetError
             self._received += more
         data, self._received = self._received[:size], self._received[size:]

@@ -12,21 +12,29 @@ from dataclasses import dataclass, field
 
 from judge.sandbox.command import Command, Outcome
 from judge.sandbox.posix.box import Box
-from judge.sandbox.posix.persistent import MOST_OUTPUT, PersistentInterpreter, request_for
+from judge.sandbox.posix.persistent import MOST_OUTPUT, PersistentInterpreter, Request, request_for
 
 _CHECKED_FIRST = 2
+# A program may lose so many interpreters, and then one in so many runs, and still be predicted.
+_FREE_LOSSES = 2
+_RUNS_PER_LOSS = 50
 
 
 @dataclass
 class _Program:
+    """The interpreters of one program, and how well predicting it has gone."""
+
     idle: list[PersistentInterpreter] = field(default_factory=list)
     served: int = 0
+    """How many runs its interpreters have made."""
     lost: int = 0
+    """How many of its interpreters had to be given up."""
     differs: bool = False
+    """Whether a prediction has turned out to be wrong."""
 
     @property
-    def worth_predicting(self) -> bool:
-        return not self.differs and self.lost <= 2 + self.served // 50
+    def is_worth_predicting(self) -> bool:
+        return not self.differs and self.lost <= _FREE_LOSSES + self.served // _RUNS_PER_LOSS
 
 
 class Predictor:
@@ -44,42 +52,53 @@ class Predictor:
 
         Now and then one is checked by `run`. After one that differs, the program gets no more.
         """
-        nothing: list[Outcome | None] = [None] * len(commands)
-        requests = {n: each for n, each in enumerate(map(request_for, commands)) if each}
+        predictions: list[Outcome | None] = [None] * len(commands)
+        requests = _requests_by_index(commands)
         if not requests:
-            return nothing
-        command = commands[0]
-        assert command.script
-        start = command.argv[: command.script[1] + 1]
-        program = self._programs.setdefault((start, command.env, command.caps), _Program())
-        if not program.worth_predicting:
-            return nothing
-        try:
-            interpreter = program.idle.pop()
-        except IndexError:
-            interpreter = PersistentInterpreter(
-                self._new_box(), command._replace(argv=start, files={})
-            )
-        predictions, due = list(nothing), []
-        with contextlib.ExitStack() as undo:
-            undo.callback(interpreter.close)
-            for number, predicted in zip(
-                requests, interpreter.run([*requests.values()]), strict=False
-            ):
-                if self._is_cancelled():
-                    raise CancelledError
-                predictions[number] = predicted
-                program.served += 1
-                count = interpreter.successes
-                if predicted and (count <= _CHECKED_FIRST or count % checked_every == 0):
-                    due.append((predicted, commands[number]))
-            program.lost += interpreter.lost
-            if not all(_is_confirmed(*each, run) for each in due):
+            return predictions
+        start = _without_arguments(commands[0])
+        program = self._programs.setdefault((start.argv, start.env, start.caps), _Program())
+        if not program.is_worth_predicting:
+            return predictions
+        interpreter = self._take_interpreter(program, start)
+        runs_before = interpreter.runs
+        with contextlib.ExitStack() as unless_kept:
+            unless_kept.callback(interpreter.close)
+            to_check = self._fill(predictions, requests, interpreter, checked_every)
+            program.served += interpreter.runs - runs_before
+            if not all(_is_confirmed(each, commands[index], run) for index, each in to_check):
                 program.differs = True
-            elif not interpreter.lost:
-                undo.pop_all()
+            if interpreter.lost:
+                program.lost += 1
+            elif not program.differs:
+                unless_kept.pop_all()
                 program.idle.append(interpreter)
-        return nothing if program.differs else predictions
+        return [None] * len(commands) if program.differs else predictions
+
+    def _take_interpreter(self, program: _Program, start: Command) -> PersistentInterpreter:
+        try:
+            return program.idle.pop()
+        except IndexError:  # testing first would race with the other threads
+            return PersistentInterpreter(self._new_box(), start)
+
+    def _fill(
+        self,
+        predictions: list[Outcome | None],
+        requests: dict[int, Request],
+        interpreter: PersistentInterpreter,
+        checked_every: int,
+    ) -> list[tuple[int, Outcome]]:
+        """Has the requests run, and returns the predictions that are due for a check."""
+        to_check = []
+        outcomes = interpreter.run(list(requests.values()))
+        for index, outcome in zip(requests, outcomes, strict=False):
+            if self._is_cancelled():
+                raise CancelledError
+            predictions[index] = outcome
+            count = interpreter.successes
+            if outcome and (count <= _CHECKED_FIRST or count % checked_every == 0):
+                to_check.append((index, outcome))
+        return to_check
 
     def close(self) -> None:
         """Ends the interpreters. No prediction may be under way."""
@@ -94,8 +113,24 @@ def _is_confirmed(predicted: Outcome, command: Command, run: Callable[[Command],
 
 
 def _products(outcome: Outcome) -> dict[str, bytes]:
+    """Returns what a run wrote: its files by their names, and its standard output under ""."""
     products = {}
     for name, stream in (("", outcome.stdout), *outcome.files.items()):
         products[name] = stream.read(MOST_OUTPUT + 1)
         stream.seek(0)
     return products
+
+
+def _requests_by_index(commands: Sequence[Command]) -> dict[int, Request]:
+    requests = {}
+    for index, command in enumerate(commands):
+        request = request_for(command)
+        if request:
+            requests[index] = request
+    return requests
+
+
+def _without_arguments(command: Command) -> Command:
+    assert command.script
+    _, script_index = command.script
+    return command._replace(argv=command.argv[: script_index + 1], files={})
