@@ -29,10 +29,12 @@ ARRAY_BUGS = {
     "needs 100 values: 100": ("print(sum(a[:99]))", TOTAL, 100),
 }
 GENERATE = """import resource, sys
-from judge.format import generate, parser, proposer
+from judge.format.generate.generator import generate
+from judge.format.generate.proposer import LARGEST_SIZE, Wish
+from judge.format.syntax.parser import parse_format
 from judge.model.problem import Excerpt
-format = parser.parse_format(Excerpt(sys.argv[1]))
-format.render(generate.generate(format, 1, proposer.Wish(proposer.LARGEST_SIZE)))
+format = parse_format(Excerpt(sys.argv[1]))
+format.render(generate(format, 1, Wish(LARGEST_SIZE)))
 print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10)
 """
 SEEDS = 10

@@ -33,6 +33,7 @@ def main(context: Context) -> int:
         "ok": not broken,
         "protections": protections.in_force,
         "mechanisms": protections.mechanisms,
+        "executor": "c" if protections.has_c_executor else "python",
         "languages": [health._asdict() for health in healths],
     }
     context.say_json(json_report.document(fields))
@@ -69,3 +70,8 @@ def _show_protections(context: Context) -> None:
     landlock = f"ABI {mechanisms['landlock']}" if mechanisms["landlock"] else "off"
     seccomp = "on" if mechanisms["seccomp"] else "off"
     context.say(f"Landlock: {landlock}. seccomp: {seccomp}.")
+    if protections.has_c_executor:
+        context.say("Programs are started by the executor in C.")
+    else:
+        reason = "The one in C needs Linux, a C compiler and a cache folder that is not noexec."
+        context.say(style.wrap(f"Programs are started by the slower executor in Python. {reason}"))

@@ -134,7 +134,9 @@ _ULIMITS = (
     _Ulimit("f", resource.RLIMIT_FSIZE, "file size", format_bytes, _met_file_size_limit),
     _Ulimit("t", resource.RLIMIT_CPU, "CPU time", "{} s".format, _met_time_limit),
     _Ulimit("u", resource.RLIMIT_NPROC, "processes", str, _met_process_limit, _AMPLE_TASKS),
-    _Ulimit("n", resource.RLIMIT_NOFILE, "open files", str, _met_descriptor_limit, _USUAL_DESCRIPTORS),
+    _Ulimit(
+        "n", resource.RLIMIT_NOFILE, "open files", str, _met_descriptor_limit, _USUAL_DESCRIPTORS
+    ),
     _Ulimit("s", resource.RLIMIT_STACK, "stack", format_bytes, _met_stack_limit),
 )
 
@@ -154,7 +156,7 @@ def lift_soft_limits(threads: int) -> None:
             resource.setrlimit(ulimit.number, (wanted, hard))
 
 
-def _hard_limits() -> dict[_Ulimit, int]:
+def hard_limits() -> dict[_Ulimit, int]:
     """Returns the limits that a program could meet before the sandbox's own."""
     limits = {}
     for ulimit in _ULIMITS:
@@ -175,7 +177,7 @@ def _describe(limits: dict[_Ulimit, int]) -> str:
 
 def with_limits(message: str) -> str:
     """Adds the machine's hard limits to the message of a failure, as they may lie behind it."""
-    limits = _hard_limits()
+    limits = hard_limits()
     return f"{message}; {_describe(limits)}" if limits else message
 
 
@@ -194,7 +196,7 @@ def check_silent_exit(outcome: Outcome, caps: Caps) -> None:
     if outcome.exit_code <= 0 or outcome.stderr:
         return
     needed = caps.memory_bytes + _LIBRARY_BYTES
-    limits = _hard_limits().items()
+    limits = hard_limits().items()
     _blame({kind: value for kind, value in limits if kind.option in "vd" and value < needed})
 
 
@@ -202,7 +204,7 @@ class Machine:
     """Tells a run that the machine has spoilt from one that failed by itself."""
 
     def __init__(self, can_move_files: bool) -> None:
-        self._limits = _hard_limits()
+        self._limits = hard_limits()
         self._can_move_files = can_move_files
 
     def check(self, command: Command, outcome: Outcome) -> None:

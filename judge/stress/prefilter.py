@@ -1,9 +1,9 @@
 """Clears most random inputs by predictions, before any real run is spent on them.
 
 Starting a process costs more than solving a small input. A prediction is the output of a cheaper
-run: one in a Python interpreter that stays alive, or in a fork of a started C program. Such runs
-can affect each other, so a prediction may be wrong. It can therefore clear an input, but only real
-runs make an input a counterexample. This is the only module that uses predictions.
+run, in a Python interpreter that stays alive. Such runs can affect each other, so a prediction may
+be wrong. It can therefore clear an input, but only real runs make an input a counterexample. This
+is the only module that uses predictions.
 
 For example, take a batch of four inputs. On three, the predicted outputs of the solution and the
 reference agree, so those are cleared. On the fourth, the solution is predicted to print 5 and the
@@ -31,10 +31,9 @@ from judge.model.problem import TestCase
 from judge.model.programs import Helper
 from judge.model.results import Counterexample
 from judge.model.verdict import Verdict
-from judge.sandbox.command import Command, Outcome
+from judge.sandbox.command import Outcome
 from judge.stress.differential import DifferentialTester
 from judge.stress.input_source import Draw, InputSource
-from judge.stress.native_batch import NativeBatches
 
 # Batches are small at first, as most mistakes show at once. They stay small for slow programs, as
 # the search cannot end in the middle of one.
@@ -83,13 +82,6 @@ class Prefilter:
         self._problem = tester.problem
         self._tester = tester
         self._source = source
-        self._native = NativeBatches(tester.engine, tester.problem)
-
-    def prepare(self, program: Program) -> None:
-        """Compiles what predictions of this solution and the reference need, ahead of a search."""
-        self._native.library_for(program)
-        if self._tester.reference:
-            self._native.library_for(self._tester.reference.program)
 
     def candidates(self, program: Program | None, draws: Iterator[Draw]) -> Iterator[Candidate]:
         """Returns a candidate for each draw, in order. Without a `program`, none is cleared."""
@@ -250,7 +242,7 @@ class Prefilter:
         task = PlainTask(self._engine, self._problem, program)
         commands = [task.command_for(io.BytesIO(data)) for data in inputs]
         outputs = []
-        for outcome in self._predict_outcomes(program, commands, check_period):
+        for outcome in self._engine.sandbox.predict(commands, check_period):
             output = task.output_of(outcome) if outcome and outcome.succeeded else None
             outputs.append(output.read() if output else b"")
         return outputs
@@ -273,17 +265,7 @@ class Prefilter:
 
     def _predict_helper(self, helper: HelperProgram, calls: Iterable[Call]) -> list[Outcome | None]:
         commands = [helper.command(call) for call in calls]
-        return self._predict_outcomes(helper.program, commands, _OTHER_CHECK_PERIOD)
-
-    def _predict_outcomes(
-        self, program: Program, commands: list[Command], check_period: int
-    ) -> list[Outcome | None]:
-        """Predicts by forking a native program where that can be done, or else asks the sandbox."""
-        if len(commands) > 1 and _differ_only_in_stdin(commands):
-            library = self._native.library_for(program)
-            if library:
-                return self._native.predict(library, commands)
-        return self._engine.sandbox.predict(commands, check_period)
+        return self._engine.sandbox.predict(commands, _OTHER_CHECK_PERIOD)
 
     def _is_accepted(self, test: TestCase, output: bytes) -> bool:
         """Checks a predicted output with the problem's real comparison or checker."""
@@ -293,12 +275,6 @@ class Prefilter:
             return True
         result, _ = check_output(self._engine, self._problem, test, io.BytesIO(output))
         return result.verdict is Verdict.AC
-
-
-def _differ_only_in_stdin(commands: Sequence[Command]) -> bool:
-    return not any(
-        command.files or command.collect or command.argv != commands[0].argv for command in commands
-    )
 
 
 def _clearly_accepts(checker: HelperProgram, outcome: Outcome | None) -> bool:

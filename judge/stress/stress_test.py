@@ -89,9 +89,7 @@ class StressTest:
         validator = InputValidator(self._engine, problem)
         source = InputSource.of(self._engine, problem, validator, solution)
         source = source._replace(deadline=self._deadline_for_input)
-        search = InputSearch(self._builds, source, self._state, is_guess=bool(self._drafts))
-        search.prefilter.prepare(self._builds.solution)
-        return search
+        return InputSearch(self._builds, source, self._state, is_guess=bool(self._drafts))
 
     def _deadline_for_input(self, began: float) -> float:
         """Returns when to give up making an input that was begun at this time."""

@@ -24,7 +24,9 @@ def own_cache(ws, tmp_path):
 
 def executor_in_use(ws):
     """Which executor's library is mapped in a warm run, and so has started it."""
-    maps = ws.test("import sys; print('executor-' in open('/proc/self/maps').read(), file=sys.stderr)")
+    maps = ws.test(
+        "import sys; print('executor-' in open('/proc/self/maps').read(), file=sys.stderr)"
+    )
     return "c" if maps["stderr"] == "True" else "python"
 
 
@@ -146,5 +148,7 @@ def test_the_c_code_runs_under_the_sanitizers(tmp_path):
     runtime = subprocess.check_output([compiler, "-print-file-name=libasan.so"], text=True).strip()
     env = {"LD_PRELOAD": runtime, "ASAN_OPTIONS": "detect_leaks=0", "PYTHONMALLOC": "malloc"}
     command = [JUDGE[0], "-c", UNDER_SANITIZER, *libraries]
-    done = subprocess.run(command, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    done = subprocess.run(
+        command, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True
+    )
     assert done.stdout == "[0, 0, 0, 127] b'cold\\nwarm' 2 True\n", done.stderr

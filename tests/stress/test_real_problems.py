@@ -123,19 +123,13 @@ def test_an_interactive_failure_shows_its_dialogue(ws):
     assert report["input"] == "8\n" and "8" in str(report["dialogue"])
 
 
-def test_compiled_programs_are_predicted_in_batches_and_confirmed(ws, monkeypatch):
-    from judge.stress.native_batch import NativeBatches
-
+def test_a_rare_mistake_in_a_compiled_program_is_found(ws):
     need("g++")
-    predict, predictions = NativeBatches.predict, []
-    monkeypatch.setattr(
-        NativeBatches, "predict", lambda *a: predictions.extend(p := predict(*a)) or p
-    )
     wrong = SUM_CPP.replace("a + b <<", "a + b + (a % 997 == 613 + 1) <<")
     ws.files(".", {"a.cpp": wrong, "b.cpp": SUM_CPP})
     words = "--format", "a: 1..10^6, b: 1..9", "--seconds", "60", "--seed", "1"
     report = ws.json("stress", "a.cpp", "--against", "b.cpp", *words, code=1)
-    assert int(report["input"].split()[0]) % 997 == 614 and sum(map(bool, predictions)) > 100
+    assert int(report["input"].split()[0]) % 997 == 614
 
 
 @pytest.mark.slow
