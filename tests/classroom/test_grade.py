@@ -157,6 +157,7 @@ def test_it_carries_on(ws, mishap):
         with ws.start("grade", "class", "--out", "out"):
             wait_until(lambda: stored(ws) >= 3)
     else:
+        ws.env["PYTHONDONTWRITEBYTECODE"] = "1"  # under the limit, Python would keep half a .pyc
         limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))  # noqa: E731
         with ws.start("grade", "class", "--out", "out", preexec_fn=limit) as judge:
             assert "same command again" in judge.communicate()[0]
