@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import zlib
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.files import draft_beside, write_file
 
@@ -21,14 +22,21 @@ _TIMEOUT_S = 30
 _CHECKSUM_BYTES = 4
 
 
-def load(source: Path, cache: Path) -> tuple[ctypes.CDLL, Path] | None:
-    """Returns the library that is built from a C file, and its path; None if it cannot be had."""
-    recipe = source.read_bytes() + repr((FLAGS, os.uname().machine)).encode()
-    path = cache / f"{source.stem}-{zlib.crc32(recipe):08x}.so"
+class Library(NamedTuple):
+    """A loaded library, and the file from which another process can load it too."""
+
+    functions: ctypes.CDLL
+    path: Path
+
+
+def load(source: Path, cache: Path) -> Library | None:
+    """Returns the library that is built from a C file, or None if it cannot be had."""
     try:
+        recipe = source.read_bytes() + repr((FLAGS, os.uname().machine)).encode()
+        path = cache / f"{source.stem}-{zlib.crc32(recipe):08x}.so"
         if not _is_intact(path):
             _build(source, path)
-        return ctypes.CDLL(str(path)), path
+        return Library(ctypes.CDLL(str(path)), path)
     except (OSError, subprocess.SubprocessError):
         return None
 
@@ -38,7 +46,10 @@ def _checksum(content: bytes) -> bytes:
 
 
 def _is_intact(path: Path) -> bool:
-    """Checks the checksum at the end of the file, since loading a damaged library would crash."""
+    """Checks the checksum at the end of the file, since loading a damaged library would crash.
+
+    This finds accidents only. It is the sandbox that keeps programs from writing to the cache.
+    """
     try:
         content = path.read_bytes()
     except FileNotFoundError:

@@ -62,8 +62,8 @@ class _Window:
 @functools.cache
 def library() -> ctypes.CDLL | None:
     """Returns the built C code, or None where it cannot be had."""
-    loaded = None if "compiler" in withheld() else native.load(SOURCE, cache_folder())
-    return loaded[0] if loaded else None
+    library = None if "compiler" in withheld() else native.load(SOURCE, cache_folder())
+    return library.functions if library else None
 
 
 def surely_match(

@@ -38,7 +38,7 @@ static double power_of_ten(int exponent) {
 }
 
 /* Reads a plain decimal such as -12.5, to about 15 digits. A token in any other form, as with an
- * exponent, gives 0. Whitespace follows the token, so no loop needs to test for the end. */
+ * exponent, fails. Whitespace follows the token, so no loop needs to test for the end. */
 static int parse_number(struct text token, double *value) {
     const char *at = token.start + (*token.start == '-' || *token.start == '+');
     uint64_t digits = 0;

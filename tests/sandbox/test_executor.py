@@ -119,7 +119,7 @@ def serve(is_warm, *argv):
     server.use(executor.LoadedCalls({**calls.as_data(), "warm": is_warm}, {}))
     wire.send_run(judge, [0, stdout, 2, 0])
     judge.sendall(wire.encode(wire.STOP))
-    event = server.serve()
+    event = server.next_event()
     if event == executor.IN_CHILD:
         os.write(1, b"warm")
         os._exit(0)
@@ -127,14 +127,14 @@ def serve(is_warm, *argv):
         status = struct.unpack(wire.REPORT, judge.recv(100))[0]
     else:
         status = server.state.status if server.state.has_ended else os.wait()[1]
-        assert server.serve() == executor.MESSAGE
+        assert server.next_event() == executor.MESSAGE
     assert marshal.loads(launcher.recv(server.state.message_size)) == wire.STOP
     return os.waitstatus_to_exitcode(status)
 
 codes = [serve(False, "/bin/echo", "cold"), serve(False, "/bin/sleep", "0.1"), serve(True)]
 codes.append(serve(False, "/no/such/program"))
 judge.close()
-print(codes, os.read(output, 99), os.read(errors, 4)[0], server.serve() == executor.HUNG_UP)
+print(codes, os.read(output, 99), os.read(errors, 4)[0], server.next_event() == executor.HUNG_UP)
 """
 
 

@@ -19,10 +19,11 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { ARGUMENTS = 5, MOST_DESCRIPTORS = 4, SHORT_RUN_MS = 10, CANNOT_START = 127 };
+enum { ARGUMENTS = 5, MOST_DESCRIPTORS = 4, CANNOT_START = 127 };
+enum { SHORT_RUN_MS = 10 }; /* The time to the first sample, TICK_S in watch.py. */
 
-/* Why `serve` returned. */
-enum event { MESSAGE, HUNG_UP, IN_CHILD, STARTED, FORK_FAILED };
+/* Why `next_event` returned. */
+enum event { MESSAGE, HUNG_UP, IN_CHILD, NEEDS_WATCHER, FORK_FAILED };
 
 struct call {
     int (*function)(long, ...);
@@ -41,11 +42,12 @@ struct report {
 struct executor {
     /* Set by the launcher. */
     const struct call *calls;
-    int *descriptors;         /* Where the calls expect the descriptors of a run. */
-    void (*after_fork)(void); /* What a warm child calls last, or NULL. */
-    int is_warm;              /* If not, the calls end in execve. */
+    int *descriptors; /* Where the calls expect the descriptors of a run. */
+    /* Python's own steps around a fork. Either all three are set, or none. */
+    void (*before_fork)(void), (*after_fork_in_parent)(void), (*after_fork_in_child)(void);
+    int is_warm; /* If not, the calls end in execve. */
     int call_count, channel, errors;
-    /* Set by `serve`, for the launcher to carry on from. */
+    /* Set by `next_event`, for the launcher to carry on from. */
     int message_size, pid, has_ended;
     double started;
     struct report report;
@@ -109,10 +111,15 @@ __attribute__((noinline)) static pid_t start_cold(const struct executor *self) {
 
 /* Forks this interpreter. The confined child returns 0, and goes on to run the program. */
 static pid_t start_warm(const struct executor *self) {
+    if (self->before_fork) self->before_fork();
     pid_t pid = fork();
     if (pid == 0) {
         make_calls(self);
-        if (self->after_fork) self->after_fork();
+        if (self->after_fork_in_child) self->after_fork_in_child();
+    } else if (self->after_fork_in_parent) {
+        int error = errno;
+        self->after_fork_in_parent();
+        errno = error;
     }
     return pid;
 }
@@ -144,7 +151,7 @@ static int has_children(void) {
 
 /* Serves runs until something needs Python: another message, a run that is long, that may not have
  * started or that has left processes behind, or a warm child that is ready to run its program. */
-enum event serve(struct executor *self) {
+enum event next_event(struct executor *self) {
     for (;;) {
         int count = receive_header(self);
         if (count < 0) return HUNG_UP;
@@ -152,13 +159,14 @@ enum event serve(struct executor *self) {
         self->started = now();
         self->pid = self->is_warm ? start_warm(self) : start_cold(self);
         if (self->pid == 0) return IN_CHILD;
-        self->report.start_error = self->pid < 0 ? errno : 0;
+        if (self->pid < 0) self->report.start_error = errno;
         for (int n = 0; n < count; n++) close(self->descriptors[n]);
         if (self->pid < 0) return FORK_FAILED;
         self->has_ended = ends_soon(self);
-        if (!self->has_ended || has_children()) return STARTED;
+        if (!self->has_ended || has_children()) return NEEDS_WATCHER;
         int status = self->report.status;
-        if (WIFEXITED(status) && WEXITSTATUS(status) == CANNOT_START) return STARTED;
+        if (WIFEXITED(status) && WEXITSTATUS(status) == CANNOT_START) return NEEDS_WATCHER;
+        /* The judge holds the reported time and memory, and the output, against the limits. */
         ssize_t sent = send(self->channel, &self->report, sizeof self->report, MSG_NOSIGNAL);
         if (sent != sizeof self->report) return HUNG_UP;
     }

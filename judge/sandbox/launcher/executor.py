@@ -1,7 +1,7 @@
 """Starts a program by making a list of C library calls in a new process.
 
 The judge describes how to confine and start a program as data: see `posix/calls.py`. This module
-loads that list, and has executor.c run it. Where that could not be built, `_serve_slowly` runs the
+loads that list, and has executor.c run it. Where that could not be built, this module runs the
 same list through ctypes, and leaves every run to the watcher.
 """
 
@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     import _socket
     from typing import Any
 
-# Why `Executor.serve` returned, as `enum event` in executor.c has it.
-MESSAGE, HUNG_UP, IN_CHILD, STARTED, FORK_FAILED = range(5)
+# Why `Executor.next_event` returned, as `enum event` in executor.c has it.
+MESSAGE, HUNG_UP, IN_CHILD, NEEDS_WATCHER, FORK_FAILED = range(5)
 
 _ARGUMENTS = 5
 _CANNOT_START = 127
@@ -30,6 +30,7 @@ _INT = ctypes.sizeof(c_int)
 # After a fork, Python renews its locks and calls these modules' hooks, as the one that seeds
 # `random` anew. A process with one thread and without them can skip that, and copy fewer pages.
 _MODULES_THAT_MIND_A_FORK = ("random", "threading")
+_FORK_HOOKS = ("PyOS_BeforeFork", "PyOS_AfterFork_Parent", "PyOS_AfterFork_Child")
 
 
 class _Call(ctypes.Structure):
@@ -45,7 +46,7 @@ class _State(ctypes.Structure):
     """`struct executor`, with the fields of its `struct report` written out."""
 
     _fields_ = (
-        *((name, c_void_p) for name in ("calls", "descriptors", "after_fork")),
+        *((name, c_void_p) for name in ("calls", "descriptors", *_FORK_HOOKS)),
         *((name, c_int) for name in ("is_warm", "call_count", "channel", "errors")),
         *((name, c_int) for name in ("message_size", "pid", "has_ended")),
         ("started", c_double),
@@ -93,15 +94,16 @@ class Executor:
         self._channel = channel
         self._loaded: LoadedCalls | None = None
         self._pointer = ctypes.byref(self.state)
-        self._serve = None
+        self._next_event_in_c = None
         if library:
             try:
                 # PyDLL keeps the interpreter's lock during the call, as os.fork does.
-                self._serve = ctypes.PyDLL(library).serve
+                self._next_event_in_c = ctypes.PyDLL(library).next_event
                 if any(name in sys.modules for name in _MODULES_THAT_MIND_A_FORK):
-                    self.state.after_fork = _address_of(ctypes.pythonapi.PyOS_AfterFork_Child)
+                    for hook in _FORK_HOOKS:
+                        setattr(self.state, hook, _address_of(getattr(ctypes.pythonapi, hook)))
             except (OSError, AttributeError):  # the user's Python may be built for another system
-                self._serve = None
+                self._next_event_in_c = None
 
     def use(self, loaded: LoadedCalls) -> None:
         """Makes these the calls of the runs that follow."""
@@ -111,16 +113,16 @@ class Executor:
         self.state.descriptors = ctypes.addressof(loaded.slots)
         self.state.is_warm = loaded.is_warm
 
-    def serve(self) -> int:
+    def next_event(self) -> int:
         """Serves runs until something else is needed, and returns the event that says what."""
-        if self._serve:
-            return self._serve(self._pointer)  # type: ignore[no-any-return]
+        if self._next_event_in_c:
+            return self._next_event_in_c(self._pointer)  # type: ignore[no-any-return]
         try:
-            return self._serve_slowly()
+            return self._next_event_slowly()
         except EOFError:
             return HUNG_UP
 
-    def _serve_slowly(self) -> int:
+    def _next_event_slowly(self) -> int:
         state = self.state
         state.message_size, descriptors = wire.receive_header(self._channel)
         if state.message_size != wire.RUN_SIZE:
@@ -130,13 +132,13 @@ class Executor:
             self._loaded.slots[slot] = descriptor
         state.started = time.monotonic()
         state.has_ended = False
-        event = STARTED
+        event = NEEDS_WATCHER
         try:
             state.pid = os.fork()
         except OSError as error:
             state.start_error = error.errno
             event = FORK_FAILED
-        if event == STARTED and state.pid == 0:
+        if event == NEEDS_WATCHER and state.pid == 0:
             _make_calls(self._loaded, state.errors)
             return IN_CHILD
         for descriptor in descriptors:

@@ -57,7 +57,7 @@ def _fork_runs(channel_number: int) -> None:
     original_argv = list(getattr(sys, "orig_argv", []))
     had_resource = "resource" in sys.modules
 
-    def before_runs() -> None:
+    def prepare_for_forks() -> None:
         arguments = server.plan.get("arguments", ())
         sys.argv[:] = [*argv, *arguments]
         getattr(sys, "orig_argv", [])[:] = [*original_argv, *arguments]
@@ -65,10 +65,10 @@ def _fork_runs(channel_number: int) -> None:
             sys.modules.pop("resource", None)
         _freeze()
 
-    _out_of_sight.append(before_runs)
+    _out_of_sight.append(prepare_for_forks)
     _rehearse()
     atexit.register(_shut_down)
-    server.serve(before_runs)
+    server.serve(prepare_for_forks)
     if server.plan["persistent"]:
         serve_script()
 

@@ -53,20 +53,20 @@ class Server:
         self._plans: dict[bytes, tuple[dict[str, Any], LoadedCalls]] = {}
         self.plan: dict[str, Any] = {}
 
-    def serve(self, before_runs: Callable[[], None]) -> None:
+    def serve(self, prepare_for_forks: Callable[[], None]) -> None:
         """Serves the judge, and returns only in the confined child of a warm start.
 
-        `before_runs` is called whenever Python has run in this process since the last fork.
+        `prepare_for_forks` is called whenever Python has run in this process since the last fork.
         """
         try:
             self._channel.sendall(wire.encode((os.getpid(), self._start_up_s)))
             while True:
-                event = self._executor.serve()
+                event = self._executor.next_event()
                 if event == IN_CHILD:
                     self._channel.detach()  # the calls have closed it
                     return
                 self._handle(event)
-                before_runs()
+                prepare_for_forks()
         except (EOFError, ConnectionError):
             os._exit(1)
 
@@ -82,7 +82,8 @@ class Server:
             self._channel.sendall(self._finish_run())
 
     def _obey(self, body: bytes) -> None:
-        if body not in self._plans:
+        """Acts on a message, which is QUIT, STOP, or the plan for the runs that follow."""
+        if body not in self._plans:  # a plan that has come before is not decoded again
             message = marshal.loads(body)
             if message == wire.QUIT:
                 os._exit(0)
@@ -95,7 +96,7 @@ class Server:
         self._executor.use(loaded)
 
     def _finish_run(self) -> bytes:
-        """Watches the run that the executor has started to its end, and returns its report."""
+        """Returns the report of a run that is long, has left processes, or may not have begun."""
         state = self._executor.state
         family = Family(self._group or state.pid, self._setup["proc"])
         if state.has_ended:
@@ -127,7 +128,7 @@ def serve_commands(channel_number: int) -> None:
         _signal.signal(number, _signal.SIG_DFL)
     server = Server(channel_number)
     gc.freeze()
-    server.serve(before_runs=lambda: None)
+    server.serve(prepare_for_forks=lambda: None)
 
 
 def _become_guarded_server(channel: _socket.socket, setup: dict[str, Any]) -> int:

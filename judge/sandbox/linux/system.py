@@ -74,8 +74,8 @@ def _landlock_version(withheld: Mapping[str, str]) -> int:
 
 def _executor_path(cache: Path) -> str:
     """Returns the path of the built executor, or "" if it cannot be built or loaded."""
-    loaded = native.load(EXECUTOR_SOURCE, cache)
-    return str(loaded[1]) if loaded else ""
+    library = native.load(EXECUTOR_SOURCE, cache)
+    return str(library.path) if library else ""
 
 
 def _allow_own_proc_folder(calls: Calls) -> None:

@@ -47,12 +47,12 @@ class Calls:
         self._pointers: list[int] = []
 
     def add(self, function: str, *arguments: Argument, result: Address | None = None) -> None:
-        """Adds a call. The int that it returns is stored at `result`, for later calls to use."""
+        """Adds a call of at most five arguments. Its return value is stored at `result`."""
         encoded = [_encode(argument) for argument in arguments]
         self._calls.append((function, encoded, result.offset if result else None))
 
     def slot(self, index: int) -> IntAt:
-        """Returns one of the numbers that only the launcher knows, such as a descriptor."""
+        """Returns a number that only the launcher knows. `wire` names them, as `wire.STDIN`."""
         return IntAt(Address(index * _INT))
 
     def data(self, content: bytes) -> Address:

@@ -40,14 +40,19 @@ class Run:
     """A command for a launcher to run. Call `start`, then `gather` or `finish`, then `close`."""
 
     def __init__(
-        self, command: Command, plan: Plan, launcher: Connection, rules: list[int], parts: BoxParts
+        self,
+        command: Command,
+        plan: Plan,
+        launcher: Connection,
+        rulesets: list[int],
+        parts: BoxParts,
     ) -> None:
         self.launcher = launcher
         self.outcome: Outcome | None = None
         self.warm = plan.is_warm
         self._command = command
         self._plan = plan
-        self._rules = rules
+        self._rulesets = rulesets
         self._parts = parts
         self._started = time.monotonic()
         self._stderr = Pipe()
@@ -59,7 +64,7 @@ class Run:
         """Starts the program. In a dialogue, `partner` is the id of the other one's launcher."""
         worker = f"/proc/{os.getpid()}/task/{threading.get_native_id()}"
         message = self._parts.encode(self._plan._replace(partner=partner, worker=worker))
-        self.launcher.start(message, [stdin, stdout, self._stderr.writing, *self._rules])
+        self.launcher.start(message, [stdin, stdout, self._stderr.writing, *self._rulesets])
 
     def stop(self) -> None:
         """Has the program killed, unless that has been asked for, or it has ended."""
