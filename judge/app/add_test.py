@@ -17,7 +17,7 @@ from judge.model.job import Job, Options
 from judge.model.problem import Problem, TestCase
 from judge.model.results import SolutionResult
 from judge.workspace import store, text
-from judge.workspace.spec import is_test_name
+from judge.workspace.namings import is_test_name
 
 
 class NewTest(NamedTuple):
@@ -69,7 +69,7 @@ def add_test(
 
     with session.engine(on_event, options) as engine:
         validator = InputValidator(engine, problem)
-        fault = engine.call(lambda: validator.validation_error(draft))
+        fault = engine.run_on_a_worker(lambda: validator.validation_error(draft))
         if fault:
             fix = "Correct it; nothing was added."
             raise UsageError(f"invalid input: {fault}", fix, new.input_file)
@@ -97,7 +97,7 @@ def _answer_of_reference(engine: Engine, problem: Problem, test: TestCase) -> by
     if not (problem.has_answers and problem.solution_rules.reference):
         return None
     reference = answers.build_reference(engine, problem)
-    return engine.call(lambda: answers.answer(reference, test))
+    return engine.run_on_a_worker(lambda: answers.answer(reference, test))
 
 
 def _tell_of_existing_tests(engine: Engine, problem: Problem, data: bytes) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from judge.app.problems import require_tests
 from judge.app.session import Session
@@ -19,6 +19,9 @@ from judge.model.job import Options
 from judge.model.names import is_sample
 from judge.model.problem import Problem
 from judge.workspace.warnings import listed
+
+if TYPE_CHECKING:
+    from judge.authoring.statement.page import TemplateValues
 
 _LISTED_TESTS = 3
 
@@ -81,17 +84,17 @@ def statement_entry(
     position: int | None,
     request: StatementRequest,
     on_event: Listener,
-) -> dict[str, object]:
+) -> "TemplateValues":
     """Prepares one statement. `position` is its index in a booklet, or None if it stands alone."""
-    from judge.authoring.statement.page import entry
+    from judge.authoring.statement.page import template_values
 
     with session.engine(on_event) as engine:
         if any(map(is_sample, problem.inputs.generated)):
             refresh(engine, problem)
-        return entry(engine, problem, position, request.language)
+        return template_values(engine, problem, position, request.language)
 
 
-def write_statements(entries: Sequence[dict[str, object]], request: StatementRequest) -> None:
+def write_statements(entries: Sequence["TemplateValues"], request: StatementRequest) -> None:
     """Writes prepared statements as one page or PDF."""
     from judge.authoring.statement.page import render
     from judge.authoring.statement.pdf import as_pdf

@@ -145,19 +145,26 @@ class MutantRunner:
         larger = medium[:_LARGER_INPUTS]
         if mutant.edit.kind is EditKind.OVERFLOW:
             larger += corpus.large[:_LARGER_INPUTS]
-        for entry in chain(self._not_cleared(mutant, corpus.small), larger):
+        for entry in chain(self._needing_a_real_run(mutant, corpus.small), larger):
             if self.surely_fails(mutant, entry):
                 return entry
         return None
 
-    def _not_cleared(self, mutant: Mutant, entries: Sequence[CorpusEntry]) -> Iterator[CorpusEntry]:
-        """Yields the entries that need a real run. Only C and C++ mutants are predicted."""
-        program = self._mutants.program(mutant) if self._mutants.unchanged else None
+    @property
+    def _can_be_predicted(self) -> bool:
+        """Says whether the mutants are C or C++, which alone are combined into one program."""
+        return self._mutants.combined_as_reference is not None
+
+    def _needing_a_real_run(
+        self, mutant: Mutant, entries: Sequence[CorpusEntry]
+    ) -> Iterator[CorpusEntry]:
+        """Skips the entries for which the prefilter predicts the right answer."""
+        program = self._mutants.program(mutant) if self._can_be_predicted else None
         for start in range(0, len(entries), _PREDICTION_BATCH):
             batch = entries[start : start + _PREDICTION_BATCH]
-            cleared = self._prefilter.clears(program, [entry.test for entry in batch])
-            for entry, is_cleared in zip(batch, cleared, strict=True):
-                if not is_cleared:
+            predictions = self._prefilter.clears(program, [entry.test for entry in batch])
+            for entry, is_predicted_right in zip(batch, predictions, strict=True):
+                if not is_predicted_right:
                     yield entry
 
     def surely_fails(self, mutant: Mutant, entry: CorpusEntry) -> bool:
@@ -165,7 +172,7 @@ class MutantRunner:
         return self._fails(mutant, entry) and self._fails(mutant, entry, _RETRY_FACTOR)
 
     def _fails(self, mutant: Mutant, entry: CorpusEntry, timeout_factor: float = 1) -> bool:
-        """Says whether the mutant fails, or takes several times as long as the reference."""
+        """Says whether the mutant fails, does not compile, or is far slower than the reference."""
         program = self._mutants.program(mutant)
         if program is None:  # it does not compile
             return True
@@ -178,12 +185,12 @@ class MutantRunner:
 
     def baseline_s(self, entry: CorpusEntry) -> float | None:
         """Returns the time that a harmless mutant takes, or None if even that would not pass."""
-        unchanged = self._mutants.unchanged
-        if unchanged is None:
+        reference = self._mutants.combined_as_reference
+        if reference is None:
             return entry.seconds
         if entry not in self._baselines:
             timeout_s = _BASELINE_BASE_S + _BASELINE_FACTOR * entry.seconds
-            self._baselines[entry] = self._seconds_to_pass(unchanged, entry.test, timeout_s)
+            self._baselines[entry] = self._seconds_to_pass(reference, entry.test, timeout_s)
         return self._baselines[entry]
 
     def _seconds_to_pass(self, program: Program, test: TestCase, timeout_s: float) -> float | None:

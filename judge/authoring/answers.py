@@ -39,7 +39,7 @@ def build_reference(engine: Engine, problem: Problem, fix: str = "") -> Runner:
     """Builds the reference. Raises UsageError if it is missing or does not compile."""
     reference = reference_of(problem, fix)
     try:
-        program = engine.call(lambda: engine.build(problem, reference))
+        program = engine.run_on_a_worker(lambda: engine.build(problem, reference))
     except CompileError as error:
         message = f"the reference does not compile:\n{error}"
         raise ReferenceFailedError(message, path=reference.path) from None

@@ -26,7 +26,7 @@ from judge.model.events import Advanced, Stage
 from judge.model.problem import Problem, TestCase
 from judge.model.programs import Helper
 from judge.workspace import generated
-from judge.workspace.spec import is_test_name
+from judge.workspace.namings import is_test_name
 
 _DIGEST_LENGTH = 32
 _LARGEST_SEED = 0x7FFFFFFF

@@ -12,7 +12,7 @@ from judge.authoring.validation import InputValidator
 from judge.engine.scoring import Groups
 from judge.model.names import is_sample, matches
 from judge.model.problem import Problem, Subtask, TestCase
-from judge.workspace.spec import is_test_name
+from judge.workspace.namings import is_test_name
 
 _CHARACTER_CLASS = r"\[([^!])[^\]]*\]"
 """A part of a glob such as `[a-c]`. The group is its first character."""

@@ -46,9 +46,9 @@ def is_repeatable(engine: Engine, problem: Problem, generator: Helper, seed: int
     def run() -> bytes:
         return generate(engine, problem, generator, GeneratorRequest(seed)).data
 
-    first = engine.call(run)
+    first = engine.run_on_a_worker(run)
     _let_clock_tick(engine, problem, [generator])
-    return engine.call(run) == first
+    return engine.run_on_a_worker(run) == first
 
 
 def _repeats(engine: Engine, problem: Problem, name: str) -> bool:

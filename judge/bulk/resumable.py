@@ -103,6 +103,7 @@ class BulkRun:
         return ReuseCounts(judged, reused)
 
     def _record(self, item: WorkItem, result: SolutionResult) -> None:
+        """Stores a result. One that another run might change gets no fingerprint, so no reuse."""
         if self._is_local:  # a cluster's workers have a copy, which was checked when it was made
             self._watcher.require_unchanged(item.problem)
         graded = result.verdict not in (Verdict.JE, Verdict.SKIP)

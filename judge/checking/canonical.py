@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO
 
 Chunks = Iterable[bytes]
+"""A text in pieces. No function here yields an empty one: `first_difference` would stop at it."""
 ChunkSource = Callable[[], Iterator[bytes]]
 """A text that can be read more than once. Each call starts again from its beginning."""
 
@@ -51,12 +52,13 @@ def layout(chunks: Chunks) -> Iterator[bytes]:
     """Yields only the whitespace, so that two texts can be compared apart from their tokens.
 
     A NUL comes before each byte of whitespace that does not follow a token. Without it, "a b  c"
-    and "a  b c" would both be three spaces.
+    and "a  b c" would both be three spaces. With it, they give "  \\0 " and " \\0  ".
     """
     previous_byte = b" "
     for chunk in chunks:
         if not chunk:
             continue
+        # A NUL of the text's own is part of a token, and must not be taken for the mark.
         text = previous_byte + chunk.replace(b"\0", b"x")
         previous_byte = text[-1:]
         if b"  " in text.translate(_TO_SPACES):
@@ -133,8 +135,8 @@ def split(chunks: Chunks, separator: bytes) -> Iterator[list[bytes]]:
         yield [b"".join(unfinished)]
 
 
-def common_length(left: Chunks, right: Chunks) -> int | None:
-    """Returns the length of the longest start that two texts share, or None if they are equal."""
+def first_difference(left: Chunks, right: Chunks) -> int | None:
+    """Returns the offset at which two texts first differ, or None if they are equal."""
     left_chunks, right_chunks = iter(left), iter(right)
     left_text = right_text = b""
     length = 0
@@ -164,4 +166,4 @@ def _first_unequal_byte(left: bytes, right: bytes) -> int:
 
 
 def are_equal(left: Chunks, right: Chunks) -> bool:
-    return common_length(left, right) is None
+    return first_difference(left, right) is None

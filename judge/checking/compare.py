@@ -6,7 +6,7 @@ from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from judge.checking import canonical, difference, locate, whole_texts
-from judge.checking.canonical import Chunks, ChunkSource, are_equal, common_length
+from judge.checking.canonical import Chunks, ChunkSource, are_equal, first_difference
 from judge.checking.difference import SHOWN, Difference
 from judge.checking.locate import Position
 from judge.checking.numbers import first_far_token, is_close, numbers_in
@@ -54,7 +54,7 @@ def compare(answer: ChunkSource, output: ChunkSource, comparison: Comparison) ->
             return _compare_numbers(answer, output, comparison.tolerance or Tolerance())
         comparison = comparison._replace(mode="tokens")  # or any output at all would pass
     expected, actual = _Text(answer, comparison), _Text(output, comparison)
-    length = common_length(expected.canonical(), actual.canonical())
+    length = first_difference(expected.canonical(), actual.canonical())
     if length is None:
         return None
     if comparison.mode == "unordered-lines":

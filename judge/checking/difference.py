@@ -80,4 +80,4 @@ def _quoted_line(position: Position, is_exact: bool) -> str:
 def _has_ended(position: Position, is_exact: bool) -> bool:
     """Says whether the position starts a line, and nothing that counts comes after it."""
     following = position.after if is_exact else position.token
-    return not (position.start_of_line or position.more or following)
+    return not (position.start_of_line or position.goes_on_past_window or following)

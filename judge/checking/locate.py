@@ -20,7 +20,7 @@ class Position(NamedTuple):
     """The number of its line, counted from 1."""
     before: bytes
     after: bytes
-    more: bool
+    goes_on_past_window: bool
     """Whether the text goes on beyond `after`."""
 
     @property
@@ -53,7 +53,7 @@ class Position(NamedTuple):
         return Snippet(
             lines=tuple(shorten(line, _LINE_WIDTH) for line in lines),
             first_line=self.line - len(earlier),
-            more=self.more or len(later) > below,
+            more=self.goes_on_past_window or len(later) > below,
             mark=(len(earlier), len(start)) if marked else None,
         )
 
@@ -74,7 +74,9 @@ def place_at(chunks: Chunks, offset: int) -> Position:
         after += chunk[len(passed) : len(passed) + _WINDOW_BYTES + 1]
         if len(after) > _WINDOW_BYTES:
             break
-    return Position(line, before, after[:_WINDOW_BYTES], more=len(after) > _WINDOW_BYTES)
+    return Position(
+        line, before, after[:_WINDOW_BYTES], goes_on_past_window=len(after) > _WINDOW_BYTES
+    )
 
 
 def opening(chunks: Chunks, lines: int = 14) -> Snippet:

@@ -2,6 +2,7 @@
 
 import argparse
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from judge.app.problems import chosen_problems
 from judge.app.setting import StatementRequest, statement_entry, write_statements
@@ -9,6 +10,9 @@ from judge.cli import arguments, exits
 from judge.cli.context import Context
 from judge.cli.left_out import LeftOut
 from judge.report.style import harmless
+
+if TYPE_CHECKING:
+    from judge.authoring.statement.page import TemplateValues
 
 EXAMPLES = (
     ("judge statement two-sum --out two-sum.html", "render one statement as a page"),
@@ -32,7 +36,7 @@ def main(context: Context) -> int:
     request.check()
     names = chosen_problems(context.session, args.problems)
 
-    def entry_of(name: str) -> dict[str, object]:
+    def entry_of(name: str) -> "TemplateValues":
         # A problem keeps its letter even if an earlier one is left out.
         position = names.index(name) if len(names) > 1 else None
         problem = context.load(name)

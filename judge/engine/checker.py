@@ -51,8 +51,11 @@ class Checker(NamedTuple):
     def check(self, test: TestCase, output: BinaryIO) -> CheckResult:
         """Returns the checker's verdict on an output."""
         result = self._run(test, output)
-        is_guessed = self.helper.protocol == "testlib" and not self.helper.is_protocol_stated
-        if is_guessed and result.verdict is Verdict.AC and not re.match(_SAYS_OK, result.message):
+        is_testlib_assumed = (
+            self.helper.protocol == "testlib" and not self.helper.is_protocol_stated
+        )
+        says_ok = re.match(_SAYS_OK, result.message)
+        if is_testlib_assumed and result.verdict is Verdict.AC and not says_ok:
             self._require_real_acceptance(test, result)
         if result.doubt:
             self.engine.warn(f"{self.helper.path.name} {result.doubt}")
@@ -67,7 +70,7 @@ class Checker(NamedTuple):
             remark = "the checker found no fault without one"
         elif result.verdict is not Verdict.WA:
             remark = "the checker failed without one"
-        elif self._accepts_a_stored_answer_alone() and self.ignores_answer(test, printed, result):
+        elif self._can_accept_without_answer() and self._ignores_answer(test, printed, result):
             return result
         else:
             remark = f"the checker, which may need one, says: {result.message}"
@@ -82,12 +85,12 @@ class Checker(NamedTuple):
         except JudgeError as error:
             return CheckResult(Verdict.JE, str(error), unknown=error.cause)
 
-    def ignores_answer(self, test: TestCase, output: bytes, result: CheckResult) -> bool:
+    def _ignores_answer(self, test: TestCase, output: bytes, result: CheckResult) -> bool:
         """Says whether the verdict that an empty answer gave is also given with other answers."""
         answers = (output, _NONSENSE, _OTHER_NONSENSE)
         return all(self.try_on(test, output, each).verdict is result.verdict for each in answers)
 
-    def _accepts_a_stored_answer_alone(self) -> bool:
+    def _can_accept_without_answer(self) -> bool:
         """Says whether the checker can accept a known right output with an empty answer file."""
         for test in self.problem.tests:
             if test.answer is not None:

@@ -116,8 +116,8 @@ class Engine:
 
         # The ways to hand work to the workers; see `Pool`.
         self.submit = resources.pool.submit
-        self.call = resources.pool.call
-        self.share = resources.pool.share
+        self.run_on_a_worker = resources.pool.run_on_a_worker
+        self.for_each_with_help = resources.pool.for_each_with_help
         self.map = resources.pool.in_order
         self.as_completed = resources.pool.as_completed
         self.on_worker = resources.pool.on_worker

@@ -108,7 +108,9 @@ def _run_tests(
         engine.emit(TestJudged(job.solution.name, result))
 
     urgent = set(job.first)
-    engine.share(run, sorted(range(len(tests)), key=lambda index: tests[index].name not in urgent))
+    engine.for_each_with_help(
+        run, sorted(range(len(tests)), key=lambda index: tests[index].name not in urgent)
+    )
 
     final_cutoff = Cutoff(groups, run_all, engine.options.fail_fast)
     results = []

@@ -63,8 +63,11 @@ class Pool(ThreadPoolExecutor):
                 raise
         return done_here(partial(work, *args, **named))
 
-    def call(self, work: Callable[[], Result]) -> Result:
-        """Returns the result of `work`, done on a worker, whose launchers are already started."""
+    def run_on_a_worker(self, work: Callable[[], Result]) -> Result:
+        """Returns the result of `work`, done on a worker. That may be the caller, if it is one.
+
+        The sandbox keeps its launcher processes for each thread, and a worker has them already.
+        """
         return self._result(_Queued(work, self.submit(work)))
 
     def _result(self, queued: "_Queued[Result]") -> Result:
@@ -117,7 +120,7 @@ class Pool(ThreadPoolExecutor):
             running.update(islice(futures, len(done)))
             yield from (future.result() for future in done)
 
-    def share(self, work: Callable[[Item], None], items: list[Item]) -> None:
+    def for_each_with_help(self, work: Callable[[Item], None], items: list[Item]) -> None:
         """Goes through the items on this thread, helped by any workers that have nothing else."""
         waiting = deque(items)
 

@@ -14,7 +14,8 @@ from judge.model.errors import UsageError
 from judge.model.problem import Problem
 from judge.workspace import workspace, yaml_files
 from judge.workspace.discovery import walk
-from judge.workspace.spec import KEYS, is_test_name
+from judge.workspace.namings import is_test_name
+from judge.workspace.spec import KEYS
 from judge.workspace.text import fill_constants
 
 _LONGEST_ID = 50

@@ -33,7 +33,7 @@ def build_all(
 
     if has_reference or problem.task.has_dialogue or engine.options.sanitize:
         build = partial(_build, engine, problem, solution, sanitize=engine.options.sanitize)
-        program, sanitized = engine.call(build), None
+        program, sanitized = engine.run_on_a_worker(build), None
     else:
         program, sanitized = _build_with_and_without_sanitizers(engine, problem, solution)
 

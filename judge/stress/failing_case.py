@@ -115,7 +115,7 @@ class _StoredAnswer:
         self._case_count = case_count
         self._tokens_up_to_row = list(accumulate(len(line.split()) for line in self.lines))
 
-    def of_first(self, count: int, output: bytes) -> bytes:
+    def of_first_cases(self, count: int, output: bytes) -> bytes:
         """Returns the answers of the first cases, for which the solution printed `output`."""
         if count >= self._case_count:
             end = len(self.lines)
@@ -152,7 +152,7 @@ class _CaseSearch:
         reference = job.problem.solution_rules.reference
         if reference and not reference.path.samefile(job.solution.path):
             self._reference = build_reference(engine, job.problem)
-        self._run_first = cache(lambda count: self._run(0, count))
+        self._run_first_cases = cache(lambda count: self._run(0, count))
 
     def narrow(self, failure: TestResult) -> TestResult:
         """Returns the failure with the case's number and evidence, or unchanged if in doubt."""
@@ -160,8 +160,9 @@ class _CaseSearch:
             return failure
         self._learn_lines_per_case()
         number = self._first_failing_number()
-        up_to_case = self._run_first(number)
-        before_case = self._run_first(number - 1) if number > 1 else _Run(failure)
+        up_to_case = self._run_first_cases(number)
+        no_cases = _Run(failure)  # only its empty output and answer are used
+        before_case = self._run_first_cases(number - 1) if number > 1 else no_cases
         if not _repeats_failure(up_to_case, failure):
             return failure
 
@@ -180,6 +181,7 @@ class _CaseSearch:
         return failure
 
     def _can_split_answer(self) -> bool:
+        """Says whether the stored answer has the lines to be cut into one part for each case."""
         line_count = len(self._answer.lines)
         if self._problem.checking.checker and not self._reference:
             # A right output may differ in length from the answer, so it is no guide to the cut.
@@ -189,14 +191,14 @@ class _CaseSearch:
     def _learn_lines_per_case(self) -> None:
         """Takes all answers to be equally long if the output for the first case agrees."""
         lines, remainder = divmod(len(self._answer.lines), self._cases.total)
-        if remainder == 0 and len(self._run_first(1).output.strip().splitlines()) == lines:
+        if remainder == 0 and len(self._run_first_cases(1).output.strip().splitlines()) == lines:
             self._answer.lines_per_case = lines
 
     def _first_failing_number(self) -> int:
         """Returns the fewest leading cases on which the solution fails, by binary search."""
 
         def fails(count: int) -> bool:
-            return self._run_first(count).result.verdict.failed
+            return self._run_first_cases(count).result.verdict.failed
 
         return bisect_left(range(self._cases.total), True, lo=1, key=fails)
 
@@ -228,7 +230,7 @@ class _CaseSearch:
             if self._reference:
                 expected = answer(self._reference, test)
             if not expected:
-                expected = self._answer.of_first(end, output)
+                expected = self._answer.of_first_cases(end, output)
             result = self._runner.conclude(test._replace(answer=expected), run)
         return _Run(result, data, output, expected)
 
@@ -254,6 +256,4 @@ def _prints_the_same(alone: _Run, up_to_case: _Run, before_case: _Run) -> bool:
 def _evidence_after_earlier_cases(alone: _Run, up_to_case: _Run, before_case: _Run) -> Evidence:
     """Returns the case's input and answer, with the output that it had after the earlier cases."""
     output = _renumbered(up_to_case.output.removeprefix(before_case.output))
-    return Evidence(
-        opening(iter([alone.input])), opening(iter([alone.expected])), opening(iter([output]))
-    )
+    return Evidence(opening([alone.input]), opening([alone.expected]), opening([output]))

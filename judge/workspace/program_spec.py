@@ -30,17 +30,19 @@ def path_beside_spec(node: Node, name: str, folder: Path) -> Path:
     return path
 
 
-def read_helper(node: Node, folder: Path, keys: tuple[str, ...], usual: Protocol) -> Helper:
+def read_helper(
+    node: Node, folder: Path, keys: tuple[str, ...], default_protocol: Protocol
+) -> Helper:
     """Reads a checker, an interactor or a validator: a command, or a mapping with these `keys`."""
     if not isinstance(node.value, dict):
-        return _with_default_protocol(read_command(node, folder), usual)
+        return _with_default_protocol(read_command(node, folder), default_protocol)
     fields = node.fields(keys, required=["program"])
     program = fields["program"]
-    if program.source:
+    if program.source:  # a caller of the API gave the program's text, so there is no file
         path = NOWHERE / node.key
     else:
         path = path_beside_spec(program, program.text(), folder)
-    default = _with_default_protocol(Helper(path, source=program.source), usual)
+    default = _with_default_protocol(Helper(path, source=program.source), default_protocol)
     protocols: tuple[Protocol, ...] = get_args(Protocol)
     if node.key != "checker":
         protocols = ("testlib", "kattis")  # CMS's protocol is for checkers alone
@@ -54,9 +56,10 @@ def read_helper(node: Node, folder: Path, keys: tuple[str, ...], usual: Protocol
     )
 
 
-def _with_default_protocol(helper: Helper, usual: Protocol) -> Helper:
+def _with_default_protocol(helper: Helper, default_protocol: Protocol) -> Helper:
+    """Sets the protocol for a spec that states none. A checktestdata script has Kattis's."""
     is_checktestdata = helper.path.suffix == ".ctd"
-    return helper._replace(protocol="kattis" if is_checktestdata else usual)
+    return helper._replace(protocol="kattis" if is_checktestdata else default_protocol)
 
 
 def read_arguments(node: Node) -> tuple[str, ...]:
@@ -71,7 +74,7 @@ def read_arguments(node: Node) -> tuple[str, ...]:
 
 def read_command(node: Node, folder: Path) -> Helper:
     """Reads a program with its arguments. No shell sees them."""
-    if node.source:
+    if node.source:  # a caller of the API gave the program's text, so there is no file
         return Helper(NOWHERE / node.key, source=node.source)
     if isinstance(node.value, str) and node.value and os.path.exists(folder / node.value):
         return Helper(folder / node.value)  # its name may have spaces

@@ -16,11 +16,8 @@ from judge.model.problem import Credits, Inputs, Problem, Scoring, SolutionRules
 from judge.model.programs import Helper, Protocol
 from judge.model.units import MIB, parse_bytes, parse_number, parse_seconds
 from judge.workspace import program_spec, scoring_spec
-from judge.workspace.namings import is_test_name
 from judge.workspace.nodes import Fields, Node
 from judge.workspace.program_spec import CHECKER_KEYS, VALIDATOR_KEYS
-
-__all__ = ["ABOUT_KEYS", "KEYS", "is_test_name", "read_spec"]
 
 COMPARISON_KEYS = ("compare", "ignore_case", "tolerance")
 KEYS = (
@@ -95,10 +92,11 @@ def _credits(spec: Fields) -> Credits:
 
 def _checking(spec: Fields, base: Problem, folder: Path) -> Checking:
     comparison = _comparison(spec, Comparison())
-    is_of_source_file = base.location.owner is not None
+    # The tests that are found near a loose source file are often only inputs.
+    is_loose_source = base.location.owner is not None
     return base.checking._replace(
         comparison=comparison,
-        answers_optional=spec.read("answers_optional", Node.boolean, default=is_of_source_file),
+        answers_optional=spec.read("answers_optional", Node.boolean, default=is_loose_source),
         checker=_judging_program(spec, "checker", folder),
         overrides=tuple(_override(node, comparison) for node in spec.entries("overrides")),
     )
@@ -142,7 +140,7 @@ def _inputs(spec: Fields, folder: Path) -> Inputs:
     return Inputs(
         format=spec.read("input", Node.excerpt, None),
         validators=tuple(
-            program_spec.read_helper(node, folder, VALIDATOR_KEYS, usual="testlib")
+            program_spec.read_helper(node, folder, VALIDATOR_KEYS, default_protocol="testlib")
             for node in spec.entries("validator")
         ),
         generator=spec.read("generator", lambda n: program_spec.read_command(n, folder), None),
@@ -172,8 +170,8 @@ def _judging_program(spec: Fields, key: str, folder: Path) -> Helper | None:
     """Reads the checker or the interactor. Only Kattis's protocol can start another pass."""
     if key not in spec:
         return None
-    usual: Protocol = "kattis" if spec.parse("passes", _passes, 1) > 1 else "testlib"
-    return program_spec.read_helper(spec[key], folder, CHECKER_KEYS, usual)
+    default_protocol: Protocol = "kattis" if spec.parse("passes", _passes, 1) > 1 else "testlib"
+    return program_spec.read_helper(spec[key], folder, CHECKER_KEYS, default_protocol)
 
 
 def _passes(text: str) -> int:
@@ -207,8 +205,8 @@ def _tolerance(node: Node) -> Tolerance | None:
         )
     if node.text() == "none":
         return None
-    error = node.parsed(parse_number)
-    return Tolerance(absolute=error, relative=error)
+    allowed_error = node.parsed(parse_number)
+    return Tolerance(absolute=allowed_error, relative=allowed_error)
 
 
 def _override(node: Node, base: Comparison) -> Override:
@@ -222,7 +220,10 @@ def _override(node: Node, base: Comparison) -> Override:
 
 
 def _scale(text: str, parse_amount: Callable[[str], float], unit: int) -> Scale:
-    """Reads `3x+2`, `3x`, `+2`, or a limit of its own such as `5s`, which has the factor 0."""
+    """Reads `3x+2`, `3x`, `+2`, or a limit of its own such as `5s`, which has the factor 0.
+
+    `unit` is one second or one MiB. It serves only to refuse a scale that leaves no limit at all.
+    """
     match = re.fullmatch(_SCALE, text.replace(" ", "").lower())
     if not match or not text.strip():
         raise ValueError(_HOW_TO_SCALE)

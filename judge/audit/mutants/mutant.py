@@ -87,7 +87,7 @@ class Mutants(NamedTuple):
     """Gives the program of a mutant, or None if it does not compile."""
     left_out: int = 0
     """The number of further edits that were not looked at, because of the cap."""
-    unchanged: Program | None = None
+    combined_as_reference: Program | None = None
     """If all mutants are built into one program, that program set to act as the reference."""
 
 

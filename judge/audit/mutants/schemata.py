@@ -86,7 +86,7 @@ def build(
         chosen=list(numbers),
         program=lambda mutant: _acting_as(program, numbers[mutant]),
         left_out=left_out,
-        unchanged=_acting_as(program, _NO_MUTANT),
+        combined_as_reference=_acting_as(program, _NO_MUTANT),
     )
     return mutants, parsed.unread_lines
 

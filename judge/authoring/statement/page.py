@@ -55,36 +55,56 @@ _LABELS = {
 }
 
 
+class NumberedSample(NamedTuple):
+    """A sample, with the number that its caption shows."""
+
+    number: int
+    sample: StatementSample
+
+
+class TemplateValues(NamedTuple):
+    """What `page.html` shows of one problem."""
+
+    letter: str
+    statement: Statement
+    words: _Labels
+    time: str
+    memory: str
+    files: tuple[str | None, str | None]
+    """The names of the input file and the output file, if the problem has them."""
+    parts: list[Markup | NumberedSample]
+
+
 def page(engine: Engine, problems: Sequence[Problem], language: str | None) -> bytes:
     """Returns the page of one statement, or of several as a booklet with letters."""
     is_booklet = len(problems) > 1
     entries = [
-        entry(engine, problem, position if is_booklet else None, language)
+        template_values(engine, problem, position if is_booklet else None, language)
         for position, problem in enumerate(problems)
     ]
     return render(entries)
 
 
-def entry(
+def template_values(
     engine: Engine, problem: Problem, position: int | None, language: str | None
-) -> dict[str, object]:
+) -> TemplateValues:
     """Returns the template's values for one problem. In a booklet, `position` gives its letter."""
     statement = _choose_statement(problem, language)
     body = _as_html(statement, str(position or 0), engine.warn)
     samples = list(samples_of(engine, problem).values())
     base_language, _, _ = statement.language.partition("-")
-    return {
-        "letter": "" if position is None else _letter(position),
-        "statement": statement,
-        "words": _LABELS.get(base_language, _LABELS[DEFAULT_LANGUAGE]),
-        "time": format_seconds(problem.limits.time_s),
-        "memory": format_bytes(problem.limits.memory_bytes),
-        "files": (problem.task.input_file, problem.task.output_file),
-        "parts": _with_samples(body, samples),
-    }
+    return TemplateValues(
+        letter="" if position is None else _letter(position),
+        statement=statement,
+        words=_LABELS.get(base_language, _LABELS[DEFAULT_LANGUAGE]),
+        time=format_seconds(problem.limits.time_s),
+        memory=format_bytes(problem.limits.memory_bytes),
+        files=(problem.task.input_file, problem.task.output_file),
+        parts=_with_samples(body, samples),
+    )
 
 
-def render(entries: Sequence[dict[str, object]], title: str = "") -> bytes:
+def render(entries: Sequence[TemplateValues], title: str = "") -> bytes:
     """Returns the page that holds these entries."""
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     # A dialogue's turn is a run of lines that start with the same mark.
@@ -133,10 +153,10 @@ def _data_url(image: Path) -> str:
     return f"data:image/{image_type};base64,{base64.b64encode(image.read_bytes()).decode()}"
 
 
-def _with_samples(body: str, samples: list[StatementSample]) -> list[object]:
+def _with_samples(body: str, samples: list[StatementSample]) -> list[Markup | NumberedSample]:
     """Returns pieces of HTML and numbered samples, which stand at their markers or at the end."""
-    unplaced = list(enumerate(samples, start=1))
-    parts: list[object] = []
+    unplaced = [NumberedSample(number, sample) for number, sample in enumerate(samples, start=1)]
+    parts: list[Markup | NumberedSample] = []
     position = 0
     for marker in re.finditer(_SAMPLE_MARKER, body):
         parts.append(Markup(body[position : marker.start()]))

@@ -55,7 +55,7 @@ def _stored_dialogues(problem: Problem) -> dict[str, Path]:
 
 def _record_dialogue(engine: Engine, problem: Problem, test: TestCase) -> tuple[str, ...]:
     reference = build_reference(engine, problem)
-    with engine.call(partial(reference.execute, test, record=True)) as run:
+    with engine.run_on_a_worker(partial(reference.execute, test, record=True)) as run:
         lines = tuple(_without_space_after_mark(line) for line in run.dialogue)
     if any(line.startswith("...") or line.endswith(("...", "…")) for line in lines):
         engine.warn(f"{test.name}: its dialogue is cut; write {test.name}.interaction")

@@ -24,6 +24,7 @@ class _SequenceChange(Enum):
 
 
 _SEQUENCE_CHANGES = (*_SequenceChange, _SequenceChange.NUDGE)
+"""The changes to choose from. NUDGE is twice as likely as each of the others."""
 
 
 def mutated(format: Format, frame: Frame, proposer: Proposer) -> Frame:
@@ -61,13 +62,20 @@ def _changed_sequence(slot: Slot, proposer: Proposer) -> list[Any]:
         elements.insert(here, elements[there])
     elif change is _SequenceChange.DELETE:
         del elements[here]
-    elif isinstance(slot.part, Edges):
-        elements[here] = _reattached(elements[here], elements[there], chance)
-    elif isinstance(slot.part, Repeat):
-        elements[here] = {}  # an empty round is drawn anew
     else:
-        elements[here] = _new_element(slot.part, slot.value, here, change, proposer)
+        elements[here] = _redrawn_element(slot, here, there, change, proposer)
     return elements
+
+
+def _redrawn_element(
+    slot: Slot, here: int, there: int, change: _SequenceChange, proposer: Proposer
+) -> Any:
+    """Returns the element at `here` after REDRAW or NUDGE. An edge moves to the one at `there`."""
+    if isinstance(slot.part, Edges):
+        return _reattached(slot.value[here], slot.value[there], proposer.chance)
+    if isinstance(slot.part, Repeat):
+        return {}  # an empty round is drawn anew
+    return _new_element(slot.part, slot.value, here, change, proposer)
 
 
 def _reattached(edge: Frame, other: Frame, chance: random.Random) -> Frame:

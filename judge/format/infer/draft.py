@@ -22,7 +22,8 @@ from judge.model.problem import Excerpt
 def drafts(inputs: Sequence[bytes], clues: Clues, largest_size: int = 1000) -> list[str]:
     """Returns formats that all the inputs follow, each wider than the last; none if no shape fits.
 
-    The first stays inside what the inputs show. In the last, counts go up to `largest_size`.
+    The first stays inside what the inputs show. In the last, counts go up to `largest_size`,
+    or up to the size of the solutions' arrays if `clues` has one.
     """
     inputs = sorted((data for data in inputs if data.strip()), key=len)
     if not inputs:
@@ -46,8 +47,9 @@ def _split(data: bytes) -> Lines:
 def _write(body: tuple[Shape, ...], readings: Readings, latitude: Latitude, clues: Clues) -> str:
     """Writes one draft.
 
-    A value that bounds positions or vertices is a size too, but that shows only further down. So a
-    trial run finds those values first.
+    In `n q` followed by queries `l r` with `r <= n`, the value `n` counts nothing, yet it needs
+    the range of a size. That shows only after its line has been written, so the draft is written
+    twice: the trial collects such `position_bounds`, and its text is thrown away.
     """
     trial = LineWriter(latitude, clues, position_bounds={})
     BlockWriter(readings, latitude, trial).write(body)

@@ -21,23 +21,30 @@ _LONGEST_PATTERN = 20
 
 
 def is_text(seen: Observations, named: Sequence[NamedValue], solution_reads_text: bool) -> bool:
-    """Says whether words are text. Digits are, if they are long and a value gives their length."""
+    """Says whether words are text. Digits are, if they are long and a value gives their length.
+
+    For example, `10110` after `5` is a string of bits. Shorter digits could fit by chance.
+    """
     words = seen.words
     if not all(len(word) <= _LONGEST_NUMBER and re.fullmatch(_NUMBER, word) for word in words):
         return True
     if solution_reads_text:
-        telling_length = 2
+        shortest_text = 2
     elif all(set(word) <= {"0", "1"} for word in words):
-        telling_length = 3
+        shortest_text = 3
     else:
-        telling_length = 5
-    if max(map(len, words)) < telling_length or not all(map(str.isdigit, words)):
+        shortest_text = 5
+    if max(map(len, words)) < shortest_text or not all(map(str.isdigit, words)):
         return False
     return name_of_length(seen, named) is not None
 
 
 def name_of_length(seen: Observations, named: Sequence[NamedValue]) -> str | None:
-    """Returns a name whose value is always the words' length, by choice one that is no size yet."""
+    """Returns the name of an earlier value that always equals the words' length, if any.
+
+    `named[i]` names the value `scope[i]` of each cell. A value that counts nothing else is
+    preferred.
+    """
     if max(map(len, seen.words)) <= 1:
         return None
     for index in sorted(range(len(named)), key=lambda index: named[index].is_size):
@@ -79,17 +86,19 @@ def _widened_class(letters: set[str], latitude: Latitude) -> str:
         if len(letters.intersection(alphabet)) >= many:
             spans += span
             letters = letters.difference(alphabet)
-    return f"[{spans}{_listing(letters)}]"
+    return f"[{spans}{_escaped_for_class(letters)}]"
 
 
-def _listing(letters: Iterable[str]) -> str:
+def _escaped_for_class(letters: Iterable[str]) -> str:
+    """Returns the distinct letters in order, as they are written between `[` and `]`."""
     return re.sub(_SPECIAL_IN_A_CLASS, r"\\\g<0>", "".join(sorted(set(letters))))
 
 
 def _is_choice(seen: Observations) -> bool:
     """Says whether the words look like a few keywords: often repeated, or capitalised."""
     words = seen.words
-    if not seen.rounds:  # samples often share a whole line, and that repeats nothing
+    if not seen.rounds:
+        # Outside a repeat, equal cells are a line that several samples share. It counts once.
         different_cells = {tuple(cell_words) for cell_words, _ in seen.cells}
         words = [word for cell_words in different_cells for word in cell_words]
     keywords = set(words)
@@ -114,5 +123,5 @@ def _have_one_pattern(words: Sequence[str]) -> bool:
 
 def _pattern_of(words: Sequence[str]) -> str:
     """Returns a regular expression with one class for each position."""
-    classes = "".join(f"[{_listing(letters)}]" for letters in zip(*words, strict=True))
+    classes = "".join(f"[{_escaped_for_class(letters)}]" for letters in zip(*words, strict=True))
     return re.sub(_CLASS_OF_ONE_PLAIN_LETTER, r"\1", f"/{classes}/")

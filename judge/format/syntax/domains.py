@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from judge.format.syntax import operators, patterns
-from judge.format.syntax.expression import MOST_VALUES, Expression
+from judge.format.syntax.expression import LONGEST_LIST, Expression
 from judge.format.syntax.position import FormatPosition
 from judge.format.syntax.scanner import Scanner
 from judge.format.syntax.tree import Item, ItemKind
@@ -68,7 +68,7 @@ def check_satisfiable(item: Item, place: FormatPosition) -> None:
     is_word = item.kind is ItemKind.WORD
     if item.low.least > item.high.most or (is_word and item.high.most < 0):
         raise place.error(f"no value fits {item.text}", "Put the lower bound first.")
-    if is_word and item.low.least > MOST_VALUES:
+    if is_word and item.low.least > LONGEST_LIST:
         raise place.error("this length is absurdly large")
     if item.is_spaced and (item.size or item.options == (" ",)):
         raise place.error("a text with spaces is one value, and needs other characters too")
@@ -81,7 +81,7 @@ def _most_distinct_values(item: Item) -> int:
         return item.high.most - item.low.least + 1
     if item.kind is ItemKind.CHOICE:
         return len(item.options)
-    return MOST_VALUES
+    return LONGEST_LIST
 
 
 def _with_pattern(item: Item, pattern: str, place: FormatPosition) -> Item:

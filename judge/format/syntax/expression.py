@@ -19,7 +19,7 @@ Values = Mapping[str, Any]
 """The current value of each name."""
 
 LARGEST_BITS = 13_000  # a little under the 4,300 digits that Python will print
-MOST_VALUES = 10**8
+LONGEST_LIST = 10**8
 """The greatest length that a list is assumed to have."""
 
 # The built-in names `index`, `u`, `v` and `degree` are stored under names that no item can have.

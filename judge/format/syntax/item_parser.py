@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from judge.format.syntax import operators
 from judge.format.syntax.domains import check_satisfiable, read_domain
-from judge.format.syntax.expression import MOST_VALUES, Expression
+from judge.format.syntax.expression import LONGEST_LIST, Expression
 from judge.format.syntax.names import Names, index_name, one_value_of, whole_value_of
 from judge.format.syntax.narrowing import Narrowing
 from judge.format.syntax.position import FormatPosition
@@ -108,7 +108,7 @@ def read_count(scanner: Scanner) -> Expression:
     count = scanner.expression()
     if count.most < 0:
         raise place.error(f"{count.text} is negative")
-    if count.least > MOST_VALUES:
+    if count.least > LONGEST_LIST:
         raise place.error(f"{count.text} is absurdly large")
     return count
 

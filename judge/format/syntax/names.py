@@ -14,7 +14,7 @@ from judge.format.syntax.expression import (
     EDGE_START,
     GATHERED_PREFIX,
     INDEX,
-    MOST_VALUES,
+    LONGEST_LIST,
     Expression,
     ValueType,
 )
@@ -57,7 +57,7 @@ def names_for_require(names: Names, body: Sequence[Statement]) -> Names:
     if any(isinstance(statement, Edges) for statement in statements(body)):
         for text, stored_as in (("u", EDGE_START), ("v", EDGE_END), ("degree", DEGREE)):
             list_name = GATHERED_PREFIX + stored_as
-            built_in = operators.reference(text, list_name, 0, MOST_VALUES, ValueType.INTEGERS)
+            built_in = operators.reference(text, list_name, 0, LONGEST_LIST, ValueType.INTEGERS)
             lists.setdefault(text, built_in)
     return lists | names
 

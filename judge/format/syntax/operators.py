@@ -9,7 +9,7 @@ from collections.abc import Collection
 from judge.format.syntax.expression import (
     COMPARISONS,
     LARGEST_BITS,
-    MOST_VALUES,
+    LONGEST_LIST,
     OPERATIONS,
     Constant,
     Expression,
@@ -66,7 +66,7 @@ def combine(symbol: str, left: Expression, right: Expression) -> Expression:
         _require_type(_types_comparable_with(left), right)
         if left.type is ValueType.WORDS:
             symbol = "count letters"
-        return _operation(symbol, left, right, ValueType.INTEGER, (0, MOST_VALUES))
+        return _operation(symbol, left, right, ValueType.INTEGER, (0, LONGEST_LIST))
     return _arithmetic(symbol, left, right)
 
 
@@ -91,13 +91,13 @@ def apply(symbol: str, argument: Expression) -> Expression:
     elif symbol == "len":
         _require_type([*_SEQUENCE_TYPES, ValueType.CHOICE], argument)
         if argument.type is not ValueType.WORD:
-            least, most = 0, MOST_VALUES
+            least, most = 0, LONGEST_LIST
         result_type = ValueType.INTEGER
     elif symbol == "sum":
         _require_type([ValueType.INTEGERS, ValueType.REALS, ValueType.WORDS], argument)
         if argument.type is ValueType.WORDS:
             symbol = "sum lengths"
-        least, most = min(0, least * MOST_VALUES), max(0, most * MOST_VALUES)
+        least, most = min(0, least * LONGEST_LIST), max(0, most * LONGEST_LIST)
         result_type = ValueType.REAL if argument.type is ValueType.REALS else ValueType.INTEGER
     else:  # min or max
         _require_type([ValueType.INTEGERS, ValueType.REALS], argument)

@@ -29,6 +29,8 @@ _TYPES = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer")
 _LEGACY_VALIDATIONS = ("default", "custom", "score")
 _KINDS = (*_TYPES, *_LEGACY_VALIDATIONS)
 _KINDS_WITH_VALIDATOR = {"custom", "interactive", "multi-pass"}
+_SIGNS_OF_LEGACY_SCORING = {"accept_score", "range", "grader_flags"}
+"""Those of `LEGACY_SCORE_KEYS` that say what accepted cases earn. The others do not."""
 _DEFAULT_VALIDATION_TIME_S = 60
 
 
@@ -69,7 +71,7 @@ class PackageContents:
 
     @property
     def validator_must_score(self) -> bool:
-        """Says whether the package states that its output validator gives scores."""
+        """Says whether the package has `validation: score`, so its validator must give scores."""
         return "score" in self.kinds
 
     @property
@@ -79,7 +81,7 @@ class PackageContents:
         return self.is_scored and (self.validator_must_score or has_modern_validator)
 
     @property
-    def has_legacy_groups(self) -> bool:
+    def uses_legacy_scoring(self) -> bool:
         """Says whether its groups are scored by the legacy keys.
 
         Draft packages were graded by those for years, so the keys decide before the version.
@@ -87,7 +89,7 @@ class PackageContents:
         keys = self.data.keys_in_use()
         if keys.intersection(MODERN_SCORE_KEYS):
             return False
-        return self.is_legacy or bool(keys & {"accept_score", "range", "grader_flags"})
+        return self.is_legacy or bool(keys & _SIGNS_OF_LEGACY_SCORING)
 
     @property
     def validation_time_s(self) -> float:

@@ -134,7 +134,7 @@ def _of_score_keys(package: PackageContents) -> Iterator[Loss]:
         for key in sorted(keys & {*MODERN_SCORE_KEYS, "accept_score"}):
             feature = f"the key '{key}' was ignored: the problem's type is not 'scoring'"
             yield Loss(feature, Consequence.ALL_OR_NOTHING)
-    elif not package.has_legacy_groups:
+    elif not package.uses_legacy_scoring:
         for key in sorted(keys.intersection(LEGACY_SCORE_KEYS)):
             feature = f"the legacy key '{key}' was ignored beside newer ones"
             yield Loss(feature, Consequence.SCORES_MAY_DIFFER)

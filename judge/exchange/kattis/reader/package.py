@@ -103,7 +103,7 @@ def _promise_reader(
     def tests_fitting(pattern: re.Pattern[str]) -> list[str]:
         return tests.globs([case for case in package.cases if pattern.fullmatch(case.name)])
 
-    has_legacy_grader = bool(parts) and package.has_legacy_groups
+    has_legacy_grader = bool(parts) and package.uses_legacy_scoring
     return PromiseReader(
         stops_at_first_failure=package.is_legacy or has_legacy_grader,
         max_score=sum(part.points for part in parts) if parts else None,

@@ -22,7 +22,7 @@ def scored_parts(
     """Returns the parts, or none for a pass-fail problem. It may run the `accepted` solutions."""
     if not package.is_scored:
         return []
-    if not package.has_legacy_groups:
+    if not package.uses_legacy_scoring:
         return modern_parts(
             package.data,
             is_2023=package.version.startswith("2023"),

@@ -133,7 +133,7 @@ class CaseImporter:
     def add_subtasks(self) -> None:
         """Adds a subtask for each part."""
         # The legacy grader accepts a case with any score, so partial points meet a requirement.
-        is_lenient = self._package.has_partial_scores and self._package.has_legacy_groups
+        is_lenient = self._package.has_partial_scores and self._package.uses_legacy_scoring
         required = {name for part in self._parts for name in part.requires}
         subtasks = []
         for part in self._parts:

@@ -20,7 +20,10 @@ _MODERN_MULTIPLIER = 2
 
 
 def stated_limit(package: PackageContents, draft: Draft) -> float | None:
-    """Returns the limit from problem.yaml, .timelimit or DOMjudge's settings, in that order."""
+    """Returns the limit from problem.yaml, .timelimit or DOMjudge's settings, in that order.
+
+    If a later one disagrees, that is noted in `draft`.
+    """
     by_file = {}
     if "time_limit" in package.limits:
         by_file["problem.yaml"] = package.limits["time_limit"].parsed(parse_seconds)
@@ -39,15 +42,15 @@ def stated_limit(package: PackageContents, draft: Draft) -> float | None:
     return limit
 
 
-def _limits_in_side_files(package: Path) -> dict[str, str]:
+def _limits_in_side_files(folder: Path) -> dict[str, str]:
     """Returns the time limit as written in each file outside the format that states one."""
     by_file = {}
-    path = package / ".timelimit"
+    path = folder / ".timelimit"
     if path.is_file():
         words = path.read_text("utf-8-sig", "replace").split()
         if words:
             by_file[path.name] = words[0]
-    ini = read_ini(package)
+    ini = read_ini(folder)
     if "timelimit" in ini:
         by_file[INI_FILE] = ini["timelimit"]
     return by_file
