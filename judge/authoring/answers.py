@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from judge.engine.engine import Engine
-from judge.engine.hints import thread_failure
+from judge.engine.limits import thread_failure
 from judge.engine.runner import Runner
 from judge.files import write_file
 from judge.languages.sources import CompileError

@@ -83,6 +83,7 @@ static void skip_common_start(struct text *a, struct text *b) {
     ptrdiff_t length = 0;
     while (length + STEP <= most && !memcmp(a->start + length, b->start + length, STEP))
         length += STEP;
+    while (length < most && a->start[length] == b->start[length]) length++;
     while (length > 0 && !is_space(a->start[length - 1])) length--;
     while (length > 0 && is_space(a->start[length - 1])) length--;
     a->start += length;

@@ -11,16 +11,13 @@ from pathlib import Path
 from typing import BinaryIO
 
 from judge.checking.near_miss import ACCEPT_PROMPTS, NO_BREAK_SPACE, near_miss
-from judge.checking.protocols import CheckResult
 from judge.languages.named_files import imported_names, unconditional
 from judge.languages.neighbours import missing_neighbour_hint
-from judge.languages.program import Program
 from judge.languages.sources import Sources
 from judge.model.hints import Hint, HintKind
 from judge.model.problem import Problem, TestCase
 from judge.model.results import Evidence, TestResult
 from judge.model.verdict import Verdict
-from judge.sandbox.command import Outcome
 from judge.workspace.text import is_utf8, open_test_file
 
 _EXAMINED_BYTES = 2 << 20
@@ -35,15 +32,6 @@ _OPENS_FILE = (
 _TESTS_FOR_FILE = rb"\bif\b[^;{\n]*(open|exists|isfile|access|getProperty|environ)"
 _FREOPEN_STATEMENT = rb"(?m)(^|[;{}])\s*(std::)?freopen\b"
 _HASH_COMMENT = rb"(?m)(^|\s)# .*"
-
-
-def thread_failure(program: Program, outcome: Outcome) -> CheckResult | None:
-    """Returns the verdict for an exception that ended a thread and left the exit code at 0."""
-    if not program.language.lost_a_thread(outcome.stderr):
-        return None
-    if program.language.ran_out_of_memory(outcome.stderr.decode(errors="replace")):
-        return CheckResult(Verdict.MLE, "a thread asked for more memory than there is")
-    return CheckResult(Verdict.RE, "an uncaught exception ended a thread")
 
 
 def about_test(

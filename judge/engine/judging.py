@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from judge.engine import hints
 from judge.engine.engine import Engine
 from judge.engine.explaining import with_crash_report, with_dialogue
 from judge.engine.runner import Runner
@@ -65,6 +64,8 @@ def judge_job(engine: Engine, job: Job, sources: Sources | None = None) -> Solut
         result = _scored(result, job, tests, _run_tests(job, runner, tests, versions))
         result = _explained(result, job, runner, tests, sources)
     if sources and result.verdict.failed:
+        from judge.engine import hints
+
         found = hints.about_source(problem, job.solution.path, sources, result.first_failure)
         result = replace(result, message=with_hints(result.message, found), hints=tuple(found))
     return replace(result, ok=_is_as_expected(engine, job, result, len(tests)))

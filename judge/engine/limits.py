@@ -152,3 +152,12 @@ def _largest_segment(program: Program) -> int:
         return max((struct.unpack_from("=40xQ", header, at)[0] for at in offsets), default=0)
     except (OSError, struct.error, OverflowError):
         return 0
+
+
+def thread_failure(program: Program, outcome: Outcome) -> CheckResult | None:
+    """Returns the verdict for an exception that ended a thread and left the exit code at 0."""
+    if not program.language.lost_a_thread(outcome.stderr):
+        return None
+    if program.language.ran_out_of_memory(outcome.stderr.decode(errors="replace")):
+        return CheckResult(Verdict.MLE, "a thread asked for more memory than there is")
+    return CheckResult(Verdict.RE, "an uncaught exception ended a thread")

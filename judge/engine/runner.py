@@ -4,7 +4,6 @@ import contextlib
 from typing import NamedTuple
 
 from judge.checking.protocols import CheckResult
-from judge.engine import hints
 from judge.engine import limits as limit_rules
 from judge.engine.engine import Engine
 from judge.engine.evidence import for_failure
@@ -104,13 +103,13 @@ class Runner(NamedTuple):
         if run.result:
             result = run.result
         elif task.problem.is_unchecked(test):
-            crash = hints.thread_failure(self.program, run.outcome)
+            crash = limit_rules.thread_failure(self.program, run.outcome)
             result = crash or check_without_answer(self.engine, task.problem, test, run.output)
         else:
             result, evidence = check_output(self.engine, task.problem, test, run.output)
         if result.verdict is Verdict.WA and not task.has_dialogue:
             # The output may be wrong only because the thread that was to print it crashed.
-            result = hints.thread_failure(self.program, run.outcome) or result
+            result = limit_rules.thread_failure(self.program, run.outcome) or result
         return result, evidence
 
 
@@ -130,6 +129,8 @@ def _settled(task: TaskType, test: TestCase, first: Execution, record: bool) -> 
 def _hints_for(
     problem: Problem, test: TestCase, run: Execution, verdict: Verdict
 ) -> tuple[Hint, ...]:
+    from judge.engine import hints
+
     hint = hints.about_test(problem, test, verdict, run.output, run.outcome.stderr)
     return (hint,) if hint else ()
 

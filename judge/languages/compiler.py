@@ -6,6 +6,7 @@ None of these may be the reason for a CE, so after a failure it is tried again w
 
 import hashlib
 import re
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -29,6 +30,7 @@ LIBRARY_CACHE = ".compilers-cache"
 _CAPS = Caps(cpu_s=60, idle_s=10, memory_bytes=2048 * MIB, output_bytes=16 * MIB)
 _SYNTAX_CHECK = Path(__file__).parent / "programs" / "syntax" / "main.py"
 _LONGEST_MESSAGE = 6000
+_CHOOSE_LINKER = "-fuse-ld="
 _FLAGS_STANDARD = ""
 """In place of a standard's flag, this means the standard that the language's `flags` choose."""
 
@@ -81,7 +83,7 @@ class Compilation(NamedTuple):
 
     def _under_standard(self, standard: str) -> Outcome:
         flags = self.language.flags_for(standard)
-        fast_flags = self.language.fast_flags
+        fast_flags = tuple(filter(self._is_available, self.language.fast_flags))
         if self.is_sanitized:
             flags += self.language.sanitize_flags
             fast_flags = ()
@@ -97,6 +99,13 @@ class Compilation(NamedTuple):
         if b"relocation truncated" in outcome.stderr:  # global arrays of over 2 GiB
             outcome = self._attempt((*flags, "-mcmodel=large"))
         return outcome
+
+    def _is_available(self, flag: str) -> bool:
+        """Says whether a flag can work here. One that names a missing linker cannot."""
+        if not flag.startswith(_CHOOSE_LINKER):
+            return True
+        linker = "ld." + flag.removeprefix(_CHOOSE_LINKER)
+        return shutil.which(linker, path=dict(self.toolchain.env)["PATH"]) is not None
 
     def _with_shortcuts(
         self, flags: tuple[str, ...], fast_flags: tuple[str, ...], header: CachedBuild | None

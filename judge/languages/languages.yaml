@@ -71,7 +71,8 @@ cpp:
   standards: -std=gnu++2c -std=gnu++2b
   compile: "{program} -DONLINE_JUDGE {flags} -pipe -pthread -I. {includes} {sources} -o main"
   # Loading libstdc++ doubles a short run. Linking libc in too would let a global replace its names.
-  fast_flags: -static-libstdc++ -static-libgcc
+  # The linker gold, which is used where it is installed, does this in a third of the time.
+  fast_flags: -static-libstdc++ -static-libgcc -fuse-ld=gold
   precompile: "{program} -DONLINE_JUDGE {flags} -pthread -x c++-header {header} -o {header}.gch"
   out_of_memory: "instance of 'std::bad_alloc'|exception of type std::bad_alloc"
   hello: |

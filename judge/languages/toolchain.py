@@ -69,9 +69,11 @@ def _missing(language: Language, reason: str) -> ToolchainMissingError:
 def version_of(language: Language, toolchain: Toolchain) -> str:
     """Returns the first line that the toolchain prints for its version, or "" if it fails."""
     try:
-        return _ask(language, toolchain.program, *language.version).partition("\n")[0]
+        reply = _ask(language, toolchain.program, *language.version)
     except ToolchainMissingError:
         return ""
+    # Kotlin's first line can be a warning of the Java that runs it.
+    return next((line for line in reply.splitlines() if " warning: " not in line), "")
 
 
 def _surroundings(program: str) -> list[str]:

@@ -20,16 +20,13 @@ _ANSWER_FOLDERS = ("out", "output", "outputs", "ans", "answer", "answers")
 
 _ROLE = r"(?P<role>input|output|answer|in|out|ans)"
 _NUMBERED_EXTENSION = r"(?P<before>.*[^0-9])\.(?P<role>in|out|ans)(?P<after>[0-9]+)"  # a.in1
-_PATTERNS = [
-    re.compile(pattern, re.IGNORECASE | re.DOTALL)
-    for pattern in (
-        rf"(?P<before>.+)\.{_ROLE}(?:\.txt|(?P<after>\..+))",  # task.in.1a, 1.in.txt
-        _NUMBERED_EXTENSION,
-        r"(?P<role>[io])\.(?P<after>[0-9]+)",  # I.1
-        rf"{_ROLE}[._-]?(?P<after>[0-9].*?)?(?:\.txt)?",  # input1.txt
-        rf"(?P<before>.+?)[._-]{_ROLE}(?P<after>[._-]?[0-9]+)?\.txt",  # sample_input_1.txt
-    )
-]
+_PATTERNS = (
+    rf"(?P<before>.+)\.{_ROLE}(?:\.txt|(?P<after>\..+))",  # task.in.1a, 1.in.txt
+    _NUMBERED_EXTENSION,
+    r"(?P<role>[io])\.(?P<after>[0-9]+)",  # I.1
+    rf"{_ROLE}[._-]?(?P<after>[0-9].*?)?(?:\.txt)?",  # input1.txt
+    rf"(?P<before>.+?)[._-]{_ROLE}(?P<after>[._-]?[0-9]+)?\.txt",  # sample_input_1.txt
+)
 """The test's name is what stands before and after the role."""
 
 
@@ -105,7 +102,7 @@ def _by_extension(file: _SplitPath) -> ClassifiedFile | None:
 def _by_pattern(file: _SplitPath) -> ClassifiedFile | None:
     """The rule for `input1.txt` and the other `_PATTERNS`."""
     for pattern in _PATTERNS:
-        match = pattern.fullmatch(file.name)
+        match = re.fullmatch(pattern, file.name, re.IGNORECASE | re.DOTALL)
         if match:
             parts = match.groupdict(default="")
             test = parts.get("before", "") + parts["after"]

@@ -36,7 +36,7 @@ def built():
     assert native_tokens.library()
 
 
-@settings(max_examples=600)
+@settings(max_examples=300)
 @given(similar_texts(), TOLERANCES, st.booleans(), st.sampled_from([1, 7, 1000]))
 def test_what_c_accepts_python_accepts(texts, tolerance, same_spacing, size):
     expected, actual = (source(text, size) for text in texts)

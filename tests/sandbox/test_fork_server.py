@@ -7,7 +7,8 @@ import pytest
 
 from judge import Session
 from judge.model.events import ignore
-from tests.support import python_command
+from tests.exchange.tools import BAPCTOOLS
+from tests.support import need, python_command
 
 NOISY = "import os\nclass Noisy:\n    def __del__(self, write=os.write): write(1, b'gone')\n"
 PROGRAMS = {
@@ -114,3 +115,14 @@ def test_random_numbers_differ_when_the_module_is_preloaded(ws, either_executor)
     ws.problem(tests=dict.fromkeys("1234", ("", "")))
     tests = ws.submit("import random; print(random.random())", "-j1")["tests"]
     assert len({test["message"] for test in tests}) == 4
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("preloaded", ["", "random threading"])
+def test_warm_starts_work_in_python_3_13(ws, either_executor, preloaded):
+    python = need(str(BAPCTOOLS.with_name("python")))
+    settings = f"{{program: {python}, env: {{JUDGE_PRELOAD: '{preloaded}'}}}}"
+    ws.write("judge.yaml", f"languages: {{python: {settings}}}")
+    ws.problem(tests=dict.fromkeys("123", ("", "13 True")))
+    source = "import gc, sys; print(sys.version_info.minor, gc.get_freeze_count() > 0)"
+    assert ws.submit(source, "-j1")["verdict"] == "AC"
