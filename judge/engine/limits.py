@@ -11,10 +11,8 @@ from judge.model.units import MIB, format_bytes, format_seconds
 from judge.model.verdict import Verdict
 from judge.sandbox import ulimits
 from judge.sandbox.command import FLOOD_BYTES, Caps, Outcome
-from judge.sandbox.diagnosis import denial_hint, disk_is_full, how_it_ended
+from judge.sandbox.diagnosis import SIGNALS_FROM_OUTSIDE, denial_hint, disk_is_full, how_it_ended
 from judge.sandbox.interface import Sandbox
-
-SIGNALS_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 
 # A run may pass the time limit by half, so that a near miss can be told and tried again.
 _OVERRUN = 1.5

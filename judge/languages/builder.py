@@ -75,7 +75,7 @@ class BuildState:
         with self._toolchain_locks.setdefault(language, threading.Lock()):
             if language not in self._toolchains:
                 try:
-                    self._toolchains[language] = toolchains.find(language)
+                    self._toolchains[language] = toolchains.find(language, self.cache.folder.parent)
                 except ToolchainMissingError as error:
                     self._toolchains[language] = error
         result = self._toolchains[language]

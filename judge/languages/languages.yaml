@@ -11,6 +11,8 @@ python:
       import site, sys
       print(sys.executable)
       print("PYTHONUSERBASE=" + site.getuserbase())
+      if site.ENABLE_USER_SITE:
+          print(site.getusersitepackages())
       for prefix in sys.prefix, sys.base_prefix:
           for name in "bin", "lib", "lib64", "pyvenv.cfg":
               print(prefix + "/" + name)

@@ -1,14 +1,12 @@
 """Tells a build that the machine has spoilt from one that fails because of its source."""
 
-import os
 import re
-import signal
 from collections.abc import Iterable
 from pathlib import Path
 
 from judge.model.units import MIB
 from judge.sandbox.command import Outcome
-from judge.sandbox.diagnosis import how_it_ended
+from judge.sandbox.diagnosis import SIGNALS_FROM_OUTSIDE, folder_or_tmpdir_lacks, how_it_ended
 
 _FULL_DISK = "the disk is full"
 _KILLED = "the compiler was killed"
@@ -31,7 +29,6 @@ _SIGNS = {
     ),
 }
 """For each cause, a regex for the words in which compilers and linkers report it."""
-_SIGNALS_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 _SHELL_SIGNAL_BASE = 128
 """A shell exits with this plus the number of the signal that killed its command."""
 _ERROR_IN_SOURCE = rb":\d+:\d+: error: "
@@ -55,13 +52,13 @@ def machine_failure(outcome: Outcome, folder: Path, sources: Iterable[bytes]) ->
 
 def cause_of_exit(code: int, printed: bytes, folder: Path, sources: Iterable[bytes]) -> str | None:
     """Returns what in a failed compiler's exit code and messages points to the machine."""
-    if -code in _SIGNALS_FROM_OUTSIDE or code - _SHELL_SIGNAL_BASE in _SIGNALS_FROM_OUTSIDE:
+    if -code in SIGNALS_FROM_OUTSIDE or code - _SHELL_SIGNAL_BASE in SIGNALS_FROM_OUTSIDE:
         return _KILLED
     cause = _cause_in_words(printed, sources)
     if cause:
         return cause
     # On a full disk, the compiler's complaint may itself have been lost.
-    if _is_full(folder) or _is_full(os.environ.get("TMPDIR") or "/tmp"):
+    if folder_or_tmpdir_lacks(folder, _LEAST_FREE_BYTES):
         return _FULL_DISK
     return None
 
@@ -81,13 +78,3 @@ def _cause_in_words(printed: bytes, sources: Iterable[bytes]) -> str | None:
             if sign.lower() not in source_text:  # a compiler quotes the source
                 return cause
     return None
-
-
-def _is_full(folder: Path | str) -> bool:
-    if not os.path.isdir(folder):
-        return False
-    status = os.statvfs(folder)
-    # A file system that has no such limit reports a total of 0.
-    has_no_room = status.f_blocks > 0 and status.f_bavail * status.f_frsize < _LEAST_FREE_BYTES
-    has_no_inodes = status.f_files > 0 and status.f_favail == 0
-    return has_no_room or has_no_inodes

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.languages.language import Language
+from judge.languages.locations import remembered_reply
 from judge.model.errors import MachineError, ToolchainMissingError
 from judge.sandbox.ulimits import with_limits
 
@@ -92,9 +93,9 @@ def _is_script(program: str) -> bool:
         return file.read(2) == b"#!"
 
 
-def find(language: Language) -> Toolchain:
+def find(language: Language, cache: Path) -> Toolchain:
     """Returns the language's toolchain. Raises ToolchainMissingError if it is not installed."""
-    installation = _behind_shim(language, _first_installed(language))
+    installation = _behind_shim(language, _first_installed(language), cache)
     tools = _other_tools(language, installation.program)
     programs = [installation.program, *tools.values()]
 
@@ -128,7 +129,7 @@ def _first_installed(language: Language) -> str:
     raise _missing(language, f"{language.program[0]} is not installed")
 
 
-def _behind_shim(language: Language, program: str) -> _Installation:
+def _behind_shim(language: Language, program: str, cache: Path) -> _Installation:
     """Asks a program, which may be a shim such as pyenv's, where the real one is.
 
     The first line of the reply is that program, or the folder that has it under `bin/`. Each
@@ -136,7 +137,9 @@ def _behind_shim(language: Language, program: str) -> _Installation:
     """
     if not language.locate:
         return _Installation(program, readable=[], env={})
-    location, *lines = _ask(language, program, *language.locate).split("\n")
+    command = (program, *language.locate)
+    reply = remembered_reply(command, cache, ask=lambda: _ask(language, *command))
+    location, *lines = reply.split("\n")
     readable = []
     env = {}
     for line in lines:

@@ -8,6 +8,9 @@ from pathlib import Path
 from judge.sandbox.command import SCRATCH_BYTES, Outcome, Stop
 from judge.sandbox.interface import Protections
 
+SIGNALS_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
+"""The signals that a user or the system sends, as opposed to those of a crash."""
+
 _STOPS: dict[Stop, str] = {
     "cpu": "ran out of time",
     "idle": "sat idle until the wall-clock limit",
@@ -59,11 +62,24 @@ def denial_hint(outcome: Outcome, protections: Protections) -> str:
 
 def disk_is_full(outcome: Outcome, folder: Path) -> bool:
     """Says whether a program complained of a full disk, and `folder` or TMPDIR is indeed short."""
-
-    def free_bytes(path: Path | str) -> int:
-        status = os.statvfs(path if os.path.isdir(path) else "/tmp")
-        return status.f_bavail * status.f_frsize
-
     complained = b"no space left on device" in outcome.stderr.lower()
-    places = (str(folder), os.environ.get("TMPDIR", ""))
-    return complained and min(map(free_bytes, places)) < SCRATCH_BYTES
+    return complained and folder_or_tmpdir_lacks(folder, SCRATCH_BYTES)
+
+
+def folder_or_tmpdir_lacks(folder: Path, size: int) -> bool:
+    """Says whether there is no room for so many bytes in the folder, or in the temporary one."""
+    temporary = os.environ.get("TMPDIR", "")
+    if not os.path.isdir(temporary):
+        temporary = "/tmp"
+    return lacks_room(str(folder), size) or lacks_room(temporary, size)
+
+
+def lacks_room(folder: str, size: int) -> bool:
+    """Says whether a folder's disk has fewer free bytes than this, or has no free inode."""
+    if not os.path.isdir(folder):
+        return False
+    status = os.statvfs(folder)
+    # A file system without a fixed size, or without inodes, reports a total of 0.
+    has_no_space = status.f_blocks > 0 and status.f_bavail * status.f_frsize < size
+    has_no_inodes = status.f_files > 0 and status.f_favail == 0
+    return has_no_space or has_no_inodes

@@ -5,11 +5,11 @@ kernel kills for want of memory looks as if it had crashed. Neither is the progr
 """
 
 import contextlib
-import os
 import time
 from pathlib import Path
 
 from judge.model.errors import MachineError
+from judge.sandbox.diagnosis import lacks_room
 
 _NEARLY_FULL_BYTES = 64 * 1024
 
@@ -26,7 +26,7 @@ class Shortages:
 
         Another run may have filled the disk and been cleared away already, so what it saw counts.
         """
-        if _is_full(folder):
+        if lacks_room(folder, _NEARLY_FULL_BYTES):
             self._disk_last_full = time.monotonic()
         if self._disk_last_full >= run_started:
             raise MachineError("the disk is full; free some space in the temporary folder (TMPDIR)")
@@ -36,14 +36,6 @@ class Shortages:
         earlier, self._known_oom_kills = self._known_oom_kills, _oom_kills()
         if self._known_oom_kills > earlier:
             raise MachineError("the machine ran out of memory; use fewer workers (-j)")
-
-
-def _is_full(folder: str) -> bool:
-    status = os.statvfs(folder)
-    # A file system without a fixed size, or without inodes, reports a total of 0.
-    has_no_space = status.f_blocks > 0 and status.f_bavail * status.f_frsize < _NEARLY_FULL_BYTES
-    has_no_inodes = status.f_files > 0 and status.f_favail == 0
-    return has_no_space or has_no_inodes
 
 
 def _oom_kills() -> int:
