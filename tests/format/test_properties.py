@@ -17,6 +17,7 @@ from judge.format.infer.draft import drafts
 from judge.format.shrink.by_format import Shrinker
 from judge.format.syntax.tree import CHOSEN
 from judge.format.validate.validator import InvalidInputError, read_values, validate
+from judge.format.worst_cases.catalogue import generate_worst, worst_cases
 from tests.format.random_formats import random_format
 from tests.format.test_format import complaint, parsed
 
@@ -120,3 +121,12 @@ def test_the_exported_validator_gives_the_same_verdict(tmp_path, seed):
         message = complaint(text, data)
         assert done.returncode == (43 if message else 42)
         assert done.stderr.decode().strip() == (message or "").strip()
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_every_worst_case_that_fits_reads_back_the_same(seed):
+    format = parsed(random_format(seed))
+    for case in worst_cases(format):
+        for size in (0, 5):
+            frame = generate_worst(format, case, seed, size)
+            assert read_values(format, format.render(frame)) == frame, case.name

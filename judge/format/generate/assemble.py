@@ -17,12 +17,13 @@ again. If a `require` fails, `repair` changes values, and the block is assembled
 import random
 from collections.abc import Callable
 from functools import partial
-from itertools import chain
+from itertools import chain, cycle, islice
 from typing import Any
 
 from judge.format.generate import graphs
 from judge.format.generate.item_values import DeadEndError, ItemValues, Proposer, TooLargeError
 from judge.format.generate.repair import repair
+from judge.format.generate.slots import edited
 from judge.format.syntax.expression import EDGE_END, EDGE_START, INDEX, Expression, UndefinedError
 from judge.format.syntax.rules import Snapshot, most_edges
 from judge.format.syntax.tree import (
@@ -38,8 +39,10 @@ from judge.format.syntax.tree import (
     Statement,
     U,
     V,
+    items_in,
     only_line_items,
     render_lines,
+    statements,
 )
 
 _MOST_RETRIES = 40
@@ -167,7 +170,18 @@ class Assembler(ItemValues):
             if not (repeat.distinct or repeat.largest_size):
                 return given
             self._values.restore(snapshot)  # these rounds are only suggestions, to be checked
+        if self._proposer and given is None:
+            different = self._proposer.different_rounds(repeat, count)
+            if different < count and has_free_rounds(self._format, repeat):
+                return self._copied_rounds(repeat, count, different)
         return self._rounds_one_by_one(repeat, count, given or [])
+
+    def _copied_rounds(self, repeat: Repeat, count: int, different: int) -> list[Frame]:
+        """Makes a few different rounds, and then copies of them, which is many times as fast."""
+        room_before = self._room
+        rounds = self._rounds_one_by_one(repeat, different, [])
+        self._spend((room_before - self._room) * (count - different) // different)
+        return rounds + [edited(frame, {}) for frame in islice(cycle(rounds), count - different)]
 
     def _rounds_one_by_one(self, repeat: Repeat, count: int, given: list[Frame]) -> list[Frame]:
         outer_index = self._values.get(INDEX)
@@ -254,6 +268,22 @@ class Assembler(ItemValues):
         self._values.bind_ends(edges, frame[U], frame[V])
         self._fill_items(edges.items, given, frame)
         return frame
+
+
+def has_free_rounds(format: Format, repeat: Repeat) -> bool:
+    """Says whether a valid round of a repeat is also valid in the place of any other round."""
+    if repeat.distinct:
+        return False
+    if not all(isinstance(part, Line | OneOf) for part in statements(repeat.body)):
+        return False
+    summed_keys = {total.key for total in format.totals}
+    for item in items_in(repeat.body):
+        if item.key in summed_keys or item.name in format.gathered:
+            return False
+        sizes = [size for size in (item.size, item.largest_size) if size]
+        if INDEX in item.names or any(INDEX in size.names for size in sizes):
+            return False
+    return True
 
 
 def _unmet(require: Require) -> DeadEndError:

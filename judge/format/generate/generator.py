@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from judge.format.generate.assemble import Assembler
-from judge.format.generate.item_values import DeadEndError, TooLargeError
+from judge.format.generate.item_values import DeadEndError, Proposer, TooLargeError
 from judge.format.generate.mutation import mutated
 from judge.format.generate.proposer import LARGEST_SIZE, RandomProposer, Wish
 from judge.format.syntax.tree import Edges, Format, Frame, statements
@@ -27,6 +27,7 @@ def generate(
     wish: Wish,
     original: Frame | None = None,
     deadline: Callable[[], float] = lambda: math.inf,
+    make_proposer: Callable[[Format, random.Random, Wish], Proposer] = RandomProposer,
 ) -> Frame:
     """Returns a valid input, which is a few changes away from `original` if that is given.
 
@@ -35,7 +36,7 @@ def generate(
     chance = random.Random(seed)
     attempts = _Attempts(wish.size)
     while not attempts.are_used_up():
-        proposer = RandomProposer(format, chance, wish._replace(size=attempts.size))
+        proposer = make_proposer(format, chance, wish._replace(size=attempts.size))
         assembler = Assembler(format, proposer, LARGEST_SIZE)
         assembler.deadline = deadline
         try:

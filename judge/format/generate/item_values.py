@@ -58,6 +58,9 @@ class Proposer(Protocol):
     def count(self, key: int, low: int, high: int) -> int:
         """Suggests the size of an array or a repeat whose count is not in the input."""
 
+    def different_rounds(self, repeat: Repeat, count: int) -> int:
+        """Says how many of a repeat's `count` rounds to make. The others may be copies of them."""
+
     def line(self, choice: OneOf) -> int:
         """Suggests the index of a line of a `one of`."""
 

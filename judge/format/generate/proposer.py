@@ -132,6 +132,9 @@ class RandomProposer:
             return low if self._pins.pop(key).endswith(MIN) else high
         return self._length(low, high)
 
+    def different_rounds(self, repeat: Repeat, count: int) -> int:
+        return count
+
     def line(self, choice: OneOf) -> int:
         if choice.key in self._pins:
             return int(self._pins.pop(choice.key).removeprefix(OPTION_PREFIX))

@@ -1,0 +1,94 @@
+"""Worst cases for an array of numbers, or for a column of numbers in a repeat or a graph."""
+
+from judge.format.syntax.tree import Item
+from judge.format.worst_cases.family import Family
+from judge.format.worst_cases.layout import Field, Layout
+
+
+def number_sequences(layout: Layout) -> list[Field]:
+    """Returns the arrays and columns of numbers that can follow a pattern."""
+    return [field for field in layout.data_numbers if field.is_sequence]
+
+
+class Sorted(Family):
+    """Rising values. They make a first-pivot quicksort quadratic, and a search tree a path."""
+
+    name = "sorted"
+    description = "sorted values"
+
+    @classmethod
+    def targets(cls, layout: Layout) -> list[Field]:
+        return number_sequences(layout)
+
+    def shaped(self, item: Item, count: int, low: int, high: int) -> list[int]:
+        return sorted(self.different_numbers(count, low, high))
+
+
+class Reversed(Family):
+    """Falling values. They have the most inversions, and make an insertion sort quadratic."""
+
+    name = "reversed"
+    description = "values in descending order"
+
+    @classmethod
+    def targets(cls, layout: Layout) -> list[Field]:
+        return [field for field in number_sequences(layout) if not field.item.ordered]
+
+    def shaped(self, item: Item, count: int, low: int, high: int) -> list[int]:
+        return sorted(self.different_numbers(count, low, high), reverse=True)
+
+
+class AllEqual(Family):
+    """The upper bound throughout. It overflows sums, and defeats a partition that ignores ties."""
+
+    name = "all-equal"
+    description = "values that are all equal"
+
+    @classmethod
+    def targets(cls, layout: Layout) -> list[Field]:
+        return [field for field in number_sequences(layout) if field.may_repeat]
+
+    def shaped(self, item: Item, count: int, low: int, high: int) -> list[int]:
+        return [high] * count
+
+
+class AllDistinct(Family):
+    """Different values in a random order. They make every set and map as large as it can be."""
+
+    name = "all-distinct"
+    description = "as many distinct values as possible"
+
+    @classmethod
+    def targets(cls, layout: Layout) -> list[Field]:
+        return number_sequences(layout)
+
+    def shaped(self, item: Item, count: int, low: int, high: int) -> list[int]:
+        return self.different_numbers(count, low, high)
+
+
+class NearlyEqual(AllEqual):
+    """The upper bound, but one value is one less. It defeats a special case for equal values."""
+
+    name = "nearly-equal"
+    description = "values that are nearly all equal"
+
+    def shaped(self, item: Item, count: int, low: int, high: int) -> list[int]:
+        values = [high] * count
+        values[self.chance.choice([0, count // 2, count - 1])] = max(low, high - 1)
+        return values
+
+
+class AlternatingExtremes(Family):
+    """The two bounds in turn, or 1 9 2 8 if values must differ. Neighbours are furthest apart."""
+
+    name = "alternating"
+    description = "values that alternate between the extremes"
+
+    @classmethod
+    def targets(cls, layout: Layout) -> list[Field]:
+        return Reversed.targets(layout)
+
+    def shaped(self, item: Item, count: int, low: int, high: int) -> list[int]:
+        if self._targets[item.key].may_repeat:
+            return [high if index % 2 else low for index in range(count)]
+        return [high - index // 2 if index % 2 else low + index // 2 for index in range(count)]

@@ -1,0 +1,116 @@
+"""The base class of all families of worst cases."""
+
+import random
+from collections.abc import Iterator
+from itertools import cycle
+from typing import Any, ClassVar
+
+from judge.format.generate.proposer import RandomProposer, Wish
+from judge.format.syntax.tree import Item, ItemKind, Repeat, items_in
+from judge.format.worst_cases.layout import Field, Layout
+from judge.format.worst_cases.sizes import plan_sizes
+
+_MOST_DIFFERENT_ROUNDS = 10_000
+_WIDEST_FOR_FLOATS = 1 << 40
+
+
+class Family(RandomProposer):
+    """The `Proposer` for one attempt at a worst case.
+
+    A subclass names the fields that it shapes in `targets`, and gives their values in `shaped`.
+    Counts and lengths are as large as the size allows, and other numbers are uniformly random.
+    After a rule has refused a suggestion, the random proposer takes over for that value or round.
+    """
+
+    name: ClassVar[str]
+    description: ClassVar[str]
+    fewest_cases: ClassVar[int] = 1
+
+    def __init__(self, layout: Layout, chance: random.Random, wish: Wish) -> None:
+        super().__init__(layout.format, chance, wish)
+        self.plan = plan_sizes(layout, wish.size, self.fewest_cases)
+        self._layout = layout
+        self._targets = {field.item.key: field for field in self.targets(layout)}
+        self._free_keys = {field.item.key for field in layout.free_numbers}
+        self._columns: dict[int, Iterator[Any]] = {}
+
+    @classmethod
+    def targets(cls, layout: Layout) -> list[Field]:
+        """Returns the fields whose values come from `shaped`."""
+        return []
+
+    @classmethod
+    def fits(cls, layout: Layout) -> bool:
+        """Says whether the format has something that this family can shape."""
+        return bool(cls.targets(layout))
+
+    def shaped(self, item: Item, count: int, low: int, high: int) -> list[Any]:
+        """Returns `count` values for a target: an array, a column, or a single value."""
+        raise NotImplementedError
+
+    def value(self, item: Item, low: int, high: int) -> Any:
+        if self.attempt:
+            return super().value(item, low, high)
+        if item.key in self._targets:
+            return self._next_shaped(self._targets[item.key], low, high)
+        if item.key in self._free_keys:
+            return self.chance.randint(low, high)
+        if item.key in self.plan.counts and not item.size:
+            return self.plan.counts[item.key]
+        return super().value(item, low, high)
+
+    def values(self, item: Item, size: int, low: int, high: int) -> list[Any]:
+        if self.attempt:
+            return super().values(item, size, low, high)
+        if item.key in self._targets:
+            return self.shaped(item, size, low, high)
+        if item.key in self._free_keys:
+            return self.uniform(item, size, low, high)
+        return super().values(item, size, low, high)
+
+    def count(self, key: int, low: int, high: int) -> int:
+        return super().count(key, low, high) if self.attempt else self.plan.counts[key]
+
+    def different_rounds(self, repeat: Repeat, count: int) -> int:
+        if any(item.key in self._targets for item in items_in(repeat.body)):
+            return count
+        return min(count, _MOST_DIFFERENT_ROUNDS)
+
+    def uniform(self, item: Item, count: int, low: int, high: int) -> list[int]:
+        """Returns uniformly random numbers, which are different if the item says so."""
+        if item.distinct:
+            return self.different_numbers(count, low, high)
+        if high - low < _WIDEST_FOR_FLOATS:  # `choices` is several times as fast as `randint`
+            return self.chance.choices(range(low, high + 1), k=count)
+        return [self.chance.randint(low, high) for _ in range(count)]
+
+    def different_numbers(self, count: int, low: int, high: int) -> list[int]:
+        """Returns random numbers, of which as many are different as the bounds allow."""
+        fraction = self.chance.random
+        step = (high - low + 1) // count
+        if step == 0:
+            numbers = [low + index % (high - low + 1) for index in range(count)]
+        else:  # one number from each of `count` equal parts of the range
+            spread = min(step, _WIDEST_FOR_FLOATS)
+            numbers = [low + index * step + int(fraction() * spread) for index in range(count)]
+        numbers.sort(key=lambda _: fraction())
+        return numbers
+
+    def word_length(self, item: Item, low: int, high: int) -> int:
+        """Returns the planned length of a word, within its current bounds."""
+        return max(low, min(high, self.plan.word_lengths[item.key]))
+
+    def _text(self, item: Item, low: int, high: int) -> str:
+        if item.kind is ItemKind.WORD and not self.attempt:
+            low = high = self.word_length(item, low, high)
+        return super()._text(item, low, high)
+
+    def _next_shaped(self, field: Field, low: int, high: int) -> Any:
+        """Returns the next value of a target whose lines are made one at a time."""
+        item = field.item
+        if field.parent is None or item.kind is ItemKind.WORD:
+            return self.shaped(item, 1, low, high)[0]
+        if item.key not in self._columns:
+            rounds = max(self.plan.rounds[field.parent.key], 1)
+            self._columns[item.key] = cycle(self.shaped(item, rounds, low, high))
+        return next(self._columns[item.key])

@@ -1,0 +1,127 @@
+"""Worst cases for the value of an integer: primes, many divisors, and powers of two."""
+
+from functools import lru_cache
+from itertools import islice
+
+from judge.format.generate.proposer import LARGEST_SIZE
+from judge.format.syntax.tree import Item, ItemKind
+from judge.format.worst_cases.family import Family
+from judge.format.worst_cases.layout import Field, Layout
+
+_SMALL_PRIMES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53)
+"""Enough for the factors of a highly composite number, and as witnesses, up to `_LARGEST`."""
+_LARGEST = 2**64
+_SMALLEST_BOUND = 16
+_MOST_PRIMES = 100
+_MOST_COMPOSITES = 3
+
+
+class _NumberFamily(Family):
+    """A family that draws integers from a short list of candidates."""
+
+    @classmethod
+    def targets(cls, layout: Layout) -> list[Field]:
+        return [
+            field
+            for field in layout.data_numbers
+            if field.item.kind is ItemKind.NUMBER
+            and not field.item.decimals
+            and field.may_repeat
+            and field.item.high.most >= _SMALLEST_BOUND
+            and field.item.low.least < _LARGEST
+        ]
+
+    def candidates(self, high: int) -> tuple[int, ...]:
+        """Returns the family's numbers up to `high`, the worst first."""
+        raise NotImplementedError
+
+    def shaped(self, item: Item, count: int, low: int, high: int) -> list[int]:
+        fitting = [number for number in self.candidates(min(high, _LARGEST)) if number >= low]
+        if not fitting:
+            return self.uniform(item, count, low, high)
+        numbers = self.chance.choices(fitting, k=count)
+        if self._wish.size >= LARGEST_SIZE:
+            numbers[0] = fitting[0]
+        return numbers
+
+
+class Primes(_NumberFamily):
+    """The largest primes that fit. Trial division has to run to its end."""
+
+    name = "primes"
+    description = "large primes"
+
+    def candidates(self, high: int) -> tuple[int, ...]:
+        return _largest_primes(high)
+
+
+class HighlyComposite(_NumberFamily):
+    """The numbers with the most divisors, such as 735,134,400 below 10^9, which has 1,344."""
+
+    name = "highly-composite"
+    description = "numbers with very many divisors"
+
+    def candidates(self, high: int) -> tuple[int, ...]:
+        return _most_divisible(high)
+
+
+class PowersOfTwo(_NumberFamily):
+    """Powers of two and their neighbours, where a number gains a bit and a logarithm rounds."""
+
+    name = "powers-of-two"
+    description = "powers of two and their neighbours"
+
+    def candidates(self, high: int) -> tuple[int, ...]:
+        numbers = {
+            2**bits + offset for bits in range(high.bit_length() + 1) for offset in (-1, 0, 1)
+        }
+        return tuple(sorted((number for number in numbers if number <= high), reverse=True))
+
+
+@lru_cache(maxsize=64)
+def _largest_primes(high: int) -> tuple[int, ...]:
+    return tuple(islice(filter(_is_prime, range(high, 1, -1)), _MOST_PRIMES))
+
+
+def _is_prime(number: int) -> bool:
+    """The Miller-Rabin test for a number from 2 on. With these bases it is exact up to 2^64."""
+    for prime in _SMALL_PRIMES:
+        if number % prime == 0:
+            return number == prime
+    odd_part, doublings = number - 1, 0
+    while odd_part % 2 == 0:
+        odd_part //= 2
+        doublings += 1
+    for base in _SMALL_PRIMES:
+        power = pow(base, odd_part, number)
+        squares = (pow(power, 2**times, number) for times in range(doublings))
+        if power != 1 and number - 1 not in squares:
+            return False
+    return True
+
+
+@lru_cache(maxsize=64)
+def _most_divisible(high: int) -> tuple[int, ...]:
+    """Returns the largest highly composite numbers up to `high`, the largest first.
+
+    Such a number has more divisors than any smaller one, so the exponents of its prime factors
+    never rise. There are few enough numbers of that form to list them all.
+    """
+    found = [(1, 1)]  # each number, and how many divisors it has
+    growing = [(1, 1, high.bit_length())]  # the same, and the exponent of its largest prime
+    for prime in _SMALL_PRIMES:
+        extended = []
+        for number, divisors, last_exponent in growing:
+            for exponent in range(1, last_exponent + 1):
+                if number * prime**exponent > high:
+                    break
+                extended.append((number * prime**exponent, divisors * (exponent + 1), exponent))
+        growing = extended
+        found += [(number, divisors) for number, divisors, _ in extended]
+    records = []
+    most_divisors = 0
+    for number, divisors in sorted(found):
+        if divisors > most_divisors and number <= high:
+            records.append(number)
+            most_divisors = divisors
+    return tuple(reversed(records[-_MOST_COMPOSITES:]))

@@ -1,0 +1,122 @@
+"""Plans the counts and lengths of a worst case, so that it need not be made twice to fit.
+
+Every count is as large as its bounds and the wished size allow. If the input would then hold more
+than `LARGEST_SIZE` values, a binary search finds the largest common cap on the counts that fits:
+for a table of `n` by `m` numbers, with both up to 10^5, each becomes about 1,090.
+
+A format with several test cases gets a single case of full size. If that is small, and no `sum`
+limits the cases, it gets more of them.
+"""
+
+import random
+from bisect import bisect_right
+
+from judge.format.generate.item_values import LETTERS_PER_VALUE
+from judge.format.generate.proposer import LARGEST_SIZE
+from judge.format.syntax.expression import Expression, UndefinedError
+from judge.format.syntax.tree import Edges, Item, ItemKind, Line, OneOf, Repeat, Statement
+from judge.format.worst_cases.layout import Layout
+
+_MOST_VALUES_IN_MANY_CASES = 200_000
+
+
+class SizePlan:
+    """The counts and lengths of an input with so many cases, if none exceeds its least by `cap`."""
+
+    def __init__(self, layout: Layout, cap: int, cases: int, *, is_largest: bool) -> None:
+        self.counts: dict[int, int] = {}
+        """By key: the value of a count, or the size of a repeat or an array that has no count."""
+        self.word_lengths: dict[int, int] = {}
+        self.rounds: dict[int, int] = {}
+        """By key, the number of lines of each repeat and graph."""
+        self._layout = layout
+        self._cap = cap
+        self._cases = cases
+        self._is_largest = is_largest
+        self._values: dict[str, int] = {}
+        self.total_values = self._plan_block(layout.format.body, passes=1)
+        """About how many values the input holds, as the assembler counts them."""
+
+    def lower_counts(self, chance: random.Random) -> None:
+        """Lowers about half of the counts, each by a random amount."""
+        for key, count in self.counts.items():
+            if count > 0 and chance.random() < 0.5:
+                self.counts[key] = chance.randint(0, count)
+
+    def _plan_block(self, body: tuple[Statement, ...], passes: int) -> int:
+        """Plans a block that is read so many times. Returns the number of values in one pass."""
+        total = 0
+        for statement in body:
+            if isinstance(statement, Line):
+                total += sum(self._plan_item(item, passes) for item in statement.items)
+            elif isinstance(statement, OneOf):
+                total += max(self._plan_block((line,), passes) for line in statement.lines)
+            elif isinstance(statement, Repeat | Edges):
+                rounds = self._plan_length(statement, statement.size)
+                self.rounds[statement.key] = rounds
+                inner = (
+                    statement.body if isinstance(statement, Repeat) else (Line(statement.items),)
+                )
+                total += rounds * (1 + self._plan_block(inner, passes * rounds))
+        return total
+
+    def _plan_length(self, part: Item | Repeat | Edges, size: Expression) -> int:
+        least = max(self._evaluate(size, size.most), 0)
+        if isinstance(part, Edges) or not part.largest_size:
+            return least
+        wanted = max(least, self._cases) if part is self._layout.cases else least + self._cap
+        self.counts[part.key] = min(wanted, self._evaluate(part.largest_size, wanted))
+        return self.counts[part.key]
+
+    def _plan_item(self, item: Item, passes: int) -> int:
+        """Plans one item, and returns how many values it counts for."""
+        length = self._plan_length(item, item.size) if item.size else 1
+        values = length if item.size else 0
+        if item.kind is ItemKind.WORD:
+            self.word_lengths[item.key] = self._largest(item, passes * length)
+            values += length * self.word_lengths[item.key] // LETTERS_PER_VALUE
+        elif item.name in self._layout.count_names and not item.size:
+            self.counts[item.key] = self._largest(item, passes)
+            self._values[item.name] = self.counts[item.key]
+        return values
+
+    def _largest(self, item: Item, occurrences: int) -> int:
+        """Returns the largest count or word length. All its occurrences share any `sum` evenly."""
+        layout = self._layout
+        low = self._evaluate(item.low, item.low.least)
+        high = self._evaluate(item.high, item.high.most)
+        takes_room = item.kind is ItemKind.WORD or item.name in layout.format.sizing_names
+        if layout.cases and item.name in layout.cases.size.names:
+            high = min(high, self._cases)
+        elif takes_room or not self._is_largest:
+            high = min(high, max(low, 0) + self._cap)
+        for total in layout.format.totals:
+            if total.key == item.key:
+                limit = self._evaluate(total.limit, total.limit.most)
+                high = min(high, limit // max(occurrences, 1))
+        return max(low, high)
+
+    def _evaluate(self, expression: Expression, default: int) -> int:
+        """Returns an expression's value, or the default if it uses more than planned counts."""
+        if not expression.names <= self._values.keys():
+            return default
+        try:
+            return int(expression.value(self._values))
+        except UndefinedError:
+            return default
+
+
+def plan_sizes(layout: Layout, size: int, fewest_cases: int) -> SizePlan:
+    """Returns the largest plan that fits, for a size as in `Wish`."""
+
+    def plan(cap: int, cases: int = fewest_cases) -> SizePlan:
+        return SizePlan(layout, cap, cases, is_largest=size >= LARGEST_SIZE)
+
+    largest = plan(size)
+    if largest.total_values > LARGEST_SIZE:
+        fitting = bisect_right(range(size), LARGEST_SIZE, key=lambda cap: plan(cap).total_values)
+        return plan(max(fitting - 1, 0))
+    if layout.cases and not layout.format.totals:
+        copies = min(size, _MOST_VALUES_IN_MANY_CASES) // max(largest.total_values, 1)
+        return plan(size, fewest_cases * max(copies, 1))
+    return largest
