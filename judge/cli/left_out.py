@@ -24,7 +24,7 @@ ITEM_ERRORS = (UsageError, JudgeError, OSError)
 """The errors that may concern only one item."""
 
 
-class Failure(NamedTuple):
+class LeftOutItem(NamedTuple):
     """A file or problem that was left out."""
 
     name: str
@@ -38,7 +38,7 @@ class LeftOut:
     """The items that one run of a command could not handle."""
 
     def __init__(self, context: Context) -> None:
-        self.failures: list[Failure] = []
+        self.failures: list[LeftOutItem] = []
         self._context = context
 
     def each(
@@ -70,7 +70,7 @@ class LeftOut:
         is_only_item = among == 1 and not self.failures
         if is_only_item or isinstance(error, BrokenPipeError):
             raise error
-        failure = Failure(
+        failure = LeftOutItem(
             name=name,
             message=self._describe(error),
             is_judge_error=isinstance(error, JudgeError),

@@ -12,7 +12,7 @@ from judge.app.judging import judge_jobs
 from judge.app.problems import prepare_tests, require_toolchains
 from judge.cli import report_files
 from judge.cli.context import Context
-from judge.cli.left_out import ITEM_ERRORS, Failure, LeftOut
+from judge.cli.left_out import ITEM_ERRORS, LeftOut, LeftOutItem
 from judge.model.events import Listener
 from judge.model.job import Job
 from judge.model.problem import Problem
@@ -115,7 +115,7 @@ class Round:
             context.say_json(results_document(results, context.session.protections.in_force))
 
 
-def _as_result(failure: Failure) -> SolutionResult:
+def _as_result(failure: LeftOutItem) -> SolutionResult:
     """Returns the result that stands in the reports for something that was left out."""
     return SolutionResult(
         problem="",

@@ -23,7 +23,7 @@ from _struct import pack
 
 from . import folders, kernel, wire
 from .executor import FORK_FAILED, HUNG_UP, IN_CHILD, MESSAGE, Executor, LoadedCalls
-from .watch import Family, Watch
+from .watch import ProcessTree, Watch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -98,20 +98,20 @@ class Server:
     def _finish_run(self) -> bytes:
         """Returns the report of a run that is long, has left processes, or may not have begun."""
         state = self._executor.state
-        family = Family(self._group or state.pid, self._setup["proc"])
+        tree = ProcessTree(self._group or state.pid, self._setup["proc"])
         if state.has_ended:
-            family.add_ended(state.pid, state.status, state.cpu_s, state.memory_bytes)
-        watch = Watch(state.pid, family, self.plan, state.started)
+            tree.add_ended(state.pid, state.status, state.cpu_s, state.memory_bytes)
+        watch = Watch(state.pid, tree, self.plan, state.started)
         watch.until_done(self._channel)
         return pack(
             wire.REPORT,
-            family.statuses[state.pid],
+            tree.statuses[state.pid],
             wire.STOPS.index(watch.stop),
             watch.is_locked,
             self._start_error(),
-            max(watch.sampler.cpu_s, family.cpu_s),
+            max(watch.sampler.cpu_s, tree.cpu_s),
             watch.wall_s,
-            max(watch.sampler.memory, family.memory),
+            max(watch.sampler.memory, tree.memory),
         )
 
     def _start_error(self) -> int:
@@ -162,7 +162,7 @@ def _hold_group() -> int:
 def _guard(server: int, group: int, setup: dict[str, Any]) -> NoReturn:
     """Waits for the server, then kills what is left. Unless it quit, the folder goes too."""
     _, status = os.waitpid(server, 0)
-    Family(group, setup["proc"]).end()
+    ProcessTree(group, setup["proc"]).end()
     if status:
         folders.remove(setup["folder"])
     os._exit(0)

@@ -24,7 +24,7 @@ _PERSISTENT_TICK_S = 0.1  # such an interpreter mostly waits, and no verdict res
 _SIGKILL = 9
 
 
-class Family:
+class ProcessTree:
     """This process's descendants, and what those that have ended used."""
 
     def __init__(self, group: int, has_proc: bool) -> None:
@@ -78,15 +78,15 @@ def _kill(pid: int) -> None:
 class Watch:
     """One run, sampled a hundred times a second."""
 
-    def __init__(self, pid: int, family: Family, plan: dict[str, Any], started: float) -> None:
-        self.sampler = ProcSampler(plan, started) if family.has_proc else PortableSampler(pid)
+    def __init__(self, pid: int, tree: ProcessTree, plan: dict[str, Any], started: float) -> None:
+        self.sampler = ProcSampler(plan, started) if tree.has_proc else PortableSampler(pid)
         self.stop: str | None = None
         """The limit at which the run was stopped, if it did not end by itself."""
         self.is_locked = False
         """Whether it was stopped as idle while one thread waited for another."""
         self.wall_s = 0.0
         self._pid = pid
-        self._family = family
+        self._tree = tree
         self._plan = plan
         self._tick_s = _PERSISTENT_TICK_S if plan["persistent"] else TICK_S
         self._started = self._sampled = started
@@ -97,21 +97,21 @@ class Watch:
             if not self._has_ended():
                 self.stop = self._wait(channel)
             self.wall_s = time.monotonic() - self._started
-            if self.stop == "idle" and self._family.has_proc:
+            if self.stop == "idle" and self._tree.has_proc:
                 self.is_locked = procfs.waits_for_thread(procfs.descendants(os.getpid()))
         finally:
             if not self._has_ended():
                 _kill(self._pid)
-            self._family.end()
+            self._tree.end()
 
     def _has_ended(self) -> bool:
-        return self._pid in self._family.statuses
+        return self._pid in self._tree.statuses
 
     def _wait(self, channel: _socket.socket) -> str | None:
         """Returns the limit that was broken, or None when the program has ended by itself."""
         events = select.poll()
         events.register(channel.fileno(), select.POLLIN)
-        process = kernel.open_process(self._pid) if self._family.has_proc else None
+        process = kernel.open_process(self._pid) if self._tree.has_proc else None
         if process is None:  # nothing will wake us when it ends, so look often
             return self._poll(channel, events, pause_ms=1)
         try:
@@ -123,7 +123,7 @@ class Watch:
     def _poll(self, channel: _socket.socket, events: Any, pause_ms: float) -> str | None:
         ready = dict(events.poll(0))  # the executor may have waited for a tick already
         while True:
-            self._family.reap()
+            self._tree.reap()
             if self._has_ended():
                 return None
             if channel.fileno() in ready:
@@ -139,7 +139,7 @@ class Watch:
         """Measures the run, and returns the limit that it has broken, if any."""
         plan, sampler = self._plan, self.sampler
         now = time.monotonic()
-        sampler.sample(now - self._sampled, self._family.cpu_s, MOST_TASKS)
+        sampler.sample(now - self._sampled, self._tree.cpu_s, MOST_TASKS)
         self._sampled = now
         if sampler.tasks > MOST_TASKS:
             return "tasks"

@@ -35,7 +35,7 @@ class Interpreter(NamedTuple):
     """Whether its standard input and output are pipes, as opposed to files."""
 
 
-class Report(NamedTuple):
+class RunReport(NamedTuple):
     """What a launcher says of a run."""
 
     status: int
@@ -120,7 +120,7 @@ class Connection:
         """Has the launcher end the present run, which it then reports as usual."""
         self._send(wire.STOP)
 
-    def report(self) -> Report:
+    def report(self) -> RunReport:
         """Waits for the end of the present run."""
         try:
             fields: Any = _REPORT.unpack(wire.receive_bytes(self._channel, _REPORT.size))
@@ -128,7 +128,7 @@ class Connection:
             raise self._lost() from None
         status, stop_index, locked, *rest = fields
         stop: Any = wire.STOPS[stop_index]
-        return Report(status, stop, bool(locked), *rest)
+        return RunReport(status, stop, bool(locked), *rest)
 
     def _send(self, message: str) -> None:
         try:

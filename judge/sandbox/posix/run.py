@@ -12,7 +12,7 @@ from typing import BinaryIO, NamedTuple
 from judge.model.errors import MachineError
 from judge.sandbox.command import FLOOD_BYTES, Command, Outcome, Stop
 from judge.sandbox.launcher import folders
-from judge.sandbox.posix.connection import Connection, Report
+from judge.sandbox.posix.connection import Connection, RunReport
 from judge.sandbox.posix.plan import Plan
 from judge.sandbox.posix.scratch import Scratch
 from judge.sandbox.posix.shortages import Shortages
@@ -129,7 +129,7 @@ class Run:
             raise
         return self.outcome
 
-    def _stop_of(self, report: Report, exit_code: int, is_scratch_used: bool) -> Stop | None:
+    def _stop_of(self, report: RunReport, exit_code: int, is_scratch_used: bool) -> Stop | None:
         """Returns the limit that the run broke, whether the launcher or the kernel noticed it."""
         stop = report.stop or _STOPS_BY_EXIT_CODE.get(exit_code)
         if stop == "idle" and self._was_flooding_stderr():
