@@ -3,9 +3,8 @@
 With `fix`, it adds random tests, and then as few further tests as will close the gaps.
 """
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from judge.audit import bounds, corpus
 from judge.audit.bounds import Bound
@@ -27,6 +26,7 @@ from judge.model.events import Stage
 from judge.model.names import matches
 from judge.model.problem import Subtask
 from judge.model.units import MIB, count_of
+from judge.stress.cover import greedy_cover
 from judge.stress.differential import DifferentialTester
 from judge.stress.input_source import InputSource
 from judge.stress.prefilter import Prefilter
@@ -45,25 +45,6 @@ _ENOUGH_INPUTS = 20
 """If survivors were tried on fewer inputs, finding no difference means too little."""
 _QUICK_S = 0.1
 """An input that the reference answers in this time is tried on every surviving mutant."""
-
-Target = TypeVar("Target", bound=Hashable)
-
-
-def greedy_cover(
-    catches: Mapping[CorpusEntry, Sequence[Target]],
-) -> Iterator[tuple[CorpusEntry, list[Target]]]:
-    """Yields a few entries that between them catch all targets, each with those it newly catches.
-
-    Each step takes the entry that catches the most targets that are left, the smaller of equals.
-    For example, if A catches 1 and 2, B catches 2, and C catches 3, it yields A and then C.
-    """
-    remaining = {entry: list(targets) for entry, targets in catches.items()}
-    while any(remaining.values()):
-        best = max(remaining, key=lambda entry: (len(remaining[entry]), -entry.size))
-        caught = remaining[best]
-        yield best, caught
-        for entry, targets in remaining.items():
-            remaining[entry] = [target for target in targets if target not in caught]
 
 
 class Coverage:
@@ -165,7 +146,7 @@ class Coverage:
             entry: [bound for bound in missing if bound.mark in entry.reached]
             for entry in (*self._corpus, *self._keep_answered(built))
         }
-        for entry, caught in greedy_cover(catches):
+        for entry, caught in greedy_cover(catches, size_of=lambda entry: entry.size):
             self._suite.add(f"bound-{caught[0].label}", entry)
 
     def _build_input(self, bound: Bound) -> CorpusEntry | Unanswered | None:
@@ -232,7 +213,7 @@ class Coverage:
         entries = list(dict.fromkeys(witnesses.values()))
         catches = dict(zip(entries, self._engine.map(killed_by, entries), strict=True))
         still_alive = []
-        for entry, killed in greedy_cover(catches):
+        for entry, killed in greedy_cover(catches, size_of=lambda entry: entry.size):
             first = killed[0]
             if not self._suite.add(f"catches-{first.edit.kind.value}-line-{first.line}", entry):
                 still_alive += killed
