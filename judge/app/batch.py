@@ -7,12 +7,13 @@ sample's number as its key. A row that cannot be read is named, and costs only i
 import json
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.app.overrides import Overrides
 from judge.app.session import Session
 from judge.bulk.portable import pack
 from judge.bulk.resumable import BulkRun, open_bulk_run, require_sandbox
@@ -52,10 +53,8 @@ class BatchRequest(NamedTuple):
     ks: Sequence[int] = (1,)
     """The values of k for pass@k."""
     scheduler: str | None = None
-    change: Callable[[Problem], Problem] = lambda problem: problem
-    """Applies the caller's own limits and comparison."""
-    comparison_options: tuple[str, ...] = ()
-    """The options by which `change` alters the comparison, for a warning where they cannot."""
+    overrides: Overrides = Overrides()
+    """The caller's own limits and comparison."""
 
 
 def batch(
@@ -195,7 +194,7 @@ class _Evaluation:
             self._engine.warn(row_problem.warning)
         for warning in problem.warnings:
             self._warn_about_row(f"{row.place}: {warning}")
-        for option in self._request.comparison_options:
+        for option in self._request.overrides.comparison_options():
             unaffected = _unaffected_by(option, problem, row_problem, data_set)
             if unaffected:
                 self._engine.warn(f"{option} has no effect on {unaffected}")
@@ -206,7 +205,8 @@ class _Evaluation:
         folder = self._request.problems.parent
         languages = self._engine.languages.by_id
         original = problem_from(row_problem.tests, row_problem.spec, languages, folder)
-        problem = self._request.change(replace(original, id=key).hiding(self._private))
+        problem = replace(original, id=key).hiding(self._private)
+        problem = self._request.overrides.applied_to(problem)
         if row_problem.needs_python:  # what is compared is our wrapper's output, not the sample's
             mode = original.checking.comparison.mode
             problem = problem.with_comparison(problem.checking.comparison._replace(mode=mode))

@@ -42,7 +42,7 @@ class Overrides(NamedTuple):
         """Yields a warning for each setting that this problem ignores, or that looks mistyped."""
         program = judging_program_in_words(problem)
         if program:
-            for option in self._comparison_options():
+            for option in self.comparison_options():
                 yield f"{problem.id}: {option} does nothing beside {program}"
         for language, change in problem.language_limits.items():
             reason = f"does nothing for {language}, which has its own under language_limits"
@@ -54,13 +54,14 @@ class Overrides(NamedTuple):
             yield from implausible_tolerance(Tolerance(self.tolerance, self.tolerance))
         yield from implausible_limits(self._limits(Limits()))
 
-    def _comparison_options(self) -> Iterator[str]:
-        if self.mode:
-            yield "--compare"
-        if self.ignore_case:
-            yield "--ignore-case"
-        if self.tolerance is not None:
-            yield "--tolerance"
+    def comparison_options(self) -> list[str]:
+        """Returns the options that change how outputs are compared, for use in warnings."""
+        is_given = {
+            "--compare": self.mode is not None,
+            "--ignore-case": self.ignore_case,
+            "--tolerance": self.tolerance is not None,
+        }
+        return [option for option, given in is_given.items() if given]
 
     def _limits(self, limits: Limits) -> Limits:
         return limits._replace(

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.app.overrides import Overrides
 from judge.app.session import Session
 from judge.authoring.generated_tests import refresh
 from judge.authoring.placement import names_in_subtasks
@@ -59,8 +60,8 @@ class StressRequest(NamedTuple):
     """Guessed formats, the narrowest first, for a problem that has no source of inputs."""
     checker_is_required: bool = False
     """Whether a checker that cannot be used is an error. Otherwise the search does without it."""
-    comparison_options: tuple[str, ...] = ()
-    """The options that changed the problem's comparison, for a warning where it is not used."""
+    overrides: Overrides = Overrides()
+    """The caller's changes that `problem` already has, for a warning where one has no effect."""
 
 
 def infer(session: Session, problem: Problem) -> str:
@@ -140,7 +141,7 @@ def _ignored_options(request: StressRequest, problem: Problem) -> Iterator[str]:
     """Yields a warning for each option that does less than the user would expect of it."""
     # Beside a checker or an interactor, these options get their warning when the problem is loaded.
     if not problem.judging_programs and not problem.solution_rules.reference:
-        for option in request.comparison_options:
+        for option in request.overrides.comparison_options():
             yield f"{option} has no effect on random inputs without a reference; give --against"
     if request.against and not problem.has_answers:
         yield "--against has no effect, since this problem's own program judges without an answer"

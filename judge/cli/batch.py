@@ -1,13 +1,11 @@
 """`judge batch`: scores a model's samples on a data set."""
 
 import argparse
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from judge.app.batch import BatchRequest, batch
 from judge.cli import arguments, exits
-from judge.cli.comparison import comparison_options
 from judge.cli.context import Context
 from judge.model.units import count_of
 from judge.report import json_report
@@ -43,15 +41,13 @@ def main(context: Context) -> int:
     args = context.args
     if args.scheduler and args.jobs:
         context.warn("-j has no effect with --scheduler: the workers' threads decide")
-    change = partial(arguments.overridden, args=args)
     request = BatchRequest(
         args.problems,
         args.samples,
         args.out,
         args.k,
         args.scheduler,
-        change,
-        comparison_options(args),
+        arguments.overrides_from(args),
     )
     summary: dict[str, Any] = batch(context.session, request, context.options, context.progress)
     context.say(

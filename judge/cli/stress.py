@@ -5,9 +5,9 @@ import os
 import random
 from pathlib import Path
 
+from judge.app.companions import with_companions
 from judge.app.stress import StressRequest, best_jobs, stress, with_drafts
 from judge.cli import arguments, exits
-from judge.cli.comparison import comparison_options
 from judge.cli.context import Context
 from judge.model.errors import JudgeError, UsageError
 from judge.model.problem import Problem
@@ -81,7 +81,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(context: Context) -> int:
-    request = with_drafts(context.session, _request(context))
+    request = with_companions(context.session, _request(context), context.progress)
+    request = with_drafts(context.session, request)
     try:
         result = stress(context.session, request, context.options, context.progress)
     except (JudgeError, UsageError):
@@ -106,7 +107,7 @@ def _request(context: Context) -> StressRequest:
         generator=_generator(args.generator) if args.generator else None,
         save=args.save,
         checker_is_required=bool(args.checker),
-        comparison_options=comparison_options(args),
+        overrides=arguments.overrides_from(args),
     )
 
 
