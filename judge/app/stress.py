@@ -1,10 +1,10 @@
 """The use cases of `stress` and `infer`: finding a failing input, and guessing the input format."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from judge.app.overrides import Overrides
 from judge.app.session import Session
@@ -19,7 +19,7 @@ from judge.model.events import Listener
 from judge.model.job import Options
 from judge.model.problem import Excerpt, Problem, TestCase
 from judge.model.programs import Helper, Solution
-from judge.model.results import Counterexample, StressResult
+from judge.model.results import StressResult
 from judge.model.units import MIB
 from judge.stress.lone_checker import CheckerNeedsAnswerError
 from judge.stress.stress_test import StressTest
@@ -34,6 +34,8 @@ _WIDEST_SIZE = 1000
 _WIDEST_SIZE_WITHOUT_REFERENCE = 200_000
 
 _SAVED_STEM = "stress"
+
+_Result = TypeVar("_Result")
 
 
 def best_jobs() -> int:
@@ -62,6 +64,8 @@ class StressRequest(NamedTuple):
     """Whether a checker that cannot be used is an error. Otherwise the search does without it."""
     overrides: Overrides = Overrides()
     """The caller's changes that `problem` already has, for a warning where one has no effect."""
+    others: tuple[Solution, ...] = ()
+    """Further solutions, which only `stress_jointly` tests."""
 
 
 def infer(session: Session, problem: Problem) -> str:
@@ -93,18 +97,33 @@ def stress(
 ) -> StressResult:
     """Searches until the time is up, shrinks what it finds, and saves that if it is asked to."""
     request = with_drafts(session, request)
+    with session.engine(on_event, options) as engine:
+        problem = prepare_search(session, engine, request)
+
+        def search(uses_lone_checker: bool) -> StressResult:
+            test = StressTest(engine, problem, request.solution, request.drafts, uses_lone_checker)
+            return test.run(request.seed, request.seconds)
+
+        result = search_with_fallback(engine, request, search)
+        if not (request.save and result.counterexample):
+            return result
+        obstacle = obstacle_to_saving(engine, request.problem, result)
+        if obstacle:
+            engine.warn(f"not saved, as {obstacle}")
+            return result
+        return save_counterexample(engine, request.problem, result)
+
+
+def prepare_search(session: Session, engine: Engine, request: StressRequest) -> Problem:
+    """Returns the problem to search, with its generated tests fresh, and warns of idle options."""
     problem = _problem_to_search(session, request)
     if problem.task.lacks_interactor:
         fix = "Give --interactor PROGRAM."
         raise UsageError(f"{problem.id} is interactive, and has no interactor", fix)
-    with session.engine(on_event, options) as engine:
-        refresh(engine, request.problem)
-        for warning in _ignored_options(request, problem):
-            engine.warn(warning)
-        result = _search(engine, problem, request)
-        if request.save and result.counterexample:
-            return _save(engine, request.problem, result, result.counterexample)
-        return result
+    refresh(engine, request.problem)
+    for warning in _ignored_options(request, problem):
+        engine.warn(warning)
+    return problem
 
 
 def _no_format_error(problem: Problem) -> UsageError:
@@ -121,7 +140,7 @@ def _problem_to_search(session: Session, request: StressRequest) -> Problem:
     reference = request.problem.solution_rules.reference
     if request.against:
         reference = request.against
-    elif reference and _is_same_program(reference, request.solution):
+    elif reference and is_same_program(reference, request.solution):
         reference = None  # it would only agree with itself
     inputs = request.problem.inputs
     if request.format is not None:
@@ -133,7 +152,10 @@ def _problem_to_search(session: Session, request: StressRequest) -> Problem:
     return replace(request.problem.with_reference(reference), inputs=inputs)
 
 
-def _is_same_program(one: Solution, other: Solution) -> bool:
+def is_same_program(one: Solution, other: Solution) -> bool:
+    """Says whether two solutions are the same file, folder or text."""
+    if one.source or other.source:
+        return one.source == other.source
     return os.path.realpath(one.path) == os.path.realpath(other.path)
 
 
@@ -145,53 +167,51 @@ def _ignored_options(request: StressRequest, problem: Problem) -> Iterator[str]:
             yield f"{option} has no effect on random inputs without a reference; give --against"
     if request.against and not problem.has_answers:
         yield "--against has no effect, since this problem's own program judges without an answer"
-    elif request.against and _is_same_program(request.against, request.solution):
+    elif request.against and is_same_program(request.against, request.solution):
         yield "--against names the solution itself, so a wrong answer cannot be noticed"
     if request.generator and request.format is not None:
         yield "--generator makes the inputs; --format only validates and shrinks them"
 
 
-def _search(engine: Engine, problem: Problem, request: StressRequest) -> StressResult:
-    """Runs the stress test, and again without the checker if that turns out to need answers."""
+def search_with_fallback(
+    engine: Engine, request: StressRequest, search: Callable[[bool], _Result]
+) -> _Result:
+    """Runs a search, and again without the checker if that turns out to need answers.
+
+    `search` is told whether it may use a checker although there is no reference.
+    """
     try:
-        test = StressTest(engine, problem, request.solution, request.drafts)
-        return test.run(request.seed, request.seconds)
+        return search(True)
     except CheckerNeedsAnswerError as error:
         if request.checker_is_required:
             raise
         engine.warn(f"only crashes and limits are looked for, as {error.problem}")
-    test = StressTest(engine, problem, request.solution, request.drafts, uses_lone_checker=False)
-    return test.run(request.seed, request.seconds)
+    return search(False)
 
 
-def _save(
-    engine: Engine, problem: Problem, result: StressResult, counterexample: Counterexample
-) -> StressResult:
-    """Stores the counterexample as a test, and returns the result with that test's name.
+def save_counterexample(engine: Engine, problem: Problem, result: StressResult) -> StressResult:
+    """Stores a counterexample that may become a test, and returns the result with the test's name.
 
     `problem` has its own format here, since that of the request may allow more.
     """
+    counterexample = result.counterexample
+    assert counterexample
     data = counterexample.input
-    validator = InputValidator(engine, problem)
-    obstacle = _obstacle_to_saving(problem, validator, result, data)
-    if obstacle:
-        engine.warn(f"not saved, as {obstacle}")
-        return result
     existing = store.same_input(problem, data, exactly=True)
     if existing:
         return result._replace(saved=existing, was_stored=True)
-    stems = names_in_subtasks(validator, problem, _SAVED_STEM, data)
+    stems = names_in_subtasks(InputValidator(engine, problem), problem, _SAVED_STEM, data)
     stem = stems[0] if stems else _SAVED_STEM
     answer = counterexample.expected if problem.has_answers and result.compared else None
     added = store.add_test(problem, lambda: store.free_name(problem, stem), data, answer)
     return result._replace(saved=added.name)
 
 
-def _obstacle_to_saving(
-    problem: Problem, validator: InputValidator, result: StressResult, data: bytes
-) -> str | None:
-    """Returns why the input must not become a test, or None."""
-    reason = validator.format_error(TestCase("", data))
+def obstacle_to_saving(engine: Engine, problem: Problem, result: StressResult) -> str | None:
+    """Returns why a result's counterexample must not become a test, or None."""
+    assert result.counterexample
+    test = TestCase("", result.counterexample.input)
+    reason = InputValidator(engine, problem).format_error(test)
     if reason:
         return f"the problem does not allow it: {reason}"
     if result.beyond_samples:

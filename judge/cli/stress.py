@@ -1,4 +1,8 @@
-"""`judge stress`: searches random inputs for one on which a solution fails."""
+"""`judge stress`: searches random inputs for one on which a solution fails.
+
+With one file, the problem may be left out. argparse cannot tell which was, so it puts all the names
+into `args.files`, and `_separate_problem` moves the first to `args.problem`.
+"""
 
 import argparse
 import os
@@ -6,15 +10,18 @@ import random
 from pathlib import Path
 
 from judge.app.companions import with_companions
+from judge.app.joint_stress import solutions_in, stress_jointly
 from judge.app.stress import StressRequest, best_jobs, stress, with_drafts
 from judge.cli import arguments, exits
 from judge.cli.context import Context
 from judge.model.errors import JudgeError, UsageError
+from judge.model.joint_results import JointResult
 from judge.model.problem import Problem
 from judge.model.programs import Helper, Solution
 from judge.model.results import StressResult
 from judge.model.units import parse_seconds
 from judge.report import json_report
+from judge.report.joint_stress import joint_fields, joint_next_step_lines, joint_paragraphs
 from judge.report.stress import (
     guessed_format_lines,
     next_step_lines,
@@ -22,6 +29,11 @@ from judge.report.stress import (
     stress_fields,
     stress_lines,
 )
+
+_USAGE = """\
+judge stress [PROBLEM] FILE [OPTION...]
+       judge stress PROBLEM FILE FILE... [OPTION...]
+       judge stress PROBLEM --each DIR [OPTION...]"""
 
 EXAMPLES = (
     (
@@ -32,20 +44,35 @@ EXAMPLES = (
         "judge stress a.cpp --against brute.py --format 'n: 1..100; a[n]: 1..10^9'",
         "the same, on inputs of this format",
     ),
+    (
+        "judge stress two-sum --each accepted --save",
+        "search for all the solutions in a folder, and add tests that reject the wrong ones",
+    ),
 )
+
+_DEFAULT_SECONDS = 10.0
+_DEFAULT_SECONDS_PER_SOLUTION = 2.0
 
 _RANDOM_SEEDS = 1_000_000
 """A seed that is chosen at random is below this, so that it is short enough to type."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = _USAGE
     parser.add_argument(
-        "problem",
-        nargs="?",
-        metavar="PROBLEM",
-        help="an id, or a folder of tests (default: the file's own)",
+        "files",
+        nargs="*",
+        metavar="FILE",
+        help="a solution to test; PROBLEM is an id or a folder of tests (default: the file's own)",
     )
-    parser.add_argument("file", metavar="FILE", help="the solution to test")
+    parser.add_argument(
+        "--each",
+        metavar="DIR",
+        type=Path,
+        action="append",
+        default=[],
+        help="test every solution in this folder; may be repeated",
+    )
     parser.add_argument(
         "--against", metavar="FILE", help="a correct solution (default: the reference)"
     )
@@ -62,8 +89,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--seconds",
         metavar="N",
         type=arguments.typed(parse_seconds),
-        default=10.0,
-        help="how long to search (default: 10)",
+        help="how long to search (default: 10, or 2 for each solution if that is more)",
     )
     parser.add_argument("--save", action="store_true", help="add the input that is found as a test")
     arguments.add_shared(
@@ -81,7 +107,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(context: Context) -> int:
-    request = with_companions(context.session, _request(context), context.progress)
+    args = context.args
+    _separate_problem(args)
+    request = _request(context)
+    if args.each or len(args.files) > 1:
+        return _stress_several(context, request)
+    return _stress_one(context, request)
+
+
+def _separate_problem(args: argparse.Namespace) -> None:
+    """Sets `args.problem` to the first name, unless that is the only solution."""
+    if args.each and not args.files:
+        raise UsageError("a problem is missing", "Write: judge stress PROBLEM --each DIR")
+    if not args.files:
+        raise UsageError("no file to test", "Write: judge stress [PROBLEM] FILE")
+    args.problem = None
+    if args.each or len(args.files) > 1:
+        args.problem, *args.files = args.files
+
+
+def _stress_one(context: Context, request: StressRequest) -> int:
+    request = with_companions(context.session, request, context.progress)
     request = with_drafts(context.session, request)
     try:
         result = stress(context.session, request, context.options, context.progress)
@@ -95,13 +141,38 @@ def main(context: Context) -> int:
     return exits.UNEXPECTED if result.counterexample else exits.OK
 
 
+def _stress_several(context: Context, request: StressRequest) -> int:
+    result = stress_jointly(context.session, request, context.options, context.progress)
+    _show_several(context, request.problem, result)
+    if result.interrupted:
+        return exits.INTERRUPTED
+    errors = [finding.error for finding in result.findings if finding.error]
+    if any(isinstance(error, JudgeError) for error in errors):
+        return exits.JUDGE_ERROR
+    if errors:
+        return exits.BAD_USAGE
+    return exits.UNEXPECTED if result.counterexamples else exits.OK
+
+
+def _solutions(args: argparse.Namespace) -> list[Solution]:
+    """Returns the solutions that are named or lie in a folder of `--each`, without repeats."""
+    paths = [Path(name) for name in args.files]
+    for folder in args.each:
+        paths += [solution.path for solution in solutions_in(folder)]
+    return [Solution.of(path, args.language) for path in dict.fromkeys(paths)]
+
+
 def _request(context: Context) -> StressRequest:
     args = context.args
+    problem = _load_problem(context)
+    solutions = _solutions(args)
+    default_seconds = max(_DEFAULT_SECONDS, _DEFAULT_SECONDS_PER_SOLUTION * len(solutions))
     return StressRequest(
-        problem=_load_problem(context),
-        solution=Solution.of(args.file, args.language),
+        problem=problem,
+        solution=solutions[0],
+        others=tuple(solutions[1:]),
         seed=random.randrange(_RANDOM_SEEDS) if args.seed is None else args.seed,
-        seconds=args.seconds,
+        seconds=default_seconds if args.seconds is None else args.seconds,
         against=Solution.of(args.against) if args.against else None,
         format=arguments.format_text(args),
         generator=_generator(args.generator) if args.generator else None,
@@ -116,17 +187,19 @@ def _load_problem(context: Context) -> Problem:
     args = context.args
     if args.problem and context.is_source(args.problem):
         fix = "To compare two programs: judge stress FILE --against FILE"
+        if args.each or len(args.files) > 1:
+            fix = "To test several programs, name their problem or folder of tests first."
         raise UsageError(f"'{args.problem}' is neither a problem nor a folder", fix)
     if args.problem:
         return context.load(args.problem, needs_format=True)
     if args.save and not _has_place_for_tests(args):
         raise UsageError("a problem is missing", "Write 'judge stress PROBLEM FOLDER'.")
-    return context.problem_around(args.file, needs_tests=True)
+    return context.problem_around(args.files[0], needs_tests=True)
 
 
 def _has_place_for_tests(args: argparse.Namespace) -> bool:
     """Says whether a test could be saved. A solution that is a folder has no tests of its own."""
-    return bool(args.problem) or not os.path.isdir(args.file)
+    return bool(args.problem) or not os.path.isdir(args.files[0])
 
 
 def _generator(command: str) -> Helper:
@@ -141,8 +214,21 @@ def _show(context: Context, problem: Problem, result: StressResult) -> None:
     args = context.args
     lines = list(stress_lines(result, context.style, verbose=args.verbose))
     if result.saved:
-        lines.append(saved_line(result, context.shown(problem.tests_folder / f"{result.saved}.in")))
+        lines.append(_saved_line(context, problem, result))
     offer_save = not args.save and _has_place_for_tests(args)
     lines += next_step_lines(result, context.style, offer_save=offer_save)
     context.say(*lines)
     context.say_json(json_report.document(stress_fields(result)))
+
+
+def _show_several(context: Context, problem: Problem, result: JointResult) -> None:
+    args = context.args
+    lines = ["\n\n".join(joint_paragraphs(result, context.style, verbose=args.verbose))]
+    lines += [_saved_line(context, problem, saved) for saved in result.saved]
+    lines += joint_next_step_lines(result, context.style, offer_save=not args.save)
+    context.say(*lines)
+    context.say_json(json_report.document(joint_fields(result)))
+
+
+def _saved_line(context: Context, problem: Problem, result: StressResult) -> str:
+    return saved_line(result, context.shown(problem.tests_folder / f"{result.saved}.in"))

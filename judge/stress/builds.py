@@ -1,7 +1,8 @@
 """Compiles every program that a stress test needs, in parallel and before its clock starts."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from judge.authoring.answers import build_reference
 from judge.authoring.generators import build_generator
@@ -13,6 +14,10 @@ from judge.model.problem import Problem
 from judge.model.programs import Solution
 from judge.stress.differential import DifferentialTester
 from judge.stress.lone_checker import LoneChecker
+from judge.stress.state import Failure
+
+if TYPE_CHECKING:
+    from judge.stress.panel import Panel
 
 
 class Builds(NamedTuple):
@@ -22,6 +27,12 @@ class Builds(NamedTuple):
     sanitized: Program | None
     """A second build with sanitizers, which helps to find crashes where nothing is compared."""
     tester: DifferentialTester
+    panel: "Panel | None" = None
+    """The solutions that are tested in place of this one, if there are several."""
+
+    def first_failure(self, check: Callable[["Builds"], Failure | None]) -> Failure | None:
+        """Applies `check` to the builds of each solution that is being tested, until one fails."""
+        return self.panel.first_failure(check) if self.panel else check(self)
 
 
 def build_all(
@@ -32,7 +43,7 @@ def build_all(
     pending_reference = engine.submit(build_reference, engine, problem) if has_reference else None
 
     if has_reference or problem.task.has_dialogue or engine.options.sanitize:
-        build = partial(_build, engine, problem, solution, sanitize=engine.options.sanitize)
+        build = partial(build_solution, engine, problem, solution, sanitize=engine.options.sanitize)
         program, sanitized = engine.run_on_a_worker(build), None
     else:
         program, sanitized = _build_with_and_without_sanitizers(engine, problem, solution)
@@ -45,7 +56,8 @@ def build_all(
     return Builds(program, sanitized, tester)
 
 
-def _build(engine: Engine, problem: Problem, solution: Solution, sanitize: bool) -> Program:
+def build_solution(engine: Engine, problem: Problem, solution: Solution, sanitize: bool) -> Program:
+    """Builds a solution. Raises UsageError if it does not compile."""
     try:
         return engine.build(problem, solution, sanitize)
     except CompileError as error:
@@ -56,7 +68,7 @@ def _build_with_and_without_sanitizers(
     engine: Engine, problem: Problem, solution: Solution
 ) -> tuple[Program, Program | None]:
     """Returns the normal build, and one with sanitizers if the language and compiler have them."""
-    builds = engine.map(partial(_build, engine, problem, solution), [False, True])
+    builds = engine.map(partial(build_solution, engine, problem, solution), [False, True])
     program = next(builds)
     try:
         second = next(builds)

@@ -31,6 +31,8 @@ class DifferentialTester:
     """Whether the reference has proved quick. It then gets a short timeout on small inputs."""
     lone_checker: LoneChecker | None = None
     """The checker, if it is to judge outputs although there is no reference."""
+    uses_predictions: bool = True
+    """Whether the prefilter may predict the runs of solutions and of the reference."""
 
     @property
     def has_opponent(self) -> bool:

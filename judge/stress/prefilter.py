@@ -146,7 +146,8 @@ class Prefilter:
 
     def predict(self, program: Program | None, inputs: Sequence[bytes]) -> list[Prediction]:
         """Predicts the answer and the output for each input; without a `program`, the answer."""
-        if self._tester.lone_checker:  # its verdicts are only confirmed after real runs
+        # A lone checker's verdicts are only confirmed after real runs.
+        if self._tester.lone_checker or not self._tester.uses_predictions:
             return [Prediction()] * len(inputs)
         reference = self._tester.reference.program if self._tester.reference else None
         answers = self._predict_outputs(reference, inputs, _OTHER_CHECK_PERIOD)

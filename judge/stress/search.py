@@ -9,6 +9,7 @@ import re
 import time
 import zlib
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import takewhile
 from operator import attrgetter
 from typing import NamedTuple
@@ -199,16 +200,18 @@ class InputSearch:
         if prediction is None:
             [prediction] = self.prefilter.predict(self._predicted_program, [data])
         try:
-            failure = self._failure_on(draw, data, prediction)
+            failure = self._builds.first_failure(partial(self._failure_on, draw, data, prediction))
         except (ReferenceFailedError, JudgeError) as error:
             return _Trial(draw, data, error=error)
         if failure is None:
             self._state.passed_inputs.add(hash(data))
         return _Trial(draw, data, failure)
 
-    def _failure_on(self, draw: Draw, data: bytes, prediction: Prediction) -> Failure | None:
+    def _failure_on(
+        self, draw: Draw, data: bytes, prediction: Prediction, builds: Builds
+    ) -> Failure | None:
         """Runs the solution's normal build and, if there is one, its build with sanitizers."""
-        solution, sanitized = self._builds.solution, self._builds.sanitized
+        solution, sanitized = builds.solution, builds.sanitized
         counterexample = self.prefilter.counterexample(solution, data, prediction)
         # Sanitizers find and explain crashes better, but their time and memory mean nothing.
         if sanitized and (counterexample is None or counterexample.result.verdict is Verdict.RE):

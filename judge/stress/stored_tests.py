@@ -5,6 +5,7 @@ They show whether the format and a lone checker can be trusted, and the solution
 
 import math
 import time
+from functools import partial
 from itertools import takewhile
 
 from judge.authoring.answers import ReferenceFailedError, answer
@@ -69,14 +70,17 @@ class StoredTests:
     def _try(self, stored: TestCase) -> Failure | None:
         self._engine.emit(Advanced())
         test = self._read_with_answer(stored)
-        counterexample = self._builds.tester.counterexample(self._builds.solution, test)
+        return self._builds.first_failure(partial(self._failure_on, test))
+
+    def _failure_on(self, test: TestCase, builds: Builds) -> Failure | None:
+        counterexample = builds.tester.counterexample(builds.solution, test)
         if counterexample is None:
             return None
         reason = InputValidator(self._engine, self._problem).program_error(test)
         if reason:
             self._engine.warn(f"the test {test.name} is invalid, so it is left out: {reason}")
             return None
-        return Failure(counterexample, self._builds.solution, stored_test=test.name)
+        return Failure(counterexample, builds.solution, stored_test=test.name)
 
     def _read_with_answer(self, stored: TestCase) -> TestCase:
         """Reads a test into memory. If it has no stored answer, any reference gives one."""

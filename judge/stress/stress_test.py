@@ -22,7 +22,7 @@ from judge.model.programs import Solution
 from judge.model.results import Counterexample, Evidence, StressResult
 from judge.model.units import count_of
 from judge.model.verdict import Verdict
-from judge.stress.builds import build_all
+from judge.stress.builds import Builds, build_all
 from judge.stress.explanation import Explanation
 from judge.stress.input_source import InputSource
 from judge.stress.search import InputSearch
@@ -59,10 +59,12 @@ class StressTest:
         solution: Solution,
         drafts: Sequence[str] = (),
         uses_lone_checker: bool = True,
+        builds: Builds | None = None,
     ) -> None:
         """Takes `drafts`, the guessed formats, if the problem has no format and no generator.
 
         With `uses_lone_checker`, a checker judges the outputs even if there is no reference.
+        If `builds` are given, those are tested and nothing is compiled.
         """
         if problem.task.interactor:
             # A problem without tests is given an empty input, which the problem need not allow.
@@ -75,7 +77,9 @@ class StressTest:
         self._seconds = math.inf
         self._deadline = math.inf
         self._tests_breaking_format = _check_format(engine, problem)
-        self._builds = build_all(engine, problem, solution, uses_lone_checker=uses_lone_checker)
+        self._builds = builds or build_all(
+            engine, problem, solution, uses_lone_checker=uses_lone_checker
+        )
         self._tester = self._builds.tester
         if drafts:
             self._searches = [self._new_search(Excerpt(draft), solution) for draft in drafts]
@@ -100,17 +104,20 @@ class StressTest:
         share = _MAKING_SHARE if self._tester.has_opponent else _MAKING_SHARE_WITHOUT_OPPONENT
         return min(self._deadline, began + max(share * self._seconds, _LEAST_MAKING_S))
 
-    def run(self, seed: int, seconds: float) -> StressResult:
-        """Searches and shrinks. Once a failure is found, it is returned even after Ctrl-C."""
+    def run(self, seed: int, seconds: float, *, explain: bool = True) -> StressResult:
+        """Searches and shrinks. Once a failure is found, it is returned even after Ctrl-C.
+
+        Without `explain`, the shrinking is left to a later call of `explained`.
+        """
         self._seconds = seconds
         self._deadline = time.monotonic() + seconds
         interrupted = False
         try:
             self._find_failure(seed)
-            if self._state.failure:
-                self._explain(self._state.failure)
-            else:
+            if not self._state.failure:
                 self._report_unjudged_inputs()
+            elif explain:
+                self._explain(self._state.failure)
         except KeyboardInterrupt:
             if not self._state.failure:
                 raise
@@ -122,6 +129,23 @@ class StressTest:
         finally:
             self._deadline = -math.inf  # this stops any input that a worker is still making
         return self._result(seed, interrupted=interrupted)
+
+    @property
+    def failure(self) -> Failure | None:
+        """The failure that the search found, before any shrinking."""
+        return self._state.failure
+
+    def explained(self, failure: Failure, seed: int) -> StressResult:
+        """Shrinks a failure of any solution that was tested, and returns the result for it."""
+        self._state.failure = failure
+        self._explanation = None
+        try:
+            self._explain(failure)
+        except KeyboardInterrupt:
+            return self._result(seed, interrupted=True)
+        except (JudgeError, UsageError) as error:
+            self._engine.warn(f"shrinking stopped: {error}")
+        return self._result(seed, interrupted=False)
 
     def _find_failure(self, seed: int) -> None:
         confirm_lone_checker(self._tester)

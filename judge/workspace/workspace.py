@@ -187,7 +187,7 @@ def _with_tests(problem: Problem, found: FoundTests, folder: Path) -> Problem:
 def _with_solutions(problem: Problem, folder: Path | None, spec: nodes.Node) -> Problem:
     """Returns the problem with its reference and the solutions in `folder`, which it hides."""
     if folder:
-        solutions = _find_solutions(folder, problem.solution_rules.languages)
+        solutions = find_solutions(folder, problem.solution_rules.languages)
         links = [solution.path for solution in solutions if solution.path.is_symlink()]
         problem = replace(problem, solutions=solutions).hiding([folder, *links])
     return problem.with_reference(_reference(spec.mapping().get("reference"), problem.solutions))
@@ -233,7 +233,7 @@ def _with_generated(problem: Problem, stored: tuple[TestCase, ...]) -> tuple[Tes
     return tuple(tests[name] for name in sorted(tests, key=order_of_test))
 
 
-def _find_solutions(folder: Path, named: Collection[str]) -> tuple[Solution, ...]:
+def find_solutions(folder: Path, named: Collection[str]) -> tuple[Solution, ...]:
     """Lists the solutions. A file that the spec has `named` is one whatever its extension."""
     if not folder.is_dir():
         return ()
