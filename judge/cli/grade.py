@@ -116,6 +116,7 @@ def _request(context: Context, left_out: LeftOut) -> GradeRequest:
 
 
 def _exit_code(grades: Grades) -> int:
+    """Returns OK unless some submission could not be graded. A student's failure is no error."""
     verdicts = {verdict for verdict, _ in grades.outputs.ungraded}
     if Verdict.JE in verdicts:
         return exits.JUDGE_ERROR

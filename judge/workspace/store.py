@@ -34,7 +34,10 @@ def with_prefix(problem: Problem, name: str) -> str:
 
 
 def free_name(problem: Problem, stem: str, always_number: bool = True) -> str:
-    """Returns the first free name of `stem-1`, `stem-2`, ... or else of `stem`, `stem-2`, ..."""
+    """Returns the first free name of `stem-1`, `stem-2`, and so on.
+
+    Without `always_number`, `stem` itself is tried in place of `stem-1`.
+    """
     stem = with_prefix(problem, stem)
     name = f"{stem}-1" if always_number else stem
     number = 1
@@ -84,7 +87,10 @@ def add_test(
 
 
 def _tests_in_editor_file(problem: Problem) -> list[TestCase]:
-    """Returns the tests that a new file would hide, since files come before an editor's store."""
+    """Returns the tests that were read from an editor's own store, such as a `.cph` folder.
+
+    That store is ignored once there are test files, so its tests must become files too.
+    """
     if not problem.test_files.origin:
         return []
     return [test for test in problem.tests if isinstance(test.input, bytes)]

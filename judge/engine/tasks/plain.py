@@ -20,7 +20,8 @@ class PlainTask(TaskType):
         with open_test_file(test.input, self.problem) as data:
             outcome = self._run_on(data, careful)
         if self.problem.checking.comparison.mode == "numbers" and outcome.exit_code > 0:
-            # A beginner's program may only have failed at a closing "press Enter".
+            # `numbers` is the comparison for beginners' programs, which often end by waiting for
+            # Enter. One that only crashed on the end of its input passes with one more line.
             outcome.close()
             with_enter = read_test_file(test.input, self.problem).rstrip(b"\n") + b"\n\n"
             outcome = self._run_on(io.BytesIO(with_enter), careful)

@@ -78,6 +78,7 @@ class Family:
 
     def fixed_name(self, path: Path, content: bytes, language: "Language", imported: Files) -> str:
         """Returns the name under which a program of one file is built."""
+        # Java needs a file to be named after its class, even in an entry without `kind: jvm`.
         if language.extensions == (".java",):
             from judge.languages.families.java_source import file_name
 

@@ -133,7 +133,10 @@ class SubmissionWriter:
 
 
 def _without_supplied(sources: Sources) -> Sources:
-    """Returns the solution's own files, under the names that they have beside the supplied ones."""
+    """Returns the sources less the problem's supplied files, which the package holds elsewhere.
+
+    If `main` was a supplied grader, one of the solution's own files takes its place.
+    """
     files = {name: code for name, code in sources.files.items() if name not in sources.supplied}
     if not files:
         return sources
@@ -174,7 +177,10 @@ def _verdicts_by_group(
 
 
 def _folder_for_all_failures(result: SolutionResult, graded_folder: str | None) -> str | None:
-    """Returns the folder in 2025-09, which holds every failed test to the folder's verdict."""
+    """Returns the folder for the 2025-09 format, where every failed test must fit the folder.
+
+    A solution with both WA and TLE, for example, fits only `rejected`.
+    """
     failures = {test.verdict for test in result.tests if test.verdict.failed}
     if {_FOLDERS.get(verdict) for verdict in failures} == {graded_folder}:
         return graded_folder
