@@ -272,10 +272,11 @@ class _ClassReader:
         """Refuses to charge for lateness that cannot be known at all."""
         due = self._request.due
         times = [student.time for student in self.students if student.attempt and student.time]
-        if self.download.platform is Platform.CANVAS and not times:
+        if self.download.platform.flags_lateness and not times:
             if due:
-                warning = "--due has no effect: Canvas gives no times, and only says who is late"
-                self._engine.warn(warning)
+                name = self.download.platform.value
+                reason = f"{name} gives no times, and only says who is late"
+                self._engine.warn(f"--due has no effect: {reason}")
             return
         if not due:
             raise UsageError("--late-penalty needs a deadline", "Give --due TIME.")

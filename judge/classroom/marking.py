@@ -28,7 +28,7 @@ class LatePolicy:
     ) -> None:
         self.percent_a_day = percent_a_day
         self._due = due
-        self._platform_flags_lateness = platform is Platform.CANVAS
+        self._platform_flags_lateness = platform.flags_lateness
         roster_dates = [student.enrolled.due for student in students if student.enrolled]
         self._earlier_dates_count = due is not None and due.replace(tzinfo=None) in roster_dates
         """Whether a student's own deadline may be earlier than `due`. If every row says 1 March

@@ -34,6 +34,11 @@ class Platform(Enum):
     GITHUB_CLASSROOM = "GitHub Classroom"
     PLAIN = "plain folders"
 
+    @property
+    def flags_lateness(self) -> bool:
+        """Says whether its downloads mark late work as such, where others give the time."""
+        return self is Platform.CANVAS
+
 
 class Attempt(NamedTuple):
     """A hand-in, or a part of it: parts with the same `key` and `time` belong together."""
