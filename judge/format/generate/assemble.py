@@ -22,6 +22,7 @@ from typing import Any
 
 from judge.format.generate import graphs
 from judge.format.generate.item_values import DeadEndError, ItemValues, Proposer, TooLargeError
+from judge.format.generate.plain_rounds import has_free_rounds, has_plain_rounds, plain_round
 from judge.format.generate.repair import repair
 from judge.format.generate.slots import edited
 from judge.format.syntax.expression import EDGE_END, EDGE_START, INDEX, Expression, UndefinedError
@@ -39,10 +40,8 @@ from judge.format.syntax.tree import (
     Statement,
     U,
     V,
-    items_in,
     only_line_items,
     render_lines,
-    statements,
 )
 
 _MOST_RETRIES = 40
@@ -51,6 +50,8 @@ _MOST_WASTE = 20_000
 """How many values may go into rounds that fail, beyond the credit from those that succeed."""
 _CREDIT_PER_VALUE = 4
 _MOST_REPAIRS = 8
+_FEWEST_PLAIN_ROUNDS = 100
+"""For fewer rounds, it does not pay to check whether the fast path applies."""
 _EDGES_PER_TIME_CHECK = 4096
 
 
@@ -174,7 +175,18 @@ class Assembler(ItemValues):
             different = self._proposer.different_rounds(repeat, count)
             if different < count and has_free_rounds(self._format, repeat):
                 return self._copied_rounds(repeat, count, different)
+            if count >= _FEWEST_PLAIN_ROUNDS and has_plain_rounds(self._format, repeat):
+                return self._plain_rounds(repeat, count, self._proposer)
         return self._rounds_one_by_one(repeat, count, given or [])
+
+    def _plain_rounds(self, repeat: Repeat, count: int, proposer: Proposer) -> list[Frame]:
+        make_round = partial(self._round, repeat, set())
+        rounds = []
+        for _ in range(count):
+            self._check_time()
+            frame = plain_round(repeat, proposer, self._values)
+            rounds.append(self._with_retries(make_round, {}) if frame is None else frame)
+        return rounds
 
     def _copied_rounds(self, repeat: Repeat, count: int, different: int) -> list[Frame]:
         """Makes a few different rounds, and then copies of them, which is many times as fast."""
@@ -268,22 +280,6 @@ class Assembler(ItemValues):
         self._values.bind_ends(edges, frame[U], frame[V])
         self._fill_items(edges.items, given, frame)
         return frame
-
-
-def has_free_rounds(format: Format, repeat: Repeat) -> bool:
-    """Says whether a valid round of a repeat is also valid in the place of any other round."""
-    if repeat.distinct:
-        return False
-    if not all(isinstance(part, Line | OneOf) for part in statements(repeat.body)):
-        return False
-    summed_keys = {total.key for total in format.totals}
-    for item in items_in(repeat.body):
-        if item.key in summed_keys or item.name in format.gathered:
-            return False
-        sizes = [size for size in (item.size, item.largest_size) if size]
-        if INDEX in item.names or any(INDEX in size.names for size in sizes):
-            return False
-    return True
 
 
 def _unmet(require: Require) -> DeadEndError:

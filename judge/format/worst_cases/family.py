@@ -6,7 +6,7 @@ from itertools import cycle
 from typing import Any, ClassVar
 
 from judge.format.generate.proposer import RandomProposer, Wish
-from judge.format.syntax.tree import Item, ItemKind, Repeat, items_in
+from judge.format.syntax.tree import Item, ItemKind, OneOf, Repeat, items_in
 from judge.format.worst_cases.layout import Field, Layout
 from judge.format.worst_cases.sizes import plan_sizes
 
@@ -33,6 +33,7 @@ class Family(RandomProposer):
         self._targets = {field.item.key: field for field in self.targets(layout)}
         self._free_keys = {field.item.key for field in layout.free_numbers}
         self._columns: dict[int, Iterator[Any]] = {}
+        """By key, the coming values of each column whose lines are made one at a time."""
 
     @classmethod
     def targets(cls, layout: Layout) -> list[Field]:
@@ -51,8 +52,12 @@ class Family(RandomProposer):
     def value(self, item: Item, low: int, high: int) -> Any:
         if self.attempt:
             return super().value(item, low, high)
+        if item.key in self._columns:
+            return next(self._columns[item.key])
         if item.key in self._targets:
-            return self._next_shaped(self._targets[item.key], low, high)
+            return self._first_shaped(self._targets[item.key], low, high)
+        if item.key in self._free_keys and high - low < _WIDEST_FOR_FLOATS:
+            return low + int(self.chance.random() * (high - low + 1))
         if item.key in self._free_keys:
             return self.chance.randint(low, high)
         if item.key in self.plan.counts and not item.size:
@@ -70,6 +75,10 @@ class Family(RandomProposer):
 
     def count(self, key: int, low: int, high: int) -> int:
         return super().count(key, low, high) if self.attempt else self.plan.counts[key]
+
+    def line(self, choice: OneOf) -> int:
+        # Random weights could leave out the very lines that the family shapes.
+        return int(self.chance.random() * len(choice.lines))
 
     def different_rounds(self, repeat: Repeat, count: int) -> int:
         if any(item.key in self._targets for item in items_in(repeat.body)):
@@ -105,12 +114,11 @@ class Family(RandomProposer):
             low = high = self.word_length(item, low, high)
         return super()._text(item, low, high)
 
-    def _next_shaped(self, field: Field, low: int, high: int) -> Any:
-        """Returns the next value of a target whose lines are made one at a time."""
+    def _first_shaped(self, field: Field, low: int, high: int) -> Any:
+        """Returns one value of a target. In a column of numbers, it prepares those that follow."""
         item = field.item
         if field.parent is None or item.kind is ItemKind.WORD:
             return self.shaped(item, 1, low, high)[0]
-        if item.key not in self._columns:
-            rounds = max(self.plan.rounds[field.parent.key], 1)
-            self._columns[item.key] = cycle(self.shaped(item, rounds, low, high))
+        lines = max(self.plan.lines[item.key], 1)
+        self._columns[item.key] = cycle(self.shaped(item, lines, low, high))
         return next(self._columns[item.key])

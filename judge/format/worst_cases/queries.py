@@ -3,10 +3,10 @@
 import random
 from typing import Any
 
-from judge.format.generate.assemble import has_free_rounds
+from judge.format.generate.plain_rounds import has_free_rounds
 from judge.format.generate.proposer import Wish
 from judge.format.syntax.expression import Operation
-from judge.format.syntax.tree import Item, OneOf, Repeat, items_in
+from judge.format.syntax.tree import Item, Repeat, items_in
 from judge.format.worst_cases.family import Family
 from judge.format.worst_cases.layout import Layout
 
@@ -43,10 +43,6 @@ class FullRange(Family):
         if item.key in self._start_keys | self._end_keys:
             return [self.value(item, low, high)] * size
         return super().values(item, size, low, high)
-
-    def line(self, choice: OneOf) -> int:
-        # Random weights could leave out the very lines that hold a range.
-        return self.chance.randrange(len(choice.lines))
 
 
 class SinglePoint(Family):

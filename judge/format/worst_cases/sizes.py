@@ -8,6 +8,7 @@ A format with several test cases gets a single case of full size. If that is sma
 limits the cases, it gets more of them.
 """
 
+import math
 import random
 from bisect import bisect_right
 
@@ -27,8 +28,8 @@ class SizePlan:
         self.counts: dict[int, int] = {}
         """By key: the value of a count, or the size of a repeat or an array that has no count."""
         self.word_lengths: dict[int, int] = {}
-        self.rounds: dict[int, int] = {}
-        """By key, the number of lines of each repeat and graph."""
+        self.lines: dict[int, int] = {}
+        """By key, on how many lines of its repeat or graph an item stands."""
         self._layout = layout
         self._cap = cap
         self._cases = cases
@@ -53,12 +54,19 @@ class SizePlan:
                 total += max(self._plan_block((line,), passes) for line in statement.lines)
             elif isinstance(statement, Repeat | Edges):
                 rounds = self._plan_length(statement, statement.size)
-                self.rounds[statement.key] = rounds
                 inner = (
                     statement.body if isinstance(statement, Repeat) else (Line(statement.items),)
                 )
+                self._plan_lines(inner, rounds)
                 total += rounds * (1 + self._plan_block(inner, passes * rounds))
         return total
+
+    def _plan_lines(self, body: tuple[Statement, ...], rounds: int) -> None:
+        for statement in body:
+            if isinstance(statement, Line):
+                self.lines.update((item.key, rounds) for item in statement.items)
+            elif isinstance(statement, OneOf):
+                self._plan_lines(statement.lines, math.ceil(rounds / len(statement.lines)))
 
     def _plan_length(self, part: Item | Repeat | Edges, size: Expression) -> int:
         least = max(self._evaluate(size, size.most), 0)
