@@ -13,6 +13,42 @@ def random_format(seed):
     return "\n".join(lines + builder.sums)
 
 
+def random_format_with_distinct_field(seed):
+    """Returns a random format with a `distinct` field in a repeat, a `one of` or a graph."""
+    chance = random.Random(seed)
+    domain = chance.choice(
+        [
+            "1..n",
+            "1..n+2",
+            "-9..9",
+            "[ab]{1..2}",
+            "a|b|c|d|e|f",
+            "0.0..0.9",
+            "/[a-z][0-9]/",
+            "1..2 | 7..12",
+            "1..30 where key % 2 == 0",
+            "brackets{2..8}",
+        ]
+    )
+    field = f"key: {domain} distinct"
+    rest = _Builder(chance).item(["n"])
+    lines = chance.choice(
+        [
+            [f"repeat n: {field}, {rest}"],
+            [f"repeat n distinct: {rest}, {field}"],
+            ["repeat n: key: 1..index distinct"],
+            ["repeat n: low: 1..3, key: low..9 distinct"],
+            ['repeat 0..n until "END":', f"  {rest}", f"  {field}"],
+            ["repeat n:", "  one of:", f'    "add", {field}', f'    "ask", {rest}'],
+            [f"tree n, {field}"],
+        ]
+    )
+    lines = ["n: 1..6", *lines]
+    if chance.random() < 0.5:
+        lines = ["t: 1..3", "repeat t:", *(f"  {line}" for line in lines)]
+    return "\n".join(lines)
+
+
 class _Builder:
     """`counts` is always the list of names in scope that are small, positive integers."""
 

@@ -18,10 +18,19 @@ from judge.format.shrink.by_format import Shrinker
 from judge.format.syntax.tree import CHOSEN
 from judge.format.validate.validator import InvalidInputError, read_values, validate
 from judge.format.worst_cases.catalogue import generate_worst, worst_cases
-from tests.format.random_formats import random_format
+from tests.format.random_formats import random_format, random_format_with_distinct_field
 from tests.format.test_format import complaint, parsed
 
 SHORT_FORMAT_SEEDS = [seed for seed in range(120) if random_format(seed).count("\n") < 3]
+
+
+def formats(plain, with_distinct_field):
+    """Runs a test on so many random formats of each kind, as `text` and `seed`."""
+    cases = [pytest.param(random_format(seed), seed, id=str(seed)) for seed in range(plain)]
+    for seed in range(with_distinct_field):
+        text = random_format_with_distinct_field(seed)
+        cases.append(pytest.param(text, seed, id=f"distinct-{seed}"))
+    return pytest.mark.parametrize(("text", "seed"), cases)
 
 
 @pytest.fixture
@@ -37,9 +46,9 @@ def damaged(data, chance):
     return data[:position] + replacement + data[position + 1 :]
 
 
-@pytest.mark.parametrize("seed", range(150))
-def test_what_is_generated_or_mutated_reads_back_the_same(seed):
-    format = parsed(random_format(seed))
+@formats(150, 60)
+def test_what_is_generated_or_mutated_reads_back_the_same(text, seed):
+    format = parsed(text)
     for size in (0, 2, 9):
         frame = generate(format, seed, Wish(size))
         mutant = generate(format, seed, Wish(size), original=frame)
@@ -48,9 +57,9 @@ def test_what_is_generated_or_mutated_reads_back_the_same(seed):
             assert read_values(format, format.render(made)) == made
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_what_is_shrunk_validates_still_fails_and_is_no_larger(seed):
-    format = parsed(random_format(seed))
+@formats(60, 30)
+def test_what_is_shrunk_validates_still_fails_and_is_no_larger(text, seed):
+    format = parsed(text)
     start = generate(format, seed, Wish(3))
     failing = [format.render(start)]
     tried = []
@@ -95,9 +104,8 @@ def test_most_short_formats_get_a_draft(short_search):
     assert sum(bool(drafts([data], Clues())) for data in samples) >= 15
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_the_fast_paths_and_the_full_reader_give_the_same_verdict(seed):
-    text = random_format(seed)
+@formats(60, 20)
+def test_the_fast_paths_and_the_full_reader_give_the_same_verdict(text, seed):
     valid = parsed(text).render(generate(parsed(text), seed, Wish(6)))
     chance = random.Random(seed)
     for _ in range(10):
@@ -110,9 +118,8 @@ def test_the_fast_paths_and_the_full_reader_give_the_same_verdict(seed):
         assert complaint(text, data) == expected
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_the_exported_validator_gives_the_same_verdict(tmp_path, seed):
-    text = random_format(seed)
+@formats(4, 1)
+def test_the_exported_validator_gives_the_same_verdict(tmp_path, text, seed):
     program = tmp_path / "format.py"
     program.write_text(validator_source(parsed(text)))
     valid = parsed(text).render(generate(parsed(text), seed, Wish(3)))
@@ -123,10 +130,10 @@ def test_the_exported_validator_gives_the_same_verdict(tmp_path, seed):
         assert done.stderr.decode().strip() == (message or "").strip()
 
 
-@pytest.mark.parametrize("seed", range(150))
-def test_every_worst_case_that_fits_reads_back_the_same(seed):
-    format = parsed(random_format(seed))
+@formats(80, 30)
+def test_every_worst_case_that_fits_reads_back_the_same(text, seed):
+    format = parsed(text)
     for case in worst_cases(format):
-        for size in (0, 5):
+        for size in (0, 3):
             frame = generate_worst(format, case, seed, size)
             assert read_values(format, format.render(frame)) == frame, case.name

@@ -200,6 +200,7 @@ class Assembler(ItemValues):
         outer_rounds_to_come = self._rounds_to_come
         make_round = partial(self._round, repeat, set())
         rounds = []
+        self._start_rounds(repeat)
         for index in range(count):
             self._values[INDEX] = index + 1
             self._rounds_to_come = outer_rounds_to_come + count - index - 1
@@ -221,6 +222,8 @@ class Assembler(ItemValues):
             if fingerprint in seen:
                 raise DeadEndError(repeat.place, "there are too few distinct rounds")
             seen.add(fingerprint)
+        if repeat.distinct_keys:
+            self._values.finish_round(repeat, frame)
         return frame
 
     def _one_of(self, one_of: OneOf, given: Frame) -> Frame:
@@ -249,6 +252,7 @@ class Assembler(ItemValues):
                 for frame, value in zip(frames, column, strict=True):
                     frame[item.key] = value
             return frames
+        self._start_rounds(edges)
         return [self._with_retries(partial(self._edge, edges, edge), edge) for edge in frames]
 
     def _edge_ends(self, edges: Edges, vertices: int, size: int, given: list[Frame]) -> list[Frame]:
@@ -279,6 +283,8 @@ class Assembler(ItemValues):
         frame = {U: ends[U], V: ends[V]}
         self._values.bind_ends(edges, frame[U], frame[V])
         self._fill_items(edges.items, given, frame)
+        if edges.distinct_keys:
+            self._values.finish_round(edges, frame)
         return frame
 
 

@@ -7,11 +7,11 @@ import time
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, Protocol
 
 from judge.format.budget import OutOfBudgetError
-from judge.format.generate.mending import clamped, make_distinct, ranks_of, simplest
+from judge.format.generate.mending import all_values, clamped, make_distinct, ranks_of, simplest
 from judge.format.syntax.expression import INDEX, Expression, UndefinedError, nodes
 from judge.format.syntax.matching import fits_pattern
 from judge.format.syntax.operators import NUMBER_TYPES
@@ -24,6 +24,7 @@ LETTERS_PER_VALUE = 4
 _NEIGHBOURS = 39
 """How far to look on each side of a number that breaks its item's condition."""
 _FRESH_PROPOSALS = 8
+_MOST_UNUSED_TRIES = 100
 _LONGEST_RANGE = 1 << 62  # `bisect` needs a length that fits a machine word
 
 # Looking up a member of an enumeration is slow, and this one is needed for every value.
@@ -83,6 +84,8 @@ class ItemValues:
         self._values = Environment(format)
         self._rounds_to_come = 0
         """How many rounds of the enclosing repeats follow the current one."""
+        self._unused: dict[int, tuple[int, int, Iterator[Any]]] = {}
+        """By the key of a `distinct` field: its latest bounds, and the values not yet searched."""
         self.deadline: Callable[[], float] = lambda: math.inf
         """When to give up with OutOfBudgetError, by `time.monotonic`."""
         self.work = 0
@@ -123,6 +126,11 @@ class ItemValues:
         self._spend(length)
         return length
 
+    def _start_rounds(self, part: Repeat | Edges) -> None:
+        self._values.start_rounds(part)
+        for key in part.distinct_keys:
+            self._unused.pop(key, None)
+
     def _fill_items(self, items: tuple[Item, ...], given: Frame, frame: Frame) -> None:
         """Puts a value for each item of a line into `frame`."""
         for item in items:
@@ -131,7 +139,7 @@ class ItemValues:
                 length = self._length(item, item.size, suggestion)
                 value = self._many_values(item, length, suggestion or [])
             else:
-                value = self._one_value(item, suggestion)
+                value = self._one_value(item, suggestion, self._values.taken.get(item.key))
             frame[item.key] = value
             self._values.bind(item.name, value)
             if item.key in self._values.totals:
@@ -213,6 +221,8 @@ class ItemValues:
             proposals = [self._proposer.value(item, low, high) for _ in range(_FRESH_PROPOSALS)]
             self._proposer.attempt -= 1
             yield from proposals
+        if item.key in self._values.taken and not item.pattern:
+            yield from islice(self._unused_values(item, low, high), _MOST_UNUSED_TRIES)
         if item.kind is ItemKind.CHOICE:
             yield from item.options
         elif item.kind is _WORD:
@@ -221,6 +231,21 @@ class ItemValues:
             numbers = _promising_numbers(refused, self._landmarks(item))
             in_bounds = [number for number in numbers if low <= number <= high]
             yield from sorted(in_bounds, key=lambda number: (abs(number - refused), number))
+
+    def _unused_values(self, item: Item, low: int, high: int) -> Iterator[Any]:
+        """Yields values that a `distinct` field has not had, starting with the simplest.
+
+        While the bounds stay the same, the search goes on where it stopped in an earlier round.
+        """
+        taken = self._values.taken[item.key]
+        if item.kind is ItemKind.NUMBER and item.high.names and high not in taken:
+            yield high  # a bound that grows with each round would restart the search every time
+        if item.key not in self._unused or self._unused[item.key][:2] != (low, high):
+            self._unused[item.key] = low, high, all_values(item, low, high)
+        for value in self._unused[item.key][2]:
+            if value not in taken:
+                yield value
+        del self._unused[item.key]  # a value that was refused may suit a later round
 
     def _landmarks(self, item: Item) -> list[int]:
         """Returns the ends of the item's ranges, and the other numbers in its condition."""

@@ -54,7 +54,7 @@ def ranks_of(values: list[int], length: int) -> list[int]:
 def make_distinct(item: Item, values: list[Any], low: int, high: int) -> bool:
     """Replaces each duplicate with the simplest unused value. Says whether there were enough."""
     taken = set(values)
-    unused = (value for value in _all_values(item, low, high) if value not in taken)
+    unused = (value for value in all_values(item, low, high) if value not in taken)
     seen = set()
     for index, value in enumerate(values):
         if value in seen:
@@ -65,7 +65,7 @@ def make_distinct(item: Item, values: list[Any], low: int, high: int) -> bool:
     return True
 
 
-def _all_values(item: Item, low: int, high: int) -> Iterator[Any]:
+def all_values(item: Item, low: int, high: int) -> Iterator[Any]:
     """Yields every value within the bounds, starting with the simplest."""
     if item.kind is ItemKind.WORD:
         for length in range(low, high + 1):

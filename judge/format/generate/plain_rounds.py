@@ -23,7 +23,7 @@ from judge.format.syntax.tree import (
 
 def has_free_rounds(format: Format, repeat: Repeat) -> bool:
     """Says whether a valid round of a repeat is also valid in the place of any other round."""
-    if repeat.distinct:
+    if repeat.distinct or repeat.distinct_keys:
         return False
     if not all(isinstance(part, Line | OneOf) for part in statements(repeat.body)):
         return False

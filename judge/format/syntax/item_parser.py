@@ -89,9 +89,8 @@ def _read_flags_and_condition(scanner: Scanner, item: Item) -> Item:
     if scanner.take(r"where\b"):
         item = item._replace(where=scanner.condition())
         flags |= read_flags(scanner, "distinct|sorted")
-    if flags and not item.size:
-        fix = f"Write '{item.name}[n]: ...'."
-        raise item.place.error(f"only several values can be {min(flags)}", fix)
+    if "sorted" in flags and not item.size:
+        raise item.place.error("only several values can be sorted", f"Write '{item.name}[n]: ...'.")
     return item._replace(distinct=item.distinct or "distinct" in flags, ordered="sorted" in flags)
 
 

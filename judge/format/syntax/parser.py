@@ -58,6 +58,9 @@ def parse_format(source: Excerpt, condition: Excerpt | None = None) -> Format:
         start = FormatPosition(source, 0, 0)
         raise start.error("it describes no line", "Write one such as 'n: 1..100'.")
     _check_repeats_can_end(body, is_outermost=True)
+    for item in _distinct_fields(body):
+        fix = f"Write '{item.name}[n]: ...', or put it under a 'repeat'."
+        raise item.place.error("only several values can be distinct", fix)
 
     sizing_names = _names_in(_size_expressions(body))
     used_names = sizing_names | _names_in(_value_expressions(body))
@@ -82,6 +85,12 @@ def _check_repeats_can_end(body: Block, is_outermost: bool) -> None:
             fix = 'Put it last, or end it with a line: repeat 1..100 until "0":'
             raise statement.place.error(problem, fix)
         _check_repeats_can_end(statement.body, is_outermost=False)
+
+
+def _distinct_fields(body: Block) -> Iterator[Item]:
+    """Yields the single values marked `distinct` in a block, but not in its repeats and graphs."""
+    lines = [statement for statement in body if isinstance(statement, Line | OneOf)]
+    return (item for item in items_in(lines) if item.distinct and not item.size)
 
 
 def _size_expressions(body: Block) -> Iterator[Expression | None]:
@@ -206,7 +215,8 @@ class _StatementParser:
         if all(isinstance(statement, Require) for statement in body):
             fix = "Indent the lines below it; after a ';', with a second space."
             raise place.error("nothing to repeat", fix)
-        return Repeat(next(self._keys), place, size, body, largest_size, until, distinct)
+        fields = tuple(item.key for item in _distinct_fields(body))
+        return Repeat(next(self._keys), place, size, body, largest_size, until, distinct, fields)
 
     def _read_one_of(
         self, scanner: Scanner, place: FormatPosition, names: Names, indent: int, depth: int
@@ -234,7 +244,8 @@ class _StatementParser:
         scanner.names = edge_names
         where = scanner.condition() if scanner.take(r"where\b") else None
         items = self._items.read_items(scanner, edge_names) if scanner.take(",") else ()
-        return edges._replace(key=next(self._keys), items=items, where=where)
+        fields = tuple(item.key for item in _distinct_fields((Line(items),)))
+        return edges._replace(key=next(self._keys), items=items, where=where, distinct_keys=fields)
 
 
 def _deeper(depth: int, place: FormatPosition) -> int:

@@ -1,4 +1,4 @@
-"""The rules that validation and generation share: sums, `require`, brackets and graphs."""
+"""The rules that validation and generation share: sums, conditions, brackets and graphs."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections import Counter
 from typing import Any, Dict, Iterable, List, Tuple
 
 from judge.format.syntax.expression import DEGREE, EDGE_END, EDGE_START, GATHERED_PREFIX
-from judge.format.syntax.tree import Edges, Format, Item, Require, Total
+from judge.format.syntax.tree import Edges, Format, Frame, Item, OneOf, Repeat, Require, Total
 
 Snapshot = Tuple[List[int], Dict[str, int]]
 """The sums of an Environment, and the lengths of its gathered lists. One is made for each round."""
@@ -28,6 +28,21 @@ class Environment(Dict[str, Any]):
             self.totals.setdefault(total.key, []).append((index, total))
         self.gathered: dict[str, list[Any]] = {name: [] for name in format.gathered}
         """All the values so far of each name that a `require` needs as a list."""
+        self.taken: dict[int, set[Any]] = {}
+        """By key, the values that a `distinct` field has had in the finished rounds or edges."""
+
+    def start_rounds(self, part: Repeat | Edges) -> None:
+        """Begins a repeat or a graph, in which every value is free again."""
+        for key in part.distinct_keys:
+            self.taken[key] = set()
+
+    def finish_round(self, part: Repeat | Edges, frame: Frame) -> None:
+        """Records the `distinct` fields of an accepted round or edge."""
+        frames = [frame]
+        if isinstance(part, Repeat):
+            frames += [frame[line.key][0] for line in part.body if isinstance(line, OneOf)]
+        for key in part.distinct_keys:
+            self.taken[key].update(inner[key] for inner in frames if key in inner)
 
     def bind(self, name: str, value: Any) -> None:
         """Records the value, or the list of values, that an item has just taken."""

@@ -64,6 +64,7 @@ class Item(NamedTuple):
     options: tuple[str, ...] = ()
     """The letters of a word, or the words of a choice."""
     distinct: bool = False
+    """Whether an array's values differ or, for a single value, those of its repeat or graph."""
     ordered: bool = False
     largest_size: Expression | None = None
     """If set, the array runs to the end of the line, and has `size` to `largest_size` values."""
@@ -126,6 +127,8 @@ class Repeat(NamedTuple):
     until: tuple[str, ...] = ()
     """The words of the line that ends a repeat without a count. If empty, the input's end does."""
     distinct: bool = False
+    distinct_keys: tuple[int, ...] = ()
+    """The keys of the single values on its own lines that must differ between rounds."""
 
 
 class OneOf(NamedTuple):
@@ -160,6 +163,8 @@ class Edges(NamedTuple):
     """The number of the first vertex in an input."""
     where: Expression | None = None
     """A condition on the ends of each edge."""
+    distinct_keys: tuple[int, ...] = ()
+    """The keys of the single values among `items` that must differ between edges."""
 
     @property
     def is_forest(self) -> bool:

@@ -20,7 +20,7 @@ _FEWEST_LINES = 3  # fewer are read faster one by one
 
 def skip_plain_rounds(reader: LineReader, repeat: Repeat, rounds: int) -> int:
     """Checks and passes over as many of the next rounds as it can. Returns how many that was."""
-    if rounds < _FEWEST_LINES or repeat.largest_size or repeat.distinct:
+    if rounds < _FEWEST_LINES or repeat.largest_size or repeat.distinct or repeat.distinct_keys:
         return 0
     items = only_line_items(repeat)
     if not items or not all(_is_plain_integer(item, reader) for item in items):

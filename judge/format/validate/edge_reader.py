@@ -35,6 +35,7 @@ class EdgeReader:
         keeps_pairs = edges.acyclic or bool(reader.values.gathered)
         pairs: list[VertexPair] = []
         frames = []
+        reader.values.start_rounds(edges)
         for _ in range(self._edge_count):
             tokens = reader.next_line()
             u, v = self._read_vertex(tokens, 0), self._read_vertex(tokens, 1)
@@ -47,6 +48,8 @@ class EdgeReader:
                 pairs.append((u, v))
             frame: Frame = {U: u, V: v}
             reader.read_items(edges.items, tokens, 2, frame)
+            if edges.distinct_keys:
+                reader.values.finish_round(edges, frame)
             if keeps_frames:
                 frames.append(frame)
         self._check_whole_graph(pairs)

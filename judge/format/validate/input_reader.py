@@ -83,6 +83,7 @@ class InputReader(LineReader):
         self._keeps_frames = keeps_frames or repeat.distinct
         frames = []
         seen: set[str] = set()
+        self.values.start_rounds(repeat)
         while self._has_another_round(repeat) if repeat.largest_size else rounds < least:
             rounds += 1
             self.values[INDEX] = rounds
@@ -91,6 +92,8 @@ class InputReader(LineReader):
                 self.fail(f"expected at most {counted(most, 'round')} of the repeat")
             if repeat.distinct:
                 self._check_round_is_new(frame, seen)
+            if repeat.distinct_keys:
+                self.values.finish_round(repeat, frame)
             if keeps_frames:
                 frames.append(frame)
         self.values[INDEX] = outer_index

@@ -95,6 +95,9 @@ class LineReader:
                     if item.kind is _WORD and item.is_spaced:
                         tokens = [*tokens[:index], self._rest_of_line(item, index)]
                     value = self._read_value(item, tokens, index)
+                if item.distinct and value in values.taken.get(item.key, ()):
+                    shown = quote(item.written(value).encode())
+                    self.fail(f"{item.name} = {shown} again, expected distinct values", index)
                 width = 0 if value == "" else 1
             frame[item.key] = value
             values.bind(item.name, value)
