@@ -7,6 +7,7 @@ import judge
 from judge.app.stress import StressRequest, stress
 from judge.model.events import ignore
 from judge.model.job import Options
+from judge.stress.lanes import Lane
 from tests.support import ROOT, Workspace
 
 SECOND_METHODS = {
@@ -21,6 +22,9 @@ PROBLEMS = [
     pytest.param(name, marks=[pytest.mark.slow] * (name not in ("puyo-11559", "board-link")))
     for name in SECOND_METHODS
 ]
+
+
+DRAWS = {Lane.SMALL: 99, Lane.LARGE: 1}
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +42,7 @@ def test_every_solution_gets_its_expected_verdict(bundled, problem):
 def test_two_methods_agree_on_random_inputs(bundled, monkeypatch, problem):
     """The search ends after a count of inputs, however slow the machine is."""
     monkeypatch.setattr("judge.stress.stress_test._BEFORE_STORED", 10)
-    monkeypatch.setattr("judge.stress.stress_test.count", lambda start: range(start, 100))
+    monkeypatch.setattr("judge.stress.stress_test._DRAWS_OF_LAST_SEARCH", DRAWS)
     loaded = replace(judge.load_problem(problem, bundled.root), tests=())
     (second,) = (each for each in loaded.solutions if each.name == SECOND_METHODS[problem])
     with judge.Session() as session:

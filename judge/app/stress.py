@@ -214,7 +214,7 @@ def obstacle_to_saving(engine: Engine, problem: Problem, result: StressResult) -
     reason = InputValidator(engine, problem).format_error(test)
     if reason:
         return f"the problem does not allow it: {reason}"
-    if result.beyond_samples:
+    if result.may_be_forbidden:
         return "it goes beyond what the tests show; state the --format"
     if not result.compared and not problem.checking.answers_optional:
         return "there is no reference to answer it"

@@ -107,6 +107,27 @@ class StressResult(NamedTuple):
     """The name of the test that holds it, if it was to be saved."""
     was_stored: bool = False
     """Whether that test was there already."""
+    worst_case: str = ""
+    """The known worst case on which the failure was found, in words that complete "TLE on"."""
+    replay_seed: int | None = None
+    """A seed that tries the failing input first, if `seed` alone might not lead to it again."""
+    validated: bool = False
+    """Whether the problem's validator programs accepted each input."""
+    refused: int = 0
+    """The number of random inputs that a validator refused."""
+    few_inputs: bool = False
+    """Whether nothing was found, but too few inputs were tried for that to mean much."""
+    unreached: tuple[str, ...] = ()
+    """If nothing was found, the stated maxima that no random input reached, as in `n = 5000`."""
+
+    @property
+    def may_be_forbidden(self) -> bool:
+        """Says whether the counterexample goes beyond the tests, with no validator to vouch."""
+        return self.beyond_samples and not self.validated
+
+    @property
+    def seed_to_repeat(self) -> int:
+        return self.seed if self.replay_seed is None else self.replay_seed
 
 
 class SubtaskResult(NamedTuple):

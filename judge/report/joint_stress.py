@@ -84,7 +84,7 @@ def joint_next_step_lines(result: JointResult, style: Style, *, offer_save: bool
     guesses = [each.input_format for each in results if each.inferred and each.input_format]
     if guesses:
         yield from guessed_format_lines(guesses[0])
-    can_save = any(each.compared and not each.beyond_samples for each in result.counterexamples)
+    can_save = any(each.compared and not each.may_be_forbidden for each in result.counterexamples)
     if offer_save and can_save:
         yield style.wrap(f"To add tests that reject them, add --seed {result.seed} --save.")
     elif result.counterexamples and not result.saved:

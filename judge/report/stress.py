@@ -34,6 +34,8 @@ def _failure_lines(
 ) -> Iterator[str]:
     judged = counterexample.result
     yield f"{painted(judged.verdict, style)}: {style.wrap(judged.message)}"
+    if result.worst_case:
+        yield style.wrap(f"Found as {judged.verdict} on {result.worst_case}.")
     if result.growth:
         yield style.wrap(f"Its time: {result.growth}.")
     yield failure.evidence(judged.evidence or Evidence(), style)
@@ -46,11 +48,33 @@ def _caveats(result: StressResult) -> Iterator[str]:
         yield "Ctrl-C stopped the shrinking, so a smaller input may exist."
     if not result.compared:
         yield "There is no reference, so no answer was compared; give one with --against FILE."
-    if result.inferred and result.counterexample:
-        wider = ", widened beyond what the tests show" if result.beyond_samples else ""
-        yield f"This rests on a guessed format{wider}: check that the problem allows the input."
+    if result.counterexample is None:
+        yield from _gaps_in_search(result)
     elif result.inferred:
-        yield "The format was a guess, so it may leave inputs out."
+        yield _guess_caveat(result)
+
+
+def _gaps_in_search(result: StressResult) -> Iterator[str]:
+    """Yields the reasons not to trust a search that found nothing."""
+    if result.few_inputs:
+        yield "That is too few inputs to show much; many mistakes take over a thousand."
+        if result.refused > result.tries:
+            refused = count_of(result.refused, "other input")
+            yield f"The validators refused {refused}; give a closer --format, or a --generator."
+        else:
+            yield "To try more, raise --seconds, or compare with a faster solution."
+    if result.unreached:
+        maxima = " or ".join(result.unreached)
+        yield f"No random input reached the stated {maxima}, so the largest inputs are untested."
+    if result.inferred:
+        yield "The format was a guess, so it may leave inputs out, such as the largest."
+
+
+def _guess_caveat(result: StressResult) -> str:
+    wider = ", widened beyond what the tests show" if result.beyond_samples else ""
+    if result.validated:
+        return f"This rests on a guessed format{wider}, but the validators accept the input."
+    return f"This rests on a guessed format{wider}: check that the problem allows the input."
 
 
 def next_step_lines(result: StressResult, style: Style, *, offer_save: bool) -> Iterator[str]:
@@ -61,10 +85,11 @@ def next_step_lines(result: StressResult, style: Style, *, offer_save: bool) -> 
         return
     if not (result.shrunk or result.input_format):
         yield "To shrink it, describe the input with --format."
-    if offer_save and result.compared and not result.beyond_samples:
-        yield style.wrap(f"To keep it as a test, run this with --seed {result.seed} --save.")
+    seed = result.seed_to_repeat
+    if offer_save and result.compared and not result.may_be_forbidden:
+        yield style.wrap(f"To keep it as a test, run this with --seed {seed} --save.")
     elif not result.saved:
-        yield style.wrap(f"To find it again, run this with --seed {result.seed}.")
+        yield style.wrap(f"To find it again, run this with --seed {seed}.")
 
 
 def guessed_format_lines(format: str) -> list[str]:
@@ -90,9 +115,14 @@ def stress_fields(result: StressResult) -> dict[str, object]:
         "input_format": result.input_format,
         "inferred": result.inferred,
         "compared": result.compared,
+        "validated": result.validated,
     }
     if result.counterexample:
         fields |= _failure_fields(result, result.counterexample)
+    else:
+        fields["few_inputs"] = result.few_inputs
+        fields["refused"] = result.refused
+        fields["unreached"] = list(result.unreached)
     return fields
 
 
@@ -108,6 +138,8 @@ def _failure_fields(result: StressResult, counterexample: Counterexample) -> dic
     only_if_set = {
         "saved": result.saved,
         "growth": result.growth,
+        "worst_case": result.worst_case,
+        "replay_seed": result.replay_seed,
         "interrupted": result.interrupted,
         "beyond_samples": result.beyond_samples,
         "dialogue": evidence.dialogue,

@@ -14,6 +14,7 @@ from judge.model.problem import Problem
 from judge.model.programs import Solution
 from judge.stress.differential import DifferentialTester
 from judge.stress.lone_checker import LoneChecker
+from judge.stress.stand_ins import StandIns, build_stand_ins
 from judge.stress.state import Failure
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ class Builds(NamedTuple):
     sanitized: Program | None
     """A second build with sanitizers, which helps to find crashes where nothing is compared."""
     tester: DifferentialTester
+    stand_ins: StandIns = StandIns()
     panel: "Panel | None" = None
     """The solutions that are tested in place of this one, if there are several."""
 
@@ -36,7 +38,12 @@ class Builds(NamedTuple):
 
 
 def build_all(
-    engine: Engine, problem: Problem, solution: Solution, *, uses_lone_checker: bool
+    engine: Engine,
+    problem: Problem,
+    solution: Solution,
+    *,
+    uses_lone_checker: bool,
+    with_stand_ins: bool = False,
 ) -> Builds:
     """Builds the solution, the reference and the helpers. Raises UsageError if one is faulty."""
     has_reference = problem.has_answers and problem.solution_rules.reference is not None
@@ -53,7 +60,10 @@ def build_all(
     if uses_lone_checker and problem.checking.checker and problem.has_answers and not has_reference:
         tester.lone_checker = LoneChecker(engine, problem)
     _build_helpers(engine, problem)
-    return Builds(program, sanitized, tester)
+    if not with_stand_ins:
+        return Builds(program, sanitized, tester)
+    stand_ins = engine.run_on_a_worker(partial(build_stand_ins, engine, problem, solution))
+    return Builds(program, sanitized, tester, stand_ins)
 
 
 def build_solution(engine: Engine, problem: Problem, solution: Solution, sanitize: bool) -> Program:

@@ -1,6 +1,9 @@
 """Makes a failure easy to understand: shrinks its input, or measures the growth of a TLE."""
 
 from judge.engine.runner import Runner
+from judge.format.budget import OutOfBudgetError
+from judge.format.syntax.tree import Format
+from judge.model.errors import UsageError
 from judge.model.events import Notice, Stage
 from judge.model.problem import TestCase
 from judge.model.results import Counterexample
@@ -11,13 +14,23 @@ from judge.stress.reduction import Reduction
 from judge.stress.search import InputSearch
 from judge.stress.state import Failure
 
+_SMALLER_SIZES = (4, 16, 64, 256, 1024, 4096)
+_LARGE_BYTES = 5000
+_MAKING_S = 0.5
+
 
 class Explanation:
     """The work on one failure. Its attributes hold what is known so far, even after Ctrl-C."""
 
     def __init__(
-        self, tester: DifferentialTester, search: InputSearch, failure: Failure, deadline: float
+        self,
+        tester: DifferentialTester,
+        search: InputSearch,
+        failure: Failure,
+        deadline: float,
+        samples_format: Format | None = None,
     ) -> None:
+        """Takes `samples_format`, the narrowest draft, if nothing checks a guessed format."""
         self.growth = ""
         """For a TLE on a large input, how the time grows with the size."""
         self.is_shrunk = False
@@ -27,7 +40,12 @@ class Explanation:
         self._source = search.source
         self._failure = failure
         self._reduction = Reduction(
-            search.source, search.prefilter, failure.program, failure.counterexample, deadline
+            search.source,
+            search.prefilter,
+            failure.program,
+            failure.counterexample,
+            deadline,
+            samples_format,
         )
 
     @property
@@ -41,6 +59,7 @@ class Explanation:
         if self.growth:
             return
         self._engine.emit(Stage("shrinking; candidates tried:"))
+        self._try_smaller_draws()
         by_choices = self._shrink_choices()
         by_format = self._reduction.through_format()
         if self._reduction.may_be_smaller:
@@ -63,6 +82,24 @@ class Explanation:
             if not measured.smaller_input or not self._reduction.offer(measured.smaller_input):
                 break
         return ""
+
+    def _try_smaller_draws(self) -> None:
+        """Makes a large failing draw again at small sizes, which is quicker than shrinking it."""
+        draw = self._failure.draw
+        if draw is None or self._source.generator:
+            return
+        for size in _SMALLER_SIZES:
+            length = len(self.counterexample.input)
+            if length < _LARGE_BYTES or size >= draw.size:
+                return
+            try:
+                # The source has stopped making inputs, now that there is a failure.
+                source = self._source._replace(deadline=lambda began: began + _MAKING_S)
+                data = source.make_unvalidated(draw._replace(size=size)).data
+            except (UsageError, OutOfBudgetError):
+                return
+            if len(data) >= length or self._reduction.offer(data):
+                return
 
     def _shrink_choices(self) -> bool:
         """Shrinks through the generator's random choices. Returns False if there are none."""

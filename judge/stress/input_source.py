@@ -23,6 +23,7 @@ from judge.format.infer.clues import vocabulary_of
 from judge.format.shrink.by_choices import Generated
 from judge.format.syntax.tree import Frame
 from judge.format.validate.validator import InvalidInputError, read_values
+from judge.format.worst_cases.catalogue import WorstCase, generate_worst, worst_cases
 from judge.model.errors import JudgeError, UsageError
 from judge.model.problem import Problem, TestCase
 from judge.model.programs import Helper, Solution
@@ -30,7 +31,7 @@ from judge.workspace.text import read_test_file
 
 _SEED_STRIDE = 1_000_003
 """The distance between the first seeds of two searches, so that they try different inputs."""
-_SEED_COUNT = 1 << 31
+SEED_COUNT = 1 << 31
 """A seed must fit a generator's 32-bit `int`."""
 
 # Among the small draws, every fourth is a variation of a stored test.
@@ -53,6 +54,8 @@ class Draw(NamedTuple):
     """A cap on its numbers, if the reference cannot cope with larger ones."""
     original: int | None = None
     """The index of the stored input of which it is a variation, if it is one."""
+    worst_case: WorstCase | None = None
+    """The known worst case that it is an instance of, if it is one."""
 
 
 class InputSource(NamedTuple):
@@ -69,6 +72,8 @@ class InputSource(NamedTuple):
     """Words and numbers from the tests and the solutions, which are worth trying."""
     deadline: Callable[[float], float] = lambda began: math.inf
     """Maps the time at which an input was begun to the time at which it is given up."""
+    worst_cases: tuple[WorstCase, ...] = ()
+    """The known worst cases that fit the format, the most promising first."""
 
     @classmethod
     def of(
@@ -84,11 +89,14 @@ class InputSource(NamedTuple):
                     originals.append(read_values(validator.format, data))
         vocabulary = vocabulary_of(source_texts(engine.languages, problem, *others), inputs)
         generator = problem.inputs.generator
-        return cls(engine, problem, validator, generator, tuple(originals), vocabulary)
+        source = cls(engine, problem, validator, generator, tuple(originals), vocabulary)
+        if validator.format is None:
+            return source
+        return source._replace(worst_cases=tuple(worst_cases(validator.format)))
 
     def draw(self, search_seed: int, index: int) -> Draw:
         """Returns the draw with this index in a search. Later draws tend to be larger."""
-        seed = (search_seed * _SEED_STRIDE + index) % _SEED_COUNT
+        seed = (search_seed * _SEED_STRIDE + index) % SEED_COUNT
         if self.generator:
             return Draw(seed, size=0)
         size = generate.size_at(index, random.Random(seed))
@@ -126,9 +134,12 @@ class InputSource(NamedTuple):
     def _from_format(self, draw: Draw) -> Generated:
         format = self.validator.format
         assert format
+        deadline = partial(self.deadline, time.monotonic())
+        if draw.worst_case:
+            frame = generate_worst(format, draw.worst_case, draw.seed, draw.size, deadline)
+            return Generated(format.render(frame))
         wish = Wish(draw.size, draw.reach, vocabulary=self.vocabulary)
         original = None if draw.original is None else self.originals[draw.original]
-        deadline = partial(self.deadline, time.monotonic())
         frame = generate.generate(format, draw.seed, wish, original, deadline)
         return Generated(format.render(frame))
 

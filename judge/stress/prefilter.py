@@ -13,10 +13,12 @@ and the failure is reported only if it holds against the real answer.
 
 import io
 import time
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
+from judge.authoring.answers import answer as answer_from
 from judge.authoring.generators import GeneratorRequest, build_generator, read_generated
 from judge.checking.protocols import Call, adapter_for
 from judge.engine.helper_program import HelperProgram
@@ -26,7 +28,6 @@ from judge.format.budget import OutOfBudgetError
 from judge.format.shrink.by_choices import Generated
 from judge.languages.program import Program
 from judge.model.errors import JudgeError, UsageError
-from judge.model.names import matches
 from judge.model.problem import TestCase
 from judge.model.programs import Helper
 from judge.model.results import Counterexample
@@ -34,6 +35,8 @@ from judge.model.verdict import Verdict
 from judge.sandbox.command import Outcome
 from judge.stress.differential import DifferentialTester
 from judge.stress.input_source import Draw, InputSource
+from judge.stress.stand_ins import StandIns
+from judge.stress.validators import validator_choices
 
 # Batches are small at first, as most mistakes show at once. They stay small for slow programs, as
 # the search cannot end in the middle of one.
@@ -49,6 +52,9 @@ _MAKING_S = 0.2
 # which predictions hide is still found, only later.
 _SOLUTION_CHECK_PERIOD = 10
 _OTHER_CHECK_PERIOD = 200
+
+_STAND_IN_CHECK_PERIOD = 40
+"""One input in so many gets no stand-in, since a stand-in may hide what the real program does."""
 
 
 class Prediction(NamedTuple):
@@ -77,25 +83,30 @@ class Candidate(NamedTuple):
 class Prefilter:
     """Predicts the runs of generators, validators, solutions and checkers for one input source."""
 
-    def __init__(self, tester: DifferentialTester, source: InputSource) -> None:
+    def __init__(
+        self, tester: DifferentialTester, source: InputSource, stand_ins: StandIns | None = None
+    ) -> None:
+        """With `stand_ins`, it serves only the solution that those were built for."""
         self._engine = tester.engine
         self._problem = tester.problem
         self._tester = tester
         self._source = source
+        self._stand_ins = stand_ins or StandIns()
+        self._validator_choices = validator_choices(self._problem)
+        self._batch_size = _FIRST_BATCH
 
     def candidates(self, program: Program | None, draws: Iterator[Draw]) -> Iterator[Candidate]:
         """Returns a candidate for each draw, in order. Without a `program`, none is cleared."""
-        batch_size = _FIRST_BATCH
 
         def next_batch() -> list[Draw]:
-            return list(islice(draws, batch_size))
+            return list(islice(draws, self._batch_size))
 
         def process(batch: list[Draw]) -> list[Candidate]:
-            nonlocal batch_size
             began = time.perf_counter()
             candidates = self._with_predictions(program, self._with_inputs(batch))
             affordable = int(len(batch) * _BATCH_S / (time.perf_counter() - began))
-            batch_size = max(1, min(affordable, batch_size + _FIRST_BATCH, _LARGEST_BATCH))
+            grown = self._batch_size + _FIRST_BATCH
+            self._batch_size = max(1, min(affordable, grown, _LARGEST_BATCH))
             return candidates
 
         batches: Iterator[list[Draw]] = iter(next_batch, [])  # ends at the first empty batch
@@ -149,9 +160,8 @@ class Prefilter:
         # A lone checker's verdicts are only confirmed after real runs.
         if self._tester.lone_checker or not self._tester.uses_predictions:
             return [Prediction()] * len(inputs)
-        reference = self._tester.reference.program if self._tester.reference else None
-        answers = self._predict_outputs(reference, inputs, _OTHER_CHECK_PERIOD)
-        outputs = self._predict_outputs(program, inputs, _SOLUTION_CHECK_PERIOD)
+        answers = self._predict_answers(inputs)
+        outputs = self._predict_solution(program, inputs)
         if not self._tester.compares:  # then a run that ends well has passed
             return [Prediction(output=output, agrees=bool(output)) for output in outputs]
 
@@ -161,6 +171,36 @@ class Prefilter:
         return [
             Prediction(answers[index], outputs[index], agrees=accepted.get(index, False))
             for index in range(len(inputs))
+        ]
+
+    def _predict_answers(self, inputs: Sequence[bytes]) -> list[bytes]:
+        reference = self._tester.reference.program if self._tester.reference else None
+        quicker = self._stand_ins.reference_under_cpython or reference
+        answers = self._predict_outputs(quicker, inputs, _OTHER_CHECK_PERIOD)
+        return [
+            predicted or self._stand_in_answer(data)
+            for data, predicted in zip(inputs, answers, strict=True)
+        ]
+
+    def _stand_in_answer(self, data: bytes) -> bytes:
+        """Runs the compiled stand-in for the reference. The answer is empty if there is none."""
+        stand_in = self._stand_ins.compiled_reference
+        if stand_in is None or _is_spot_check(data):
+            return b""
+        try:
+            return answer_from(stand_in, TestCase("", data))
+        except (UsageError, JudgeError):  # its next failure might take a whole time limit
+            self._stand_ins = self._stand_ins._replace(compiled_reference=None)
+            return b""
+
+    def _predict_solution(self, program: Program | None, inputs: Sequence[bytes]) -> list[bytes]:
+        stand_in = self._stand_ins.solution_under_cpython
+        if program is None or stand_in is None:
+            return self._predict_outputs(program, inputs, _SOLUTION_CHECK_PERIOD)
+        outputs = self._predict_outputs(stand_in, inputs, _SOLUTION_CHECK_PERIOD)
+        return [
+            b"" if _is_spot_check(data) else output
+            for data, output in zip(inputs, outputs, strict=True)
         ]
 
     def clears(self, program: Program | None, tests: Sequence[TestCase]) -> list[bool]:
@@ -224,9 +264,7 @@ class Prefilter:
     def _predict_validity(self, inputs: Sequence[bytes]) -> list[bool]:
         """Predicts, for each input, whether all validator programs accept it."""
         validity = [True] * len(inputs)
-        for helper in self._problem.inputs.validators:
-            if not matches("", helper.tests):  # it is only for tests with certain names
-                continue
+        for helper, *_ in self._validator_choices:  # real runs ask the others, if this refuses
             validator = self._engine.build_helper(self._problem, helper)
             calls = (Call(helper.args, {}, stdin=io.BytesIO(data)) for data in inputs)
             for index, outcome in enumerate(self._predict_helper(validator, calls)):
@@ -276,6 +314,11 @@ class Prefilter:
             return True
         result, _ = check_output(self._engine, self._problem, test, io.BytesIO(output))
         return result.verdict is Verdict.AC
+
+
+def _is_spot_check(data: bytes) -> bool:
+    """Says whether an input is kept from the stand-ins. The order of the runs has no say in it."""
+    return zlib.crc32(data) % _STAND_IN_CHECK_PERIOD == 0
 
 
 def _clearly_accepts(checker: HelperProgram, outcome: Outcome | None) -> bool:

@@ -10,8 +10,13 @@ proposal, `0`, passes, so `-1` is the result.
 
 Proposals are run in parallel but read in order, and the budgets are counts. So a seed gives the
 same result on any machine and with any number of workers, as long as the time suffices.
+
+Shrinking is drawn to inputs that the problem forbids, since solutions fail on those so readily. If
+the format is a guess and no validator checks it, an input that keeps to what the samples show is
+therefore only shortened. Its values are not lowered, which would make them equal or degenerate.
 """
 
+import re
 import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -23,8 +28,8 @@ from judge.format.budget import OutOfBudgetError
 from judge.format.shrink import by_choices
 from judge.format.shrink.by_choices import Generated
 from judge.format.shrink.by_format import Shrinker
-from judge.format.syntax.tree import Frame
-from judge.format.validate.validator import InvalidInputError, read_values
+from judge.format.syntax.tree import Format, Frame
+from judge.format.validate.validator import InvalidInputError, read_values, validate
 from judge.languages.program import Program
 from judge.model.errors import JudgeError
 from judge.model.events import Advanced
@@ -47,6 +52,9 @@ _MOST_TLE_STEPS = 4
 _TRIES_WITHOUT_GAIN = 200
 _FEW_TOKENS = 12
 
+_VALUE = re.compile(rb"-?[0-9.]+|\S")
+"""A number, or one letter of a word."""
+
 Proposal = TypeVar("Proposal")
 
 
@@ -67,7 +75,9 @@ class Reduction:
         program: Program,
         start: Counterexample,
         deadline: float,
+        samples_format: Format | None = None,
     ) -> None:
+        """Takes `samples_format`, the narrowest draft, if nothing checks a guessed format."""
         self.best = start
         self._engine = source.engine
         self._problem = source.problem
@@ -75,11 +85,13 @@ class Reduction:
         self._prefilter = prefilter
         self._program = program
         self._deadline = deadline
+        self._samples_format = samples_format
         self._is_out_of_budget = False
         self._tries = 0
         self._tries_since_shorter = 0
         self._steps = 0
         self._results_by_hash: dict[int, Counterexample | None] = {}
+        self._likeness_by_hash: dict[int, bool] = {}
 
     @property
     def may_be_smaller(self) -> bool:
@@ -190,11 +202,29 @@ class Reduction:
 
     def _try_input(self, generated: Generated) -> _Failure | None:
         """Returns the failure on an input. Each input is run only once."""
+        if self._strays_from_samples(generated.data):
+            return None
         key = hash(generated.data)
         if key not in self._results_by_hash:
             self._results_by_hash[key] = self._same_failure(generated.data)
         counterexample = self._results_by_hash[key]
         return _Failure(generated, counterexample) if counterexample else None
+
+    def _strays_from_samples(self, data: bytes) -> bool:
+        """Says whether the best input is like the samples, and this is no shorter one like them."""
+        best = self.best.input
+        if not self._is_like_samples(best):
+            return False
+        is_shorter = len(_VALUE.findall(data)) < len(_VALUE.findall(best))
+        return not (is_shorter and self._is_like_samples(data))
+
+    def _is_like_samples(self, data: bytes) -> bool:
+        if self._samples_format is None:
+            return False
+        key = hash(data)
+        if key not in self._likeness_by_hash:
+            self._likeness_by_hash[key] = _follows(self._samples_format, data)
+        return self._likeness_by_hash[key]
 
     def _same_failure(self, data: bytes) -> Counterexample | None:
         """Runs an input. Returns its failure if it is valid and clearly gets the same verdict."""
@@ -208,3 +238,11 @@ class Reduction:
         if failure.result.close_to_limit or self._validator.validation_error(TestCase("", data)):
             return None
         return failure
+
+
+def _follows(format: Format, data: bytes) -> bool:
+    try:
+        validate(format, data)
+    except InvalidInputError:
+        return False
+    return True

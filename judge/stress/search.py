@@ -10,13 +10,12 @@ import time
 import zlib
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import takewhile
+from itertools import takewhile, tee
 from operator import attrgetter
 from typing import NamedTuple
 
 from judge.authoring.answers import ReferenceFailedError
 from judge.format.budget import OutOfBudgetError
-from judge.format.generate.proposer import LARGEST_SIZE
 from judge.format.shrink.by_choices import Generated
 from judge.format.syntax.matching import SlowPatternError
 from judge.languages.program import Program
@@ -27,11 +26,14 @@ from judge.model.text import shorten
 from judge.model.verdict import Verdict
 from judge.stress.builds import Builds
 from judge.stress.input_source import Draw, InputSource
+from judge.stress.lanes import Lane, LaneProgress, draw_in
 from judge.stress.prefilter import Candidate, Prediction, Prefilter
 from judge.stress.state import TINY_SIZE, Failure, StressState
+from judge.stress.stated_bounds import StatedBounds
 
 _MOST_DRAWS_WITHOUT_NEW_INPUT = 3000
-"""After this many in a row, the source is taken to have no more inputs."""
+"""After this many in a row, a lane is taken to have no more inputs."""
+_MOST_LARGE_DRAWS_WITHOUT_NEW_INPUT = 100
 _MOST_SLOW_STARTS = 3
 """A reference that is too slow this often, before its first answer, is of no use."""
 _MOST_FAILED_DRAWS = 5
@@ -50,9 +52,6 @@ _QUICK_START_S = 2
 _EXTRA_TRIALS = 40
 _QUICK_FAILURE_S = 0.1
 
-_EARLY_LARGE_DRAWS = (4, 10, 16, 22, 28)
-"""Without an opponent, these draws have the largest size, since limits are what can be broken."""
-
 _TOO_DEEP = r"RecursionError|StackOverflowError|stack (size exceeded|level too deep|overflow)"
 """How the runtimes of various languages report a recursion that is too deep."""
 _SHOWN_BYTES = 400
@@ -67,6 +66,8 @@ class _Trial(NamedTuple):
     failure: Failure | None = None
     error: UsageError | JudgeError | None = None
     """Why the input could not be made, answered or judged."""
+    is_refused: bool = False
+    """Whether a validator refused the input."""
 
 
 class InputSearch:
@@ -77,7 +78,10 @@ class InputSearch:
     ) -> None:
         """With `is_guess`, the source's format was guessed, so it may make forbidden inputs."""
         self.source = source
-        self.prefilter = Prefilter(builds.tester, source)
+        self.prefilter = Prefilter(builds.tester, source, builds.stand_ins)
+        self.progress = {lane: LaneProgress() for lane in Lane}
+        format = source.validator.format
+        self.stated_bounds = StatedBounds(format) if format and not is_guess else None
         self._engine = source.engine
         self._builds = builds
         self._tester = builds.tester
@@ -87,42 +91,70 @@ class InputSearch:
         self._slow_answers = 0
         self._failed_draws = 0
 
-    def run(self, seed: int, indices: Iterable[int], deadline: float, *, predict: bool) -> None:
-        """Tries the draws with these indices, until a failure or the deadline.
+    def run(
+        self,
+        seed: int,
+        indices: Iterable[int],
+        deadline: float,
+        *,
+        predict: bool,
+        lane: Lane = Lane.SMALL,
+    ) -> None:
+        """Tries the draws of a lane with these indices, until a failure or the deadline.
 
         With `predict`, predictions may stand in for the solution's runs.
         """
         can_predict = predict and self._builds.sanitized is None
         self._predicted_program = self._builds.solution if can_predict else None
+        progress = self.progress[lane]
         began = time.monotonic()
-        trials = self._trials(seed, indices, deadline)
-        draws_since_new_input = 0
-        for trial in trials:
-            draws_since_new_input += 1
-            if trial.error:
-                self._handle_error(trial, trial.error, seed)
-            elif trial.data is not None and self._count(trial.data, began):
-                draws_since_new_input = 0
+        indices, indices_to_draw = tee(indices)
+        trials = self._trials(seed, lane, indices_to_draw, deadline)
+        for index, trial in zip(indices, trials, strict=False):
+            progress.next_index = index + 1
+            self._record(trial, progress, seed, began)
             if trial.failure:
-                self._keep_smallest_failure(trial.failure, trials)
+                self._keep_smallest_failure(trial.failure._replace(place=(lane, index)), trials)
                 return
-            is_exhausted = draws_since_new_input > _MOST_DRAWS_WITHOUT_NEW_INPUT
-            if is_exhausted or self._repeats(_REPEATS_TO_STOP) or self._is_late(deadline):
+            if self.is_exhausted(lane) or self._repeats(_REPEATS_TO_STOP) or self.is_over(deadline):
                 break
+        progress.seconds += time.monotonic() - began
         self._require_varied_generator()
 
-    def _trials(self, seed: int, indices: Iterable[int], deadline: float) -> Iterator[_Trial]:
-        draws = (self._draw(seed, index) for index in indices)
-        candidates = self.prefilter.candidates(self._predicted_program, draws)
+    def is_over(self, deadline: float) -> bool:
+        """Says whether a failure has been found, or the time is up."""
+        return self._state.failure is not None or self._is_late(deadline)
+
+    def is_exhausted(self, lane: Lane) -> bool:
+        """Says whether a lane has stopped giving new inputs."""
+        draws = self.progress[lane].draws_since_new_input
+        if lane is Lane.LARGE:
+            return draws > _MOST_LARGE_DRAWS_WITHOUT_NEW_INPUT
+        return draws > _MOST_DRAWS_WITHOUT_NEW_INPUT
+
+    def _record(self, trial: _Trial, progress: LaneProgress, seed: int, began: float) -> None:
+        progress.draws_since_new_input += 1
+        if trial.error:
+            self._handle_error(trial, trial.error, seed)
+        elif trial.is_refused:
+            progress.refused += 1
+        elif trial.data is not None:
+            progress.judged += 1
+            if self._count(trial.data, began):
+                progress.draws_since_new_input = 0
+
+    def _trials(
+        self, seed: int, lane: Lane, indices: Iterable[int], deadline: float
+    ) -> Iterator[_Trial]:
+        caps = self._state.caps
+        draws = (caps.applied_to(draw_in(lane, self.source, seed, index)) for index in indices)
+        if lane is Lane.LARGE:  # these gain nothing from being made in batches
+            candidates: Iterator[Candidate] = map(Candidate, draws)
+        else:
+            candidates = self.prefilter.candidates(self._predicted_program, draws)
         timely = takewhile(lambda _: not self._is_late(deadline), candidates)
         # A cleared candidate needs no run, so handing it to a worker would only cost time.
         return self._engine.map(self._try, timely, ahead=2, inline=attrgetter("is_cleared"))
-
-    def _draw(self, seed: int, index: int) -> Draw:
-        draw = self.source.draw(seed, index)
-        if index in _EARLY_LARGE_DRAWS and not (self._tester.has_opponent or self.source.generator):
-            draw = draw._replace(size=LARGEST_SIZE)
-        return self._state.caps.applied_to(draw)
 
     def _is_late(self, deadline: float) -> bool:
         if not self._state.tries:  # the source allows extra time for the very first input
@@ -133,6 +165,8 @@ class InputSearch:
         """Counts a judged input, and says whether it is new."""
         self._engine.emit(Advanced())
         is_new = self._state.count_input(data)
+        if is_new and self.stated_bounds:
+            self.stated_bounds.add(data)
         if self._state.tries == _QUICK_START_TRIES and time.monotonic() - began < _QUICK_START_S:
             self._tester.reference_is_quick = True
         return is_new
@@ -173,7 +207,8 @@ class InputSearch:
         except SlowPatternError:
             raise
         except UsageError as error:
-            return _Trial(draw, error=error)
+            # The format's conditions may well rule out a worst case.
+            return _Trial(draw) if draw.worst_case else _Trial(draw, error=error)
         prediction = candidate.prediction if generated is candidate.generated else None
         trial = self._judge(draw, generated, prediction)
         if generated and (trial.failure or trial.error):
@@ -193,7 +228,7 @@ class InputSearch:
         self, draw: Draw, generated: Generated | None, prediction: Prediction | None
     ) -> _Trial:
         if generated is None:
-            return _Trial(draw)
+            return _Trial(draw, is_refused=True)
         data = generated.data
         if hash(data) in self._state.passed_inputs:
             return _Trial(draw, data)

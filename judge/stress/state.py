@@ -9,6 +9,7 @@ from judge.languages.program import Program
 from judge.model.errors import JudgeError
 from judge.model.results import Counterexample
 from judge.stress.input_source import Draw
+from judge.stress.lanes import Lane
 
 TINY_SIZE = 8
 """Up to this size, an input is too short for its length to be what troubles a program."""
@@ -29,6 +30,8 @@ class Failure(NamedTuple):
     """The draw that made its input, if that is random."""
     stored_test: str | None = None
     """The name of the test that holds its input, if that is stored."""
+    place: tuple[Lane, int] | None = None
+    """The lane of its draw, and the index there."""
 
 
 @dataclass
@@ -40,6 +43,8 @@ class SizeCaps:
     """The cap on the numbers in an input, if there is one."""
 
     def applied_to(self, draw: Draw) -> Draw:
+        if self.reach is not None:  # a worst case chooses its own numbers
+            draw = draw._replace(worst_case=None)
         return draw._replace(size=min(draw.size, self.size), reach=self.reach)
 
     def allow(self, draw: Draw) -> bool:
@@ -56,9 +61,10 @@ class SizeCaps:
         It lowers the size first, then the numbers, and last the size one by one. Returns False if
         nothing is left to lower.
         """
-        if draw.size > TINY_SIZE:
+        size = min(draw.size, len(data))  # the format's bounds may lie far below the wished size
+        if size > TINY_SIZE:
             # A large size falls to a quarter. One near 24 or below falls more gently.
-            self.size = min(draw.size * 3 // 4, max(draw.size // 4, 24))
+            self.size = min(size * 3 // 4, max(size // 4, 24))
             return True
         largest = max(map(int, re.findall(_WHOLE_NUMBER, data[:_SCANNED_BYTES])), default=0)
         if self.reach:
@@ -68,7 +74,7 @@ class SizeCaps:
                 self.reach = cap
                 return True
         if draw.size > 2:
-            self.size = draw.size - 1
+            self.size = min(draw.size - 1, TINY_SIZE)
             return True
         return False
 

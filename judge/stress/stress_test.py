@@ -1,14 +1,14 @@
 """Leads one stress test: the builds, the searches, the stored tests and the shrinking.
 
 There is one search if the problem states its format or has a generator. Otherwise there is one for
-each draft of the format, from the narrowest to the widest, and each gets a share of the time.
+each draft of the format, from the narrowest to the widest, and each gets a share of the time. The
+first search has a fixed opening. After that, `schedule` shares the time among the kinds of input.
 """
 
 import math
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count
 
 from judge.authoring.samples import stored_inputs
 from judge.authoring.validation import InputValidator
@@ -25,14 +25,28 @@ from judge.model.verdict import Verdict
 from judge.stress.builds import Builds, build_all
 from judge.stress.explanation import Explanation
 from judge.stress.input_source import InputSource
+from judge.stress.lanes import Lane, LaneProgress
+from judge.stress.replay import DrawAddress, address_in, seed_leading_to
+from judge.stress.schedule import Schedule
 from judge.stress.search import InputSearch
-from judge.stress.state import Failure, StressState
+from judge.stress.state import Failure, SizeCaps, StressState
 from judge.stress.stored_tests import CHECKED_BYTES, StoredTests, confirm_lone_checker
+from judge.stress.validators import SearchValidator, validator_choices
 
 _BEFORE_STORED = 150
 """This many random inputs come before the stored tests, each with a real run of the solution."""
-_DRAWS_PER_DRAFT = 500
+_FIRST_VARIATIONS = 60
+"""Under a guessed format, this many variations of the tests come first, as the likeliest valid."""
+_OPENING_SHARE = 0.1
+"""The most of the time that each of those two may take."""
+_STORED_SHARE = 0.5
+
+_DRAWS_PER_DRAFT = {Lane.SMALL: 800, Lane.LARGE: 30, Lane.VARIED: 800}
 """The most draws from a guessed format before the next, wider one is taken."""
+_DRAWS_OF_LAST_SEARCH: dict[Lane, int] = {}
+"""No lane of the last search has an end."""
+_ENOUGH_INPUTS = 1000
+"""Subtle mistakes often take about this many random inputs to show."""
 
 # The share of the time that is kept for each wider draft.
 _DRAFT_SHARE = 0.35
@@ -78,7 +92,7 @@ class StressTest:
         self._deadline = math.inf
         self._tests_breaking_format = _check_format(engine, problem)
         self._builds = builds or build_all(
-            engine, problem, solution, uses_lone_checker=uses_lone_checker
+            engine, problem, solution, uses_lone_checker=uses_lone_checker, with_stand_ins=True
         )
         self._tester = self._builds.tester
         if drafts:
@@ -87,10 +101,12 @@ class StressTest:
             self._searches = [self._new_search(problem.inputs.format, solution)]
         self._current_search = self._searches[0]
         self._explanation: Explanation | None = None
+        self._is_validated = bool(validator_choices(problem))
+        self._is_in_opening = False
 
     def _new_search(self, format: Excerpt | None, solution: Solution) -> InputSearch:
         problem = replace(self._problem, inputs=self._problem.inputs._replace(format=format))
-        validator = InputValidator(self._engine, problem)
+        validator = SearchValidator(self._engine, problem)
         source = InputSource.of(self._engine, problem, validator, solution)
         source = source._replace(deadline=self._deadline_for_input)
         return InputSearch(self._builds, source, self._state, is_guess=bool(self._drafts))
@@ -149,39 +165,62 @@ class StressTest:
 
     def _find_failure(self, seed: int) -> None:
         confirm_lone_checker(self._tester)
+        self._show_count()
+        self._try_named_draw(seed)
+        has_opponent = self._tester.has_opponent
+        share = _DRAFT_SHARE if has_opponent else _DRAFT_SHARE_WITHOUT_OPPONENT
         for position, search in enumerate(self._searches):
-            self._current_search = search
-            wider_drafts = len(self._searches) - position - 1
-            share = _DRAFT_SHARE if self._tester.has_opponent else _DRAFT_SHARE_WITHOUT_OPPONENT
-            deadline = self._deadline - self._seconds * wider_drafts * share
-            start = 0
-            if position == 0:
-                self._try_first_inputs(seed, deadline)
-                start = _BEFORE_STORED
-            indices = range(start, _DRAWS_PER_DRAFT) if wider_drafts else count(start)
-            self._search(seed + position, indices, deadline, predict=True)
             if self._state.failure:
                 return
+            self._current_search = search
+            if position == 0:
+                self._try_opening(seed)
+            wider_drafts = len(self._searches) - position - 1
+            most_draws = _DRAWS_PER_DRAFT if wider_drafts else _DRAWS_OF_LAST_SEARCH
+            schedule = Schedule(search, seed + position, most_draws, has_opponent=has_opponent)
+            schedule.run(self._deadline - self._seconds * wider_drafts * share)
 
-    def _try_first_inputs(self, seed: int, deadline: float) -> None:
-        """Tries the first random inputs with real runs, and then the stored tests."""
-        start = 0
-        if not self._problem.inputs.generator:
-            # A format's first input is made alone, as even the smallest may take all the time.
-            self._search(seed, range(1), deadline, predict=False)
-            start = 1
-        self._search(seed, range(start, _BEFORE_STORED), deadline, predict=False)
-        if self._problem.tests and not self._state.failure:
-            stored_tests = StoredTests(self._builds, self._state)
-            self._state.failure = stored_tests.first_failure(self._deadline)
-
-    def _search(self, seed: int, indices: Iterable[int], deadline: float, *, predict: bool) -> None:
-        """Goes on with the current search, unless a failure has been found already."""
-        if self._state.failure:
+    def _try_named_draw(self, seed: int) -> None:
+        """Tries the draw that a replay seed names. If it passes, the search starts as usual."""
+        address = address_in(seed)
+        if address is None or address.draft >= len(self._searches):
             return
+        search = self._searches[address.draft]
+        if address.lane is Lane.VARIED and not search.source.originals:
+            return
+        self._current_search = search
+        search.run(
+            seed + address.draft, [address.number], self._deadline, predict=False, lane=address.lane
+        )
+        search.progress[address.lane] = LaneProgress()
+
+    def _try_opening(self, seed: int) -> None:
+        """Tries the first random inputs with real runs, and then the stored tests."""
+        self._is_in_opening = True
+        search = self._current_search
+        if search.source.generator:
+            search.run(seed, range(_BEFORE_STORED), self._deadline, predict=False)
+        else:
+            if self._drafts and search.source.originals:
+                self._open_lane(Lane.VARIED, seed, _FIRST_VARIATIONS)
+            self._open_lane(Lane.SMALL, seed, _BEFORE_STORED)
+        if self._problem.tests and not self._state.failure:
+            deadline = min(self._deadline, time.monotonic() + _STORED_SHARE * self._seconds)
+            self._state.failure = StoredTests(self._builds, self._state).first_failure(deadline)
+            self._show_count()
+        self._is_in_opening = self._state.failure is not None
+
+    def _open_lane(self, lane: Lane, seed: int, draws: int) -> None:
+        """Tries the first draws of a format's lane, unless a failure has been found already."""
+        deadline = min(self._deadline, time.monotonic() + _OPENING_SHARE * self._seconds)
+        # The first input is made alone, as even the smallest may take all the time.
+        for indices in (range(1), range(1, draws)):
+            if not self._state.failure:
+                self._current_search.run(seed, indices, deadline, predict=False, lane=lane)
+
+    def _show_count(self) -> None:
         self._engine.emit(Stage("inputs tried:"))
         self._engine.emit(Advanced(self._state.tries))
-        self._current_search.run(seed, indices, deadline, predict=predict)
 
     def _report_unjudged_inputs(self) -> None:
         """Keeps a search that found nothing from passing for more than it has shown."""
@@ -207,7 +246,11 @@ class StressTest:
         if self._rests_on_stored_answer(failure):
             return
         deadline = max(self._deadline, time.monotonic() + _LEAST_SHRINKING_S)
-        self._explanation = Explanation(self._tester, self._current_search, failure, deadline)
+        is_unchecked_guess = bool(self._drafts) and not self._is_validated
+        samples_format = self._searches[0].source.validator.format if is_unchecked_guess else None
+        self._explanation = Explanation(
+            self._tester, self._current_search, failure, deadline, samples_format
+        )
         self._explanation.work_out()
 
     def _result(self, seed: int, *, interrupted: bool) -> StressResult:
@@ -220,10 +263,11 @@ class StressTest:
             compared=self._tester.compares,
             input_format=_format_text(self._searches[0]),
             inferred=bool(self._drafts),
+            validated=self._is_validated,
         )
         failure = self._state.failure
         if failure is None:
-            return result
+            return self._with_gaps(result)
         counterexample = failure.counterexample
         if self._explanation:
             counterexample = self._explanation.counterexample
@@ -234,9 +278,35 @@ class StressTest:
         if self._breaks_first_draft(counterexample.input):
             wider_format = _format_text(self._current_search)
             result = result._replace(input_format=wider_format, beyond_samples=True)
+        if failure.draw and failure.draw.worst_case:
+            result = result._replace(worst_case=failure.draw.worst_case.description)
         return result._replace(
-            counterexample=_with_input_shown(counterexample), origin=self._origin_of(failure)
+            counterexample=_with_input_shown(counterexample),
+            origin=self._origin_of(failure),
+            replay_seed=self._replay_seed(failure, seed),
         )
+
+    def _with_gaps(self, result: StressResult) -> StressResult:
+        """Adds what a search that found nothing has left untried."""
+        last = self._current_search
+        lanes = [lane for search in self._searches for lane in search.progress.values()]
+        has_no_more = (
+            last.is_exhausted(Lane.SMALL) and not last.progress[Lane.SMALL].is_mostly_refused
+        )
+        return result._replace(
+            few_inputs=result.distinct < _ENOUGH_INPUTS and not has_no_more,
+            refused=sum(lane.refused for lane in lanes),
+            unreached=last.stated_bounds.unreached() if last.stated_bounds else (),
+        )
+
+    def _replay_seed(self, failure: Failure, seed: int) -> int | None:
+        """Returns a seed that names the failing draw, if the clock had a say in reaching it."""
+        if failure.place is None or self._is_in_opening or self._problem.inputs.generator:
+            return None
+        if self._state.caps != SizeCaps():  # a new search would make this draw larger
+            return None
+        draft = self._searches.index(self._current_search)
+        return seed_leading_to(DrawAddress(draft, *failure.place), seed)
 
     def _breaks_first_draft(self, data: bytes) -> bool:
         """Says whether the format was guessed and the input goes beyond what the tests show."""
@@ -246,6 +316,8 @@ class StressTest:
 
     def _origin_of(self, failure: Failure) -> str:
         size = count_of(len(failure.counterexample.input), "byte")
+        if failure.draw and failure.draw.worst_case:
+            return f"a known worst case of {size}"
         if failure.stored_test is None:
             return f"a random input of {size}"
         if failure.stored_test in self._tests_breaking_format:

@@ -1,0 +1,106 @@
+"""The lanes of a search: endless sequences of draws, each with one kind of input.
+
+A draw depends only on the seed, its lane and its index there. The clock decides how far each lane
+gets (see `schedule`), but never what a lane holds.
+"""
+
+import random
+from dataclasses import dataclass
+from enum import Enum, IntEnum, auto
+
+from judge.format.generate.proposer import LARGEST_SIZE
+from judge.stress.input_source import SEED_COUNT, Draw, InputSource
+
+_LARGEST_SMALL_SIZE = 1024
+_WORST_CASE_PERIOD = 6
+"""Among the small draws, one in so many is a known worst case."""
+_SMALL_WORST_CASE_SIZES = (3, 5, 8, 13, 32, 100)
+_MEDIUM_SIZES = (100_000, 1000, 10_000, 300, 3000, 30_000)
+_VARIATION_SIZE = 8
+
+# With fewer valid inputs than this share, among at least so many, a lane is mostly refused.
+_LOW_VALID_SHARE = 0.25
+_ENOUGH_TO_TELL = 8
+
+
+class Lane(IntEnum):
+    """A kind of input. The numbers are part of the seeds that `replay` makes."""
+
+    SMALL = 0
+    """Mostly tiny inputs, on which most wrong answers show. A generator has only this lane."""
+    LARGE = 1
+    """Inputs at the format's upper bounds, which show slow code and overflows."""
+    VARIED = 2
+    """Stored tests with a few changes, which often keep the rules that the format cannot state."""
+
+
+class _LargeKind(Enum):
+    RANDOM = auto()
+    WORST_CASE = auto()
+    MEDIUM = auto()
+    """For a reference that cannot answer the largest inputs, or a validator that refuses them."""
+
+
+_LARGE_CYCLE = (
+    _LargeKind.RANDOM,  # first, so that a worst case is not blamed for what any large input does
+    _LargeKind.WORST_CASE,
+    _LargeKind.WORST_CASE,
+    _LargeKind.RANDOM,
+    _LargeKind.WORST_CASE,
+    _LargeKind.MEDIUM,
+)
+
+
+@dataclass
+class LaneProgress:
+    """How far a search has come in one lane."""
+
+    next_index: int = 0
+    judged: int = 0
+    refused: int = 0
+    """The number of inputs that a validator refused."""
+    draws_since_new_input: int = 0
+    seconds: float = 0.0
+
+    @property
+    def is_mostly_refused(self) -> bool:
+        made = self.judged + self.refused
+        return made >= _ENOUGH_TO_TELL and self.judged < _LOW_VALID_SHARE * made
+
+
+def draw_in(lane: Lane, source: InputSource, search_seed: int, index: int) -> Draw:
+    """Returns the draw with this index in a lane."""
+    draw = source.draw(search_seed, index)
+    if source.generator:
+        return draw
+    if lane is Lane.LARGE:
+        return _large_draw(source, draw.seed, index)
+    if lane is Lane.VARIED:
+        return _variation(source, draw.seed)
+    return _small_draw(source, draw, index)
+
+
+def _small_draw(source: InputSource, draw: Draw, index: int) -> Draw:
+    turn, place = divmod(index, _WORST_CASE_PERIOD)
+    if source.worst_cases and turn > 0 and place == 0:
+        size = random.Random(draw.seed).choice(_SMALL_WORST_CASE_SIZES)
+        case = source.worst_cases[(turn - 1) % len(source.worst_cases)]
+        return Draw(draw.seed, size, worst_case=case)
+    return draw._replace(size=min(draw.size, _LARGEST_SMALL_SIZE))
+
+
+def _large_draw(source: InputSource, seed: int, index: int) -> Draw:
+    cycle, place = divmod(index, len(_LARGE_CYCLE))
+    kind = _LARGE_CYCLE[place]
+    if kind is _LargeKind.MEDIUM:
+        return Draw(seed, _MEDIUM_SIZES[cycle % len(_MEDIUM_SIZES)])
+    if kind is _LargeKind.WORST_CASE and source.worst_cases:
+        earlier = cycle * _LARGE_CYCLE.count(kind) + _LARGE_CYCLE[:place].count(kind)
+        case = source.worst_cases[earlier % len(source.worst_cases)]
+        return Draw(seed, LARGEST_SIZE, worst_case=case)
+    return Draw(seed, LARGEST_SIZE)
+
+
+def _variation(source: InputSource, seed: int) -> Draw:
+    # The small lane has variations with the same seeds, which these should not repeat.
+    return Draw(seed + SEED_COUNT, _VARIATION_SIZE, original=seed % len(source.originals))

@@ -1,0 +1,81 @@
+"""Shares the time of one search among its lanes.
+
+The lanes take short turns, and the one that is furthest behind its share of the time goes next. So
+a largest input comes early however slow the programs are, and slow large inputs cannot crowd out
+the small ones. For example, if a large input takes a second and a small one 5 ms, the search
+alternates between one large input and about 200 small ones.
+"""
+
+import sys
+from collections.abc import Mapping
+
+from judge.stress.lanes import Lane
+from judge.stress.search import InputSearch
+
+_TURN_S = 0.5
+_FIRST_SMALL_TURN = 16
+_LARGE_WEIGHT_WITHOUT_OPPONENT = 3
+"""Where no answer is compared, broken limits are most of what can be found."""
+_REFUSED_WEIGHT = 0.25
+
+
+class Schedule:
+    """The turns of one search's lanes."""
+
+    def __init__(
+        self, search: InputSearch, seed: int, most_draws: Mapping[Lane, int], *, has_opponent: bool
+    ) -> None:
+        """Takes `most_draws`, the lengths of those lanes that are to end early."""
+        self._search = search
+        self._seed = seed
+        self._most_draws = most_draws
+        self._has_opponent = has_opponent
+
+    def run(self, deadline: float) -> None:
+        """Gives out turns until a failure, the deadline, or the end of every lane."""
+        search = self._search
+        while not search.is_over(deadline):
+            lane = min(self._open_lanes(), key=self._weighted_seconds, default=None)
+            if lane is None:
+                return
+            start = search.progress[lane].next_index
+            end = min(start + self._turn_length(lane), self._end_of(lane))
+            search.run(self._seed, range(start, end), deadline, predict=True, lane=lane)
+
+    def _open_lanes(self) -> list[Lane]:
+        search = self._search
+        lanes = [Lane.SMALL]
+        if not search.source.generator:
+            lanes.append(Lane.LARGE)
+            if search.source.originals and search.progress[Lane.SMALL].is_mostly_refused:
+                lanes.append(Lane.VARIED)
+        return [lane for lane in lanes if not self._has_ended(lane)]
+
+    def _has_ended(self, lane: Lane) -> bool:
+        if self._search.progress[lane].next_index >= self._end_of(lane):
+            return True
+        return self._search.is_exhausted(lane)
+
+    def _end_of(self, lane: Lane) -> int:
+        return self._most_draws.get(lane, sys.maxsize)
+
+    def _weighted_seconds(self, lane: Lane) -> float:
+        """Returns the time that a lane has had, in proportion to its share."""
+        progress = self._search.progress[lane]
+        weight = 1.0
+        if lane is Lane.LARGE and not self._has_opponent:
+            weight = _LARGE_WEIGHT_WITHOUT_OPPONENT
+        if lane is not Lane.VARIED and progress.is_mostly_refused:
+            weight *= _REFUSED_WEIGHT
+        return progress.seconds / weight
+
+    def _turn_length(self, lane: Lane) -> int:
+        """Returns how many draws should fit into a turn, judging by the lane's earlier ones."""
+        if self._search.source.generator:  # its one lane need not make way for any other
+            return sys.maxsize
+        progress = self._search.progress[lane]
+        if not progress.next_index:
+            return 1 if lane is Lane.LARGE else _FIRST_SMALL_TURN
+        affordable = int(progress.next_index * _TURN_S / progress.seconds)
+        # A few quick draws say little about the next, so a turn at most doubles their number.
+        return max(1, min(affordable, progress.next_index))

@@ -1,0 +1,63 @@
+"""Holds random inputs to all the validators that describe the whole problem.
+
+A random input has no name, so a validator's `tests` globs never fit it. Yet a package often runs
+one validator with other arguments for each group of tests. If those groups cover all the tests, an
+input that belongs in none of them is one that the problem forbids.
+"""
+
+from functools import cached_property
+from pathlib import Path
+
+from judge.authoring.validation import InputValidator
+from judge.model.names import matches
+from judge.model.problem import Problem, TestCase
+from judge.model.programs import Helper
+
+_ALWAYS = ""
+"""The name of a random input, which only a glob for all tests fits."""
+
+
+def validator_choices(problem: Problem) -> list[list[Helper]]:
+    """Returns lists of validators. A random input must pass at least one of each list."""
+    choices = []
+    by_program: dict[Path, list[Helper]] = {}
+    for helper in problem.inputs.validators:
+        if matches(_ALWAYS, helper.tests):
+            choices.append([helper])
+        else:
+            by_program.setdefault(helper.path, []).append(helper)
+    for helpers in by_program.values():
+        if len(helpers) > 1 and _cover_all_tests(helpers, problem):
+            choices.append(helpers[::-1])  # the last group usually allows the most
+    return choices
+
+
+def _cover_all_tests(helpers: list[Helper], problem: Problem) -> bool:
+    globs = tuple(glob for helper in helpers for glob in helper.tests)
+    return bool(problem.tests) and all(matches(test.name, globs) for test in problem.tests)
+
+
+class SearchValidator(InputValidator):
+    """A validator under which an input without a name must fit some group of tests."""
+
+    def program_error(self, test: TestCase) -> str | None:
+        if test.name:
+            return super().program_error(test)
+        for helpers in self._choices:
+            error = self._error_of_all(helpers, test)
+            if error:
+                return error
+        return None
+
+    @cached_property
+    def _choices(self) -> list[list[Helper]]:
+        return validator_choices(self._problem)
+
+    def _error_of_all(self, helpers: list[Helper], test: TestCase) -> str | None:
+        """Returns the last refusal if each of these validators refuses the input."""
+        error = None
+        for helper in helpers:
+            error = self._run_validator(helper, test)
+            if not error:
+                return None
+        return error

@@ -1,0 +1,157 @@
+"""How a search spends its time, and what it says about that."""
+
+import pytest
+
+from judge.stress.lanes import Lane
+from judge.stress.replay import DrawAddress, address_in, seed_leading_to
+from tests.stress.test_stress import READ, TOTAL, stress
+from tests.support import SUM, SUM_CPP, need
+
+QUICKSORT = """
+#include <stdio.h>
+int a[200000], n;
+void sort(int low, int high) {
+    if (low >= high) return;
+    int last = low, t;
+    for (int i = low + 1; i <= high; i++)
+        if (a[i] < a[low]) { last++; t = a[i]; a[i] = a[last]; a[last] = t; }
+    t = a[low]; a[low] = a[last]; a[last] = t;
+    sort(low, last - 1);
+    sort(last + 1, high);
+}
+int main() {
+    scanf("%d", &n);
+    for (int i = 0; i < n; i++) scanf("%d", a + i);
+    sort(0, n - 1);
+    printf("%d\\n", a[n / 2]);
+}
+"""
+UP_TO_5000 = ("--format", "n: 1..5000; a[n]: 1..9")
+ONLY_AT_MAXIMUM = READ + "print(sum(a) + (len(a) == 5000))"
+
+
+def words_of(text):
+    return " ".join(text.split())
+
+
+@pytest.fixture
+def short_opening(monkeypatch):
+    monkeypatch.setattr("judge.stress.stress_test._BEFORE_STORED", 2)
+
+
+@pytest.mark.usefixtures("short_opening")
+def test_the_first_input_after_the_opening_is_a_largest_one(ws, monkeypatch):
+    monkeypatch.setattr("judge.stress.reduction._MOST_TRIES", 0)
+    report = stress(ws, ONLY_AT_MAXIMUM, "--seconds", "60", source=UP_TO_5000)
+    assert report["tries"] == 3 and report["input"].startswith("5000\n")
+
+    again = stress(ws, ONLY_AT_MAXIMUM, "--seed", str(report["replay_seed"]), source=UP_TO_5000)
+    assert (again["tries"], again["replay_seed"]) == (1, report["replay_seed"])
+    assert again["input"] == report["input"]
+
+
+@pytest.mark.parametrize("lane", Lane)
+def test_a_replay_seed_names_its_draw_and_keeps_the_inputs(lane):
+    address = DrawAddress(2, lane, 12345)
+    seed = seed_leading_to(address, 77)
+    assert (address_in(seed), seed % 2**31, address_in(77)) == (address, 77, None)
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("short_opening")
+def test_a_quicksort_with_the_first_element_as_pivot_is_exposed(ws):
+    need("gcc")
+    ws.files(".", {"a.c": QUICKSORT, "b.py": READ + "print(sorted(a)[len(a) // 2])"})
+    options = "--format", "n: 1..10^5; a[n]: 1..10^9", "--time-limit", "0.5", "--seconds", "60"
+    report = ws.json("stress", "a.c", "--against", "b.py", *options, "--seed", "1", code=1)
+    assert report["verdict"] == "TLE"
+
+
+@pytest.mark.usefixtures("short_opening")
+def test_the_worst_case_that_found_the_failure_is_named(ws, monkeypatch):
+    monkeypatch.setattr("judge.stress.reduction._MOST_TRIES", 0)
+    wrong = READ + "print(sum(a) + (len(set(a)) > 400 and a == sorted(a)))"
+    ws.files(".", {"a.py": wrong, "b.py": TOTAL})
+    options = "--format", "n: 1..500; a[n]: 1..10^9", "--seconds", "60", "--seed", "1"
+    said = ws.judge("stress", "a.py", "--against", "b.py", *options, code=1).stdout
+    assert "Found as WA on " in said and "sorted" in said
+
+
+def test_a_search_that_tried_little_says_so(ws):
+    ws.files(".", {"a.py": TOTAL, "b.py": TOTAL})
+    words = "stress", "a.py", "--against", "b.py", *UP_TO_5000, "--seconds", "0.001"
+    said = words_of(ws.judge(*words).stdout)
+    assert "too few inputs" in said and "No random input reached the stated n = 5000" in said
+    report = ws.json(*words, code=0)
+    assert (report["few_inputs"], report["unreached"]) == (True, ["n = 5000"])
+
+
+@pytest.mark.usefixtures("short_opening")
+def test_a_maximum_that_was_reached_is_not_reported(ws, monkeypatch):
+    draws = {Lane.SMALL: 2, Lane.LARGE: 4}
+    monkeypatch.setattr("judge.stress.stress_test._DRAWS_OF_LAST_SEARCH", draws)
+    source = ("--format", "n: 1..5000; a[n]: 1..9; s: [ab]{1..300}")
+    assert stress(ws, TOTAL, "--seconds", "60", source=source, code=0)["unreached"] == []
+
+
+def test_a_search_that_tried_every_input_is_not_called_short(ws):
+    report = stress(ws, SUM, "--seconds", "60", right=SUM, source=("--format", "n: 1..3"), code=0)
+    assert not report["few_inputs"]
+
+
+@pytest.mark.usefixtures("short_opening")
+def test_stored_tests_are_varied_when_the_validator_refuses_random_inputs(ws):
+    key = "48271 69621 16807"
+    spec = "input: |\n  a: 1..10^9, b: 1..10^9, c: 1..10^9\n  n: 1..10^9\nvalidator: v.py"
+    beside = {
+        "v.py": "a, b, c = map(int, input().split()); assert (a * 31 + b) * 31 + c == 48563489"
+    }
+    solutions = {"reference.py": "input(); print(input())"}
+    ws.problem(spec, {"1": (f"{key}\n500\n", "500\n")}, solutions, beside)
+    ws.write("a.py", "input(); n = int(input()); print(n + (n == 250))")
+    report = ws.json("stress", "p", "a.py", "--seconds", "60", "--seed", "1", code=1)
+    assert report["input"] == f"{key}\n250\n" and report["validated"]
+
+
+def test_an_input_must_fit_one_of_the_groups_of_a_validator(ws):
+    spec = """
+input: 'n: 1..99'
+validator:
+  - {program: v.py, args: ['1', '5'], tests: [low]}
+  - {program: v.py, args: ['20', '30'], tests: [high]}
+"""
+    beside = {"v.py": "import sys; assert int(sys.argv[1]) <= int(input()) <= int(sys.argv[2])"}
+    tests = {"low": ("1\n", "1\n"), "high": ("20\n", "20\n")}
+    ws.problem(spec, tests, {"reference.py": "print(input())"}, beside)
+    ws.write("a.py", "print(min(int(input()), 5))")
+    report = ws.json("stress", "p", "a.py", "--seconds", "60", "--seed", "1", code=1)
+    assert 20 <= int(report["input"]) <= 30
+
+
+def test_under_a_guess_the_values_of_a_failing_sample_are_not_lowered(ws):
+    ws.files(".", {"wrong1.in": "2\n10 90\n", "wrong2.in": "4\n71 53 37 88\n"})
+    report = stress(ws, READ + "print(sum(a) + (len(a) == 4))", source=())
+    values = report["input"].split()[1:]
+    assert len(values) == 4 and len(set(values)) > 1
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("short_opening")
+def test_a_failure_under_cpython_alone_is_none_for_pypy(ws):
+    need("pypy3")
+    only_cpython = "import sys; n = int(input())\nif sys.implementation.name == 'cpython':\n"
+    wrong = only_cpython + "    n += n == 7\nprint(n + (n == 9))"
+    source = ("--format", "n: 1..9", "--language", "pypy", "--seconds", "60")
+    assert stress(ws, wrong, right="print(input())", source=source)["input"] == "9\n"
+
+
+@pytest.mark.slow
+def test_a_wrong_stand_in_for_the_reference_gives_no_counterexample(ws):
+    need("pypy3")
+    need("g++")
+    spec = "input: 'a: 1..3, b: 1..1'\nlanguages: {reference.py: pypy}"
+    reference = "import __pypy__\n" + SUM  # which CPython cannot predict
+    solutions = {"reference.py": reference, "quick.cpp": SUM_CPP.replace("a + b <<", "a * b <<")}
+    ws.problem(spec, {}, solutions).write("a.py", "a = int(input().split()[0]); print(a % 3 + 1)")
+    run = ws.judge("stress", "p", "a.py", "--seconds", "60", code=1)
+    assert "quick.cpp screens inputs" in run.stderr and "expected 4, got 1" in run.stdout
