@@ -193,3 +193,22 @@ def test_what_is_left_out_of_a_package_is_named(ws):
     notes = "\n".join(ws.json("import", "pack", code=0)["notes"])
     assert "data/secret/4.IN" in notes and notes.count("its language is python2") == 2
     assert outcomes(ws) == {"a.py": "AC 100/100"}
+
+
+SLOW_SUM = "import time\nwhile time.process_time() < 0.6: pass\n" + SUM
+
+
+@pytest.mark.slow
+def test_the_fastest_accepted_submission_that_passes_becomes_the_reference(ws):
+    accepted = {"a.py": SLOW_SUM, "b.py": "print(3)", "c.py": SUM}
+    files = {f"submissions/accepted/{name}": code for name, code in accepted.items()}
+    assert imported(ws, {**ROOMY, **files})["reference"] == "c.py"
+
+
+def test_a_model_solution_stays_the_reference_however_slow(ws):
+    files = {
+        "problem.yaml": MODERN,
+        "submissions/accepted/b.py": SLOW_SUM,
+        "submissions/submissions.yaml": "accepted/b.py: {model_solution: true}",
+    }
+    assert imported(ws, {**ROOMY, **files})["reference"] == "b.py"

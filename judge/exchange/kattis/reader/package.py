@@ -5,6 +5,7 @@ from pathlib import Path
 
 from judge.engine.engine import Engine
 from judge.exchange.draft import Draft
+from judge.exchange.fastest import fastest_solution
 from judge.exchange.kattis.reader import description, validators
 from judge.exchange.kattis.reader.contents import PackageContents
 from judge.exchange.kattis.reader.data import GROUP_FILES
@@ -15,7 +16,11 @@ from judge.exchange.kattis.reader.losses import losses_of
 from judge.exchange.kattis.reader.parts import ScoredPart
 from judge.exchange.kattis.reader.promises import PromiseReader
 from judge.exchange.kattis.reader.scores import scored_parts
-from judge.exchange.kattis.reader.submissions import SUBMISSIONS_FILE, add_submissions
+from judge.exchange.kattis.reader.submissions import (
+    SUBMISSIONS_FILE,
+    ImportedSubmission,
+    add_submissions,
+)
 from judge.exchange.kattis.reader.tests import CaseImporter
 from judge.exchange.kattis.reader.time_limit import inferred_limit, stated_limit
 
@@ -59,9 +64,21 @@ def import_kattis(folder: Path, draft: Draft, engine: Engine) -> None:
     if not time_limit:
         time_limit = inferred_limit(package, draft, solutions_to_time, engine)
     draft.spec["time_limit"] = time_limit
+    _choose_reference(submissions, draft, engine)
 
     draft.notes.extend(losses_of(package))
     draft.used.update(_files_of_keys(package))
+
+
+def _choose_reference(submissions: list[ImportedSubmission], draft: Draft, engine: Engine) -> None:
+    """Makes the fastest accepted submission the reference, unless one is the model solution."""
+    accepted = [submission for submission in submissions if submission.folder == "accepted"]
+    if len(accepted) < 2 or any(submission.is_model for submission in accepted):
+        return
+    fastest = fastest_solution(engine, draft.save(), [submission.name for submission in accepted])
+    if fastest and fastest != draft.spec.get("reference"):
+        draft.spec["reference"] = fastest
+        draft.remark(f"the reference is {fastest}, as the fastest accepted submission")
 
 
 def _add_limits(package: PackageContents, draft: Draft) -> None:

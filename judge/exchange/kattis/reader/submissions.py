@@ -29,6 +29,14 @@ class ImportedSubmission(NamedTuple):
     def keys(self) -> Keys:
         return _merged(self.entries)
 
+    @property
+    def is_model(self) -> bool:
+        return _is_model(self.keys)
+
+
+def _is_model(keys: Keys) -> bool:
+    return "model_solution" in keys and keys["model_solution"].boolean()
+
 
 def _merged(entries: dict[str, Keys]) -> Keys:
     """Returns the keys of all these entries. A later entry's key replaces an earlier one's."""
@@ -73,7 +81,7 @@ def _has_balanced_braces(glob: str) -> bool:
 
 
 def add_submissions(package: Path, draft: Draft, engine: Engine) -> list[ImportedSubmission]:
-    """Adds the submissions as solutions, and chooses the reference among the accepted ones."""
+    """Adds the submissions as solutions, with the model or first accepted one as the reference."""
     listing = read_keys(package / SUBMISSIONS_FILE, dict(draft.constants))
     python = _language_for_python_3(draft, engine)
     draft.spec["languages"] = {}
@@ -156,7 +164,7 @@ def _add_submission(draft: Draft, path: Path, keys: Keys, python: str) -> str | 
         feature = f"{_label(path)} will be skipped: {error.problem}"
         draft.lose(feature, Consequence.SOLUTION_NOT_JUDGED)
         return name
-    is_model = "model_solution" in keys and keys["model_solution"].boolean()
+    is_model = _is_model(keys)
     if folder == "accepted" and (is_model or "reference" not in draft.spec):
         draft.spec["reference"] = name
     return name
