@@ -83,12 +83,14 @@ class JointStressTest:
             for solution, builds in zip(solutions, all_builds, strict=True)
         ]
         self._inputs: dict[bytes, _FailingInput] = {}
+        self._shrinking_seconds = 0.0
 
     def run(self, seed: int, seconds: float) -> JointResult:
-        """Searches for `seconds` in all. Shrinking comes on top, so that it starves no solution.
+        """Searches for `seconds` in all. Shrinking gets as long again, so it starves no search.
 
         Once a failure is found, it is returned even after Ctrl-C or an error.
         """
+        self._shrinking_seconds = seconds
         passed = StressResult(seed, compared=False)
         interrupted = False
         try:
@@ -131,24 +133,34 @@ class JointStressTest:
             member.errors.append(error)
 
     def _follow_up(self, test: StressTest, failure: Failure, unshrunk: StressResult) -> None:
-        """Shrinks a round's failure, for its own member and then for each that it newly catches."""
+        """Shrinks a round's failure, for its own member and then for each that is newly caught."""
         waiting = self._remaining()
         finder = next(member for member in waiting if member.owns(failure.program))
-        result = unshrunk if unshrunk.interrupted else test.explained(failure, unshrunk.seed)
-        found = self._record(finder, result, failure)
+        waiting.remove(finder)
+        result = unshrunk if unshrunk.interrupted else self._shrink(test, failure, unshrunk.seed)
+        self._record(finder, result, failure)
+        while member := next(filter(self._failed_inputs, waiting), None):
+            waiting.remove(member)
+            self._shrink_further(test, member)
 
-        for member in waiting:
-            if member is finder or member not in found.results:
-                continue
-            counterexample = found.results[member].counterexample
-            assert counterexample
-            stored_test = found.test_name or None
-            own_failure = Failure(counterexample, member.builds.solution, stored_test=stored_test)
-            own = test.explained(own_failure, result.seed)
-            own = own._replace(origin=result.origin, shrunk=own.shrunk or result.shrunk)
-            self._record(member, own, own_failure)
+    def _shrink_further(self, test: StressTest, member: Member) -> None:
+        """Shrinks, for this member, the smallest of the others' inputs that it fails."""
+        found = self._failed_inputs(member)[0]
+        start = found.results[member]
+        assert start.counterexample
+        stored_test = found.test_name or None
+        failure = Failure(start.counterexample, member.builds.solution, stored_test=stored_test)
+        own = self._shrink(test, failure, start.seed)
+        own = own._replace(origin=start.origin, shrunk=own.shrunk or start.shrunk)
+        self._record(member, own, failure)
 
-    def _record(self, member: Member, result: StressResult, failure: Failure) -> _FailingInput:
+    def _shrink(self, test: StressTest, failure: Failure, seed: int) -> StressResult:
+        began = time.monotonic()
+        result = test.explained(failure, seed, self._shrinking_seconds)
+        self._shrinking_seconds -= time.monotonic() - began
+        return result
+
+    def _record(self, member: Member, result: StressResult, failure: Failure) -> None:
         """Notes a member's shrunk failure. If the input is new, it is tried on all the others."""
         counterexample = result.counterexample
         assert counterexample
@@ -163,7 +175,6 @@ class JointStressTest:
             raise KeyboardInterrupt
         if is_new:
             self._try_on_others(found)
-        return found
 
     def _try_on_others(self, found: _FailingInput) -> None:
         self._engine.emit(Stage("trying the input on the other solutions"))
@@ -188,8 +199,12 @@ class JointStressTest:
     def _ranked_inputs(self) -> list[_FailingInput]:
         return sorted(self._inputs.values(), key=_FailingInput.rank)
 
+    def _failed_inputs(self, member: Member) -> list[_FailingInput]:
+        """Returns the inputs that a member fails, the smallest first."""
+        return [each for each in self._ranked_inputs() if member in each.results]
+
     def _finding(self, member: Member, passed: StressResult) -> SolutionFinding:
-        failed = [each for each in self._ranked_inputs() if member in each.results]
+        failed = self._failed_inputs(member)
         if failed:
             inputs = tuple(each.counterexample.input for each in failed)
             return SolutionFinding(member.solution, failed[0].results[member], inputs)

@@ -151,10 +151,11 @@ class StressTest:
         """The failure that the search found, before any shrinking."""
         return self._state.failure
 
-    def explained(self, failure: Failure, seed: int) -> StressResult:
+    def explained(self, failure: Failure, seed: int, seconds: float) -> StressResult:
         """Shrinks a failure of any solution that was tested, and returns the result for it."""
         self._state.failure = failure
         self._explanation = None
+        self._deadline = time.monotonic() + seconds
         try:
             self._explain(failure)
         except KeyboardInterrupt:

@@ -1,10 +1,12 @@
 """One search for several solutions."""
 
 from collections import Counter
+from itertools import count
 
 import pytest
 
 from judge.stress import differential
+from judge.stress.stress_test import StressTest
 from tests.support import COUNTER, PAIR, SUM, SUM_CPP, need
 
 SPEC = "input: 'a: 0..6, b: 0..2'"
@@ -118,6 +120,7 @@ def test_a_checker_that_fails_on_one_solution_costs_only_that_one(ws, short_sear
     assert found["b.py"]["input"] == "2 0\n"
 
 
+@pytest.mark.slow
 def test_a_later_failure_of_the_reference_loses_no_counterexample(ws):
     contest(ws, {"a.py": wrong_if("a == 1"), "b.py": SUM})
     ws.files(".", {"g.py": COUNTER, "brute.py": PAIR + "assert a < 5\nprint(a + b)"})
@@ -134,11 +137,28 @@ def test_every_solution_meets_the_stored_tests(ws, short_search):
     assert [each.get("input") for each in report["solutions"]] == [None, "77 1\n", "77 1\n"]
 
 
+@pytest.mark.slow
 def test_right_solutions_in_two_languages_pass(ws, short_search):
     need("g++")
     contest(ws, {"a.cpp": SUM_CPP, "b.py": SUM, "README.md": "notes"})
     said = ws.judge("stress", "p", "--each", "subs", *QUICK).stdout
     assert "Nothing was found for 2 solutions:\n  subs/a.cpp\n  subs/b.py\nNo difference" in said
+
+
+def test_ctrl_c_keeps_the_failures_and_clears_nobody(ws, monkeypatch):
+    real_run = StressTest.run
+    rounds = count(1)
+
+    def run_until_second_round(*arguments, **named):
+        if next(rounds) == 2:
+            raise KeyboardInterrupt
+        return real_run(*arguments, **named)
+
+    monkeypatch.setattr(StressTest, "run", run_until_second_round)
+    contest(ws, {"a.py": wrong_if("a == 1"), "b.py": SUM})
+    report = ws.json("stress", "p", "--each", "subs", *QUICK, code=130)
+    assert report["interrupted"]
+    assert [each["found"] for each in report["solutions"]] == [True, None]
 
 
 @pytest.mark.parametrize(
