@@ -24,7 +24,7 @@ PROBLEMS = [
 ]
 
 
-DRAWS = {Lane.SMALL: 99, Lane.LARGE: 1}
+DRAWS = {Lane.SMALL: 100, Lane.LARGE: 0}
 
 
 @pytest.fixture(scope="module")

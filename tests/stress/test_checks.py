@@ -82,7 +82,7 @@ def test_a_stored_test_that_the_validator_refuses_is_no_counterexample(ws):
 
 def test_inputs_that_could_not_be_judged_do_not_pass(ws):
     tests = {"1": ("2\n", "1 1\n"), "2": ("9\n", "1 8\n")}
-    checker = READ + "exit(3 if given == ['5'] else 0)"
+    checker = READ + "exit(3 if given == ['3'] else 0)"
     ws.problem("checker: c.py", tests, {"reference.py": RIGHT}, {"c.py": checker})
     ws.write("a.py", RIGHT)
     said = ws.judge("stress", "p", "a.py", "--seed", "1", "--seconds", "3", code=3).stderr
