@@ -1,4 +1,4 @@
-"""The use cases of `stress` and `infer`: finding a failing input, and guessing the input format."""
+"""The use case of `stress`: finding a failing input."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from judge.app.infer import no_format_error
 from judge.app.overrides import Overrides
 from judge.app.session import Session
 from judge.authoring.generated_tests import refresh
@@ -26,7 +27,6 @@ from judge.stress.stress_test import StressTest
 from judge.workspace import store
 
 # How much of the smallest tests is read to guess a format. `stress` should start quickly.
-_BYTES_FOR_INFER = 16 * MIB
 _BYTES_FOR_STRESS = MIB
 
 # The largest count in the widest draft. A reference may be a slow brute force.
@@ -68,14 +68,6 @@ class StressRequest(NamedTuple):
     """Further solutions, which only `stress_jointly` tests."""
 
 
-def infer(session: Session, problem: Problem) -> str:
-    """Returns a draft of the input format, which stays inside what the tests show."""
-    drafts = draft_formats(session.languages(), problem, _BYTES_FOR_INFER)
-    if not drafts:
-        raise _no_format_error(problem)
-    return drafts[0]
-
-
 def with_drafts(session: Session, request: StressRequest) -> StressRequest:
     """Returns the request with guessed formats, if nothing else says what an input looks like."""
     problem = _problem_to_search(session, request)
@@ -88,7 +80,7 @@ def with_drafts(session: Session, request: StressRequest) -> StressRequest:
         languages, problem, _BYTES_FOR_STRESS, request.solution, largest_size=size
     )
     if not drafts:
-        raise _no_format_error(problem)
+        raise no_format_error(problem, _BYTES_FOR_STRESS)
     return request._replace(drafts=tuple(drafts))
 
 
@@ -124,15 +116,6 @@ def prepare_search(session: Session, engine: Engine, request: StressRequest) -> 
     for warning in _ignored_options(request, problem):
         engine.warn(warning)
     return problem
-
-
-def _no_format_error(problem: Problem) -> UsageError:
-    if problem.tests:
-        reason = "its tests fit no shape that the judge knows"
-    else:
-        reason = "it has no tests to guess from"
-    fix = "Describe it with --format 'n: 1..100', or give stress a --generator FILE."
-    return UsageError(f"nothing says what an input of {problem.id} looks like, and {reason}", fix)
 
 
 def _problem_to_search(session: Session, request: StressRequest) -> Problem:

@@ -2,9 +2,10 @@
 
 import argparse
 
-from judge.app.stress import infer
+from judge.app.infer import infer
 from judge.cli import arguments, exits
 from judge.cli.context import Context
+from judge.model.units import count_of
 from judge.report.style import harmless_lines
 
 EXAMPLES = (
@@ -22,5 +23,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(context: Context) -> int:
     problem = context.load(context.args.problem)
-    context.say(harmless_lines(infer(context.session, problem)))
+    inferred = infer(context.session, problem)
+    context.say(harmless_lines(inferred.text))
+    if inferred.is_shapeless:
+        context.warn("no structure was found in the tests, so this format allows any lines")
+    if inferred.unchecked_tests:
+        tests = count_of(inferred.unchecked_tests, "test")
+        context.warn(f"only the smallest tests are read in full, so {tests} may break this format")
     return exits.OK

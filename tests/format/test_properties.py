@@ -11,7 +11,6 @@ from judge.exchange.kattis.writer.format_program import validator_source
 from judge.format.budget import OutOfBudgetError
 from judge.format.generate.generator import generate
 from judge.format.generate.proposer import Wish
-from judge.format.infer import search
 from judge.format.infer.clues import Clues
 from judge.format.infer.draft import drafts
 from judge.format.shrink.by_format import Shrinker
@@ -31,13 +30,6 @@ def formats(plain, with_distinct_field):
         text = random_format_with_distinct_field(seed)
         cases.append(pytest.param(text, seed, id=f"distinct-{seed}"))
     return pytest.mark.parametrize(("text", "seed"), cases)
-
-
-@pytest.fixture
-def short_search(monkeypatch):
-    """The full search for a shape takes many seconds when no cheap one fits."""
-    monkeypatch.setattr(search, "_PRICE_LIMITS", (6, 9, 12))
-    monkeypatch.setattr(search, "_MOST_STEPS", 40)
 
 
 def damaged(data, chance):
@@ -90,7 +82,7 @@ def count_symbols(value, words=("left", "right", "yes", "no", "add")):
 
 
 @pytest.mark.parametrize("seed", SHORT_FORMAT_SEEDS)
-def test_inferred_formats_accept_their_samples_and_can_be_generated(short_search, seed):
+def test_inferred_formats_accept_their_samples_and_can_be_generated(seed):
     original = parsed(random_format(seed))
     samples = [original.render(generate(original, seed + size, Wish(size))) for size in (1, 2, 3)]
     for draft in map(parsed, drafts(samples, Clues())):
@@ -98,7 +90,7 @@ def test_inferred_formats_accept_their_samples_and_can_be_generated(short_search
             validate(draft, data)
 
 
-def test_most_short_formats_get_a_draft(short_search):
+def test_most_short_formats_get_a_draft():
     formats = [parsed(random_format(seed)) for seed in SHORT_FORMAT_SEEDS[:20]]
     samples = [format.render(generate(format, 0, Wish(2))) for format in formats]
     assert sum(bool(drafts([data], Clues())) for data in samples) >= 15

@@ -6,16 +6,8 @@ from collections.abc import Sequence
 from judge.format.infer.graphs import graph_in
 from judge.format.infer.line_writer import LineWriter, write_count
 from judge.format.infer.observations import VERY_FIRM, Latitude, NamedValue
-from judge.format.infer.shapes import (
-    Count,
-    LineShape,
-    LoopShape,
-    Readings,
-    SeenLine,
-    Shape,
-    ShapePath,
-    by_run,
-)
+from judge.format.infer.reader import Readings, by_run, is_whole_run
+from judge.format.infer.shapes import Count, LineShape, LoopShape, SeenLine, Shape, ShapePath
 
 _MOST_KINDS = 6
 _NUMBERS_OF_KINDS = frozenset("0123")
@@ -75,7 +67,7 @@ class BlockWriter:
 
     def _are_rounds_distinct(self, seen: list[SeenLine]) -> bool:
         runs = [[tuple(line.words) for line in lines] for lines in by_run(seen)]
-        neighbours = sum(len(rows) - 1 for rows in runs)
+        neighbours = sum(len(lines) - 1 for lines in by_run(seen) if is_whole_run(lines))
         if neighbours == 0 or not self._latitude.keeps(neighbours // 2):
             return False
         return all(len(set(rows)) == len(rows) for rows in runs)
@@ -104,7 +96,8 @@ class BlockWriter:
             return None
         vertices, flags = graph.vertices.name, graph.flags
         # Pairs of positions in an array are ranges or queries, unless they join all the positions.
-        if vertices in self._line_writer.counting_names and "connected" not in flags:
+        joins_all = graph.is_tree or "connected" in flags
+        if vertices in self._line_writer.counting_names and not joins_all:
             return None
         self._line_writer.position_bounds.add(vertices)
         if not self._latitude.is_narrow and len(seen) < VERY_FIRM:

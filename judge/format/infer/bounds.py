@@ -20,6 +20,7 @@ from judge.format.infer.observations import (
 )
 
 _MOST_NAMED_BOUNDS = 2
+_MOST_COMPARED = 16
 _LARGEST_ROUNDED = 10**4
 _USUAL_BOUND = {Breadth.WIDER: 100, Breadth.WIDEST: 10**9}
 
@@ -45,10 +46,10 @@ class NumberBounds:
 
     def constant_span(self, seen: Observations, is_size: bool) -> tuple[int, int]:
         """Returns the constant bounds for integers."""
-        values = list(map(int, seen.words))
+        values = seen.values
+        least, most = seen.extremes(values)
         if is_size:
-            return self._latitude.size_range(values)
-        least, most = min(values), max(values)
+            return self._latitude.size_range([least, most])
         is_flag = len(values) >= VERY_FIRM and least >= -1 and most <= 2
         if self._latitude.is_narrow or is_flag:
             return least, most
@@ -63,7 +64,7 @@ class NumberBounds:
     ) -> str:
         """Returns a range as text. `named[line_start:]` stand before the item on its own line."""
         if not seen.are_integers:
-            return self._range_of_reals(seen.words)
+            return self._range_of_reals(seen)
         low, high = self.constant_span(seen, is_size)
         margins = list(_margins(seen, named, line_start))
         highs = self._upper_bounds(seen, margins, high)
@@ -78,7 +79,7 @@ class NumberBounds:
         self, seen: Observations, margins: list[_Margins], constant: int
     ) -> list[str]:
         """Returns the upper bounds that the values keep, of which the least will apply."""
-        values = list(map(int, seen.words))
+        values = seen.values
         if _are_bounded_by_round(values, seen.rounds):
             return ["index"]
         is_lone = seen.rounds is None and len(values) == len(seen.cells)
@@ -112,11 +113,14 @@ class NumberBounds:
         close.sort(key=lambda margin: (not margin.other.is_size, margin.below))
         return close[:_MOST_NAMED_BOUNDS]
 
-    def _range_of_reals(self, words: list[str]) -> str:
+    def _range_of_reals(self, seen: Observations) -> str:
+        words = seen.words
         decimal_counts = {len(word.partition(".")[2]) for word in words}
         decimals = max(decimal_counts)
         low, high = min(map(Decimal, words)), max(map(Decimal, words))
-        if not self._latitude.is_narrow:
+        if seen.is_partial and low > 0:
+            low = Decimal(1).scaleb(-decimals)
+        if seen.is_partial or not self._latitude.is_narrow:
             low, high = _rounded_outwards(low, high)
         span = f"{low:.{decimals}f}..{high:.{decimals}f}"
         return span if len(decimal_counts) == 1 else f"{span} decimals {decimals}"
@@ -135,11 +139,12 @@ def _rounded_outwards(low: Decimal, high: Decimal) -> tuple[Decimal, Decimal]:
 def _margins(
     seen: Observations, named: Sequence[NamedValue], line_start: int
 ) -> Iterator[_Margins]:
-    cells = [(list(map(int, words)), scope) for words, scope in seen.cells if words]
-    for index, other in enumerate(named):
+    pairs = zip(seen.arrays, seen.cells, strict=True)
+    cells = [(min(values), max(values), scope) for values, (_, scope) in pairs if values]
+    for index, other in list(enumerate(named))[-_MOST_COMPARED:]:
         if other.span:
-            above = min(min(values) - (scope[index] or 0) for values, scope in cells)
-            below = min((scope[index] or 0) - max(values) for values, scope in cells)
+            above = min(least - (scope[index] or 0) for least, _, scope in cells)
+            below = min((scope[index] or 0) - most for _, most, scope in cells)
             yield _Margins(other, other.span, index >= line_start, above, below)
 
 

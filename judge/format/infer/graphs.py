@@ -1,10 +1,11 @@
 """Tells whether lines that start with two numbers are the edges of a graph, and of what kind."""
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, compress
 from typing import NamedTuple
 
 from judge.format.infer.observations import NamedValue
+from judge.format.infer.reader import is_whole_run
 from judge.format.infer.shapes import Count, SeenLine, integers
 from judge.format.syntax.rules import Components, VertexPair, has_cycle
 
@@ -27,7 +28,10 @@ class SeenGraph(NamedTuple):
 def graph_in(
     runs: list[list[SeenLine]], edge_count: Count, named: Sequence[NamedValue]
 ) -> SeenGraph | None:
-    """Takes each run of lines as one graph, if it has no loops and a value counts its vertices."""
+    """Takes each run of lines as one graph, if it has no loops and a value counts its vertices.
+
+    Only whole graphs show flags. One with `n-1` edges that was skimmed is taken for a tree.
+    """
     written = _written_edges(runs)
     if written is None:
         return None
@@ -35,21 +39,35 @@ def graph_in(
     first = min(1, *map(min, all_edges))
     is_ascending = all(u < v for u, v in all_edges)
     graphs = [[(u + 1 - first, v + 1 - first) for u, v in edges] for edges in written]
-    is_tree = edge_count == Count(edge_count.factor, plus=-1)
+    are_whole = list(map(is_whole_run, runs))
+    whole_graphs = list(compress(graphs, are_whole))
+    has_tree_count = edge_count == Count(edge_count.factor, plus=-1)
     for index, vertices in enumerate(named):
         # One value counts both a tree's vertices and its edges. A graph has two counts.
-        if not vertices.span or (index == edge_count.factor) != is_tree:
+        if not vertices.span or (index == edge_count.factor) != has_tree_count:
             continue
         vertex_counts = [lines[0].scope[index] or 0 for lines in runs]
-        if not all(map(_is_plausible, graphs, vertex_counts)):
+        edge_counts = [lines[-1].round for lines in runs]
+        if not all(map(_is_plausible, graphs, vertex_counts, edge_counts)):
             continue
-        flags = _flags_of_edges(graphs, is_ascending)
-        if all(map(_is_connected, graphs, vertex_counts)):
+        if not whole_graphs:
+            return SeenGraph(vertices, first, [], has_tree_count, is_ascending)
+        flags = _flags_of_edges(whole_graphs, is_ascending)
+        if all(map(_is_connected, whole_graphs, compress(vertex_counts, are_whole))):
             flags.append("connected")
-        elif is_tree:
+        elif has_tree_count:
             return None
-        return SeenGraph(vertices, first, flags, is_tree, is_ascending)
+        return SeenGraph(vertices, first, flags, has_tree_count, is_ascending)
     return None
+
+
+def is_tree(lines: list[SeenLine]) -> bool:
+    """Says whether the lines start with edges that join one vertex more than there are lines."""
+    written = _written_edges([lines])
+    if written is None:
+        return False
+    vertices = len(lines) + 1
+    return all(max(edge) <= vertices for edge in written[0]) and _is_connected(written[0], vertices)
 
 
 def _written_edges(runs: list[list[SeenLine]]) -> list[_EdgeList] | None:
@@ -66,10 +84,10 @@ def _written_edges(runs: list[list[SeenLine]]) -> list[_EdgeList] | None:
     return graphs
 
 
-def _is_plausible(edges: _EdgeList, vertices: int) -> bool:
+def _is_plausible(edges: _EdgeList, vertices: int, edge_count: int) -> bool:
     """Says whether so many vertices hold every edge, without being far more than the edges need."""
     highest_vertex = max(map(max, edges))
-    return highest_vertex <= vertices <= 2 * len(edges) + 2
+    return highest_vertex <= vertices <= 2 * edge_count + 2
 
 
 def _is_connected(edges: _EdgeList, vertices: int) -> bool:

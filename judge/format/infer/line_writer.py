@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, count
 
+from judge.format.infer.arrays import flags_of, seen_arrays, special_kind
 from judge.format.infer.bounds import NumberBounds
 from judge.format.infer.clues import Clues
 from judge.format.infer.observations import Latitude, NamedValue, Observations
+from judge.format.infer.reader import by_run, is_whole_run
 from judge.format.infer.shapes import (
     Count,
     LineShape,
@@ -15,7 +17,6 @@ from judge.format.infer.shapes import (
     SeenLine,
     Shape,
     ShapePath,
-    by_run,
     count_in,
     integers,
 )
@@ -34,7 +35,6 @@ _RESERVED = re.compile(r"u|v|index|sum|min|max|len|abs|count|not|and|or|where")
 
 _MOST_GRID_LETTERS = 6
 _MOST_UNIQUE_LETTERS = 3
-_EVIDENCE_FOR_PARENTS = 4
 
 
 class LineWriter:
@@ -107,7 +107,8 @@ class LineWriter:
         is_counter = scope_index in _counting_indices(ahead)
         is_size = is_counter or item_path in self._extra_sizes
         rounds = [line.round for line in seen] if len(path) > 1 and not is_size else None
-        observed = Observations([([line.words[position]], line.scope) for line in seen], rounds)
+        cells = [([line.words[position]], line.scope) for line in seen]
+        observed = Observations(cells, rounds, any(line.is_partial for line in seen))
 
         if not is_size and is_text(observed, named, self._clues.reads_text):
             name = self._new_name(_TEXT_NAMES, item_path, wanted_name)
@@ -161,9 +162,10 @@ class LineWriter:
     def _array(
         self, shape: LineShape, seen: list[SeenLine], path: ShapePath, named: list[NamedValue]
     ) -> str:
-        observed = Observations([(line.words[shape.scalars :], line.scope) for line in seen])
-        lengths = [len(words) for words, _ in observed.cells]
-        size = write_count(shape.array, lengths, named, self._latitude)
+        cells = [(line.words[shape.scalars :: line.stride], line.scope) for line in seen]
+        observed = Observations(cells, is_partial=any(line.is_partial for line in seen))
+        lengths = [len(line.words) - shape.scalars for line in seen]
+        size = write_count(shape.array, observed.extremes(lengths), named, self._latitude)
         usual_names = _ARRAY_NAMES
         if not observed.words:
             domain = "0..0"
@@ -171,49 +173,32 @@ class LineWriter:
             usual_names = _TEXT_NAMES
             domain = text_domain(observed, named, self._latitude)
         elif observed.are_integers:
-            domain = self._integer_array_domain(shape.array, observed, named)
+            domain = self._integer_array_domain(shape, seen, observed, named)
         else:
             domain = self._bounds.range_of(observed, named, len(named), is_size=False)
         return f"{self._new_name(usual_names, (path, shape.scalars))}[{size}]: {domain}"
 
     def _integer_array_domain(
-        self, length: Count | None, observed: Observations, named: list[NamedValue]
+        self,
+        shape: LineShape,
+        seen: list[SeenLine],
+        observed: Observations,
+        named: list[NamedValue],
     ) -> str:
         """Returns a range with any flags, or one of the special kinds of array."""
-        arrays = [list(map(int, words)) for words, _ in observed.cells]
-        if length and self._are_permutations(arrays):
-            return "permutation"
+        arrays = seen_arrays(shape, seen, observed)
+        kind = special_kind(arrays, shape.array, self._latitude)
+        if kind:
+            return kind
         domain = self._bounds.range_of(observed, named, len(named), is_size=False)
-        if length and length.plus < 0 and _are_lists_of_parents(arrays):
-            return "1..index"
-        if self._are_distinct(arrays):
-            domain += " distinct"
-        if self._are_sorted(arrays):
-            domain += " sorted"
-        return domain
-
-    def _are_permutations(self, arrays: list[list[int]]) -> bool:
-        evidence = _neighbouring_pairs(arrays)
-        if evidence < 2 or not all(map(_is_permutation, arrays)):
-            return False
-        if not self._are_sorted(arrays):  # that is less likely to be chance than 1 2 3 is
-            evidence += 2
-        return self._latitude.keeps(evidence)
-
-    def _are_distinct(self, arrays: list[list[int]]) -> bool:
-        evidence = _neighbouring_pairs(arrays)
-        # Values often differ by chance, so this takes twice the usual evidence.
-        is_believed = evidence > 0 and self._latitude.keeps(evidence // 2)
-        return is_believed and all(len(set(array)) == len(array) for array in arrays)
-
-    def _are_sorted(self, arrays: list[list[int]]) -> bool:
-        evidence = _neighbouring_pairs(arrays)
-        is_believed = evidence > 1 and self._latitude.keeps(evidence)
-        return is_believed and all(array == sorted(array) for array in arrays)
+        return " ".join([domain, *flags_of(arrays, self._latitude)])
 
 
 def write_count(
-    formula: Count | None, seen_counts: list[int], named: Sequence[NamedValue], latitude: Latitude
+    formula: Count | None,
+    seen_counts: Sequence[int],
+    named: Sequence[NamedValue],
+    latitude: Latitude,
 ) -> str:
     """Returns a count such as `2*n` or `n-1` or, without a formula, a range such as `1..20`."""
     if formula is None:
@@ -250,6 +235,8 @@ def _counts_cases(scope_index: int, shapes: Sequence[Shape]) -> bool:
 
 def _requires_for_grid(name: str, seen: list[SeenLine]) -> list[str]:
     """Returns a `require` for each letter that every grid has once, like a start or a goal."""
+    if not all(map(is_whole_run, by_run(seen))):
+        return []
     grids = [Counter("".join(line.words[0] for line in lines)) for lines in by_run(seen)]
     letters = sorted(grids[0])
     unique = [letter for letter in letters if all(grid[letter] == 1 for grid in grids)]
@@ -257,19 +244,3 @@ def _requires_for_grid(name: str, seen: list[SeenLine]) -> list[str]:
     if not looks_like_maze or len(unique) > _MOST_UNIQUE_LETTERS:
         return []
     return [f'require count({name}, "{letter}") == 1' for letter in unique if letter not in '"\\']
-
-
-def _neighbouring_pairs(arrays: list[list[int]]) -> int:
-    """Returns how many values have a next one, which measures the evidence for a rule on arrays."""
-    return sum(len(array) - 1 for array in arrays if array)
-
-
-def _is_permutation(array: list[int]) -> bool:
-    return sorted(array) == list(range(1, len(array) + 1))
-
-
-def _are_lists_of_parents(arrays: list[list[int]]) -> bool:
-    """Says whether each array could list the parents of the vertices 2 to n of a tree."""
-    if _neighbouring_pairs(arrays) < _EVIDENCE_FOR_PARENTS:
-        return False
-    return all(1 <= value <= index for array in arrays for index, value in enumerate(array, 1))

@@ -1,7 +1,9 @@
 """What the samples show of one item, and how far a draft may go beyond that."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple
 
 from judge.format.infer.shapes import INTEGER, Scope
@@ -11,21 +13,46 @@ FIRM = 6
 VERY_FIRM = 2 * FIRM
 
 
-class Observations(NamedTuple):
+@dataclass(frozen=True)
+class Observations:
     """The values of one item in all the samples."""
 
     cells: list[tuple[list[str], Scope]]
     """For each line on which the item stood, its word or its array there, and the scope."""
     rounds: list[int] | None = None
     """The round of each of those lines, if the item is a single value in a repeat."""
+    is_partial: bool = False
+    """Whether the item has further values, which were passed over."""
 
-    @property
+    @cached_property
     def words(self) -> list[str]:
         return [word for words, _ in self.cells for word in words]
 
-    @property
+    @cached_property
     def are_integers(self) -> bool:
         return all(map(INTEGER.fullmatch, self.words))
+
+    @cached_property
+    def arrays(self) -> list[list[int]]:
+        """The integers of each cell."""
+        return [list(map(int, words)) for words, _ in self.cells]
+
+    @cached_property
+    def values(self) -> list[int]:
+        return [value for array in self.arrays for value in array]
+
+    def extremes(self, values: Sequence[int]) -> tuple[int, int]:
+        """Returns the least and the greatest of the item's values or lengths.
+
+        If some were passed over, those may lie further out. So unless the values are dense, both
+        are rounded outwards: 1,204 and 998,311 give 1 and 1,000,000.
+        """
+        least, most = min(values), max(values)
+        if not self.is_partial or (most - least) * FIRM < len(values):
+            return least, most
+        unit = 10 ** (len(str(max(-least, most))) - 1)
+        low = least - least % unit
+        return (1 if low == 0 < least else low), most + -most % unit
 
 
 class NamedValue(NamedTuple):

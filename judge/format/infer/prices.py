@@ -6,19 +6,14 @@ A price says how unlikely a setter is to use a shape. Only the differences betwe
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 from judge.format.infer.clues import Clues
-from judge.format.infer.shapes import (
-    Count,
-    InputCursor,
-    LineShape,
-    LoopShape,
-    Scope,
-    SeenLine,
-    integers,
-)
+from judge.format.infer.graphs import is_tree
+from judge.format.infer.samples import Sample
+from judge.format.infer.shapes import Count, LineShape, LoopShape, Scope, SeenLine, integers
 
 _LINE = 1
 _SCALAR = 0.5
@@ -29,6 +24,11 @@ _KEYED_LINE = 3.5
 _MIXED_VALUES = 3
 """For a column or an array with both numbers and other words."""
 _MIXED_KEYS = 5
+_NEEDLESS_KEYS = 1
+"""What a keyed line costs more than a plain one, at least, where a plain one would do."""
+_UNSEEN_LINE = 1
+_ROWS_OF_SMALL_SQUARE = 0.3
+"""For rows that are as long as they are many, in every sample, but might as well be triples."""
 _NEEDLESS_OWN_COUNT = 2
 """For an array that is counted on its own line, though all such lines are equally long."""
 
@@ -44,15 +44,46 @@ _FIXED_LOOP_SEEN_ONCE = 6
 _LOOP_TO_THE_END = 6.5
 _LOOP_TO_THE_END_WITH_CLUE = 1.5
 _LOOP_TO_CLOSING_LINE = 2.4
+_ANY_LINES = 4
+_TREE = -0.8
 
 _MOST_SCALARS = 8
 _MOST_SCALARS_BEFORE_ARRAY = 3
 _MOST_KINDS_OF_LINE = 8
 _RECENT_COUNTS = 10
 _RECENT_FACTORS = 4
-_SAMPLE_SIZE = 50
+_MOST_PRICED_LINES = 24
+_SAMPLE_SIZE = 12
+_WIDEST_UNSEEN_LINE = 3
+_LONGEST_NUMBER = 50
 _NUMBER = re.compile(r"-?[0-9.]*[0-9]")
 _CLOSING_LINE = re.compile(r"(?i)(0|-1)( (0|-1))*|end|#|\*|\.")
+
+
+class Cursor(NamedTuple):
+    """A sample, with the index of its next line and the scope there."""
+
+    sample: Sample
+    row: int = 0
+    scope: Scope = ()
+
+    @property
+    def lines_left(self) -> int:
+        return max(0, self.sample.lines.total - self.row)
+
+    @property
+    def is_at_end(self) -> bool:
+        return self.lines_left == 0
+
+    @property
+    def last_words(self) -> list[str]:
+        return self.sample.lines.words(self.sample.lines.total - 1)
+
+    def next_lines(self, count: int) -> list[SeenLine]:
+        """Returns so many lines or, if they are many, enough of them to set a price."""
+        lines = self.sample.lines
+        rows = lines.rows_to_look_at(self.row, count, _MOST_PRICED_LINES)
+        return [SeenLine(lines.words(row), self.scope) for row in rows]
 
 
 class LoopStart(NamedTuple):
@@ -67,23 +98,55 @@ class LoopStart(NamedTuple):
 def line_shapes(
     seen: Sequence[SeenLine], used: frozenset[int], is_repeated: bool
 ) -> Iterator[tuple[LineShape, float]]:
-    """Yields each shape that all these lines follow, with its price."""
+    """Yields each shape that all these lines follow, with its price.
+
+    A repeated line may be keyed or open even if these are equally long, as others may not be.
+    """
     widths = {len(line.words) for line in seen}
+    keyed_price = _KEYED_LINE
     if len(widths) == 1:
-        yield _fixed_line(seen)
-    if max(widths) > 0:
-        for scalars in range(min(*widths, _MOST_SCALARS_BEFORE_ARRAY) + 1):
-            yield from _lines_with_array(seen, scalars, used, has_one_width=len(widths) == 1)
-    if len(widths) > 1 and min(widths) > 0:
+        line, price = _fixed_line(seen)
+        yield line, price
+        keyed_price = max(keyed_price, price + _NEEDLESS_KEYS)
+    for scalars in range(min(*widths, _MOST_SCALARS_BEFORE_ARRAY) + 1):
+        yield from _lines_with_array(seen, scalars, used, has_one_width=len(widths) == 1)
+    if min(widths) == 0:
+        return
+    if len(widths) > 1 or is_repeated:
         yield LineShape(0, is_open=True), _LINE_OF_ANY_LENGTH
-        if is_repeated and max(widths) <= _MOST_SCALARS and _first_word_sets_width(seen):
-            price = _KEYED_LINE
-            if _is_mixed([line.words[0] for line in seen]):
-                price += _MIXED_KEYS
-            yield LineShape(0, is_keyed=True), price
+    if is_repeated and _could_be_keyed(seen):
+        if _is_mixed([line.words[0] for line in seen]):
+            keyed_price += _MIXED_KEYS
+        yield LineShape(0, is_keyed=True), keyed_price
 
 
-def counted_loops(cursors: list[InputCursor], used: frozenset[int]) -> Iterator[LoopStart]:
+def unseen_lines() -> Iterator[tuple[LineShape, float]]:
+    """Yields the likely lines of a loop that has had no round so far."""
+    for width in range(1, _WIDEST_UNSEEN_LINE + 1):
+        yield LineShape(width), _LINE + _SCALAR * width + _UNSEEN_LINE
+
+
+def adjustment(loop: LoopShape, runs: list[list[SeenLine]], clues: Clues) -> float:
+    """Returns what a loop of one line costs beyond its parts. `runs` are its lines, by sample."""
+    (line,) = loop.body
+    assert isinstance(line, LineShape)
+    if loop.rounds is None or loop.rounds.factor is None:
+        is_shapeless = line.is_open and not loop.until and not clues.reads_to_the_end
+        return _ANY_LINES if is_shapeless else 0
+    lengths = [len(run) for run in runs]
+    if line.array == loop.rounds and set(lengths) == {3}:
+        return _ROWS_OF_SMALL_SQUARE
+    if loop.rounds.plus == -1 and line.scalars >= 2 and max(lengths) >= 2:
+        return _TREE if all(map(is_tree, runs)) else 0
+    return 0
+
+
+def first_word_sets_width(seen: Sequence[SeenLine]) -> bool:
+    """Says whether there are a few first words, some repeated, each with one length of line."""
+    return _could_be_keyed(seen) and len({line.words[0] for line in seen}) < len(seen)
+
+
+def counted_loops(cursors: list[Cursor], used: frozenset[int]) -> Iterator[LoopStart]:
     """Yields the loops whose number of rounds is in the scope."""
     for count, price in _counts([cursor.scope for cursor in cursors], used):
         rounds = [count.evaluate(cursor.scope) for cursor in cursors]
@@ -91,9 +154,9 @@ def counted_loops(cursors: list[InputCursor], used: frozenset[int]) -> Iterator[
             yield LoopStart(LoopShape(count), rounds, _COUNTED_LOOP + price)
 
 
-def uncounted_loops(cursors: list[InputCursor], clues: Clues) -> Iterator[LoopStart]:
+def uncounted_loops(cursors: list[Cursor], clues: Clues) -> Iterator[LoopStart]:
     """Yields the loops that take the rest of the input."""
-    lines_left = [max(0, len(cursor.lines) - cursor.row) for cursor in cursors]
+    lines_left = [cursor.lines_left for cursor in cursors]
     if len(set(lines_left)) == 1 and lines_left[0] > 2:
         price = _FIXED_LOOP if len(cursors) > 1 else _FIXED_LOOP_SEEN_ONCE
         yield LoopStart(LoopShape(Count(None, times=lines_left[0])), lines_left, price)
@@ -101,8 +164,10 @@ def uncounted_loops(cursors: list[InputCursor], clues: Clues) -> Iterator[LoopSt
     price = _LOOP_TO_THE_END_WITH_CLUE if clues.reads_to_the_end else _LOOP_TO_THE_END
     yield LoopStart(LoopShape(None), lines_left, price)
 
-    last_line = cursors[0].lines[-1]
-    is_shared = all(cursor.lines[-1] == last_line for cursor in cursors)
+    last_line = cursors[0].last_words
+    if len(last_line) > _MOST_SCALARS or any(len(word) > _LONGEST_NUMBER for word in last_line):
+        return
+    is_shared = all(cursor.last_words == last_line for cursor in cursors)
     if is_shared and _CLOSING_LINE.fullmatch(" ".join(last_line)):
         rounds = [max(0, left - 1) for left in lines_left]
         yield LoopStart(LoopShape(None, until=tuple(last_line)), rounds, _LOOP_TO_CLOSING_LINE)
@@ -122,28 +187,43 @@ def _lines_with_array(
     seen: Sequence[SeenLine], scalars: int, used: frozenset[int], has_one_width: bool
 ) -> Iterator[tuple[LineShape, float]]:
     """Yields the shapes with so many single values, and then an array that some value counts."""
-    scopes = [line.scope + integers(line.words[:scalars]) for line in seen]
-    lengths = [len(line.words) - scalars for line in seen]
-    for count, count_price in _counts(scopes, used):
-        pairs = zip(scopes, lengths, strict=True)
-        if any(count.evaluate(scope) != length for scope, length in pairs):
+    first = seen[0]
+    first_scope = first.scope + integers(first.words[:scalars])
+    for count, count_price in _counts_by_value(first_scope, used).get(
+        len(first.words) - scalars, []
+    ):
+        if not all(_counts_array(count, line, scalars) for line in seen[1:]):
             continue
         price = _LINE_WITH_ARRAY + _SCALAR * scalars + count_price
-        is_counted_on_own_line = count.indices[0] >= len(seen[0].scope)
+        is_counted_on_own_line = count.indices[0] >= len(first.scope)
         if is_counted_on_own_line and has_one_width:
             price += _NEEDLESS_OWN_COUNT
         arrays = [line.words[scalars : scalars + _SAMPLE_SIZE] for line in seen[:_SAMPLE_SIZE]]
-        if _is_mixed([word for array in arrays for word in array]):
+        if _is_mixed([word for array in arrays for word in array]) or _have_typed_columns(arrays):
             price += _MIXED_VALUES
         yield LineShape(scalars, count), price
 
 
-def _first_word_sets_width(seen: Sequence[SeenLine]) -> bool:
-    """Says whether there are a few first words, some repeated, each with one length of line."""
+def _counts_array(count: Count, line: SeenLine, scalars: int) -> bool:
+    scope = line.scope + integers(line.words[:scalars])
+    return count.evaluate(scope) == len(line.words) - scalars
+
+
+@lru_cache(maxsize=1024)
+def _counts_by_value(scope: Scope, used: frozenset[int]) -> dict[int, list[tuple[Count, float]]]:
+    """Groups the priced counts by what they come to. The search asks for the same ones often."""
+    by_value: dict[int, list[tuple[Count, float]]] = {}
+    for count, price in _counts([scope], used):
+        by_value.setdefault(count.evaluate(scope), []).append((count, price))
+    return by_value
+
+
+def _could_be_keyed(seen: Sequence[SeenLine]) -> bool:
+    """Says whether short lines have a few first words, each with one length of line."""
     keys = {line.words[0] for line in seen}
     keys_with_widths = {(line.words[0], len(line.words)) for line in seen}
-    has_few_keys = len(keys) <= _MOST_KINDS_OF_LINE and len(keys) < len(seen)
-    return has_few_keys and len(keys_with_widths) == len(keys)
+    are_short = all(width <= _MOST_SCALARS for _, width in keys_with_widths)
+    return are_short and len(keys_with_widths) == len(keys) <= _MOST_KINDS_OF_LINE
 
 
 def _counts(scopes: Sequence[Scope], used: frozenset[int]) -> Iterator[tuple[Count, float]]:
@@ -164,4 +244,16 @@ def _counts(scopes: Sequence[Scope], used: frozenset[int]) -> Iterator[tuple[Cou
 
 def _is_mixed(words: Sequence[str]) -> bool:
     """Says whether some of the words are numbers and some are not."""
-    return len({_NUMBER.fullmatch(word) is None for word in words}) > 1
+    return len(set(map(_is_number, words))) > 1
+
+
+def _is_number(word: str) -> bool:
+    return len(word) <= _LONGEST_NUMBER and _NUMBER.fullmatch(word) is not None
+
+
+def _have_typed_columns(rows: list[list[str]]) -> bool:
+    """Says whether equally long rows have one column without decimals, and one mostly with them."""
+    if len(rows) < 2 or len(set(map(len, rows))) > 1:
+        return False
+    reals = [sum("." in word for word in column) for column in zip(*rows, strict=True)]
+    return 0 in reals and 2 * max(reals) > len(rows) and _is_number(rows[0][0])

@@ -3,186 +3,299 @@
 Every line and loop has a price (see `prices`), and the cheapest shape wins. The input `3`, `7 20 7`
 could be one value and then three more, at 1.5 + 2.5, or a count and its array, at 1.5 + 1.7.
 
-The search is depth-first, reads all the inputs in step, and tries cheap continuations first. It is
-run with a rising limit on the price (iterative deepening), and each shape that it finds lowers the
-limit for the rest of that run (branch and bound).
+The search is best-first: it always extends the cheapest beginning of a shape, and reads a few small
+samples in step. The body of a loop is built from the loop's first round, and is tried on the other
+rounds after each statement. Only a few beginnings that end on the same lines are extended, and the
+search has a budget of work.
+
+Small numbers fit countless odd shapes by chance, which can use up that budget. So there are several
+passes: the first tries only the plainest shapes, and each later one looks further for a cheaper.
 """
 
-from collections.abc import Iterator, Sequence
+import heapq
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import count
 from typing import NamedTuple
 
+from judge.format.infer import prices
 from judge.format.infer.clues import Clues
-from judge.format.infer.prices import LoopStart, counted_loops, line_shapes, uncounted_loops
+from judge.format.infer.prices import Cursor, LoopStart
+from judge.format.infer.reader import Position, Readings, ShapeReader
+from judge.format.infer.samples import Sample
 from judge.format.infer.shapes import (
+    ANY_LINES,
     Count,
-    InputCursor,
-    Lines,
     LineShape,
     LoopShape,
-    Readings,
     SeenLine,
     Shape,
+    ShapePath,
     count_in,
-    read_all,
-    read_block,
 )
 
-_PRICE_LIMITS = (6, 8, 10, 12, 15, 18, 22, 27, 32)
-_MOST_STEPS = 400  # for each limit
+_WORK_PER_STEP = 3
+_HIGHEST_PRICE = 32
 _MOST_OUTER_STATEMENTS = 9
-_MOST_INNER_STATEMENTS = 5
-_DEEPEST_BLOCK = 2
-_CHEAPEST_BLOCK = 3
-"""The usual least price of a loop's body of two statements."""
+_MOST_INNER_STATEMENTS = 7
+_CHEAPEST_BLOCK = 2.5
+"""The least price of a loop's body of two statements, of which one is a blank line."""
 _PRICE_OF_IGNORING_CASES = 3
-_MOST_SEARCHED_INPUTS = 12
-_MOST_SEARCHED_WORDS = 2000
+_MOST_GUIDES = 12
+_WEIGHT_OF_GUIDES = 1500
+
+
+class _Pass(NamedTuple):
+    """The limits of one pass of the search."""
+
+    most_work: int
+    """The budget, roughly in lines that are read or priced."""
+    most_rivals: int
+    """How many beginnings that end on the same lines are extended."""
+    deepest_block: int
+    """How deep the loops of several statements may be nested."""
+    is_usual_only: bool = True
+    """Whether loops have `n` or `n-1` rounds, and only test cases have several statements."""
+
+
+_PASSES = (
+    _Pass(most_work=12_000, most_rivals=4, deepest_block=0),
+    _Pass(most_work=25_000, most_rivals=4, deepest_block=1),
+    _Pass(most_work=35_000, most_rivals=12, deepest_block=2, is_usual_only=False),
+)
+
+
+class FoundShape(NamedTuple):
+    body: tuple[Shape, ...]
+    readings: Readings
 
 
 class _PartialBlock(NamedTuple):
-    """The start of a block, and where it leaves each input."""
+    """The start of a block, and where it leaves each guiding sample."""
 
     body: tuple[Shape, ...]
-    cursors: list[InputCursor]
+    cursors: list[Cursor]
     used: frozenset[int]
     """The indices in the scope that count something already."""
-    price: float
-    """The price of everything so far, including what comes before the block."""
-    depth: int
+    outer: "_PartialBlock | None" = None
+    """If this is the body of a loop, the block before that loop."""
+    loop: LoopShape = LoopShape(None)
+    """That loop, still without its body."""
+
+    @property
+    def depth(self) -> int:
+        return self.outer.depth + 1 if self.outer else 0
+
+    @property
+    def place(self) -> Hashable:
+        """The lines on which it ends, and the loops that it is in."""
+        rows = tuple(cursor.row for cursor in self.cursors)
+        return (rows, self.loop, self.outer.place) if self.outer else rows
 
 
-def find_shape(inputs: Sequence[Lines], clues: Clues) -> tuple[tuple[Shape, ...], Readings] | None:
-    """Returns the likeliest shape and what it reads, or None. The smallest inputs must come first.
+def find_shape(samples: Sequence[Sample], clues: Clues) -> FoundShape | None:
+    """Returns the likeliest shape and what it reads, or None. The smallest samples must come first.
 
-    Only some small inputs guide the search, but the result is checked against all.
+    Only some small samples guide the search, but the result is checked against all.
     """
-    first_inputs = inputs[:_MOST_SEARCHED_INPUTS]
-    small = [lines for lines in first_inputs if sum(map(len, lines)) <= _MOST_SEARCHED_WORDS]
-    cursors = [InputCursor(lines) for lines in small or inputs[:1]]
-    start = _PartialBlock(body=(), cursors=cursors, used=frozenset(), price=0, depth=0)
-    for limit in _PRICE_LIMITS:
-        best = _ShapeSearch(clues, limit).cheapest(start, inputs)
-        if best:
-            return best
-    return None
+    search = _ShapeSearch(samples, clues)
+    for limits in _PASSES:
+        search.run(limits)
+    return search.best or search.read_all(ANY_LINES)
+
+
+def _guides(samples: Sequence[Sample]) -> list[Sample]:
+    """Returns the first samples while they are small, or else the very first one, to be skimmed."""
+    guides = []
+    weight_left = _WEIGHT_OF_GUIDES
+    for sample in samples[:_MOST_GUIDES]:
+        weight_left -= sample.lines.weight_up_to(weight_left)
+        if weight_left < 0:
+            break
+        guides.append(Sample(sample.lines))
+    return guides or [Sample(samples[0].lines, quota=_WEIGHT_OF_GUIDES)]
 
 
 class _ShapeSearch:
-    """One depth-first search for shapes below a price."""
+    """One search. Its queue holds steps: a block, and the statement to try after it, if any."""
 
-    def __init__(self, clues: Clues, limit: float) -> None:
+    def __init__(self, samples: Sequence[Sample], clues: Clues) -> None:
+        self._samples = samples
         self._clues = clues
-        self._limit = limit
-        self._steps = 0
+        self._queue: list[tuple[float, int, _PartialBlock, Shape | None]] = []
+        self._step_numbers = count()
+        self._rivals: Counter[Hashable] = Counter()
+        self._limits = _PASSES[0]
+        self._work = 0
+        self.best: FoundShape | None = None
+        self._best_price: float = _HIGHEST_PRICE
 
-    def cheapest(
-        self, start: _PartialBlock, inputs: Sequence[Lines]
-    ) -> tuple[tuple[Shape, ...], Readings] | None:
-        best = None
-        for block in self._extensions(start):
-            if not block.body or not all(cursor.is_at_end for cursor in block.cursors):
-                continue
-            price = block.price
-            if self._clues.has_cases and not _is_list_of_cases(block.body):
-                price += _PRICE_OF_IGNORING_CASES
-            if price >= self._limit:
-                continue
-            readings = read_all(block.body, inputs)
-            if readings and _open_loops_repeat(block.body, readings):
-                best = block.body, readings
-                self._limit = price
-        return best
+    def run(self, limits: _Pass) -> None:
+        """Makes one pass, which may find a cheaper shape than the best so far."""
+        self._limits = limits
+        self._work = 0
+        self._queue.clear()
+        self._rivals.clear()
+        cursors = [Cursor(guide) for guide in _guides(self._samples)]
+        self._add_step(0, _PartialBlock((), cursors, frozenset()))
+        while self._queue and self._work < limits.most_work:
+            price, _, block, shape = heapq.heappop(self._queue)
+            if price >= self._best_price:
+                break
+            if shape is None:
+                self._add_continuations(block, price - _CHEAPEST_BLOCK if block.outer else price)
+            else:
+                self._try(block, shape, price)
 
-    def _extensions(self, block: _PartialBlock) -> Iterator[_PartialBlock]:
-        """Yields the block itself, and then every longer one that the inputs follow."""
-        yield block
-        self._steps += 1
-        most_statements = _MOST_INNER_STATEMENTS if block.depth else _MOST_OUTER_STATEMENTS
-        if len(block.body) == most_statements or self._steps > _MOST_STEPS:
+    def _add_step(self, price: float, block: _PartialBlock, shape: Shape | None = None) -> None:
+        self._work += 1
+        if price < self._best_price:
+            heapq.heappush(self._queue, (price, next(self._step_numbers), block, shape))
+
+    def _try(self, block: _PartialBlock, shape: Shape, price: float) -> None:
+        """Adds a statement to a block, and goes on from there if the guides follow it."""
+        longer = self._extended(block, shape)
+        if longer is None:
             return
-        if all(cursor.is_at_end for cursor in block.cursors):
-            return
-        for shape, price in sorted(self._next_shapes(block), key=lambda priced: priced[1]):
-            if block.price + price < self._limit:
-                longer = _extended(block, shape, price)
-                if longer:
-                    yield from self._extensions(longer)
+        if longer.outer and len(longer.body) > 1:
+            self._add_step(price, longer.outer, longer.loop._replace(body=longer.body))
+        if not all(cursor.is_at_end for cursor in longer.cursors):
+            self._add_continuations(longer, price)
+        elif not longer.outer:
+            self._finish(longer.body, price)
 
-    def _next_shapes(self, block: _PartialBlock) -> Iterator[tuple[Shape, float]]:
-        """Yields each line or loop that may come next, with its price."""
-        next_lines = [SeenLine(cursor.next_words, cursor.scope) for cursor in block.cursors]
-        yield from line_shapes(next_lines, block.used, is_repeated=False)
-        starts = list(counted_loops(block.cursors, block.used))
-        if block.depth == 0:
-            starts += uncounted_loops(block.cursors, self._clues)
+    def _extended(self, block: _PartialBlock, shape: Shape) -> _PartialBlock | None:
+        cursors = []
+        for cursor in block.cursors:
+            reader = ShapeReader(cursor.sample, is_sole_evidence=True)
+            end = reader.read_block((shape,), Position(cursor.row, cursor.scope))
+            self._work += _WORK_PER_STEP + reader.lines_read
+            if end is None:
+                return None
+            cursors.append(Cursor(cursor.sample, end.row, end.scope))
+        used = _used_after(block.used, shape)
+        return block._replace(body=(*block.body, shape), cursors=cursors, used=used)
+
+    def _finish(self, body: tuple[Shape, ...], price: float) -> None:
+        """Keeps a shape that all the guides follow, if the other samples follow it too."""
+        if self._clues.has_cases and not _is_list_of_cases(body):
+            price += _PRICE_OF_IGNORING_CASES
+        if price >= self._best_price:
+            return
+        found = self.read_all(body)
+        if found:
+            self.best, self._best_price = found, price
+
+    def read_all(self, body: tuple[Shape, ...]) -> FoundShape | None:
+        readings = Readings()
+        for sample in self._samples:
+            reader = ShapeReader(sample, readings)
+            end = reader.read_block(body, Position())
+            self._work += _WORK_PER_STEP + reader.lines_read
+            if end is None or end.row < sample.lines.total:
+                return None
+        return FoundShape(body, readings) if _is_borne_out(body, readings) else None
+
+    def _add_continuations(self, block: _PartialBlock, price: float) -> None:
+        """Queues each line or loop that may come next."""
+        if len(block.body) == (_MOST_INNER_STATEMENTS if block.outer else _MOST_OUTER_STATEMENTS):
+            return
+        place = block.place
+        self._rivals[place] += 1
+        if self._rivals[place] > self._limits.most_rivals:
+            return
+        next_lines = [cursor.next_lines(1)[0] for cursor in block.cursors]
+        for line, line_price in self._line_shapes(next_lines, block.used, is_repeated=False):
+            self._add_step(price + line_price, block, line)
+        starts = list(prices.counted_loops(block.cursors, block.used))
+        if self._limits.is_usual_only:
+            starts = [start for start in starts if _has_usual_count(start.loop)]
+        if not block.outer:
+            starts += prices.uncounted_loops(block.cursors, self._clues)
         for start in starts:
+            self._work += len(block.cursors)
             if _has_lines_for(start, block.cursors):
-                yield from _loops_of_one_line(start, block)
-                yield from self._loops_of_blocks(start, block)
+                for loop, body_price in self._loops_of_one_line(start, block):
+                    self._add_step(price + start.price + body_price, block, loop)
+                self._open_loop(start, block, price + start.price)
 
-    def _loops_of_blocks(
+    def _line_shapes(
+        self, seen: list[SeenLine], used: frozenset[int], is_repeated: bool
+    ) -> list[tuple[LineShape, float]]:
+        shapes = list(prices.line_shapes(seen, used, is_repeated))
+        self._work += (len(seen) + _WORK_PER_STEP) * (len(shapes) + 1) // 2 + _WORK_PER_STEP
+        return shapes
+
+    def _loops_of_one_line(
         self, start: LoopStart, outer: _PartialBlock
-    ) -> Iterator[tuple[Shape, float]]:
-        """Yields loops whose body has several statements, judging by their first round alone."""
-        count = start.loop.rounds
-        if count and (count.factor is None or count != Count(count.factor)):
+    ) -> Iterator[tuple[LoopShape, float]]:
+        """Yields each loop of one line that may start here, with the price of that line."""
+        runs = list(map(Cursor.next_lines, outer.cursors, start.most_rounds))
+        seen = [line for run in runs for line in run]
+        if seen:
+            lines = self._line_shapes(seen, _used_after(outer.used, start.loop), is_repeated=True)
+        elif outer.outer:  # the first case may have no edges or queries, though the others do
+            lines = list(prices.unseen_lines())
+        else:
+            return
+        for line, price in lines:
+            loop = start.loop._replace(body=(line,))
+            yield loop, price + prices.adjustment(loop, runs, self._clues)
+
+    def _open_loop(self, start: LoopStart, outer: _PartialBlock, price: float) -> None:
+        """Queues the empty body of a loop of several statements."""
+        rounds = start.loop.rounds
+        if rounds and (rounds.factor is None or rounds != Count(rounds.factor)):
             return  # the number of test cases is given plainly or not at all
-        price = outer.price + start.price
-        if outer.depth >= _DEEPEST_BLOCK or price + _CHEAPEST_BLOCK >= self._limit:
+        if self._limits.is_usual_only and len(outer.body) > 1:
             return
         pairs = zip(outer.cursors, start.most_rounds, strict=True)
-        entered = [cursor for cursor, rounds in pairs if rounds > 0]
-        used = _used_after(outer.used, start.loop)
-        for inner in self._extensions(_PartialBlock((), entered, used, price, outer.depth + 1)):
-            if len(inner.body) > 1:
-                yield start.loop._replace(body=inner.body), inner.price - outer.price
-
-
-def _extended(block: _PartialBlock, shape: Shape, price: float) -> _PartialBlock | None:
-    """Returns the block with one more statement, or None unless all the inputs follow that."""
-    cursors = []
-    for cursor in block.cursors:
-        end = read_block((shape,), cursor)
-        if end is None:
-            return None
-        cursors.append(end)
-    used = _used_after(block.used, shape)
-    return _PartialBlock((*block.body, shape), cursors, used, block.price + price, block.depth)
+        entered = [cursor for cursor, most_rounds in pairs if most_rounds > 0]
+        if entered and outer.depth < self._limits.deepest_block:
+            inner = _PartialBlock(
+                (), entered, _used_after(outer.used, start.loop), outer, start.loop
+            )
+            self._add_step(price + _CHEAPEST_BLOCK, inner)
 
 
 def _used_after(used: frozenset[int], shape: Shape) -> frozenset[int]:
-    count = count_in(shape)
-    if count is None or count.factor is None:
+    formula = count_in(shape)
+    if formula is None or formula.factor is None:
         return used
-    return used | {count.factor}
+    return used | {formula.factor}
 
 
-def _has_lines_for(start: LoopStart, cursors: list[InputCursor]) -> bool:
-    """Says whether some input enters the loop, and each has at least a line for every round."""
-    for cursor, rounds in zip(cursors, start.most_rounds, strict=True):
-        if rounds > 0 and cursor.row + rounds > len(cursor.lines):
-            return False
-    return any(start.most_rounds)
+def _has_usual_count(loop: LoopShape) -> bool:
+    rounds = loop.rounds
+    return rounds is not None and rounds in (Count(rounds.factor), Count(rounds.factor, plus=-1))
 
 
-def _loops_of_one_line(start: LoopStart, outer: _PartialBlock) -> Iterator[tuple[Shape, float]]:
-    seen = []
-    for cursor, rounds in zip(outer.cursors, start.most_rounds, strict=True):
-        lines = cursor.lines[cursor.row : cursor.row + rounds]
-        seen += [SeenLine(words, cursor.scope) for words in lines]
-    used = _used_after(outer.used, start.loop)
-    for line, price in line_shapes(seen, used, is_repeated=True):
-        yield start.loop._replace(body=(line,)), start.price + price
+def _has_lines_for(start: LoopStart, cursors: list[Cursor]) -> bool:
+    """Says whether each sample has at least a line for every round."""
+    pairs = zip(cursors, start.most_rounds, strict=True)
+    return all(rounds <= cursor.lines_left for cursor, rounds in pairs)
 
 
 def _is_list_of_cases(body: tuple[Shape, ...]) -> bool:
     return len(body) == 2 and body[0] == LineShape(1) and isinstance(body[1], LoopShape)
 
 
-def _open_loops_repeat(body: tuple[Shape, ...], readings: Readings) -> bool:
-    """Says whether each loop to the end was seen to repeat. Otherwise it only excuses a misfit."""
+def _is_borne_out(body: tuple[Shape, ...], readings: Readings, path: ShapePath = ()) -> bool:
+    """Says whether all that was read supports what the first rounds of the guides suggested.
+
+    Every line must have been read, and a first word that set a line's length must always do so.
+    A loop to the end must have been seen to repeat, since otherwise it only excuses a misfit.
+    """
     for position, shape in enumerate(body):
-        reads_to_the_end = isinstance(shape, LoopShape) and not (shape.rounds or shape.until)
-        if reads_to_the_end and max(readings.round_counts[(position,)]) <= 1:
+        shape_path = (*path, position)
+        if isinstance(shape, LineShape):
+            seen = readings.lines[shape_path]
+            if not seen or (shape.is_keyed and not prices.first_word_sets_width(seen)):
+                return False
+            continue
+        reads_to_the_end = not (shape.rounds or shape.until)
+        if reads_to_the_end and max(readings.round_counts[shape_path], default=0) <= 1:
+            return False
+        if not _is_borne_out(shape.body, readings, shape_path):
             return False
     return True

@@ -5,15 +5,11 @@ Values have no names yet, so a count refers to one by its index in the scope. Th
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
-from itertools import count, groupby
 from typing import NamedTuple
 
 Scope = tuple[int | None, ...]
 """The single values that have been read, in order. None stands for one that is no integer."""
-Lines = Sequence[list[str]]
-"""An input, as the words of each line."""
 ShapePath = tuple[int, ...]
 """Where a shape stands: its index in the outermost block, then in the loop there, and so on."""
 
@@ -74,6 +70,10 @@ class LoopShape(NamedTuple):
 
 Shape = LineShape | LoopShape
 
+_ANY_LINE = LineShape(0, is_open=True)
+ANY_LINES: tuple[Shape, ...] = (LoopShape(None, (_ANY_LINE,)),)
+"""The last resort: any number of lines, each of any length."""
+
 
 class SeenLine(NamedTuple):
     """A line of an input, with the circumstances in which it was read."""
@@ -84,32 +84,16 @@ class SeenLine(NamedTuple):
     """Identifies one run of the innermost loop around it, from its first round to its last."""
     round: int = 1
     """Its round in that run, from 1."""
+    stride: int = 1
+    """The distance between the values of its array that are looked at."""
+    is_partial: bool = False
+    """Whether it also stands for values or lines that were passed over."""
 
 
-class InputCursor(NamedTuple):
-    """A position in an input: the index of the next line, and the scope there."""
-
-    lines: Lines
-    row: int = 0
-    scope: Scope = ()
-
-    @property
-    def is_at_end(self) -> bool:
-        return self.row >= len(self.lines)
-
-    @property
-    def next_words(self) -> list[str]:
-        return self.lines[self.row] if self.row < len(self.lines) else []
-
-
-class Readings:
-    """What each part of a shape has read in all the inputs, by its path."""
-
-    def __init__(self) -> None:
-        self.lines: dict[ShapePath, list[SeenLine]] = defaultdict(list)
-        self.round_counts: dict[ShapePath, list[int]] = defaultdict(list)
-        """For a loop, the number of rounds in each of its runs."""
-        self.run_numbers = count(1)
+def is_shapeless(body: tuple[Shape, ...]) -> bool:
+    """Says whether a shape is only a loop of lines of any length."""
+    loop = body[0]
+    return len(body) == 1 and isinstance(loop, LoopShape) and loop.body == (_ANY_LINE,)
 
 
 def count_in(shape: Shape) -> Count | None:
@@ -119,75 +103,3 @@ def count_in(shape: Shape) -> Count | None:
 
 def integers(words: Sequence[str]) -> Scope:
     return tuple(int(word) if INTEGER.fullmatch(word) else None for word in words)
-
-
-def by_run(seen: Sequence[SeenLine]) -> list[list[SeenLine]]:
-    """Groups the lines of a loop by its runs: one list for each grid or graph, for example."""
-    return [list(lines) for _, lines in groupby(seen, key=lambda line: line.run)]
-
-
-def read_all(body: tuple[Shape, ...], inputs: Sequence[Lines]) -> Readings | None:
-    """Returns what each part of a shape reads, or None unless all the inputs follow it."""
-    readings = Readings()
-    for lines in inputs:
-        end = read_block(body, InputCursor(lines), readings)
-        if end is None or not end.is_at_end:
-            return None
-    return readings
-
-
-def read_block(
-    body: tuple[Shape, ...],
-    start: InputCursor,
-    readings: Readings | None = None,
-    path: ShapePath = (),
-    run: int = 0,
-    round_number: int = 1,
-) -> InputCursor | None:
-    """Returns the position after a block, or None if the lines do not follow it."""
-    lines, row, scope = start
-    for position, shape in enumerate(body):
-        if isinstance(shape, LoopShape):
-            end = _read_loop(shape, InputCursor(lines, row, scope), readings, (*path, position))
-            if end is None:
-                return None
-            row = end
-            continue
-        # As in validation, there is one more empty line just past the end.
-        words = lines[row] if row < len(lines) else []
-        if row > len(lines) or len(words) < shape.scalars:
-            return None
-        if readings is not None:
-            readings.lines[(*path, position)].append(SeenLine(words, scope, run, round_number))
-        scope += integers(words[: shape.scalars])
-        if not shape.allows_rest(len(words) - shape.scalars, scope):
-            return None
-        row += 1
-    return InputCursor(lines, row, scope)
-
-
-def _read_loop(
-    loop: LoopShape, start: InputCursor, readings: Readings | None, path: ShapePath
-) -> int | None:
-    """Returns the index of the line after a loop, or None if the lines do not follow it."""
-    lines, row, scope = start
-    most_rounds = loop.rounds.evaluate(scope) if loop.rounds else len(lines)
-    if most_rounds < 0:
-        return None
-    run = next(readings.run_numbers) if readings else 0
-    rounds = 0
-    while rounds < most_rounds:
-        if not loop.rounds and (row >= len(lines) or tuple(lines[row]) == loop.until):
-            break
-        rounds += 1
-        end = read_block(loop.body, InputCursor(lines, row, scope), readings, path, run, rounds)
-        if end is None:
-            return None
-        row = end.row
-    if loop.until:
-        if row >= len(lines):
-            return None
-        row += 1
-    if readings:
-        readings.round_counts[path].append(rounds)
-    return row

@@ -2,22 +2,19 @@
 
 import re
 import string
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from judge.format.infer.observations import Latitude, NamedValue, Observations
+from judge.format.infer.word_shapes import escaped_for_class, pattern_of
 from judge.format.syntax.rules import is_balanced
 
-_NUMBER = r"-?(0|[1-9][0-9]*)(\.[0-9]+)?"
-_LONGEST_NUMBER = 19
+_NUMBER = re.compile(r"(?!-0(\.0*)?$)-?(0|[1-9][0-9]{0,18})(\.[0-9]{1,20})?")
+"""A number as a format reads it, so neither `-0` nor `007`."""
 _IDENTIFIER = r"[^\W\d]\w*"
-_SPECIAL_IN_A_CLASS = r"[-\]\[^\\/]"
-_CLASS_OF_ONE_PLAIN_LETTER = r"\[([\w:,=])\]"
 _ALPHABETS = {"a-z": string.ascii_lowercase, "A-Z": string.ascii_uppercase, "0-9": string.digits}
-_TO_FIRST_OF_ALPHABET = {
-    ord(letter): alphabet[0] for alphabet in _ALPHABETS.values() for letter in alphabet
-}
 _MOST_CHOICES = 6
-_LONGEST_PATTERN = 20
+_LONGEST_CHOICE = 40
+_LONGEST_CHECKED_BRACKETS = 10_000
 
 
 def is_text(seen: Observations, named: Sequence[NamedValue], solution_reads_text: bool) -> bool:
@@ -26,7 +23,7 @@ def is_text(seen: Observations, named: Sequence[NamedValue], solution_reads_text
     For example, `10110` after `5` is a string of bits. Shorter digits could fit by chance.
     """
     words = seen.words
-    if not all(len(word) <= _LONGEST_NUMBER and re.fullmatch(_NUMBER, word) for word in words):
+    if not all(map(_NUMBER.fullmatch, words)):
         return True
     if solution_reads_text:
         shortest_text = 2
@@ -60,21 +57,28 @@ def text_domain(seen: Observations, named: Sequence[NamedValue], latitude: Latit
     if length is None:
         if latitude.keeps(len(words)) and _is_choice(seen):
             return "|".join(sorted(set(words)))
-        if _have_one_pattern(words):
-            return _pattern_of(words)
-        length = _length_range(words, latitude)
-    are_brackets = all(set(word) <= {"(", ")"} and is_balanced(word) for word in words)
-    if are_brackets and latitude.keeps(len(words)):
+        pattern = pattern_of(words)
+        if pattern:
+            return pattern
+        length = _length_range(seen, latitude)
+    used_letters = set("".join(words))
+    if used_letters == {"(", ")"} and latitude.keeps(len(words)) and all(map(_is_balanced, words)):
         return f"brackets{{{length}}}"
-    letters = _widened_class(set("".join(words)), latitude)
+    letters = _widened_class(used_letters, latitude)
     return letters if length == "1" else f"{letters}{{{length}}}"
 
 
-def _length_range(words: list[str], latitude: Latitude) -> str:
-    lengths = [len(word) for word in words]
+def _is_balanced(word: str) -> bool:
+    if len(word) <= _LONGEST_CHECKED_BRACKETS:
+        return is_balanced(word)
+    return word[0] == "(" and word[-1] == ")" and 2 * word.count("(") == len(word)
+
+
+def _length_range(seen: Observations, latitude: Latitude) -> str:
+    lengths = [len(word) for word in seen.words]
     if len(lengths) >= 3 and len(set(lengths)) == 1:
         return str(lengths[0])
-    low, high = latitude.size_range(lengths)
+    low, high = latitude.size_range(seen.extremes(lengths))
     return f"{low}..{high}" if low < high else str(low)
 
 
@@ -86,12 +90,7 @@ def _widened_class(letters: set[str], latitude: Latitude) -> str:
         if len(letters.intersection(alphabet)) >= many:
             spans += span
             letters = letters.difference(alphabet)
-    return f"[{spans}{_escaped_for_class(letters)}]"
-
-
-def _escaped_for_class(letters: Iterable[str]) -> str:
-    """Returns the distinct letters in order, as they are written between `[` and `]`."""
-    return re.sub(_SPECIAL_IN_A_CLASS, r"\\\g<0>", "".join(sorted(set(letters))))
+    return f"[{spans}{escaped_for_class(letters)}]"
 
 
 def _is_choice(seen: Observations) -> bool:
@@ -102,26 +101,8 @@ def _is_choice(seen: Observations) -> bool:
         different_cells = {tuple(cell_words) for cell_words, _ in seen.cells}
         words = [word for cell_words in different_cells for word in cell_words]
     keywords = set(words)
-    if not 1 < len(keywords) <= _MOST_CHOICES or max(map(len, keywords)) == 1:
+    if not 1 < len(keywords) <= _MOST_CHOICES or not 1 < max(map(len, keywords)) <= _LONGEST_CHOICE:
         return False
     if not all(re.fullmatch(_IDENTIFIER, word) for word in keywords):
         return False
     return len(words) >= 2 * len(keywords) or all(word[0].isupper() for word in keywords)
-
-
-def _have_one_pattern(words: Sequence[str]) -> bool:
-    """Says whether all have digits, letters and signs in the same places, as times of day do."""
-    outlines = {word.translate(_TO_FIRST_OF_ALPHABET) for word in words}  # 12:30 gives 00:00
-    if len(outlines) > 1:
-        return False
-    outline = outlines.pop()
-    if len(set(outline)) == 1 or len(outline) > _LONGEST_PATTERN:
-        return False
-    has_letters = "a" in outline or "A" in outline
-    return "0" in outline or (has_letters and len(words) > 2)
-
-
-def _pattern_of(words: Sequence[str]) -> str:
-    """Returns a regular expression with one class for each position."""
-    classes = "".join(f"[{_escaped_for_class(letters)}]" for letters in zip(*words, strict=True))
-    return re.sub(_CLASS_OF_ONE_PLAIN_LETTER, r"\1", f"/{classes}/")
