@@ -78,3 +78,15 @@ def test_positions_stay_positions_in_the_widest_draft():
             for line in widest.render(generate(widest, seed, Wish(9))).splitlines()
         )
         assert all(1 <= low <= high <= n for low, high in queries)
+
+
+def test_an_array_and_then_edges_are_not_kinds_of_query():
+    assert "graph n m" in drafted("4 3 1|9 3 1 1|0 1|0 2|1 3")[0]
+
+
+def test_keywords_in_capitals_stay_in_every_draft():
+    assert all(draft.endswith("JAN|NOV|OCT") for draft in drafted("10 OCT", "2 JAN", "29 NOV"))
+
+
+def test_the_middle_draft_widens_counts_but_stays_near_the_values():
+    assert drafted("3|7 21 7", "5|9 8 20 1 1")[1] == "n: 2..20\na[n]: 1..30"

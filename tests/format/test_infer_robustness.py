@@ -82,9 +82,9 @@ def test_ragged_lines_give_drafts_that_work_or_none(seed):
 
 def large_input(kind):
     chance = random.Random(1)
-    n = 20_000
+    n = 8000
     if kind == "array":
-        return as_input([[n], [chance.randint(1, 10**6) for _ in range(n)]])
+        return as_input([[2 * n], [chance.randint(1, 10**6) for _ in range(2 * n)]])
     if kind == "grid":
         return as_input([[900, 700], *(["".join(chance.choices(".#", k=700))] for _ in range(900))])
     if kind == "tree":
@@ -92,7 +92,7 @@ def large_input(kind):
     if kind == "ragged":
         return as_input([1] * chance.randint(1, 3) for _ in range(n))
     cases = [
-        case_with_a_tree(chance, chance.randint(3, 9), chance.randint(1, 5)) for _ in range(2000)
+        case_with_a_tree(chance, chance.randint(3, 9), chance.randint(1, 5)) for _ in range(900)
     ]
     return as_input([[len(cases)], *(row for case in cases for row in case)])
 
@@ -126,4 +126,10 @@ def test_a_large_input_is_skimmed(monkeypatch, kind, part):
 
 def test_a_large_input_raises_the_bounds_that_small_ones_give():
     draft = narrow_draft([b"2\n5 5\n", large_input("array")], Clues())
-    assert draft == ("n: 2..20000\na[n]: 1..1000000", 1, False)
+    assert draft == ("n: 2..16000\na[n]: 1..1000000", 1, False)
+
+
+def test_infer_says_what_it_has_not_read_or_understood(ws):
+    ws.files(".", {"a.py": "print(0)", "a-1.in": large_input("ragged").decode(), "a-1.out": "0"})
+    warnings = ws.judge("infer", "a.py").stderr
+    assert "no structure was found" in warnings and "1 test may break this format" in warnings

@@ -21,8 +21,7 @@ from judge.format.infer.observations import (
 
 _MOST_NAMED_BOUNDS = 2
 _MOST_COMPARED = 16
-_LARGEST_ROUNDED = 10**4
-_USUAL_BOUND = {Breadth.WIDER: 100, Breadth.WIDEST: 10**9}
+_USUAL_BOUND = {Breadth.WIDER: 10, Breadth.WIDEST: 10**9}
 
 
 class _Margins(NamedTuple):
@@ -54,8 +53,8 @@ class NumberBounds:
         if self._latitude.is_narrow or is_flag:
             return least, most
         magnitude = max(-least, most)
-        if magnitude < _LARGEST_ROUNDED:
-            magnitude = 10 ** len(str(magnitude))  # the next power of ten
+        if self._latitude.breadth is Breadth.WIDER:
+            magnitude += -magnitude % 10 ** (len(str(magnitude)) - 1)  # 21 gives 30
         magnitude = max(magnitude, _USUAL_BOUND[self._latitude.breadth])
         return (-magnitude if least < 0 else min(least, 1)), magnitude
 
@@ -71,7 +70,7 @@ class NumberBounds:
         lows = [str(low)]
         # A rule among positions, as l <= r, always stays: inputs that break it are seldom allowed.
         are_positions = not self._position_bounds.isdisjoint(highs)
-        if are_positions or self._latitude.keeps(len(seen.words)):
+        if are_positions or self._latitude.keeps_plausible(len(seen.words)):
             lows += _named_lower_bounds(margins, low)[-1:]
         return f"{_extreme('max', lows)}..{_extreme('min', highs)}"
 

@@ -70,9 +70,9 @@ class Breadth(Enum):
     NARROW = auto()
     """Not at all: whatever held in all the samples is taken for a rule."""
     WIDER = auto()
-    """Ranges are rounded outwards, and rules that may have held by chance are dropped."""
+    """Counts grow, other ranges are rounded outwards, and the least likely rules are dropped."""
     WIDEST = auto()
-    """Counts go up to the largest size, and other numbers up to 10^9."""
+    """Counts go up to the largest size, other numbers up to 10^9, and only firm rules stay."""
 
 
 class Latitude(NamedTuple):
@@ -89,12 +89,15 @@ class Latitude(NamedTuple):
         """Says whether a rule that was seen to hold so often belongs in this draft."""
         return self.is_narrow or evidence >= FIRM
 
+    def keeps_plausible(self, evidence: int) -> bool:
+        """Like `keeps`, for a rule that problems often have. Only the widest draft doubts it."""
+        return self.breadth is not Breadth.WIDEST or evidence >= FIRM
+
     def size_range(self, sizes: Sequence[int]) -> tuple[int, int]:
         """Returns the bounds for a count or a length that was seen with these values."""
         least, most = min(sizes), max(sizes)
         if self.is_narrow:
             return least, most
-        wanted = self.largest_size
-        if self.breadth is Breadth.WIDER:
-            wanted = min(max(4 * most, 20), self.largest_size)
-        return min(least, 1), max(wanted, most)
+        if self.breadth is Breadth.WIDER:  # many problems need at least two of a thing
+            return min(least, 2), max(min(max(4 * most, 20), self.largest_size), most)
+        return min(least, 1), max(self.largest_size, most)

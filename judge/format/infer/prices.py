@@ -5,6 +5,7 @@ A price says how unlikely a setter is to use a shape. Only the differences betwe
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations_with_replacement
@@ -23,7 +24,9 @@ _LINE_OF_ANY_LENGTH = 9
 _KEYED_LINE = 3.5
 _MIXED_VALUES = 3
 """For a column or an array with both numbers and other words."""
-_MIXED_KEYS = 5
+_ODD_KEYS = 5
+"""For first words that mix numbers and words, or are numbers other than 1, 2, 3 and so on."""
+_KEY_SEEN_ONCE = 0.2
 _NEEDLESS_KEYS = 1
 """What a keyed line costs more than a plain one, at least, where a plain one would do."""
 _UNSEEN_LINE = 1
@@ -49,10 +52,12 @@ _TREE = -0.8
 
 _MOST_SCALARS = 8
 _MOST_SCALARS_BEFORE_ARRAY = 3
+_USUAL_KINDS = 3
 _MOST_KINDS_OF_LINE = 8
 _RECENT_COUNTS = 10
 _RECENT_FACTORS = 4
-_MOST_PRICED_LINES = 24
+_MOST_PRICED_LINES = 16
+_LONGEST_BY_CHANCE = 4
 _SAMPLE_SIZE = 12
 _WIDEST_UNSEEN_LINE = 3
 _LONGEST_NUMBER = 50
@@ -115,9 +120,7 @@ def line_shapes(
     if len(widths) > 1 or is_repeated:
         yield LineShape(0, is_open=True), _LINE_OF_ANY_LENGTH
     if is_repeated and _could_be_keyed(seen):
-        if _is_mixed([line.words[0] for line in seen]):
-            keyed_price += _MIXED_KEYS
-        yield LineShape(0, is_keyed=True), keyed_price
+        yield LineShape(0, is_keyed=True), keyed_price + _price_of_keys(seen)
 
 
 def unseen_lines() -> Iterator[tuple[LineShape, float]]:
@@ -139,6 +142,23 @@ def adjustment(loop: LoopShape, runs: list[list[SeenLine]], clues: Clues) -> flo
     if loop.rounds.plus == -1 and line.scalars >= 2 and max(lengths) >= 2:
         return _TREE if all(map(is_tree, runs)) else 0
     return 0
+
+
+def is_likely_loop(start: LoopStart) -> bool:
+    """Says whether a counted loop has `n` or `n-1` rounds, or too many to fit by chance."""
+    return _is_usual(start.loop.rounds) or max(start.most_rounds) > _LONGEST_BY_CHANCE
+
+
+def is_likely_line(line: LineShape, seen: Sequence[SeenLine]) -> bool:
+    """Says whether any array on a line is plainly counted, or too long to fit by chance."""
+    if line.array is None or (line.scalars == 0 and line.array == Count(line.array.factor)):
+        return True
+    width = max(len(each.words) for each in seen)
+    return width > (2 if _is_usual(line.array) else _LONGEST_BY_CHANCE)
+
+
+def _is_usual(count: Count | None) -> bool:
+    return count is not None and count in (Count(count.factor), Count(count.factor, plus=-1))
 
 
 def first_word_sets_width(seen: Sequence[SeenLine]) -> bool:
@@ -202,6 +222,17 @@ def _lines_with_array(
         if _is_mixed([word for array in arrays for word in array]) or _have_typed_columns(arrays):
             price += _MIXED_VALUES
         yield LineShape(scalars, count), price
+
+
+def _price_of_keys(seen: Sequence[SeenLine]) -> float:
+    keys = Counter(line.words[0] for line in seen)
+    price = _KEY_SEEN_ONCE * list(keys.values()).count(1)
+    numbers_of_kinds = set(
+        map(str, range(max(len(keys), _USUAL_KINDS) + 1))
+    )  # a sample may lack a kind
+    if any(map(_is_number, keys)) and not numbers_of_kinds.issuperset(keys):
+        price += _ODD_KEYS
+    return price
 
 
 def _counts_array(count: Count, line: SeenLine, scalars: int) -> bool:

@@ -159,6 +159,8 @@ class ShapeReader:
             if not loop.rounds and (row >= self._lines.total or self._is_closing_line(loop, row)):
                 break
             if self._quota <= 0 and len(lengths) > 1:
+                if not self._fits_longest_line(loop, Position(row, start.scope)):
+                    return None
                 return self._stop(loop, most_rounds, lengths, row, path)
             end = self.read_block(
                 loop.body, Position(row, start.scope), path, run, len(lengths) + 1
@@ -171,6 +173,16 @@ class ShapeReader:
                 break
         self._note_rounds(path, len(lengths))
         return row
+
+    def _fits_longest_line(self, loop: LoopShape, start: Position) -> bool:
+        """Spot-checks the unread rounds of a sole sample, if each has a fixed number of lines."""
+        if not self._is_sole_evidence or any(isinstance(part, LoopShape) for part in loop.body):
+            return True
+        row = self._lines.longest_row
+        if row < start.row:
+            return True
+        round_start = Position(row - (row - start.row) % len(loop.body), start.scope)
+        return self.read_block(loop.body, round_start) is not None
 
     def _stop(
         self, loop: LoopShape, most_rounds: int, lengths: list[int], row: int, path: ShapePath

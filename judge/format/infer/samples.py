@@ -36,12 +36,12 @@ class Lines:
         if count <= most:
             return range(start, start + count)
         rows = {start + offset for offset in spread(count, most)}
-        if start <= self._longest_row < start + count:  # it may be an array among short lines
-            rows.add(self._longest_row)
+        if start <= self.longest_row < start + count:  # it may be an array among short lines
+            rows.add(self.longest_row)
         return sorted(rows)
 
     @cached_property
-    def _longest_row(self) -> int:
+    def longest_row(self) -> int:
         return self._texts.index(max(self._texts, key=len))
 
     def weight(self, row: int) -> int:

@@ -15,6 +15,7 @@ passes: the first tries only the plainest shapes, and each later one looks furth
 import heapq
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from enum import Enum, auto
 from itertools import count
 from typing import NamedTuple
 
@@ -38,11 +39,24 @@ _WORK_PER_STEP = 3
 _HIGHEST_PRICE = 32
 _MOST_OUTER_STATEMENTS = 9
 _MOST_INNER_STATEMENTS = 7
+_DEEPEST_BLOCK = 2
 _CHEAPEST_BLOCK = 2.5
 """The least price of a loop's body of two statements, of which one is a blank line."""
 _PRICE_OF_IGNORING_CASES = 3
 _MOST_GUIDES = 12
 _WEIGHT_OF_GUIDES = 1500
+
+
+class _Family(Enum):
+    """The shapes that a pass tries. All but the last leave out the counts that often fit by chance."""
+
+    FLAT = auto()
+    """Lines, and loops of one line."""
+    CASES = auto()
+    """At most one line, and then a loop with a flat body."""
+    NESTED = auto()
+    """Loops of several statements anywhere."""
+    ANY = auto()
 
 
 class _Pass(NamedTuple):
@@ -52,16 +66,14 @@ class _Pass(NamedTuple):
     """The budget, roughly in lines that are read or priced."""
     most_rivals: int
     """How many beginnings that end on the same lines are extended."""
-    deepest_block: int
-    """How deep the loops of several statements may be nested."""
-    is_usual_only: bool = True
-    """Whether loops have `n` or `n-1` rounds, and only test cases have several statements."""
+    family: _Family
 
 
 _PASSES = (
-    _Pass(most_work=12_000, most_rivals=4, deepest_block=0),
-    _Pass(most_work=25_000, most_rivals=4, deepest_block=1),
-    _Pass(most_work=35_000, most_rivals=12, deepest_block=2, is_usual_only=False),
+    _Pass(most_work=45_000, most_rivals=3, family=_Family.FLAT),
+    _Pass(most_work=25_000, most_rivals=3, family=_Family.CASES),
+    _Pass(most_work=25_000, most_rivals=2, family=_Family.NESTED),
+    _Pass(most_work=15_000, most_rivals=8, family=_Family.ANY),
 )
 
 
@@ -204,27 +216,43 @@ class _ShapeSearch:
         self._rivals[place] += 1
         if self._rivals[place] > self._limits.most_rivals:
             return
+        starts = self._loop_starts(block)
+        for start in starts:
+            if self._may_open_loop(block):
+                self._open_loop(start, block, price + start.price)
+        is_outside_cases = self._limits.family is _Family.CASES and not block.outer
+        if is_outside_cases and block.body:
+            return
         next_lines = [cursor.next_lines(1)[0] for cursor in block.cursors]
         for line, line_price in self._line_shapes(next_lines, block.used, is_repeated=False):
             self._add_step(price + line_price, block, line)
+        for start in starts:
+            for loop, body_price in self._loops_of_one_line(start, block):
+                self._add_step(price + start.price + body_price, block, loop)
+
+    def _loop_starts(self, block: _PartialBlock) -> list[LoopStart]:
         starts = list(prices.counted_loops(block.cursors, block.used))
-        if self._limits.is_usual_only:
-            starts = [start for start in starts if _has_usual_count(start.loop)]
+        self._work += len(starts) * len(block.cursors) // _WORK_PER_STEP
+        if self._limits.family is not _Family.ANY:
+            starts = [start for start in starts if prices.is_likely_loop(start)]
         if not block.outer:
             starts += prices.uncounted_loops(block.cursors, self._clues)
-        for start in starts:
-            self._work += len(block.cursors)
-            if _has_lines_for(start, block.cursors):
-                for loop, body_price in self._loops_of_one_line(start, block):
-                    self._add_step(price + start.price + body_price, block, loop)
-                self._open_loop(start, block, price + start.price)
+        return [start for start in starts if _has_lines_for(start, block.cursors)]
+
+    def _may_open_loop(self, block: _PartialBlock) -> bool:
+        """Says whether this pass tries a loop of several statements after the block."""
+        if self._limits.family is _Family.CASES:
+            return not block.outer and len(block.body) <= 1
+        return self._limits.family is not _Family.FLAT and block.depth < _DEEPEST_BLOCK
 
     def _line_shapes(
         self, seen: list[SeenLine], used: frozenset[int], is_repeated: bool
     ) -> list[tuple[LineShape, float]]:
         shapes = list(prices.line_shapes(seen, used, is_repeated))
         self._work += (len(seen) + _WORK_PER_STEP) * (len(shapes) + 1) // 2 + _WORK_PER_STEP
-        return shapes
+        if self._limits.family is _Family.ANY:
+            return shapes
+        return [(line, price) for line, price in shapes if prices.is_likely_line(line, seen)]
 
     def _loops_of_one_line(
         self, start: LoopStart, outer: _PartialBlock
@@ -247,11 +275,9 @@ class _ShapeSearch:
         rounds = start.loop.rounds
         if rounds and (rounds.factor is None or rounds != Count(rounds.factor)):
             return  # the number of test cases is given plainly or not at all
-        if self._limits.is_usual_only and len(outer.body) > 1:
-            return
         pairs = zip(outer.cursors, start.most_rounds, strict=True)
         entered = [cursor for cursor, most_rounds in pairs if most_rounds > 0]
-        if entered and outer.depth < self._limits.deepest_block:
+        if entered:
             inner = _PartialBlock(
                 (), entered, _used_after(outer.used, start.loop), outer, start.loop
             )
@@ -263,11 +289,6 @@ def _used_after(used: frozenset[int], shape: Shape) -> frozenset[int]:
     if formula is None or formula.factor is None:
         return used
     return used | {formula.factor}
-
-
-def _has_usual_count(loop: LoopShape) -> bool:
-    rounds = loop.rounds
-    return rounds is not None and rounds in (Count(rounds.factor), Count(rounds.factor, plus=-1))
 
 
 def _has_lines_for(start: LoopStart, cursors: list[Cursor]) -> bool:

@@ -55,7 +55,10 @@ def text_domain(seen: Observations, named: Sequence[NamedValue], latitude: Latit
     words = seen.words
     length = name_of_length(seen, named)
     if length is None:
-        if latitude.keeps(len(words)) and _is_choice(seen):
+        # Keywords are often in capitals, and a word that is made up in their place is forbidden.
+        are_capitals = all(word.isupper() and word.isalpha() for word in words)
+        is_believed = are_capitals or latitude.keeps_plausible(len(words))
+        if is_believed and _is_choice(seen):
             return "|".join(sorted(set(words)))
         pattern = pattern_of(words)
         if pattern:

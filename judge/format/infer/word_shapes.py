@@ -59,8 +59,10 @@ def _are_telling(outlines: list[str], words: Sequence[str]) -> bool:
     if len(outlines) > 1:
         return has_digits and len(words) > len(outlines)
     outline = outlines[0]
+    if outline == "Aa":
+        return all(map(str.istitle, words))
     has_letters = "a" in outline or "A" in outline
-    return len(outline) > 1 and (has_digits or outline == "Aa" or (has_letters and len(words) > 2))
+    return len(outline) > 1 and (has_digits or (has_letters and len(words) > 2))
 
 
 def _pattern_of_part(parts: Sequence[str]) -> str:
