@@ -89,4 +89,23 @@ def test_keywords_in_capitals_stay_in_every_draft():
 
 
 def test_the_middle_draft_widens_counts_but_stays_near_the_values():
-    assert drafted("3|7 21 7", "5|9 8 20 1 1")[1] == "n: 2..20\na[n]: 1..30"
+    assert drafted("3|7 21 7", "5|9 8 20 1 1")[1] == "n: 3..20\na[n]: 1..30"
+
+
+def test_a_value_that_no_element_of_an_array_passes_stays_so():
+    assert drafted("3|10 8 70|72", "2|30 50|51")[0].endswith("x: max(51, max(a))..72")
+
+
+def test_vertices_are_bounded_by_the_value_that_they_reach():
+    draft = drafted("4 6|0 1|1 2|3 3|2 0|1 3|0 3", "3 4|0 1|1 2|2 0|2 2")[0]
+    assert draft.endswith("x: 0..n-1, y: 0..n-1")
+
+
+def test_the_names_of_records_stay_distinct_and_short():
+    for draft in drafted("3|ann 50|bertha 50|carl 70", "2|dora 90|ed 50")[:2]:
+        assert "s: [a-z]{2..6} distinct, x:" in draft
+
+
+def test_a_first_column_that_never_repeats_is_distinct_in_the_narrowest_draft():
+    narrow, wider, _ = drafted("7|70 5|20 5|90 5|30 60|50 5|80 5|40 5")
+    assert "x: 20..90 distinct" in narrow and "x: 1..90, " in wider

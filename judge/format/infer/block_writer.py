@@ -55,7 +55,7 @@ class BlockWriter:
             return self._repeat(count, self._one_of(seen, path, named))
         body = self.write(loop.body, path, named)
         has_word = "{" in body[0]  # words, such as the rows of a grid, mostly differ by chance
-        if not has_word and self._are_rounds_distinct(seen):
+        if not has_word and " distinct" not in body[0] and self._are_rounds_distinct(seen):
             count += " distinct"
         return self._repeat(count, body)
 

@@ -42,6 +42,13 @@ class NumberBounds:
     def __init__(self, latitude: Latitude, position_bounds: set[str]) -> None:
         self._latitude = latitude
         self._position_bounds = position_bounds
+        self._maxima: dict[str, list[int]] = {}
+        """For each array outside all repeats, its greatest value in each sample."""
+
+    def note_array(self, name: str, seen: Observations) -> None:
+        """Lets later values be bounded by an array of integers that stands outside all repeats."""
+        if not seen.is_partial:
+            self._maxima[name] = list(map(max, seen.arrays))
 
     def constant_span(self, seen: Observations, is_size: bool) -> tuple[int, int]:
         """Returns the constant bounds for integers."""
@@ -56,7 +63,8 @@ class NumberBounds:
         if self._latitude.breadth is Breadth.WIDER:
             magnitude += -magnitude % 10 ** (len(str(magnitude)) - 1)  # 21 gives 30
         magnitude = max(magnitude, _USUAL_BOUND[self._latitude.breadth])
-        return (-magnitude if least < 0 else min(least, 1)), magnitude
+        low = self._latitude.least_size(least) if seen.is_lone else min(least, 1)
+        return (-magnitude if least < 0 else low), magnitude
 
     def range_of(
         self, seen: Observations, named: Sequence[NamedValue], line_start: int, is_size: bool
@@ -68,11 +76,22 @@ class NumberBounds:
         margins = list(_margins(seen, named, line_start))
         highs = self._upper_bounds(seen, margins, high)
         lows = [str(low)]
+        if not is_size:
+            lows += self._array_maxima(seen)
         # A rule among positions, as l <= r, always stays: inputs that break it are seldom allowed.
         are_positions = not self._position_bounds.isdisjoint(highs)
         if are_positions or self._latitude.keeps_plausible(len(seen.words)):
             lows += _named_lower_bounds(margins, low)[-1:]
         return f"{_extreme('max', lows)}..{_extreme('min', highs)}"
+
+    def _array_maxima(self, seen: Observations) -> list[str]:
+        """Returns `max(a)` for an array `a` that this value was never below, as a capacity is."""
+        if not seen.is_lone or not self._latitude.keeps_plausible(len(seen.cells)):
+            return []
+        for name, maxima in self._maxima.items():
+            if len(maxima) == len(seen.values) > 1 and all(map(operator.le, maxima, seen.values)):
+                return [f"max({name})"]
+        return []
 
     def _upper_bounds(
         self, seen: Observations, margins: list[_Margins], constant: int
@@ -81,14 +100,13 @@ class NumberBounds:
         values = seen.values
         if _are_bounded_by_round(values, seen.rounds):
             return ["index"]
-        is_lone = seen.rounds is None and len(values) == len(seen.cells)
-        is_array = seen.rounds is None and not is_lone
+        is_array = seen.rounds is None and not seen.is_lone
         counts_from_zero = min(values) == 0
         bounds = [str(constant)]
         for rank, margin in enumerate(self._close_bounds(values, margins, is_array)):
             offset = 1 if _is_strict(margin, counts_from_zero) else 0
             bound = f"{margin.other.name}-1" if offset else margin.other.name
-            if rank == 0 and not is_lone and _may_bound_positions(margin):
+            if rank == 0 and not seen.is_lone and _may_bound_positions(margin):
                 self._position_bounds.add(margin.other.name)
                 if _are_surely_positions(margin, counts_from_zero, len(values)):
                     return [bound]
@@ -101,16 +119,27 @@ class NumberBounds:
     def _close_bounds(
         self, values: list[int], margins: list[_Margins], is_array: bool
     ) -> list[_Margins]:
-        """Returns the likeliest named upper bounds: sizes first, and then the closest."""
+        """Returns the likeliest named upper bounds: those reached, then sizes, then the closest."""
         if min(values) < 0:
             return []
         widest_margin = 2 * max(values)
         close = [margin for margin in margins if 0 <= margin.below <= widest_margin]
         if not self._latitude.keeps(len(values)):
-            # With little evidence, only a size is believed, and only as a single value's bound.
-            close = [margin for margin in close if margin.other.is_size and not is_array]
-        close.sort(key=lambda margin: (not margin.other.is_size, margin.below))
+            close = [margin for margin in close if self._needs_no_evidence(margin, is_array)]
+        last_margin = 1 if min(values) == 0 else 0
+
+        def rank(margin: _Margins) -> tuple[bool, bool, int]:
+            is_reached = not margin.is_on_same_line and margin.below <= last_margin
+            return not is_reached, not margin.other.is_size, margin.below
+
+        close.sort(key=rank)
         return close[:_MOST_NAMED_BOUNDS]
+
+    def _needs_no_evidence(self, margin: _Margins, is_array: bool) -> bool:
+        """Says whether the bound is a size for a single value, or bounds other positions too."""
+        if margin.other.is_size and not is_array:
+            return True
+        return margin.other.name in self._position_bounds
 
     def _range_of_reals(self, seen: Observations) -> str:
         words = seen.words

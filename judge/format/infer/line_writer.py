@@ -8,7 +8,7 @@ from itertools import chain, count
 from judge.format.infer.arrays import flags_of, seen_arrays, special_kind
 from judge.format.infer.bounds import NumberBounds
 from judge.format.infer.clues import Clues
-from judge.format.infer.observations import Latitude, NamedValue, Observations
+from judge.format.infer.observations import FIRM, Breadth, Latitude, NamedValue, Observations
 from judge.format.infer.reader import by_run, is_whole_run
 from judge.format.infer.shapes import (
     Count,
@@ -110,8 +110,12 @@ class LineWriter:
         cells = [([line.words[position]], line.scope) for line in seen]
         observed = Observations(cells, rounds, any(line.is_partial for line in seen))
 
+        key_evidence = _evidence_for_key(seen) if _starts_record(item_path, ahead) else 0
+
         if not is_size and is_text(observed, named, self._clues.reads_text):
             name = self._new_name(_TEXT_NAMES, item_path, wanted_name)
+            if key_evidence > 1 and self._latitude.keeps_plausible(key_evidence):
+                return self._key(name, observed, named)
             return self._word(name, observed, named, seen, is_first=position == 0)
 
         counts_cases = _counts_cases(scope_index, ahead)
@@ -123,10 +127,24 @@ class LineWriter:
             domain = re.sub(r"^[1-9][0-9]*", "1", domain)
         if position > 0 and self._differs_from_previous(domain, named, seen):
             domain += f" where {name} != {named[-1].name}"
+        if self._latitude.is_narrow and key_evidence >= FIRM and not is_size:
+            domain += " distinct"
         may_be_bound = observed.are_integers and not counts_cases
         span = self._bounds.constant_span(observed, is_size) if may_be_bound else None
         named.append(NamedValue(name, is_size, span))
         return f"{name}: {domain}"
+
+    def _key(self, name: str, observed: Observations, named: list[NamedValue]) -> str:
+        """Returns the item for the name of a record, and adds it to `named`.
+
+        Such names mostly must differ, and longer ones are more often forbidden than revealing.
+        """
+        domain = text_domain(observed, [], self._latitude._replace(breadth=Breadth.NARROW))
+        named.append(NamedValue(name))
+        are_few = "{" not in domain
+        if are_few and not self._latitude.is_narrow:
+            return f"{name}: {text_domain(observed, [], self._latitude)}"
+        return f"{name}: {domain} distinct"
 
     def _word(
         self,
@@ -176,7 +194,15 @@ class LineWriter:
             domain = self._integer_array_domain(shape, seen, observed, named)
         else:
             domain = self._bounds.range_of(observed, named, len(named), is_size=False)
-        return f"{self._new_name(usual_names, (path, shape.scalars))}[{size}]: {domain}"
+        name = self._new_name(usual_names, (path, shape.scalars))
+        if (
+            len(path) == 1
+            and usual_names == _ARRAY_NAMES
+            and observed.are_integers
+            and all(lengths)
+        ):
+            self._bounds.note_array(name, observed)
+        return f"{name}[{size}]: {domain}"
 
     def _integer_array_domain(
         self,
@@ -231,6 +257,23 @@ def _counts_cases(scope_index: int, shapes: Sequence[Shape]) -> bool:
     """Says whether a value counts the rounds of a repeat of several statements."""
     loops = [shape for shape in shapes if isinstance(shape, LoopShape)]
     return any(len(loop.body) > 1 and loop.rounds == Count(scope_index) for loop in loops)
+
+
+def _starts_record(item_path: ItemPath, ahead: Sequence[Shape]) -> bool:
+    """Says whether an item is the first of several on the only line of a repeat."""
+    path, position = item_path
+    if position > 0 or len(path) < 2 or path[-1] > 0 or len(ahead) != 1:
+        return False
+    line = ahead[0]
+    return isinstance(line, LineShape) and line.scalars > 1
+
+
+def _evidence_for_key(seen: list[SeenLine]) -> int:
+    """Returns how often a line's first word was new in its run, or 0 if one was ever repeated."""
+    runs = by_run(seen)
+    if any(len({line.words[0] for line in lines}) < len(lines) for lines in runs):
+        return 0
+    return sum(len(lines) - 1 for lines in runs if is_whole_run(lines))
 
 
 def _requires_for_grid(name: str, seen: list[SeenLine]) -> list[str]:

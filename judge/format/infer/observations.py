@@ -41,6 +41,11 @@ class Observations:
     def values(self) -> list[int]:
         return [value for array in self.arrays for value in array]
 
+    @property
+    def is_lone(self) -> bool:
+        """Whether the item is a single value outside all repeats, or a size."""
+        return self.rounds is None and len(self.words) == len(self.cells)
+
     def extremes(self, values: Sequence[int]) -> tuple[int, int]:
         """Returns the least and the greatest of the item's values or lengths.
 
@@ -98,6 +103,11 @@ class Latitude(NamedTuple):
         least, most = min(sizes), max(sizes)
         if self.is_narrow:
             return least, most
-        if self.breadth is Breadth.WIDER:  # many problems need at least two of a thing
-            return min(least, 2), max(min(max(4 * most, 20), self.largest_size), most)
-        return min(least, 1), max(self.largest_size, most)
+        wanted = self.largest_size
+        if self.breadth is Breadth.WIDER:
+            wanted = min(max(4 * most, 20), self.largest_size)
+        return self.least_size(least), max(wanted, most)
+
+    def least_size(self, least_seen: int) -> int:
+        """Returns the lower bound of a widened size. Many problems need two or three of a thing."""
+        return min(least_seen, 3 if self.breadth is Breadth.WIDER else 1)

@@ -48,7 +48,7 @@ _WEIGHT_OF_GUIDES = 1500
 
 
 class _Family(Enum):
-    """The shapes that a pass tries. All but the last leave out the counts that often fit by chance."""
+    """The shapes that a pass tries. Only the last has the counts that often fit by chance."""
 
     FLAT = auto()
     """Lines, and loops of one line."""
