@@ -114,7 +114,8 @@ class LineWriter:
 
         if not is_size and is_text(observed, named, self._clues.reads_text):
             name = self._new_name(_TEXT_NAMES, item_path, wanted_name)
-            if key_evidence > 1 and self._latitude.keeps_plausible(key_evidence):
+            is_key = key_evidence > 1 and self._latitude.keeps_plausible(key_evidence)
+            if is_key and name_of_length(observed, named) is None:
                 return self._key(name, observed, named)
             return self._word(name, observed, named, seen, is_first=position == 0)
 
@@ -139,12 +140,14 @@ class LineWriter:
 
         Such names mostly must differ, and longer ones are more often forbidden than revealing.
         """
-        domain = text_domain(observed, [], self._latitude._replace(breadth=Breadth.NARROW))
         named.append(NamedValue(name))
-        are_few = "{" not in domain
-        if are_few and not self._latitude.is_narrow:
-            return f"{name}: {text_domain(observed, [], self._latitude)}"
-        return f"{name}: {domain} distinct"
+        domain = text_domain(observed, [], self._latitude)
+        if self._latitude.breadth is Breadth.WIDER:
+            domain = text_domain(observed, [], self._latitude._replace(breadth=Breadth.NARROW))
+        has_many_words = "{" in domain  # a few choices would not last for a larger count
+        if has_many_words or self._latitude.is_narrow:
+            domain += " distinct"
+        return f"{name}: {domain}"
 
     def _word(
         self,
@@ -172,7 +175,8 @@ class LineWriter:
         is_position = not self.position_bounds.isdisjoint(re.findall(r"\w+", domain))
         if not is_position or not previous.span or previous.name in domain:
             return False
-        if len(seen) < 2 or not self._latitude.keeps(len(seen)):
+        evidence = sum(not line.is_partial for line in seen)  # skimming would miss a rare equality
+        if evidence < 2 or not self._latitude.keeps(evidence):
             return False
         index = len(named)
         return all(line.scope[index] != line.scope[index - 1] for line in seen)
