@@ -19,7 +19,7 @@ from judge.engine.engine import Engine
 from judge.model.errors import JudgeError, UsageError
 from judge.model.events import Event, Listener, Notice, Stage
 from judge.model.job import Options
-from judge.model.joint_results import JointResult, SolutionFinding
+from judge.model.joint_results import JointResult, SolutionFinding, nothing_tried
 from judge.model.problem import Problem
 from judge.model.programs import Solution
 from judge.model.results import StressResult
@@ -80,7 +80,7 @@ def _finding_if_untestable(
 ) -> SolutionFinding | None:
     """Builds a solution. Returns its finding if it is the reference, or if it cannot be built."""
     problem = request.problem
-    untested = SolutionFinding(solution, StressResult(request.seed, compared=False))
+    untested = SolutionFinding(solution, nothing_tried(request.seed))
     reference = request.against or problem.solution_rules.reference
     if reference and problem.has_answers and is_same_program(reference, solution):
         return untested._replace(is_reference=True)

@@ -7,6 +7,11 @@ from judge.model.programs import Solution
 from judge.model.results import StressResult
 
 
+def nothing_tried(seed: int) -> StressResult:
+    """Returns the result of a solution that was not tested."""
+    return StressResult(seed, compared=False, few_inputs=True)
+
+
 class SolutionFinding(NamedTuple):
     """What a joint search found out about one solution."""
 

@@ -18,7 +18,7 @@ from functools import partial
 from judge.engine.engine import Engine
 from judge.model.errors import JudgeError, UsageError
 from judge.model.events import Stage
-from judge.model.joint_results import JointResult, SolutionFinding
+from judge.model.joint_results import JointResult, SolutionFinding, nothing_tried
 from judge.model.problem import Problem, TestCase
 from judge.model.programs import Solution
 from judge.model.results import Counterexample, Evidence, StressResult
@@ -46,7 +46,7 @@ class _FailingInput:
     def rank(self) -> tuple[bool, int, bytes]:
         """Orders inputs: first those that the problem is likelier to allow, then the shorter."""
         data = self.counterexample.input
-        return self.result.beyond_samples, len(data), data
+        return self.result.may_be_forbidden, len(data), data
 
     def result_with(self, counterexample: Counterexample) -> StressResult:
         """Returns the result of another member, whose failure on this input is given."""
@@ -54,7 +54,11 @@ class _FailingInput:
         evidence = (counterexample.result.evidence or Evidence())._replace(input=shown_input)
         judged = replace(counterexample.result, evidence=evidence)
         return self.result._replace(
-            counterexample=counterexample._replace(result=judged), growth=""
+            counterexample=counterexample._replace(result=judged),
+            growth="",
+            replay_seed=None,
+            # This member may pass the input that was found, and fail only on the shrunk one.
+            worst_case="" if self.result.shrunk else self.result.worst_case,
         )
 
 
@@ -91,7 +95,7 @@ class JointStressTest:
         Once a failure is found, it is returned even after Ctrl-C or an error.
         """
         self._shrinking_seconds = seconds
-        passed = StressResult(seed, compared=False)
+        passed = nothing_tried(seed)
         interrupted = False
         try:
             passed = self._run_rounds(seed, seconds) or passed
@@ -151,7 +155,9 @@ class JointStressTest:
         stored_test = found.test_name or None
         failure = Failure(start.counterexample, member.builds.solution, stored_test=stored_test)
         own = self._shrink(test, failure, start.seed)
-        own = own._replace(origin=start.origin, shrunk=own.shrunk or start.shrunk)
+        own = own._replace(
+            origin=start.origin, worst_case=start.worst_case, shrunk=own.shrunk or start.shrunk
+        )
         self._record(member, own, failure)
 
     def _shrink(self, test: StressTest, failure: Failure, seed: int) -> StressResult:
@@ -209,6 +215,7 @@ class JointStressTest:
             inputs = tuple(each.counterexample.input for each in failed)
             return SolutionFinding(member.solution, failed[0].results[member], inputs)
         if member.errors:
-            unchecked = StressResult(passed.seed, compared=False)
-            return SolutionFinding(member.solution, unchecked, error=member.errors[0])
+            return SolutionFinding(
+                member.solution, nothing_tried(passed.seed), error=member.errors[0]
+            )
         return SolutionFinding(member.solution, passed)

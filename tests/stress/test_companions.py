@@ -2,8 +2,6 @@
 
 import json
 
-import pytest
-
 from tests.support import COUNTER, PAIR, SUM
 
 WRONG = PAIR + "print(a + b + (a == 3))"
@@ -20,11 +18,10 @@ def test_the_brute_force_and_the_generator_are_used_and_named(ws):
     assert "using c/a_gen.py as the generator" in done.stderr
 
 
-@pytest.mark.slow
 def test_the_checker_is_used(ws):
     rejects = "import sys; print('never right', file=sys.stderr); sys.exit(1)"
-    ws.files(".", {"a.py": SUM, "a_brute.py": SUM, "a_gen.py": COUNTER, "a_check.py": rejects})
-    done = ws.judge("stress", "a.py", *QUICK, code=1)
+    ws.files(".", {"a.py": SUM, "a_brute.py": SUM, "a_check.py": rejects})
+    done = ws.judge("stress", "a.py", "--format", "a: 0..1, b: 0..1", *QUICK, code=1)
     assert "never right" in done.stdout
     assert "using a_check.py as the checker" in done.stderr
 

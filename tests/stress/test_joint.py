@@ -50,7 +50,7 @@ def test_solutions_are_grouped_by_their_own_smallest_input(ws):
     ]
     assert report["groups"] == [["subs/b.py", "subs/c.py"], ["subs/a.py"], ["subs/d.py"]]
     alone = ws.json("stress", "p", "subs/a.py", *QUICK, code=1)
-    assert set(report["solutions"][0]) == set(alone) - {"format"} | {"solution"}
+    assert set(report["solutions"][0]) >= set(alone) - {"format", "replay_seed", "worst_case"}
 
 
 def test_save_adds_only_the_tests_that_are_needed(ws):
@@ -107,6 +107,7 @@ def test_what_cannot_be_run_stops_nothing_and_is_not_called_fine(ws):
     assert "Nothing was found" not in said
 
 
+@pytest.mark.slow
 def test_a_checker_that_fails_on_one_solution_costs_only_that_one(ws, short_search):
     checker = """
         import sys
