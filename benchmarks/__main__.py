@@ -8,9 +8,10 @@ from pathlib import Path
 
 from benchmarks.bench import Bench
 
-NAMES = ("speed", "checking", "go", "batch", "dialogue", "stress", "audit", "grading")
+SELF_CONTAINED = ("speed", "checking", "go", "batch", "dialogue", "stress", "audit", "grading")
+NAMES = (*SELF_CONTAINED, "contests")
 
-chosen = sys.argv[1:] or NAMES
+chosen = sys.argv[1:] or (NAMES if os.environ.get("CONTESTS") else SELF_CONTAINED)
 if unknown := set(chosen) - set(NAMES):
     sys.exit(f"unknown benchmark {min(unknown)}; choose from {', '.join(NAMES)}")
 if hasattr(os, "sched_setaffinity"):  # every figure is for two cores

@@ -1,0 +1,536 @@
+# The problems of the benchmark in contests.py.
+#
+# These are all the packages of seven public contests that are not interactive, and that have
+# samples, a folder input_validators or input_format_validators, and a C, C++ or Python file in
+# run_time_error, time_limit_exceeded or wrong_answer. `wrong` holds the first seven such files, by
+# path. The problems were sorted by falling number of those, then by name, and dealt to `dev` and
+# `held-out` in turn. Tune the judge on `dev` alone.
+#
+# `time_limit` stands in where the package states none: 1 s in a contest made with BAPCtools, whose
+# default that is, and otherwise the judge's default of 2 s. `validator_args` are those of the
+# subtask with the widest bounds.
+#
+# The formats are model-written, from the statements and the validators alone. A rule that a format
+# cannot state is left to the validators.
+
+- repository: karwa-org/karwa2024
+  commit: da14ca8dc76e5cc22170ba9c323bd9c6c20f72ea
+  path: 24hvelo
+  half: dev
+  wrong:
+    - time_limit_exceeded/Alexis_copy_array_slow.cpp
+    - time_limit_exceeded/Alexis_recursion_no_memoization.cpp
+    - wrong_answer/alexis_naif.cpp
+  format: |
+    n: 0..64, k: 0..3*10^5
+    repeat n:
+      name: [a-zA-Z0-9_]{1..10^4}, p: 0..3*10^5
+    sum p <= 3*10^5
+
+- repository: karwa-org/karwa2024
+  commit: da14ca8dc76e5cc22170ba9c323bd9c6c20f72ea
+  path: flot
+  half: dev
+  wrong:
+    - time_limit_exceeded/Alexis_bfs_slow.cpp
+    - time_limit_exceeded/Alexis_dijkstra_slow.cpp
+  format: |
+    n: 2..10^5, m: 0..10^5
+    repeat m:
+      u: 1..n, v: 1..n
+    d: 1..n
+    starts[d]: 1..n
+    a: 1..n
+    ends[a]: 1..n
+
+- repository: karwa-org/karwa2024
+  commit: da14ca8dc76e5cc22170ba9c323bd9c6c20f72ea
+  path: hubs
+  half: dev
+  wrong:
+    - time_limit_exceeded/virgil.py
+  format: |
+    n: 1..10^6
+    repeat n:
+      a: 0..10^9, b: 0..10^9
+    m: 1..10^6
+    repeat m:
+      x: 0..10^9, y: 0..10^9
+
+- repository: karwa-org/karwa2024
+  commit: da14ca8dc76e5cc22170ba9c323bd9c6c20f72ea
+  path: tonnelle
+  half: held-out
+  wrong:
+    - time_limit_exceeded/max_tle.py
+    - wrong_answer/maximilien.py
+  format: |
+    n: 4..10^4
+    repeat n:
+      x: -500..500, y: -500..500
+
+- repository: karwa-org/karwa2025
+  commit: b2ff09a64328906689ca19da76f3fe61c20078bd
+  path: abysses
+  half: dev
+  wrong:
+    - wrong_answer/christophe_removing_fish.py
+  format: |
+    n: 1..1000
+    repeat n:
+      x: 0..10^7 decimals 30, y: 0..10^7 decimals 30, d: 0..359
+    a: 0..n-1
+
+- repository: karwa-org/karwa2025
+  commit: b2ff09a64328906689ca19da76f3fe61c20078bd
+  path: artefact
+  half: held-out
+  wrong:
+    - time_limit_exceeded/christophe_brute_force.py
+    - wrong_answer/christophe_wrong1.py
+    - wrong_answer/christophe_wrong2.py
+  format: |
+    n: 1..300
+    a[n]: 1..10^9
+
+- repository: karwa-org/karwa2025
+  commit: b2ff09a64328906689ca19da76f3fe61c20078bd
+  path: bancdepoissons
+  half: dev
+  time_limit: 1
+  wrong:
+    - time_limit_exceeded/christophe_quadratic.py
+    - wrong_answer/christophe_floating.py
+  format: |
+    n: 1..10^5
+    a[n]: 0..10^7 distinct
+    v[n]: 1..10^7
+    c: 0..10^7
+    require c >= max(a)
+
+- repository: karwa-org/karwa2025
+  commit: b2ff09a64328906689ca19da76f3fe61c20078bd
+  path: caverne
+  half: held-out
+  wrong:
+    - time_limit_exceeded/christophe.py
+  format: |
+    h: 1..1000, l: 1..1000, p: 1..1000
+    repeat l:
+      ceiling[p]: 0..h
+    repeat l:
+      floor[p]: 0..h
+
+- repository: karwa-org/karwa2025
+  commit: b2ff09a64328906689ca19da76f3fe61c20078bd
+  path: derouteaquatique
+  half: held-out
+  wrong:
+    - run_time_error/christophe_1colum_broken.py
+    - time_limit_exceeded/christophe_unoptimized.py
+    - wrong_answer/christophe.py
+  format: |
+    n: 1..700, m: 1..700
+    si: 0..n-1, sj: 0..m-1, ti: 0..n-1, tj: 0..m-1
+    repeat n:
+      row: [+P]{m}
+
+- repository: karwa-org/karwa2025
+  commit: b2ff09a64328906689ca19da76f3fe61c20078bd
+  path: elixir
+  half: held-out
+  time_limit: 1
+  wrong:
+    - time_limit_exceeded/christophe_naive.py
+  format: |
+    s: 1..42, p: 1..10^9
+
+- repository: karwa-org/karwa2025
+  commit: b2ff09a64328906689ca19da76f3fe61c20078bd
+  path: etoile
+  half: held-out
+  time_limit: 1
+  wrong:
+    - time_limit_exceeded/christophe_sqrt_n.py
+    - wrong_answer/alexis_bs_overflow.cpp
+    - wrong_answer/christophe_O1_float_error.py
+    - wrong_answer/christophe_O1_float_error_bis.py
+  format: |
+    n: 1..10^18
+
+- repository: karwa-org/karwa2025
+  commit: b2ff09a64328906689ca19da76f3fe61c20078bd
+  path: fibofish
+  half: held-out
+  wrong:
+    - time_limit_exceeded/christophe_tle.py
+  format: |
+    n: 1..10^18
+
+- repository: karwa-org/karwa2025
+  commit: b2ff09a64328906689ca19da76f3fe61c20078bd
+  path: gareexpress
+  half: held-out
+  wrong:
+    - time_limit_exceeded/christophe_loop.py
+    - wrong_answer/christophe.py
+  format: |
+    n: 0..10^9
+    x: 1..10^9
+
+- repository: karwa-org/karwa2025
+  commit: b2ff09a64328906689ca19da76f3fe61c20078bd
+  path: lettre
+  half: held-out
+  wrong:
+    - run_time_error/florian_recursion_depth.py
+  format: |
+    c: 1..10^5
+    d: 0..c-1
+    r: 0..10^5
+    repeat r:
+      a: 0..c-1, b: 0..c-1
+
+- repository: karwa-org/karwa2025
+  commit: b2ff09a64328906689ca19da76f3fe61c20078bd
+  path: secondsinojapanesewar
+  half: dev
+  wrong:
+    - time_limit_exceeded/alexis_recusion.cpp
+    - time_limit_exceeded/alexis_recusion_optimized.cpp
+    - time_limit_exceeded/christophe_all_path.py
+    - time_limit_exceeded/christophe_sets_unoptimized.py
+    - wrong_answer/alexis.cpp
+    - wrong_answer/alexis_bfs_no_path_uniqueness.cpp
+    - wrong_answer/alexis_bfs_no_path_uniqueness.py
+  format: |
+    n: 3..301, m: 1..n, p: 3..min(n*(n-1)/2, 44850)
+    candidates[m]: 0..n-1 distinct
+    repeat p distinct:
+      u: 0..n-1, v: 0..n-1
+
+- repository: karwa-org/karwa2025
+  commit: b2ff09a64328906689ca19da76f3fe61c20078bd
+  path: wifi
+  half: held-out
+  time_limit: 1
+  wrong:
+    - time_limit_exceeded/alexis_quadratic.cpp
+    - time_limit_exceeded/alexis_quadratic_optimized.cpp
+    - time_limit_exceeded/alexis_unoptimized.cpp
+    - time_limit_exceeded/christophe.py
+    - wrong_answer/alexis.cpp
+    - wrong_answer/alexis_no_long.cpp
+  format: |
+    n: 1..10^5, q: 1..10^5
+    a[n]: 0..10^18 distinct
+    repeat q:
+      p: 0..10^18
+
+- repository: EraChanZ/GAPC_problemset
+  commit: 5b555a6089e9605c933cbf8fd397a1f85638c84e
+  path: clubwinking
+  half: held-out
+  wrong:
+    - time_limit_exceeded/tl_solutions.py
+  format: |
+    n: 1..49
+    t: 1..1000
+    repeat t:
+      a[n]: -10^8..10^8, vibe: [a-zA-Z]{1..10}
+
+- repository: EraChanZ/GAPC_problemset
+  commit: 5b555a6089e9605c933cbf8fd397a1f85638c84e
+  path: dicegame
+  half: dev
+  wrong:
+    - wrong_answer/basic_wa.cpp
+    - wrong_answer/calculating_precision.cpp
+    - wrong_answer/printing_precision.cpp
+  format: |
+    n: 2..1000, m: 2..1000
+
+- repository: EraChanZ/GAPC_problemset
+  commit: 5b555a6089e9605c933cbf8fd397a1f85638c84e
+  path: movietheater
+  half: dev
+  wrong:
+    - time_limit_exceeded/slow_solution.cpp
+    - wrong_answer/basic_wa.cpp
+  format: |
+    n: 3..500, m: 3..500
+    top: [.EX]{m}
+    repeat n-2:
+      row: [.EXS]{m}
+    bottom: [.EX]{m}
+    require count(row, "S") >= 1
+
+- repository: EraChanZ/GAPC_problemset
+  commit: 5b555a6089e9605c933cbf8fd397a1f85638c84e
+  path: nicenumber
+  half: dev
+  wrong:
+    - wrong_answer/basic_wa.cpp
+    - wrong_answer/cross_wa_leading_zeroes.cpp
+    - wrong_answer/cross_wa_wrong_index.cpp
+  format: |
+    n: 1..10^9
+
+- repository: EraChanZ/GAPC_problemset
+  commit: 5b555a6089e9605c933cbf8fd397a1f85638c84e
+  path: picturerotation
+  half: dev
+  wrong:
+    - wrong_answer/basic_wa.cpp
+    - wrong_answer/low_precision.cpp
+  format: |
+    w: 1..100, h: 1..100, d: 0..1000
+
+- repository: EraChanZ/GAPC_problemset
+  commit: 5b555a6089e9605c933cbf8fd397a1f85638c84e
+  path: strongpassword
+  half: held-out
+  wrong:
+    - wrong_answer/basic_wa.cpp
+  format: |
+    password: [a-zA-Z0-9]{1..20}
+
+- repository: EraChanZ/GAPC_problemset
+  commit: 5b555a6089e9605c933cbf8fd397a1f85638c84e
+  path: twosequences
+  half: held-out
+  wrong:
+    - wrong_answer/another_solution_wa.py
+    - wrong_answer/basic_wa.cpp
+    - wrong_answer/low_limit.cpp
+  format: |
+    n: 2..10^5, m: 2..10^5, k: 2..min(n, m+1)
+    a[n]: 0..10^9 sorted
+    b[m]: 0..10^9 sorted
+
+- repository: thorehusfeldt/will-code-for-drinks-F2019
+  commit: c454ff4ab22d4e1b79d2025d73f26223fd56e8b5
+  path: barshelf
+  half: held-out
+  time_limit: 2
+  validator_args: n=200000
+  wrong:
+    - time_limit_exceeded/all_subsets.py
+    - wrong_answer/strict-inequalities.c
+  format: |
+    n: 1..2*10^5
+    h[n]: 1..10^9
+
+- repository: thorehusfeldt/will-code-for-drinks-F2019
+  commit: c454ff4ab22d4e1b79d2025d73f26223fd56e8b5
+  path: cheaperdrink
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/brute-force.py
+    - wrong_answer/lexicographic.py
+    - wrong_answer/lexicographic2.py
+    - wrong_answer/no-leading-zeros.py
+    - wrong_answer/numerical.py
+    - wrong_answer/numerical2.py
+  format: |
+    n: 1..1000
+    repeat n:
+      magnet: [0-9]{1..10}
+
+- repository: thorehusfeldt/will-code-for-drinks-F2019
+  commit: c454ff4ab22d4e1b79d2025d73f26223fd56e8b5
+  path: drinkingsong
+  half: dev
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/infinitebottles.py
+    - time_limit_exceeded/negativebottles.py
+    - wrong_answer/ninetyninebottles1.py
+    - wrong_answer/ninetyninebottles2.py
+  format: |
+    n: 1..99
+    drink: [a-zA-Z]{1..20}
+
+- repository: thorehusfeldt/will-code-for-drinks-F2019
+  commit: c454ff4ab22d4e1b79d2025d73f26223fd56e8b5
+  path: elderscrollbar
+  half: dev
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/elderscrollbar.py
+    - wrong_answer/extra_line.py
+    - wrong_answer/missing_thumb.py
+    - wrong_answer/round.py
+    - wrong_answer/round_up.py
+    - wrong_answer/searchforthumb.py
+    - wrong_answer/thumb_always_at_top.py
+  format: |
+    w: 3..200, h: 3..200, f: 0..30000, n: 1..30000
+    repeat n:
+      text: [a-zA-Z ]{1..80}
+
+- repository: thorehusfeldt/will-code-for-drinks-F2019
+  commit: c454ff4ab22d4e1b79d2025d73f26223fd56e8b5
+  path: tgif
+  half: dev
+  time_limit: 2
+  wrong:
+    - run_time_error/tgif-feb29-py3.py
+    - time_limit_exceeded/tgif-simulate-buggy-py3.py
+    - time_limit_exceeded/tgif-simulate-py3.py
+    - wrong_answer/tgif_31days-py3.py
+    - wrong_answer/tgif_leapday-py3.py
+    - wrong_answer/tgif_too_unsure-py3.py
+  format: |
+    one of:
+      day: 1..31, month: JAN|MAR|MAY|JUL|AUG|OCT|DEC
+      day: 1..30, month: APR|JUN|SEP|NOV
+      day: 1..29, "FEB"
+    weekday: MON|TUE|WED|THU|FRI|SAT|SUN
+
+- repository: ChalmersCodingClub/chalmerschallenge22-public
+  commit: c01d8c8e94257520665d470382ca53ad6068a27d
+  path: problems/cashtransport
+  half: dev
+  time_limit: 2
+  wrong:
+    - wrong_answer/double_steal.cpp
+    - wrong_answer/no_add.cpp
+    - wrong_answer/overflow.cpp
+  format: |
+    n: 2..3*10^5, m: 1..3*10^5, k: 1..m
+    balance[n]: 0..10^9
+    repeat m:
+      a: 0..n-1, b: 0..n-1 where b != a
+
+- repository: ChalmersCodingClub/chalmerschallenge22-public
+  commit: c01d8c8e94257520665d470382ca53ad6068a27d
+  path: problems/cookiegame
+  half: dev
+  time_limit: 2
+  validator_args: nMax=5000 aMax=1000000000
+  wrong:
+    - time_limit_exceeded/gustav_brute.cpp
+  format: |
+    n: 1..5000
+    a[n]: 1..10^9
+
+- repository: ChalmersCodingClub/chalmerschallenge22-public
+  commit: c01d8c8e94257520665d470382ca53ad6068a27d
+  path: problems/pizzaslicing
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/ab2_overflow.cpp
+    - time_limit_exceeded/gcd_by_sub.cpp
+    - time_limit_exceeded/sqrt_by_loop.cpp
+    - time_limit_exceeded/sqrt_by_loop.py
+    - wrong_answer/ab_overflow.cpp
+    - wrong_answer/ignore_d.cpp
+    - wrong_answer/ignore_n.cpp
+  format: |
+    n: 2..10^18, a: 1..10^18, b: 1..10^18
+
+- repository: ChalmersCodingClub/chalmerschallenge23-public
+  commit: 80819afee0fa38f8a94268ef39955692a6d370e1
+  path: problems/exponentiallyfun
+  half: dev
+  time_limit: 2
+  wrong:
+    - wrong_answer/loke_greedy.py
+  format: |
+    n: 2..30000
+
+- repository: ChalmersCodingClub/chalmerschallenge23-public
+  commit: 80819afee0fa38f8a94268ef39955692a6d370e1
+  path: problems/memory
+  half: dev
+  time_limit: 2
+  wrong:
+    - wrong_answer/victor.py
+  format: |
+    n: 1..10^5, k: 0..2*n
+    cards[k]: 1..n
+
+- repository: ChalmersCodingClub/chalmerschallenge23-public
+  commit: 80819afee0fa38f8a94268ef39955692a6d370e1
+  path: problems/negativegraph
+  half: held-out
+  time_limit: 2
+  wrong:
+    - wrong_answer/loke_iterated_dijkstra.py
+    - wrong_answer/loke_optimistic_dijkstra.py
+    - wrong_answer/loke_superdijkstra.py
+  format: |
+    n: 2..10^5, m: 2..10^5, k: 0..min(50, m), home: 0..n-1, goal: 0..n-1
+    repeat m:
+      a: 0..n-1, b: 0..n-1, c: -10^9..10^9
+
+- repository: ChalmersCodingClub/chalmerschallenge23-public
+  commit: 80819afee0fa38f8a94268ef39955692a6d370e1
+  path: problems/pubrunda
+  half: dev
+  time_limit: 2
+  wrong:
+    - wrong_answer/main.py
+    - wrong_answer/no_plus_one.cpp
+  format: |
+    n: 1..10^5
+    repeat n:
+      name: [a-zA-Z]{1..10}, k: 0..10^4, t: 1..10^4
+
+- repository: ChalmersCodingClub/chalmerschallenge25
+  commit: 90f20a2ffb37be1c88e3387b864e74fb75cce251
+  path: problems/ccclager
+  half: dev
+  time_limit: 2
+  wrong:
+    - wrong_answer/forgot_special.cpp
+  format: |
+    n: 1..2*10^5, m: 0..2*10^5
+    repeat n:
+      name: /[A-Z][a-z]{2,9}/, d: 0..10^9
+    repeat m:
+      l: 0..10^9, r: l..10^9
+
+- repository: ChalmersCodingClub/chalmerschallenge25
+  commit: 90f20a2ffb37be1c88e3387b864e74fb75cce251
+  path: problems/overnightoats
+  half: held-out
+  time_limit: 2
+  validator_args: maxn=300000
+  wrong:
+    - wrong_answer/offbyone.py
+    - wrong_answer/offbyone2.py
+  format: |
+    n: 1..3*10^5
+    x: 1..3*10^5
+    repeat n:
+      action: ADD|EAT|PASS
+
+- repository: ChalmersCodingClub/chalmerschallenge25
+  commit: 90f20a2ffb37be1c88e3387b864e74fb75cce251
+  path: problems/polkagris
+  half: held-out
+  time_limit: 2
+  validator_args: maxn=10000000
+  wrong:
+    - wrong_answer/extendable_substring.cpp
+    - wrong_answer/extendable_substring2.cpp
+  format: |
+    n: 1..10^7, t: 1..n
+    available: [A-Z]{n}
+    desired: [A-Z]{t}
+
+- repository: ChalmersCodingClub/chalmerschallenge25
+  commit: 90f20a2ffb37be1c88e3387b864e74fb75cce251
+  path: problems/tidsfordriv
+  half: dev
+  time_limit: 2
+  wrong:
+    - wrong_answer/bruh.py
+  format: |
+    n: 1..51
+    repeat n distinct:
+      card: /([2-9AJQK]|10)[CSDH]/
