@@ -112,7 +112,10 @@ def _stress_row(problems: Sequence[Prepared], judge: Judge, seed: str, *, is_bar
         workspace = problem.bare if is_bare else problem.imported
         for solution in problem.wrong_solutions():
             started = time.perf_counter()
-            outcome, detail = _stress(problem, workspace, solution, judge, seed)
+            try:
+                outcome, detail = _stress(problem, workspace, solution, judge, seed)
+            except CommandFailedError as error:
+                outcome, detail = "error", str(error)
             seconds = time.perf_counter() - started
             print(
                 f"{outcome:9} {seconds:3.0f} s {problem.id}/{solution.name}: {detail}", flush=True
@@ -127,10 +130,7 @@ def _stress(
 ) -> tuple[str, str]:
     """Returns the outcome of one search, and a few words about it."""
     words = ["stress", problem.id, solution, "--seconds", "10", "--seed", seed]
-    try:
-        result = judge.document(workspace, *words)
-    except CommandFailedError as error:
-        return "error", str(error)
+    result = judge.document(workspace, *words)
     if not result["found"]:
         return "nothing", f"{result['tries']} inputs"
     data = result["input"].encode()

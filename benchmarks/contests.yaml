@@ -478,7 +478,7 @@
   format: |
     n: 1..10^5
     repeat n:
-      name: [a-zA-Z]{1..10}, k: 0..10^4, t: 1..10^4
+      name: [a-zA-Z]{1..10} distinct, k: 0..10^4, t: 1..10^4
 
 - repository: ChalmersCodingClub/chalmerschallenge25
   commit: 90f20a2ffb37be1c88e3387b864e74fb75cce251
@@ -490,7 +490,7 @@
   format: |
     n: 1..2*10^5, m: 0..2*10^5
     repeat n:
-      name: /[A-Z][a-z]{2,9}/, d: 0..10^9
+      name: /[A-Z][a-z]{2,9}/ distinct, d: 0..10^9
     repeat m:
       l: 0..10^9, r: l..10^9
 

@@ -150,7 +150,9 @@ def refusal_of(data: bytes, problem: Prepared, judge: Judge) -> str:
     done = judge.run(workspace, "add-test", problem.id, *files)
     if done.returncode == 0:
         return ""
-    return f"exit code {done.returncode}: {last_words(done.stderr)}"
+    if "invalid input" not in done.stderr:
+        raise CommandFailedError(f"the input could not be validated: {last_words(done.stderr)}")
+    return last_words(done.stderr)
 
 
 def fresh_copy(source: Path, target: Path) -> Path:
