@@ -35,6 +35,15 @@ class GenerateResult(NamedTuple):
     """The stored inputs that had no answer."""
 
 
+class AuditRequest(NamedTuple):
+    """How a problem is to be audited."""
+
+    seed: int
+    seconds: float
+    """The time after which no new work is begun."""
+    fix: bool
+
+
 class StatementRequest(NamedTuple):
     """Where statements are to be written, and how."""
 
@@ -70,12 +79,14 @@ def generate(
 
 
 def audit(
-    session: Session, problem: Problem, seed: int, fix: bool, options: Options, on_event: Listener
+    session: Session, problem: Problem, request: AuditRequest, options: Options, on_event: Listener
 ) -> Audit:
     """Finds what the problem's tests miss. With `fix`, it adds the tests that it can."""
-    require_tests(problem)
+    has_subtasks_to_fill = any(subtask.condition for subtask in problem.scoring.subtasks)
+    if not has_subtasks_to_fill or problem.task.lacks_interactor:
+        require_tests(problem)
     with session.engine(on_event, options) as engine:
-        return Auditor(engine, problem, seed, fix=fix).run()
+        return Auditor(engine, problem, request.seed, request.seconds, fix=request.fix).run()
 
 
 def statement_entry(

@@ -9,6 +9,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from judge.audit.budget import Budget
 from judge.authoring.validation import InputValidator
 from judge.format.generate.reaching import inputs_reaching
 from judge.format.syntax.expression import Expression
@@ -151,11 +152,15 @@ def is_ruled_out(format: Format, bound: Bound, seed: int) -> bool:
     return not any(inputs_reaching(format, bound.mark, seed))
 
 
-def input_reaching(validator: InputValidator, bound: Bound, seed: int) -> bytes | None:
+def input_reaching(
+    validator: InputValidator, bound: Bound, seed: int, budget: Budget
+) -> bytes | None:
     """Returns a valid input that reaches the bound, if one turns up."""
     if validator.format is None:
         return None
     for data in inputs_reaching(validator.format, bound.mark, seed):
         if not validator.program_error(TestCase("", data)):
             return data
+        if budget.is_spent:
+            break
     return None

@@ -1,15 +1,14 @@
 """A seeded stock of random valid inputs with the reference's answers, for an audit to draw on."""
 
 import time
-import zlib
-from collections.abc import Iterable, Sequence
-from itertools import chain, takewhile, zip_longest
+from collections.abc import Iterator
+from itertools import count
 from typing import NamedTuple
 
+from judge.audit.budget import Budget
 from judge.authoring.answers import ReferenceFailedError
 from judge.authoring.validation import InputValidator
 from judge.format.budget import OutOfBudgetError
-from judge.format.generate.proposer import LARGEST_SIZE
 from judge.format.validate.validator import Reached
 from judge.model.events import Advanced, Stage
 from judge.model.problem import TestCase
@@ -17,19 +16,16 @@ from judge.model.verdict import Verdict
 from judge.stress.differential import DifferentialTester
 from judge.stress.input_source import Draw, InputSource
 
-# The numbers of small inputs.
-_DRAWS = 240
-_DRAWS_FOR_NATIVE_REFERENCE = 600
-_DRAWS_BESIDE_GENERATOR = 40
+_DRAWS = 300
+_DRAWS_FOR_NATIVE_REFERENCE = 800
+_REFUSALS_PER_DRAW = 4
+"""A draw that a validator refuses is made up for, until there are this many for each one wanted."""
+_GENERATOR_PERIOD = 6
+"""Beside a generator, only one draw in so many comes from the format."""
 
 _SMALL_SIZE = 100
-_MEDIUM_SIZES = (30, 100, 300, 1000, 5000) * 2
-_LARGE_SEED_STRIDE = 7919
-_SMALL_INPUTS_S = 20
-"""The time for all the small inputs, which only a slow reference uses up."""
-_MAKING_S = 8
-"""The time for making one input from the format."""
-_SMALL_BYTES = 1000
+_MEDIUM_PERIOD = 11
+_MEDIUM_SIZES = (30, 100, 300, 1000, 60, 200, 3000)
 
 
 class CorpusEntry(NamedTuple):
@@ -42,6 +38,8 @@ class CorpusEntry(NamedTuple):
     """The time that the reference took."""
     reached: frozenset[tuple[int, str]] = frozenset()
     """The marks of the bounds that a random input reaches."""
+    validator: InputValidator | None = None
+    """The validator that noted those marks. A subtask's has bounds of its own."""
 
 
 class Unanswered(NamedTuple):
@@ -49,6 +47,19 @@ class Unanswered(NamedTuple):
 
     data: bytes
     verdict: Verdict
+    description: str = ""
+    """What kind of input it is, if it was built for a purpose."""
+
+
+class Gathered(NamedTuple):
+    """The distinct random inputs, and how the drawing went."""
+
+    outcomes: list[CorpusEntry | Unanswered]
+    draws: int
+    valid: int
+    """How many of the draws gave a valid input."""
+    is_complete: bool
+    """False if the time ran out while there were still few draws."""
 
 
 class _Order(NamedTuple):
@@ -60,107 +71,82 @@ class _Order(NamedTuple):
 
 def entry_for(
     tester: DifferentialTester, validator: InputValidator, data: bytes
-) -> CorpusEntry | Unanswered:
-    """Runs the reference on a valid input, and notes which bounds the input reaches."""
+) -> CorpusEntry | Unanswered | None:
+    """Notes which bounds an input reaches, and runs the reference on it.
+
+    Returns None if the format refuses the input.
+    """
+    reached: Reached = set()
+    if validator.format_error(TestCase("", data), reached):
+        return None
+    outcome = answered(tester, data)
+    if isinstance(outcome, Unanswered):
+        return outcome
+    return outcome._replace(reached=frozenset(reached), validator=validator)
+
+
+def answered(tester: DifferentialTester, data: bytes) -> CorpusEntry | Unanswered:
+    """Runs the reference on a valid input. It notes no bounds, which is slow for a large one."""
     started = time.monotonic()
     try:
         test = tester.answered(data)
     except ReferenceFailedError as error:
         return Unanswered(data, error.verdict)
-    seconds = time.monotonic() - started
-    reached: Reached = set()
-    validator.format_error(test, reached)
-    return CorpusEntry(test, len(data), seconds, frozenset(reached))
+    return CorpusEntry(test, len(data), time.monotonic() - started)
 
 
-def gather(
-    tester: DifferentialTester, source: InputSource, seed: int, largest_count: int
-) -> list[CorpusEntry | Unanswered]:
-    """Makes distinct inputs with any generator and from any format, and has them answered.
-
-    Most are small, a few are of medium size, and `largest_count` are as large as the format allows.
-    """
+def gather(tester: DifferentialTester, source: InputSource, seed: int, budget: Budget) -> Gathered:
+    """Makes small and medium inputs with any generator and from any format, with their answers."""
     engine, validator = tester.engine, source.validator
-    small = _small_orders(tester, source, seed)
-    large = _large_orders(source, seed, largest_count)
+    if not (source.generator or validator.format):
+        return Gathered([], draws=0, valid=0, is_complete=True)
+    by_input: dict[bytes, CorpusEntry | Unanswered] = {}
 
     def make(order: _Order) -> tuple[bytes, CorpusEntry | Unanswered] | None:
-        engine.emit(Advanced())
         try:
             generated = order.source.make(order.draw)
         except OutOfBudgetError:
             return None
-        if generated is None or validator.format_error(TestCase("", generated.data)):
+        if generated is None:
             return None
-        return generated.data, entry_for(tester, validator, generated.data)
+        outcome = by_input.get(generated.data) or entry_for(tester, validator, generated.data)
+        return (generated.data, outcome) if outcome else None
 
-    engine.emit(Stage(f"{tester.problem.id}: making random inputs", len(small) + len(large)))
-    deadline = time.monotonic() + _SMALL_INPUTS_S
-    timely_small = takewhile(lambda _: time.monotonic() < deadline, small)
-    made = engine.map(make, chain(timely_small, large), ahead=2)
-    by_input = dict(pair for pair in made if pair is not None)
-    return list(by_input.values())
-
-
-def _format_only(source: InputSource) -> InputSource:
-    return source._replace(generator=None, deadline=lambda began: began + _MAKING_S)
-
-
-def _small_orders(tester: DifferentialTester, source: InputSource, seed: int) -> list[_Order]:
-    orders = []
-    if source.generator:
-        orders += [_Order(source, source.draw(seed, index)) for index in range(_DRAWS)]
-    if source.validator.format:
-        format_source = _format_only(source)
-        for index in range(_draws_from_format(tester, source)):
-            draw = format_source.draw(seed, index)
-            orders.append(_Order(format_source, draw._replace(size=min(draw.size, _SMALL_SIZE))))
-    return orders
+    wanted = _draws_wanted(tester, source)
+    engine.emit(Stage(f"{tester.problem.id}: making random inputs", wanted))
+    valid = refused = 0
+    for made in engine.map(make, budget.timely(_orders(source, seed, budget)), ahead=1):
+        if made is None:
+            refused += 1
+        else:
+            valid += 1
+            by_input.setdefault(*made)
+            engine.emit(Advanced())
+        if valid == wanted or refused == _REFUSALS_PER_DRAW * wanted:
+            break
+    draws = valid + refused
+    return Gathered(list(by_input.values()), draws, valid, is_complete=draws >= _DRAWS)
 
 
-def _draws_from_format(tester: DifferentialTester, source: InputSource) -> int:
-    if source.generator:
-        return _DRAWS_BESIDE_GENERATOR
-    if tester.reference and tester.reference.program.language.family.is_native:
-        return _DRAWS_FOR_NATIVE_REFERENCE
-    return _DRAWS
+def _draws_wanted(tester: DifferentialTester, source: InputSource) -> int:
+    is_native = tester.reference and tester.reference.program.language.family.is_native
+    return _DRAWS_FOR_NATIVE_REFERENCE if is_native and not source.generator else _DRAWS
 
 
-def _large_orders(source: InputSource, seed: int, largest_count: int) -> list[_Order]:
-    if source.validator.format is None:
-        return []
-    format_source = _format_only(source)
-    sizes = [*_MEDIUM_SIZES, *[LARGEST_SIZE] * largest_count]
-    return [
-        _Order(format_source, Draw(seed + _LARGE_SEED_STRIDE * number, size))
-        for number, size in enumerate(sizes, start=1)
-    ]
+def _orders(source: InputSource, seed: int, budget: Budget) -> Iterator[_Order]:
+    """Yields orders without end."""
+    format_source = source._replace(generator=None, deadline=lambda began: budget.deadline)
+    for index in count():
+        if source.generator:
+            for turn in range(_GENERATOR_PERIOD - 1):
+                yield _Order(source, source.draw(seed, index * _GENERATOR_PERIOD + turn))
+        if source.validator.format:
+            yield _Order(format_source, _draw_from_format(format_source, seed, index))
 
 
-def small_and_varied(corpus: Sequence[CorpusEntry], count: int) -> list[CorpusEntry]:
-    """Chooses small inputs: half of them the richest, and the rest spread over all small sizes."""
-    smallest = min((entry.size for entry in corpus), default=0)
-    small = [entry for entry in corpus if entry.size <= smallest + _SMALL_BYTES]
-    small.sort(key=lambda entry: entry.size)
-    step = max(1, 2 * len(small) // count)
-    chosen = [*large_and_varied(small, count // 2), *small[::step]]
-    return list(dict.fromkeys(chosen))[:count]
-
-
-def large_and_varied(corpus: Iterable[CorpusEntry], count: int) -> list[CorpusEntry]:
-    """Chooses the richest inputs, taking them in turn from the groups that share an answer."""
-    by_answer: dict[object, list[CorpusEntry]] = {}
-    for entry in sorted(corpus, key=_richness, reverse=True):
-        by_answer.setdefault(entry.test.answer, []).append(entry)
-    # An answer that few inputs give tends to need more to go right, so rare answers come first.
-    groups = sorted(by_answer.values(), key=len)
-    if len(groups) > count:
-        groups.sort(key=lambda group: _richness(group[0]), reverse=True)
-    in_turn = [entry for turn in zip_longest(*groups) for entry in turn if entry is not None]
-    return in_turn[:count]
-
-
-def _richness(entry: CorpusEntry) -> int:
-    """Returns a test's compressed size, which tells a full board from an empty one."""
-    parts = (entry.test.input, entry.test.answer)
-    return sum(len(zlib.compress(part, level=1)) for part in parts if isinstance(part, bytes))
+def _draw_from_format(source: InputSource, seed: int, index: int) -> Draw:
+    draw = source.draw(seed, index)
+    medium_index, remainder = divmod(index + 1, _MEDIUM_PERIOD)
+    if remainder == 0:
+        return Draw(draw.seed, _MEDIUM_SIZES[medium_index % len(_MEDIUM_SIZES)])
+    return draw._replace(size=min(draw.size, _SMALL_SIZE))

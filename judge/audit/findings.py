@@ -25,6 +25,8 @@ class FindingKind(str, Enum):
     CHECK = "check"
     SOLUTION = "solution"
     GENERATOR = "generator"
+    LARGE_TESTS = "large-tests"
+    EMPTY_SUBTASK = "empty-subtask"
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,8 @@ class ReferenceFailsInput(_ReferenceFailure):
     """A valid random input on which the reference crashes or breaks a limit."""
 
     data: bytes
+    description: str = ""
+    """What kind of input it is, if it was built for a purpose."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +90,40 @@ class UnreachedBound:
     subtask: str | None
     """The subtask whose tests miss it. None stands for the whole problem."""
     fix_was_tried: bool
+
+
+@dataclass(frozen=True)
+class EmptySubtask:
+    """A subtask whose globs fit no test."""
+
+    kind = FindingKind.EMPTY_SUBTASK
+    subtask: str
+    globs: tuple[str, ...]
+    can_be_filled: bool
+    """Whether `--fix`, which has not been tried, knows what inputs belong in it."""
+
+
+@dataclass(frozen=True)
+class RepetitiveLargeTests:
+    """Tests that are all small or repetitive, although a large and varied input is valid."""
+
+    kind = FindingKind.LARGE_TESTS
+    test_bytes: int
+    """The largest size that a test's input has when it is compressed."""
+    possible_bytes: int
+    subtask: str | None
+
+
+@dataclass(frozen=True)
+class QuickLargeTests:
+    """Tests that all take the reference far less time than some valid input does."""
+
+    kind = FindingKind.LARGE_TESTS
+    test_seconds: float
+    possible_seconds: float
+    description: str
+    """What kind of input takes that long."""
+    subtask: str | None
 
 
 @dataclass(frozen=True)
@@ -216,6 +254,9 @@ Finding = (
     | ReferenceFailsInput
     | UnrepeatableGenerator
     | UnreachedBound
+    | EmptySubtask
+    | RepetitiveLargeTests
+    | QuickLargeTests
     | SurvivingMutant
     | UnjudgedSolution
     | UnexpectedResult
@@ -258,8 +299,17 @@ class AuditLog:
     def extend(self, findings: Iterable[Finding]) -> None:
         self.findings.extend(findings)
 
-    def skip(self, subject: str, reason: str) -> None:
+    def skip(self, subject: str, reason: str, subtask: str | None = None) -> None:
+        if subtask is not None:
+            subject = f"in subtask {subtask}, {subject}"
         self.unchecked.append(Unchecked(subject, reason))
+
+    def skip_for_time(self, subject: str, subtask: str | None = None) -> None:
+        self.skip(subject, "no time was left; raise --seconds", subtask)
+
+    def include(self, other: "AuditLog") -> None:
+        self.findings += other.findings
+        self.unchecked += other.unchecked
 
 
 class MutantCounts(NamedTuple):

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from judge.audit.budget import Budget
 from judge.audit.corpus import CorpusEntry
 from judge.audit.findings import AuditLog, DuplicateTest, Finding, InvalidTest, ReferenceFailsTest
 from judge.audit.suite import Suite
@@ -12,10 +13,13 @@ from judge.format.validate.validator import Reached
 from judge.model.errors import JudgeError
 from judge.model.events import Advanced, Stage
 from judge.model.problem import TestCase
+from judge.model.units import count_of
 from judge.model.verdict import Verdict
 
 
-def check(engine: Engine, suite: Suite, reference: Runner | None, log: AuditLog) -> Reached:
+def check(
+    engine: Engine, suite: Suite, reference: Runner | None, log: AuditLog, budget: Budget
+) -> Reached:
     """Logs the faulty tests, and puts the others in `suite.sound`.
 
     Returns the bounds of the format that the valid tests reach.
@@ -40,11 +44,14 @@ def check(engine: Engine, suite: Suite, reference: Runner | None, log: AuditLog)
         return _run_reference(reference, test)
 
     engine.emit(Stage(f"{problem.id}: checking the stored tests", len(problem.tests)))
-    for outcome in engine.map(examine, problem.tests):
+    outcomes = list(engine.map(examine, budget.timely(problem.tests), ahead=2))
+    for outcome in outcomes:
         if isinstance(outcome, CorpusEntry):
             suite.sound.append(outcome)
         else:
             log.add(outcome)
+    if len(outcomes) < len(problem.tests):
+        log.skip_for_time(count_of(len(problem.tests) - len(outcomes), "stored test"))
     log.extend(DuplicateTest(name, original) for name, original in suite.duplicates())
     return reached
 

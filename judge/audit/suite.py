@@ -13,7 +13,15 @@ from judge.model.problem import Problem, Subtask, TestCase
 from judge.workspace import store
 from judge.workspace.text import read_test_file
 
-ADDED_TEST_GLOBS = ("*random-small-*", "*random-large-*", "*bound-*", "*catches-*")
+ADDED_TEST_GLOBS = (
+    "*random-small-*",
+    "*random-medium-*",
+    "*random-large-*",
+    "*random-lopsided-*",
+    "*worst-*",
+    "*bound-*",
+    "*catches-*",
+)
 """Globs for the names of the tests that an audit adds."""
 
 
@@ -62,6 +70,20 @@ class Suite:
             return self.sound
         counted = {subtask.name, *Groups(self.problem, ()).requirements[subtask.name]}
         return [entry for entry in self.sound if counted & self._subtasks_of(entry.test.name)]
+
+    def empty_subtasks(self) -> list[Subtask]:
+        filled = {name for test in self.problem.tests for name in self._subtasks_of(test.name)}
+        return [subtask for subtask in self.problem.scoring.subtasks if subtask.name not in filled]
+
+    def names_of(self, entry: CorpusEntry, subtask: Subtask | None) -> list[str]:
+        """Returns the tests that have this entry's input, in the subtask if one is given."""
+        names = self._names_by_input.get(self._digest(entry.test), [])
+        return [name for name in names if subtask is None or matches(name, subtask.tests)]
+
+    def was_added_before(self, entry: CorpusEntry, subtask: Subtask | None) -> bool:
+        """Says whether an earlier audit stored this entry's input."""
+        names = self.names_of(entry, subtask)
+        return any(matches(name, ADDED_TEST_GLOBS) and name not in self.added for name in names)
 
     def add(self, stem: str, entry: CorpusEntry) -> bool:
         """Stores a test in the subtasks that it fits. Returns False if they have it already."""

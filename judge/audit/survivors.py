@@ -6,19 +6,21 @@ corpus. An input on which it fails is its witness: proof that the mutant is wron
 would kill it.
 """
 
+import contextlib
 import random
-import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, takewhile
+from itertools import chain
 from typing import NamedTuple
 
+from judge.audit.budget import Budget
 from judge.audit.corpus import CorpusEntry
 from judge.audit.mutants.mutant import EditKind, Mutant, Mutants
 from judge.engine.engine import Engine
 from judge.engine.output_check import check_output
 from judge.engine.runner import Runner
+from judge.format.budget import OutOfBudgetError
 from judge.languages.program import Program
 from judge.model.errors import JudgeError, MachineError
 from judge.model.events import Advanced, Stage
@@ -30,7 +32,6 @@ _SMALL_BYTES = 20_000
 _MEDIUM_BYTES = 200_000
 _LARGER_INPUTS = 2
 """A survivor is tried on this many medium inputs, and for an overflow on as many of the largest."""
-_ALL_MUTANTS_S = 45
 _WITNESS_SEARCH_S = 2.0
 """A survivor is tried on as many small inputs as the reference answers in this time."""
 _STARTUP_S = 0.02
@@ -87,12 +88,18 @@ class MutantRunner:
     """Runs mutants on tests and on random inputs, under timeouts that follow the reference's."""
 
     def __init__(
-        self, engine: Engine, problem: Problem, mutants: Mutants, prefilter: Prefilter
+        self,
+        engine: Engine,
+        problem: Problem,
+        mutants: Mutants,
+        prefilter: Prefilter,
+        budget: Budget,
     ) -> None:
         self._engine = engine
         self._problem = problem
         self._mutants = mutants
         self._prefilter = prefilter
+        self._budget = budget
         self._baselines: dict[CorpusEntry, float | None] = {}
         self._kills: Counter[CorpusEntry] = Counter()
 
@@ -110,17 +117,21 @@ class MutantRunner:
 
         chosen = self._mutants.chosen
         self._engine.emit(Stage(f"{self._problem.id}: running mutants", len(chosen)))
-        deadline = time.monotonic() + _ALL_MUTANTS_S
         # If the time runs out, those that were run should come from all over the source.
         shuffled = random.Random(seed).sample(chosen, len(chosen))
-        timely = takewhile(lambda _: time.monotonic() < deadline, shuffled)
-        outcomes = list(self._engine.map(examine, timely, ahead=1))
+        outcomes = []
+        with contextlib.suppress(OutOfBudgetError):
+            for outcome in self._engine.map(examine, shuffled, ahead=4):
+                outcomes.append(outcome)
         survivors = [survivor for survivor in outcomes if survivor]
         survivors.sort(key=lambda survivor: survivor.mutant.edit.source_order())
         return survivors, len(outcomes)
 
     def _examine(self, mutant: Mutant, tests: _BySize, corpus: _BySize) -> Survivor | None:
-        """Returns the mutant as a survivor, or None if a test kills it."""
+        """Returns the mutant as a survivor, or None if a test kills it.
+
+        Raises OutOfBudgetError.
+        """
         # Large tests are slow, so all but the largest wait until the mutant is known to be wrong.
         if self._is_killed(mutant, tests.small + tests.large[:1]):
             return None
@@ -135,6 +146,7 @@ class MutantRunner:
 
         # Quick tests that have killed others come first. That changes only how soon a mutant dies.
         for test in sorted(tests, key=seconds_per_kill):
+            self._budget.require_time()
             if self._fails(mutant, test):
                 self._kills[test] += 1
                 return True
@@ -146,6 +158,7 @@ class MutantRunner:
         if mutant.edit.kind is EditKind.OVERFLOW:
             larger += corpus.large[:_LARGER_INPUTS]
         for entry in chain(self._needing_a_real_run(mutant, corpus.small), larger):
+            self._budget.require_time()
             if self.surely_fails(mutant, entry):
                 return entry
         return None

@@ -7,11 +7,13 @@ finishes in time, and as too slow in the others.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
-from judge.audit.findings import BarelyInTime, BarelyTooSlow, Finding
+from judge.audit.budget import Budget
+from judge.audit.findings import AuditLog, BarelyInTime, BarelyTooSlow, Finding
 from judge.engine.engine import Engine
-from judge.engine.judging import judge_all
+from judge.engine.judging import judge_job
 from judge.engine.scoring import Groups
 from judge.model.expectation import Expectation
 from judge.model.job import Job
@@ -19,6 +21,7 @@ from judge.model.limits import Scale
 from judge.model.problem import Problem
 from judge.model.results import SolutionResult, TestResult
 from judge.model.time_limit import ACCEPTED_MARGIN, TOO_SLOW_MARGIN, Timing, Timings
+from judge.model.units import count_of
 from judge.model.verdict import Verdict
 
 _LIMIT_FACTOR = 2
@@ -32,7 +35,7 @@ class _Sides(NamedTuple):
     too_slow: Sequence[Timing] = ()
 
 
-def measure(engine: Engine, problem: Problem) -> Timings:
+def measure(engine: Engine, problem: Problem, log: AuditLog, budget: Budget) -> Timings:
     """Times the solutions whose verdicts or scores depend on the limit."""
     expectations = {}
     for solution in problem.solutions:
@@ -40,11 +43,14 @@ def measure(engine: Engine, problem: Problem) -> Timings:
         if expectation.is_accepted or expectation.is_too_slow or expectation.score:
             expectations[solution] = expectation
     relaxed = _with_longer_limits(problem)
-    results = judge_all(engine, [Job(relaxed, solution) for solution in expectations])
+    jobs = [Job(relaxed, solution) for solution in expectations]
+    results = list(engine.map(partial(judge_job, engine), budget.timely(jobs), ahead=1))
+    if len(results) < len(jobs):
+        log.skip_for_time(f"the times of {count_of(len(jobs) - len(results), 'solution')}")
 
     accepted: list[Timing] = []
     too_slow: list[Timing] = []
-    for expectation, result in zip(expectations.values(), results, strict=True):
+    for expectation, result in zip(expectations.values(), results, strict=False):
         sides = _sides_of(problem, expectation, result)
         accepted += sides.accepted
         too_slow += [timing for timing in sides.too_slow if not _was_stopped_asleep(timing)]

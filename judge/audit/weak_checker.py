@@ -58,7 +58,7 @@ class _ValueProbes(NamedTuple):
 def findings(engine: Engine, problem: Problem) -> list[Finding]:
     """Returns the weaknesses of the problem's interactor, or else of its checker."""
     helper = problem.task.interactor or problem.checking.checker
-    if helper is None:
+    if helper is None or not problem.tests:
         return []
     program = helper.path.name
     step = math.ceil(len(problem.tests) / _MOST_TESTS)

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from judge.app.setting import Audit, audit
+from judge.app.setting import Audit, AuditRequest, audit
 from judge.cli import arguments, exits
 from judge.cli.context import Context
 from judge.cli.left_out import LeftOut, problem_id
 from judge.files import write_file
+from judge.model.units import parse_seconds
 from judge.report import json_report
-from judge.report.audit import audit_fields, audit_text
+from judge.report.audit import audit_fields, audit_section, audit_text
 
 EXAMPLES = (
     ("judge audit two-sum", "find the mistakes that the tests let through"),
@@ -29,18 +30,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=1,
         help="chooses the random inputs and the mutants (default: 1)",
     )
+    parser.add_argument(
+        "--seconds",
+        metavar="N",
+        type=arguments.typed(parse_seconds),
+        default=60.0,
+        help="how long to spend on each problem (default: 60)",
+    )
     arguments.add_shared(parser, "--json", "--html", "-v", *arguments.OVERRIDES, *arguments.ENGINE)
 
 
 def main(context: Context) -> int:
     args = context.args
     left_out = LeftOut(context)
-    problems = left_out.load_problems(args.problems, needs_format=True)
+    problems = left_out.load_problems(args.problems, needs_format=True, unfinished=True)
     audit_problem = partial(
         audit,
         context.session,
-        seed=args.seed,
-        fix=args.fix,
+        request=AuditRequest(args.seed, args.seconds, args.fix),
         options=context.options,
         on_event=context.progress,
     )
@@ -59,9 +66,9 @@ def main(context: Context) -> int:
 
 
 def _write_page(path: Path, reports: Sequence[Audit]) -> None:
-    """Writes the page that plots the solutions' times against the recommended limits."""
+    """Writes the page of the findings, which also plots the solutions' times."""
     from judge.report.html import results_page
 
     results = [result for report in reports for result in report.results]
     recommended = {report.problem: report.timings.recommended_s for report in reports}
-    write_file(path, results_page(results, recommended))
+    write_file(path, results_page(results, recommended, list(map(audit_section, reports))))

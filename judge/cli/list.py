@@ -32,7 +32,7 @@ def main(context: Context) -> int:
     if context.session.root and not problem_ids(context.session):
         problems = []
     else:
-        problems = left_out.load_problems([])
+        problems = left_out.load_problems([], unfinished=True)
     entries = [_json_fields(problem) for problem in problems]
     context.say_json(json_report.document({"problems": entries, **left_out.json_fields()}))
     context.say(_problems_table(problems, context.style))

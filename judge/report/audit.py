@@ -1,4 +1,4 @@
-"""An audit, for the terminal and as JSON.
+"""An audit, for the terminal, for a page and as JSON.
 
 The terminal gets the result in one line, then the findings and what was not checked, and last the
 next step. The timings and the lists of mutants and added tests are for `--verbose`.
@@ -6,9 +6,11 @@ next step. The timings and the lists of mutants and added tests are for `--verbo
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from judge.audit.findings import (
     Audit,
+    EmptySubtask,
     Finding,
     FindingKind,
     FixNote,
@@ -16,7 +18,6 @@ from judge.audit.findings import (
     SurvivingMutant,
     Unchecked,
     UnexpectedResult,
-    UnreachedBound,
 )
 from judge.model.time_limit import Timing
 from judge.model.units import count_of
@@ -31,9 +32,36 @@ _NOTES = {
 }
 
 
+class FindingGroup(NamedTuple):
+    """A run of findings that share their kind and their remedy."""
+
+    kind: FindingKind
+    remedy: str
+    findings: list[Finding]
+
+    @property
+    def messages(self) -> list[str]:
+        return [wording_of(finding).message for finding in self.findings]
+
+
+class AuditSection(NamedTuple):
+    """One problem's part of the page. It says what the terminal says."""
+
+    headline: str
+    groups: list[FindingGroup]
+    notes: list[str]
+
+
+def audit_section(audit: Audit) -> AuditSection:
+    notes = _notes(audit)
+    if audit.added:
+        notes.insert(0, f"Added {count_of(len(audit.added), 'test')}.")
+    return AuditSection(_headline(audit), _groups(audit.findings), notes)
+
+
 def audit_text(audit: Audit, style: Style, *, verbose: bool, was_fixing: bool) -> str:
     """Returns the report of one problem. `was_fixing` says whether --fix was given."""
-    lines = [_headline(audit, style)]
+    lines = [style.paint(_headline(audit), _colour_of(audit), "bold")]
     lines += _added_lines(audit.added, style, verbose=verbose)
     lines += _finding_lines(audit.findings, style)
     if verbose or any(finding.kind is FindingKind.TIME_LIMIT for finding in audit.findings):
@@ -46,18 +74,23 @@ def audit_text(audit: Audit, style: Style, *, verbose: bool, was_fixing: bool) -
     return "\n".join(lines)
 
 
-def _headline(audit: Audit, style: Style) -> str:
+def _headline(audit: Audit) -> str:
     problem = harmless(audit.problem)
     if audit.is_clean:
-        return style.paint(f"✓ {problem}: clean", "green", "bold")
+        return f"✓ {problem}: clean"
     subjects = "; ".join(harmless(unchecked.subject) for unchecked in audit.unchecked)
     if not audit.findings:
-        line = f"{problem}: no findings, but not checked: {subjects}"
-        return style.paint(line, "yellow", "bold")
+        return f"{problem}: no findings, but not checked: {subjects}"
     line = f"{problem}: {count_of(len(audit.findings), 'finding')}"
     if subjects:
         line += f", and not checked: {subjects}"
-    return style.paint(line, "red", "bold")
+    return line
+
+
+def _colour_of(audit: Audit) -> str:
+    if audit.findings:
+        return "red"
+    return "green" if audit.is_clean else "yellow"
 
 
 def _added_lines(added: Sequence[str], style: Style, *, verbose: bool) -> list[str]:
@@ -69,17 +102,20 @@ def _added_lines(added: Sequence[str], style: Style, *, verbose: bool) -> list[s
     return [f"{summary}."]
 
 
-def _finding_lines(findings: Sequence[Finding], style: Style) -> Iterator[str]:
-    """Yields the findings, with one heading and one remedy for each run that shares them."""
-
+def _groups(findings: Sequence[Finding]) -> list[FindingGroup]:
     def kind_and_remedy(finding: Finding) -> tuple[FindingKind, str]:
         return finding.kind, wording_of(finding).remedy
 
-    for (kind, remedy), group in groupby(findings, key=kind_and_remedy):
-        yield style.paint(f"✗ {kind.value}", "red", "bold")
-        for finding in group:
+    runs = groupby(findings, key=kind_and_remedy)
+    return [FindingGroup(kind, remedy, list(run)) for (kind, remedy), run in runs]
+
+
+def _finding_lines(findings: Sequence[Finding], style: Style) -> Iterator[str]:
+    for group in _groups(findings):
+        yield style.paint(f"✗ {group.kind.value}", "red", "bold")
+        for finding in group.findings:
             yield from _message_lines(finding, style)
-        yield style.paint(style.wrap(remedy, "  "), "cyan")
+        yield style.paint(style.wrap(group.remedy, "  "), "cyan")
 
 
 def _message_lines(finding: Finding, style: Style) -> list[str]:
@@ -128,7 +164,9 @@ def _next_step(findings: Sequence[Finding], *, was_fixing: bool) -> str:
 def _is_missing_test(finding: Finding) -> bool:
     if isinstance(finding, UnexpectedResult):
         return finding.verdict is Verdict.AC
-    return isinstance(finding, SurvivingMutant | UnreachedBound)
+    if isinstance(finding, EmptySubtask):
+        return finding.can_be_filled
+    return finding.kind in (FindingKind.MUTANT, FindingKind.BOUND, FindingKind.LARGE_TESTS)
 
 
 def audit_fields(audit: Audit) -> dict[str, object]:

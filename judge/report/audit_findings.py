@@ -8,12 +8,13 @@ from judge.audit.findings import CheckFault, Damage
 from judge.authoring import repeatability
 from judge.model.text import shorten
 from judge.model.time_limit import Timing
-from judge.model.units import format_seconds
+from judge.model.units import format_bytes, format_seconds
 from judge.model.verdict import Verdict
 from judge.workspace.checks import PARTS
 
 _SHOWN_INPUT_BYTES = 200
 _READ_EVERYTHING = "Make it read and check the whole output."
+_ADD_HARDER_TESTS = "Add large tests that are harder, as --fix does."
 _DAMAGE_NAMES = {
     Damage.EMPTY: "empty output",
     Damage.TRUNCATED: "truncated output",
@@ -58,7 +59,11 @@ def _reference_fails_test(finding: findings.ReferenceFailsTest) -> Wording:
 @wording_of.register
 def _reference_fails_input(finding: findings.ReferenceFailsInput) -> Wording:
     start = shorten(finding.data, _SHOWN_INPUT_BYTES).rstrip()
-    message = f"the reference gets {finding.verdict} on a valid input, which starts\n{start}"
+    kind_of_input = f" ({finding.description})" if finding.description else ""
+    message = (
+        f"the reference gets {finding.verdict} on a valid input{kind_of_input}, "
+        f"which starts\n{start}"
+    )
     return Wording(message, "Correct the reference, or tighten the format.")
 
 
@@ -74,6 +79,34 @@ def _unreached_bound(finding: findings.UnreachedBound) -> Wording:
     if finding.fix_was_tried:
         return Wording(message, "Add a test that does, or tighten the format.")
     return Wording(message, "Add a test that does; --fix tries to.")
+
+
+@wording_of.register
+def _empty_subtask(finding: findings.EmptySubtask) -> Wording:
+    message = f"subtask {finding.subtask} has no tests"
+    if finding.can_be_filled:
+        return Wording(message, "--fix makes some from its 'require:'.")
+    remedy = f"Add a test that fits {', '.join(finding.globs)}, or correct the globs."
+    return Wording(message, remedy)
+
+
+@wording_of.register
+def _repetitive_large_tests(finding: findings.RepetitiveLargeTests) -> Wording:
+    message = (
+        "every test is small or repetitive: none compresses to more than "
+        f"{format_bytes(finding.test_bytes)}, but a valid input can take "
+        f"{format_bytes(finding.possible_bytes)}"
+    )
+    return Wording(_in_subtask(finding.subtask, message), _ADD_HARDER_TESTS)
+
+
+@wording_of.register
+def _quick_large_tests(finding: findings.QuickLargeTests) -> Wording:
+    message = (
+        f"the reference takes at most {format_seconds(finding.test_seconds)} on the tests, "
+        f"but {format_seconds(finding.possible_seconds)} on {finding.description}"
+    )
+    return Wording(_in_subtask(finding.subtask, message), _ADD_HARDER_TESTS)
 
 
 @wording_of.register

@@ -10,7 +10,7 @@ import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import jinja2
 from markupsafe import Markup
@@ -21,6 +21,9 @@ from judge.model.results import Evidence, Snippet, SolutionResult, TestResult
 from judge.model.units import MIB, format_score
 from judge.model.verdict import Verdict
 from judge.report.style import harmless, harmless_lines
+
+if TYPE_CHECKING:
+    from judge.report.audit import AuditSection
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _SCRIPTS = ("data.js", "elements.js", "charts.js", "details.js", "matrix.js", "report.js")
@@ -35,11 +38,14 @@ _ROOM_FOR_MESSAGES = 20 * MIB
 
 
 def results_page(
-    results: Iterable[SolutionResult], recommended: Mapping[str, float | None] | None = None
+    results: Iterable[SolutionResult],
+    recommended: Mapping[str, float | None] | None = None,
+    audits: Sequence["AuditSection"] = (),
 ) -> bytes:
     """Returns the report of some solutions. `recommended` has an audit's time limits by problem."""
     report = Report("Judge report", is_class=False)
     report.recommended = recommended or {}
+    report.audits = audits
     for result in results:
         report.add(result.solution, result)
     return report.page()
@@ -103,6 +109,8 @@ class Report:
     def __init__(self, title: str, is_class: bool) -> None:
         self.recommended: Mapping[str, float | None] = {}
         """The time limit in seconds that an audit recommends, by problem."""
+        self.audits: Sequence[AuditSection] = ()
+        """What an audit found, which the page shows above the results."""
         self._title = title
         self._is_class = is_class
         self._test_names_by_problem: dict[str, list[str]] = {}
@@ -160,6 +168,7 @@ class Report:
         script = "".join((_TEMPLATES / name).read_text(encoding="utf-8") for name in _SCRIPTS)
         page = _template("report.html").render(
             title=harmless(self._title),
+            audits=self.audits,
             # Without any `<`, no text of a user's can end the element that holds the data.
             data=Markup(self._data_as_json().replace("<", "\\u003c")),
             script=Markup(script),

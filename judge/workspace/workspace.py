@@ -200,6 +200,8 @@ def require_tests_in_subtasks(
     for index, subtask in enumerate(problem.scoring.subtasks):
         if not any(matches(test.name, subtask.tests) for test in tests):
             fix = f"Add a test that fits {', '.join(subtask.tests)}, or correct the globs."
+            if subtask.condition:
+                fix += " 'judge audit --fix' makes tests from its 'require:'."
             node = spec.mapping()["subtasks"].items()[index]
             raise node.error(f"'{subtask.name}' has no tests", fix)
 

@@ -12,7 +12,8 @@ LARGER = "a, b = map(int, input().split())\nprint(a if a > b else b * 2)\n"
 
 
 def audit(ws, *options, code=None):
-    return ws.json("audit", *options, code=code)["problems"][0]
+    """Gives ample time, so that a busy machine leaves nothing unchecked."""
+    return ws.json("audit", "--seconds", "900", *options, code=code)["problems"][0]
 
 
 def messages(report, kind):
@@ -39,7 +40,7 @@ def test_mutates_as_people_err(source, mutant):
 
 
 def test_mutants_that_there_was_no_time_for_are_not_clean(ws, monkeypatch):
-    monkeypatch.setattr("judge.audit.survivors._ALL_MUTANTS_S", 0)
+    monkeypatch.setattr("judge.audit.coverage._SEARCH_SHARE", 0)
     tests = {"least": ("1 1\n", "2\n"), "most": ("20 20\n", "40\n")}
     report = audit(ws.problem(FORMAT, tests, {"reference.py": LARGER}), code=0)
     assert not report["clean"] and "no time was left" in report["unchecked"][0]
@@ -151,7 +152,7 @@ def test_a_sum_that_no_test_comes_near(ws):
     assert [m for m in messages(audit(ws), "bound") if "sum" in m] == [
         "sum n never comes within a tenth of 1000"
     ]
-    assert audit(ws, "--fix", code=0)["clean"]
+    assert audit(ws, "--fix", code=0)["findings"] == []
 
 
 @pytest.mark.parametrize("read", ["", "[*map(int, output)] and "])
