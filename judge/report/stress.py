@@ -35,7 +35,8 @@ def _failure_lines(
     judged = counterexample.result
     yield f"{painted(judged.verdict, style)}: {style.wrap(judged.message)}"
     if result.worst_case:
-        yield style.wrap(f"Found as {judged.verdict} on {result.worst_case}.")
+        then = ", and then shrunk" if result.shrunk else ""
+        yield style.wrap(f"Found as {judged.verdict} on {result.worst_case}{then}.")
     if result.growth:
         yield style.wrap(f"Its time: {result.growth}.")
     yield failure.evidence(judged.evidence or Evidence(), style)

@@ -22,6 +22,11 @@ _VARIATION_SIZE = 8
 _LOW_VALID_SHARE = 0.25
 _ENOUGH_TO_TELL = 8
 
+# A lane's inputs are taken to be valid after so many were, with at most this share refused.
+_ENOUGH_TO_TRUST = 6
+_ENOUGH_LARGE_TO_TRUST = 1
+_TRUSTED_REFUSED_SHARE = 0.01
+
 
 class Lane(IntEnum):
     """A kind of input. The numbers are part of the seeds that `replay` makes."""
@@ -61,6 +66,17 @@ class LaneProgress:
     """The number of inputs that a validator refused."""
     draws_since_new_input: int = 0
     seconds: float = 0.0
+    last_turn_draws: int = 0
+    last_turn_seconds: float = 0.0
+
+    def record_turn(self, draws: int, seconds: float) -> None:
+        self.seconds += seconds
+        self.last_turn_draws = draws
+        self.last_turn_seconds = seconds
+
+    def is_nearly_always_valid(self, lane: Lane) -> bool:
+        enough = _ENOUGH_LARGE_TO_TRUST if lane is Lane.LARGE else _ENOUGH_TO_TRUST
+        return self.judged >= enough and self.refused <= _TRUSTED_REFUSED_SHARE * self.judged
 
     @property
     def is_mostly_refused(self) -> bool:

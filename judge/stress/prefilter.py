@@ -55,6 +55,8 @@ _OTHER_CHECK_PERIOD = 200
 
 _STAND_IN_CHECK_PERIOD = 40
 """One input in so many gets no stand-in, since a stand-in may hide what the real program does."""
+_VALIDITY_CHECK_PERIOD = 10
+"""While validity is assumed, the validators still get one input in so many."""
 
 
 class Prediction(NamedTuple):
@@ -87,6 +89,8 @@ class Prefilter:
         self, tester: DifferentialTester, source: InputSource, stand_ins: StandIns | None = None
     ) -> None:
         """With `stand_ins`, it serves only the solution that those were built for."""
+        self.assumes_validity = False
+        """Whether most inputs are predicted to be valid without asking the validators."""
         self._engine = tester.engine
         self._problem = tester.problem
         self._tester = tester
@@ -115,8 +119,12 @@ class Prefilter:
     def input_of(self, candidate: Candidate) -> Generated | None:
         """Returns the candidate's input, which is made now if need be. None if it is invalid."""
         generated = candidate.generated
-        if generated is None:
+        if generated is None and self._source.generator:
             return self._source.make(candidate.draw)
+        if generated is None:
+            generated = self._source.make_unvalidated(candidate.draw)
+            if self._predict_validity([generated.data]) == [True]:
+                return generated
         if candidate.seems_valid or not self._source.validation_error(generated):
             return generated
         if generated.predicted:  # a real run of the generator may print a valid one
@@ -264,13 +272,17 @@ class Prefilter:
     def _predict_validity(self, inputs: Sequence[bytes]) -> list[bool]:
         """Predicts, for each input, whether all validator programs accept it."""
         validity = [True] * len(inputs)
+        asked = [index for index, data in enumerate(inputs) if not self._is_assumed_valid(data)]
         for helper, *_ in self._validator_choices:  # real runs ask the others, if this refuses
             validator = self._engine.build_helper(self._problem, helper)
-            calls = (Call(helper.args, {}, stdin=io.BytesIO(data)) for data in inputs)
-            for index, outcome in enumerate(self._predict_helper(validator, calls)):
+            calls = (Call(helper.args, {}, stdin=io.BytesIO(inputs[index])) for index in asked)
+            for index, outcome in zip(asked, self._predict_helper(validator, calls), strict=True):
                 if outcome is None or not validator.accepts_input(outcome):
                     validity[index] = False
         return validity
+
+    def _is_assumed_valid(self, data: bytes) -> bool:
+        return self.assumes_validity and zlib.crc32(data) % _VALIDITY_CHECK_PERIOD != 0
 
     def _predict_outputs(
         self, program: Program | None, inputs: Sequence[bytes], check_period: int

@@ -13,7 +13,9 @@ from judge.stress.lanes import Lane
 from judge.stress.search import InputSearch
 
 _TURN_S = 0.5
-_FIRST_SMALL_TURN = 16
+_SHORTEST_SMALL_TURN = 12
+"""A shorter turn would leave workers idle, and make the batches of predictions too small."""
+_GROWTH = 3
 _LARGE_WEIGHT_WITHOUT_OPPONENT = 3
 """Where no answer is compared, broken limits are most of what can be found."""
 _REFUSED_WEIGHT = 0.25
@@ -70,12 +72,13 @@ class Schedule:
         return progress.seconds / weight
 
     def _turn_length(self, lane: Lane) -> int:
-        """Returns how many draws should fit into a turn, judging by the lane's earlier ones."""
+        """Returns how many draws should fit into a turn, judging by the lane's last turn."""
         if self._search.source.generator:  # its one lane need not make way for any other
             return sys.maxsize
         progress = self._search.progress[lane]
-        if not progress.next_index:
-            return 1 if lane is Lane.LARGE else _FIRST_SMALL_TURN
-        affordable = int(progress.next_index * _TURN_S / progress.seconds)
-        # A few quick draws say little about the next, so a turn at most doubles their number.
-        return max(1, min(affordable, progress.next_index))
+        shortest = 1 if lane is Lane.LARGE else _SHORTEST_SMALL_TURN
+        if not progress.last_turn_draws:
+            return shortest
+        affordable = int(progress.last_turn_draws * _TURN_S / progress.last_turn_seconds)
+        # A few quick draws say little about the next, so turns only grow step by step.
+        return max(shortest, min(affordable, _GROWTH * progress.last_turn_draws))

@@ -107,18 +107,21 @@ class InputSearch:
         can_predict = predict and self._builds.sanitized is None
         self._predicted_program = self._builds.solution if can_predict else None
         progress = self.progress[lane]
+        first_index = progress.next_index
         began = time.monotonic()
+        self._update_trust(lane)
         indices, indices_to_draw = tee(indices)
         trials = self._trials(seed, lane, indices_to_draw, deadline)
         for index, trial in zip(indices, trials, strict=False):
             progress.next_index = index + 1
             self._record(trial, progress, seed, began)
+            self._update_trust(lane)
             if trial.failure:
                 self._keep_smallest_failure(trial.failure._replace(place=(lane, index)), trials)
                 return
             if self.is_exhausted(lane) or self._repeats(_REPEATS_TO_STOP) or self.is_over(deadline):
                 break
-        progress.seconds += time.monotonic() - began
+        progress.record_turn(progress.next_index - first_index, time.monotonic() - began)
         self._require_varied_generator()
 
     def is_over(self, deadline: float) -> bool:
@@ -131,6 +134,11 @@ class InputSearch:
         if lane is Lane.LARGE:
             return draws > _MOST_LARGE_DRAWS_WITHOUT_NEW_INPUT
         return draws > _MOST_DRAWS_WITHOUT_NEW_INPUT
+
+    def _update_trust(self, lane: Lane) -> None:
+        """Spares the validators most inputs of a lane whose inputs they keep accepting."""
+        if not self.source.generator:  # an invalid input from a generator is a fault to report
+            self.prefilter.assumes_validity = self.progress[lane].is_nearly_always_valid(lane)
 
     def _record(self, trial: _Trial, progress: LaneProgress, seed: int, began: float) -> None:
         progress.draws_since_new_input += 1

@@ -39,6 +39,7 @@ def short_opening(monkeypatch):
     monkeypatch.setattr("judge.stress.stress_test._BEFORE_STORED", 2)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("short_opening")
 def test_the_first_input_after_the_opening_is_a_largest_one(ws, monkeypatch):
     monkeypatch.setattr("judge.stress.reduction._MOST_TRIES", 0)
@@ -99,6 +100,7 @@ def test_a_search_that_tried_every_input_is_not_called_short(ws):
     assert not report["few_inputs"]
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("short_opening")
 def test_stored_tests_are_varied_when_the_validator_refuses_random_inputs(ws):
     key = "48271 69621 16807"
@@ -155,3 +157,13 @@ def test_a_wrong_stand_in_for_the_reference_gives_no_counterexample(ws):
     ws.problem(spec, {}, solutions).write("a.py", "a = int(input().split()[0]); print(a % 3 + 1)")
     run = ws.judge("stress", "p", "a.py", "--seconds", "60", code=1)
     assert "quick.cpp screens inputs" in run.stderr and "expected 4, got 1" in run.stdout
+
+
+def test_a_rare_invalid_input_is_no_counterexample(ws, monkeypatch):
+    monkeypatch.setattr("judge.stress.lanes._ENOUGH_TO_TRUST", 0)
+    monkeypatch.setattr("judge.stress.search._MOST_DRAWS_WITHOUT_NEW_INPUT", 150)
+    beside = {"v.py": "assert input() != '4'"}
+    ws.problem("input: 'n: 1..5'\nvalidator: v.py", {}, {"reference.py": "print(input())"}, beside)
+    ws.write("a.py", "n = int(input()); print(n + (n == 4))")
+    report = ws.json("stress", "p", "a.py", "--seconds", "60", "--seed", "1", code=0)
+    assert report["refused"] > 0 and report["distinct"] == 4
