@@ -6,6 +6,7 @@ from judge.format.infer.observations import Latitude, Observations
 from judge.format.infer.shapes import Count, LineShape, SeenLine
 
 _EVIDENCE_FOR_PARENTS = 4
+_MOST_COMPARED_WORDS = 300_000
 
 
 class SeenArray(NamedTuple):
@@ -23,7 +24,8 @@ def seen_arrays(shape: LineShape, seen: list[SeenLine], observed: Observations) 
         length = len(line.words) - shape.scalars
         is_distinct = len(set(values)) == len(values)
         if is_distinct and line.stride > 1:  # a few of many values seldom show a repetition
-            is_distinct = len(set(line.words[shape.scalars :])) == length
+            words = line.words[shape.scalars : _MOST_COMPARED_WORDS]
+            is_distinct = len(set(words)) == len(words)
         arrays.append(SeenArray(values, line.stride, length, is_distinct))
     return arrays
 

@@ -107,15 +107,12 @@ class LineWriter:
         is_counter = scope_index in _counting_indices(ahead)
         is_size = is_counter or item_path in self._extra_sizes
         rounds = [line.round for line in seen] if len(path) > 1 and not is_size else None
-        cells = [([line.words[position]], line.scope) for line in seen]
-        observed = Observations(cells, rounds, any(line.is_partial for line in seen))
-
+        observed = _column(seen, position, rounds)
         key_evidence = _evidence_for_key(seen) if _starts_record(item_path, ahead) else 0
 
         if not is_size and is_text(observed, named, self._clues.reads_text):
             name = self._new_name(_TEXT_NAMES, item_path, wanted_name)
-            is_key = key_evidence > 1 and self._latitude.keeps_plausible(key_evidence)
-            if is_key and name_of_length(observed, named) is None:
+            if self._is_key(key_evidence, observed, named):
                 return self._key(name, observed, named)
             return self._word(name, observed, named, seen, is_first=position == 0)
 
@@ -134,6 +131,11 @@ class LineWriter:
         span = self._bounds.constant_span(observed, is_size) if may_be_bound else None
         named.append(NamedValue(name, is_size, span))
         return f"{name}: {domain}"
+
+    def _is_key(self, evidence: int, observed: Observations, named: list[NamedValue]) -> bool:
+        """Says whether words that never repeated name their records, and are no rows of a grid."""
+        is_believed = evidence > 1 and self._latitude.keeps_plausible(evidence)
+        return is_believed and name_of_length(observed, named) is None
 
     def _key(self, name: str, observed: Observations, named: list[NamedValue]) -> str:
         """Returns the item for the name of a record, and adds it to `named`.
@@ -261,6 +263,11 @@ def _counts_cases(scope_index: int, shapes: Sequence[Shape]) -> bool:
     """Says whether a value counts the rounds of a repeat of several statements."""
     loops = [shape for shape in shapes if isinstance(shape, LoopShape)]
     return any(len(loop.body) > 1 and loop.rounds == Count(scope_index) for loop in loops)
+
+
+def _column(seen: list[SeenLine], position: int, rounds: list[int] | None) -> Observations:
+    cells = [([line.words[position]], line.scope) for line in seen]
+    return Observations(cells, rounds, any(line.is_partial for line in seen))
 
 
 def _starts_record(item_path: ItemPath, ahead: Sequence[Shape]) -> bool:
