@@ -102,12 +102,18 @@ def _show_corpus(problems: Sequence[Prepared]) -> None:
     )
 
 
+def _passing_the_samples(problem: Prepared) -> list[str]:
+    """Returns the names of the wrong solutions that only a new input can expose."""
+    return [name for name, verdict in problem.sample_verdicts().items() if verdict == "AC"]
+
+
 def _share(count: int, total: int) -> str:
     return f"{count} of {total} ({count / total:.0%})" if total else ""
 
 
 def _stress_row(problems: Sequence[Prepared], judge: Judge, seed: str, *, is_bare: bool) -> None:
     outcomes: Counter[str] = Counter()
+    hard_outcomes: Counter[str] = Counter()
     for problem in problems:
         workspace = problem.bare if is_bare else problem.imported
         for solution in problem.wrong_solutions():
@@ -121,8 +127,14 @@ def _stress_row(problems: Sequence[Prepared], judge: Judge, seed: str, *, is_bar
                 f"{outcome:9} {seconds:3.0f} s {problem.id}/{solution.name}: {detail}", flush=True
             )
             outcomes[outcome] += 1
-    shares = [_share(outcomes[outcome], outcomes.total()) for outcome in _STRESS_OUTCOMES]
-    show(_STRESS_OUTCOMES, [shares])
+            if solution.name in _passing_the_samples(problem):
+                hard_outcomes[outcome] += 1
+    rows = [["all", *_shares(outcomes)], ["that pass the samples", *_shares(hard_outcomes)]]
+    show(["wrong solutions", *_STRESS_OUTCOMES], rows)
+
+
+def _shares(outcomes: Counter[str]) -> list[str]:
+    return [_share(outcomes[outcome], outcomes.total()) for outcome in _STRESS_OUTCOMES]
 
 
 def _stress(
@@ -143,6 +155,7 @@ def _stress(
 
 def _audit_row(problems: Sequence[Prepared], judge: Judge, options: argparse.Namespace) -> None:
     rejected = 0
+    hard_rejected = 0
     clean = 0
     passing_when_clean: list[str] = []
     for problem in problems:
@@ -157,15 +170,21 @@ def _audit_row(problems: Sequence[Prepared], judge: Judge, options: argparse.Nam
             print(f"  not rejected: {name}")
         sys.stdout.flush()
         rejected += total - len(passing)
+        hard_rejected += len(set(_passing_the_samples(problem)) - set(passing))
         if is_clean:
             clean += 1
             passing_when_clean += passing
     everything = sum(len(problem.wrong_solutions()) for problem in problems)
+    hard = sum(len(_passing_the_samples(problem)) for problem in problems)
     slow = sum(name.startswith("time_limit_exceeded") for name in passing_when_clean)
-    show(
-        ["rejected", "problems called clean", "solutions that pass those", "of them, slow ones"],
-        [[_share(rejected, everything), clean, len(passing_when_clean), slow]],
-    )
+    rows = [
+        ["wrong solutions rejected", _share(rejected, everything)],
+        ["the same, of those that pass the samples", _share(hard_rejected, hard)],
+        ["problems called clean", clean],
+        ["wrong solutions that pass on those", len(passing_when_clean)],
+        ["slow ones among them", slow],
+    ]
+    show(["measure", "figure"], rows)
 
 
 def _audit(
