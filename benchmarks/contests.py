@@ -97,7 +97,7 @@ def _show_corpus(problems: Sequence[Prepared]) -> None:
     usable = sum(len(problem.wrong_solutions()) for problem in problems)
     failing = sum(verdict in _REJECTING_VERDICTS for verdict in verdicts)
     show(
-        ["problems", "wrong solutions", "of those, fail a sample", "left out: do not build here"],
+        ["problems", "wrong solutions", "of those, fail a sample", "left out: do not run here"],
         [[len(problems), usable, failing, len(verdicts) - usable]],
     )
 
@@ -159,6 +159,8 @@ def _audit_row(problems: Sequence[Prepared], judge: Judge, options: argparse.Nam
     clean = 0
     passing_when_clean: list[str] = []
     for problem in problems:
+        if not problem.wrong_solutions():
+            continue
         started = time.perf_counter()
         workspace = fresh_copy(problem.setter, problem.folder / "audited")
         is_clean, detail = _audit(problem, workspace, judge, options)

@@ -2,9 +2,9 @@
 #
 # These are all the packages of seven public contests that are not interactive, and that have
 # samples, a folder input_validators or input_format_validators, and a C, C++ or Python file in
-# run_time_error, time_limit_exceeded or wrong_answer. `wrong` holds the first seven such files, by
-# path. The problems were sorted by falling number of those, then by name, and dealt to `dev` and
-# `held-out` in turn. Tune the judge on `dev` alone.
+# run_time_error, time_limit_exceeded or wrong_answer. `wrong` holds the first nine such files, by
+# path. The problems were sorted by falling number of those, counting up to seven, then by name, and
+# dealt to `dev` and `held-out` in turn. Tune the judge on `dev` alone.
 #
 # `time_limit` stands in where the package states none: 1 s in a contest made with BAPCtools, whose
 # default that is, and otherwise the judge's default of 2 s. `validator_args` are those of the
@@ -203,6 +203,8 @@
     - wrong_answer/alexis.cpp
     - wrong_answer/alexis_bfs_no_path_uniqueness.cpp
     - wrong_answer/alexis_bfs_no_path_uniqueness.py
+    - wrong_answer/alexis_dfs_and_pruning.cpp
+    - wrong_answer/christophe_cubic_no_deque.py
   format: |
     n: 3..301, m: 1..n, p: 3..min(n*(n-1)/2, 44850)
     candidates[m]: 0..n-1 distinct

@@ -129,9 +129,7 @@ def prepare(entry: Entry, clones: Path, problem: Prepared, judge: Judge) -> None
     )
 
     _check_setup(problem, spec["reference"], judge)
-    wrong = [problem.solution(_stored_name(path)) for path in entry.wrong]
-    results = judge.document(problem.imported, "submit", entry.id, *wrong, "--fail-fast")["results"]
-    verdicts = {Path(result["solution"]).name: result["verdict"] for result in results}
+    verdicts = _verdicts_on_samples(entry, problem, judge)
     problem.verdicts_file.write_text(json.dumps(verdicts, indent=2))
 
 
@@ -230,3 +228,14 @@ def _check_setup(problem: Prepared, reference: str, judge: Judge) -> None:
     refusal = refusal_of(sample.read_bytes(), problem, judge)
     if refusal:
         raise CommandFailedError(f"a sample is refused: {refusal}")
+
+
+def _verdicts_on_samples(entry: Entry, problem: Prepared, judge: Judge) -> dict[str, str]:
+    """Judges the wrong solutions. One that `import` left out, as for Python 2, gets SKIP."""
+    verdicts = {_stored_name(path): "SKIP" for path in entry.wrong}
+    imported = [path for path in map(problem.solution, verdicts) if path.exists()]
+    if imported:
+        judged = judge.document(problem.imported, "submit", entry.id, *imported, "--fail-fast")
+        for result in judged["results"]:
+            verdicts[Path(result["solution"]).name] = result["verdict"]
+    return verdicts
