@@ -3,7 +3,7 @@
 `generator` is the way in. The work is split in two. The `proposer` suggests values, with the help
 of `number_styles`, `word_styles` and `graphs`, and need not get them right. The assembler
 (`assemble`, on top of `item_values`) turns suggestions into a valid input, with the help of
-`mending` and, for a `require`, of `repair`.
+`mending` and, for a `require`, of `repair`. `plain_rounds` has its fast paths.
 
 `slots` finds and edits the values of an existing input, for `mutation` and for shrinking.
 `reaching` searches for an input that reaches a given bound.

@@ -17,14 +17,18 @@ again. If a `require` fails, `repair` changes values, and the block is assembled
 import random
 from collections.abc import Callable
 from functools import partial
-from itertools import chain, cycle, islice
+from itertools import chain
 from typing import Any
 
 from judge.format.generate import graphs
 from judge.format.generate.item_values import DeadEndError, ItemValues, Proposer, TooLargeError
-from judge.format.generate.plain_rounds import has_free_rounds, has_plain_rounds, plain_round
+from judge.format.generate.plain_rounds import (
+    copies_of_rounds,
+    has_free_rounds,
+    has_plain_rounds,
+    plain_round,
+)
 from judge.format.generate.repair import repair
-from judge.format.generate.slots import edited
 from judge.format.syntax.expression import EDGE_END, EDGE_START, INDEX, Expression, UndefinedError
 from judge.format.syntax.rules import Snapshot, most_edges
 from judge.format.syntax.tree import (
@@ -174,12 +178,14 @@ class Assembler(ItemValues):
         if self._proposer and given is None:
             different = self._proposer.different_rounds(repeat, count)
             if different < count and has_free_rounds(self._format, repeat):
-                return self._copied_rounds(repeat, count, different)
-            if count >= _FEWEST_PLAIN_ROUNDS and has_plain_rounds(self._format, repeat):
-                return self._plain_rounds(repeat, count, self._proposer)
+                return self._copied_rounds(repeat, count, different, self._proposer)
+            return self._new_rounds(repeat, count, self._proposer)
         return self._rounds_one_by_one(repeat, count, given or [])
 
-    def _plain_rounds(self, repeat: Repeat, count: int, proposer: Proposer) -> list[Frame]:
+    def _new_rounds(self, repeat: Repeat, count: int, proposer: Proposer) -> list[Frame]:
+        """Makes rounds from the proposer's suggestions alone, by the fast path if it applies."""
+        if count < _FEWEST_PLAIN_ROUNDS or not has_plain_rounds(self._format, repeat):
+            return self._rounds_one_by_one(repeat, count, [])
         make_round = partial(self._round, repeat, set())
         rounds = []
         for _ in range(count):
@@ -188,12 +194,14 @@ class Assembler(ItemValues):
             rounds.append(self._with_retries(make_round, {}) if frame is None else frame)
         return rounds
 
-    def _copied_rounds(self, repeat: Repeat, count: int, different: int) -> list[Frame]:
+    def _copied_rounds(
+        self, repeat: Repeat, count: int, different: int, proposer: Proposer
+    ) -> list[Frame]:
         """Makes a few different rounds, and then copies of them, which is many times as fast."""
         room_before = self._room
-        rounds = self._rounds_one_by_one(repeat, different, [])
+        rounds = self._new_rounds(repeat, different, proposer)
         self._spend((room_before - self._room) * (count - different) // different)
-        return rounds + [edited(frame, {}) for frame in islice(cycle(rounds), count - different)]
+        return rounds + copies_of_rounds(repeat, rounds, count - different)
 
     def _rounds_one_by_one(self, repeat: Repeat, count: int, given: list[Frame]) -> list[Frame]:
         outer_index = self._values.get(INDEX)

@@ -1,8 +1,11 @@
-"""The assembler's fast path for a long list of queries, such as `repeat q: l: 1..n, r: l..n`.
+"""The assembler's fast paths for a long list of queries, such as `repeat q: l: 1..n, r: l..n`.
 
-A round is plain if it is one line of single numbers and choices whose only rules are their bounds.
+Rounds are free if no rule ties them to each other or to their position, so that they can be copied.
+They are also plain if each is one line of single numbers and choices with no rule but their bounds.
 Clamping then makes any suggestion valid, so there is nothing to check, to record or to undo.
 """
+
+from itertools import cycle, islice
 
 from judge.format.generate.item_values import Proposer
 from judge.format.syntax.expression import INDEX, UndefinedError
@@ -35,6 +38,16 @@ def has_free_rounds(format: Format, repeat: Repeat) -> bool:
         if INDEX in item.names or any(INDEX in size.names for size in sizes):
             return False
     return True
+
+
+def copies_of_rounds(repeat: Repeat, rounds: list[Frame], count: int) -> list[Frame]:
+    """Returns so many copies of free rounds, in turn. Edits tell frames apart by their identity."""
+    copies = list(map(dict.copy, islice(cycle(rounds), count)))
+    for statement in repeat.body:
+        if isinstance(statement, OneOf):
+            for frame in copies:
+                frame[statement.key] = [frame[statement.key][0].copy()]
+    return copies
 
 
 def has_plain_rounds(format: Format, repeat: Repeat) -> bool:

@@ -35,7 +35,7 @@ class SizePlan:
         self._cases = cases
         self._is_largest = is_largest
         self._values: dict[str, int] = {}
-        self.total_values = self._plan_block(layout.format.body, passes=1)
+        self.total_values = math.ceil(self._plan_block(layout.format.body, passes=1))
         """About how many values the input holds, as the assembler counts them."""
 
     def lower_counts(self, chance: random.Random) -> None:
@@ -44,9 +44,9 @@ class SizePlan:
             if count > 0 and chance.random() < 0.5:
                 self.counts[key] = chance.randint(0, count)
 
-    def _plan_block(self, body: tuple[Statement, ...], passes: int) -> int:
+    def _plan_block(self, body: tuple[Statement, ...], passes: int) -> float:
         """Plans a block that is read so many times. Returns the number of values in one pass."""
-        total = 0
+        total = 0.0
         for statement in body:
             if isinstance(statement, Line):
                 total += sum(self._plan_item(item, passes) for item in statement.items)
@@ -76,13 +76,13 @@ class SizePlan:
         self.counts[part.key] = min(wanted, self._evaluate(part.largest_size, wanted))
         return self.counts[part.key]
 
-    def _plan_item(self, item: Item, passes: int) -> int:
+    def _plan_item(self, item: Item, passes: int) -> float:
         """Plans one item, and returns how many values it counts for."""
         length = self._plan_length(item, item.size) if item.size else 1
-        values = length if item.size else 0
+        values: float = length if item.size else 0
         if item.kind is ItemKind.WORD:
             self.word_lengths[item.key] = self._largest(item, passes * length)
-            values += length * self.word_lengths[item.key] // LETTERS_PER_VALUE
+            values += length * self.word_lengths[item.key] / LETTERS_PER_VALUE
         elif item.name in self._layout.count_names and not item.size:
             self.counts[item.key] = self._largest(item, passes)
             self._values[item.name] = self.counts[item.key]

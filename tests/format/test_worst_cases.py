@@ -1,0 +1,343 @@
+"""Each family of worst cases does its job. The work of its victim is counted, and never timed."""
+
+import math
+import subprocess
+import sys
+from collections import Counter, defaultdict, deque
+from itertools import combinations, pairwise
+
+import pytest
+
+from judge.format.generate.proposer import LARGEST_SIZE
+from judge.format.validate.validator import validate
+from judge.format.worst_cases.catalogue import FAMILIES, generate_worst, worst_cases
+from tests.format.test_format import parsed
+from tests.support import ROOT, need
+
+ARRAY = "n: 1..500\na[n]: 1..10^9"
+WEIGHTED = "n: 2..400, m: 1..800\ngraph n m simple connected, w: 1..10^6"
+GRAPH = "n: 1..100, m: 0..300\ngraph n m simple"
+RANGES = [
+    "n: 1..50, q: 1..200\nrepeat q: l: 1..n, r: l..n",
+    "n: 1..50, q: 1..200\nrepeat q: l: 1..n, r: 1..n",
+    "n: 1..50, q: 1..200\nrepeat q: l: 1..n, r: 1..n where l <= r",
+]
+
+
+def worst(text, name, size=LARGEST_SIZE, seed=0):
+    """Returns the words of each line of a worst case, after checking that it is valid."""
+    format = parsed(text)
+    case = {case.name: case for case in worst_cases(format)}[name]
+    data = format.render(generate_worst(format, case, seed, size))
+    validate(format, data)
+    return [line.split() for line in data.decode().splitlines()]
+
+
+def numbers(text, name, size=LARGEST_SIZE):
+    return [list(map(int, line)) for line in worst(text, name, size)]
+
+
+def names(text):
+    return {case.name for case in worst_cases(parsed(text))}
+
+
+def test_every_family_has_its_own_name_and_is_documented():
+    manual = (ROOT / "docs/format.md").read_text(encoding="utf-8")
+    assert len({family.name for family in FAMILIES}) == len(FAMILIES)
+    assert [family.name for family in FAMILIES if f"`{family.name}`" not in manual] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "absent"),
+    [
+        ("a[9]: 1..10^9 distinct", {"all-equal", "nearly-equal", "python-dict"}),
+        ("repeat 9: a: 1..10^9 distinct", {"all-equal", "primes"}),
+        ("a[9]: 1..10^9 sorted", {"reversed", "alternating", "unordered-map"}),
+        ("a[9]: 1..99", {"unordered-map", "python-set", "path", "one-letter", "full-range"}),
+        ("n: 1..99\ntree n, w: 1..10^9", {"grid", "clique", "cliques", "spfa"}),
+        ("n: 1..99\ntree n\nrequire max(degree) <= 3", {"star"}),
+        ("s: [a-z]{1..99}", {"thue-morse", "near-copies", "near-matches"}),
+        ("n: 2..9\nrepeat 9: l: 1..n-1, r: l+1..n", {"single-point"}),
+    ],
+)
+def test_a_family_that_the_format_rules_out_is_not_offered(text, absent):
+    assert names(text) and not names(text) & absent
+
+
+def test_several_cases_become_one_huge_case():
+    text = "t: 1..10^4\nrepeat t:\n  n: 1..10^5\n  a[n]: 1..9\nsum n <= 10^5"
+    assert numbers(text, "all-equal")[:2] == [[1], [100_000]]
+
+
+def test_small_cases_without_a_sum_all_have_full_size():
+    lines = numbers("t: 1..20\nrepeat t:\n  n: 1..30\n  a[n]: 1..9", "all-equal")
+    assert lines == [[20], *[[30], [9] * 30] * 20]
+
+
+def test_counts_that_cannot_all_be_largest_share_the_room():
+    (h, w), *rows = worst("h: 1..10^5, w: 1..10^5\nrepeat h: row: [.#]{w}", "one-letter")
+    assert h == w and 4_700_000 < len(rows) * len(rows[0][0]) <= 4_800_000
+
+
+def test_a_small_size_gives_a_small_input():
+    assert numbers(ARRAY, "alternating", size=3) == [[4], [1, 10**9, 1, 10**9]]
+
+
+def quicksort_comparisons(values):
+    comparisons = 0
+    parts = [values]
+    while parts:
+        part = parts.pop()
+        if part:
+            pivot, *rest = part
+            comparisons += len(rest)
+            parts += [[x for x in rest if x < pivot], [x for x in rest if x >= pivot]]
+    return comparisons
+
+
+@pytest.mark.parametrize("name", ["sorted", "reversed", "all-equal"])
+def test_a_first_pivot_quicksort_compares_every_pair(name):
+    assert quicksort_comparisons(numbers(ARRAY, name)[1]) == math.comb(500, 2)
+
+
+def test_distinct_values_are_in_a_random_order():
+    values = numbers(ARRAY, "all-distinct")[1]
+    assert len(set(values)) == 500 and quicksort_comparisons(values) < 8000
+
+
+def test_nearly_equal_values_have_one_exception():
+    assert Counter(numbers(ARRAY, "nearly-equal")[1]) == {10**9: 499, 10**9 - 1: 1}
+
+
+def test_permutations_and_columns_are_shaped_too():
+    assert numbers("p[5]: permutation", "reversed") == [[5, 4, 3, 2, 1]]
+    assert numbers("p[5]: permutation", "alternating") == [[1, 5, 2, 4, 3]]
+    starts = [start for start, _ in numbers("repeat 200: a: 1..999, b: a..999", "sorted")]
+    assert starts == sorted(set(starts))
+
+
+BUCKET_COUNTER = """
+#include <iostream>
+#include <unordered_map>
+long long comparisons = 0;
+struct Equal {
+    bool operator()(long long a, long long b) const { ++comparisons; return a == b; }
+};
+int main() {
+    std::unordered_map<long long, int, std::hash<long long>, Equal> map;
+    for (long long key; std::cin >> key;) ++map[key];
+    size_t largest = 0;
+    for (size_t b = 0; b < map.bucket_count(); ++b) largest = std::max(largest, map.bucket_size(b));
+    std::cout << largest << " " << comparisons;
+}
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="needs libstdc++")
+def test_keys_share_a_bucket_of_a_real_unordered_map(tmp_path):
+    need("g++")
+    program = tmp_path / "count"
+    subprocess.run(["g++", "-xc++", "-", "-o", program], input=BUCKET_COUNTER.encode(), check=True)
+
+    def work(text, name):
+        keys = " ".join(worst(text, name)[0]).encode()
+        return tuple(map(int, subprocess.check_output([program], input=keys).split()))
+
+    assert work("a[5000]: 1..10^9", "all-distinct")[1] < 10_000
+    for text, least_bucket, least_comparisons in [
+        ("a[5000]: 1..10^9", 2000, 4_000_000),
+        ("a[5000]: -10^18..10^18 distinct", 5000, 9_000_000),
+        ("a[5000]: 1..10^6", 500, 1_000_000),
+    ]:
+        bucket, comparisons = work(text, "unordered-map")
+        assert bucket >= least_bucket and comparisons >= least_comparisons, text
+
+
+def dict_probes(keys):
+    """Counts the probes of a model of CPython's dict, whose size is checked against a real one."""
+
+    def find(table, key):
+        slot, perturb, probes = key % len(table), key, 1
+        while table[slot] not in (None, key):
+            perturb >>= 5
+            slot = (5 * slot + perturb + 1) % len(table)
+            probes += 1
+        return slot, probes
+
+    real, table, total = {keys[0]: 0}, [None] * 8, 0
+    for key in keys:
+        bytes_before = sys.getsizeof(real)
+        real[key] = 0
+        if sys.getsizeof(real) > bytes_before:
+            table = [None] * (2 * len(table))
+            for earlier in real:
+                table[find(table, earlier)[0]] = earlier
+        slot, probes = find(table, key)
+        table[slot] = key
+        total += probes
+    return total
+
+
+@pytest.mark.parametrize("bounds", ["1..10^9", "0..10^5", "-10^9..10^9", "777..10^6"])
+def test_a_python_dict_probes_a_quadratic_number_of_slots(bounds):
+    text = f"a[1400]: {bounds}"
+    assert dict_probes(numbers(text, "python-dict")[0]) > 1400**2 // 5
+    assert dict_probes(numbers("a[1400]: 1..10^9", "all-distinct")[0]) < 5 * 1400
+
+
+@pytest.mark.parametrize("bounds", ["1..10^9", "777..10^6"])
+def test_a_real_python_set_passes_every_other_key_to_find_the_last(bounds):
+    keys = numbers(f"a[2500]: {bounds}", "python-set")[0]
+    victim = keys[-1]
+    others = [key for key in keys if key != victim]
+    assert len(others) > 1000 and keys.count(victim) > 1000
+
+    def position_of_victim(removed):
+        """A set is iterated by slots, and a new key takes a freed slot only if it probes it."""
+        table = set()
+        for key in others:
+            table.add(key)
+        position = list(table).index(removed)
+        table.remove(removed)
+        table.add(victim)
+        return list(table).index(victim) - position
+
+    assert {position_of_victim(key) for key in others[::25]} == {0}
+
+
+def polynomial_hash(word, base):
+    result = 0
+    for letter in word:
+        result = (result * base + ord(letter)) % 2**64
+    return result
+
+
+@pytest.mark.parametrize("base", [31, 131, 1_000_000_007])
+def test_thue_morse_words_collide_modulo_2_to_the_64(base):
+    (first,), (second,) = worst("s: [a-z]{1..2500}\nt: [a-z]{1..2500}", "thue-morse")
+    for one, other in [(first, second), (first[:1024], first[1024:2048])]:
+        assert one != other and polynomial_hash(one, base) == polynomial_hash(other, base)
+
+
+def test_words_have_their_shapes():
+    assert worst("s: [x-z]{1..8}", "one-letter") == [["xxxxxxxx"]]
+    assert worst("s: [01]{1..13}", "fibonacci") == [["0100101001001"]]
+    assert worst("s: [a-z]{1..8}, t: [a-z]{1..8}", "near-matches") == [["aaaaaaaa", "aaab"]]
+    [[word]] = worst("s: [a-z]{1..90}", "periodic")
+    assert word == word[:30] * 3 and len(set(word)) == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["n: 1..9\nrepeat n: s: [a-z]{1..50}", "n: 1..9\nrepeat n: s: [a-z]{1..5000}\nsum s <= 5000"],
+)
+def test_near_copies_differ_in_one_letter(text):
+    _, (original,), *copies = worst(text, "near-copies")
+    differences = [sum(a != b for a, b in zip(original, copy, strict=True)) for (copy,) in copies]
+    assert set(differences) == {1} and len(original) >= 50
+
+
+def degrees(edges):
+    return Counter(Counter(end for edge in edges for end in edge[:2]).values())
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("path", {1: 2, 2: 13}),
+        ("star", {1: 14, 14: 1}),
+        ("caterpillar", {1: 8, 2: 1, 3: 6}),
+        ("binary-tree", {1: 8, 2: 1, 3: 6}),
+    ],
+)
+def test_trees_have_their_shapes_in_every_notation(name, expected):
+    _, *edges = numbers("n: 1..15\ntree n", name)
+    assert degrees(edges) == expected
+    assert numbers("n: 1..15, m: 0..99\ngraph n m", name) == [[15, 14], *edges]
+    assert numbers("n: 2..15\np[n-1]: 1..index", name)[1] == [parent for parent, _ in edges]
+    depth = {1: 0}
+    for parent, child in edges:
+        depth[child] = depth[parent] + 1
+    assert depth[15] == {"path": 14, "star": 1, "caterpillar": 7, "binary-tree": 3}[name]
+
+
+def test_a_grid_and_a_clique_get_counts_that_suit_them():
+    assert degrees(numbers(GRAPH, "grid")[1:]) == {2: 4, 3: 32, 4: 64}
+    assert numbers(GRAPH, "clique") == [[25, 300], *map(list, combinations(range(1, 26), 2))]
+
+
+def test_in_a_union_of_cliques_the_neighbours_of_a_vertex_are_joined():
+    _, *edges = numbers(GRAPH, "cliques")
+    group = defaultdict(set)
+    for u, v in edges:
+        group[u] |= {u, v}
+        group[v] |= {u, v}
+    assert all(group[u] == group[v] for u, v in edges)
+    assert len(set(map(frozenset, group.values()))) >= 20
+
+
+def spfa_relaxations(edges, is_directed):
+    neighbours = defaultdict(list)
+    for u, v, weight in edges:
+        neighbours[u].append((v, weight))
+        if not is_directed:
+            neighbours[v].append((u, weight))
+    distance, queue, relaxations = {1: 0}, deque([1]), 0
+    while queue:
+        u = queue.popleft()
+        for v, weight in neighbours[u]:
+            if distance[u] + weight < distance.get(v, math.inf):
+                distance[v] = distance[u] + weight
+                relaxations += 1
+                if v not in queue:
+                    queue.append(v)
+    return relaxations
+
+
+@pytest.mark.parametrize("is_directed", [False, True])
+def test_spfa_relaxes_a_quadratic_number_of_edges_in_either_order(is_directed):
+    text = WEIGHTED.replace("simple", "directed") if is_directed else WEIGHTED
+    _, *edges = numbers(text, "spfa")
+    assert spfa_relaxations(edges, is_directed) > 400**2 // 10
+    assert spfa_relaxations(edges[::-1], is_directed) > 400**2 // 10
+    assert spfa_relaxations(numbers(text, "all-distinct")[1:], is_directed) < 2000
+
+
+@pytest.mark.parametrize(
+    ("bound", "prime", "composite"),
+    [
+        ("100", 97, 60),
+        ("10^9", 999_999_937, 735_134_400),
+        ("10^18", 999_999_999_999_999_989, 897_612_484_786_617_600),
+    ],
+)
+def test_the_largest_input_has_the_worst_number(bound, prime, composite):
+    assert numbers(f"x: 1..{bound}", "primes") == [[prime]]
+    assert numbers(f"x: 1..{bound}", "highly-composite") == [[composite]]
+
+
+def test_arrays_hold_only_the_family_of_numbers():
+    for prime in numbers("a[200]: 1..10^6", "primes")[0]:
+        assert all(prime % divisor for divisor in range(2, 1001))
+    powers = numbers("a[200]: 5..17", "powers-of-two")[0]
+    assert set(powers) == {5, 7, 8, 9, 15, 16, 17}
+
+
+@pytest.mark.parametrize("text", RANGES)
+def test_queries_cover_the_full_range_or_repeat(text):
+    assert numbers(text, "full-range") == [[50, 200], *[[1, 50]] * 200]
+    assert all(one == other for one, other in pairwise(numbers(text, "same-query")[1:]))
+
+
+@pytest.mark.parametrize("text", RANGES[:2])
+def test_single_points_lie_all_over_the_range(text):
+    _, *queries = numbers(text, "single-point")
+    assert all(left == right for left, right in queries)
+    assert len({left for left, _ in queries}) > 40
+
+
+def test_a_long_list_of_queries_keeps_every_kind():
+    text = 'n: 1..99, q: 1..12000\nrepeat q:\n  one of:\n    "set", i: 1..n\n    "ask", l: 1..n, r: l..n'
+    _, *queries = worst(text, "full-range")
+    assert len(queries) == 12_000 and 5000 < queries.count(["ask", "1", "99"]) < 7000
