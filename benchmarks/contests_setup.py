@@ -180,9 +180,6 @@ def _copy_public_parts(entry: Entry, source: Path, package: Path) -> None:
             shutil.copytree(source / name, package / name)
 
     spec = yaml.safe_load((source / "problem.yaml").read_text())
-    if spec.get("validation") == "default":
-        # Older BAPCtools kept a check of the answer files there, and `import` refuses to guess.
-        shutil.rmtree(package / "output_validators", ignore_errors=True)
     pass_fail = {key: value for key, value in spec.items() if key not in _SCORING_KEYS}
     (package / "problem.yaml").write_text(yaml.safe_dump(pass_fail))
     if entry.time_limit:

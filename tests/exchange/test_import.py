@@ -188,3 +188,11 @@ def test_an_archive_that_is_too_large_is_not_unpacked(ws):
 def test_what_lies_beside_loose_tests_is_named(ws):
     ws.files("loose", {"1.in": "", "1.out": "", "problem.yaml": "", "check.py": ""})
     assert "left out: check.py, problem.yaml" in ws.json("import", "loose", code=0)["notes"]
+
+
+def test_a_stated_default_validation_leaves_an_output_validator_out(ws):
+    files = {"problem.yaml": "validation: default", "output_validators/v.py": "exit(43)"}
+    ws.files("pack", {**BASE, **files})
+    done = ws.judge("import", "pack")
+    assert "output_validators" in done.stdout + done.stderr
+    assert "checker" not in (ws.root / "problems/pack/problem.yaml").read_text()

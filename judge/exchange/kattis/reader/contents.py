@@ -126,6 +126,9 @@ class PackageContents:
         legacy_scores.check_grading(self.data, is_scored=self.is_scored)
 
     def _find_output_validator(self) -> Path | None:
+        is_default_stated = self.is_legacy and text(self.spec, "validation") == "default"
+        if is_default_stated and not self.kinds & _KINDS_WITH_VALIDATOR:
+            return None  # older BAPCtools keeps a check of the answer files in that folder
         path = validators.find_output_validator(self.folder, self.cases, is_legacy=self.is_legacy)
         is_needed = bool(self.kinds & _KINDS_WITH_VALIDATOR)
         if is_needed and not path:
