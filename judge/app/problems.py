@@ -168,3 +168,10 @@ def new_problem(session: Session, problem_id: str, kind: str) -> list[Path]:
     root = session.root or session.folder
     with store.new_problem(root, problem_id) as draft:
         return [root / path for path in templates.write(kind, draft, problem_id)]
+
+
+def has_brute_force(session: Session, solution: Path) -> bool:
+    """Says whether a file such as `a_brute.py` lies beside a solution, for `stress` to use."""
+    from judge.workspace.companions import Role, companions_of
+
+    return bool(companions_of(solution, Role.REFERENCE, session.languages().of_file))

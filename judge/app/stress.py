@@ -10,7 +10,7 @@ from judge.app.infer import no_format_error
 from judge.app.overrides import Overrides
 from judge.app.session import Session
 from judge.authoring.generated_tests import refresh
-from judge.authoring.placement import names_in_subtasks
+from judge.authoring.placement import STRESS_STEM, names_in_subtasks
 from judge.authoring.samples import draft_formats
 from judge.authoring.validation import InputValidator
 from judge.engine.engine import Engine
@@ -32,8 +32,6 @@ _BYTES_FOR_STRESS = MIB
 # The largest count in the widest draft. A reference may be a slow brute force.
 _WIDEST_SIZE = 1000
 _WIDEST_SIZE_WITHOUT_REFERENCE = 200_000
-
-_SAVED_STEM = "stress"
 
 _Result = TypeVar("_Result")
 
@@ -183,8 +181,8 @@ def save_counterexample(engine: Engine, problem: Problem, result: StressResult) 
     existing = store.same_input(problem, data, exactly=True)
     if existing:
         return result._replace(saved=existing, was_stored=True)
-    stems = names_in_subtasks(InputValidator(engine, problem), problem, _SAVED_STEM, data)
-    stem = stems[0] if stems else _SAVED_STEM
+    stems = names_in_subtasks(InputValidator(engine, problem), problem, STRESS_STEM, data)
+    stem = stems[0] if stems else STRESS_STEM
     answer = counterexample.expected if problem.has_answers and result.compared else None
     added = store.add_test(problem, lambda: store.free_name(problem, stem), data, answer)
     return result._replace(saved=added.name)

@@ -21,9 +21,9 @@ from judge.audit.findings import (
 from judge.audit.large_tests import LargeTests
 from judge.audit.mutants.mutant import Mutant, Mutants
 from judge.audit.selection import varied
-from judge.audit.suite import ADDED_TEST_GLOBS, Suite
+from judge.audit.suite import Suite
 from judge.audit.survivors import MutantRunner, affordable
-from judge.authoring.validation import InputValidator
+from judge.authoring.placement import ADDED_TEST_GLOBS
 from judge.format.syntax.tree import Format
 from judge.format.validate.validator import Reached
 from judge.model.events import Stage
@@ -33,7 +33,7 @@ from judge.model.units import count_of
 from judge.stress.cover import greedy_cover
 from judge.stress.differential import DifferentialTester
 from judge.stress.input_source import InputSource
-from judge.stress.prefilter import Prefilter
+from judge.stress.validators import SearchValidator
 
 # The random tests that `--fix` adds. Each subtask gets a quarter as many as the whole problem.
 _SMALL_TESTS = 80
@@ -77,7 +77,7 @@ class Coverage:
         self._subtask_name = subtask.name if subtask else None
         self._seed = seed
         self._fix = fix
-        self._validator = InputValidator(tester.engine, tester.problem, subtask)
+        self._validator = SearchValidator(tester.engine, tester.problem, subtask)
         self._source = self._input_source()
         self._corpus: list[CorpusEntry] = []
         self._reference_has_failed = False
@@ -213,9 +213,8 @@ class Coverage:
         """Logs the mutants that are wrong and yet pass every test."""
         if not mutants.chosen or self._is_empty:
             return MutantCounts()
-        prefilter = Prefilter(self._tester, self._source)
         search_budget = budget.share(_SEARCH_SHARE)
-        runner = MutantRunner(self._engine, self._problem, mutants, prefilter, search_budget)
+        runner = MutantRunner(self._engine, self._problem, mutants, search_budget)
         tests = self._suite.sound_in(self._subtask)
         if tests and runner.baseline_s(min(tests, key=lambda entry: entry.size)) is None:
             self._log.skip("mutants", "built together, they change what the reference does")

@@ -16,13 +16,13 @@ from judge.audit.findings import AuditLog, QuickLargeTests, RepetitiveLargeTests
 from judge.audit.large_inputs import Recipe, can_be_large, medium_recipes_for, recipes_for
 from judge.audit.selection import richness
 from judge.audit.suite import Suite
-from judge.authoring.validation import InputValidator
 from judge.format.budget import OutOfBudgetError
 from judge.model.errors import UsageError
 from judge.model.events import Advanced, Stage
 from judge.model.problem import Subtask, TestCase
-from judge.model.units import MIB, count_of
+from judge.model.units import MIB, count_of, format_bytes
 from judge.stress.differential import DifferentialTester
+from judge.stress.validators import SearchValidator
 from judge.workspace.text import read_test_file
 
 _MOST_BYTES = 96 * MIB
@@ -57,7 +57,7 @@ class LargeTests:
         self._subtask = subtask
         self._subtask_name = subtask.name if subtask else None
         self._log = log
-        self._validator = InputValidator(tester.engine, tester.problem, subtask)
+        self._validator = SearchValidator(tester.engine, tester.problem, subtask)
         self._made: list[_Made] = []
 
     def make_inputs(
@@ -80,6 +80,7 @@ class LargeTests:
                 elif outcome:
                     self._made.append(outcome)
                 if sum(made.entry.size for made in self._made) >= _MOST_BYTES:
+                    self._note_size_cap(left=len(recipes) - tried)
                     break
         except OutOfBudgetError:
             subject = f"{len(recipes) - tried} of {count_of(len(recipes), 'large input')}"
@@ -104,7 +105,8 @@ class LargeTests:
             data = format.render(recipe.make(deadline=lambda: budget.deadline))
         except UsageError:  # the format's conditions rule out such an input
             return None
-        if self._validator.program_error(TestCase("", data)):
+        # The format is asked too: an ambiguous one can misread an input that was made from it.
+        if self._validator.validation_error(TestCase("", data)):
             return None
         outcome = corpus.answered(self._tester, data)
         if isinstance(outcome, Unanswered):
@@ -112,6 +114,11 @@ class LargeTests:
         if add:
             self._suite.add(recipe.name, outcome)
         return _Made(recipe, outcome, richness(data))
+
+    def _note_size_cap(self, left: int) -> None:
+        if left:
+            reason = f"the others already take {format_bytes(_MOST_BYTES)}"
+            self._log.skip(count_of(left, "large input"), reason, self._subtask_name)
 
     def _note_refusals(self, tried: int, valid: int) -> None:
         """Says so if most large inputs were invalid, as then too few are left to compare with."""

@@ -5,24 +5,13 @@ from dataclasses import replace
 from functools import partial
 
 from judge.audit.corpus import CorpusEntry
-from judge.authoring.placement import names_in_subtasks
+from judge.authoring.placement import ADDED_TEST_GLOBS, names_in_subtasks
 from judge.authoring.validation import InputValidator
 from judge.engine.scoring import Groups
 from judge.model.names import matches, order_of_test
 from judge.model.problem import Problem, Subtask, TestCase
 from judge.workspace import store
 from judge.workspace.text import read_test_file
-
-ADDED_TEST_GLOBS = (
-    "*random-small-*",
-    "*random-medium-*",
-    "*random-large-*",
-    "*random-lopsided-*",
-    "*worst-*",
-    "*bound-*",
-    "*catches-*",
-)
-"""Globs for the names of the tests that an audit adds."""
 
 
 class Suite:

@@ -9,7 +9,7 @@ would kill it.
 import contextlib
 import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
@@ -26,7 +26,6 @@ from judge.model.errors import JudgeError, MachineError
 from judge.model.events import Advanced, Stage
 from judge.model.problem import Problem, TestCase
 from judge.model.verdict import Verdict
-from judge.stress.prefilter import Prefilter
 
 _SMALL_BYTES = 20_000
 _MEDIUM_BYTES = 200_000
@@ -37,7 +36,6 @@ _WITNESS_SEARCH_S = 2.0
 _STARTUP_S = 0.02
 """The part of a run's time that a prediction saves."""
 _LEAST_RUN_S = 0.005
-_PREDICTION_BATCH = 100
 
 # A mutant's timeout is a tenth of a second plus four times what the reference takes.
 _TIMEOUT_BASE_S = 0.1
@@ -92,13 +90,11 @@ class MutantRunner:
         engine: Engine,
         problem: Problem,
         mutants: Mutants,
-        prefilter: Prefilter,
         budget: Budget,
     ) -> None:
         self._engine = engine
         self._problem = problem
         self._mutants = mutants
-        self._prefilter = prefilter
         self._budget = budget
         self._baselines: dict[CorpusEntry, float | None] = {}
         self._kills: Counter[CorpusEntry] = Counter()
@@ -157,28 +153,11 @@ class MutantRunner:
         larger = medium[:_LARGER_INPUTS]
         if mutant.edit.kind is EditKind.OVERFLOW:
             larger += corpus.large[:_LARGER_INPUTS]
-        for entry in chain(self._needing_a_real_run(mutant, corpus.small), larger):
+        for entry in chain(corpus.small, larger):
             self._budget.require_time()
             if self.surely_fails(mutant, entry):
                 return entry
         return None
-
-    @property
-    def _can_be_predicted(self) -> bool:
-        """Says whether the mutants are C or C++, which alone are combined into one program."""
-        return self._mutants.combined_as_reference is not None
-
-    def _needing_a_real_run(
-        self, mutant: Mutant, entries: Sequence[CorpusEntry]
-    ) -> Iterator[CorpusEntry]:
-        """Skips the entries for which the prefilter predicts the right answer."""
-        program = self._mutants.program(mutant) if self._can_be_predicted else None
-        for start in range(0, len(entries), _PREDICTION_BATCH):
-            batch = entries[start : start + _PREDICTION_BATCH]
-            predictions = self._prefilter.clears(program, [entry.test for entry in batch])
-            for entry, is_predicted_right in zip(batch, predictions, strict=True):
-                if not is_predicted_right:
-                    yield entry
 
     def surely_fails(self, mutant: Mutant, entry: CorpusEntry) -> bool:
         """Says whether the mutant fails twice, the second time with a longer timeout."""

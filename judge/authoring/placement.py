@@ -14,6 +14,19 @@ from judge.model.names import is_sample, matches
 from judge.model.problem import Problem, Subtask, TestCase
 from judge.workspace.namings import is_test_name
 
+ADDED_TEST_GLOBS = (
+    "*random-small-*",
+    "*random-medium-*",
+    "*random-large-*",
+    "*random-lopsided-*",
+    "*worst-*",
+    "*bound-*",
+    "*catches-*",
+)
+"""Globs for the names of the tests that an audit adds."""
+STRESS_STEM = "stress"
+"""What the names start with of the tests that a stress test saves."""
+
 _CHARACTER_CLASS = r"\[([^!])[^\]]*\]"
 """A part of a glob such as `[a-c]`. The group is its first character."""
 

@@ -9,7 +9,7 @@ import argparse
 import os
 
 from judge.app.judging import keep_solution
-from judge.app.problems import refuse_archive
+from judge.app.problems import has_brute_force, refuse_archive
 from judge.cli import arguments
 from judge.cli.context import Context
 from judge.cli.judging import judge_and_report
@@ -193,7 +193,8 @@ def _next_steps(context: Context, job: Job, verdict: Verdict, test_name: str) ->
 
     if verdict in _VERDICTS_TO_STRESS:
         stress = ["stress", *words]
-        if not (problem.solution_rules.reference or problem.task.has_dialogue):
+        has_opponent = problem.solution_rules.reference or problem.task.has_dialogue
+        if not (has_opponent or has_brute_force(context.session, job.solution.path)):
             stress += ["--against", "CORRECT_SOLUTION"]
         lines += ["Find the smallest failing input:", f"  {context.command_line(*stress)}"]
     return "\n".join(lines)

@@ -86,7 +86,8 @@ def joint_next_step_lines(result: JointResult, style: Style, *, offer_save: bool
         yield from guessed_format_lines(guesses[0])
     can_save = any(each.compared and not each.may_be_forbidden for each in result.counterexamples)
     if offer_save and can_save:
-        yield style.wrap(f"To add tests that reject them, add --seed {result.seed} --save.")
+        advice = f"To add tests that reject them, add --seed {result.seed} --save."
+        yield style.wrap(f"{advice} If that search misses one, raise --seconds.")
     elif result.counterexamples and not result.saved:
         yield style.wrap(f"To repeat the search, run this with --seed {result.seed}.")
 

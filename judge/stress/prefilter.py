@@ -211,15 +211,6 @@ class Prefilter:
             for data, output in zip(inputs, outputs, strict=True)
         ]
 
-    def clears(self, program: Program | None, tests: Sequence[TestCase]) -> list[bool]:
-        """Predicts whether the program prints exactly the answer of each test, held as bytes."""
-        inputs = [test.input if isinstance(test.input, bytes) else b"" for test in tests]
-        outputs = self._predict_outputs(program, inputs, _SOLUTION_CHECK_PERIOD)
-        return [
-            output != b"" and output == test.answer
-            for test, output in zip(tests, outputs, strict=True)
-        ]
-
     def predict_generated(
         self, generator: Helper, requests: Iterable[GeneratorRequest]
     ) -> list[Generated | None]:

@@ -137,8 +137,11 @@ class InputSearch:
 
     def _update_trust(self, lane: Lane) -> None:
         """Spares the validators most inputs of a lane whose inputs they keep accepting."""
-        if not self.source.generator:  # an invalid input from a generator is a fault to report
-            self.prefilter.assumes_validity = self.progress[lane].is_nearly_always_valid(lane)
+        if self.source.generator:  # an invalid input from a generator is a fault to report
+            return
+        if self._builds.panel:  # it would hold a checker's crash against one of its solutions
+            return
+        self.prefilter.assumes_validity = self.progress[lane].is_nearly_always_valid(lane)
 
     def _record(self, trial: _Trial, progress: LaneProgress, seed: int, began: float) -> None:
         progress.draws_since_new_input += 1
@@ -228,9 +231,11 @@ class InputSearch:
         # An ambiguous format can make an input that it would itself read differently.
         if self.source.validator.format_error(TestCase("", generated.data)):
             return _Trial(trial.draw)
-        if not self.prefilter.is_confirmed(trial.draw, generated):
-            return self._judge(trial.draw, self.source.make(trial.draw), prediction=None)
-        return trial
+        if self.prefilter.is_confirmed(trial.draw, generated):
+            return trial
+        if self.source.generator is None:  # the same draw would give the same invalid input
+            return _Trial(trial.draw, is_refused=True)
+        return self._judge(trial.draw, self.source.make(trial.draw), prediction=None)
 
     def _judge(
         self, draw: Draw, generated: Generated | None, prediction: Prediction | None

@@ -8,6 +8,7 @@ input that belongs in none of them is one that the problem forbids.
 from functools import cached_property
 from pathlib import Path
 
+from judge.authoring.placement import ADDED_TEST_GLOBS, STRESS_STEM
 from judge.authoring.validation import InputValidator
 from judge.model.names import matches
 from judge.model.problem import Problem, TestCase
@@ -27,14 +28,18 @@ def validator_choices(problem: Problem) -> list[list[Helper]]:
         else:
             by_program.setdefault(helper.path, []).append(helper)
     for helpers in by_program.values():
-        if len(helpers) > 1 and _cover_all_tests(helpers, problem):
+        if _cover_all_tests(helpers, problem):
             choices.append(helpers[::-1])  # the last group usually allows the most
     return choices
 
 
 def _cover_all_tests(helpers: list[Helper], problem: Problem) -> bool:
+    """Says whether every test is in a group, apart from those that the judge itself added."""
     globs = tuple(glob for helper in helpers for glob in helper.tests)
-    return bool(problem.tests) and all(matches(test.name, globs) for test in problem.tests)
+    added = (f"*{STRESS_STEM}*", *ADDED_TEST_GLOBS)
+    ungrouped = [test.name for test in problem.tests if not matches(test.name, globs)]
+    has_grouped_tests = len(ungrouped) < len(problem.tests)
+    return has_grouped_tests and all(matches(name, added) for name in ungrouped)
 
 
 class SearchValidator(InputValidator):

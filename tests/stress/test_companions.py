@@ -47,3 +47,10 @@ def test_two_files_for_one_role_are_refused(ws):
     said = ws.refusal("stress", "a.py")
     assert "a_brute.cpp and a_brute.py could each be the reference" in said
     assert "--against" in said
+
+
+def test_a_failed_submit_does_not_ask_for_a_reference_that_is_there(ws):
+    ws.files(".", {"a.py": WRONG, "a-1.in": "3 1\n", "a-1.out": "4\n"})
+    assert "--against" in ws.judge("a.py", code=1).stdout
+    ws.write("a_brute.py", SUM)
+    assert "--against" not in ws.judge("a.py", code=1).stdout

@@ -115,7 +115,9 @@ def test_stored_tests_are_varied_when_the_validator_refuses_random_inputs(ws):
     assert report["input"] == f"{key}\n250\n" and report["validated"]
 
 
-def test_an_input_must_fit_one_of_the_groups_of_a_validator(ws):
+@pytest.mark.slow
+@pytest.mark.parametrize("saved", [{}, {"stress-1": ("2\n", "2\n")}])
+def test_an_input_must_fit_one_of_the_groups_of_a_validator(ws, saved):
     spec = """
 input: 'n: 1..99'
 validator:
@@ -123,11 +125,15 @@ validator:
   - {program: v.py, args: ['20', '30'], tests: [high]}
 """
     beside = {"v.py": "import sys; assert int(sys.argv[1]) <= int(input()) <= int(sys.argv[2])"}
-    tests = {"low": ("1\n", "1\n"), "high": ("20\n", "20\n")}
+    tests = {"low": ("1\n", "1\n"), "high": ("20\n", "20\n"), **saved}
     ws.problem(spec, tests, {"reference.py": "print(input())"}, beside)
     ws.write("a.py", "print(min(int(input()), 5))")
     report = ws.json("stress", "p", "a.py", "--seconds", "60", "--seed", "1", code=1)
     assert 20 <= int(report["input"]) <= 30
+
+    ws.judge("audit", "p", "--fix", "--seconds", "20", code=None)
+    stored = {int(path.read_text()) for path in (ws.root / "testcases/p").glob("*.in")}
+    assert len(stored) > 3 and stored <= {*range(1, 6), *range(20, 31)}
 
 
 def test_under_a_guess_the_values_of_a_failing_sample_are_not_lowered(ws):
