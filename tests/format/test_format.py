@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from judge.audit.bounds import bounds_of, input_reaching
+from judge.audit.budget import Budget
 from judge.exchange.kattis.writer.format_program import COPIED_MODULES, validator_source
 from judge.format.budget import OutOfBudgetError
 from judge.format.generate.generator import generate
@@ -265,7 +266,8 @@ def test_a_require_on_words_is_met_with_allowed_letters(text):
 def test_the_audit_reaches_every_bound_but_the_listed_ones(text):
     format = parsed(re.sub(r"10\^[56]", "50", text))
     validator = SimpleNamespace(format=format, program_error=lambda test: None)
-    missed = [bound for bound in bounds_of(format) if not input_reaching(validator, bound, 1)]
+    endless = Budget.of(float("inf"))
+    missed = [each for each in bounds_of(format) if not input_reaching(validator, each, 1, endless)]
     assert [bound.label for bound in missed] == UNREACHED_BOUNDS.get(text, [])
 
 
