@@ -5,6 +5,7 @@ it cannot read is rearranged. docs/exchange.md lists those differences.
 """
 
 import os
+import re
 import shutil
 import subprocess
 
@@ -83,4 +84,5 @@ def bapctools(package, *words):
         stderr=subprocess.STDOUT,
         text=True,
     )
-    return done.returncode, done.stdout
+    without_colours = re.sub(r"\x1b\[[0-9;]*m", "", done.stdout)  # it adds them where CI is set
+    return done.returncode, without_colours
