@@ -8,10 +8,9 @@ import re
 
 from judge.model.errors import UsageError
 from judge.model.text import shorten
+from judge.model.user_regex import without_extensions
 
 _TIMEOUT_S = 2
-# An escape, or else what is plain text to `re` but a POSIX class or a fuzzy match to `regex`.
-_ESCAPE_OR_EXTENSION = r"(?P<escape>\\N\{|\\.)|(?<=\[):(?=\^?\w+:\])|\{(?![0-9,]*\})"
 
 
 class UserPattern(str):
@@ -32,11 +31,9 @@ def is_found(pattern: str, stderr: str) -> bool:
 
     import regex
 
-    escaped = re.sub(_ESCAPE_OR_EXTENSION, lambda part: part["escape"] or "\\" + part[0], pattern)
+    escaped = without_extensions(pattern)
     try:
-        match = regex.search(
-            str(escaped), stderr, regex.MULTILINE, concurrent=True, timeout=_TIMEOUT_S
-        )
+        match = regex.search(escaped, stderr, regex.MULTILINE, concurrent=True, timeout=_TIMEOUT_S)
     except (TimeoutError, MemoryError):
         raise UsageError(
             f"the regular expression '{shorten(pattern)}' in judge.yaml backtracks too much",

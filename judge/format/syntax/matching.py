@@ -8,7 +8,6 @@ that long. So each thread has an allowance of CPU time. Every word adds a little
 proportion to its length, and the time that the match took is subtracted.
 """
 
-import re
 import threading
 import time
 from functools import lru_cache
@@ -17,13 +16,12 @@ from typing import Any
 from judge.format.syntax.tree import Item
 from judge.model.errors import UsageError
 from judge.model.text import shorten
+from judge.model.user_regex import without_extensions
 
 _FULL_ALLOWANCE_S = 1.0
 _ALLOWANCE_PER_WORD_S = 1e-4
 _ALLOWANCE_PER_CHARACTER_S = 1e-5
 _LONGEST_WITH_GIL_S = 0.01
-# Escapes, then what is plain text to `re` but a POSIX class or a fuzzy match to `regex`.
-_EXTENSIONS = r"(\\N\{|\\.)|(?<=\[):(?=\^?\w+:\])|\{(?![0-9,]*\})"
 
 
 class SlowPatternError(UsageError):
@@ -56,7 +54,7 @@ def fits_pattern(item: Item, word: str) -> bool:
 def _compiled(pattern: str) -> Any:
     import regex
 
-    escaped = re.sub(_EXTENSIONS, lambda found: found[1] or "\\" + found[0], pattern)
+    escaped = without_extensions(pattern)
     return regex.compile(escaped)
 
 
