@@ -27,7 +27,7 @@ _MOST_LENGTH_ERROR = 1.5
 """The factor by which the rounds that were read may misjudge the length of all rounds."""
 
 
-class Position(NamedTuple):
+class ReadPosition(NamedTuple):
     """A place in a sample: the index of the next line, and the scope there."""
 
     row: int = 0
@@ -72,16 +72,16 @@ class ShapeReader:
     def read_block(
         self,
         body: tuple[Shape, ...],
-        start: Position,
+        start: ReadPosition,
         path: ShapePath = (),
         run: int = 0,
         round_number: int = 1,
-    ) -> Position | None:
+    ) -> ReadPosition | None:
         """Returns the position after a block."""
         row, scope = start
         for position, shape in enumerate(body):
             if isinstance(shape, LoopShape):
-                end = self._read_loop(shape, Position(row, scope), (*path, position))
+                end = self._read_loop(shape, ReadPosition(row, scope), (*path, position))
                 if end is None:
                     return None
                 row = end
@@ -102,7 +102,7 @@ class ShapeReader:
                 seen = SeenLine(words, scope, run, round_number, stride, is_partial)
                 self._readings.lines[(*path, position)].append(seen)
             row, scope = row + 1, longer_scope
-        return Position(row, scope)
+        return ReadPosition(row, scope)
 
     def _affordable(self, weight_of_each: int) -> int:
         """Returns how many of the values or lines that come next may be looked at."""
@@ -116,7 +116,7 @@ class ShapeReader:
         self._quota -= self._lines.weight(row) / stride
         return stride
 
-    def _read_loop(self, loop: LoopShape, start: Position, path: ShapePath) -> int | None:
+    def _read_loop(self, loop: LoopShape, start: ReadPosition, path: ShapePath) -> int | None:
         """Returns the index of the line after a loop."""
         self.lines_read += 1
         last_row = self._lines.total
@@ -136,21 +136,21 @@ class ShapeReader:
         return end + 1 if end == last_row else None
 
     def _read_single_lines(
-        self, loop: LoopShape, rounds: int, start: Position, path: ShapePath
+        self, loop: LoopShape, rounds: int, start: ReadPosition, path: ShapePath
     ) -> int | None:
         run = self._new_run()
         looked_at = self._affordable(self._lines.weight(start.row)) if self._is_skimmed else rounds
         for row in self._lines.rows_to_look_at(start.row, rounds, looked_at):
             if self._is_closing_line(loop, row):
                 return None
-            line_start = Position(row, start.scope)
+            line_start = ReadPosition(row, start.scope)
             if self.read_block(loop.body, line_start, path, run, row - start.row + 1) is None:
                 return None
         self._note_rounds(path, rounds)
         return start.row + rounds
 
     def _read_rounds(
-        self, loop: LoopShape, most_rounds: int, start: Position, path: ShapePath
+        self, loop: LoopShape, most_rounds: int, start: ReadPosition, path: ShapePath
     ) -> int | None:
         run = self._new_run()
         row = start.row
@@ -159,11 +159,11 @@ class ShapeReader:
             if not loop.rounds and (row >= self._lines.total or self._is_closing_line(loop, row)):
                 break
             if self._quota <= 0 and len(lengths) > 1:
-                if not self._fits_longest_line(loop, Position(row, start.scope)):
+                if not self._fits_longest_line(loop, ReadPosition(row, start.scope)):
                     return None
                 return self._stop(loop, most_rounds, lengths, row, path)
             end = self.read_block(
-                loop.body, Position(row, start.scope), path, run, len(lengths) + 1
+                loop.body, ReadPosition(row, start.scope), path, run, len(lengths) + 1
             )
             if end is None:
                 return None
@@ -174,14 +174,14 @@ class ShapeReader:
         self._note_rounds(path, len(lengths))
         return row
 
-    def _fits_longest_line(self, loop: LoopShape, start: Position) -> bool:
+    def _fits_longest_line(self, loop: LoopShape, start: ReadPosition) -> bool:
         """Spot-checks the unread rounds of a sole sample, if each has a fixed number of lines."""
         if not self._is_sole_evidence or any(isinstance(part, LoopShape) for part in loop.body):
             return True
         row = self._lines.longest_row
         if row < start.row:
             return True
-        round_start = Position(row - (row - start.row) % len(loop.body), start.scope)
+        round_start = ReadPosition(row - (row - start.row) % len(loop.body), start.scope)
         return self.read_block(loop.body, round_start) is not None
 
     def _stop(

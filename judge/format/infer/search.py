@@ -22,7 +22,7 @@ from typing import NamedTuple
 from judge.format.infer import prices
 from judge.format.infer.clues import Clues
 from judge.format.infer.prices import Cursor, LoopStart
-from judge.format.infer.reader import Position, Readings, ShapeReader
+from judge.format.infer.reader import Readings, ReadPosition, ShapeReader
 from judge.format.infer.samples import Sample
 from judge.format.infer.shapes import (
     ANY_LINES,
@@ -180,7 +180,7 @@ class _ShapeSearch:
         cursors = []
         for cursor in block.cursors:
             reader = ShapeReader(cursor.sample, is_sole_evidence=True)
-            end = reader.read_block((shape,), Position(cursor.row, cursor.scope))
+            end = reader.read_block((shape,), ReadPosition(cursor.row, cursor.scope))
             self._work += _WORK_PER_STEP + reader.lines_read
             if end is None:
                 return None
@@ -202,7 +202,7 @@ class _ShapeSearch:
         readings = Readings()
         for sample in self._samples:
             reader = ShapeReader(sample, readings)
-            end = reader.read_block(body, Position())
+            end = reader.read_block(body, ReadPosition())
             self._work += _WORK_PER_STEP + reader.lines_read
             if end is None or end.row < sample.lines.total:
                 return None

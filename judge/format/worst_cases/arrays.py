@@ -1,7 +1,7 @@
 """Worst cases for an array of numbers, or for a column of numbers in a repeat or a graph."""
 
 from judge.format.syntax.tree import Item
-from judge.format.worst_cases.family import Family
+from judge.format.worst_cases.family import InputFamily
 from judge.format.worst_cases.layout import Field, Layout
 
 
@@ -10,7 +10,7 @@ def number_sequences(layout: Layout) -> list[Field]:
     return [field for field in layout.data_numbers if field.is_sequence]
 
 
-class Sorted(Family):
+class Sorted(InputFamily):
     """Rising values. They make a first-pivot quicksort quadratic, and a search tree a path."""
 
     name = "sorted"
@@ -24,7 +24,7 @@ class Sorted(Family):
         return sorted(self.different_numbers(count, low, high))
 
 
-class Reversed(Family):
+class Reversed(InputFamily):
     """Falling values. They have the most inversions, and make an insertion sort quadratic."""
 
     name = "reversed"
@@ -38,7 +38,7 @@ class Reversed(Family):
         return sorted(self.different_numbers(count, low, high), reverse=True)
 
 
-class AllEqual(Family):
+class AllEqual(InputFamily):
     """The upper bound throughout. It overflows sums, and defeats a partition that ignores ties."""
 
     name = "all-equal"
@@ -52,7 +52,7 @@ class AllEqual(Family):
         return [high] * count
 
 
-class AllDistinct(Family):
+class AllDistinct(InputFamily):
     """Different values in a random order. They make every set and map as large as it can be."""
 
     name = "all-distinct"
@@ -78,7 +78,7 @@ class NearlyEqual(AllEqual):
         return values
 
 
-class AlternatingExtremes(Family):
+class AlternatingExtremes(InputFamily):
     """The two bounds in turn, or 1 9 2 8 if values must differ. Neighbours are furthest apart."""
 
     name = "alternating"

@@ -9,10 +9,10 @@ from judge.format.generate.generator import generate
 from judge.format.generate.proposer import Wish
 from judge.format.syntax.tree import Format, Frame
 from judge.format.worst_cases import arrays, graphs, hash_keys, numbers, queries, strings
-from judge.format.worst_cases.family import Family
+from judge.format.worst_cases.family import InputFamily
 from judge.format.worst_cases.layout import Layout
 
-FAMILIES: tuple[type[Family], ...] = (
+FAMILIES: tuple[type[InputFamily], ...] = (
     graphs.Path,
     queries.FullRange,
     strings.RepeatedLetter,
@@ -53,7 +53,7 @@ class WorstCase(NamedTuple):
     """A slug for a test's name, as "sorted"."""
     description: str
     """Completes "TLE on ...", as "keys that collide in unordered_map"."""
-    family: type[Family]
+    family: type[InputFamily]
 
 
 def worst_cases(format: Format) -> list[WorstCase]:
@@ -77,7 +77,7 @@ def generate_worst(
     layout = Layout(format)
     is_first_attempt = True
 
-    def make_proposer(_: Format, chance: random.Random, wish: Wish) -> Family:
+    def make_proposer(_: Format, chance: random.Random, wish: Wish) -> InputFamily:
         nonlocal is_first_attempt
         proposer = case.family(layout, chance, wish)
         if not is_first_attempt:  # the planned counts may be what broke a rule

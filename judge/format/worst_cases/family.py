@@ -14,7 +14,7 @@ _MOST_DIFFERENT_ROUNDS = 10_000
 _WIDEST_FOR_FLOATS = 1 << 40
 
 
-class Family(RandomProposer):
+class InputFamily(RandomProposer):
     """The `Proposer` for one attempt at a worst case.
 
     A subclass names the fields that it shapes in `targets`, and gives their values in `shaped`.

@@ -11,11 +11,11 @@ from judge.format.generate.proposer import Wish
 from judge.format.syntax.expression import DEGREE, Expression, Name
 from judge.format.syntax.rules import VertexPair
 from judge.format.syntax.tree import Edges, Item
-from judge.format.worst_cases.family import Family
+from judge.format.worst_cases.family import InputFamily
 from judge.format.worst_cases.layout import Field, Layout
 
 
-class GraphFamily(Family):
+class GraphFamily(InputFamily):
     """A family of graphs. It chooses the numbers of vertices and of edges that suit its shape.
 
     If the format demands more edges than the shape has, the rest are random.

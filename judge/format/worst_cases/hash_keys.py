@@ -10,7 +10,7 @@ from typing import ClassVar, NamedTuple
 
 from judge.format.syntax.tree import Item, ItemKind
 from judge.format.worst_cases.arrays import number_sequences
-from judge.format.worst_cases.family import Family
+from judge.format.worst_cases.family import InputFamily
 from judge.format.worst_cases.layout import Field, Layout
 
 _NARROWEST_RANGE = 50_000
@@ -49,7 +49,7 @@ class _Chain(NamedTuple):
     """How many other keys are needed to make the table grow to that size."""
 
 
-class UnorderedMapKeys(Family):
+class UnorderedMapKeys(InputFamily):
     """Keys that are a bucket count apart, so that all share one bucket of an `unordered_map`.
 
     A larger bucket count allows a longer chain, but fewer such keys fit the bounds. The count that
@@ -84,7 +84,7 @@ def _chains(count: int, width: int, may_repeat: bool) -> Iterator[_Chain]:
         yield _Chain((lookups - previous) * length, buckets, length, fillers)
 
 
-class PythonDictKeys(Family):
+class PythonDictKeys(InputFamily):
     """Keys that take every slot which a `dict` probes for one key, and then that key repeatedly.
 
     Each of the first keys equals its slot's number modulo the table's size, so it lands there.

@@ -5,7 +5,7 @@ from itertools import islice
 
 from judge.format.generate.proposer import LARGEST_SIZE
 from judge.format.syntax.tree import Item, ItemKind
-from judge.format.worst_cases.family import Family
+from judge.format.worst_cases.family import InputFamily
 from judge.format.worst_cases.layout import Field, Layout
 
 _SMALL_PRIMES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53)
@@ -16,7 +16,7 @@ _MOST_PRIMES = 100
 _MOST_COMPOSITES = 3
 
 
-class _NumberFamily(Family):
+class _NumberFamily(InputFamily):
     """A family that draws integers from a short list of candidates."""
 
     @classmethod

@@ -7,7 +7,7 @@ from judge.format.generate.plain_rounds import has_free_rounds
 from judge.format.generate.proposer import Wish
 from judge.format.syntax.expression import Operation
 from judge.format.syntax.tree import Item, Repeat, items_in
-from judge.format.worst_cases.family import Family
+from judge.format.worst_cases.family import InputFamily
 from judge.format.worst_cases.layout import Layout
 
 
@@ -16,7 +16,7 @@ def _repeatable_ranges(layout: Layout) -> list[tuple[Item, Item]]:
     return [ends for ends in layout.ranges if all(item.key in repeatable for item in ends)]
 
 
-class FullRange(Family):
+class FullRange(InputFamily):
     """Each range covers everything, so a loop over the range takes as long as it can."""
 
     name = "full-range"
@@ -45,7 +45,7 @@ class FullRange(Family):
         return super().values(item, size, low, high)
 
 
-class SinglePoint(Family):
+class SinglePoint(InputFamily):
     """Each range holds one position. It finds off-by-one errors, and splits intervals the most."""
 
     name = "single-point"
@@ -87,7 +87,7 @@ class SinglePoint(Family):
         return list(self._latest[item.key])
 
 
-class SameQuery(Family):
+class SameQuery(InputFamily):
     """One random query throughout. It defeats a solution that is fast only on average."""
 
     name = "same-query"

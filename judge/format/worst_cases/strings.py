@@ -5,14 +5,14 @@ from typing import ClassVar
 
 from judge.format.generate.proposer import Wish
 from judge.format.syntax.tree import Item
-from judge.format.worst_cases.family import Family
+from judge.format.worst_cases.family import InputFamily
 from judge.format.worst_cases.layout import Field, Layout
 
 _THUE_MORSE_BLOCK = 1024
 """The shortest Thue-Morse word that collides with its complement for every odd base."""
 
 
-class _WordFamily(Family):
+class _WordFamily(InputFamily):
     """A family that makes each word from two letters. `words_made` counts the earlier words."""
 
     shortest: ClassVar[int] = 4
