@@ -23,12 +23,10 @@ from judge.datasets.index import IndexedSample, SampleIndex, new_index
 from judge.datasets.long_numbers import MOST_DIGITS
 from judge.datasets.scores import pass_rates
 from judge.datasets.sets import HUMAN_EVAL, PROOF_PREFIX, DataSet, RowProblem, data_set_of
-from judge.datasets.wrapping import PRELOADED
 from judge.engine.engine import Engine
 from judge.files import write_file
-from judge.languages.language import Languages
 from judge.languages.named_files import Scope
-from judge.languages.settings import Settings
+from judge.languages.quick_python import with_quick_python
 from judge.model.errors import UsageError
 from judge.model.events import Listener, Stage
 from judge.model.job import Options
@@ -66,7 +64,7 @@ def batch(
         raise UsageError("results.jsonl would replace a file that is read", "Choose another --out.")
     if hasattr(sys, "set_int_max_str_digits"):
         sys.set_int_max_str_digits(MOST_DIGITS)  # some of TACO's tests hold huge integers
-    settings = _with_preloading(session.settings())
+    settings = with_quick_python(session.settings())
     with (
         session.engine(on_event, options._replace(fail_fast=True), settings) as engine,
         new_index() as index,
@@ -82,14 +80,6 @@ def batch(
         summary = evaluation.summary() | counts._asdict()
     write_file(request.out / "summary.json", f"{json_report.document(summary)}\n".encode())
     return summary
-
-
-def _with_preloading(settings: Settings) -> Settings:
-    """Has Python's fork server import the modules that most samples use."""
-    languages = settings.languages
-    python = languages.by_id["python"]
-    python = python._replace(env=(*python.env, ("JUDGE_PRELOAD", PRELOADED)))
-    return settings._replace(languages=Languages({**languages.by_id, "python": python}))
 
 
 class _ReadyProblem(NamedTuple):

@@ -11,12 +11,12 @@ Most commands call `refresh`, so it must be quick when there is nothing to do. T
 generators and validators are therefore imported only when they are needed.
 """
 
-import hashlib
 import zlib
 from functools import partial
 from pathlib import Path
 
 from judge.authoring import answers
+from judge.digests import digest_of
 from judge.engine.engine import Engine
 from judge.engine.runner import Runner
 from judge.files import locked, write_file
@@ -28,7 +28,6 @@ from judge.model.programs import Helper
 from judge.workspace import generated
 from judge.workspace.namings import is_test_name
 
-_DIGEST_LENGTH = 32
 _LARGEST_SEED = 0x7FFFFFFF
 
 
@@ -60,7 +59,7 @@ def refresh(engine: Engine, problem: Problem, validate: bool = True) -> list[str
 
 
 def _digest(*ingredients: object) -> str:
-    return hashlib.sha256(repr(ingredients).encode()).hexdigest()[:_DIGEST_LENGTH]
+    return digest_of(ingredients)
 
 
 def _fingerprint(engine: Engine, problem: Problem, helper: Helper) -> object:

@@ -14,7 +14,7 @@ Chunks = Iterable[bytes]
 ChunkSource = Callable[[], Iterator[bytes]]
 """A text that can be read more than once. Each call starts again from its beginning."""
 
-CHUNK = 1 << 18
+CHUNK = 1 << 16  # the C library would map and unmap the memory for each larger chunk
 _BLANKS = b" \t\r\v\f"
 _BLANKS_BEFORE_NEWLINE = [bytes([blank]) + b"\n" for blank in _BLANKS]
 _TOKEN_BYTES = bytes(range(1, 256)).translate(None, _BLANKS + b"\n")

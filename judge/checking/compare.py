@@ -14,7 +14,7 @@ from judge.checking.unordered import unordered_difference
 from judge.model.checking import Comparison, Tolerance
 from judge.model.text import shorten
 
-_WORTH_C_BYTES = 1 << 17  # below this, Python is done before the C code is loaded
+_WORTH_C_BYTES = 1 << 16  # below this, Python is done before the C code is loaded
 
 
 class _Text(NamedTuple):

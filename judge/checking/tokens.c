@@ -76,15 +76,21 @@ static int are_surely_close(struct text expected, struct text actual, const stru
     return magnitude(wanted - given) + doubt < allowed;
 }
 
+/* Returns how many of the first `most` bytes two texts share. */
+static ptrdiff_t common_length(const char *a, const char *b, ptrdiff_t most) {
+    enum { STEP = 8 }; /* The compiler turns a memcmp of this size into one instruction. */
+    ptrdiff_t length = 0;
+    while (length + STEP <= most && !memcmp(a + length, b + length, STEP)) length += STEP;
+    while (length < most && a[length] == b[length]) length++;
+    return length;
+}
+
 /* Passes over the start that both texts share, up to the end of the last whole token in it. */
 static void skip_common_start(struct text *a, struct text *b) {
-    enum { STEP = 16 };
     ptrdiff_t most = a->end - a->start < b->end - b->start ? a->end - a->start : b->end - b->start;
-    ptrdiff_t length = 0;
-    while (length + STEP <= most && !memcmp(a->start + length, b->start + length, STEP))
-        length += STEP;
-    while (length < most && a->start[length] == b->start[length]) length++;
-    while (length > 0 && !is_space(a->start[length - 1])) length--;
+    ptrdiff_t length = common_length(a->start, b->start, most);
+    int both_end_a_token = length < most && is_space(a->start[length]) && is_space(b->start[length]);
+    while (!both_end_a_token && length > 0 && !is_space(a->start[length - 1])) length--;
     while (length > 0 && is_space(a->start[length - 1])) length--;
     a->start += length;
     b->start += length;

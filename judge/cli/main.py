@@ -4,6 +4,7 @@
 streams, signals and garbage collector it sets up first.
 """
 
+import atexit
 import contextlib
 import gc
 import io
@@ -100,12 +101,23 @@ def console() -> NoReturn:
     if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
         signal.signal(signal.SIGINT, _interrupt)
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    exit_codes: list[int] = []
+    atexit.register(_exit_without_teardown, exit_codes)  # the first to be registered runs last
     code = main()
     is_flushed = _flush_output()
     if code == exits.OK and not is_flushed:
         code = exits.BAD_USAGE
-    gc.freeze()  # spares the exit a last collection
+    exit_codes.append(code)
     sys.exit(code)
+
+
+def _exit_without_teardown(exit_codes: list[int]) -> None:
+    """Ends the process if the command has given an exit code, and flushed its output.
+
+    All threads have ended by now. Freeing each object would add a twentieth to a short command.
+    """
+    if exit_codes:
+        os._exit(exit_codes[0])
 
 
 def _set_up_streams() -> None:

@@ -12,9 +12,6 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-PRELOADED = "_ast bisect collections copy functools heapq itertools json math random re typing"
-"""Imported once for all runs: most samples want some of these, and the syntax check the first."""
-
 _PROGRAMS = Path(__file__).parent / "programs"
 _SET_STREAMS_ASIDE = (
     "import os as _os, sys as _sys; _given, _out = _sys.stdin.buffer.read(), _os.dup(1); "

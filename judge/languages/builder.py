@@ -5,7 +5,6 @@ sources are written to a draft folder, compiled, and stored under the key.
 """
 
 import contextlib
-import hashlib
 import os
 import shutil
 import threading
@@ -13,6 +12,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.digests import digest_of
 from judge.languages import toolchain as toolchains
 from judge.languages.cache import BuildCache, CachedBuild
 from judge.languages.compiler import LIBRARY_CACHE, Compilation, HeaderRecipe
@@ -46,7 +46,7 @@ class BuildKey(NamedTuple):
     """Whether the compiler's reading was restricted. If not, it could have read an answer."""
 
     def digest(self) -> str:
-        return hashlib.sha256(repr(self).encode()).hexdigest()[:32]
+        return digest_of(self)
 
 
 class HiddenPaths(NamedTuple):
@@ -65,7 +65,6 @@ class BuildState:
         self.readable: dict[object, tuple[str, ...]] = {}
         """A cache of the paths that programs may read."""
         self.library_cache_lock = threading.Lock()
-        self.unknown_standards: set[tuple[str, str]] = set()
         self._toolchain_locks: dict[Language, threading.Lock] = {}
         self._toolchains: dict[Language, Toolchain | ToolchainMissingError] = {}
         self._wanted_header: HeaderRecipe | None = None
@@ -124,7 +123,7 @@ class Builder:
         return BuildKey(
             language=language,
             toolchain=self.toolchain(language).identity,
-            sources=tuple((name, hashlib.sha256(content).hexdigest()) for name, content in files),
+            sources=tuple((name, digest_of(content)) for name, content in files),
             entry=(sources.main, sources.units, sources.has_grader),
             includes=self._library_digests[language.id],
             sanitized=sanitized,
@@ -149,7 +148,10 @@ class Builder:
             names=sources.names,
             paths=sources.paths,
             readable=readable,
-            env=language.family.library_env(self.settings.includes),
+            env=(
+                *language.family.library_env(self.settings.includes),
+                *language.family.start_up_env(sources, language),
+            ),
             sanitized=key.sanitized,
             data={name: sources.files[name] for name in sources.data},
         )
@@ -203,7 +205,6 @@ class Builder:
             readable=readable,
             libraries=self.settings.includes,
             cache=self._cache,
-            unknown_standards=self._state.unknown_standards,
             want_header=self._state.want_header,
         )
         return compilation.run().decode(errors="replace")
@@ -268,7 +269,7 @@ def _make_executable(folder: Path) -> None:
 
 def _digest_of_folders(folders: Iterable[Path]) -> str:
     """Returns a digest that changes when any file below the folders does."""
-    digest = hashlib.sha256()
+    stamps = []
     for folder in folders:
         for parent, subfolders, names in os.walk(folder):
             subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
@@ -276,5 +277,5 @@ def _digest_of_folders(folders: Iterable[Path]) -> str:
                 path = os.path.join(parent, name)
                 if os.path.exists(path):
                     status = os.stat(path)
-                    digest.update(repr((path, status.st_size, status.st_ctime_ns)).encode())
-    return digest.hexdigest()
+                    stamps.append((path, status.st_size, status.st_ctime_ns))
+    return digest_of(stamps)

@@ -4,13 +4,13 @@ A build first tries the newest standard and two shortcuts: `fast_flags` and the 
 None of these may be the reason for a CE, so after a failure it is tried again without them.
 """
 
-import hashlib
 import re
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.digests import digest_of
 from judge.languages.cache import BuildCache, CachedBuild
 from judge.languages.errors import CompileError
 from judge.languages.language import Language
@@ -55,8 +55,6 @@ class Compilation(NamedTuple):
     readable: tuple[str, ...]
     libraries: tuple[Path, ...]
     cache: BuildCache
-    unknown_standards: set[tuple[str, str]]
-    """Pairs of a toolchain's identity and a flag that it refuses. All builds add to one set."""
     want_header: Callable[[HeaderRecipe], None]
 
     def run(self) -> bytes:
@@ -72,13 +70,15 @@ class Compilation(NamedTuple):
     def _under_newest_standard(self) -> Outcome | None:
         """Compiles under the first of `standards` that the compiler knows, if it knows any."""
         for standard in self.language.standards:
-            pair = (self.toolchain.identity, standard)
-            if pair in self.unknown_standards:
+            # An empty build under this key records that the compiler does not know the standard.
+            refusal_key = digest_of((self.toolchain.identity, "refuses", standard))
+            if self.cache.get(refusal_key):
                 continue
             outcome = self._under_standard(standard)
             if not _refuses_flag(outcome, standard):
                 return outcome
-            self.unknown_standards.add(pair)
+            with self.cache.draft() as nothing:
+                self.cache.put(refusal_key, nothing, {})
         return None
 
     def _under_standard(self, standard: str) -> Outcome:
@@ -167,8 +167,7 @@ class Compilation(NamedTuple):
             return None  # the user has a header of that name
         values: dict[str, object] = {"flags": flags, "header": header.HEADER}
         argv = make_command(language, self.toolchain, language.precompile, values, _CAPS).argv
-        digest = hashlib.sha256(repr((self.toolchain.identity, argv)).encode())
-        return HeaderRecipe(digest.hexdigest()[:32], argv)
+        return HeaderRecipe(digest_of((self.toolchain.identity, argv)), argv)
 
     def _error(self, outcome: Outcome) -> CompileError:
         from judge.languages.diagnosis import compile_hint

@@ -58,6 +58,8 @@ class Language(NamedTuple):
     run: tuple[str, ...] = ()
     env: tuple[tuple[str, str], ...] = ()
     warm: bool = False
+    preloads: tuple[tuple[str, ...], ...] = ()
+    """Groups of modules that a warm start may have imported already; see `quick_python`."""
     baseline: int = 0
     """The bytes of memory that its runtime needs to start."""
     out_of_memory: str = ""

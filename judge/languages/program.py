@@ -95,7 +95,8 @@ class Program:
         env = command.env + self.env
         if self.sanitized:
             env += _SANITIZER_ENV
-        script = f"{folder}/{self.main}"
+        source = f"{folder}/{self.main}"
+        script = source if source in command.argv else f"{source}c"  # or its bytecode
         if self.language.family.is_python and script in command.argv:
             # The sandbox shows a script its own folder, and can start it in a warm interpreter.
             return command._replace(

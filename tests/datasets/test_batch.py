@@ -134,3 +134,19 @@ def test_a_worker_that_joins_late_with_another_toolchain_judges_nothing(ws, clus
         said = run.communicate(timeout=200)[0]
     assert "another toolchain" in said
     assert "40 AC" in said
+
+
+def test_a_sample_finds_only_the_common_modules_that_it_may_need_imported_already(ws):
+    ws.write("p.jsonl", lines([{"id": "a", "tests": [{"input": "", "output": "nothing"}]}]))
+    report = "import sys; sys.exit(str([m for m in ('heapq', 'json', 'random') if m in sys.modules]))\n"
+    imports = ["", "import math", "from typing import List", "import random"]
+    ws.write("s.jsonl", samples(*(report + line for line in imports)))
+    loaded = [each["message"].split("; ")[-1] for each in batch(ws)[0]]
+    assert loaded == ["[]", "['heapq']", "['heapq', 'json']", "['heapq', 'json', 'random']"]
+
+
+def test_a_python_with_commands_of_its_own_runs_the_source(ws):
+    ws.write("judge.yaml", "languages: {python: {run: '{program} -O {build}/{main}'}}")
+    ws.write("p.jsonl", lines([PROBLEM]))
+    ws.write("s.jsonl", samples(f"assert False\n{SUM}"))
+    assert batch(ws)[1]["verdicts"] == {"AC": 1}

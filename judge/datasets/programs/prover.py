@@ -8,9 +8,13 @@ def _prove(run_tests, proof, out):
     try:
         run_tests()
     except AssertionError as error:
+        import linecache
         import traceback
 
-        print(traceback.extract_tb(error.__traceback__)[-1].line, file=sys.stderr)
+        # The traceback lacks its lines if the program was started from bytecode.
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        path = os.path.join(sys.path[0], frame.filename)
+        print(linecache.getline(path, frame.lineno).strip(), file=sys.stderr)
         proof = b"a-failed-assertion"
     os.write(out, proof)
     sys.stderr.flush()

@@ -50,6 +50,10 @@ class Family:
         """Returns the environment variables that lead a running program to `include:` folders."""
         return ()
 
+    def start_up_env(self, sources: "Sources", language: "Language") -> tuple[tuple[str, str], ...]:
+        """Returns the environment variables that make this program start sooner."""
+        return ()
+
     def is_unit(self, name: str, language: "Language") -> bool:
         extension = os.path.splitext(name)[1]
         if extension != ".C" and extension.lower() in language.extensions:  # `.C` is not `.c`

@@ -11,6 +11,7 @@ from pathlib import Path
 from judge.sandbox.launcher import folders
 
 _MOST_PLACES = 4
+_ONE_SCRIPT = {"main.py", "main.pyc"}
 
 
 class ScriptPlaces:
@@ -41,8 +42,9 @@ class ScriptPlaces:
         return self._places.pop(self._displaced[-1])
 
     def _fill(self, place: str, program: Path) -> None:
-        if self._protected and os.path.isdir(place) and os.listdir(place) == ["main.py"]:
-            os.unlink(f"{place}/main.py")
+        if self._protected and os.path.isdir(place) and set(os.listdir(place)) <= _ONE_SCRIPT:
+            for name in os.listdir(place):
+                os.unlink(f"{place}/{name}")
         else:
             folders.remove(place)
             os.mkdir(place)
