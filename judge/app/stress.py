@@ -11,10 +11,11 @@ from judge.app.overrides import Overrides
 from judge.app.session import Session
 from judge.authoring.generated_tests import refresh
 from judge.authoring.placement import STRESS_STEM, names_in_subtasks
-from judge.authoring.samples import draft_formats
+from judge.authoring.samples import guess_formats
 from judge.authoring.validation import InputValidator
 from judge.engine.engine import Engine
 from judge.engine.pool import core_count
+from judge.format.infer.draft import Guess
 from judge.model.errors import UsageError
 from judge.model.events import Listener
 from judge.model.job import Options
@@ -28,10 +29,6 @@ from judge.workspace import store
 
 # How much of the smallest tests is read to guess a format. `stress` should start quickly.
 _BYTES_FOR_STRESS = MIB
-
-# The largest count in the widest draft. A reference may be a slow brute force.
-_WIDEST_SIZE = 1000
-_WIDEST_SIZE_WITHOUT_REFERENCE = 200_000
 
 _Result = TypeVar("_Result")
 
@@ -56,7 +53,7 @@ class StressRequest(NamedTuple):
     """The program that prints inputs, in place of the problem's generator."""
     save: bool = False
     """Whether to store the counterexample as a test."""
-    drafts: tuple[str, ...] = ()
+    drafts: tuple[Guess, ...] = ()
     """Guessed formats, the narrowest first, for a problem that has no source of inputs."""
     checker_is_required: bool = False
     """Whether a checker that cannot be used is an error. Otherwise the search does without it."""
@@ -73,10 +70,7 @@ def with_drafts(session: Session, request: StressRequest) -> StressRequest:
         return request
     languages = session.languages()
     languages.of_solution(request.solution, problem)  # a wrong path is the first fault to report
-    size = _WIDEST_SIZE if problem.solution_rules.reference else _WIDEST_SIZE_WITHOUT_REFERENCE
-    drafts = draft_formats(
-        languages, problem, _BYTES_FOR_STRESS, request.solution, largest_size=size
-    )
+    drafts = guess_formats(languages, problem, _BYTES_FOR_STRESS, request.solution)
     if not drafts:
         raise no_format_error(problem, _BYTES_FOR_STRESS)
     return request._replace(drafts=tuple(drafts))

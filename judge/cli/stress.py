@@ -133,7 +133,7 @@ def _stress_one(context: Context, request: StressRequest) -> int:
         result = stress(context.session, request, context.options, context.progress)
     except (JudgeError, UsageError):
         if request.drafts:  # a wrong guess may be the cause
-            context.say(*guessed_format_lines(request.drafts[0]))
+            context.say(*guessed_format_lines(request.drafts[0].text))
         raise
     _show(context, request.problem, result)
     if result.interrupted:

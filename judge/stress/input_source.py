@@ -56,6 +56,8 @@ class Draw(NamedTuple):
     """The index of the stored input of which it is a variation, if it is one."""
     worst_case: WorstCase | None = None
     """The known worst case that it is an instance of, if it is one."""
+    is_exact: bool = False
+    """Whether its lists have exactly that size, where the format allows it."""
 
 
 class InputSource(NamedTuple):
@@ -74,6 +76,8 @@ class InputSource(NamedTuple):
     """Maps the time at which an input was begun to the time at which it is given up."""
     worst_cases: tuple[WorstCase, ...] = ()
     """The known worst cases that fit the format, the most promising first."""
+    climbs: bool = False
+    """Whether its large inputs grow step by step, since the format's bounds are only a guess."""
 
     @classmethod
     def of(
@@ -138,7 +142,7 @@ class InputSource(NamedTuple):
         if draw.worst_case:
             frame = generate_worst(format, draw.worst_case, draw.seed, draw.size, deadline)
             return Generated(format.render(frame))
-        wish = Wish(draw.size, draw.reach, vocabulary=self.vocabulary)
+        wish = Wish(draw.size, draw.reach, vocabulary=self.vocabulary, is_exact=draw.is_exact)
         original = None if draw.original is None else self.originals[draw.original]
         frame = generate.generate(format, draw.seed, wish, original, deadline)
         return Generated(format.render(frame))

@@ -16,6 +16,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from judge.engine.engine import Engine
+from judge.format.infer.draft import Guess
 from judge.model.errors import JudgeError, UsageError
 from judge.model.events import Stage
 from judge.model.joint_results import JointResult, SolutionFinding, nothing_tried
@@ -70,7 +71,7 @@ class JointStressTest:
         engine: Engine,
         problem: Problem,
         solutions: Sequence[Solution],
-        drafts: Sequence[str] = (),
+        drafts: Sequence[Guess] = (),
         uses_lone_checker: bool = True,
     ) -> None:
         """Takes what `StressTest` takes, but several solutions."""

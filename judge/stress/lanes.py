@@ -17,6 +17,8 @@ _WORST_CASE_PERIOD = 6
 _SMALL_WORST_CASE_SIZES = (3, 5, 8, 13, 32, 100)
 _MEDIUM_SIZES = (100_000, 1000, 10_000, 300, 3000, 30_000)
 _VARIATION_SIZE = 8
+_LADDER = (50, 100, 300, 1000, 2000, 5000, 10_000, 30_000, 100_000, 200_000)
+"""Common bounds. The first at which a solution is too slow is likely to be within the real one."""
 
 # With fewer valid inputs than this share, among at least so many, a lane is mostly refused.
 _LOW_VALID_SHARE = 0.25
@@ -106,6 +108,8 @@ def _small_draw(source: InputSource, draw: Draw, index: int) -> Draw:
 
 
 def _large_draw(source: InputSource, seed: int, index: int) -> Draw:
+    if source.climbs:
+        return Draw(seed, _LADDER[index % len(_LADDER)], is_exact=True)
     cycle, place = divmod(index, len(_LARGE_CYCLE))
     kind = _LARGE_CYCLE[place]
     if kind is _LargeKind.MEDIUM:

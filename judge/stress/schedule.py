@@ -46,7 +46,7 @@ class Schedule:
 
     def _open_lanes(self) -> list[Lane]:
         search = self._search
-        lanes = [Lane.SMALL]
+        lanes = [] if search.source.climbs else [Lane.SMALL]  # an earlier draft had the same ones
         if not search.source.generator:
             lanes.append(Lane.LARGE)
             if search.source.originals and search.progress[Lane.SMALL].is_mostly_refused:

@@ -299,14 +299,23 @@ class InputSearch:
         if self._state.judge_error is None:
             self._state.judge_error = located
 
+    def _handle_crash_of_reference(self, error: UsageError) -> None:
+        if self._is_guess:  # the input is taken as one that the problem forbids
+            return
+        # Without validators, the likeliest cause is a mistake in the format or the generator. With
+        # them it is a corner that no test covers, and the reference may be of use elsewhere.
+        if not self.source.problem.inputs.validators:
+            raise error
+        if self._state.reference_error is None:
+            self._state.reference_error = error
+
     def _handle_missing_answer(
         self, draw: Draw, data: bytes, error: ReferenceFailedError, where: str
     ) -> None:
         self._state.unanswered += 1
         if not _is_too_hard(draw, error):
-            if self._is_guess:  # the input is taken as one that the problem forbids
-                return
-            raise UsageError(f"{error.problem}\n{where}", error.fix)
+            self._handle_crash_of_reference(UsageError(f"{error.problem}\n{where}", error.fix))
+            return
         self._slow_answers += 1
         if self._slow_answers == 1:
             how = "recurses too deeply" if error.verdict is Verdict.RE else f"gets {error.verdict}"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from judge.format.generate.proposer import LARGEST_SIZE
 from judge.languages.program import Program
-from judge.model.errors import JudgeError
+from judge.model.errors import JudgeError, UsageError
 from judge.model.results import Counterexample
 from judge.stress.input_source import Draw
 from judge.stress.lanes import Lane
@@ -94,6 +94,8 @@ class StressState:
     """The number of inputs that were left out because the reference failed on them."""
     judge_error: JudgeError | None = None
     """The first failure of the judge or a checker after which the search went on."""
+    reference_error: UsageError | None = None
+    """The first crash of the reference on a valid input after which the search went on."""
     caps: SizeCaps = field(default_factory=SizeCaps)
     failure: Failure | None = None
 

@@ -15,6 +15,7 @@ from judge.authoring.validation import InputValidator
 from judge.checking.locate import opening
 from judge.engine.engine import Engine
 from judge.format.generate.reaching import unreachable_lines
+from judge.format.infer.draft import Guess
 from judge.model.errors import JudgeError, UsageError
 from judge.model.events import Advanced, Notice, Stage
 from judge.model.problem import Excerpt, Problem, TestCase
@@ -48,9 +49,8 @@ _DRAWS_OF_LAST_SEARCH: dict[Lane, int] = {}
 _ENOUGH_INPUTS = 1000
 """Subtle mistakes often take about this many random inputs to show."""
 
-# The share of the time that is kept for each wider draft.
-_DRAFT_SHARE = 0.35
 _DRAFT_SHARE_WITHOUT_OPPONENT = 0.42
+"""The share of the time that is kept for each wider draft. With an opponent, all get the same."""
 
 # The share of the time that the making of one input may take. Most wrong answers show on small
 # inputs, so a large one must not hold those up for long. Broken limits need large inputs.
@@ -71,7 +71,7 @@ class StressTest:
         engine: Engine,
         problem: Problem,
         solution: Solution,
-        drafts: Sequence[str] = (),
+        drafts: Sequence[Guess] = (),
         uses_lone_checker: bool = True,
         builds: Builds | None = None,
     ) -> None:
@@ -96,7 +96,10 @@ class StressTest:
         )
         self._tester = self._builds.tester
         if drafts:
-            self._searches = [self._new_search(Excerpt(draft), solution) for draft in drafts]
+            self._searches = [
+                self._new_search(Excerpt(draft.text), solution, climbs=draft.is_for_speed)
+                for draft in drafts
+            ]
         else:
             self._searches = [self._new_search(problem.inputs.format, solution)]
         self._current_search = self._searches[0]
@@ -104,11 +107,13 @@ class StressTest:
         self._is_validated = bool(validator_choices(problem))
         self._is_in_opening = False
 
-    def _new_search(self, format: Excerpt | None, solution: Solution) -> InputSearch:
+    def _new_search(
+        self, format: Excerpt | None, solution: Solution, climbs: bool = False
+    ) -> InputSearch:
         problem = replace(self._problem, inputs=self._problem.inputs._replace(format=format))
         validator = SearchValidator(self._engine, problem)
         source = InputSource.of(self._engine, problem, validator, solution)
-        source = source._replace(deadline=self._deadline_for_input)
+        source = source._replace(deadline=self._deadline_for_input, climbs=climbs)
         return InputSearch(self._builds, source, self._state, is_guess=bool(self._drafts))
 
     def _deadline_for_input(self, began: float) -> float:
@@ -132,7 +137,9 @@ class StressTest:
             self._find_failure(seed)
             if not self._state.failure:
                 self._report_unjudged_inputs()
-            elif explain:
+            elif self._state.reference_error:
+                self._engine.warn(f"check the answer, since {self._state.reference_error.problem}")
+            if self._state.failure and explain:
                 self._explain(self._state.failure)
         except KeyboardInterrupt:
             if not self._state.failure:
@@ -169,7 +176,7 @@ class StressTest:
         self._show_count()
         self._try_named_draw(seed)
         has_opponent = self._tester.has_opponent
-        share = _DRAFT_SHARE if has_opponent else _DRAFT_SHARE_WITHOUT_OPPONENT
+        share = 1 / len(self._searches) if has_opponent else _DRAFT_SHARE_WITHOUT_OPPONENT
         for position, search in enumerate(self._searches):
             if self._state.failure:
                 return
@@ -225,6 +232,8 @@ class StressTest:
 
     def _report_unjudged_inputs(self) -> None:
         """Keeps a search that found nothing from passing for more than it has shown."""
+        if self._state.reference_error:
+            raise self._state.reference_error
         if not self._state.tries:
             fix = "Give a format that makes small valid inputs, or a generator."
             raise UsageError("no valid input that the reference answers could be made in time", fix)

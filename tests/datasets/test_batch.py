@@ -138,7 +138,9 @@ def test_a_worker_that_joins_late_with_another_toolchain_judges_nothing(ws, clus
 
 def test_a_sample_finds_only_the_common_modules_that_it_may_need_imported_already(ws):
     ws.write("p.jsonl", lines([{"id": "a", "tests": [{"input": "", "output": "nothing"}]}]))
-    report = "import sys; sys.exit(str([m for m in ('heapq', 'json', 'random') if m in sys.modules]))\n"
+    report = (
+        "import sys; sys.exit(str([m for m in ('heapq', 'json', 'random') if m in sys.modules]))\n"
+    )
     imports = ["", "import math", "from typing import List", "import random"]
     ws.write("s.jsonl", samples(*(report + line for line in imports)))
     loaded = [each["message"].split("; ")[-1] for each in batch(ws)[0]]

@@ -5,7 +5,7 @@ import pytest
 from judge.format.generate.generator import generate
 from judge.format.generate.proposer import Wish
 from judge.format.infer.clues import Clues, clues_in
-from judge.format.infer.draft import drafts
+from judge.format.infer.draft import drafts, guesses
 from judge.format.syntax.parser import parse_format
 from judge.format.validate.validator import validate
 from judge.model.problem import Excerpt
@@ -109,3 +109,15 @@ def test_the_names_of_records_stay_distinct_and_short():
 def test_a_first_column_that_never_repeats_is_distinct_in_the_narrowest_draft():
     narrow, wider, _ = drafted("7|70 5|20 5|90 5|30 60|50 5|80 5|40 5")
     assert "x: 20..90 distinct" in narrow and "x: 1..90, " in wider
+
+
+@pytest.mark.parametrize(
+    ("source", "largest"), [("", 10**18), ("int main() { int n; }", 10**9), ("int main() { long n; }", 10**18)]
+)
+def test_a_lone_number_gets_huge_unless_the_sources_have_only_32_bits(source, largest):
+    assert guesses([b"7\n"], clues_in([source]))[-1].text == f"x: 1..{largest}"
+
+
+def test_the_guess_for_speed_has_many_values_that_stay_small_and_words_that_stay_short():
+    [long] = [each for each in guesses([b"2\nab 5\nc 17\n"], Clues()) if each.is_for_speed]
+    assert long.text.startswith("n: 2..200000\n") and long.text.count("200000") == 1

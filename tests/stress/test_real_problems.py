@@ -157,3 +157,31 @@ def test_small_stored_tests_are_tried_however_short_the_time(ws):
     ws.files(".", SAMPLES)
     report = stress(ws, READ + "print(sum(a) + (a == [4, -2, 4]))", "--seconds", "0.01")
     assert report["input"] == SAMPLES["wrong1.in"]
+
+
+def test_under_a_guess_a_slow_solution_fails_at_the_first_common_bound_that_is_too_much(ws):
+    ws.files(".", SAMPLES)
+    slow = READ + "while len(a) > 1500: pass\nprint(sum(a))"
+    report = stress(ws, slow, "--time-limit", "0.3", "--seconds", "60", source=())
+    assert report["verdict"] == "TLE" and report["beyond_samples"]
+    count, *values = map(int, report["input"].split())
+    assert 1500 < count <= 2000 and max(map(abs, values)) <= 10
+
+
+@pytest.mark.slow
+def test_under_a_guess_a_lone_number_gets_huge_at_last(ws):
+    ws.files(".", {"wrong1.in": "7\n", "wrong1.out": "7\n"})
+    rounding, right = "print(int(float(input())))", "print(input())"
+    report = stress(ws, rounding, "--seconds", "60", right=right, source=())
+    assert int(report["input"]) > 2**53 and report["beyond_samples"]
+
+
+def test_a_reference_that_crashes_on_a_valid_corner_is_of_use_elsewhere(ws):
+    solutions = {"reference.py": READ + "assert len(a) > 1\nprint(sum(a))"}
+    spec = "input: |\n  n: 1..9\n  a[n]: 1..9\nvalidator: valid.py"
+    ws.problem(spec, {"1": ("2\n1 2\n", "3\n")}, solutions, {"valid.py": ""})
+    ws.files(".", {"wrong.py": READ + "print(sum(a[:3]))", "right.py": TOTAL})
+    found = ws.judge("stress", "p", "wrong.py", "--seed", "1", code=1)
+    assert "check the answer, since the reference reference.py fails" in found.stderr
+    nothing = ws.judge("stress", "p", "right.py", "--seed", "1", "--seconds", "1", code=2)
+    assert "the reference reference.py fails" in nothing.stderr

@@ -71,6 +71,8 @@ class Wish(NamedTuple):
     pins: Mapping[int, str] = {}
     """By key, the label of a mark (see `validate/marks.py`) that the input should reach."""
     vocabulary: Vocabulary = Vocabulary()
+    is_exact: bool = False
+    """Whether there is to be one test case, with every count and length at `size` if it may be."""
 
 
 class RandomProposer:
@@ -90,7 +92,7 @@ class RandomProposer:
         # In a large input, one large test case is usually worth more than many middling ones.
         has_few_cases = wish.size > _SMALL_SIZE and chance.random() < _SHARE_WITH_FEW_CASES
         self._names_to_minimise: frozenset[str] = frozenset()
-        if has_few_cases and not self._keys_to_maximise:
+        if (has_few_cases or wish.is_exact) and not self._keys_to_maximise:
             self._names_to_minimise = _names_that_count_cases(format)
 
     def value(self, item: Item, low: int, high: int) -> Any:
@@ -148,6 +150,8 @@ class RandomProposer:
 
     def _length(self, low: int, high: int) -> int:
         """Draws a count or a length within the wished size, which failed attempts slowly raise."""
+        if self._wish.is_exact and not self.attempt:
+            return min(high, max(low, self._wish.size))
         high = min(high, max(low, 0) + self._wish.size + self.attempt // 4)
         # The largest inputs are worth their cost only at the limits.
         wants_longest = self._wish.size >= LARGEST_SIZE or self.chance.random() < _SHARE_OF_LONGEST

@@ -21,7 +21,7 @@ from judge.format.infer.observations import (
 
 _MOST_NAMED_BOUNDS = 2
 _MOST_COMPARED = 16
-_USUAL_BOUND = {Breadth.WIDER: 10, Breadth.WIDEST: 10**9}
+_LEAST_WIDER_BOUND = 10
 
 
 class _Margins(NamedTuple):
@@ -62,7 +62,9 @@ class NumberBounds:
         magnitude = max(-least, most)
         if self._latitude.breadth is Breadth.WIDER:
             magnitude += -magnitude % 10 ** (len(str(magnitude)) - 1)  # 21 gives 30
-        magnitude = max(magnitude, _USUAL_BOUND[self._latitude.breadth])
+            magnitude = max(magnitude, _LEAST_WIDER_BOUND)
+        else:
+            magnitude = max(magnitude, self._latitude.largest_number)
         low = self._latitude.least_size(least) if seen.is_lone else min(least, 1)
         return (-magnitude if least < 0 else low), magnitude
 

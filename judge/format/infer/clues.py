@@ -28,6 +28,8 @@ _READS_TEXT = (
     r"|=\s*input\(\)(?:\.r?strip\(\))?\s*(?m:$)"  # s = input()
 )
 _ARRAY_SIZE = r"(?:\[|const\s+\w+\s+\w+\s*=|#define\s+\w+)\s*(\d{2,7}|\de\d)"
+_TYPED_MAIN = r"\b(?:int|void) +[mM]ain\b"
+_WIDE_INTEGER = r"\blong\b|int64|int128|BigInteger"
 _VARIABLE = r"\b[a-zA-Z]\w{0,9}\b"
 _STRING_LITERAL = r"\"([^\"\n]{1,40})\"|'([^'\n]{1,40})'"
 _INTEGER_LITERAL = r"(?<![\w.])-?\d{1,18}(?![\d.])"
@@ -51,6 +53,8 @@ class Clues(NamedTuple):
     """Whether something is read as a string, so that digits may be a word."""
     capacity: int | None = None
     """The least size of a fixed array, rounded down, which a count should not pass."""
+    has_only_32_bits: bool = False
+    """Whether a source is in a language with fixed integers, and none names a 64-bit type."""
 
 
 def clues_in(sources: Iterable[str]) -> Clues:
@@ -61,6 +65,7 @@ def clues_in(sources: Iterable[str]) -> Clues:
         reads_to_the_end=bool(re.search(_READS_TO_THE_END, code)),
         reads_text=bool(re.search(_READS_TEXT, code)),
         capacity=_capacity(code),
+        has_only_32_bits=bool(re.search(_TYPED_MAIN, code)) and not re.search(_WIDE_INTEGER, code),
     )
 
 

@@ -14,13 +14,24 @@ from judge.format.infer.line_writer import LineWriter
 from judge.format.infer.observations import Breadth, Latitude
 from judge.format.infer.samples import choose_samples
 from judge.format.infer.search import FoundShape, find_shape
-from judge.format.infer.shapes import is_shapeless
+from judge.format.infer.shapes import LoopShape, is_shapeless
 from judge.format.syntax.parser import parse_format
 from judge.format.validate.validator import InvalidInputError, validate
 from judge.model.errors import UsageError
 from judge.model.problem import Excerpt
 
-_USUAL_LARGEST_SIZE = 1000
+_USUAL_SIZE = 1000
+_LONG_SIZE = 200_000
+_HUGE_NUMBER = 10**18
+_MOST_HUGE_NUMBERS = 4
+
+
+class Guess(NamedTuple):
+    """A draft for a stress test."""
+
+    text: str
+    is_for_speed: bool = False
+    """Whether only its counts are wider than the last draft's, so only large inputs are new."""
 
 
 class NarrowDraft(NamedTuple):
@@ -43,29 +54,55 @@ def narrow_draft(inputs: Sequence[bytes], clues: Clues) -> NarrowDraft | None:
     findings = _study(inputs, clues)
     if findings is None:
         return None
-    text = _checked_draft(findings, Latitude(Breadth.NARROW, _USUAL_LARGEST_SIZE), clues)
+    text = _checked_draft(findings, Latitude(Breadth.NARROW), clues)
     if text is None:
         return None
     checked = len(findings.whole_inputs) + sum(map(_is_blank, inputs))
     return NarrowDraft(text, checked, is_shapeless(findings.shape.body))
 
 
-def drafts(
-    inputs: Sequence[bytes], clues: Clues, largest_size: int = _USUAL_LARGEST_SIZE
-) -> list[str]:
-    """Returns formats that the inputs follow, each wider than the last; none if no shape fits.
+def guesses(inputs: Sequence[bytes], clues: Clues, has_reference: bool = True) -> list[Guess]:
+    """Returns formats that the inputs follow, in the order to try them; none if no shape fits.
 
-    The first stays inside what the inputs show. In the last, counts go up to `largest_size`,
-    or up to the size of the solutions' arrays if `clues` has one.
+    The first stays inside what the inputs show, and each later one is likelier to allow what the
+    problem forbids. No count goes beyond the size of the solutions' arrays, if `clues` has one.
     """
     findings = _study(inputs, clues)
     if findings is None:
         return []
-    latitudes = [Latitude(breadth, clues.capacity or largest_size) for breadth in Breadth]
-    texts = [_checked_draft(findings, latitude, clues) for latitude in latitudes]
-    if texts[0] is None:
-        return []
-    return [text for text in dict.fromkeys(texts) if text]
+    by_text: dict[str, Guess] = {}
+    for latitude in _latitudes(findings, clues, has_reference):
+        text = _checked_draft(findings, latitude, clues)
+        if text is not None:
+            by_text.setdefault(text, Guess(text, is_for_speed=latitude.is_long))
+        elif latitude.is_narrow:
+            return []
+    return list(by_text.values())
+
+
+def drafts(inputs: Sequence[bytes], clues: Clues) -> list[str]:
+    """Returns the narrow, the wider and the widest format, or those of them that differ."""
+    return [guess.text for guess in guesses(inputs, clues) if not guess.is_for_speed][:3]
+
+
+def _latitudes(findings: _Findings, clues: Clues, has_reference: bool) -> list[Latitude]:
+    long_size = clues.capacity or _LONG_SIZE
+    # A reference may be a brute force. Without one, broken limits are all that can be found.
+    size = clues.capacity or (_USUAL_SIZE if has_reference else _LONG_SIZE)
+    narrow, wider, widest = (Latitude(breadth, size) for breadth in Breadth)
+    if not has_reference:
+        return [narrow, wider, widest]
+    if _is_a_few_numbers(findings) and not clues.has_only_32_bits:
+        return [narrow, wider, widest, widest._replace(largest_number=_HUGE_NUMBER)]
+    return [narrow, wider, Latitude(Breadth.WIDER, long_size, is_long=True), widest]
+
+
+def _is_a_few_numbers(findings: _Findings) -> bool:
+    """Says whether the input has no list or word. Such problems are hard only for huge numbers."""
+    if any(isinstance(shape, LoopShape) or shape.has_array for shape in findings.shape.body):
+        return False
+    tests = [data.split() for data in findings.whole_inputs]
+    return all(len(words) <= _MOST_HUGE_NUMBERS and b"".join(words).isdigit() for words in tests)
 
 
 def _is_blank(data: bytes) -> bool:

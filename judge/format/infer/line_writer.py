@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, count
+from typing import NamedTuple
 
 from judge.format.infer.arrays import flags_of, seen_arrays, special_kind
 from judge.format.infer.bounds import NumberBounds
@@ -35,6 +36,18 @@ _RESERVED = re.compile(r"u|v|index|sum|min|max|len|abs|count|not|and|or|where")
 
 _MOST_GRID_LETTERS = 6
 _MOST_UNIQUE_LETTERS = 3
+
+
+class _Scalar(NamedTuple):
+    """What is known of one single value, before it is named."""
+
+    path: ItemPath
+    lines: list[SeenLine]
+    observed: Observations
+    wanted_name: str | None
+    is_size: bool
+    key_evidence: int
+    """How often it was new within its repeat, if it starts a record and never came twice."""
 
 
 class LineWriter:
@@ -103,29 +116,34 @@ class LineWriter:
     ) -> str:
         """Returns the item for one single value, and adds the value to `named`."""
         path, position = item_path
-        scope_index = len(named)
-        is_counter = scope_index in _counting_indices(ahead)
-        is_size = is_counter or item_path in self._extra_sizes
+        is_size = len(named) in _counting_indices(ahead) or item_path in self._extra_sizes
         rounds = [line.round for line in seen] if len(path) > 1 and not is_size else None
         observed = _column(seen, position, rounds)
         key_evidence = _evidence_for_key(seen) if _starts_record(item_path, ahead) else 0
+        scalar = _Scalar(item_path, seen, observed, wanted_name, is_size, key_evidence)
+        if is_size or not is_text(observed, named, self._clues.reads_text):
+            return self._number(scalar, named, ahead)
+        name = self._new_name(_TEXT_NAMES, item_path, wanted_name)
+        if self._is_key(key_evidence, observed, named):
+            return self._key(name, observed, named)
+        return self._word(name, observed, named, seen, is_first=position == 0)
 
-        if not is_size and is_text(observed, named, self._clues.reads_text):
-            name = self._new_name(_TEXT_NAMES, item_path, wanted_name)
-            if self._is_key(key_evidence, observed, named):
-                return self._key(name, observed, named)
-            return self._word(name, observed, named, seen, is_first=position == 0)
-
+    def _number(self, scalar: _Scalar, named: list[NamedValue], ahead: Sequence[Shape]) -> str:
+        """Returns the item for a single number, and adds it to `named`."""
+        _, position = scalar.path
+        scope_index = len(named)
+        observed, is_size = scalar.observed, scalar.is_size
         counts_cases = _counts_cases(scope_index, ahead)
-        name = self._new_name(_names_for_number(counts_cases, is_size), item_path, wanted_name)
-        if is_counter:
+        usual_names = _names_for_number(counts_cases, is_size)
+        name = self._new_name(usual_names, scalar.path, scalar.wanted_name)
+        if scope_index in _counting_indices(ahead):
             self.counting_names.add(name)
         domain = self._bounds.range_of(observed, named, scope_index - position, is_size)
         if counts_cases:  # a single case is always allowed
             domain = re.sub(r"^[1-9][0-9]*", "1", domain)
-        if position > 0 and self._differs_from_previous(domain, named, seen):
+        if position > 0 and self._differs_from_previous(domain, named, scalar.lines):
             domain += f" where {name} != {named[-1].name}"
-        if self._latitude.is_narrow and key_evidence >= FIRM and not is_size:
+        if self._latitude.is_narrow and scalar.key_evidence >= FIRM and not is_size:
             domain += " distinct"
         may_be_bound = observed.are_integers and not counts_cases
         span = self._bounds.constant_span(observed, is_size) if may_be_bound else None
@@ -222,8 +240,10 @@ class LineWriter:
         kind = special_kind(arrays, shape.array, self._latitude)
         if kind:
             return kind
-        domain = self._bounds.range_of(observed, named, len(named), is_size=False)
-        return " ".join([domain, *flags_of(arrays, self._latitude)])
+        flags = flags_of(arrays, self._latitude)
+        grows_with_count = self._latitude.is_long and "distinct" in flags
+        domain = self._bounds.range_of(observed, named, len(named), is_size=grows_with_count)
+        return " ".join([domain, *flags])
 
 
 def write_count(

@@ -77,14 +77,17 @@ class Breadth(Enum):
     WIDER = auto()
     """Counts grow, other ranges are rounded outwards, and the least likely rules are dropped."""
     WIDEST = auto()
-    """Counts go up to the largest size, other numbers up to 10^9, and only firm rules stay."""
+    """Counts and other numbers go up to their largest, and only firm rules stay."""
 
 
 class Latitude(NamedTuple):
-    """The breadth of one draft, and the largest count that any draft may allow."""
+    """The breadth of one draft, and the largest count and number that it may allow."""
 
     breadth: Breadth
-    largest_size: int
+    largest_size: int = 1000
+    largest_number: int = 10**9
+    is_long: bool = False
+    """Whether counts go up to the largest size, although the breadth is only WIDER."""
 
     @property
     def is_narrow(self) -> bool:
@@ -104,7 +107,7 @@ class Latitude(NamedTuple):
         if self.is_narrow:
             return least, most
         wanted = self.largest_size
-        if self.breadth is Breadth.WIDER:
+        if self.breadth is Breadth.WIDER and not self.is_long:
             wanted = min(max(4 * most, 20), self.largest_size)
         return self.least_size(least), max(wanted, most)
 

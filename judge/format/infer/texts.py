@@ -81,6 +81,8 @@ def _length_range(seen: Observations, latitude: Latitude) -> str:
     lengths = [len(word) for word in seen.words]
     if len(lengths) >= 3 and len(set(lengths)) == 1:
         return str(lengths[0])
+    if not seen.is_lone:  # a long input has many such words, and not long ones
+        latitude = latitude._replace(is_long=False)
     low, high = latitude.size_range(seen.extremes(lengths))
     return f"{low}..{high}" if low < high else str(low)
 
