@@ -119,6 +119,8 @@ class StressResult(NamedTuple):
     """Whether nothing was found, but too few inputs were tried for that to mean much."""
     unreached: tuple[str, ...] = ()
     """If nothing was found, the stated maxima that no random input reached, as in `n = 5000`."""
+    is_stored_test: bool = False
+    """Whether the counterexample is one of the problem's tests, unchanged."""
 
     @property
     def may_be_forbidden(self) -> bool:

@@ -51,7 +51,7 @@ def _caveats(result: StressResult) -> Iterator[str]:
         yield "There is no reference, so no answer was compared; give one with --against FILE."
     if result.counterexample is None:
         yield from _gaps_in_search(result)
-    elif result.inferred:
+    elif result.inferred and not result.is_stored_test:
         yield _guess_caveat(result)
 
 

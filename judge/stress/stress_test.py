@@ -61,6 +61,7 @@ _LEAST_MAKING_S = 2.5
 _FIRST_INPUT_GRACE_S = 5
 _LEAST_SHRINKING_S = 3
 _SHOWN_INPUT_LINES = 60
+_READABLE_BYTES = 1000
 
 
 class StressTest:
@@ -105,6 +106,7 @@ class StressTest:
         self._current_search = self._searches[0]
         self._explanation: Explanation | None = None
         self._is_validated = bool(validator_choices(problem))
+        self._is_unchecked_guess = bool(drafts) and not self._is_validated
         self._is_in_opening = False
 
     def _new_search(
@@ -203,20 +205,30 @@ class StressTest:
         search.progress[address.lane] = LaneProgress()
 
     def _try_opening(self, seed: int) -> None:
-        """Tries the first random inputs with real runs, and then the stored tests."""
+        """Tries the stored tests, and the first random inputs with real runs."""
         self._is_in_opening = True
+        if self._is_unchecked_guess:  # only the stored tests are sure to be allowed
+            self._try_stored_tests()
+            self._try_first_draws(seed)
+        else:
+            self._try_first_draws(seed)
+            self._try_stored_tests()
+        self._is_in_opening = self._state.failure is not None
+
+    def _try_first_draws(self, seed: int) -> None:
         search = self._current_search
         if search.source.generator:
             search.run(seed, range(_BEFORE_STORED), self._deadline, predict=False)
-        else:
-            if self._drafts and search.source.originals:
-                self._open_lane(Lane.VARIED, seed, _FIRST_VARIATIONS)
-            self._open_lane(Lane.SMALL, seed, _BEFORE_STORED)
+            return
+        if self._drafts and search.source.originals:
+            self._open_lane(Lane.VARIED, seed, _FIRST_VARIATIONS)
+        self._open_lane(Lane.SMALL, seed, _BEFORE_STORED)
+
+    def _try_stored_tests(self) -> None:
         if self._problem.tests and not self._state.failure:
             deadline = min(self._deadline, time.monotonic() + _STORED_SHARE * self._seconds)
             self._state.failure = StoredTests(self._builds, self._state).first_failure(deadline)
             self._show_count()
-        self._is_in_opening = self._state.failure is not None
 
     def _open_lane(self, lane: Lane, seed: int, draws: int) -> None:
         """Tries the first draws of a format's lane, unless a failure has been found already."""
@@ -252,12 +264,18 @@ class StressTest:
             return False
         return failure.counterexample.result.verdict is Verdict.WA
 
+    def _is_best_left_whole(self, failure: Failure) -> bool:
+        """Says whether it is a readable stored test, which shrinking might only make forbidden."""
+        is_readable = len(failure.counterexample.input) <= _READABLE_BYTES
+        return self._is_unchecked_guess and failure.stored_test is not None and is_readable
+
     def _explain(self, failure: Failure) -> None:
-        if self._rests_on_stored_answer(failure):
+        if self._rests_on_stored_answer(failure) or self._is_best_left_whole(failure):
             return
         deadline = max(self._deadline, time.monotonic() + _LEAST_SHRINKING_S)
-        is_unchecked_guess = bool(self._drafts) and not self._is_validated
-        samples_format = self._searches[0].source.validator.format if is_unchecked_guess else None
+        samples_format = None
+        if self._is_unchecked_guess:
+            samples_format = self._searches[0].source.validator.format
         self._explanation = Explanation(
             self._tester, self._current_search, failure, deadline, samples_format
         )
@@ -293,6 +311,7 @@ class StressTest:
         return result._replace(
             counterexample=_with_input_shown(counterexample),
             origin=self._origin_of(failure),
+            is_stored_test=failure.stored_test is not None and not result.shrunk,
             replay_seed=self._replay_seed(failure, seed),
         )
 

@@ -112,7 +112,8 @@ def test_a_first_column_that_never_repeats_is_distinct_in_the_narrowest_draft():
 
 
 @pytest.mark.parametrize(
-    ("source", "largest"), [("", 10**18), ("int main() { int n; }", 10**9), ("int main() { long n; }", 10**18)]
+    ("source", "largest"),
+    [("", 10**18), ("int main() { int n; }", 10**9), ("int main() { long n; }", 10**18)],
 )
 def test_a_lone_number_gets_huge_unless_the_sources_have_only_32_bits(source, largest):
     assert guesses([b"7\n"], clues_in([source]))[-1].text == f"x: 1..{largest}"

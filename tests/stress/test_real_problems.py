@@ -185,3 +185,10 @@ def test_a_reference_that_crashes_on_a_valid_corner_is_of_use_elsewhere(ws):
     assert "check the answer, since the reference reference.py fails" in found.stderr
     nothing = ws.judge("stress", "p", "right.py", "--seed", "1", "--seconds", "1", code=2)
     assert "the reference reference.py fails" in nothing.stderr
+
+
+def test_under_a_guess_a_failing_sample_is_shown_as_it_is(ws):
+    ws.files(".", SAMPLES)
+    assert stress(ws, READ + "print(sum(map(abs, a)))", source=())["input"] == SAMPLES["wrong1.in"]
+    said = ws.judge("stress", "wrong.py", "--against", "right.py", code=1).stdout
+    assert "the stored test wrong1" in said and "rests on a guessed format" not in said
