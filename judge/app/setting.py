@@ -99,7 +99,7 @@ def statement_entry(
     """Prepares one statement. `position` is its index in a booklet, or None if it stands alone."""
     from judge.authoring.statement.page import template_values
 
-    with session.engine(on_event) as engine:
+    with session.engine(on_event, Options(for_pages=True)) as engine:
         if any(map(is_sample, problem.inputs.generated)):
             refresh(engine, problem)
         return template_values(engine, problem, position, request.language)

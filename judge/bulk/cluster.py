@@ -8,6 +8,7 @@ against the survey's findings when it gets its first item.
 
 import contextlib
 import logging
+import threading
 import time
 import warnings
 from collections.abc import Iterable, Iterator
@@ -48,24 +49,31 @@ class _SentItem(NamedTuple):
     """The addresses of the workers that may judge it, or None if any may."""
 
 
-class ClusterWorkers:
-    """The workers of a Dask cluster, as one command sees them."""
+class _InFlight(NamedTuple):
+    """What one call of `judge` is waiting for."""
 
-    def __init__(self, client: Any, engine: Engine, watcher: EditWatcher) -> None:
+    sent: dict[Any, _SentItem]
+    """The items, by their futures."""
+    finished: "SimpleQueue[Any]"
+
+
+class ClusterWorkers:
+    """The workers of a Dask cluster, as one command sees them. Several threads may use them."""
+
+    def __init__(self, client: Any, engine: Engine, watcher: EditWatcher | None) -> None:
+        self._lock = threading.RLock()
         self._client = client
         self._engine = engine
         self._watcher = watcher
         self._setup = remote.CommandSetup(
             client.id, engine.settings, engine.options, engine.sandboxed
         )
-        self._archives: dict[str, Any] = {}
-        """For each recent problem's id, the future that holds its files."""
+        self._archives: dict[int, tuple[Problem, Any]] = {}
+        """Each recent problem, by its identity, with the future that holds its files."""
         self._toolchains: dict[str, set[str]] = {}
         """For each language, the identities of the toolchains that its survey found."""
         self._unfit: dict[str | None, dict[str, str]] = {_ANY_LANGUAGE: {}}
         """For each language, the addresses of the workers that cannot judge it, and why."""
-        self._sent: dict[Any, _SentItem] = {}
-        self._finished_futures: SimpleQueue[Any] = SimpleQueue()
         self._shown_notices: set[Notice] = set()
 
     def start(self) -> None:
@@ -84,8 +92,9 @@ class ClusterWorkers:
             self._client.run(remote.finish, self._setup.token, on_error="ignore")
 
     def toolchain(self, language: Language) -> str:
-        if language.id not in self._toolchains:
-            self._toolchains[language.id] = self._survey(language.id)
+        with self._lock:
+            if language.id not in self._toolchains:
+                self._toolchains[language.id] = self._survey(language.id)
         identities = self._toolchains[language.id]
         if identities:
             return "".join(sorted(identities))
@@ -96,18 +105,23 @@ class ClusterWorkers:
 
     def judge(self, items: Iterable[WorkItem]) -> Iterator[tuple[WorkItem, SolutionResult]]:
         unsent = iter(items)
-        threads = sum(self._threads_by_worker().values())
-        window = _QUEUED_PER_THREAD * threads + _QUEUED_BESIDES
+        window = _QUEUED_PER_THREAD * self.thread_count() + _QUEUED_BESIDES
+        flight = _InFlight({}, SimpleQueue())
         while True:
-            for item in islice(unsent, max(0, window - len(self._sent))):
-                self._send(item, attempt=1)
-            if not self._sent:
+            for item in islice(unsent, max(0, window - len(flight.sent))):
+                self._send(flight, item, attempt=1)
+            if not flight.sent:
                 return
-            future = self._wait_for_future()
-            sent = self._sent.pop(future)
-            result = self._collect(future, sent)
+            future = self._wait_for_future(flight)
+            sent = flight.sent.pop(future)
+            with self._lock:
+                result = self._collect(flight, future, sent)
             if result is not None:
                 yield sent.item, result
+
+    def thread_count(self) -> int:
+        """Returns how many items the cluster can judge at once."""
+        return sum(self._threads_by_worker().values())
 
     def _threads_by_worker(self) -> dict[str, int]:
         threads: dict[str, int] = self._client.nthreads()
@@ -166,8 +180,9 @@ class ClusterWorkers:
 
     def _archive(self, problem: Problem) -> Any:
         """Returns the future that holds the problem's files on the cluster."""
-        if problem.id in self._archives:
-            return self._archives[problem.id]
+        if id(problem) in self._archives:
+            _, future = self._archives[id(problem)]
+            return future
         if len(self._archives) == _MOST_ARCHIVES:
             oldest = next(iter(self._archives))
             del self._archives[oldest]
@@ -176,52 +191,55 @@ class ClusterWorkers:
         make_archive = partial(
             remote.ProblemArchive, bundle.digest, bundle.problem, bundle.includes, bundle.zipped()
         )
-        self._watcher.require_unchanged(problem)
+        if self._watcher:
+            self._watcher.require_unchanged(problem)
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             future = self._client.submit(make_archive, pure=False, workers=self._fit_workers([]))
-        self._archives[problem.id] = future
+        self._archives[id(problem)] = problem, future
         return future
 
-    def _send(self, item: WorkItem, attempt: int) -> None:
-        allowed = self._fit_workers(item.languages)
+    def _send(self, flight: _InFlight, item: WorkItem, attempt: int) -> None:
+        with self._lock:
+            allowed = self._fit_workers(item.languages)
+            archive = self._archive(item.problem)
         toolchains = {language: self._toolchains[language] for language in item.languages}
         without_problem = item._replace(problem=Problem(item.problem.id, NOWHERE))
         task = partial(remote.judge_item, self._setup, without_problem, toolchains)
-        future = self._client.submit(task, self._archive(item.problem), pure=False, workers=allowed)
-        self._sent[future] = _SentItem(item, attempt, allowed)
-        future.add_done_callback(self._finished_futures.put)
+        future = self._client.submit(task, archive, pure=False, workers=allowed)
+        flight.sent[future] = _SentItem(item, attempt, allowed)
+        future.add_done_callback(flight.finished.put)
 
-    def _wait_for_future(self) -> Any:
+    def _wait_for_future(self, flight: _InFlight) -> Any:
         """Returns the next finished future. Raises JudgeError if an item stays without workers."""
         stranded_s = 0
         while stranded_s <= _NO_WORKERS_S:
             with contextlib.suppress(Empty):
-                return self._finished_futures.get(timeout=1)
-            if self._has_stranded_item():
+                return flight.finished.get(timeout=1)
+            if self._has_stranded_item(flight):
                 stranded_s += 1
             else:
                 stranded_s = 0
         raise JudgeError(f"the cluster has lost its workers. {_RESUME}")
 
-    def _has_stranded_item(self) -> bool:
+    def _has_stranded_item(self, flight: _InFlight) -> bool:
         """Says whether all the workers that may judge some item are gone."""
         alive = self._threads_by_worker().keys()
-        return any(alive.isdisjoint(sent.allowed_workers or alive) for sent in self._sent.values())
+        return any(alive.isdisjoint(sent.allowed_workers or alive) for sent in flight.sent.values())
 
-    def _collect(self, future: Any, sent: _SentItem) -> SolutionResult | None:
+    def _collect(self, flight: _InFlight, future: Any, sent: _SentItem) -> SolutionResult | None:
         """Returns the future's result. If it failed, sends the item again and returns None."""
         try:
             reply: tuple[SolutionResult, list[Notice]] = future.result(timeout=_NO_WORKERS_S)
         except remote.UnfitWorkerError as error:
             self._pass_over(*error.args)
-            self._send(sent.item, sent.attempt)
+            self._send(flight, sent.item, sent.attempt)
             return None
         except Exception as error:  # whatever else it was, the program did not cause it
             if sent.attempt == _MOST_ATTEMPTS:
                 raise JudgeError(f"the cluster failed: {error!r}. {_RESUME}") from None
             self._survey(_ANY_LANGUAGE)  # a late worker may be too old to say that it is unfit
-            self._send(sent.item, sent.attempt + 1)
+            self._send(flight, sent.item, sent.attempt + 1)
             return None
         result, notices = reply
         for notice in notices:
@@ -232,7 +250,9 @@ class ClusterWorkers:
 
 
 @contextlib.contextmanager
-def connect(address: str, engine: Engine, watcher: EditWatcher) -> Iterator[ClusterWorkers]:
+def connect(
+    address: str, engine: Engine, watcher: EditWatcher | None = None
+) -> Iterator[ClusterWorkers]:
     """Yields the workers of the scheduler at this address, and cleans up on them afterwards."""
     client = _open_client(address)
     workers = ClusterWorkers(client, engine, watcher)

@@ -9,25 +9,21 @@ import contextlib
 import hashlib
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.bulk.edits import EditWatcher
 from judge.bulk.identity import judge_identity, libraries_identity
 from judge.bulk.store import ResultStore, open_store
-from judge.bulk.workers import LocalWorkers, Workers, WorkItem
+from judge.bulk.workers import LocalWorkers, Workers, WorkItem, read_item
 from judge.engine.engine import Engine
-from judge.exchange.archive import printable
-from judge.languages.language import Language, UnknownLanguageError
+from judge.languages.language import Language
 from judge.languages.named_files import Scope
-from judge.languages.sources import CompileError, Sources
-from judge.model.errors import JudgeError, ToolchainMissingError, UsageError
+from judge.model.errors import UsageError
 from judge.model.events import Advanced, Stage
 from judge.model.problem import Problem
 from judge.model.programs import Solution
 from judge.model.results import SolutionResult
-from judge.model.unknown import Unknown
 from judge.model.verdict import Verdict
 
 
@@ -60,20 +56,11 @@ class BulkRun:
         that of the problem's bundle, and `scope` says which other files the program may name.
         """
         self._watcher.watch(problem, digest)
-        languages = self._engine.languages
-        language_id = ""
-        try:
-            language = languages.of_solution(solution, problem)
-            language_id = language.id
-            sources = self._engine.read(problem, solution, scope)
-            helpers = [languages.of_helper(program) for program in problem.judging_programs]
-            fingerprint = self._fingerprint(digest, solution.name, sources, [language, *helpers])
-        except (CompileError, JudgeError, UsageError) as error:
-            result = _result_of_error(error, problem, solution.name, language_id)
-            self.store.put(key, result, graded=result.verdict is Verdict.CE)
+        item = read_item(self._engine, self._workers, key, problem, solution, scope)
+        if isinstance(item, SolutionResult):
+            self.store.put(key, item, graded=item.verdict is Verdict.CE)
             return None
-        helper_ids = tuple(helper.id for helper in helpers)
-        return WorkItem(key, problem, solution.name, language_id, helper_ids, sources, fingerprint)
+        return item._replace(fingerprint=self._fingerprint(digest, item))
 
     def judge(self, items: Iterable[WorkItem | None], count: int) -> ReuseCounts:
         """Brings the store up to date for `count` items. None stands for one that needs no run.
@@ -112,10 +99,10 @@ class BulkRun:
         else:
             self.store.put(item.key, result, graded=graded)
 
-    def _fingerprint(
-        self, digest: str, name: str, sources: Sources, languages: Iterable[Language]
-    ) -> str:
+    def _fingerprint(self, digest: str, item: WorkItem) -> str:
         """Returns a digest of everything that can change the result of one item."""
+        name, sources = item.name, item.sources
+        languages = [self._engine.languages.by_id[each] for each in item.languages]
         ingredients = (
             judge_identity(),
             sys.version,
@@ -136,24 +123,6 @@ class BulkRun:
                 parts.append(sorted(self._engine.protections.in_force.items()))
             self._environments[language.id] = tuple(parts)
         return self._environments[language.id]
-
-
-def _result_of_error(
-    error: CompileError | JudgeError | UsageError, problem: Problem, name: str, language_id: str
-) -> SolutionResult:
-    """Returns the result of a program that did not get as far as a worker."""
-    result = SolutionResult(problem.id, name, language_id, Verdict.SKIP, 0, problem.max_score)
-    if isinstance(error, CompileError):
-        message = printable(str(error), problem.test_files.encoding)
-        return replace(result, verdict=Verdict.CE, message=message)
-    if isinstance(error, JudgeError):
-        return replace(result, verdict=Verdict.JE, message=str(error), unknown=error.cause)
-    if isinstance(error, UnknownLanguageError):
-        message = f"{error.problem}: {name}"
-        return replace(result, message=message, unknown=Unknown.UNKNOWN_LANGUAGE)
-    is_missing = isinstance(error, ToolchainMissingError)
-    reason = Unknown.NO_TOOLCHAIN if is_missing else Unknown.JUDGE_ERROR
-    return replace(result, message=f"{error.problem}. {error.fix}", unknown=reason)
 
 
 def may_be_due_to_the_machine(result: SolutionResult) -> bool:

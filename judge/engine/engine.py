@@ -112,7 +112,6 @@ class Engine:
         self.sandbox = resources.sandbox.for_job()
         self.protections = self.sandbox.protections
         self.cancel = self.sandbox.cancel
-        self.close = self.sandbox.close
 
         # The ways to hand work to the workers; see `Pool`.
         self.submit = resources.pool.submit
@@ -133,6 +132,12 @@ class Engine:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def close(self) -> None:
+        """Stops the job's runs, and lets go of its programs, each of which holds a descriptor."""
+        self.sandbox.close()
+        self._helpers = _Memo(_MOST_HELPERS)
+        self._remembered = _Memo(_MOST_REMEMBERED)
 
     def emit(self, event: Event) -> None:
         """Passes an event to the job's listener."""

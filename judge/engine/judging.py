@@ -56,7 +56,8 @@ def judge_job(engine: Engine, job: Job, sources: Sources | None = None) -> Solut
     except ToolchainMissingError as error:
         return _not_run(result, error, Unknown.NO_TOOLCHAIN)
     except CompileError as error:
-        result = replace(result, verdict=Verdict.CE, message=str(error))
+        message = error.whole if engine.options.for_pages else str(error)
+        result = replace(result, verdict=Verdict.CE, message=message)
     except JudgeError as error:
         result = replace(result, verdict=Verdict.JE, message=str(error), unknown=error.cause)
     else:
@@ -96,7 +97,8 @@ def _run_tests(
     engine = runner.engine
     groups = Groups(job.problem, tests)
     run_all = engine.options.run_all or job.expectation.needs_tests_after_timeout
-    cutoff = Cutoff(groups, run_all, engine.options.fail_fast)
+    fail_fast = engine.options.fail_fast or job.fail_fast
+    cutoff = Cutoff(groups, run_all, fail_fast)
     finished: dict[int, TestResult] = {}
 
     def run(index: int) -> None:
@@ -109,11 +111,14 @@ def _run_tests(
         engine.emit(TestJudged(job.solution.name, result))
 
     urgent = set(job.first)
-    engine.for_each_with_help(
-        run, sorted(range(len(tests)), key=lambda index: tests[index].name not in urgent)
-    )
+    order = sorted(range(len(tests)), key=lambda index: tests[index].name not in urgent)
+    if engine.options.keeps_to_one_worker:
+        for index in order:
+            run(index)
+    else:
+        engine.for_each_with_help(run, order)
 
-    final_cutoff = Cutoff(groups, run_all, engine.options.fail_fast)
+    final_cutoff = Cutoff(groups, run_all, fail_fast)
     results = []
     for index, test in enumerate(tests):
         if final_cutoff.skips(index):

@@ -120,25 +120,56 @@ class Pool(ThreadPoolExecutor):
             running.update(islice(futures, len(done)))
             yield from (future.result() for future in done)
 
+    @property
+    def has_queued_work(self) -> bool:
+        """Says whether some work is waiting for a worker."""
+        return not self._work_queue.empty()
+
     def for_each_with_help(self, work: Callable[[Item], None], items: list[Item]) -> None:
         """Goes through the items on this thread, helped by any workers that have nothing else."""
-        waiting = deque(items)
-
-        def take_items() -> None:
-            try:
-                while True:
-                    try:
-                        item = waiting.popleft()
-                    except IndexError:  # testing first would race with the other threads
-                        return
-                    work(item)
-            finally:
-                waiting.clear()  # after an exception, the others stop too
-
-        helpers = [self.submit(take_items) for _ in range(min(self.workers, len(items)) - 1)]
+        shared = _SharedItems(self, work, items)
+        for _ in range(min(self.workers, len(items)) - 1):
+            shared.ask_for_help()
         try:
-            take_items()
+            while shared.do_next():
+                pass
         finally:
-            for helper in helpers:
-                if not helper.cancel():
-                    helper.result()
+            shared.wait_for_helpers()
+
+
+class _SharedItems(Generic[Item]):
+    """Items that one thread goes through, and of which idle workers take some."""
+
+    def __init__(self, pool: Pool, work: Callable[[Item], None], items: list[Item]) -> None:
+        self._pool = pool
+        self._work = work
+        self._waiting = deque(items)
+        self._helpers: deque[Future[None]] = deque()
+
+    def do_next(self) -> bool:
+        """Does the next item. Returns False if there was none."""
+        try:
+            item = self._waiting.popleft()
+        except IndexError:  # testing first would race with the other threads
+            return False
+        try:
+            self._work(item)
+        except BaseException:
+            self._waiting.clear()  # so that the other threads stop too
+            raise
+        return True
+
+    def ask_for_help(self) -> None:
+        self._helpers.append(self._pool.submit(self._help))
+
+    def _help(self) -> None:
+        while self.do_next():
+            if self._pool.has_queued_work and self._pool.on_worker():
+                self.ask_for_help()  # which goes to the back of the queue
+                return
+
+    def wait_for_helpers(self) -> None:
+        while self._helpers:
+            helper = self._helpers.popleft()
+            if not helper.cancel():
+                helper.result()

@@ -27,6 +27,7 @@ from judge.sandbox.interface import Sandbox
 from judge.sandbox.visibility import SYSTEM, visible
 
 _EXECUTABLE = 0o755
+_MOST_REMEMBERED_PLACES = 32
 
 
 class BuildKey(NamedTuple):
@@ -162,19 +163,26 @@ class Builder:
     def _readable_for(self, language: Language, private: HiddenPaths) -> tuple[str, ...]:
         """Returns the paths that the compiler and the program may read."""
         cache_key = (language, self.settings.includes, private)
-        if cache_key not in self._state.readable:
-            libraries = self._libraries(language)
-            personal = (Path.home(), Path("/tmp"), Path(os.environ.get("TMPDIR") or "/tmp"))
-            hidden = [
-                path
-                for path in (*personal, *private.unless_included)
-                if path.resolve() not in libraries
-            ]
-            self._state.readable[cache_key] = visible(
-                (*SYSTEM, *self.toolchain(language).readable, *libraries),
-                (*hidden, *private.always, self._sandbox.cache),
-            )
-        return self._state.readable[cache_key]
+        readable = self._state.readable.get(cache_key)
+        if readable is None:
+            readable = self._find_readable(language, private)
+            if len(self._state.readable) >= _MOST_REMEMBERED_PLACES:
+                self._state.readable.clear()
+            self._state.readable[cache_key] = readable
+        return readable
+
+    def _find_readable(self, language: Language, private: HiddenPaths) -> tuple[str, ...]:
+        libraries = self._libraries(language)
+        personal = (Path.home(), Path("/tmp"), Path(os.environ.get("TMPDIR") or "/tmp"))
+        hidden = [
+            path
+            for path in (*personal, *private.unless_included)
+            if path.resolve() not in libraries
+        ]
+        return visible(
+            (*SYSTEM, *self.toolchain(language).readable, *libraries),
+            (*hidden, *private.always, self._sandbox.cache),
+        )
 
     def _make(self, key: BuildKey, sources: Sources, readable: tuple[str, ...]) -> CachedBuild:
         """Builds a program, and stores it in the cache."""

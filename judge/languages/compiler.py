@@ -30,6 +30,7 @@ LIBRARY_CACHE = ".compilers-cache"
 _CAPS = Caps(cpu_s=60, idle_s=10, memory_bytes=2048 * MIB, output_bytes=16 * MIB)
 _SYNTAX_CHECK = Path(__file__).parent / "programs" / "syntax" / "main.py"
 _LONGEST_MESSAGE = 6000
+_KEPT_STDOUT = 32 * 1024
 _CHOOSE_LINKER = "-fuse-ld="
 _FLAGS_STANDARD = ""
 """In place of a standard's flag, this means the standard that the language's `flags` choose."""
@@ -173,17 +174,19 @@ class Compilation(NamedTuple):
         from judge.languages.diagnosis import compile_hint
 
         printed = _printed(outcome)
-        message = shorten(in_users_terms(printed, self.sources.paths).strip(), _LONGEST_MESSAGE)
+        message = in_users_terms(printed, self.sources.paths).strip()
         if outcome.stopped or not message:
             message = f"the compiler {how_it_ended(outcome)}\n{message}".strip()
-        hint = compile_hint(message, self.sources) or denial_hint(outcome, self.sandbox.protections)
-        error = CompileError(f"{message}\n{hint}".strip())
+        short = shorten(message, _LONGEST_MESSAGE)
+        hint = compile_hint(short, self.sources) or denial_hint(outcome, self.sandbox.protections)
+        error = CompileError(f"{short}\n{hint}".strip())
+        error.uncut = f"{message}\n{hint}".strip()
         error.said = printed.decode(errors="replace")
         return error
 
 
 def _printed(outcome: Outcome) -> bytes:
-    return outcome.stdout.read(_LONGEST_MESSAGE) + outcome.stderr
+    return outcome.stdout.read(_KEPT_STDOUT) + outcome.stderr
 
 
 def _has_read_source(outcome: Outcome) -> bool:

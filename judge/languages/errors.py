@@ -6,3 +6,9 @@ class CompileError(Exception):
 
     said = ""
     """What the compiler printed, before it was shortened and its paths were rewritten."""
+    uncut = ""
+    """The message with all that the compiler printed, if it has been shortened for a terminal."""
+
+    @property
+    def whole(self) -> str:
+        return self.uncut or str(self)

@@ -20,6 +20,8 @@ class Job(NamedTuple):
     """Whether to spend more runs on saying why the first failure failed."""
     is_required: bool = False
     """Whether SKIP is an unexpected result, even if this is one of the problem's solutions."""
+    fail_fast: bool = False
+    """Whether any failure skips this job's remaining tests, whatever the options say."""
 
 
 class Options(NamedTuple):
@@ -39,5 +41,8 @@ class Options(NamedTuple):
     """Whether the stored tests are validated first."""
     for_pages: bool = False
     """Whether every failure gets its dialogue, and the longer evidence that a web page shows."""
+    keeps_to_one_worker: bool = False
+    """Whether a job must never hold up another, as on a server. It then gets no help with its
+    tests, and a run near the time limit is repeated without waiting for a quiet machine."""
     tests: tuple[str, ...] = ()
     """The globs that choose the tests to run; none means all."""

@@ -68,3 +68,10 @@ def folded(name: str) -> str:
     import unicodedata
 
     return unicodedata.normalize("NFKC", name).casefold().strip()
+
+
+def letter_at(position: int) -> str:
+    """Returns a problem's label: A for 0 and Z for 25, and then AA, AB and so on."""
+    rounds, index = divmod(position, 26)
+    prefix = letter_at(rounds - 1) if rounds else ""
+    return prefix + chr(ord("A") + index)

@@ -10,6 +10,7 @@ from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
+from judge.authoring.statement.spellings import respelt
 from judge.model.errors import UsageError
 from judge.model.problem import Problem
 from judge.workspace import text
@@ -48,6 +49,7 @@ class Statement(NamedTuple):
     title: str
     body: str
     """Its Markdown, without the title."""
+    warnings: tuple[str, ...] = ()
 
     def tree(self) -> SyntaxTreeNode:
         return SyntaxTreeNode(parser().parse(self.body))
@@ -100,7 +102,9 @@ def _read(problem: Problem, path: Path, language: str) -> Statement:
         body = body[heading.end() :]
         if language != DEFAULT_LANGUAGE or not title:
             title = heading[1]
-    return Statement(path, language, title or problem.id, body)
+    warnings: list[str] = []
+    body = respelt(body, warnings.append)
+    return Statement(path, language, title or problem.id, body, tuple(warnings))
 
 
 def _title_in_spec(problem: Problem, language: str) -> str:

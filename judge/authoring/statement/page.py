@@ -2,7 +2,6 @@
 
 import base64
 import re
-import string
 from collections.abc import Callable, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -12,47 +11,21 @@ import jinja2
 from markupsafe import Markup
 
 from judge.authoring.statement import markdown
+from judge.authoring.statement.labels import Labels, labels_in
 from judge.authoring.statement.markdown import DEFAULT_LANGUAGE, IMAGE_TYPES, Statement
 from judge.authoring.statement.mathml import as_mathml
 from judge.authoring.statement.samples import StatementSample, samples_of
 from judge.engine.engine import Engine
 from judge.model.errors import UsageError, suggest
-from judge.model.problem import Problem
-from judge.model.units import format_bytes, format_seconds
+from judge.model.names import letter_at
+from judge.model.problem import Problem, Subtask
+from judge.model.units import format_bytes, format_score, format_seconds
 
-_TEMPLATE = Path(__file__).parent / "page.html"
+STYLE_SHEET = Path(__file__).with_name("statement.css")
+"""The look of an element of the class `statement`, for any page that holds one."""
+
 _SAMPLE_MARKER = r"<p>\{\{(nextsample|remainingsamples)\}\}</p>"
 """A paragraph that asks for samples. The group is the marker's name."""
-
-
-class _Labels(NamedTuple):
-    """The words that the page adds to a statement."""
-
-    problem: str
-    time_limit: str
-    memory_limit: str
-    sample: str
-    input: str
-    output: str
-
-
-_LABELS = {
-    "en": _Labels("Problem", "Time limit", "Memory limit", "Sample", "Input", "Output"),
-    "de": _Labels("Aufgabe", "Zeitlimit", "Speicherlimit", "Beispiel", "Eingabe", "Ausgabe"),
-    "es": _Labels(
-        "Problema", "Límite de tiempo", "Límite de memoria", "Ejemplo", "Entrada", "Salida"
-    ),
-    "fr": _Labels(
-        "Problème", "Limite de temps", "Limite de mémoire", "Exemple", "Entrée", "Sortie"
-    ),
-    "ja": _Labels("問題", "実行時間制限", "メモリ制限", "例", "入力", "出力"),
-    "ko": _Labels("문제", "시간 제한", "메모리 제한", "예제", "입력", "출력"),
-    "pt": _Labels(
-        "Problema", "Limite de tempo", "Limite de memória", "Exemplo", "Entrada", "Saída"
-    ),
-    "ru": _Labels("Задача", "Ограничение времени", "Ограничение памяти", "Пример", "Ввод", "Вывод"),
-    "zh": _Labels("题目", "时间限制", "内存限制", "样例", "输入", "输出"),
-}
 
 
 class NumberedSample(NamedTuple):
@@ -67,12 +40,13 @@ class TemplateValues(NamedTuple):
 
     letter: str
     statement: Statement
-    words: _Labels
+    words: Labels
     time: str
     memory: str
     files: tuple[str | None, str | None]
     """The names of the input file and the output file, if the problem has them."""
     parts: list[Markup | NumberedSample]
+    subtasks: tuple[Subtask, ...]
 
 
 def page(engine: Engine, problems: Sequence[Problem], language: str | None) -> bytes:
@@ -89,28 +63,56 @@ def template_values(
     engine: Engine, problem: Problem, position: int | None, language: str | None
 ) -> TemplateValues:
     """Returns the template's values for one problem. In a booklet, `position` gives its letter."""
-    statement = _choose_statement(problem, language)
+    return _values(engine, problem, _choose_statement(problem, language), position)
+
+
+def article(engine: Engine, problem: Problem, position: int) -> tuple[str, Markup]:
+    """Returns a problem's title, and its statement as an element for another page.
+
+    A problem that has no statement in Markdown still shows its limits and its samples.
+    """
+    if markdown.statements_of(problem):
+        statement = _choose_statement(problem, language=None)
+    else:
+        statement = Statement(problem.folder, DEFAULT_LANGUAGE, problem.title or problem.id, "")
+    values = _values(engine, problem, statement, position)
+    return statement.title, Markup(_template("article.html").render(problem=values))
+
+
+def _values(
+    engine: Engine, problem: Problem, statement: Statement, position: int | None
+) -> TemplateValues:
+    for warning in statement.warnings:
+        engine.warn(f"{problem.id}: {warning}")
     body = _as_html(statement, str(position or 0), engine.warn)
     samples = list(samples_of(engine, problem).values())
-    base_language, _, _ = statement.language.partition("-")
     return TemplateValues(
-        letter="" if position is None else _letter(position),
+        letter="" if position is None else letter_at(position),
         statement=statement,
-        words=_LABELS.get(base_language, _LABELS[DEFAULT_LANGUAGE]),
+        words=labels_in(statement.language),
         time=format_seconds(problem.limits.time_s),
         memory=format_bytes(problem.limits.memory_bytes),
         files=(problem.task.input_file, problem.task.output_file),
         parts=_with_samples(body, samples),
+        subtasks=tuple(subtask for subtask in problem.scoring.subtasks if subtask.points),
     )
 
 
 def render(entries: Sequence[TemplateValues], title: str = "") -> bytes:
     """Returns the page that holds these entries."""
-    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
+    return _template("page.html").render(problems=entries, title=title).encode()
+
+
+def _template(name: str) -> jinja2.Template:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(STYLE_SHEET.parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+    )
     # A dialogue's turn is a run of lines that start with the same mark.
     environment.filters["turns"] = lambda lines: groupby(lines, lambda line: line[:1])
-    template = environment.from_string(_TEMPLATE.read_text(encoding="utf-8"))
-    return template.render(problems=entries, title=title).encode()
+    environment.filters["score"] = format_score
+    return environment.get_template(name)
 
 
 def _choose_statement(problem: Problem, language: str | None) -> Statement:
@@ -165,10 +167,3 @@ def _with_samples(body: str, samples: list[StatementSample]) -> list[Markup | Nu
         parts += unplaced[:count]
         del unplaced[:count]
     return [*parts, Markup(body[position:]), *unplaced]
-
-
-def _letter(position: int) -> str:
-    """Returns A for 0 and Z for 25, and then AA, AB and so on."""
-    rounds, index = divmod(position, len(string.ascii_uppercase))
-    prefix = _letter(rounds - 1) if rounds else ""
-    return prefix + string.ascii_uppercase[index]

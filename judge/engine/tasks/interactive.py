@@ -23,6 +23,9 @@ from judge.model.verdict import Verdict
 from judge.sandbox.command import Command, Interaction, Outcome
 from judge.workspace.text import open_test_file
 
+_TURNS_AT_EACH_END = 8
+"""How much of a dialogue a terminal shows. A page shows all that the sandbox has kept."""
+
 
 class _InteractorVerdict:
     """Reads the interactor's verdict as soon as it has ended, and keeps it."""
@@ -59,7 +62,7 @@ class InteractiveTask(TaskType):
         verdict = _InteractorVerdict(interactor)
         with self._commands(interactor, test, careful) as commands:
             interaction = self.engine.sandbox.interact(
-                *commands, verdict.read, record, alone=careful
+                *commands, verdict.read, record, alone=self.runs_alone(careful)
             )
         flood = self._flood(interaction, interactor, test, careful)
         outcome = flood or interaction.solution
@@ -68,7 +71,8 @@ class InteractiveTask(TaskType):
             result = self._solution_failure(outcome, interaction) or self._unless_checked(result)
         if result and result.doubt:
             self.engine.warn(f"{interactor.helper.path.name} {result.doubt}")
-        return Execution(outcome, _take_output(interaction), result, _transcript(interaction))
+        dialogue = _transcript(interaction, is_for_page=self.engine.options.for_pages)
+        return Execution(outcome, _take_output(interaction), result, dialogue)
 
     @contextlib.contextmanager
     def _commands(
@@ -123,12 +127,16 @@ def _take_output(interaction: Interaction) -> BinaryIO:
     return output
 
 
-def _transcript(interaction: Interaction) -> tuple[str, ...]:
+def _transcript(interaction: Interaction, is_for_page: bool) -> tuple[str, ...]:
     """Returns the turns as lines: `>` is what the solution said, and `<` what it was told."""
     lines = []
     for turn in interaction.turns:
         mark = ">" if turn.from_solution else "<"
         lines.append(f"{mark} {turn.text.decode(errors='backslashreplace')}")
-    if interaction.left_out:
-        lines.insert(len(lines) // 2, f"... {interaction.left_out:,} lines left out ...")
+    left_out = interaction.left_out
+    if not is_for_page and len(lines) > 2 * _TURNS_AT_EACH_END:
+        left_out += len(lines) - 2 * _TURNS_AT_EACH_END
+        del lines[_TURNS_AT_EACH_END:-_TURNS_AT_EACH_END]
+    if left_out:
+        lines.insert(len(lines) // 2, f"... {left_out:,} lines left out ...")
     return tuple(lines)

@@ -28,7 +28,9 @@ class PlainTask(TaskType):
         return self._execution(outcome)
 
     def _run_on(self, data: BinaryIO, careful: bool) -> Outcome:
-        return self.engine.sandbox.run(self.command_for(data, careful), alone=careful)
+        return self.engine.sandbox.run(
+            self.command_for(data, careful), alone=self.runs_alone(careful)
+        )
 
     def _execution(self, outcome: Outcome) -> Execution:
         failure = self.failure(outcome)

@@ -48,6 +48,10 @@ class TaskType(ABC):
         dialogue is kept, which is slower.
         """
 
+    def runs_alone(self, careful: bool) -> bool:
+        """Says whether a run is to have the machine to itself."""
+        return careful and not self.engine.options.keeps_to_one_worker
+
     def command(self, careful: bool = False) -> Command:
         """Returns the command that starts the solution under its limits."""
         warm = not (careful or self.engine.options.cold)

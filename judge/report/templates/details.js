@@ -4,6 +4,7 @@ function openDialog(title, content) {
   const dialog = byId("detail");
   dialog.lastElementChild.replaceChildren(html("h2", {}, title), ...content);
   if (!dialog.open) dialog.showModal();
+  dialog.querySelector("button").focus(); // the button that had the focus may just have gone
   dialog.scrollTop = 0;
 }
 
@@ -25,6 +26,22 @@ function section({ title, text, lines, more }) {
   return [html("h3", {}, title), block];
 }
 
+// Returns the sections of a test, with the expected and the actual output side by side.
+function testSections(sections) {
+  const isOutput = ({ title }) => title === "Expected" || title === "Output";
+  const outputs = sections.filter(isOutput).map((each) => html("div", {}, section(each)));
+  const others = sections.filter((each) => !isOutput(each)).flatMap(section);
+  return [html("div", { class: "pair" }, outputs), ...others];
+}
+
+// Scrolls each text of the dialog to its first difference.
+function revealDifferences() {
+  for (const mark of byId("detail").querySelectorAll("pre mark")) {
+    const block = mark.closest("pre");
+    block.scrollTop = mark.offsetTop - block.clientHeight / 2;
+  }
+}
+
 function showTest(row, test) {
   const code = row.marks[test];
   const headline = html("p", {}, badge(verdictName(code)), ` ${verdictMeaning(code)}`);
@@ -33,11 +50,12 @@ function showTest(row, test) {
   const content = [headline];
   const [message, ...sections] = (row.details[test] ?? []).map((index) => data.shared[index]);
   if (message) content.push(html("pre", {}, message));
-  content.push(...sections.flatMap(section));
+  content.push(...testSections(sections));
   if (isLeftOut(row, test)) {
     content.push(faintParagraph("Its input and output are left out, to keep this page small."));
   }
   openDialog(`${row.label} on ${row.problem.tests[test]}`, content);
+  revealDifferences();
 }
 
 // Returns a list of a program's failed tests, each of which opens its details.

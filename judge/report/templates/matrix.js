@@ -154,8 +154,9 @@ const verdictCells = data.verdicts.map(([name, meaning]) =>
 // Returns a cell for each test or, if none was run, one wide cell with the reason.
 function testCells(row) {
   if (!hasRun(row)) {
-    const reason = shorten(row.message.replace(/\s+/g, " "), 90);
-    return [html("td", { class: "faint", colspan: Math.max(1, row.problem.tests.length) }, reason)];
+    const lines = row.message.split("\n");
+    const reason = shorten(lines.find((line) => /error/i.test(line)) ?? lines[0], 300);
+    return [html("td", { class: "faint reason", colspan: Math.max(1, row.problem.tests.length) }, reason)];
   }
   return [...row.marks].map((code, test) => {
     const cell = verdictCells[code].cloneNode(true);
@@ -207,6 +208,8 @@ function moveFocusInHead({ key, target }) {
 function openClickedCell({ target }) {
   const cell = target.closest("td, th");
   if (!cell) return;
+  // A dialog gives the focus back to whatever had it, and a click on a plain cell focuses nothing.
+  cell.parentElement.querySelector("button").focus({ preventScroll: true });
   const entry = shownEntries[cell.parentElement.sectionRowIndex];
   if (cell.classList.contains("mark")) {
     showTest(entry, cell.cellIndex - summaryColumns().length);

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import os
+import time
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from pathlib import Path
@@ -24,6 +25,8 @@ from judge.temporary import TemporaryFolder
 
 _MOST_LAUNCHERS = 8
 _MOST_PLANS = 16
+_LONGEST_LIFE_S = 3600
+"""A box is then replaced, since cleaners of /tmp remove old files one by one."""
 
 
 class Box:
@@ -46,6 +49,19 @@ class Box:
         """By the interpreter of each, or None for cold starts. The most recently used is last."""
         self._never_warm: set[Interpreter] = set()
         self._is_cancelled = False
+        self._made_at = time.time()
+
+    @property
+    def is_sound(self) -> bool:
+        """Says whether an idle box can be used. Its launchers or its folder may have gone."""
+        if time.time() > self._made_at + _LONGEST_LIFE_S or self._scratch.touched:
+            return False
+        return all(launcher.is_alive for launcher in self._launchers.values())
+
+    @property
+    def launcher_pids(self) -> list[int]:
+        """Returns the ids of the processes below which its programs run. Safe from any thread."""
+        return [launcher.pid for launcher in list(self._launchers.values())]
 
     def run(self, command: Command) -> Outcome:
         """Runs a command. Its standard output is a file, since Node drops what a pipe refuses."""

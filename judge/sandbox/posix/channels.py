@@ -7,7 +7,7 @@ from collections import deque
 from judge.sandbox.command import Turn
 from judge.sandbox.posix.streams import Pipe
 
-_KEPT_TURNS = 8
+_KEPT_TURNS = 250
 _KEPT_BYTES = 200
 
 

@@ -3,6 +3,7 @@
 import _socket
 import contextlib
 import os
+import select
 import struct
 import subprocess
 import sys
@@ -105,6 +106,13 @@ class Connection:
     def fileno(self) -> int:
         """Returns the descriptor that becomes readable when a run has ended."""
         return self._channel.fileno()
+
+    @property
+    def is_alive(self) -> bool:
+        """Says whether an idle launcher is still there. It sends nothing unless it has gone."""
+        events = select.poll()
+        events.register(self._channel, select.POLLIN)
+        return not events.poll(0)
 
     def start(self, plan: bytes, descriptors: Sequence[int]) -> None:
         """Starts a run. The plan is sent only if it is not the one that the launcher has."""

@@ -11,6 +11,7 @@ from judge.model.errors import JudgeError, MachineError
 from judge.sandbox import ulimits
 from judge.sandbox.command import Command, Interaction, Live, Outcome
 from judge.sandbox.interface import Sandbox
+from judge.sandbox.launcher import procfs
 from judge.sandbox.posix import runtime
 from judge.sandbox.posix.box import Box
 from judge.sandbox.posix.shortages import Shortages
@@ -18,6 +19,10 @@ from judge.sandbox.posix.system import System
 
 if TYPE_CHECKING:
     from judge.sandbox.posix.predictor import Predictor
+
+
+_LOOK_AGAIN_S = 0.1
+_LOOKS_TO_BE_ASLEEP = 3
 
 
 class _ThreadBoxes(threading.local):
@@ -34,15 +39,27 @@ class SharedState:
         self.boxes: set[Box] = set()
         self.of_thread = _ThreadBoxes()
         self.changed = threading.Condition()
-        self.running = 0
-        """How many threads are running something."""
+        self.running: dict[int, list[Box]] = {}
+        """The boxes of each thread that is running something, by the thread's id."""
         self.wanting_quiet = 0
         """How many threads are running something alone, or waiting to."""
         self._runtime = runtime.install(cache)
         self._shortages = Shortages()
 
+    def are_all_asleep(self) -> bool:
+        """Says whether every running thread's program is asleep, and so disturbs no other run."""
+        if not self.system.has_proc:
+            return False
+        return all(_are_asleep(boxes) for boxes in self.running.values())
+
     def new_box(self) -> Box:
         return Box(self.cache, self._runtime, self.system, self._shortages)
+
+
+def _are_asleep(boxes: list[Box]) -> bool:
+    """Says whether there is a program in these boxes, and none of its threads wants a core."""
+    trees = [procfs.descendants(pid) for box in list(boxes) for pid in box.launcher_pids]
+    return any(trees) and not any(map(procfs.is_busy, trees))
 
 
 class PosixSandbox(Sandbox):
@@ -56,6 +73,8 @@ class PosixSandbox(Sandbox):
         self._children: set[PosixSandbox] = set()
         self._predictor: Predictor | None = None
         self._busy_boxes: set[Box] = set()
+        self._checked_boxes: set[Box] = set()
+        """The boxes that this job has found sound. They are not looked at before every run."""
         self._running = 0
         self._is_cancelled: bool = parent is not None and parent._is_cancelled
 
@@ -129,16 +148,27 @@ class PosixSandbox(Sandbox):
         with shared.changed:
             if alone:
                 shared.wanting_quiet += 1
-                shared.changed.wait_for(lambda: shared.running == 0 or self._is_cancelled)
+                self._wait_for_quiet()
             elif shared.wanting_quiet:
                 shared.changed.wait_for(lambda: shared.wanting_quiet == 0 or self._is_cancelled)
-            shared.running += 1
+            shared.running[threading.get_ident()] = shared.of_thread.boxes
             self._running += 1
+
+    def _wait_for_quiet(self) -> None:
+        """Waits until nothing else runs. A sleeping program is not waited for: it may take long."""
+        shared = self._shared
+        quiet_looks = 0
+        while quiet_looks < _LOOKS_TO_BE_ASLEEP:
+            if shared.changed.wait_for(
+                lambda: not shared.running or self._is_cancelled, _LOOK_AGAIN_S
+            ):
+                return
+            quiet_looks = quiet_looks + 1 if shared.are_all_asleep() else 0
 
     def _end_turn(self, alone: bool) -> None:
         shared = self._shared
         with shared.changed:
-            shared.running -= 1
+            del shared.running[threading.get_ident()]
             self._running -= 1
             if alone:
                 shared.wanting_quiet -= 1
@@ -146,6 +176,8 @@ class PosixSandbox(Sandbox):
 
     def _claim(self, boxes: list[Box], count: int) -> None:
         """Adds to this thread's boxes until there are enough, and lets `cancel` reach them."""
+        if not self._checked_boxes.issuperset(boxes) and not all(box.is_sound for box in boxes):
+            self._discard(boxes)
         while len(boxes) < count and not self._is_cancelled:
             boxes.append(self._shared.new_box())
             self._shared.boxes.add(boxes[-1])
@@ -153,6 +185,7 @@ class PosixSandbox(Sandbox):
             if self._is_cancelled:
                 raise CancelledError
             self._busy_boxes.update(boxes)
+            self._checked_boxes.update(boxes)
 
     def _release(self, boxes: list[Box]) -> None:
         """Frees the boxes for any job, unless `cancel` has hit them."""
@@ -184,6 +217,7 @@ class PosixSandbox(Sandbox):
             children = list(self._children)
             predictor = self._predictor
             self._predictor = None
+            self._checked_boxes.clear()
         for child in children:
             child.close()
         if predictor:
