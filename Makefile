@@ -20,7 +20,7 @@ PATHS := path() { case $$1 in "~"|"~/"*) printf %s "$$HOME$${1\#?}";; *) printf 
 MOVED := $(shell here="$$(pwd -P)/$(BIN)/python"; [ ! -f $(VENV)/pyvenv.cfg ] || { [ -x "$$here" ] \
 	&& grep -qsF -e "!$$here" -e "' $$here" -e "\"$$here" $(BIN)/judge; } || echo moved)
 
-.PHONY: judge submit add-test setup test test-all bapctools lint bench moved
+.PHONY: judge submit add-test serve setup test test-all bapctools lint bench moved
 
 judge: setup
 	@$(PATHS) $(BIN)/judge run $${JUDGE_P:+-- "$$(path "$$JUDGE_P")"}
@@ -34,6 +34,9 @@ add-test: setup
 	@$(PATHS) $(BIN)/judge add-test $${JUDGE_IN:+"--input=$$(path "$$JUDGE_IN")"} \
 		$${JUDGE_OUT:+"--output=$$(path "$$JUDGE_OUT")"} $${JUDGE_NAME:+"--name=$$JUDGE_NAME"} \
 		-- "$$(path "$$JUDGE_P")"
+
+serve: setup
+	@$(PATHS) $(BIN)/judge serve $${JUDGE_FILE:+-- "$$(path "$$JUDGE_FILE")"}
 
 setup: $(VENV)/.installed
 

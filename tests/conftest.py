@@ -9,7 +9,7 @@ from judge import Session
 from judge.model.events import ignore
 from tests.support import Workspace
 
-pytest_plugins = ["tests.sandbox.scene"]
+pytest_plugins = ["tests.browser", "tests.sandbox.scene"]
 
 settings.register_profile(
     "seeded",

@@ -7,7 +7,7 @@ values into the objects that `judge.app` works with.
 import argparse
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -154,6 +154,13 @@ def add_shared(parser: argparse.ArgumentParser, *names: str) -> None:
 def _attribute_of(option: str) -> str:
     """Returns the name under which argparse stores an option: `fail_fast` for `--fail-fast`."""
     return option.removeprefix("--").replace("-", "_")
+
+
+def given_among(args: argparse.Namespace, options: Iterable[str]) -> list[str]:
+    """Returns those of the options, named by their first spellings, that the command line has."""
+    long_names = {key.split()[0]: key.split()[-1] for key in _SHARED}
+    values = {name: getattr(args, _attribute_of(long_names.get(name, name))) for name in options}
+    return [name for name, value in values.items() if value is not None and value is not False]
 
 
 def options_from(args: argparse.Namespace) -> Options:

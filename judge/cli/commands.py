@@ -24,7 +24,8 @@ GROUPS = {
         "import": "bring in Kattis or Polygon packages, or loose tests",
         "export": "write problems as packages for Kattis, DOMjudge or Gradescope",
     },
-    "for teachers": {
+    "for teachers and coaches": {
+        "serve": "host a contest, or practice, in the browser",
         "grade": "mark a class's submissions",
     },
     "for researchers": {

@@ -28,6 +28,7 @@ from judge.report.style import Style, harmless, harmless_lines
 EXAMPLES = (
     ("judge submit a.cpp", "judge a.cpp on the tests near it; 'judge a.cpp' does the same"),
     ("judge submit puyo-11559 mine.py --watch", "judge mine.py on a problem, after each save"),
+    ("judge submit a.cpp --server http://host:8000", "send a.cpp to problem A of a contest"),
 )
 
 _MAX_TESTS_SHOWN = 10
@@ -44,10 +45,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("files", nargs="*", metavar="FILE", help="a source file or folder")
     parser.add_argument("--keep", action="store_true", help="copy it to solutions/ if it gets AC")
+    parser.add_argument("--server", metavar="URL", help="send it to this contest instead")
+    parser.add_argument(
+        "--problem", dest="label", metavar="LABEL", help="with --server (default: the file's name)"
+    )
     arguments.add_shared(parser, *arguments.JUDGING, *arguments.SPEC)
 
 
 def main(context: Context) -> int:
+    if context.args.server:
+        from judge.cli.remote_submit import submit_to_server
+
+        return submit_to_server(context)
+    if context.args.label:
+        raise UsageError("--problem needs --server", "To judge here: judge submit PROBLEM FILE")
     return judge_and_report(context, JudgingCommand(plan=_plan, show=_show, strict=True))
 
 

@@ -114,6 +114,7 @@ class Engine:
         self.cancel = self.sandbox.cancel
 
         # The ways to hand work to the workers; see `Pool`.
+        self.worker_count = resources.pool.workers
         self.submit = resources.pool.submit
         self.run_on_a_worker = resources.pool.run_on_a_worker
         self.for_each_with_help = resources.pool.for_each_with_help

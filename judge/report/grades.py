@@ -1,16 +1,14 @@
 """A class's marks, as a spreadsheet and on the terminal."""
 
-import csv
-import io
 import statistics
-import unicodedata
 from collections.abc import Sequence
 
 from judge.model.blanks import Blank, Reason
 from judge.model.marks import MISSING, UNGRADED, Mark, Marks
 from judge.model.text import shorten
 from judge.model.units import count_of, format_score
-from judge.report.style import Style, fit, harmless, table
+from judge.report.spreadsheet import csv_file, text_cell
+from judge.report.style import Style, fit, table
 
 _MOST_LINES = 40
 """The longest list that is printed without --verbose."""
@@ -20,7 +18,6 @@ _NAME_WIDTH = 20
 _NAME_AND_TOTAL_WIDTH = 30
 _NARROWEST_PROBLEM = 12
 _COLUMN_GAP = 2
-_FORMULA_STARTS = ("=", "+", "-", "@")
 _WHY_BLANK = {
     Reason.NOT_ON_ROSTER: "matches nobody on the roster, or not alone, so it is not in upload.csv",
     Reason.SEVERAL_HAND_INS: "has no mark, since several hand-ins could be theirs{detail}",
@@ -54,36 +51,23 @@ def why_blank(blank: Blank) -> str:
 
 
 def grades_csv(rows: Sequence[Marks]) -> bytes:
-    """Returns the CSV with a byte-order mark, without which Excel does not take it for UTF-8."""
-    text = io.StringIO()
-    writer = csv.writer(text)
+    """Returns grades.csv, with a row for each student."""
     has_notes = any(map(_notes, rows))
-    heading = ["student", *(_text_cell(mark.problem) for mark in rows[0].marks), "total"]
+    heading = ["student", *(text_cell(mark.problem) for mark in rows[0].marks), "total"]
     if has_notes:
         heading.append("notes")
-    writer.writerow(heading)
+    lines = [heading]
     for row in rows:
-        cells = [_text_cell(row.student), *(_number_cell(mark.points) for mark in row.marks)]
+        cells = [text_cell(row.student), *(_number_cell(mark.points) for mark in row.marks)]
         cells.append(_number_cell(row.total))
         if has_notes:
-            cells.append(_text_cell(_notes(row)))
-        writer.writerow(cells)
-    return text.getvalue().encode("utf-8-sig")
+            cells.append(text_cell(_notes(row)))
+        lines.append(cells)
+    return csv_file(lines)
 
 
 def _number_cell(points: float | None) -> str:
     return "" if points is None else format_score(points)
-
-
-def _text_cell(text: str) -> str:
-    """Puts an apostrophe before whatever a spreadsheet would run as a formula."""
-    # A spreadsheet that splits at semicolons starts a new cell after each one.
-    parts = harmless(text).split(";")
-    return ";".join(f"'{part}" if _is_formula(part) else part for part in parts)
-
-
-def _is_formula(text: str) -> bool:
-    return unicodedata.normalize("NFKC", text).lstrip(' "').startswith(_FORMULA_STARTS)
 
 
 def _notes(row: Marks) -> str:

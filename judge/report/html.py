@@ -25,7 +25,7 @@ from judge.report.style import harmless, harmless_lines
 if TYPE_CHECKING:
     from judge.report.audit import AuditSection
 
-_TEMPLATES = Path(__file__).parent / "templates"
+TEMPLATES = Path(__file__).parent / "templates"
 _SCRIPTS = ("data.js", "elements.js", "charts.js", "details.js", "matrix.js", "report.js")
 """The report's scripts. They are joined in this order, and share one scope."""
 _VERDICTS = list(Verdict)
@@ -64,7 +64,7 @@ def _feedback_on_problem(work: Work, reveal: bool) -> dict[str, object]:
     hidden = []
     for test in result.tests:
         if reveal or is_sample(test.name):
-            shown.append((test, _sections(test.evidence)))
+            shown.append((test, evidence_sections(test.evidence)))
         else:
             # The template is given nothing of a hidden test but its verdict. Not its name, nor the
             # time, memory or exit code, in which a program could spell out its input.
@@ -165,7 +165,7 @@ class Report:
         rows.append(json.dumps(row, separators=(",", ":")))
 
     def page(self) -> bytes:
-        script = "".join((_TEMPLATES / name).read_text(encoding="utf-8") for name in _SCRIPTS)
+        script = "".join((TEMPLATES / name).read_text(encoding="utf-8") for name in _SCRIPTS)
         page = _template("report.html").render(
             title=harmless(self._title),
             audits=self.audits,
@@ -202,7 +202,7 @@ class Report:
         parts: list[object] = [harmless_lines(test.message)]
         room = _ROOM_FOR_FIRST_FAILURES_AND_SOURCES if is_first_failure else _ROOM_FOR_ALL_EVIDENCE
         if self._shared.size < room:
-            parts += _sections(test.evidence)
+            parts += evidence_sections(test.evidence)
         return [self._shared.index_of(part) for part in parts]
 
     def _data_as_json(self) -> str:
@@ -244,7 +244,7 @@ class _MarkedLine(NamedTuple):
     after: str = ""
 
 
-def _sections(evidence: Evidence | None) -> list[dict[str, object]]:
+def evidence_sections(evidence: Evidence | None) -> list[dict[str, object]]:
     """Returns the texts of a test as titled sections, each with either `lines` or a `text`."""
     if evidence is None:
         return []
@@ -283,7 +283,7 @@ def _marked_lines(snippet: Snippet) -> list[_MarkedLine]:
 @functools.cache
 def _template(name: str) -> jinja2.Template:
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_TEMPLATES),
+        loader=jinja2.FileSystemLoader(TEMPLATES),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

@@ -1,22 +1,11 @@
 import pytest
 
-from tests.support import SUM, need
+from tests.support import SUM
 
 pytestmark = pytest.mark.slow
 
 NASTY = "<img src=x onerror=alert(1)>"
 TESTS = {"sample": ("1 2\n", "3\n"), NASTY: ("2 2\n", "4\n")}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    path = need("chromium", "google-chrome", "chromium-browser")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=path, args=["--disable-background-networking"]
-        )
 
 
 @pytest.fixture
@@ -168,3 +157,13 @@ def test_every_failed_dialogue_is_shown(ws, visit):
     assert "limit, 2 s" in page.locator("#charts").inner_text()
     page.locator("td.mark").last.click()
     assert "< two\n> no" in page.locator("dialog").inner_text()
+
+
+def test_outputs_stand_side_by_side_and_the_focus_comes_back(ws, visit):
+    ws.problem(tests=TESTS, solutions={"a.py": "print(3)"}).judge("run", "--html", "r.html", code=1)
+    page = visit(ws.root / "r.html")
+    page.locator("td.mark.WA").click()
+    expected, output = (block.bounding_box() for block in page.locator(".pair pre").all())
+    assert expected["y"] == output["y"] and expected["x"] < output["x"]
+    page.keyboard.press("Escape")
+    assert page.locator(":focus").inner_text() == "a.py"
