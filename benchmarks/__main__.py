@@ -8,7 +8,10 @@ from pathlib import Path
 
 from benchmarks.bench import Bench
 
-SELF_CONTAINED = ("speed", "checking", "go", "batch", "dialogue", "stress", "audit", "grading")
+SELF_CONTAINED = (
+    *("speed", "checking", "go", "batch", "dialogue", "stress", "audit", "grading"),
+    *("serving",),
+)
 NAMES = (*SELF_CONTAINED, "contests")
 
 chosen = sys.argv[1:] or (NAMES if os.environ.get("CONTESTS") else SELF_CONTAINED)

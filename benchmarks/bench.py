@@ -1,13 +1,16 @@
 """What the benchmarks share: environments, and the timing of whole commands."""
 
+import contextlib
 import functools
 import os
+import re
+import signal
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +28,11 @@ class Measured(NamedTuple):
     peak_mib: float
     """Of the command's largest process."""
     stdout: str
+
+
+class Server(NamedTuple):
+    pid: int
+    port: int
 
 
 @functools.cache
@@ -78,6 +86,20 @@ class Bench:
             if process.returncode not in codes:
                 sys.exit(f"{command} failed:\n{stdout.read()[-2000:]}{stderr.read()[-2000:]}")
             return Measured(seconds, usage.ru_maxrss / 1024, stdout.read())
+
+    @contextlib.contextmanager
+    def serving(self, *arguments: str | Path) -> Iterator[Server]:
+        """Runs `judge serve` on a free port."""
+        command = [self.judge, "serve", "--port", "0", *arguments]
+        with subprocess.Popen(
+            command, cwd=self.folder, env=self.env, stdout=subprocess.PIPE, text=True
+        ) as process:
+            try:
+                assert process.stdout
+                addresses = (re.search(r"http://[\d.]+:(\d+)", line) for line in process.stdout)
+                yield Server(process.pid, int(next(filter(None, addresses))[1]))
+            finally:
+                process.send_signal(signal.SIGINT)
 
     def side_by_side(
         self, commands: Sequence[Words], rounds: int, before: Callable[[], object] = lambda: None

@@ -13,7 +13,7 @@ from judge.languages.sources import CompileError, Sources
 from judge.model.errors import JudgeError, ToolchainMissingError, UsageError
 from judge.model.job import Job
 from judge.model.problem import Problem
-from judge.model.programs import Solution
+from judge.model.programs import NOWHERE, Solution
 from judge.model.results import SolutionResult, abridged
 from judge.model.unknown import Unknown
 from judge.model.verdict import Verdict
@@ -42,7 +42,7 @@ class WorkItem(NamedTuple):
 
     def judge(self, engine: Engine) -> SolutionResult:
         # The sources have been read already, so the solution's path is only a placeholder.
-        solution = Solution(self.name, self.problem.tests_folder, self.language)
+        solution = Solution(self.name, NOWHERE, self.language)
         job = Job(self.problem, solution, fail_fast=self.fail_fast)
         return abridged(judge_job(engine, job, self.sources))
 

@@ -23,7 +23,7 @@ def open_page(browser):
     def open_page(url, **options):
         contexts.append(browser.new_context(**options))
         page = contexts[-1].new_page()
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(20_000)
         page.on("request", lambda each: each.url.startswith(url) or troubles.append(each.url))
         page.on("pageerror", lambda error: troubles.append(str(error)))
         page.on("console", lambda each: "Policy" in each.text and troubles.append(each.text))
@@ -40,7 +40,10 @@ def open_page(browser):
 def log_in(page, user):
     """By the keyboard alone."""
     page.get_by_label("User name").focus()
-    page.keyboard.type(f"{user}\t{PASSWORDS[user]}\n")
+    page.keyboard.type(user)
+    page.keyboard.press("Tab")
+    page.keyboard.type(PASSWORDS[user])
+    page.keyboard.press("Enter")
     page.get_by_role("button", name="Log out").wait_for()
 
 

@@ -97,7 +97,8 @@ def test_trying_the_samples_costs_nothing_and_shows_everything(ws):
         ann = server.visitor("ann")
         source = "import sys; print('debugging', file=sys.stderr); print(5)"
         ann.post("/submit", problem="p", language="python", source=source, action="try")
-        wait_until(lambda: "expected 3, got 5" in ann.text("/submissions/1"))
+        wait_until(lambda: "pending" not in ann.text("/submissions/1"))
+        assert "expected 3, got 5" in ann.text("/submissions/1")
         assert "Stderr debugging" in ann.text("/submissions/1")
         assert server.verdict("ann", SUM) == "AC"
         assert server.rows()["ann"]["problems"][0]["num_judged"] == 1
@@ -218,7 +219,9 @@ def test_a_counterexample_is_never_a_hidden_test(ws):
 @pytest.mark.slow
 def test_a_cluster_judges_and_sees_a_corrected_test(ws, cluster):  # noqa: F811
     write_contest(ws)
-    with serving(ws, "--scheduler", cluster.address) as server:
+    address, workers = cluster
+    workers([], [])
+    with serving(ws, "--scheduler", address) as server:
         numbers = [server.submit("ann", SUM), server.submit("bob", WRONG)]
         assert [server.feedback(number)["verdict"] for number in numbers] == ["AC", "WA"]
         server.visitor("jury").post("/jury/problems/p/tests/secret", input="2 1", answer="3")
