@@ -4,7 +4,10 @@ An `sh` block must succeed, unless a `text` block comes next. Then each line of 
 from `...`, must be in the commands' output, in order. Times and memory figures may differ.
 """
 
+import contextlib
+import os
 import re
+import signal
 import subprocess
 
 import pytest
@@ -30,25 +33,35 @@ def steps_of(page):
             yield body, next_body if next_kind == "text" else None
 
 
+@pytest.fixture
+def run_in_shell():
+    """Runs a script. Whatever it leaves in the background is ended after the test."""
+    shells = []
+
+    def run(flags, script, folder):
+        streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        shell = subprocess.Popen(["bash", flags, script], cwd=folder, encoding="utf-8", start_new_session=True, **streams)
+        shells.append(shell)
+        return shell.communicate(timeout=240)[0], shell.returncode
+
+    yield run
+    for shell in shells:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(shell.pid, signal.SIGKILL)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("page", TUTORIALS, ids=lambda page: page.stem)
-def test_a_tutorial_does_what_it_says(page, tmp_path):
+def test_a_tutorial_does_what_it_says(page, tmp_path, run_in_shell):
     folder, last_folder = tmp_path / "work", tmp_path / "cwd"
     folder.mkdir()
     steps = list(steps_of(page))
     assert any(shown for _, shown in steps)
     for commands, shown in steps:
         script = f"trap 'pwd > {last_folder}' EXIT\n{commands}"
-        done = subprocess.run(
-            ["bash", "-c" if shown else "-ec", script],
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-        )
+        output, code = run_in_shell("-c" if shown else "-ec", script, folder)
         folder = last_folder.read_text().strip()
-        assert shown or done.returncode == 0, commands + done.stdout
-        printed = map(comparable, done.stdout.splitlines())
+        assert shown or code == 0, commands + output
+        printed = map(comparable, output.splitlines())
         for line in map(comparable, (shown or "").splitlines()):
-            assert line in ("", "...") or line in printed, f"{line}\n\n{done.stdout}"
+            assert line in ("", "...") or line in printed, f"{line}\n\n{output}"
