@@ -109,6 +109,8 @@ class Accounts:
 
     def join(self, name: str, code: str, address: str) -> Credentials:
         """Registers a new team, with a generated password. Raises RefusedError."""
+        if self._contest.decisions.finalized:
+            raise RefusedError("The results are final, so no team can join.", Ground.FORBIDDEN)
         self._check_code(code, address)
         self._joins.check(address)
         name = " ".join(name.split())

@@ -113,10 +113,8 @@ class Contest:
     def judgement_of(self, submission: Submission) -> Judgement | None:
         """Returns the judgement that holds, or None while the submission is pending.
 
-        During a rejudging the old one holds, unless the new attempt has met a judge error.
+        During a rejudging the old one holds.
         """
-        if submission.id in self.troubles:
-            return None
         return self._latest.get(submission.id)
 
     def needs_judging(self, submission: Submission) -> bool:

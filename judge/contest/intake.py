@@ -58,6 +58,7 @@ class Intake:
             raise RefusedError("The entry point is not the name of a file or a class.")
         language = self.language_for(request.language, list(request.files))
         zipped = zip_of(request.files.items())
+        time = self._time_of(sender, request)  # before any wait for the lock, which may be long
 
         limit = self._trials if request.is_trial else self._submissions
         with contest.lock:
@@ -68,7 +69,7 @@ class Intake:
                 team=self._team_of(sender, request),
                 problem=request.problem,
                 language=language.id,
-                time=self._time_of(sender, request),
+                time=time,
                 entry_point=request.entry_point,
                 is_trial=request.is_trial,
             )

@@ -78,8 +78,8 @@ def _require_open_results(contest: Contest) -> None:
 
 
 def may_show_counterexamples(contest: Contest) -> bool:
-    """Says whether the contest is over, or is practice without an end."""
-    return contest.phase is Phase.ENDED or contest.settings.duration_s is None
+    """Says whether the contest is over, or is only practice."""
+    return contest.phase is Phase.ENDED or contest.settings.path is None
 
 
 def show_counterexamples(contest: Contest, *, are_shown: bool) -> None:

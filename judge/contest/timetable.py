@@ -68,4 +68,6 @@ def timetable_of(settings: ContestSettings, decisions: Decisions) -> Timetable:
     freeze = round(planned_end - settings.freeze_s - decisions.frozen_extension_s, 3)
     if freeze >= end:
         return Timetable(start, end)
-    return Timetable(start, end, freeze, decisions.thaw)
+    # A thaw that was planned for the end must wait for a later end too.
+    thaw = None if decisions.thaw is None else max(decisions.thaw, end)
+    return Timetable(start, end, freeze, thaw)

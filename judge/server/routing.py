@@ -75,6 +75,8 @@ def route_of(site: Site, page: Page) -> Route:
 
 
 async def _answer(page: Page, visit: Visit) -> Response:
+    if page.method == "POST":  # read first, so that a refusal can give a pasted program back
+        visit.form = await read_form(visit.request, largest_request(visit.contest.settings))
     if page.role is not Role.ANYBODY and visit.viewer is None:
         if page.method == "GET":
             return redirect("/login")
@@ -82,7 +84,6 @@ async def _answer(page: Page, visit: Visit) -> Response:
     if page.role is Role.JURY and not visit.account.is_jury:
         raise RefusedError("This is only for the jury.", Ground.FORBIDDEN)
     if page.method == "POST":
-        visit.form = await read_form(visit.request, largest_request(visit.contest.settings))
         _check_form_token(visit)
     try:
         return await visit.site.in_thread(partial(page.handle, visit), hashes=page.hashes)
@@ -102,4 +103,4 @@ def _check_form_token(visit: Visit) -> None:
 def error_page(visit: Visit, error: Exception) -> Response:
     is_for_jury = visit.viewer is not None and visit.viewer.is_jury
     status, message = status_and_message(error, is_for_jury=is_for_jury)
-    return visit.page("message.html", status, message=message)
+    return visit.page("message.html", status, message=message, source=visit.form.text("source"))

@@ -185,3 +185,9 @@ def test_a_damaged_zip_is_read_or_refused(position, byte):
     except RefusedError:
         return
     assert list(files.values()) == [b"print(1)\n" * 9]
+
+
+def test_a_planned_thaw_waits_for_an_extended_end():
+    settings = ContestSettings("c", "C", (), start=0, duration_s=100, freeze_s=50)
+    timetable = timetable_of(settings, Decisions(thaw=100, extension_s=20))
+    assert timetable.is_frozen(110) and not timetable.is_frozen(120)

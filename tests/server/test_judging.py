@@ -226,3 +226,11 @@ def test_a_cluster_judges_and_sees_a_corrected_test(ws, cluster):  # noqa: F811
         assert [server.feedback(number)["verdict"] for number in numbers] == ["AC", "WA"]
         server.visitor("jury").post("/jury/problems/p/tests/secret", input="2 1", answer="3")
         assert server.verdict("bob", WRONG) == "AC"
+
+
+def test_a_refused_form_gives_a_pasted_program_back(ws):
+    write_contest(ws)
+    with serving(ws) as server:
+        stranger = server.visitor()
+        refused = stranger.post("/submit", problem="p", source="print('<kept>')")
+        assert refused.status_code == 403 and "&lt;kept&gt;" in refused.text

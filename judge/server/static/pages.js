@@ -72,6 +72,7 @@ function replaceContent(part, html) {
 
 async function refresh() {
   const response = await fetch(location.href);
+  if (response.status >= 500) throw new Error(response.statusText); // so that it is tried again
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
   if (!response.ok || response.redirected) return;
   if (fresh.body.dataset.seesProblems !== document.body.dataset.seesProblems) location.reload();
