@@ -12,9 +12,9 @@ SELF_CONTAINED = (
     *("speed", "checking", "go", "batch", "dialogue", "stress", "audit", "grading"),
     *("serving",),
 )
-NAMES = (*SELF_CONTAINED, "contests")
+NAMES = (*SELF_CONTAINED, "contests", "similarity")
 
-chosen = sys.argv[1:] or (NAMES if os.environ.get("CONTESTS") else SELF_CONTAINED)
+chosen = sys.argv[1:] or SELF_CONTAINED
 if unknown := set(chosen) - set(NAMES):
     sys.exit(f"unknown benchmark {min(unknown)}; choose from {', '.join(NAMES)}")
 if hasattr(os, "sched_setaffinity"):  # every figure is for two cores

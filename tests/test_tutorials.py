@@ -39,8 +39,14 @@ def run_in_shell():
     shells = []
 
     def run(flags, script, folder):
-        streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        shell = subprocess.Popen(["bash", flags, script], cwd=folder, encoding="utf-8", start_new_session=True, **streams)
+        streams = {
+            "stdin": subprocess.DEVNULL,
+            "stdout": subprocess.PIPE,
+            "stderr": subprocess.STDOUT,
+        }
+        shell = subprocess.Popen(
+            ["bash", flags, script], cwd=folder, encoding="utf-8", start_new_session=True, **streams
+        )
         shells.append(shell)
         return shell.communicate(timeout=240)[0], shell.returncode
 

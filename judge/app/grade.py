@@ -5,22 +5,36 @@ those that have changed, and write the files. `grade_review` and `grade_files` d
 """
 
 import contextlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.app.grade_files import ClassOutputs, ClassWriter
+from judge.app.grade_findings import ClassPrograms, groups_of_class
 from judge.app.grade_review import Reviewer
 from judge.app.problems import problem_ids
 from judge.app.session import Session
+from judge.app.similar import read_starters
 from judge.authoring.generated_tests import refresh
 from judge.bulk.portable import pack
 from judge.bulk.resumable import BulkRun, ReuseCounts, open_bulk_run, require_sandbox
 from judge.bulk.store import StoredResult
 from judge.bulk.workers import WorkItem
-from judge.classroom.adjustments import ADJUSTMENTS_FILE, Adjustment, read_adjustments
-from judge.classroom.columns import AssignmentTitles, RosterColumns, parse_heading
+from judge.classroom.adjustments import (
+    ADJUSTMENTS_FILE,
+    Adjustment,
+    for_each_student,
+    read_adjustments,
+)
+from judge.classroom.columns import (
+    OTHER_ID_HEADINGS,
+    ROLES,
+    AssignmentTitles,
+    RosterColumns,
+    parse_heading,
+)
 from judge.classroom.download import Download, DownloadReader
 from judge.classroom.handin import HandIn
 from judge.classroom.marking import LatePolicy, Marking
@@ -73,6 +87,10 @@ class GradeRequest(NamedTuple):
     """The percentage of the mark that each late day costs."""
     reveal: bool = False
     """Whether the feedback pages show the hidden tests."""
+    partial: bool = False
+    """Whether each test earns its share, in problems that would give all or nothing."""
+    starter: Path | None = None
+    """The code that everybody was given, which makes no programs alike."""
     is_autograder: bool = False
     """Whether the folder is one student's, in a container that may lack parts of the sandbox."""
     unloaded: Sequence[str] = ()
@@ -105,16 +123,20 @@ def grade(
     out = request.out.resolve()
     with contextlib.ExitStack() as stack:
         temporary = stack.enter_context(temporary_folder())
-        engine = stack.enter_context(session.engine(on_event, options._replace(for_pages=True)))
+        options = options._replace(for_pages=True, checks_stability=True)
+        engine = stack.enter_context(session.engine(on_event, options))
         if not (request.scheduler or request.is_autograder):
             require_sandbox(engine)
         _warn_of_idle_options(engine, request)
 
         reader = _ClassReader(engine, request, problem_ids(session), temporary)
-        marking = Marking(reader.adjustments(), reader.late_policy())
+        adjustments, late_policy = reader.adjustments(), reader.late_policy()
+        programs = ClassPrograms(read_starters(request.starter, engine.settings))
         # A student's program must not read another's, nor the reports.
         private = (request.submissions.resolve(), out, temporary)
         problems = {problem.id: problem.hiding(private) for problem in request.problems}
+        if request.partial:
+            problems = {each.id: _with_partial_marks(each) for each in problems.values()}
         digests = _prepare_problems(engine, request, problems)
         usable = {problem_id: problems[problem_id] for problem_id in digests}
         submissions = reader.submissions(list(usable))
@@ -123,14 +145,22 @@ def grade(
         items = (_item(run, request, usable, digests, submission) for submission in submissions)
         counts = run.judge(items, len(submissions))
 
+        groups = groups_of_class(run.store, usable.values(), reader.students)
+        marking = Marking(for_each_student(adjustments, groups, usable, engine.warn), late_policy)
         reviewer = Reviewer(engine, run.store, usable, request.assignment, marking, reader.upload)
-        writer = ClassWriter(engine, out, reviewer, reader.upload, reveal=request.reveal)
-        outputs = writer.write(reader.students, submissions)
+        writer = ClassWriter(engine, out, reviewer, reader.upload, programs, reveal=request.reveal)
+        outputs = writer.write(reader.students, submissions, groups)
         results = (
             (submission.student, run.store.get(submission.student, submission.problem_id))
             for submission in submissions
         )
         yield Grades(reader.download, counts, outputs, results)
+
+
+def _with_partial_marks(problem: Problem) -> Problem:
+    if not problem.scoring.is_all_or_nothing:
+        return problem
+    return replace(problem, scoring=problem.scoring._replace(method="sum"))
 
 
 def _warn_of_idle_options(engine: Engine, request: GradeRequest) -> None:
@@ -241,20 +271,23 @@ class _ClassReader:
             self._engine.settings,
             by_name_only=request.by_name_only,
             ignored=[
-                path.resolve() for path in (request.out, request.roster, request.teams) if path
+                path.resolve()
+                for path in (request.out, request.roster, request.teams, request.starter)
+                if path
             ],
         )
         return reader.read(self._temporary)
 
-    def _read_sheet(self, path: Path) -> Sheet:
-        sheet = Sheet(path, self._engine.settings.encoding)
+    def _read_sheet(self, path: Path, known_headings: Collection[str] = ()) -> Sheet:
+        sheet = Sheet(path, self._engine.settings.encoding, known_headings)
         guess = sheet.guessed_encoding
         if guess:
             self._engine.warn(f"{path.name} was read as {guess}, a guess; see --encoding")
         return sheet
 
     def _read_roster(self, path: Path) -> Roster:
-        sheet = self._read_sheet(path)
+        stated = map(str.casefold, self._request.headings.values())
+        sheet = self._read_sheet(path, {*ROLES["id"], *ROLES["name"], *OTHER_ID_HEADINGS, *stated})
         sheet.require_even_rows()
         columns = RosterColumns(sheet, self._request.headings)
         marks_column = columns.for_marks(self._request.column, self._titles())
@@ -306,15 +339,16 @@ class _ClassReader:
             if student.doubt:
                 nothing = NoProgram(Absence.UNREADABLE, "no hand-in was matched")
             return dict.fromkeys(graded_ids, nothing)
-        handin = HandIn(folder, self._engine.settings, self.download.damaged)
-        for name, path in student.attempt.files.items():
-            handin.add(path, Path(name))
-        for name in student.attempt.missing:
-            handin.note_missing(name)
+        handin = HandIn.of(student.attempt, folder, self._engine.settings, self.download.damaged)
+        functions = {
+            problem.id: problem.task.function.name
+            for problem in self._request.problems
+            if problem.task.function
+        }
         try:
             languages = self._engine.languages
             chooser = ProgramChooser(handin, self._all_ids, languages, takes_any=self._takes_any())
-            return {problem_id: chooser.choose(problem_id) for problem_id in graded_ids}
+            return {each: chooser.choose(each, functions.get(each, "")) for each in graded_ids}
         except OSError as error:  # one student's files never stop the class
             message = f"the files could not be arranged: {error.strerror}"
             return dict.fromkeys(graded_ids, NoProgram(Absence.UNREADABLE, message))

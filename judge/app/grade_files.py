@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from judge.app.grade_findings import ClassPrograms
 from judge.app.grade_review import Reviewer, StudentReview
 from judge.classroom.folder import ResultsFolder
 from judge.classroom.programs import StudentSubmission
@@ -15,6 +16,7 @@ from judge.classroom.upload import MaximumMark, Upload
 from judge.engine.engine import Engine
 from judge.files import write_file
 from judge.model.blanks import Blank
+from judge.model.class_findings import MistakeGroup, SimilarPair
 from judge.model.events import Advanced, Stage
 from judge.model.marks import Marks
 from judge.model.verdict import Verdict
@@ -37,10 +39,15 @@ class ClassOutputs:
     """The students who have no mark, or whose mark is not in upload.csv, and why."""
     written: list[str] = field(default_factory=list)
     """A phrase for each file that was written."""
+    partly_right: int = 0
+    """How many programs passed some tests, but got nothing for them."""
+    groups: Sequence[MistakeGroup] = ()
+    pairs: Sequence[SimilarPair] = ()
 
     def add(self, review: StudentReview) -> None:
         name = review.marks.student
         self.marks.append(review.marks)
+        self.partly_right += review.partly_right
         for result in review.ungraded:
             self.ungraded[result.verdict, result.message[:_LONGEST_MESSAGE]] += 1
         self.by_hand += [(name, doubt) for doubt in review.doubts]
@@ -52,24 +59,38 @@ class ClassWriter:
     """Fills the output folder. Only one student's results are in memory at a time."""
 
     def __init__(
-        self, engine: Engine, out: Path, reviewer: Reviewer, upload: Upload | None, *, reveal: bool
+        self,
+        engine: Engine,
+        out: Path,
+        reviewer: Reviewer,
+        upload: Upload | None,
+        programs: ClassPrograms,
+        *,
+        reveal: bool,
     ) -> None:
         self._engine = engine
         self._folder = ResultsFolder(out)
         self._reviewer = reviewer
         self._upload = upload
+        self._programs = programs
         self._reveal = reveal
         self._report = html.Report("Class report", is_class=True)
         self._outputs = ClassOutputs(written=["grades.csv", "report.html", "feedback/"])
 
     def write(
-        self, students: Sequence[Student], submissions: Sequence[StudentSubmission]
+        self,
+        students: Sequence[Student],
+        submissions: Sequence[StudentSubmission],
+        groups: Sequence[MistakeGroup],
     ) -> ClassOutputs:
+        self._outputs.groups = groups
+        self._report.add_groups(groups)
         self._engine.emit(Stage("writing the reports", len(students)))
         by_student = defaultdict(list)
         for submission in submissions:
             by_student[submission.student].append(submission)
         feedback_zip = self._write_pages(students, by_student)
+        self._report.pairs = self._outputs.pairs = self._programs.pairs()
 
         folder = self._folder
         folder.remove_other_pages()
@@ -111,6 +132,7 @@ class ClassWriter:
         """Adds a student to the outputs and the report, and returns their feedback page."""
         review = self._reviewer.review(student, submissions)
         self._outputs.add(review)
+        self._programs.add(student, review.works)
         self._report.add_student(student.name, review.works, review.doubts)
         return html.feedback_page(student.name, review.works, reveal=self._reveal)
 

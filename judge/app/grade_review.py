@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from judge.app.similar import COMPARED_BYTES
 from judge.bulk.resumable import may_be_due_to_the_machine
 from judge.bulk.store import ResultStore
 from judge.classroom.marking import Marking
@@ -10,6 +11,7 @@ from judge.classroom.programs import Absence, ChosenProgram, NoProgram, StudentS
 from judge.classroom.students import Student
 from judge.classroom.upload import Upload
 from judge.engine.engine import Engine
+from judge.engine.stability import UNSTABLE
 from judge.languages.sources import CompileError, Sources
 from judge.model.blanks import Blank, Reason
 from judge.model.errors import JudgeError, UsageError
@@ -18,8 +20,6 @@ from judge.model.problem import Problem
 from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
 from judge.report.grades import why_blank
-
-_SHOWN_SOURCE_BYTES = 40_000
 
 
 class StudentReview(NamedTuple):
@@ -33,6 +33,8 @@ class StudentReview(NamedTuple):
     """Why the student has no total, or why it is not in upload.csv."""
     doubts: list[str]
     """A sentence for each thing that a person should look at."""
+    partly_right: int
+    """How many of the programs passed some tests, but got nothing for them."""
 
 
 class Reviewer(NamedTuple):
@@ -70,7 +72,16 @@ class Reviewer(NamedTuple):
             blank = self._enter_total(student, marks, ambiguous_ids)
         doubts = self._doubts_about_student(student, marks, blank) + program_doubts
         distinct_doubts = list(dict.fromkeys(doubts))
-        return StudentReview(marks, list(works.values()), ungraded, blank, distinct_doubts)
+        partly_right = sum(map(self._is_partly_right, works.values()))
+        return StudentReview(
+            marks, list(works.values()), ungraded, blank, distinct_doubts, partly_right
+        )
+
+    def _is_partly_right(self, work: Work) -> bool:
+        problem = self.problems.get(work.mark.problem)
+        if problem is None or not problem.scoring.is_all_or_nothing:
+            return False
+        return work.mark.points == 0 and work.result.verdict.failed and work.result.passed > 0
 
     def _assess(self, student: Student, submission: StudentSubmission) -> tuple[Work, list[str]]:
         """Returns the work on one problem, and the doubts about it."""
@@ -155,7 +166,7 @@ def _source_texts(sources: Sources) -> dict[str, str]:
     for name, content in sources.files.items():
         if name not in sources.supplied:
             shown_name = sources.paths.get(name, name)
-            texts[shown_name] = content[:_SHOWN_SOURCE_BYTES].decode(errors="replace")
+            texts[shown_name] = content[:COMPARED_BYTES].decode(errors="replace")
     return texts
 
 
@@ -178,10 +189,18 @@ def _doubts_about_program(
         doubts += [f"the encoding of {name} is a guess" for name, _ in sources.guessed]
     if may_be_due_to_the_machine(work.result):
         doubts.append("a test timed out while waiting; if the machine was busy, grade again")
-    cause = _cause_of_zero(work.result)
+    if UNSTABLE in work.result.message:
+        return [*doubts, UNSTABLE]
+    cause = _cause_of_zero(work.result) or _common_hint(work.result)
     if cause is not None:
         doubts.append(f"{work.mark.state}: {cause}")
     return doubts
+
+
+def _common_hint(result: SolutionResult) -> str | None:
+    """Returns the first hint if every failed test has one, so that the program may be right."""
+    hints = [test.message.partition("\n")[2] for test in result.tests if test.verdict.failed]
+    return hints[0].rpartition("\n")[2] if hints and all(hints) else None
 
 
 def _cause_of_zero(result: SolutionResult) -> str | None:
@@ -194,6 +213,8 @@ def _cause_of_zero(result: SolutionResult) -> str | None:
     has_hint = len(lines) > 1 or bool(result.message)
     if result.verdict is Verdict.WA and not has_hint:
         return None
+    if failure and result.message and result.verdict is not Verdict.JE:  # a hint on the source
+        return lines[-1] if len(lines) > 1 else result.message.partition("\n")[0]
     if failure:
         return lines[-1]
     for line in lines:  # a compiler's output

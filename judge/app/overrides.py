@@ -44,6 +44,8 @@ class Overrides(NamedTuple):
         if program:
             for option in self.comparison_options():
                 yield f"{problem.id}: {option} does nothing beside {program}"
+        elif problem.task.function and self.mode:
+            yield f"{problem.id}: --compare does nothing for a function, whose values are compared"
         for language, change in problem.language_limits.items():
             reason = f"does nothing for {language}, which has its own under language_limits"
             if self.time_s and change.time.factor == 0:
@@ -77,4 +79,4 @@ class Overrides(NamedTuple):
             tolerance = Tolerance(self.tolerance, self.tolerance, exact_integers)
         if tolerance and mode == "unordered-lines":
             raise UsageError("unordered lines cannot have a tolerance", "Leave one of them out.")
-        return Comparison(mode, self.ignore_case or stated.ignore_case, tolerance)
+        return Comparison(mode, self.ignore_case or stated.ignore_case, tolerance, stated.extract)

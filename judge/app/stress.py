@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 from judge.app.infer import no_format_error
 from judge.app.overrides import Overrides
 from judge.app.session import Session
+from judge.authoring.call_generator import call_generator
 from judge.authoring.generated_tests import refresh
 from judge.authoring.placement import STRESS_STEM, names_in_subtasks
 from judge.authoring.samples import guess_formats
@@ -17,7 +18,7 @@ from judge.engine.engine import Engine
 from judge.engine.pool import core_count
 from judge.format.infer.draft import Guess
 from judge.model.errors import UsageError
-from judge.model.events import Listener
+from judge.model.events import Listener, Notice
 from judge.model.job import Options
 from judge.model.problem import Excerpt, Problem, TestCase
 from judge.model.programs import Helper, Solution
@@ -105,6 +106,8 @@ def prepare_search(session: Session, engine: Engine, request: StressRequest) -> 
         fix = "Give --interactor PROGRAM."
         raise UsageError(f"{problem.id} is interactive, and has no interactor", fix)
     refresh(engine, request.problem)
+    if _calls_are_guessed(request):
+        engine.emit(Notice("the calls are guessed from the tests; check that the task allows them"))
     for warning in _ignored_options(request, problem):
         engine.warn(warning)
     return problem
@@ -124,7 +127,17 @@ def _problem_to_search(session: Session, request: StressRequest) -> Problem:
         session.languages().of_helper(request.generator)  # raises if it is no program
         path = Path(os.path.abspath(request.generator.path))
         inputs = inputs._replace(generator=request.generator._replace(path=path))
+    if _calls_are_guessed(request):
+        assert request.problem.task.function
+        generator = call_generator(request.problem, request.problem.task.function)
+        inputs = inputs._replace(generator=generator)
     return replace(request.problem.with_reference(reference), inputs=inputs)
+
+
+def _calls_are_guessed(request: StressRequest) -> bool:
+    inputs = request.problem.inputs
+    stated = (request.format, request.generator, inputs.format, inputs.generator)
+    return request.problem.task.function is not None and not any(stated)
 
 
 def is_same_program(one: Solution, other: Solution) -> bool:

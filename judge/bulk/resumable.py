@@ -2,12 +2,14 @@
 
 Each item has a fingerprint: a digest of its sources, its problem, its toolchains and the judge
 itself. A stored result is reused only if it has the same one. So a command that was killed can
-simply be run again, and after one source has changed, only that source is judged.
+simply be run again, and after one source has changed, only that source is judged. Identical
+programs have the same fingerprint, so they are judged once and cannot get different results.
 """
 
 import contextlib
 import hashlib
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +17,7 @@ from typing import NamedTuple
 from judge.bulk.edits import EditWatcher
 from judge.bulk.identity import judge_identity, libraries_identity
 from judge.bulk.store import ResultStore, open_store
+from judge.bulk.twins import renamed
 from judge.bulk.workers import LocalWorkers, Workers, WorkItem, read_item
 from judge.engine.engine import Engine
 from judge.languages.language import Language
@@ -32,6 +35,15 @@ class ReuseCounts(NamedTuple):
 
     judged: int
     reused: int
+
+
+class _Twin(NamedTuple):
+    """An item that takes the result which is stored under another key."""
+
+    key: str
+    name: str
+    problem_id: str
+    first_key: str
 
 
 class BulkRun:
@@ -68,26 +80,50 @@ class BulkRun:
         Items are taken only as the workers need them, so that few are in memory at once.
         """
         self._engine.emit(Stage("judging", count))
-        judged = 0
-        reused = 0
+        counts: Counter[str] = Counter()
+        first_keys: dict[str, str] = {}
+        twins: list[_Twin] = []
 
         def items_to_judge() -> Iterator[WorkItem]:
-            nonlocal reused
             for item in items:
                 if item is None:
-                    self._engine.emit(Advanced())
-                elif item.fingerprint == self.store.fingerprint(item.key, item.problem.id):
-                    reused += 1
-                    self._engine.emit(Advanced())
+                    pass
+                elif item.fingerprint in first_keys:
+                    first_key = first_keys[item.fingerprint]
+                    twins.append(_Twin(item.key, item.name, item.problem.id, first_key))
+                    counts["judged"] += 1
+                elif self._reuse(item):
+                    counts["reused"] += 1
                 else:
+                    first_keys[item.fingerprint] = item.key
                     yield item
+                    continue
+                self._engine.emit(Advanced())
 
         for item, result in self._workers.judge(items_to_judge()):
             self._record(item, result)
             self._engine.emit(Advanced())
-            judged += 1
+            counts["judged"] += 1
         self.store.flush()
-        return ReuseCounts(judged, reused)
+        for twin in twins:
+            self._copy(twin)
+        self.store.flush()
+        return ReuseCounts(counts["judged"], counts["reused"])
+
+    def _reuse(self, item: WorkItem) -> bool:
+        """Gives an item the stored result that has its fingerprint. Returns False without one."""
+        key = self.store.key_with(item.fingerprint, preferred=item.key)
+        if key is None:
+            return False
+        self._copy(_Twin(item.key, item.name, item.problem.id, key))
+        return True
+
+    def _copy(self, twin: _Twin) -> None:
+        result, graded = self.store.get(twin.first_key, twin.problem_id)
+        if (twin.key, twin.name) != (twin.first_key, result.solution):
+            fingerprint = self.store.fingerprint(twin.first_key, twin.problem_id)
+            copy = renamed(result, twin.name)
+            self.store.put(twin.key, copy, graded=graded, fingerprint=fingerprint)
 
     def _record(self, item: WorkItem, result: SolutionResult) -> None:
         """Stores a result. One that another run might change gets no fingerprint, so no reuse."""
@@ -101,14 +137,14 @@ class BulkRun:
 
     def _fingerprint(self, digest: str, item: WorkItem) -> str:
         """Returns a digest of everything that can change the result of one item."""
-        name, sources = item.name, item.sources
+        sources = item.sources
         languages = [self._engine.languages.by_id[each] for each in item.languages]
         ingredients = (
             judge_identity(),
             sys.version,
             digest,
             [(language, self._environment(language)) for language in languages],
-            (name, sources.main, sources.units, sources.data, sources.has_grader),
+            (sources.main, sources.units, sources.data, sources.has_grader),
             sorted(sources.files.items()),
             (self._engine.options, self._engine.sandboxed),
         )

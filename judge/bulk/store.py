@@ -61,6 +61,15 @@ class ResultStore:
         row = self._connection.execute(query, (key, problem_id)).fetchone()
         return row[0] if row else None
 
+    def key_with(self, fingerprint: str, preferred: str) -> str | None:
+        """Returns a key whose result has this fingerprint: `preferred` if it does, or else any."""
+        own = "SELECT student FROM results WHERE fingerprint = ? AND student = ?"
+        row = self._connection.execute(own, (fingerprint, preferred)).fetchone()
+        if row is None:
+            other = "SELECT student FROM results WHERE fingerprint = ? LIMIT 1"
+            row = self._connection.execute(other, (fingerprint,)).fetchone()
+        return row[0] if row else None
+
     def put(
         self, key: str, result: SolutionResult, *, graded: bool, fingerprint: str | None = None
     ) -> None:
@@ -135,3 +144,7 @@ def _prepare(connection: sqlite3.Connection, path: Path) -> None:
     connection.execute("PRAGMA journal_mode = DELETE")
     is_new = version == 0
     connection.executescript(_SCHEMA if is_new else f"PRAGMA user_version = {VERSION}")
+    # An index changes nothing for an older judge, so it needs no new version.
+    connection.execute(
+        "CREATE INDEX IF NOT EXISTS by_fingerprint ON results (fingerprint, student)"
+    )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from judge.checking import canonical, difference, locate, whole_texts
 from judge.checking.canonical import Chunks, ChunkSource, are_equal, first_difference
 from judge.checking.difference import SHOWN, Difference
+from judge.checking.extraction import extracted_pair
 from judge.checking.locate import Position
 from judge.checking.numbers import first_far_token, is_close, numbers_in
 from judge.checking.unordered import unordered_difference
@@ -45,6 +46,8 @@ class _Text(NamedTuple):
 
 def compare(answer: ChunkSource, output: ChunkSource, comparison: Comparison) -> Difference | None:
     """Returns the first difference that matters, or None if the output is right."""
+    if comparison.extract:
+        return _compare_extracts(answer, output, comparison)
     if _is_plainly_right(answer, output, comparison):
         return None
     if comparison.mode in whole_texts.RULES:
@@ -65,6 +68,21 @@ def compare(answer: ChunkSource, output: ChunkSource, comparison: Comparison) ->
     return _compare_lines(expected, actual, length)
 
 
+def _compare_extracts(
+    answer: ChunkSource, output: ChunkSource, comparison: Comparison
+) -> Difference | None:
+    right, found = extracted_pair(b"".join(answer()), b"".join(output()), comparison)
+    of_matches = comparison._replace(extract="")
+    mismatch = compare(lambda: iter([right]), lambda: iter([found]), of_matches)
+    if mismatch is None:
+        return None
+    message = re.sub(r"^line\b", "match", mismatch.message)
+    if not found:
+        first = shorten(right.partition(b"\n")[0], SHOWN)
+        message = f'the output has nothing of the form "{first}"'
+    return difference.without_place(message, answer, output)
+
+
 def _is_plainly_right(answer: ChunkSource, output: ChunkSource, comparison: Comparison) -> bool:
     """Tries the commonest ways of being right, which are quick to see."""
     if are_equal(answer(), output()):
@@ -77,7 +95,7 @@ def _is_plainly_right(answer: ChunkSource, output: ChunkSource, comparison: Comp
 
 
 def _surely_match_in_c(expected: _Text, actual: _Text) -> bool:
-    mode, _, tolerance = expected.comparison
+    mode, tolerance = expected.comparison.mode, expected.comparison.tolerance
     if mode not in ("tokens", "lines", "exact") or (mode != "tokens" and not tolerance):
         return False
     if len(next(actual.original(), b"")) < _WORTH_C_BYTES:

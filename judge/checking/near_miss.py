@@ -4,16 +4,18 @@ Such an output is still wrong, but its author is better helped by "only the lett
 than by the first token that differs.
 """
 
+import difflib
 import re
 
 from judge.checking.compare import compare
+from judge.checking.extraction import extracted_pair
 from judge.checking.numbers import is_close
 from judge.model.checking import Comparison, Tolerance
 from judge.model.hints import Hint, HintKind
 from judge.model.text import shorten
 
 NO_BREAK_SPACE = "\xa0".encode()
-ACCEPT_PROMPTS = "print only the answer, unless the problem has 'compare: numbers'"
+ACCEPT_PROMPTS = "print only the answer, unless the problem has 'extract:'"
 
 _USUAL_DECIMALS = 6
 _USUAL_TOLERANCE = Tolerance(1e-6, 1e-6)
@@ -21,13 +23,25 @@ _PROMPT_WORDS = rb"(?i)\b(enter|input|type|insert|press|please)\b"
 _PROMPT_MARKS = rb"[:?>]+"
 # The gap in `sum12`, but not that in `num1:`, where the digit is part of a label.
 _BETWEEN_LETTER_AND_NUMBER = rb"(?<=[a-zA-Z\x80-\xff])(?=-?[0-9]+\b(?![:?>]))"
+# Words up to a colon or a question mark, but not up to the colon of `12:30`.
+_PROMPT = rb"(?m)(?:^|(?<=[:?>]))[^\n:?>]{0,200}[a-zA-Z\x80-\xff][^\n:?>]{0,20}(?<![0-9]{2})[:?>]+"
+_WORD_OR_NUMBER = rb"[a-z\x80-\xff]+|-?[0-9]+(?:\.[0-9]+)?"
+_LONGEST_WORDY_TEXT = 20_000
+_FEWEST_WORDS_OF_A_SENTENCE = 2
+_MISSPELT_SIMILARITY = 0.8
 
 
 def near_miss(answer: bytes, output: bytes, comparison: Comparison) -> Hint | None:
     """Returns a hint about the only way in which a wrong output differs from its answer."""
     if comparison.mode == "json":
         return None
-    for rule in (_letter_case, _no_break_spaces, _spacing, _decimals, _prompt):
+    rules = [_letter_case, _no_break_spaces, _spacing, _decimals]
+    if comparison.extract:
+        answer, output = extracted_pair(answer, output, comparison)
+        comparison = comparison._replace(extract="")
+    else:
+        rules += [_prompt, _other_prompt, _spelling]
+    for rule in rules:
         hint = rule(answer, output, comparison)
         if hint:
             return hint
@@ -106,6 +120,42 @@ def _prompt(answer: bytes, output: bytes, comparison: Comparison) -> Hint | None
     advice = "a number in it counts as output" if comparison.mode == "numbers" else ACCEPT_PROMPTS
     text = f'the answer is there, but so is a prompt or a label, "{shorten(extra, 40)}"; {advice}'
     return Hint(HintKind.PROMPT, text)
+
+
+def _other_prompt(answer: bytes, output: bytes, comparison: Comparison) -> Hint | None:
+    """Recognises an answer that holds a prompt, and an output that has another one, or none."""
+    if max(len(answer), len(output)) > _LONGEST_WORDY_TEXT:
+        return None
+    rest_of_answer, prompts = re.subn(_PROMPT, b" ", answer)
+    expected = rest_of_answer.split()
+    if not prompts or not expected:
+        return None
+    actual = re.sub(_PROMPT, b" ", output).split()
+    before = b"".join(actual[: -len(expected)])  # a prompt that ends in no mark
+    if actual[-len(expected) :] != expected or re.search(rb"[0-9]", before):
+        return None
+    return Hint(HintKind.PROMPT, "only a prompt or a label differs; 'extract:' can leave those out")
+
+
+def _spelling(answer: bytes, output: bytes, comparison: Comparison) -> Hint | None:
+    """Recognises a sentence with the right numbers, whose words are off by a letter or so."""
+    if max(len(answer), len(output)) > _LONGEST_WORDY_TEXT:
+        return None
+    expected, actual = (re.findall(_WORD_OR_NUMBER, text.lower()) for text in (answer, output))
+    words = [word for word in expected if len(word) > 2 and word[:1].isalpha()]
+    if len(words) < _FEWEST_WORDS_OF_A_SENTENCE or not re.search(rb"[a-z] [a-z]", answer):
+        return None
+    if len(expected) != len(actual) or not all(map(_is_nearly_same_word, expected, actual)):
+        return None
+    return Hint(HintKind.SPELLING, "only spelling or punctuation differs")
+
+
+def _is_nearly_same_word(expected: bytes, actual: bytes) -> bool:
+    if expected == actual:
+        return True
+    if re.search(rb"[0-9]", expected) or abs(len(expected) - len(actual)) > 1:
+        return False
+    return difflib.SequenceMatcher(None, expected, actual).ratio() >= _MISSPELT_SIMILARITY
 
 
 def _with_prompts_set_apart(output: bytes, answer: bytes) -> bytes:

@@ -1,11 +1,16 @@
-"""Reads `adjust.csv`, in which the teacher overrules a mark or adds a note to it."""
+"""Reads `adjust.csv`, in which the teacher overrules a mark or adds a note to it.
+
+A line is for one student, or for a group of students who made the same mistake.
+"""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
+from judge.classroom.mistakes import GROUP_PREFIX
 from judge.classroom.sheet import Sheet
 from judge.classroom.students import Student
+from judge.model.class_findings import MistakeGroup
 from judge.model.errors import UsageError, suggest
 from judge.model.names import folded
 from judge.model.units import parse_number
@@ -16,7 +21,7 @@ _MAY_BE_THOUSANDS = re.compile(r"[1-9]\d?,000")
 
 
 class Adjustment(NamedTuple):
-    """The teacher's word on one student and problem."""
+    """The teacher's word on one problem, for a student or a group."""
 
     points: float | None
     """The points that replace the mark, or None to leave it."""
@@ -30,7 +35,7 @@ def read_adjustments(
     known: Sequence[str],
     warn: Callable[[str], None],
 ) -> dict[tuple[str, str], Adjustment]:
-    """Returns a mapping from (student, problem id) to an Adjustment.
+    """Returns a mapping from (student or group's id, problem id) to an Adjustment.
 
     `graded` has the ids of the problems that are being graded, and `known` all the workspace's.
     """
@@ -41,7 +46,8 @@ def read_adjustments(
     for row in range(1, len(sheet.rows)):
         label, problem, points, note = [sheet.cell(row, column) for column in columns]
         try:
-            student = _student(label, names, students)
+            is_group = label.startswith(GROUP_PREFIX)
+            student = label if is_group else _student(label, names, students)
             problem = _problem(problem, graded, known)
             if (student, problem) in adjustments:
                 raise UsageError(f"'{label}' has two lines for {problem}", "Keep one.")
@@ -53,6 +59,30 @@ def read_adjustments(
         if not (points or note):
             warn(f"{ADJUSTMENTS_FILE}:{sheet.line(row)} has neither points nor a note")
     return adjustments
+
+
+def for_each_student(
+    adjustments: Mapping[tuple[str, str], Adjustment],
+    groups: Sequence[MistakeGroup],
+    graded: Collection[str],
+    warn: Callable[[str], None],
+) -> dict[tuple[str, str], Adjustment]:
+    """Hands each group's adjustment to its members. A student's own line comes first."""
+    members = {(group.id, group.problem): group.students for group in groups}
+    result = dict(adjustments)
+    for (label, problem), of_group in adjustments.items():
+        if not label.startswith(GROUP_PREFIX) or problem not in graded:
+            continue
+        if (label, problem) not in members:
+            warn(
+                f"{ADJUSTMENTS_FILE}: nobody is in {label} of {problem}; the tests may have changed"
+            )
+        for student in members.get((label, problem), ()):
+            own = adjustments.get((student, problem), Adjustment(None, ""))
+            points = of_group.points if own.points is None else own.points
+            note = " ".join(filter(None, (of_group.note, own.note)))
+            result[student, problem] = Adjustment(points, note)
+    return result
 
 
 def _refuse_split_number(points: str, note: str) -> None:

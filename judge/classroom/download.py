@@ -198,7 +198,9 @@ class DownloadReader:
             return len(containers) > 1
         if containers:
             return not all(folded(name) in _PROJECT_FOLDERS for name in containers)
-        sources = [name for name in entries if self._languages.of_file(name)]
+        sources = [
+            name for name in entries if self._languages.of_file(name) or name.endswith(".ipynb")
+        ]
         return len(sources) > 1 and not self._by_name_only
 
 

@@ -10,8 +10,11 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
+from judge.classroom.platforms import Attempt
 from judge.exchange import archive
 from judge.exchange.archive import Trouble, printable
+from judge.languages import notebook
+from judge.languages.errors import CompileError
 from judge.languages.named_files import HEADERS
 from judge.languages.settings import Settings
 from judge.model.errors import UsageError
@@ -20,8 +23,10 @@ from judge.temporary import temporary_folder
 _MOST_FILES = 50_000
 _MOST_BYTES = 1 << 30
 _LARGEST_SOURCE_MIB = 8
+_LARGEST_NOTEBOOK_MIB = 32  # it may hold pictures
 _MOST_NESTED_FOLDERS = 20
 _MOST_NESTED_ARCHIVES = 3
+_ALSO_CODE = (*HEADERS, notebook.SUFFIX)
 _MADE_BY_TOOLS = re.compile(
     r"node_modules|site-packages|CMakeFiles|cmake-build-.*"
     r"|tempCodeRunnerFile\..*|.*\.dSYM|.*\.egg-info"
@@ -39,6 +44,8 @@ class HandIn:
         self.headers: list[Path] = []
         self.others: list[Path] = []
         """The files that are not code. They are listed, but not copied."""
+        self.from_notebooks: set[Path] = set()
+        """Those of the sources that are the code of a notebook."""
         self.troubles: list[str] = []
         """A phrase for each file that may be code, but was not taken."""
         self.is_damaged = False
@@ -46,7 +53,21 @@ class HandIn:
         self._languages = settings.languages
         self._encoding = settings.encoding
         self._damaged = damaged
+        self._notebooks: dict[Path, bytes] = {}
         folder.mkdir(parents=True)
+
+    @classmethod
+    def of(
+        cls, attempt: Attempt, folder: Path, settings: Settings, damaged: Mapping[Path, Trouble]
+    ) -> "HandIn":
+        """Takes in all the files of an attempt."""
+        handin = cls(folder, settings, damaged)
+        for name, path in attempt.files.items():
+            handin.add(path, Path(name))
+        for name in attempt.missing:
+            handin._note_damage(name, "is not in the download")
+        handin.take_notebooks()
+        return handin
 
     def add(self, path: Path, name: Path, archive_depth: int = 0) -> None:
         """Takes in a file, a folder or an archive under `name`, which is its place in `folder`."""
@@ -61,9 +82,19 @@ class HandIn:
                 raise
             self._note_damage(name.name, "cannot be read")
 
-    def note_missing(self, name: str) -> None:
-        """Records a file or folder that the platform lists, but that is not there."""
-        self._note_damage(name, "is not in the download")
+    def take_notebooks(self) -> None:
+        """Makes a source of each notebook's code, unless the student has one of that name."""
+        for notebook_name, code in self._notebooks.items():
+            name = notebook_name.with_suffix(".py")
+            try:
+                (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+                with open(self.folder / name, "xb") as file:
+                    file.write(code)
+            except OSError:
+                self.others.append(notebook_name)
+            else:
+                self.sources.append(name)
+                self.from_notebooks.add(name)
 
     def _add_by_kind(self, path: Path, name: Path, archive_depth: int) -> None:
         if len(name.parts) > _MOST_NESTED_FOLDERS:
@@ -76,8 +107,19 @@ class HandIn:
             self._add_folder(path, name, archive_depth)
         elif archive.is_archive(name.name):
             self._add_archive(path, name, archive_depth + 1)
+        elif path.is_file() and name.suffix.lower() == notebook.SUFFIX:
+            self._add_notebook(path, name)
         elif path.is_file():
             self._add_file(path, name)
+
+    def _add_notebook(self, path: Path, name: Path) -> None:
+        if path.stat().st_size > _LARGEST_NOTEBOOK_MIB << 20:
+            self._note_damage(name.name, f"is larger than {_LARGEST_NOTEBOOK_MIB} MiB")
+            return
+        try:
+            self._notebooks[name] = notebook.program_in(path.read_bytes(), name.name)
+        except CompileError:
+            self._note_damage(name.name, "is not a notebook that Jupyter has saved")
 
     def _add_folder(self, path: Path, name: Path, archive_depth: int) -> None:
         is_environment = name.name == "venv" or (path / "pyvenv.cfg").exists()
@@ -140,5 +182,5 @@ class HandIn:
 
     def _may_hold_code(self, name: str) -> bool:
         may_be_folder = "." not in name
-        is_code = self._languages.of_file(name) is not None or name.endswith(HEADERS)
+        is_code = self._languages.of_file(name) is not None or name.endswith(_ALSO_CODE)
         return may_be_folder or is_code or archive.is_archive(name)

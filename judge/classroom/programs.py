@@ -4,7 +4,8 @@ A file or folder that is named after a problem answers only that one. Among the 
 could be started, the first of these rules that fits any decides. For the problem `two-sum`:
 
 1. It is named after the problem: `two-sum.py`.
-2. Its name is similar: `TwoSum.py` or, failing that, `my two-sum.py`.
+2. It defines the function that the problem asks for, or its name is similar: `TwoSum.py` or,
+   failing that, `my two-sum.py`.
 3. It is called `main`.
 4. It is the only one.
 
@@ -45,7 +46,7 @@ class Absence(Enum):
     UNREADABLE = auto()
     """The program may be in something that is damaged, or is in a hand-in without an owner."""
     OTHER_FORM = auto()
-    """The program may be in a form that is not read, such as a notebook or typed text."""
+    """The program may be in a form that is not read, such as typed text."""
     AMBIGUOUS = auto()
     """Several files could be the program."""
 
@@ -92,12 +93,14 @@ class ProgramChooser:
         self._files = SourceFiles(handin, languages)
         self._remove_copy_marks()
 
-    def choose(self, problem_id: str) -> ChosenProgram | NoProgram:
+    def choose(self, problem_id: str, function: str = "") -> ChosenProgram | NoProgram:
+        """Returns the program for a problem. `function` is the one that it asks for, if any."""
         problem = folded(problem_id)
         named = [path for path in self._handin.sources if self._problem_of(path) == problem]
         unclaimed = [path for path in self._handin.sources if not self._problem_of(path)]
         similar = _named_like(problem, unclaimed)
-        fallback = unclaimed if self._takes_any else similar
+        defining = self._defining(function, unclaimed)
+        fallback = defining or (unclaimed if self._takes_any else similar)
         candidates = named or fallback
         chosen = _preferred(problem, self._entry_points(candidates), similar)
         if not chosen:
@@ -110,10 +113,17 @@ class ProgramChooser:
         versions = self._entry_points(sorted({*candidates, *fallback, *copies}))
         if _copies_of(start, versions):
             return self._ambiguous(versions)
-        guess = self._describe_guess(start, versions, is_named=bool(named))
+        guess = self._describe_guess(start, versions, is_named=bool(named or defining))
         path = self._files.program_starting_at(start, list(dict.fromkeys(candidates + unclaimed)))
         solution = Solution(_program_name(start, problem), path)
         return ChosenProgram(solution, Scope((self._handin.folder,)), guess)
+
+    def _defining(self, function: str, paths: list[Path]) -> list[Path]:
+        """Returns the files that define a function. One file may so answer several problems."""
+        if not function:
+            return []
+        definition = re.compile(rb"(?m)^[ \t]*def +%s *\(" % re.escape(function.encode()))
+        return [path for path in paths if definition.search(self._files.code(path))]
 
     def _describe_guess(self, start: Path, versions: list[Path], *, is_named: bool) -> str:
         if len(versions) > 1:
@@ -130,7 +140,8 @@ class ProgramChooser:
         return ""
 
     def _entry_points(self, paths: list[Path]) -> list[Path]:
-        """Returns the files that could be started. Tests and build products are a last resort."""
+        """Returns the files that could be started. Tests, builds and notebooks come last."""
+        paths = [path for path in paths if path not in self._handin.from_notebooks] or paths
         proper = [
             path
             for path in paths
@@ -164,8 +175,8 @@ class ProgramChooser:
         return problem in (self._problem_of(path), self._problem_of(path.with_suffix("")))
 
     def _may_hold_program(self, path: Path) -> bool:
-        """Says whether a file is typed text, a notebook, or a source with a second extension."""
-        if TYPED_TEXT in path.parts or path.suffix.lower() == ".ipynb":
+        """Says whether a file is typed text, or a source with a second extension."""
+        if TYPED_TEXT in path.parts:
             return True
         return self._languages.of_file(path.stem) is not None
 

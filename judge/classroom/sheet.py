@@ -7,7 +7,8 @@ So this module finds each cell's span in the text, and replaces only the spans t
 import bisect
 import codecs
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +23,8 @@ _ENCODINGS_BY_BOM = {
 _WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx or .ods, and .xls
 _DELIMITER_LINE = re.compile(r"sep=(.)\r?\n")
 """The first line by which Excel can be told a file's delimiter."""
+_MOST_TITLE_LINES = 10
+_MOST_CELLS_OF_A_TITLE = 2
 _QUOTED = re.compile(r'"[^"]*"')
 _LINE_END = re.compile(r"\r\n?|\n")
 
@@ -36,8 +39,11 @@ class _Span(NamedTuple):
 class Sheet:
     """A CSV file. Rows and columns count from 0, and row 0 has the headings."""
 
-    def __init__(self, path: Path, encoding: str | None) -> None:
-        """Reads the file. `encoding` is that of a file which is not Unicode, if it is known."""
+    def __init__(self, path: Path, encoding: str | None, known: Collection[str] = ()) -> None:
+        """Reads the file. `encoding` is that of a file which is not Unicode, if it is known.
+
+        A title is passed over if it stands above a line with one of the `known` headings.
+        """
         self.path = path
         data = text.read_file(path)
         if data.startswith(_WORKBOOK_MAGIC):
@@ -48,7 +54,7 @@ class Sheet:
         self.guessed_encoding = None if known_encoding else self._encoding
         self._text = self._decode(data.removeprefix(self._bom))
         self._line_starts = [0, *(match.end() for match in _LINE_END.finditer(self._text))]
-        self.delimiter, table_start = _find_delimiter(self._text)
+        self.delimiter, table_start = _find_table(self._text, known)
         self._spans = self._split(table_start)
         self.rows = [list(map(self._value, spans)) for spans in self._spans]
         """The cells' values. Empty lines are left out."""
@@ -172,10 +178,20 @@ def _unicode_encoding(data: bytes) -> str | None:
     return "utf-8" if text.is_utf8([data]) else None
 
 
-def _find_delimiter(content: str) -> tuple[str, int]:
-    """Returns the delimiter, and where the table starts. It is the commonest in the first line."""
+def _find_table(content: str, known: Collection[str]) -> tuple[str, int]:
+    """Returns the delimiter, and where the line of headings starts."""
     stated = _DELIMITER_LINE.match(content)
-    if stated:
-        return stated[1], stated.end()
-    first_line, _, _ = content.lstrip().partition("\n")
-    return max(",;\t", key=_QUOTED.sub("", first_line).count), 0
+    start = stated.end() if stated else 0
+
+    def delimiter_of(line: str) -> str:
+        return stated[1] if stated else max(",;\t", key=_QUOTED.sub("", line).count)
+
+    for line in islice(re.compile(r"[^\r\n]+").finditer(content, start), _MOST_TITLE_LINES):
+        delimiter = delimiter_of(line[0])
+        cells = [cell.strip('" ').casefold() for cell in line[0].split(delimiter)]
+        if any(cell in known for cell in cells):
+            return delimiter, line.start()
+        if sum(map(bool, _QUOTED.sub("_", line[0]).split(delimiter))) > _MOST_CELLS_OF_A_TITLE:
+            break
+    first_line, _, _ = content[start:].lstrip().partition("\n")
+    return delimiter_of(first_line), start

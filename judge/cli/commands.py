@@ -27,6 +27,7 @@ GROUPS = {
     "for teachers and coaches": {
         "serve": "host a contest, or practice, in the browser",
         "grade": "mark a class's submissions",
+        "similar": "rank a class's programs by how alike they are",
     },
     "for researchers": {
         "batch": "judge a model's samples on a data set, with pass@k",

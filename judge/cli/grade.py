@@ -13,6 +13,7 @@ from judge.model.errors import UsageError
 from judge.model.units import count_of, parse_number
 from judge.model.verdict import Verdict
 from judge.report import json_report
+from judge.report.class_findings import groups_text, pair_fields
 from judge.report.grades import by_hand_text, grades_text
 
 EXAMPLES = (
@@ -69,6 +70,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=0.0,
         help="for each day begun",
     )
+    add("--partial", action="store_true", help="give each test that passes its share of the mark")
+    add("--starter", metavar="PATH", type=Path, help="the code that everybody was given")
     add("--reveal", action="store_true", help="show students the hidden tests too")
     add("--scheduler", metavar="ADDRESS", help="grade on this Dask cluster")
     arguments.add_shared(parser, "--json", "--all", "-v", *arguments.OVERRIDES, *arguments.ENGINE)
@@ -110,6 +113,8 @@ def _request(context: Context, left_out: LeftOut) -> GradeRequest:
         due=args.due,
         late_penalty=args.late_penalty,
         reveal=args.reveal,
+        partial=args.partial,
+        starter=args.starter,
         unloaded=[failure.name for failure in left_out.failures],
         on_bad_problem=partial(left_out.add, among=len(problems)),
     )
@@ -145,7 +150,12 @@ def _print_text(context: Context, grades: Grades) -> None:
     lines = [grades_text(outputs.marks, style, verbose=verbose)]
     if verbose:
         lines += map(style.wrap, _details(grades))
+    lines += groups_text(outputs.groups, style)
     lines += by_hand_text(outputs.by_hand, style, verbose=verbose)
+    if outputs.partly_right:
+        programs = count_of(outputs.partly_right, "program")
+        advice = "--partial gives each test its share"
+        lines.append(style.wrap(f"{programs} passed some tests, but got 0; {advice}."))
     lines.append(style.wrap(f"Wrote {', '.join(outputs.written)} in {out}"))
     next_step = f"Next, open {out}/report.html"
     if context.args.roster:
@@ -194,6 +204,8 @@ def _print_json(context: Context, grades: Grades, left_out: LeftOut) -> None:
             }
             for row in outputs.marks
         ],
+        "groups": [group._asdict() for group in outputs.groups],
+        "pairs": list(map(pair_fields, outputs.pairs)),
         **left_out.json_fields(),
     }
     sys.stdout.writelines(json_report.streamed_document(fields, results))

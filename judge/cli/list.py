@@ -77,6 +77,8 @@ def _judged_by(problem: Problem) -> str:
         return "interactive"
     if problem.checking.checker:
         return "checker"
+    if problem.task.function:
+        return "function"
     if problem.checking.comparison.tolerance:
         return "tolerance"
     return problem.checking.comparison.mode

@@ -201,6 +201,10 @@ class Engine:
         elif self.options.debug:
             language = language.for_debugging()
         sources = sources or self.read(problem, solution)
+        if problem.task.function:
+            from judge.languages.caller import with_caller
+
+            sources = with_caller(sources, problem.task.function, language)
         hidden = _hidden_from(solution.path, problem)
         return self._builder.build(sources, language, hidden, sanitize)
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from judge.checking.near_miss import ACCEPT_PROMPTS, NO_BREAK_SPACE, near_miss
+from judge.engine.function_hints import about_function
 from judge.languages.named_files import imported_names, unconditional
 from judge.languages.neighbours import missing_neighbour_hint
 from judge.languages.sources import Sources
@@ -38,7 +39,7 @@ def about_test(
     problem: Problem, test: TestCase, verdict: Verdict, output: BinaryIO, stderr: bytes
 ) -> Hint | None:
     """Returns what in a test's files, or in the output, may explain a WA or an RE."""
-    if verdict not in (Verdict.WA, Verdict.RE):
+    if verdict not in (Verdict.WA, Verdict.RE) or problem.task.function:
         return None
     data = _start_of(test.input, problem)
     answer = _start_of(test.answer, problem)
@@ -96,6 +97,11 @@ def about_source(
 ) -> list[Hint]:
     """Returns what in a solution's code may explain its failure. `failure` is None after CE."""
     found = []
+    if failure and problem.task.function:
+        code = _main_code(sources).decode(errors="replace")
+        about_call = about_function(problem.task.function, code, failure)
+        if about_call:
+            found.append(about_call)
     if failure:
         about_files = about_named_files(problem, sources, failure)
         if about_files:

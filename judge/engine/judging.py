@@ -14,7 +14,7 @@ from judge.languages.program import Program
 from judge.languages.sources import CompileError, Sources
 from judge.model.errors import JudgeError, ToolchainMissingError, UsageError
 from judge.model.events import Notice, TestJudged
-from judge.model.hints import with_hints
+from judge.model.hints import Hint, with_hints
 from judge.model.job import Job
 from judge.model.problem import TestCase
 from judge.model.results import SolutionResult, TestResult
@@ -64,12 +64,21 @@ def judge_job(engine: Engine, job: Job, sources: Sources | None = None) -> Solut
         runner = Runner(engine, problem, program)
         result = _scored(result, job, tests, _run_tests(job, runner, tests, versions))
         result = _explained(result, job, runner, tests, sources)
+        if engine.options.checks_stability:
+            from judge.engine.stability import instability
+
+            result = _with_hints(result, [instability(runner, sources, tests, result.tests)])
     if sources and result.verdict.failed:
         from judge.engine import hints
 
         found = hints.about_source(problem, job.solution.path, sources, result.first_failure)
-        result = replace(result, message=with_hints(result.message, found), hints=tuple(found))
+        result = _with_hints(result, found)
     return replace(result, ok=_is_as_expected(engine, job, result, len(tests)))
+
+
+def _with_hints(result: SolutionResult, found: Iterable[Hint | None]) -> SolutionResult:
+    hints = tuple(filter(None, found))
+    return replace(result, message=with_hints(result.message, hints), hints=result.hints + hints)
 
 
 def _build(engine: Engine, job: Job, sources: Sources) -> Program:

@@ -8,11 +8,11 @@ from judge.checking.canonical import ChunkSource, chunks_of
 from judge.checking.compare import compare
 from judge.checking.protocols import CheckResult
 from judge.engine.engine import Engine
-from judge.model.problem import Problem, TestCase
+from judge.model.problem import Function, Problem, TestCase
 from judge.model.results import Evidence
 from judge.model.unknown import Unknown
 from judge.model.verdict import Verdict
-from judge.workspace.text import open_test_file
+from judge.workspace.text import open_test_file, read_test_file
 
 
 def file_chunks(problem: Problem, source: Path | bytes | None) -> ChunkSource:
@@ -43,12 +43,27 @@ def check_output(
         from judge.engine.checker import Checker
 
         return Checker(engine, problem, problem.checking.checker).check(test, output), Evidence()
+    if problem.task.function:
+        return _check_values(problem, problem.task.function, test, output), Evidence()
     answer = file_chunks(problem, test.answer)
     difference = compare(answer, stream_chunks(output), problem.checking.comparison)
     if difference is None:
         return CheckResult(Verdict.AC, share=1.0), Evidence()
     evidence = Evidence(expected=difference.expected, output=difference.output)
     return CheckResult(Verdict.WA, difference.message), evidence
+
+
+def _check_values(
+    problem: Problem, function: Function, test: TestCase, output: BinaryIO
+) -> CheckResult:
+    from judge.checking.calls import difference_in_values
+
+    output.seek(0)
+    texts = read_test_file(test.input, problem), read_test_file(test.answer, problem), output.read()
+    calls, answer, returned = (text.decode(errors="replace") for text in texts)
+    comparison = problem.checking.comparison
+    message = difference_in_values(function, calls, answer, returned, comparison)
+    return CheckResult(Verdict.WA, message) if message else CheckResult(Verdict.AC, share=1.0)
 
 
 def check_without_answer(

@@ -88,6 +88,9 @@ def _write_spec_and_programs(engine: Engine, problem: Problem, folder: Path) -> 
     if problem.task.supplied:
         shutil.copytree(problem.task.supplied, folder / "supplied")
         spec["supplied"] = "supplied"
+    if problem.task.function and "prelude" in spec:
+        (folder / "prelude.py").write_text(problem.task.function.prelude, "utf-8")
+        spec["prelude"] = "prelude.py"
     (folder / SPEC).write_text(yaml_files.dump(spec), "utf-8")
 
 

@@ -155,6 +155,8 @@ class Languages(NamedTuple):
         if is_helper and any(os.path.isfile(path / script) for script in SCRIPTS):
             return self.by_id["scripts"]
         present = self._languages_in(path)
+        if not present and path.suffix.lower() == ".ipynb":
+            return self.by_id["python"]
         if not present:
             fix = f"Name it with --language ({', '.join(self.by_id)}), or add it to judge.yaml."
             raise UnknownLanguageError("unknown language", fix, path)

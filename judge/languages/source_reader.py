@@ -35,6 +35,10 @@ class SourceReader:
         """Returns a source file with LF line ends and, where its compiler needs that, in UTF-8."""
         family = self._language.family
         content = text.clean(self._bytes(path))
+        if family.is_python and path.suffix.lower() == ".ipynb":
+            from judge.languages.notebook import program_in
+
+            return program_in(content, path.name)
         if family.declares_encoding(content) or text.is_utf8([content]):
             return content
         if self._encoding:

@@ -26,6 +26,8 @@ class Comparison(NamedTuple):
     mode: Mode = "tokens"
     ignore_case: bool = False
     tolerance: Tolerance | None = None
+    extract: str = ""
+    """A regular expression. If there is one, only its matches in both texts are compared."""
 
 
 class Override(NamedTuple):

@@ -16,6 +16,9 @@ class HintKind(str, Enum):
     ENCODING = "encoding"
     NAMED_FILES = "named-files"
     MODULE = "module"
+    SPELLING = "spelling"
+    FUNCTION = "function"
+    UNSTABLE = "unstable"
 
 
 class Hint(NamedTuple):

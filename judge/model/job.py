@@ -41,6 +41,8 @@ class Options(NamedTuple):
     """Whether the stored tests are validated first."""
     for_pages: bool = False
     """Whether every failure gets its dialogue, and the longer evidence that a web page shows."""
+    checks_stability: bool = False
+    """Whether tests are run again, to notice a program whose verdict depends on chance."""
     keeps_to_one_worker: bool = False
     """Whether a job must never hold up another, as on a server. It then gets no help with its
     tests, and a run near the time limit is repeated without waiting for a quiet machine."""

@@ -58,6 +58,24 @@ class TaskKind(Enum):
     """It talks to an interactor."""
     MULTI_PASS = "multi-pass"
     """It is run several times, each time on an input that the checker or interactor hands on."""
+    FUNCTION = "function"
+    """It defines a Python function, which is called."""
+
+
+class Function(NamedTuple):
+    """The Python function that a solution must define."""
+
+    name: str
+    forbidden: tuple[str, ...] = ()
+    """The functions, methods and modules that the solution may not use."""
+    prelude: str = ""
+    """Code that runs before the solution. Both the solution and the tests can use its names."""
+    is_strict: bool = False
+    """Whether all the solution's top level must run without an error, as data sets demand."""
+    has_number_keys: bool = False
+    """Whether a first argument such as {"1": 2} stands for {1: 2}, as in APPS."""
+    asserted: tuple[str, ...] = ()
+    """If the tests are a data set's assertions, and not calls, the functions that they use."""
 
 
 class Task(NamedTuple):
@@ -76,6 +94,7 @@ class Task(NamedTuple):
     """The most times that a solution may be run for one test."""
     supplied: Path | None = None
     """The folder of graders and other files that are added to every solution."""
+    function: Function | None = None
 
     @property
     def kind(self) -> TaskKind:
@@ -83,6 +102,8 @@ class Task(NamedTuple):
             return TaskKind.MULTI_PASS
         if self.interactor:
             return TaskKind.INTERACTIVE
+        if self.function:
+            return TaskKind.FUNCTION
         return TaskKind.PLAIN
 
     @property
@@ -102,7 +123,7 @@ class Task(NamedTuple):
     @property
     def has_dialogue(self) -> bool:
         """Says whether one of the problem's programs responds to what the solution prints."""
-        return self.kind is not TaskKind.PLAIN
+        return self.kind in (TaskKind.INTERACTIVE, TaskKind.MULTI_PASS)
 
     @property
     def uses_named_files(self) -> bool:
@@ -133,6 +154,10 @@ class Scoring(NamedTuple):
     subtasks: tuple[Subtask, ...] = ()
     points: float | None = None
     """What the problem is worth in a class. If None, it is worth its highest score."""
+
+    @property
+    def is_all_or_nothing(self) -> bool:
+        return self.method == "min" and not self.subtasks
 
 
 class Inputs(NamedTuple):
@@ -232,7 +257,7 @@ class Problem:
         """Says whether its tests have answer files, which a dialogue usually does without."""
         if self.task.kind is TaskKind.INTERACTIVE:
             return self.checking.checker is not None
-        return self.task.kind is TaskKind.PLAIN
+        return not self.task.has_dialogue
 
     @property
     def judging_programs(self) -> list[Helper]:

@@ -9,17 +9,21 @@ import functools
 import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import jinja2
 from markupsafe import Markup
 
+from judge.model.class_findings import MarkedFile, MistakeGroup, SimilarPair
 from judge.model.marks import Marks, Work
 from judge.model.names import is_sample
 from judge.model.results import Evidence, Snippet, SolutionResult, TestResult
-from judge.model.units import MIB, format_score
+from judge.model.units import MIB, count_of, format_score
 from judge.model.verdict import Verdict
+from judge.report.beginners import for_student, hidden_outcomes
+from judge.report.class_findings import CAUTION
 from judge.report.style import harmless, harmless_lines
 
 if TYPE_CHECKING:
@@ -35,6 +39,7 @@ _VERDICTS = list(Verdict)
 _ROOM_FOR_ALL_EVIDENCE = 8 * MIB
 _ROOM_FOR_FIRST_FAILURES_AND_SOURCES = 16 * MIB
 _ROOM_FOR_MESSAGES = 20 * MIB
+_MOST_GROUPS_OF_A_PROBLEM = 20
 
 
 def results_page(
@@ -58,6 +63,15 @@ def feedback_page(student: str, works: Sequence[Work], reveal: bool = False) -> 
     return _template("feedback.html").render(marks=marks, problems=problems).encode()
 
 
+def similar_page(pairs: Sequence[SimilarPair]) -> bytes:
+    """Returns the page of `judge similar`."""
+    return _template("similar.html").render(pairs=_shown(pairs), caution=CAUTION).encode()
+
+
+def _shown(pairs: Sequence[SimilarPair]) -> list[SimilarPair]:
+    return [pair for pair in pairs if pair.sides]
+
+
 def _feedback_on_problem(work: Work, reveal: bool) -> dict[str, object]:
     result = work.result
     shown = []
@@ -66,9 +80,7 @@ def _feedback_on_problem(work: Work, reveal: bool) -> dict[str, object]:
         if reveal or is_sample(test.name):
             shown.append((test, evidence_sections(test.evidence)))
         else:
-            # The template is given nothing of a hidden test but its verdict. Not its name, nor the
-            # time, memory or exit code, in which a program could spell out its input.
-            hidden.append(test.verdict)
+            hidden.append(test)
     return {
         "mark": work.mark,
         "file": result.solution,
@@ -76,7 +88,11 @@ def _feedback_on_problem(work: Work, reveal: bool) -> dict[str, object]:
         "message": "" if result.verdict is Verdict.JE else result.message,
         "subtasks": result.subtasks,
         "shown": shown,
-        "hidden": hidden,
+        # The template is not given a hidden test's name, nor the time, memory or exit code, in
+        # which a program could spell out its input.
+        "hidden": hidden_outcomes(hidden, work.sources),
+        "passed": result.passed,
+        "total": len(result.tests),
     }
 
 
@@ -111,6 +127,10 @@ class Report:
         """The time limit in seconds that an audit recommends, by problem."""
         self.audits: Sequence[AuditSection] = ()
         """What an audit found, which the page shows above the results."""
+        self.pairs: Sequence[SimilarPair] = ()
+        self._groups: list[MistakeGroup] = []
+        self._examples: dict[tuple[str, str], list[MarkedFile]] = {}
+        """The files of each group's first student, by student and problem."""
         self._title = title
         self._is_class = is_class
         self._test_names_by_problem: dict[str, list[str]] = {}
@@ -119,11 +139,21 @@ class Report:
         self._doubts_of_students: list[list[str]] = []
         self._shared = _SharedValues()
 
+    def add_groups(self, groups: Sequence[MistakeGroup]) -> None:
+        """Takes the largest groups. Their examples come later, with `add_student`."""
+        shared = [group for group in groups if len(group.students) > 1]
+        for _, of_problem in groupby(shared, lambda group: group.problem):
+            self._groups += islice(of_problem, _MOST_GROUPS_OF_A_PROBLEM)
+        self._examples = {(group.students[0], group.problem): [] for group in self._groups}
+
     def add_student(self, student: str, works: Sequence[Work], doubts: Sequence[str]) -> None:
         """Adds a student's row to each problem. `doubts` are things for the teacher to look at."""
         self._doubts_of_students.append([harmless(doubt) for doubt in doubts])
         for work in works:
             mark = work.mark
+            if (student, mark.problem) in self._examples:
+                files = [MarkedFile(name, text) for name, text in work.sources.items()]
+                self._examples[student, mark.problem] = files
             self._title_by_problem[mark.problem] = harmless(mark.title)
             self.add(
                 student,
@@ -169,6 +199,11 @@ class Report:
         page = _template("report.html").render(
             title=harmless(self._title),
             audits=self.audits,
+            groups=[
+                (each, self._examples[each.students[0], each.problem]) for each in self._groups
+            ],
+            pairs=_shown(self.pairs),
+            caution=CAUTION,
             # Without any `<`, no text of a user's can end the element that holds the data.
             data=Markup(self._data_as_json().replace("<", "\\u003c")),
             script=Markup(script),
@@ -182,7 +217,7 @@ class Report:
         if self._shared.size >= _ROOM_FOR_FIRST_FAILURES_AND_SOURCES:
             return []
         return [
-            self._shared.index_of({"title": harmless(name), "text": harmless_lines(text)})
+            self._shared.index_of({"title": harmless(name), "source": harmless_lines(text)})
             for name, text in sources.items()
         ]
 
@@ -290,5 +325,10 @@ def _template(name: str) -> jinja2.Template:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters |= {"score": format_score, "plain": harmless_lines}
+    environment.filters |= {
+        "score": format_score,
+        "plain": harmless_lines,
+        "count_of": count_of,
+        "for_student": for_student,
+    }
     return environment.get_template(name)

@@ -57,6 +57,8 @@ def build_all(
 
     reference = pending_reference.result() if pending_reference else None
     tester = DifferentialTester(engine, problem, reference)
+    if problem.task.function:  # its caller takes over the streams, which a predictor must keep
+        tester.uses_predictions = False
     if uses_lone_checker and problem.checking.checker and problem.has_answers and not has_reference:
         tester.lone_checker = LoneChecker(engine, problem)
     _build_helpers(engine, problem)

@@ -83,6 +83,11 @@ def _idle_comparison(problem: Problem) -> Iterator[str]:
     program = judging_program_in_words(problem)
     if program and any(comparison != Comparison() for comparison in _comparisons(problem)):
         yield f"compare, ignore_case and tolerance do nothing beside {program}"
+    if program and problem.checking.comparison.extract:
+        yield f"extract does nothing beside {program}"
+    comparison = problem.checking.comparison
+    if problem.task.function and (comparison.mode not in ("tokens", "json") or comparison.extract):
+        yield "compare and extract do nothing for a function, whose values are compared"
 
 
 def _idle_overrides(problem: Problem) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Reads `problem.yaml`, with one function for each group of a `Problem`'s settings.
 
-`scoring_spec` reads the keys about scores, and `program_spec` those that name programs.
+`scoring_spec` reads the keys about scores, `program_spec` those that name programs, and
+`function_spec` those about a function.
 """
 
 import re
@@ -15,16 +16,16 @@ from judge.model.limits import LanguageLimits, Limits, Scale
 from judge.model.problem import Credits, Inputs, Problem, Scoring, SolutionRules, Task
 from judge.model.programs import Helper, Protocol
 from judge.model.units import MIB, parse_bytes, parse_number, parse_seconds
-from judge.workspace import program_spec, scoring_spec
+from judge.workspace import function_spec, program_spec, scoring_spec
 from judge.workspace.nodes import Fields, Node
 from judge.workspace.program_spec import CHECKER_KEYS, VALIDATOR_KEYS
 
-COMPARISON_KEYS = ("compare", "ignore_case", "tolerance")
+COMPARISON_KEYS = ("compare", "ignore_case", "tolerance", "extract")
 KEYS = (
     *("format", "title", "source", "time_limit", "memory_limit", "output_limit"),
     *("language_limits", *COMPARISON_KEYS, "raw", "io", "checker", "interactor", "overrides"),
     *("interactive", "answers_optional", "supplied", "languages", "reference", "expect"),
-    *("passes", "points", "scoring", "subtasks"),
+    *("passes", *function_spec.KEYS, "points", "scoring", "subtasks"),
     *("input", "validator", "generator", "generate", "about"),
 )
 ABOUT_KEYS = (
@@ -115,6 +116,7 @@ def _task(spec: Fields, folder: Path) -> Task:
         interactor=_judging_program(spec, "interactor", folder),
         supplied=spec.read("supplied", supplied, None),
         passes=spec.parse("passes", _passes, 1),
+        function=function_spec.read_function(spec, folder),
     )
 
 
@@ -187,11 +189,20 @@ def _comparison(fields: Fields, base: Comparison) -> Comparison:
         fields.read("compare", lambda node: node.choice(modes), base.mode),
         fields.read("ignore_case", Node.boolean, base.ignore_case),
         fields.read("tolerance", _tolerance, base.tolerance),
+        fields.parse("extract", _regex, base.extract),
     )
     if comparison.tolerance and comparison.mode == "unordered-lines":
         node = fields.get("tolerance") or fields["compare"]
         raise node.error("unordered lines cannot have a tolerance", "Write a checker for that.")
     return comparison
+
+
+def _regex(text: str) -> str:
+    try:
+        re.compile(text)
+    except (re.error, RecursionError, OverflowError) as error:
+        raise ValueError(f"Write a regular expression in single quotes: {error}.") from None
+    return text
 
 
 def _tolerance(node: Node) -> Tolerance | None:

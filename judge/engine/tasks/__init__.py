@@ -16,4 +16,8 @@ def kind_of(problem: Problem) -> type[TaskType]:
         from judge.engine.tasks.multi_pass import MultiPassTask
 
         return MultiPassTask
+    if kind is TaskKind.FUNCTION:
+        from judge.engine.tasks.function import FunctionTask
+
+        return FunctionTask
     return PlainTask

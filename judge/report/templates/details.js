@@ -17,9 +17,10 @@ function numberedLine([number, before, difference, after]) {
   return [...nodes, after, "\n"];
 }
 
-// Returns the heading and the body of a section, which has either a plain text or numbered lines.
-function section({ title, text, lines, more }) {
-  const body = text ?? lines.flatMap(numberedLine);
+// Returns the heading and the body of a section, which has a plain text, a source or numbered lines.
+function section({ title, text, source, lines, more }) {
+  const sourceLines = source?.replace(/\n$/, "").split("\n").map((line, index) => [index + 1, line, "", ""]);
+  const body = text ?? (sourceLines ?? lines).flatMap(numberedLine);
   const block = html("pre", { class: title === "Expected" ? "right" : "" });
   fill(block, {}, [body.length > 0 ? body : "(empty)"]);
   if (more) block.append("…");
@@ -47,7 +48,8 @@ function showTest(row, test) {
   const headline = html("p", {}, badge(verdictName(code)), ` ${verdictMeaning(code)}`);
   if (!isSkip(code)) headline.append(`, ${row.ms[test]} ms, ${row.mib[test]} MiB`);
 
-  const content = [headline];
+  const back = () => (row.student ? showStudent(row.student) : showRow(row));
+  const content = [html("p", {}, button(`Back to ${row.label}`, back)), headline];
   const [message, ...sections] = (row.details[test] ?? []).map((index) => data.shared[index]);
   if (message) content.push(html("pre", {}, message));
   content.push(...testSections(sections));

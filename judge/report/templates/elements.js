@@ -47,8 +47,12 @@ function shorten(text, width) {
   return `${text.slice(0, width / 2 - 1)}…${text.slice(-width / 2)}`;
 }
 
+// The letters that Unicode does not split into a plain letter and an accent.
+const PLAIN_LETTERS = { ı: "i", ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ß: "ss", æ: "ae", œ: "oe", þ: "th" };
+
 // Drops accents and letter case, so that a search for "zoe" finds "Zoé".
 function searchable(text) {
   const combiningMarks = /\p{M}/gu;
-  return text.normalize("NFD").replace(combiningMarks, "").toLowerCase().trim();
+  const letters = [...text.normalize("NFD").replace(combiningMarks, "").toLowerCase().trim()];
+  return letters.map((letter) => PLAIN_LETTERS[letter] ?? letter).join("");
 }

@@ -13,6 +13,7 @@ const NOT_RUN_CODE = 99;
 const state = {
   view: data.isClass ? "" : data.problems[0].id,
   sort: "",
+  sortedIn: "", // the view in which the column was chosen
   descending: "",
   search: "",
   verdict: "",
@@ -85,8 +86,8 @@ function problemColumns() {
   return [nameColumn, verdict, expected, score, passed, time];
 }
 
-function testColumns() {
-  const tests = currentProblem()?.tests ?? [];
+function testColumns(problem) {
+  const tests = problem?.tests ?? [];
   return tests.map((name, test) => ({
     title: name,
     id: `test ${name}`,
@@ -95,8 +96,8 @@ function testColumns() {
   }));
 }
 
-const summaryColumns = () => (currentProblem() ? problemColumns() : classColumns());
-const allColumns = () => [...summaryColumns(), ...testColumns()];
+const summaryColumns = (problem = currentProblem()) => (problem ? problemColumns() : classColumns());
+const allColumns = (problem = currentProblem()) => [...summaryColumns(problem), ...testColumns(problem)];
 const idOf = (column) => column.id ?? column.title;
 
 function filteredEntries() {
@@ -109,13 +110,28 @@ function filteredEntries() {
   });
 }
 
+// Returns the function that gives an entry's value to sort by, if any. In a view that lacks the
+// chosen column, the students keep the order that it gave them.
+function sortKey() {
+  const isChosen = (column) => idOf(column) === state.sort;
+  const own = allColumns().find(isChosen);
+  if (own || !data.isClass) return own?.key;
+  const position = data.problems.findIndex(({ id }) => id === state.sortedIn);
+  const column = allColumns(data.problems[position] ?? null).find(isChosen);
+  if (!column) return undefined;
+  return (entry) => {
+    const student = entry.student ?? entry;
+    return column.key(student.rows[position] ?? student);
+  };
+}
+
 function sorted(entries) {
-  const column = allColumns().find((candidate) => idOf(candidate) === state.sort);
-  if (!column) return entries;
+  const key = sortKey();
+  if (!key) return entries;
   const collator = new Intl.Collator(undefined, { numeric: true });
   const compare = (a, b) => (typeof a === "string" ? collator.compare(a, b) : a - b);
   const direction = state.descending ? -1 : 1;
-  const keys = new Map(entries.map((entry) => [entry, column.key(entry)]));
+  const keys = new Map(entries.map((entry) => [entry, key(entry)]));
   return entries.sort((a, b) => direction * compare(keys.get(a), keys.get(b)));
 }
 
@@ -127,7 +143,7 @@ function sortOrderOf(column) {
 
 function sortBy(column) {
   const descending = sortOrderOf(column) === "ascending" ? "yes" : "";
-  updateState({ sort: idOf(column), descending });
+  updateState({ sort: idOf(column), sortedIn: state.view, descending });
   drawBody();
 }
 

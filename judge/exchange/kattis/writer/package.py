@@ -45,15 +45,19 @@ def _refuse_the_unrepresentable(problem: Problem, dialect: Dialect) -> None:
     spec_path = problem.location.spec_path
     if problem.task.uses_named_files:
         raise UnrepresentableError("named input or output files", spec_path)
+    if problem.task.function:
+        raise UnrepresentableError("'function:'", spec_path)
     if any(problem.is_unchecked(test) for test in problem.tests):
         raise UnrepresentableError("an input without an answer", problem.tests_folder)
     if problem.task.is_multi_pass and dialect is Dialect.LEGACY:
         feature = "a multi-pass problem, except with --format 2025-09 or domjudge"
         raise UnrepresentableError(feature, spec_path)
     for test in problem.tests:
-        mode = problem.for_test(test.name).checking.comparison.mode
-        if mode not in _EXPORTABLE_MODES:
-            raise UnrepresentableError(f"'compare: {mode}'", spec_path)
+        comparison = problem.for_test(test.name).checking.comparison
+        if comparison.mode not in _EXPORTABLE_MODES:
+            raise UnrepresentableError(f"'compare: {comparison.mode}'", spec_path)
+        if comparison.extract:
+            raise UnrepresentableError("'extract:'", spec_path)
     if problem.task.supplied and dialect is Dialect.DOMJUDGE:
         raise UnrepresentableError("supplied files, which DOMjudge does not read", spec_path)
 

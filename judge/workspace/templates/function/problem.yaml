@@ -3,6 +3,7 @@ time_limit: 2s
 memory_limit: 256MiB
 
 # A solution is only a function. Its language's folder here adds the program that calls it.
+# If Python is the only language, `function: total` needs no such program.
 supplied: graders
 
 # What the graders read.

@@ -1,4 +1,12 @@
-from solution import total
+import contextlib
+import sys
 
-input()
-print(total(list(map(int, input().split()))))
+# Whatever a solution prints goes to stderr, so that a leftover print does it no harm.
+with contextlib.redirect_stdout(sys.stderr):
+    input()
+    values = list(map(int, input().split()))
+
+    from solution import total
+
+    result = total(values)
+print(result)

@@ -1,0 +1,53 @@
+"""Looks at a graded class as a whole: for common mistakes, and for programs that are alike."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from judge.bulk.store import ResultStore
+from judge.classroom.mistakes import mistake_groups
+from judge.classroom.students import Student
+from judge.model.class_findings import MistakeGroup, SimilarPair
+from judge.model.marks import Work
+from judge.model.problem import Problem
+from judge.model.verdict import Verdict
+from judge.similarity.features import Submitted
+from judge.similarity.matches import similar_pairs
+
+
+def groups_of_class(
+    store: ResultStore, problems: Iterable[Problem], students: Sequence[Student]
+) -> list[MistakeGroup]:
+    """Returns the groups of each problem in turn."""
+    names = [student.name for student in students]
+
+    def groups_of(problem: Problem) -> list[MistakeGroup]:
+        return mistake_groups(problem, names, lambda name: store.get(name, problem.id).result)
+
+    return [group for problem in problems for group in groups_of(problem)]
+
+
+class ClassPrograms:
+    """Collects the programs as the students are reviewed, to compare them in the end."""
+
+    def __init__(self, starters: Sequence[Submitted]) -> None:
+        self._starters = starters
+        self._by_problem: dict[str, list[Submitted]] = defaultdict(list)
+        self._seen_hand_ins: set[str] = set()
+
+    def add(self, student: Student, works: Sequence[Work]) -> None:
+        if student.attempt is None or student.attempt.key in self._seen_hand_ins:
+            return  # a team's members share one hand-in, which is no likeness
+        self._seen_hand_ins.add(student.attempt.key)
+        for work in works:
+            result = work.result
+            wrong = [
+                (test.name, test.message) for test in result.tests if test.verdict is Verdict.WA
+            ]
+            # One mistake spoils many tests, so all its wrong outputs count as one detail.
+            mistakes = [hash(tuple(wrong))] if wrong else []
+            if work.sources:
+                program = Submitted(student.name, result.language, work.sources, mistakes)
+                self._by_problem[work.mark.problem].append(program)
+
+    def pairs(self) -> list[SimilarPair]:
+        return similar_pairs(self._by_problem, self._starters)

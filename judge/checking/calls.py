@@ -1,0 +1,80 @@
+"""Judges what the caller of a function wrote, and words a failure in terms of the call.
+
+`languages/programs/caller.py` writes a line with the value of each of a test's calls.
+"""
+
+import ast
+import json
+from itertools import zip_longest
+
+from judge.checking.values import ValueRules, values_in
+from judge.model.checking import Comparison
+from judge.model.errors import JudgeError
+from judge.model.problem import Function
+from judge.model.text import shorten
+
+PRINTED_MARK = "  # printed"
+"""Follows the `None` of a call that printed something."""
+
+_SHOWN = 80
+_LONGEST_CHECKED_INPUT = 20_000
+
+
+def difference_in_values(
+    function: Function, calls: str, answer: str, output: str, comparison: Comparison
+) -> str:
+    """Returns a sentence about the first wrong value, or "". Raises JudgeError for a bad answer."""
+    name = function.name
+    rules = ValueRules(comparison, is_json=calls.lstrip().startswith("["))
+    right_values = values_in(answer)
+    returned = output.removesuffix("\n").split("\n")
+    lines = [line.strip() for line in calls.split("\n") if line.strip()]
+    if len(returned) == 1 and (rules.is_json or len(lines) == 1):
+        # With only one call, each line of the answer is a value that would be right.
+        if any(rules.accepts(right, returned[0]) for right in right_values):
+            return ""
+        require_calls(function, calls)
+        return _wrong_value(call_in_words(name, calls), returned[0], right_values[0])
+
+    for index, (right, value) in enumerate(zip_longest(right_values, returned)):
+        if right is None or value is None:
+            counts = f"{len(returned)} for the answer's {len(right_values)}"
+            raise JudgeError(f"each expression in the input gives a value, which makes {counts}")
+        if not rules.accepts(right, value):
+            call = f"call {index + 1}"
+            if len(lines) == len(returned):
+                call = call_in_words(name, lines[index])
+            elif len(returned) == 1:
+                call = call_in_words(name, calls)
+            return _wrong_value(call, value, right)
+    return ""
+
+
+def require_calls(function: Function, calls: str) -> None:
+    """Raises JudgeError if a failure is the fault of the test's input, and not the solution's."""
+    if len(calls) > _LONGEST_CHECKED_INPUT or function.asserted or function.is_strict:
+        return
+    try:
+        statements = ast.parse(calls).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        statements = []
+    has_value = any(isinstance(statement, ast.Expr) for statement in statements)
+    may_call = calls.lstrip().startswith("[") or function.name in calls or function.prelude
+    if not (has_value and may_call):
+        raise JudgeError(f"the input is not a call, such as {function.name}(1, 'a')")
+
+
+def call_in_words(name: str, call: str) -> str:
+    """Returns a call on one short line. For the arguments `[1, true]`, it is `name(1, True)`."""
+    call = call.strip()
+    if call.startswith("["):
+        try:
+            call = f"{name}({repr(json.loads(call))[1:-1]})"
+        except (ValueError, RecursionError):
+            call = f"{name}({call[1:-1]})"
+    return shorten("; ".join(call.split("\n")), _SHOWN)
+
+
+def _wrong_value(call: str, returned: str, right: str) -> str:
+    returned = shorten(returned.removesuffix(PRINTED_MARK), _SHOWN)
+    return f"{call} returned {returned}, expected {shorten(right, _SHOWN)}"
