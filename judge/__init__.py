@@ -2,12 +2,13 @@
 
 from importlib import import_module
 
-__version__ = "1.2.0"
+__version__ = "1.3.0"
 __all__ = [
     "Advanced",
     "JudgeError",
     "Notice",
     "Problem",
+    "RunResult",
     "Session",
     "Solution",
     "SolutionResult",
@@ -22,11 +23,19 @@ __all__ = [
     "load_problem",
     "load_problems",
     "make_problem",
+    "problem_from_row",
 ]
 
 TYPE_CHECKING = False  # type checkers take this name as true; importing `typing` for it is slow
 if TYPE_CHECKING:
-    from judge.api import judge_solution, load_problem, load_problems, make_problem
+    from judge.api import (
+        judge_solution,
+        load_problem,
+        load_problems,
+        make_problem,
+        problem_from_row,
+    )
+    from judge.app.running import RunResult
     from judge.app.session import Session
     from judge.model.errors import JudgeError, UsageError
     from judge.model.events import Advanced, Notice, Stage, TestJudged
@@ -37,7 +46,14 @@ if TYPE_CHECKING:
     from judge.model.verdict import Verdict
 else:
     _MODULES = {
-        "judge.api": ("judge_solution", "load_problem", "load_problems", "make_problem"),
+        "judge.api": (
+            "judge_solution",
+            "load_problem",
+            "load_problems",
+            "make_problem",
+            "problem_from_row",
+        ),
+        "judge.app.running": ("RunResult",),
         "judge.app.session": ("Session",),
         "judge.model.errors": ("JudgeError", "UsageError"),
         "judge.model.events": ("Advanced", "Notice", "Stage", "TestJudged"),

@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from judge.app import problems
 from judge.app.session import Session, StrPath, warn_of_notices
@@ -43,6 +45,27 @@ def make_problem(tests: Iterable[Pair] | Mapping[str, Pair], **spec: object) -> 
         known_languages = Session().languages().by_id
     problem = problem_from(tests, spec, known_languages)
     for warning in problem.warnings:
+        warn_of_notices(Notice.warning(warning))
+    return problem
+
+
+def problem_from_row(row: Mapping[str, Any]) -> Problem:
+    """Returns the problem in a data set's row, in any shape that `judge batch` reads.
+
+    Samples are judged on it as `batch` would judge them. Raises UsageError for a bad row.
+    """
+    from judge.datasets.answers import with_answers
+    from judge.datasets.sets import id_of, read_row
+
+    if not isinstance(row, Mapping):
+        raise UsageError("the row is not a dictionary", "Parse its JSON first.")
+    with Session() as session:
+        read = read_row(row, session.languages().by_id, folder=None)
+        problem = replace(read.problem, id=id_of(row, position=0))
+        if read.reference:
+            with session.engine(warn_of_notices) as engine:
+                problem = with_answers(engine, problem, read.reference)
+    for warning in filter(None, (read.warning, *problem.warnings)):
         warn_of_notices(Notice.warning(warning))
     return problem
 

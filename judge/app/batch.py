@@ -1,7 +1,8 @@
 """Judges a model's samples on a data set, and reports pass@k.
 
-`datasets` reads both files into an index. Each sample then becomes an item of a bulk run, with the
-sample's number as its key. A row that cannot be read is named, and costs only its own samples.
+`datasets` reads both files into an index. Each sample then becomes an item of a bulk run, with a
+digest of its code as the key, so that a result is found again wherever the sample stands.
+A row that cannot be read is named, and costs only its own samples.
 """
 
 import json
@@ -19,24 +20,29 @@ from judge.bulk.portable import pack
 from judge.bulk.resumable import BulkRun, open_bulk_run, require_sandbox
 from judge.bulk.store import ResultStore
 from judge.bulk.workers import WorkItem
+from judge.datasets.answers import with_answers
 from judge.datasets.index import IndexedSample, SampleIndex, new_index
 from judge.datasets.long_numbers import MOST_DIGITS
+from judge.datasets.markdown import has_fence, last_block
+from judge.datasets.multipl_e import PROOF
+from judge.datasets.samples import ModelSample
 from judge.datasets.scores import pass_rates
-from judge.datasets.sets import HUMAN_EVAL, PROOF_PREFIX, DataSet, RowProblem, data_set_of
+from judge.datasets.sets import ReadRow, read_row
+from judge.digests import digest_of
 from judge.engine.engine import Engine
 from judge.files import write_file
 from judge.languages.named_files import Scope
 from judge.languages.quick_python import with_quick_python
-from judge.model.errors import UsageError
+from judge.languages.wrapping import is_for, with_prompt
+from judge.model.errors import JudgeError, UsageError
 from judge.model.events import Listener, Stage
 from judge.model.job import Options
-from judge.model.problem import Problem
+from judge.model.problem import Problem, Wrapping
 from judge.model.programs import Solution, Source
 from judge.model.results import SolutionResult
 from judge.model.text import shorten
 from judge.model.verdict import Verdict
 from judge.report import json_report
-from judge.workspace.in_memory import problem_from
 
 _MOST_ROW_WARNINGS = 100
 _LONGEST_MESSAGE = 1000
@@ -53,6 +59,10 @@ class BatchRequest(NamedTuple):
     scheduler: str | None = None
     overrides: Overrides = Overrides()
     """The caller's own limits and comparison."""
+    all_tests: bool = False
+    """Whether a sample's tests go on after a failure."""
+    from_markdown: bool = False
+    """Whether each sample is a chat answer, whose last fenced block is the code."""
 
 
 def batch(
@@ -65,8 +75,9 @@ def batch(
     if hasattr(sys, "set_int_max_str_digits"):
         sys.set_int_max_str_digits(MOST_DIGITS)  # some of TACO's tests hold huge integers
     settings = with_quick_python(session.settings())
+    options = options._replace(fail_fast=not request.all_tests, run_all=request.all_tests)
     with (
-        session.engine(on_event, options._replace(fail_fast=True), settings) as engine,
+        session.engine(on_event, options, settings) as engine,
         new_index() as index,
     ):
         if not request.scheduler:
@@ -86,7 +97,6 @@ class _ReadyProblem(NamedTuple):
     """A problem on which samples can be judged."""
 
     problem: Problem
-    row_problem: RowProblem
     digest: str
 
 
@@ -124,7 +134,7 @@ class _Evaluation:
             trouble = f"holds no problem that {request.samples} asks for"
             fix = "Give the problems first, then the samples, and check that their ids agree."
             if self._bad_problems:
-                fix = f"Mend the rows named above. {fix}"
+                fix = "See the rows named above. Give the problems first, then the samples."
             raise UsageError(trouble, fix, request.problems)
 
     def items(self, run: BulkRun) -> Iterator[WorkItem | None]:
@@ -138,18 +148,23 @@ class _Evaluation:
     def result_lines(self, store: ResultStore) -> Iterator[bytes]:
         """Yields the lines of results.jsonl, and counts the verdicts for the summary."""
         for indexed in self._index.samples_in_file_order():
-            result, graded = store.get(str(indexed.number), indexed.problem_key)
+            result, graded = store.get(_key_of(indexed.sample), indexed.problem_key)
             self._verdicts[result.verdict.value] += 1
             if graded:
                 self._index.note_outcome(indexed.problem_key, passed=result.verdict is Verdict.AC)
+            message = _explanation(result)
+            if not result.solution:  # see `_skip`
+                message = f"{indexed.place}: {message}"
             fields = {
                 "task_id": indexed.sample.task_id,
                 "verdict": result.verdict.value,
                 "passed": result.passed,
                 "total": len(result.tests),
-                "message": shorten(_explanation(result), _LONGEST_MESSAGE),
+                "message": shorten(message, _LONGEST_MESSAGE),
+                "time_s": round(sum(test.time_s for test in result.tests), 4),
             }
-            yield json.dumps(fields).encode() + b"\n"
+            others = {k: v for k, v in indexed.sample.other_fields.items() if k not in fields}
+            yield json.dumps(fields | others).encode() + b"\n"
 
     def summary(self) -> dict[str, object]:
         rates = pass_rates(self._request.ks, self._index.tallies())
@@ -169,39 +184,35 @@ class _Evaluation:
         row = self._index.problem_row(key)
         if row is None:
             return _NoProblem(f"no problem has the id {key}", was_reported=False)
-        data_set = data_set_of(row.fields)
-        assert data_set, "the index keeps only the rows of known sets"
         try:
-            row_problem = data_set.read(row.fields)
-            problem = self._problem_from(key, row_problem)
-            digest = pack(self._engine, problem).digest
-        except Exception as error:  # a row can be wrong in any way
-            message = f"{row.place}: {_describe_row_error(error)}"
+            read = read_row(row.fields, self._engine.languages.by_id, self._request.problems.parent)
+            ready = self._ready(key, read)
+        except (UsageError, JudgeError, OSError) as error:
+            message = f"{row.place}: {error.problem if isinstance(error, UsageError) else error}"
             self._report_bad_problem(message)
             return _NoProblem(message, was_reported=True)
-        self._set_names.add(data_set.name)
-        if row_problem.warning:
-            self._engine.warn(row_problem.warning)
-        for warning in problem.warnings:
+        self._set_names.add(read.data_set.name)
+        if read.warning:
+            self._engine.warn(read.warning)
+        for warning in read.problem.warnings:
             self._warn_about_row(f"{row.place}: {warning}")
         for option in self._request.overrides.comparison_options():
-            unaffected = _unaffected_by(option, problem, row_problem, data_set)
+            unaffected = _unaffected_by(option, read)
             if unaffected:
                 self._engine.warn(f"{option} has no effect on {unaffected}")
-        return _ReadyProblem(problem, row_problem, digest)
+        return ready
 
-    def _problem_from(self, key: str, row_problem: RowProblem) -> Problem:
-        """Makes a Problem whose id is the key, and applies the caller's options to it."""
-        folder = self._request.problems.parent
-        languages = self._engine.languages.by_id
-        original = problem_from(row_problem.tests, row_problem.spec, languages, folder)
-        problem = replace(original, id=key).hiding(self._private)
+    def _ready(self, key: str, read: ReadRow) -> _ReadyProblem:
+        """Gives the problem the key as its id, the caller's options, and its answers."""
+        problem = replace(read.problem, id=key).hiding(self._private)
         problem = self._request.overrides.applied_to(problem)
-        if row_problem.needs_python:  # what is compared is our wrapper's output, not the sample's
-            mode = original.checking.comparison.mode
-            problem = problem.with_comparison(problem.checking.comparison._replace(mode=mode))
         problem.require_judgeable()
-        return problem
+        digest = pack(self._engine, problem).digest
+        if not read.reference:
+            return _ReadyProblem(problem, digest)
+        # The digest is of the row, since the limits that follow from a run differ each time.
+        answered = with_answers(self._engine, problem, read.reference)
+        return _ReadyProblem(answered, digest_of((digest, read.reference)))
 
     def _item(
         self, run: BulkRun, indexed: IndexedSample, ready: _ReadyProblem | _NoProblem
@@ -215,29 +226,48 @@ class _Evaluation:
         if isinstance(ready, _NoProblem):
             self._skip(run, indexed, ready.reason, was_reported=ready.was_reported)
             return None
-        code = sample.code
-        if self._is_python(sample.language):
-            code = ready.row_problem.wrap(code)
-        elif ready.row_problem.needs_python:
-            self._skip(run, indexed, "this problem takes only Python")
+        task = ready.problem.task
+        language = sample.language or (task.wrapping.language if task.wrapping else "python")
+        only = self._only_other_language(ready.problem, language)
+        if only:
+            self._skip(run, indexed, f"this problem takes only {only}")
             return None
-        solution = Solution.of(Source(code, sample.language))
-        return run.prepare(str(indexed.number), ready.problem, ready.digest, solution, Scope())
+        solution = Solution.of(Source(self._code_of(sample, ready.problem), language))
+        return run.prepare(_key_of(sample), ready.problem, ready.digest, solution, Scope())
 
-    def _is_python(self, language_id: str) -> bool:
-        language = self._engine.languages.by_id.get(language_id)
-        return language is not None and language.family.is_python
+    def _only_other_language(self, problem: Problem, language_id: str) -> str:
+        """Returns the name of the one language that a problem takes, unless it is this one."""
+        languages = self._engine.languages.by_id
+        wrapping = problem.task.wrapping or Wrapping()
+        if wrapping.allows_other_languages and not problem.task.function:
+            return ""
+        if language_id in languages and is_for(wrapping, languages[language_id]):
+            return ""
+        return languages[wrapping.language].name
+
+    def _code_of(self, sample: ModelSample, problem: Problem) -> str:
+        code = sample.code
+        if self._request.from_markdown:
+            code = last_block(code)
+        elif has_fence(code):
+            self._engine.warn(
+                "some samples look like chat answers; --from-markdown takes their code"
+            )
+        wrapping = problem.task.wrapping
+        if sample.is_completion and wrapping and wrapping.whole_if and problem.task.function:
+            # EvalPlus puts the prompt, with its imports, even before a whole function.
+            return with_prompt(code, wrapping._replace(whole_if=""))
+        return code
 
     def _skip(
         self, run: BulkRun, indexed: IndexedSample, reason: str, *, was_reported: bool = False
     ) -> None:
-        """Stores a SKIP for a sample that cannot be judged."""
-        message = f"{indexed.place}: {reason}"
+        """Stores a SKIP for a sample that cannot be judged, without its place in the file."""
         if not was_reported:
-            self._warn_about_row(message)
+            self._warn_about_row(f"{indexed.place}: {reason}")
         language = indexed.sample.language
-        result = SolutionResult(indexed.problem_key, "", language, Verdict.SKIP, message=message)
-        run.store.put(str(indexed.number), result, graded=False)
+        result = SolutionResult(indexed.problem_key, "", language, Verdict.SKIP, message=reason)
+        run.store.put(_key_of(indexed.sample), result, graded=False)
 
     def _report_bad_problem(self, message: str) -> None:
         self._bad_problems += 1
@@ -251,22 +281,19 @@ class _Evaluation:
             self._engine.warn(f"{message}; further rows go unnamed")
 
 
-def _describe_row_error(error: Exception) -> str:
-    if isinstance(error, KeyError):
-        return f"it lacks {error}"
-    if isinstance(error, UsageError):
-        return error.problem
-    return str(error)
+def _key_of(sample: ModelSample) -> str:
+    return digest_of((sample.code, sample.language, sample.is_completion, sample.fault))
 
 
-def _unaffected_by(option: str, problem: Problem, row: RowProblem, data_set: DataSet) -> str:
+def _unaffected_by(option: str, read: ReadRow) -> str:
     """Names this problem's kind if a comparison option has no effect on it, or returns ''."""
-    if problem.judging_programs:
+    task = read.problem.task
+    if read.problem.judging_programs:
         return "problems that have a checker or an interactor"
-    if data_set is HUMAN_EVAL:
-        return "HumanEval, whose own assertions decide"
-    if row.needs_python and option == "--compare":
-        return "problems that name a function, whose results are compared as JSON"
+    if (task.function and task.function.asserted) or (task.wrapping and task.wrapping.tests):
+        return f"{read.data_set.name}, whose own assertions decide"
+    if task.function and option == "--compare":
+        return "problems that name a function, whose results are compared as values"
     return ""
 
 
@@ -276,8 +303,8 @@ def _explanation(result: SolutionResult) -> str:
     if failure is None or result.verdict is Verdict.JE:
         return result.message
     reason = failure.message
-    if PROOF_PREFIX in reason:  # the comparison's message quotes the proof that it expected
+    if PROOF in reason:  # the comparison's message quotes the proof that it expected
         reason = "the tests did not run to their end"
     explanation = f"test {failure.name}: {reason}"
     last_stderr_line = failure.stderr.strip().split("\n")[-1]
-    return f"{explanation}; {last_stderr_line}" if last_stderr_line else explanation
+    return f"{explanation}; {last_stderr_line}" if last_stderr_line not in reason else explanation

@@ -101,6 +101,7 @@ class ContestClient:
                 if folded(stated) in (language["id"], folded(language["name"])):
                     return language
         extensions = [stated] if stated else [name.rpartition(".")[2] for name in file_names]
+        extensions = ["py" if each == "ipynb" else each for each in extensions]
         for extension in (*extensions, *map(str.lower, extensions)):
             for language in languages:
                 if extension in language["extensions"]:

@@ -11,6 +11,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from traceback import walk_stack
+from typing import TYPE_CHECKING
 
 from judge.app.jobs import JobFuture, JobGroup
 from judge.engine.engine import Engine, Resources
@@ -27,6 +28,9 @@ from judge.model.units import parse_encoding
 from judge.model.verdict import Verdict
 from judge.sandbox.interface import Protections
 from judge.workspace.workspace import find_root
+
+if TYPE_CHECKING:
+    from judge.app.running import RunResult
 
 StrPath = str | os.PathLike[str]
 _DEFAULT_OPTIONS = Options()
@@ -131,6 +135,33 @@ class Session:
         job = _job_for(problem, solution, language)
         options = _options(tests, fail_fast, run_all)
         return self._future_of(job, options, on_event or warn_of_notices, is_awaited=False)
+
+    def run(
+        self,
+        solution: Solution | Source | StrPath,
+        stdin: str | bytes | None = "",
+        *,
+        time_limit: float | str = 2,
+        memory_limit: float | str = 256,
+        output_limit: float | str = 64,
+        language: str | None = None,
+    ) -> "RunResult":
+        """Runs a program once on `stdin`, and returns all that it printed.
+
+        The limits are written as in a spec.
+        """
+        from judge.app.running import run_once
+        from judge.workspace.in_memory import problem_from
+
+        limits = {
+            "time_limit": time_limit,
+            "memory_limit": memory_limit,
+            "output_limit": output_limit,
+        }
+        problem = problem_from([(stdin or "", "")], {**limits, "raw": True}, languages=())
+        job = _job_for(problem, solution, language)
+        with self.engine(warn_of_notices, Options(keeps_to_one_worker=True)) as engine:
+            return engine.run_on_a_worker(partial(run_once, engine, problem, job.solution))
 
     def cancel(self, future: Future[SolutionResult]) -> bool:
         """Stops one job, running or not. Returns False if it had finished."""

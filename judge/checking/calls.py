@@ -5,6 +5,7 @@
 
 import ast
 import json
+import re
 from itertools import zip_longest
 
 from judge.checking.values import ValueRules, values_in
@@ -16,6 +17,7 @@ from judge.model.text import shorten
 PRINTED_MARK = "  # printed"
 """Follows the `None` of a call that printed something."""
 
+_STRING = re.compile(r""" "(?:[^"\\]|\\.)*" | '(?:[^'\\]|\\.)*' """, re.VERBOSE)
 _SHOWN = 80
 _LONGEST_CHECKED_INPUT = 20_000
 
@@ -25,7 +27,7 @@ def difference_in_values(
 ) -> str:
     """Returns a sentence about the first wrong value, or "". Raises JudgeError for a bad answer."""
     name = function.name
-    rules = ValueRules(comparison, is_json=calls.lstrip().startswith("["))
+    rules = ValueRules(comparison, is_json=_is_list_of_arguments(name, calls))
     right_values = values_in(answer)
     returned = output.removesuffix("\n").split("\n")
     lines = [line.strip() for line in calls.split("\n") if line.strip()]
@@ -33,7 +35,6 @@ def difference_in_values(
         # With only one call, each line of the answer is a value that would be right.
         if any(rules.accepts(right, returned[0]) for right in right_values):
             return ""
-        require_calls(function, calls)
         return _wrong_value(call_in_words(name, calls), returned[0], right_values[0])
 
     for index, (right, value) in enumerate(zip_longest(right_values, returned)):
@@ -50,8 +51,15 @@ def difference_in_values(
     return ""
 
 
+def _is_list_of_arguments(name: str, calls: str) -> bool:
+    """Says whether an input is like `[1, "f(x)"]`, and not like `f(1)` or `[f(1), f(2)]`."""
+    if not calls.lstrip().startswith("["):
+        return False
+    return f"{name}(" not in calls or not re.search(rf"\b{name}\(", _STRING.sub("", calls))
+
+
 def require_calls(function: Function, calls: str) -> None:
-    """Raises JudgeError if a failure is the fault of the test's input, and not the solution's."""
+    """Raises JudgeError for an input that calls nothing, on which no verdict would be fair."""
     if len(calls) > _LONGEST_CHECKED_INPUT or function.asserted or function.is_strict:
         return
     try:
@@ -67,7 +75,7 @@ def require_calls(function: Function, calls: str) -> None:
 def call_in_words(name: str, call: str) -> str:
     """Returns a call on one short line. For the arguments `[1, true]`, it is `name(1, True)`."""
     call = call.strip()
-    if call.startswith("["):
+    if _is_list_of_arguments(name, call):
         try:
             call = f"{name}({repr(json.loads(call))[1:-1]})"
         except (ValueError, RecursionError):

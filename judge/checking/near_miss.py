@@ -4,8 +4,9 @@ Such an output is still wrong, but its author is better helped by "only the lett
 than by the first token that differs.
 """
 
-import difflib
+import operator
 import re
+from itertools import takewhile
 
 from judge.checking.compare import compare
 from judge.checking.extraction import extracted_pair
@@ -28,19 +29,18 @@ _PROMPT = rb"(?m)(?:^|(?<=[:?>]))[^\n:?>]{0,200}[a-zA-Z\x80-\xff][^\n:?>]{0,20}(
 _WORD_OR_NUMBER = rb"[a-z\x80-\xff]+|-?[0-9]+(?:\.[0-9]+)?"
 _LONGEST_WORDY_TEXT = 20_000
 _FEWEST_WORDS_OF_A_SENTENCE = 2
-_MISSPELT_SIMILARITY = 0.8
+_SHORTEST_MISSPELT_WORD = 4
 
 
 def near_miss(answer: bytes, output: bytes, comparison: Comparison) -> Hint | None:
     """Returns a hint about the only way in which a wrong output differs from its answer."""
     if comparison.mode == "json":
         return None
-    rules = [_letter_case, _no_break_spaces, _spacing, _decimals]
+    rules = [_letter_case, _no_break_spaces, _spacing]
     if comparison.extract:
-        answer, output = extracted_pair(answer, output, comparison)
-        comparison = comparison._replace(extract="")
+        rules += [_spacing_of_matches, _decimals_of_matches]
     else:
-        rules += [_prompt, _other_prompt, _spelling]
+        rules += [_decimals, _prompt, _other_prompt, _spelling]
     for rule in rules:
         hint = rule(answer, output, comparison)
         if hint:
@@ -77,6 +77,17 @@ def _spacing(answer: bytes, output: bytes, comparison: Comparison) -> Hint | Non
     if answer.split() != output.split():
         return None
     return Hint(HintKind.SPACING, "only spaces and line ends differ; --compare tokens ignores them")
+
+
+def _spacing_of_matches(answer: bytes, output: bytes, comparison: Comparison) -> Hint | None:
+    single_spaced = re.sub(rb"[ \t]+", b" ", output)
+    if not _is_accepted(answer, single_spaced, comparison._replace(ignore_case=True)):
+        return None
+    return Hint(HintKind.SPACING, "only spaces differ; 'extract:' could allow them with \\s+")
+
+
+def _decimals_of_matches(answer: bytes, output: bytes, comparison: Comparison) -> Hint | None:
+    return _decimals(*extracted_pair(answer, output, comparison), comparison)
 
 
 def _decimals(answer: bytes, output: bytes, comparison: Comparison) -> Hint | None:
@@ -153,9 +164,13 @@ def _spelling(answer: bytes, output: bytes, comparison: Comparison) -> Hint | No
 def _is_nearly_same_word(expected: bytes, actual: bytes) -> bool:
     if expected == actual:
         return True
-    if re.search(rb"[0-9]", expected) or abs(len(expected) - len(actual)) > 1:
+    if re.search(rb"[0-9]", expected) or len(expected) < _SHORTEST_MISSPELT_WORD:
         return False
-    return difflib.SequenceMatcher(None, expected, actual).ratio() >= _MISSPELT_SIMILARITY
+    # What is left between the common start and end may be one letter, or two that are swapped.
+    for _ in range(2):
+        common = sum(takewhile(bool, map(operator.eq, expected, actual)))
+        expected, actual = expected[common:][::-1], actual[common:][::-1]
+    return max(len(expected), len(actual)) == 1 or (len(expected) == 2 and expected == actual[::-1])
 
 
 def _with_prompts_set_apart(output: bytes, answer: bytes) -> bytes:

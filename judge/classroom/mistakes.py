@@ -1,6 +1,7 @@
 """Groups the students by the tests that they fail. The same tests usually mean the same mistake."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
@@ -26,11 +27,20 @@ def mistake_groups(
         result = result_of(student)
         failed = tuple(test.name for test in result.tests if test.verdict.failed)
         if failed and result.verdict is not Verdict.JE:
-            members[failed].append(student)
+            members[failed, _kind_of_failure(result)].append(student)
     groups = [
-        _group(problem, failed, names, result_of(names[0])) for failed, names in members.items()
+        _group(problem, failed, names, result_of(names[0]))
+        for (failed, _), names in members.items()
     ]
     return sorted(groups, key=lambda group: -len(group.students))
+
+
+def _kind_of_failure(result: SolutionResult) -> tuple[str, ...]:
+    """Tells apart the programs that pass no test, which they may do for any reason at all."""
+    if result.passed:
+        return ()
+    hint = re.sub(r"\d+", "", result.message)
+    return result.verdict.value, hint
 
 
 def _group(
@@ -42,7 +52,9 @@ def _group(
         start = file.read(_SHOWN_INPUT_BYTES).decode(errors="replace")
         start += "…" if file.read(1) else ""
     [message] = [test.message for test in example.tests if test.name == smallest.name]
-    group_id = GROUP_PREFIX + digest_of((problem.id, failed))[:_ID_LENGTH]
+    group_id = (
+        GROUP_PREFIX + digest_of((problem.id, failed, *_kind_of_failure(example)))[:_ID_LENGTH]
+    )
     return MistakeGroup(
         group_id, problem.id, tuple(students), failed, smallest.name, start, message
     )

@@ -33,6 +33,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--out", metavar="DIR", type=Path, required=True, help="for results.jsonl and summary.json")
     add("--k", metavar="N,...", type=_parse_ks, default=[1], help="for pass@k (default: 1)")
+    add("--all-tests", action="store_true", help="go on after a sample's first failed test")
+    add("--from-markdown", action="store_true", help="take a chat answer's last fenced block")
     add("--scheduler", metavar="ADDRESS", help="judge on this Dask cluster")
     arguments.add_shared(parser, "--json", *arguments.OVERRIDES, "-j", "--cold", "--no-sandbox")
 
@@ -48,6 +50,8 @@ def main(context: Context) -> int:
         args.k,
         args.scheduler,
         arguments.overrides_from(args),
+        args.all_tests,
+        args.from_markdown,
     )
     summary: dict[str, Any] = batch(context.session, request, context.options, context.progress)
     context.say(

@@ -1,4 +1,4 @@
-"""`judge serve`: hosts a contest."""
+"""`judge serve`: hosts a contest, or runs programs for a training framework."""
 
 import argparse
 import os
@@ -9,8 +9,10 @@ from pathlib import Path
 from judge.app.hosting.host import Host, HostRequest, host_contest
 from judge.cli import arguments, exits
 from judge.cli.context import Context
+from judge.cli.serve_run_api import serve_run_api
 from judge.contest.times import format_moment
 from judge.contest.timetable import Phase
+from judge.model.errors import UsageError
 from judge.model.units import count_of
 from judge.server.contest_app import contest_app
 from judge.server.listening import bound_socket, is_loopback, serve, url_of
@@ -18,6 +20,7 @@ from judge.server.listening import bound_socket, is_loopback, serve, url_of
 EXAMPLES = (
     ("judge serve", "serve all the workspace's problems for practice; people join by name"),
     ("judge serve contest.yaml --host 0.0.0.0", "host a contest for the local network"),
+    ("judge serve --run-api", "run programs for a trainer, in place of SandboxFusion"),
 )
 
 _JURY_PASSWORD = "JUDGE_JURY_PASSWORD"
@@ -33,12 +36,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--data", metavar="DIR", type=Path, help="for all that is stored (default: contest-data/ID)"
     )
     add("--scheduler", metavar="ADDRESS", help="judge on this Dask cluster")
+    add("--run-api", action="store_true", help="serve only POST /run_code, and no contest")
+    add("--token", metavar="TOKEN", help="with --run-api, put the routes under /TOKEN/")
     arguments.add_shared(parser, "--encoding", "-j", "--no-sandbox")
 
 
 def main(context: Context) -> int:
     """Serves until the user presses Ctrl-C."""
     args = context.args
+    if args.run_api:
+        return serve_run_api(context)
+    if args.token is not None:
+        raise UsageError("--token is only for --run-api", "Leave it out.")
     # It leaves the environment, so that no compiler or search inherits it.
     stated_password = os.environ.pop(_JURY_PASSWORD, None)
     request = HostRequest(

@@ -1,5 +1,6 @@
 """Takes in submissions and clarifications, if the rules allow them."""
 
+import re
 from typing import NamedTuple
 
 from judge.contest.contest import Contest, now
@@ -88,7 +89,8 @@ class Intake:
                 return allowed.named(name)
             except UsageError:
                 raise RefusedError(f"{shorten(name)!a} is not a language here. {choices}") from None
-        found = {language.id for language in map(allowed.of_file, file_names) if language}
+        names = [re.sub(r"\.ipynb$", ".py", each) for each in file_names]
+        found = {language.id for language in map(allowed.of_file, names) if language}
         if len(found) != 1:
             raise RefusedError(f"Say which language the program is in. {choices}")
         return allowed.by_id[found.pop()]

@@ -12,10 +12,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.datasets.rows import FileRow, rows_of
+from judge.datasets.rows import FileRow, as_json_value, rows_of
 from judge.datasets.samples import ModelSample, samples_of
 from judge.datasets.scores import SampleTally
-from judge.datasets.sets import DATA_SETS, data_set_of, id_of
+from judge.datasets.sets import data_set_of, id_of
+from judge.model.errors import UsageError
 
 _SCHEMA = """
     CREATE TABLE samples (number INTEGER PRIMARY KEY, key TEXT, place TEXT, sample TEXT);
@@ -49,6 +50,14 @@ def _storable(place: str) -> str:
     return ascii(place)[1:-1]
 
 
+def _is_same_problem(first: FileRow | None, second: FileRow) -> bool:
+    """Says whether two rows differ only in the language that they ask for, as some of open-r1's."""
+    if first is None or "official_tests" not in first.fields:
+        return False
+    blank = {"prompt": None, "language": None}
+    return bool(first.fields | blank == json.loads(second.as_json()) | blank)
+
+
 class SampleIndex:
     """The samples of one command, their problems, and whether each sample passed."""
 
@@ -64,7 +73,12 @@ class SampleIndex:
             else:
                 key = _key_of_position(sample.position)
             self.sample_count += 1
-            values = (self.sample_count, key, _storable(place), json.dumps(sample))
+            values = (
+                self.sample_count,
+                key,
+                _storable(place),
+                json.dumps(sample, default=as_json_value),
+            )
             self._db.execute("INSERT INTO samples VALUES (?, ?, ?, ?)", values)
 
     def add_problems(self, path: Path, on_bad_row: Callable[[str], None]) -> None:
@@ -79,14 +93,16 @@ class SampleIndex:
         problem_id = id_of(row.fields, position)
         keys = [_key_of_id(problem_id), _key_of_position(position)]
         wanted_keys = [key for key in keys if self._is_wanted(key)]
-        if wanted_keys and data_set_of(row.fields) is None:
-            names = ", ".join(data_set.telltale_field for data_set in DATA_SETS)
-            return f"has none of the fields {names}"
+        try:
+            if wanted_keys:
+                data_set_of(row.fields)
+        except UsageError as error:
+            return error.problem
         fault = ""
         for key in wanted_keys:
             values = (key, _storable(row.place), zlib.compress(row.as_json(), level=1))
             cursor = self._db.execute("INSERT OR IGNORE INTO problems VALUES (?, ?, ?)", values)
-            if cursor.rowcount == 0:
+            if cursor.rowcount == 0 and not _is_same_problem(self.problem_row(key), row):
                 fault = f"has the id {problem_id} again; the first counts"
         return fault
 

@@ -19,7 +19,7 @@ from judge.workspace.text import unreadable
 _PARQUET_MAGIC = b"PAR1"
 _GZIP_MAGIC = b"\x1f\x8b"
 _ARRAY_OF_OBJECTS = re.compile(rb"\s*\[\s*\{")
-_LISTS_BY_NUMBER = re.compile(rb'\s*\{\s*"\d+"\s*:\s*\[')
+_LISTS_BY_NUMBER = re.compile(rb'\s*\{\s*"\d+"\s*:\s*[\["]')
 """The start of APPS's `all_codes.json`, as in `{"0": [`."""
 _PARQUET_ROWS_AT_ONCE = 4
 _OPENING = ("start_array", "start_map")
@@ -38,10 +38,10 @@ class FileRow(NamedTuple):
     """The row's line in a JSON Lines file."""
 
     def as_json(self) -> bytes:
-        return self.raw or json.dumps(self.fields, default=_as_json_value).encode()
+        return self.raw or json.dumps(self.fields, default=as_json_value).encode()
 
 
-def _as_json_value(value: object) -> object:
+def as_json_value(value: object) -> object:
     return float(value) if isinstance(value, Decimal) else str(value)
 
 

@@ -1,16 +1,18 @@
 """Reads a model's samples, in the shapes that the sets' own harnesses take."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.datasets.multipl_e import LANGUAGE_IDS
 from judge.datasets.rows import FileRow, rows_of
 
-_ID_FIELDS = ("task_id", "question_id", "id")
-_CODE_FIELDS = ("code_list", "completion", "code", "solution", "output")
+_ID_FIELDS = ("task_id", "question_id", "id", "name")
+_CODE_FIELDS = ("code_list", "completions", "solution", "completion", "code", "output")
 _LANGUAGE_ALIASES = {
     "python3": "python",
-    "py": "python",
+    **LANGUAGE_IDS,
     "c++": "cpp",
     # CodeContests numbers its languages.
     "1": "python2",
@@ -26,15 +28,20 @@ class ModelSample(NamedTuple):
     task_id: object
     code: str = ""
     language: str = ""
+    """It is "" if the sample does not say."""
     position: int | None = None
     """The position of its problem in the set, for TACO, whose samples are paired that way."""
     fault: str = ""
     """Why it could not be read."""
+    is_completion: bool = False
+    """Whether its field says that it follows the problem's prompt."""
+    other_fields: Mapping[str, object] = {}
 
 
 def samples_of(path: Path) -> Iterator[tuple[str, ModelSample]]:
     """Yields the place in the file of each sample, and the sample."""
-    for position, row in enumerate(rows_of(path)):
+    files = sorted(path.glob("*.json*")) if path.is_dir() else [path]  # MultiPL-E writes a folder
+    for position, row in enumerate(chain.from_iterable(map(rows_of, files))):
         for sample in _samples_in(row, position):
             yield row.place, sample
 
@@ -44,18 +51,48 @@ def _samples_in(row: FileRow, position: int) -> list[ModelSample]:
     task_id = row.fields.get(_first_present(row.fields, _ID_FIELDS))
     if row.fault:
         return [ModelSample(task_id, fault=row.fault)]
-    code_field = _first_present(row.fields, _CODE_FIELDS)
+    code_field = _code_field(row.fields)
     value = row.fields.get(code_field)
     codes = value if isinstance(value, list) else [value]
     if not (code_field and codes and isinstance(task_id, str | int)):
         return [ModelSample(task_id, fault="needs a task_id, and code or a completion")]
 
-    language = str(row.fields.get("language") or "python").lower()
-    template = ModelSample(task_id, language=_LANGUAGE_ALIASES.get(language, language))
+    language = str(row.fields.get("language") or "").lower()
+    template = ModelSample(
+        task_id,
+        language=_LANGUAGE_ALIASES.get(language, language),
+        is_completion=code_field.startswith("completion"),
+    )
     is_taco = code_field == "output" and isinstance(value, list)
     if is_taco:
         template = template._replace(position=position)
-    return [_with_code(template, code) for code in codes]
+    others = {name: field for name, field in row.fields.items() if name != code_field}
+    samples = []
+    for index, code in enumerate(codes):
+        own = _own_share(others, index, len(codes)) if isinstance(value, list) else others
+        samples.append(_with_code(template._replace(other_fields=own), code))
+    return samples
+
+
+def _code_field(fields: Mapping[str, object]) -> str:
+    """Returns the field with the code. As in EvalPlus, `solution` comes before `completion`.
+
+    Beside `code`, a `solution` is more likely the problem's own than the model's.
+    """
+    present = [name for name in _CODE_FIELDS if name in fields]
+    if "solution" in present and (
+        "code" in present or (len(present) > 1 and not fields["solution"])
+    ):
+        present.remove("solution")
+    return present[0] if present else ""
+
+
+def _own_share(fields: Mapping[str, object], index: int, count: int) -> dict[str, object]:
+    """Returns a row's fields for one of its samples. A list as long as theirs is shared out."""
+    return {
+        name: field[index] if isinstance(field, list) and len(field) == count else field
+        for name, field in fields.items()
+    }
 
 
 def _with_code(sample: ModelSample, code: object) -> ModelSample:

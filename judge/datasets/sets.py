@@ -1,233 +1,18 @@
-"""Makes a problem of a data set's row, by that set's own rules.
+"""The list of the data sets, and the way from a row to a `Problem`."""
 
-Each set has one reader, which is listed in `DATA_SETS`. A reader may raise any exception for a row
-that is malformed; its caller reports the row and goes on.
-"""
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
 
-import base64
-import contextlib
-import hashlib
-import json
-import pickletools
-import zlib
-from collections.abc import Callable, Mapping
-from itertools import islice
-from typing import Any, NamedTuple
-
-from judge.datasets import wrapping
-from judge.datasets.nesting import load_json
-from judge.model.programs import Source
-
-RowFields = Mapping[str, Any]
-TestTexts = list[tuple[str, str | None]]
-"""The input and the answer of each test."""
-
-PROOF_PREFIX = "tests-ended-"
-"""The start of the text that a HumanEval program prints once its assertions have all passed."""
-
-_MEMORY_LIMIT = "2GiB"
-_MOST_UNPACKED_BYTES = 2 << 30
-_PICKLE_BOOKKEEPING = {"PROTO", "FRAME", "MEMOIZE", "BINPUT", "PUT", "STOP"}
-"""The pickle opcodes that make no value."""
-
-
-class RowProblem(NamedTuple):
-    """What a reader finds in one row."""
-
-    tests: TestTexts
-    spec: dict[str, object]
-    """Keys and values as in a problem.yaml."""
-    wrap: Callable[[str], str] = lambda code: code
-    """Turns a Python sample's code into the program that is run."""
-    needs_python: bool = False
-    """Whether `wrap` adds the code that calls the sample, so that no other language will do."""
-    warning: str = ""
-
-
-def _parsed(value: Any) -> Any:
-    """Parses a field that may be JSON inside a string, or may have been parsed already."""
-    return load_json(value) if isinstance(value, str) else value
-
-
-def _zip_tests(inputs: Any, outputs: Any) -> list[tuple[Any, Any]]:
-    if len(inputs) != len(outputs):
-        raise ValueError(f"its inputs number {len(inputs)}, but its outputs {len(outputs)}")
-    return list(zip(inputs, outputs, strict=True))
-
-
-def _test_texts(tests: Any) -> TestTexts:
-    """Reads a list of tests, or the parallel lists into which Hugging Face turns one."""
-    if isinstance(tests, Mapping):
-        return _zip_tests(tests["input"], tests["output"])
-    return [(test["input"], test.get("output")) for test in tests or ()]
-
-
-def _json_lines(text: str) -> list[str]:
-    # Not `splitlines`, which also splits at characters that a JSON string may hold, such as U+2028.
-    return [line for line in text.split("\n") if line.strip()]
-
-
-def _function_problem(
-    name: str, calls: list[tuple[str, str]], spec: RowFields, *, has_number_keys: bool = False
-) -> RowProblem:
-    """Makes a problem whose samples define a function.
-
-    Each call is a JSON list of arguments, and the results that are right, as JSON, one to a line.
-    """
-    # What cannot be read must be refused here, or every sample would be blamed for it.
-    for arguments, results in calls:
-        if not isinstance(load_json(arguments), list):
-            raise ValueError("an input of its function is no list of arguments")
-        for result in _json_lines(results):
-            load_json(result)
-
-    def wrap(code: str) -> str:
-        code = wrapping.with_usual_names(code, name)
-        return wrapping.with_caller(code, name, has_number_keys=has_number_keys)
-
-    return RowProblem(list(calls), {**spec, "compare": "json"}, wrap, needs_python=True)
-
-
-def read_apps(row: RowFields) -> RowProblem:
-    """Reads a row of APPS or of TACO, which has the same fields."""
-    content = _parsed(row["input_output"] or "{}")
-    cases = _zip_tests(content.get("inputs", ()), content.get("outputs", ()))
-    tolerance = {"absolute": 1e-8, "relative": 1e-5, "exact_integers": True}
-    spec = {"time_limit": 4, "memory_limit": _MEMORY_LIMIT, "tolerance": tolerance}
-    if content.get("fn_name"):
-        calls = [(json.dumps(arguments), _apps_results(result)) for arguments, result in cases]
-        return _function_problem(content["fn_name"], calls, spec, has_number_keys=True)
-
-    def wrap(code: str) -> str:
-        return wrapping.with_usual_names(wrapping.with_returns_as_exits(code))
-
-    tests: TestTexts = [(_apps_text(data), _apps_text(answer)) for data, answer in cases]
-    return RowProblem(tests, spec, wrap)
-
-
-def _apps_results(result: object) -> str:
-    """Returns the right results of a call. APPS may have wrapped the real one in a list of one."""
-    if isinstance(result, list) and len(result) == 1:
-        return f"{json.dumps(result)}\n{json.dumps(result[0])}"
-    return json.dumps(result)
-
-
-def _apps_text(value: object) -> str:
-    """Returns an input or an answer, which APPS stores as a text or as a list of lines."""
-    text = "\n".join(map(str, value)) if isinstance(value, list) else str(value)
-    return text.removesuffix("\n") + "\n"
-
-
-def read_code_contests(row: RowFields) -> RowProblem:
-    tests: TestTexts = []
-    for field in ("public_tests", "private_tests", "generated_tests"):
-        tests += _test_texts(row.get(field))
-    duration = row.get("time_limit") or {}
-    seconds = int(duration.get("seconds") or 0) + (duration.get("nanos") or 0) / 1e9
-    mebibytes = int(row.get("memory_limit_bytes") or 0) >> 20
-    spec: dict[str, object] = {
-        "time_limit": seconds or 10,
-        "memory_limit": f"{mebibytes}MiB" if mebibytes else _MEMORY_LIMIT,
-        "ignore_case": True,
-        "tolerance": {"absolute": 1e-5},
-    }
-    files = {"input": row.get("input_file") or None, "output": row.get("output_file") or None}
-    if any(files.values()):
-        spec["io"] = {**files, "streams_too": True}
-    return RowProblem(tests, spec)
-
-
-def read_live_code_bench(row: RowFields) -> RowProblem:
-    public = _parsed(row["public_test_cases"])
-    private = row.get("private_test_cases") or "[]"
-    if isinstance(private, str) and not private.lstrip().startswith("["):
-        private = _unpickled_text(private)
-    tests = _test_texts([*public, *_parsed(private)])
-    spec: dict[str, object] = {"time_limit": 6, "memory_limit": _MEMORY_LIMIT}
-    function = _parsed(row.get("metadata") or {}).get("func_name")
-    if not function:
-        return RowProblem(tests, {**spec, "compare": "decimal-lines"}, wrapping.with_usual_names)
-    calls = []
-    for data, answer in tests:
-        arguments = ",".join(_json_lines(data))  # the set has one on each line
-        calls.append((f"[{arguments}]", " ".join(_json_lines(str(answer)))))
-    return _function_problem(function, calls, spec)
-
-
-def _unpickled_text(packed: str) -> str:
-    """Returns the text in a compressed, base64-encoded pickle.
-
-    Loading a pickle could run any code, so its opcodes are only inspected.
-    """
-    unpacker = zlib.decompressobj()
-    data = unpacker.decompress(base64.b64decode(packed), _MOST_UNPACKED_BYTES)
-    if not unpacker.eof:
-        raise ValueError("its private tests are cut short, or unpack to more than 2 GiB")
-    operations = (
-        (opcode.name, argument)
-        for opcode, argument, _ in pickletools.genops(data)
-        if opcode.name not in _PICKLE_BOOKKEEPING
-    )
-    match list(islice(operations, 2)):
-        case [(name, text)] if "UNICODE" in name:
-            return str(text)
-    raise ValueError("its private tests are a pickle of more than a text")
-
-
-def read_open_r1(row: RowFields) -> RowProblem:
-    if row.get("interaction_format"):
-        raise ValueError("it is interactive, and the set has no interactor")
-    spec = {"time_limit": row.get("time_limit"), "memory_limit": row.get("memory_limit")}
-    if row.get("input_mode") == "file":
-        spec["io"] = {"input": "input.txt", "output": "output.txt", "streams_too": True}
-    if row.get("generated_checker"):
-        program = Source(wrapping.as_cms_checker(row["generated_checker"]), "python")
-        spec["checker"] = {"program": program, "protocol": "cms"}
-    else:
-        spec["compare"] = "yes-no"
-    tests = _test_texts(row["official_tests"] or row.get("examples"))
-    lacks_tests = (
-        not row["official_tests"]
-        or row.get("official_tests_complete") is False
-        or row.get("generated_tests")  # those are published in other files
-    )
-    if lacks_tests:
-        warning = "some problems have only a part of their tests here, so wrong samples may pass"
-        return RowProblem(tests, spec, warning=warning)
-    return RowProblem(tests, spec)
-
-
-def read_human_eval(row: RowFields) -> RowProblem:
-    """Makes one test, whose input and answer are both the proof: see `wrapping.with_tests`."""
-    for field in ("prompt", "test", "entry_point"):
-        if not isinstance(row[field], str):
-            raise ValueError(f"its {field} is no text")
-
-    def wrap(code: str) -> str:
-        return wrapping.with_tests(row["prompt"], code, row["test"], row["entry_point"])
-
-    proof = PROOF_PREFIX + hashlib.sha256(row["test"].encode()).hexdigest()[:16]
-    spec = {"time_limit": 3, "memory_limit": _MEMORY_LIMIT}
-    return RowProblem([(proof, proof)], spec, wrap, needs_python=True)
-
-
-def read_own_row(row: RowFields) -> RowProblem:
-    """Reads tests with keys of the spec. With `function`, each input is a list of arguments."""
-    spec = {key: value for key, value in row.items() if key not in ("id", "tests", "function")}
-    if row.get("function"):
-        calls = [(json.dumps(test["input"]), json.dumps(test["output"])) for test in row["tests"]]
-        return _function_problem(row["function"], calls, spec)
-    tests = _test_texts(row["tests"])
-    if spec.get("compare") == "json":
-        for _, answer in tests:
-            _refuse_deep_lines(answer or "")
-    return RowProblem(tests, spec)
-
-
-def _refuse_deep_lines(text: str) -> None:
-    for line in _json_lines(text):
-        with contextlib.suppress(json.JSONDecodeError):  # the comparison reports that
-            load_json(line)
+from judge.datasets import contests
+from judge.datasets.assertions import read_human_eval, read_mbpp
+from judge.datasets.evalplus import read_evalplus
+from judge.datasets.multipl_e import read_multipl_e
+from judge.datasets.reader import RowFields, RowProblem
+from judge.model.errors import UsageError
+from judge.model.problem import Problem
+from judge.workspace.in_memory import problem_from
 
 
 class DataSet(NamedTuple):
@@ -239,30 +24,72 @@ class DataSet(NamedTuple):
     read: Callable[[RowFields], RowProblem]
 
 
-HUMAN_EVAL = DataSet("HumanEval", "entry_point", read_human_eval)
 DATA_SETS = (
-    DataSet("APPS or TACO", "input_output", read_apps),
-    DataSet("CodeContests", "public_tests", read_code_contests),
-    DataSet("LiveCodeBench", "public_test_cases", read_live_code_bench),
-    DataSet("open-r1", "official_tests", read_open_r1),
-    HUMAN_EVAL,
-    DataSet("tests and a spec", "tests", read_own_row),
+    DataSet("APPS or TACO", "input_output", contests.read_apps),
+    DataSet("CodeContests", "public_tests", contests.read_code_contests),
+    DataSet("LiveCodeBench", "public_test_cases", contests.read_live_code_bench),
+    DataSet("open-r1", "official_tests", contests.read_open_r1),
+    DataSet("HumanEval+ or MBPP+", "plus_input", read_evalplus),
+    DataSet("MBPP", "test_list", read_mbpp),
+    DataSet("MultiPL-E", "stop_tokens", read_multipl_e),
+    DataSet("HumanEval", "entry_point", read_human_eval),
+    DataSet("tests and a spec", "tests", contests.read_own_row),
 )
+_NOT_READ = {
+    "complete_prompt": "BigCodeBench",
+    "declaration": "HumanEval-X or HumanEvalPack",
+    "code_context": "DS-1000",
+    "methods_info": "ClassEval",
+    "FAIL_TO_PASS": "SWE-bench",
+}
+"""Other well-known sets, by a field of theirs. Some of their rows would pass for HumanEval's."""
 
 
-def data_set_of(row: RowFields) -> DataSet | None:
+def data_set_of(row: RowFields) -> DataSet:
+    """Returns the set that a row belongs to. Raises UsageError if it cannot be read."""
+    for field, name in _NOT_READ.items():
+        if field in row:
+            raise UsageError(f"is a row of {name}, which the judge does not read")
     for data_set in DATA_SETS:
         if data_set.telltale_field in row:
             return data_set
-    return None
+    names = ", ".join(data_set.telltale_field for data_set in DATA_SETS)
+    raise UsageError(f"is of no set that the judge reads: it has none of the fields {names}")
 
 
 def id_of(row: RowFields, position: int) -> str:
     """Returns the id by which samples name this problem. A row without one has its position."""
     fields = ["question_id", "task_id", "problem_id", "id"]
-    if "public_tests" in row:  # CodeContests
+    if "public_tests" in row or "stop_tokens" in row:  # CodeContests and MultiPL-E
         fields.append("name")
     for field in fields:
         if row.get(field) is not None:
             return str(row[field])
     return str(position)
+
+
+class ReadRow(NamedTuple):
+    """A row, as a problem."""
+
+    data_set: DataSet
+    problem: Problem
+    reference: str
+    """The code that `answers.with_answers` must still run, or ""."""
+    warning: str
+
+
+def read_row(row: RowFields, languages: Collection[str], folder: Path | None) -> ReadRow:
+    """Reads a row of any set. Its paths start from `folder`. Raises UsageError."""
+    data_set = data_set_of(row)
+    try:
+        found = data_set.read(row)
+        problem = problem_from(found.tests, found.spec, languages, folder)
+    except UsageError:
+        raise
+    except KeyError as error:
+        raise UsageError(f"it lacks {error}") from None
+    except Exception as error:  # a row can be wrong in any way
+        raise UsageError(str(error)) from None
+    function = found.function or problem.task.function
+    task = problem.task._replace(wrapping=found.wrapping, function=function)
+    return ReadRow(data_set, replace(problem, task=task), found.reference, found.warning)

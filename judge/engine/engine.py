@@ -1,13 +1,13 @@
 """The engine: one job's access to the workers, the sandbox and the build cache."""
 
 import os
-import threading
 from collections.abc import Callable, Hashable, Sequence
 from itertools import count
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from judge.engine.helper_program import HelperProgram
+from judge.engine.memo import Memo
 from judge.engine.pool import Pool, core_count
 from judge.engine.versions import TestVersions
 from judge.languages import supplied
@@ -61,33 +61,6 @@ class Resources:
             self.builds.start_wanted_header()
 
 
-class _Memo:
-    """Values that are computed once for each key, whichever threads ask for them."""
-
-    def __init__(self, capacity: int) -> None:
-        self._capacity = capacity
-        self._values: dict[Hashable, Any] = {}
-        self._locks: dict[Hashable, threading.RLock] = {}
-        self._lock = threading.Lock()
-
-    def get(self, key: Hashable, compute: Callable[[], _Value]) -> _Value:
-        """Returns the key's value. Once the memo is full, the oldest value is forgotten."""
-        with self._locks.setdefault(key, threading.RLock()):
-            value: _Value | None = self._values.get(key)
-            if value is None:
-                value = compute()
-                self._store(key, value)
-            return value
-
-    def _store(self, key: Hashable, value: object) -> None:
-        with self._lock:
-            if len(self._values) >= self._capacity:
-                oldest = next(iter(self._values))
-                del self._values[oldest]
-                self._locks.pop(oldest, None)
-            self._values[key] = value
-
-
 class Engine:
     """One job's use of the shared resources, with its own options, events and cancellation.
 
@@ -123,9 +96,9 @@ class Engine:
         self.on_worker = resources.pool.on_worker
 
         self._listener = listener
-        self._builder = Builder(resources.builds, settings, self.sandbox, not options.cold)
-        self._helpers = _Memo(_MOST_HELPERS)
-        self._remembered = _Memo(_MOST_REMEMBERED)
+        self._builder = Builder(resources.builds, settings, self.sandbox, options)
+        self._helpers = Memo(_MOST_HELPERS)
+        self._remembered = Memo(_MOST_REMEMBERED)
         self._warnings: dict[str, object] = {}
 
     def __enter__(self) -> "Engine":
@@ -137,8 +110,8 @@ class Engine:
     def close(self) -> None:
         """Stops the job's runs, and lets go of its programs, each of which holds a descriptor."""
         self.sandbox.close()
-        self._helpers = _Memo(_MOST_HELPERS)
-        self._remembered = _Memo(_MOST_REMEMBERED)
+        self._helpers = Memo(_MOST_HELPERS)
+        self._remembered = Memo(_MOST_REMEMBERED)
 
     def emit(self, event: Event) -> None:
         """Passes an event to the job's listener."""
@@ -201,6 +174,10 @@ class Engine:
         elif self.options.debug:
             language = language.for_debugging()
         sources = sources or self.read(problem, solution)
+        if problem.task.wrapping:
+            from judge.languages.wrapping import wrapped
+
+            sources = wrapped(sources, problem.task, language)
         if problem.task.function:
             from judge.languages.caller import with_caller
 

@@ -27,7 +27,9 @@ def about_function(function: Function, code: str, failure: TestResult) -> Hint |
 
 def _about_missing(name: str, code: str) -> str:
     definitions = _DEFINITION.findall(code)
-    if any(indent and defined == name for indent, defined in definitions):
+    if not re.search(r"(?m)^class Solution\b", code) and any(
+        indent and defined == name for indent, defined in definitions
+    ):
         return f"{name} is defined inside something else; start its 'def' at the left margin"
     names = {defined.lower(): defined for _, defined in definitions}
     if name in names.values():

@@ -161,7 +161,7 @@ def _unused_input_file(problem: Problem, sources: Sources, failure: TestResult) 
 def _unexpected_files(problem: Problem, sources: Sources, failure: TestResult) -> Hint | None:
     """Recognises a solution that opens files where the problem uses the standard streams."""
     expected_names = (problem.task.input_file, problem.task.output_file)
-    if all(expected_names) or failure.evidence is None:
+    if all(expected_names) or failure.evidence is None or problem.task.function:
         return None
     code = re.sub(_HASH_COMMENT, b"", unconditional(_main_code(sources)))
     opened = dict.fromkeys(name.decode() for name in re.findall(_OPENS_FILE, code))

@@ -5,6 +5,7 @@ sources are written to a draft folder, compiled, and stored under the key.
 """
 
 import contextlib
+import math
 import os
 import shutil
 import threading
@@ -23,6 +24,7 @@ from judge.languages.settings import Settings
 from judge.languages.sources import Sources
 from judge.languages.toolchain import Toolchain
 from judge.model.errors import MachineError, ToolchainMissingError
+from judge.model.job import Options
 from judge.sandbox.interface import Sandbox
 from judge.sandbox.visibility import SYSTEM, visible
 
@@ -106,12 +108,14 @@ class BuildState:
 class Builder:
     """Builds the programs of one job. It looks at the user's libraries once."""
 
-    def __init__(self, state: BuildState, settings: Settings, sandbox: Sandbox, warm: bool) -> None:
+    def __init__(
+        self, state: BuildState, settings: Settings, sandbox: Sandbox, options: Options
+    ) -> None:
         self.settings = settings
         self.toolchain = state.toolchain
         self._state = state
         self._sandbox = sandbox
-        self._warm = warm
+        self._options = options
         self._cache = state.cache
         self._lock = threading.Lock()
         self._library_digests: dict[str, str] = {}
@@ -202,6 +206,7 @@ class Builder:
         """Runs the compiler, if the language has one. Returns any warnings."""
         if not key.language.compile:
             return ""
+        is_library = sources == _cache_program(key.language)  # which is not the caller's to limit
         compilation = Compilation(
             sources=sources,
             folder=folder,
@@ -209,7 +214,8 @@ class Builder:
             toolchain=self.toolchain(key.language),
             is_sanitized=key.sanitized,
             sandbox=self._sandbox,
-            may_start_warm=self._warm,
+            may_start_warm=not self._options.cold,
+            wall_s=math.inf if is_library else self._options.compile_limit_s,
             readable=readable,
             libraries=self.settings.includes,
             cache=self._cache,

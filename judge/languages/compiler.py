@@ -53,6 +53,8 @@ class Compilation(NamedTuple):
     is_sanitized: bool
     sandbox: Sandbox
     may_start_warm: bool
+    wall_s: float
+    """A limit on each run of the compiler, besides the usual ones."""
     readable: tuple[str, ...]
     libraries: tuple[Path, ...]
     cache: BuildCache
@@ -146,7 +148,8 @@ class Compilation(NamedTuple):
             "build": self.folder,
             "syntax_check": _SYNTAX_CHECK,
         }
-        command = make_command(language, self.toolchain, language.compile, values, _CAPS)
+        caps = _CAPS._replace(wall_s=self.wall_s)
+        command = make_command(language, self.toolchain, language.compile, values, caps)
         if str(_SYNTAX_CHECK) in command.argv:
             script = (_SYNTAX_CHECK.parent, command.argv.index(str(_SYNTAX_CHECK)))
             command = command._replace(script=script, warm=self.may_start_warm and language.warm)
@@ -180,6 +183,7 @@ class Compilation(NamedTuple):
         short = shorten(message, _LONGEST_MESSAGE)
         hint = compile_hint(short, self.sources) or denial_hint(outcome, self.sandbox.protections)
         error = CompileError(f"{short}\n{hint}".strip())
+        error.has_timed_out = outcome.stopped in ("cpu", "idle")
         error.uncut = f"{message}\n{hint}".strip()
         error.said = printed.decode(errors="replace")
         return error

@@ -6,6 +6,7 @@ class CompileError(Exception):
 
     said = ""
     """What the compiler printed, before it was shortened and its paths were rewritten."""
+    has_timed_out = False
     uncut = ""
     """The message with all that the compiler printed, if it has been shortened for a terminal."""
 

@@ -12,7 +12,7 @@ from judge.languages.settings import Settings
 
 # Each module in a fork server makes every fork slower, and each different set of modules needs a
 # fork server of its own. So there are a few sets, and each includes those before it.
-_MODULE_GROUPS = (
+MODULE_GROUPS = (
     ("bisect", "collections", "functools", "heapq", "itertools", "math"),
     ("copy", "json", "re", "typing"),
     ("random",),  # which must be seeded again after each fork
@@ -29,6 +29,6 @@ def with_quick_python(settings: Settings) -> Settings:
         compile=(*python.compile, "--keep-bytecode"),
         run=tuple(word.replace("{main}", "{main}c") for word in python.run),  # main.pyc
         env=(*python.env, (PRELOAD_VARIABLE, "_ast")),  # for the syntax check
-        preloads=_MODULE_GROUPS,
+        preloads=MODULE_GROUPS,
     )
     return settings._replace(languages=Languages({**settings.languages.by_id, "python": python}))

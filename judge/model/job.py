@@ -1,5 +1,6 @@
 """What to judge, and how."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -46,5 +47,7 @@ class Options(NamedTuple):
     keeps_to_one_worker: bool = False
     """Whether a job must never hold up another, as on a server. It then gets no help with its
     tests, and a run near the time limit is repeated without waiting for a quiet machine."""
+    compile_limit_s: float = math.inf
+    """A limit on the compiler's wall-clock time, besides its usual limits."""
     tests: tuple[str, ...] = ()
     """The globs that choose the tests to run; none means all."""

@@ -76,6 +76,34 @@ class Function(NamedTuple):
     """Whether a first argument such as {"1": 2} stands for {1: 2}, as in APPS."""
     asserted: tuple[str, ...] = ()
     """If the tests are a data set's assertions, and not calls, the functions that they use."""
+    call_limit_s: float = 0.0
+    """If not 0, the CPU time that each of a test's calls may take."""
+
+
+class Wrapping(NamedTuple):
+    """What a data set's harness puts around a sample to make a program of it."""
+
+    language: str = "python"
+    """The language of the samples that are wrapped. Python stands for PyPy too."""
+    prompt: str = ""
+    """The start of the program, which a sample completes."""
+    whole_if: str = ""
+    """A text that shows a sample to be a whole program, which needs no prompt."""
+    closed_blocks: int = 0
+    """How many of the prompt's braces are closed by `tests`, and so not by a whole program."""
+    tests: str = ""
+    """The end of the program."""
+    edits: tuple[tuple[str, str], ...] = ()
+    """Regular expressions, each with its replacement, that are applied to the program last."""
+    has_usual_names: bool = False
+    """Whether a Python sample may use names such as `List` and `deque` without importing them."""
+    may_return: bool = False
+    """Whether a bare `return` outside a function exits."""
+
+    @property
+    def allows_other_languages(self) -> bool:
+        """Says whether a sample in another language can do without it."""
+        return not (self.prompt or self.tests)
 
 
 class Task(NamedTuple):
@@ -95,6 +123,7 @@ class Task(NamedTuple):
     supplied: Path | None = None
     """The folder of graders and other files that are added to every solution."""
     function: Function | None = None
+    wrapping: Wrapping | None = None
 
     @property
     def kind(self) -> TaskKind:

@@ -13,7 +13,9 @@ from typing import NamedTuple
 from judge.model.results import TestResult
 from judge.model.verdict import Verdict
 
-_PYTHON_ERRORS = [name for name in vars(builtins) if name.endswith(("Error", "StopIteration"))]
+_PYTHON_ERRORS = [
+    name for name in vars(builtins) if name.endswith(("Error", "Exception", "Iteration"))
+]
 _OTHER_ERRORS = """
     ArithmeticException ArrayIndexOutOfBoundsException StringIndexOutOfBoundsException
     IndexOutOfBoundsException NullPointerException NumberFormatException InputMismatchException
@@ -66,14 +68,15 @@ def _crash_of(test: TestResult, sources: Mapping[str, str]) -> tuple[str, str]:
     else:
         error = _KNOWN_ERROR.search(stderr)
         frames = _OTHER_FRAME.findall(stderr)
-    if error is None:
+    if error is None and not python_frames:
         return next((words for name, words in _SIGNALS.items() if name in test.message), ""), ""
+    what = error[0] if error else "an exception"
     for name, number in frames:
         lines = sources.get(name, "").split("\n")
         if name in sources and 1 <= int(number) <= len(lines):
             place = f" of {name}" if len(sources) > 1 else ""
-            return f"{error[0]} on line {int(number)}{place}", lines[int(number) - 1].strip()
-    return error[0], ""
+            return f"{what} on line {int(number)}{place}", lines[int(number) - 1].strip()
+    return what, ""
 
 
 def for_student(message: str) -> str:

@@ -45,6 +45,6 @@ def groups_text(groups: Sequence[MistakeGroup], style: Style) -> list[str]:
             failure = shorten(group.message.partition("\n")[0], _LONGEST_MESSAGE)
             size = f"{len(group.students):,} students"
             lines.append(
-                style.wrap(f"{problem}, {size} ({group.id}): {group.test}: {failure}", "  ")
+                style.wrap(f"{problem}, {size} ({group.id}), as on {group.test}: {failure}", "  ")
             )
     return [style.paint("Common mistakes:", "bold"), *lines] if lines else []

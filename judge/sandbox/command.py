@@ -1,5 +1,6 @@
 """What the sandbox is asked to run, and what it reports back."""
 
+import math
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from types import MappingProxyType
@@ -24,6 +25,10 @@ class Caps(NamedTuple):
     memory_bytes: int
     output_bytes: int
     stack_bytes: int = 256 * MIB
+    wall_s: float = math.inf
+    """Wall-clock time, whatever it does in it. The run is then reported as stopped when idle."""
+    kept_stderr_bytes: int = 16 * 1024
+    """How much is kept of the start of stderr, and again of its end."""
 
 
 class Command(NamedTuple):

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
-from judge.similarity.vocabulary import KEYWORDS
+from judge.similarity.vocabulary import keywords_of
 
 _BLOCK = r"/\*.*?(?:\*/|\Z)"
 _SLASHES = r"//[^\n]*"
@@ -63,6 +63,7 @@ def _pattern(language: str) -> re.Pattern[str]:
 
 def tokens_of(source: str, language: str) -> list[Token]:
     """Returns the tokens of a source, whose language has this id. Any text will do."""
+    keywords = keywords_of(language)
     tokens = []
     line = 1
     counted_to = 0
@@ -72,7 +73,7 @@ def tokens_of(source: str, language: str) -> list[Token]:
         kind, text = Kind[match.lastgroup or ""], match[0]
         if kind is Kind.NAME and language == "pascal":
             text = text.lower()
-        if kind is Kind.NAME and text in KEYWORDS:
+        if kind is Kind.NAME and text in keywords:
             kind = Kind.FIXED
         tokens.append(Token(kind, text, line))
     return tokens

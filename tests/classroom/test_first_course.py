@@ -118,6 +118,8 @@ def test_feedback_names_an_exception_but_no_hidden_data(ws):
         ("the area is 16", True),
         ("Side lenght the area is 16.", True),
         ("Side length: the area is 15", False),
+        ("Side length: the ares is 16", True),
+        ("Side length: the axis is 16", False),
         ("Side length: the volume is 16", False),
     ],
 )

@@ -42,7 +42,7 @@ def stored(ws):
 
 def slow_class(ws, size):
     sources = (
-        f"import os, time; time.sleep(0.05); os.write(2, os.urandom(1900).hex().encode())\n{SUM if n % 3 else 'print(3)'}"
+        f"import os, time; time.sleep(0.05); os.write(2, os.urandom(1900).hex().encode())\n{SUM if n % 3 else 'print(3)'} # {n}"
         for n in range(size)
     )
     ws.problem("scoring: sum", TESTS).files(
@@ -111,7 +111,7 @@ def test_feedback_leaks_nothing_of_a_hidden_test(ws):
     ws.problem(tests=TESTS).write("class/spy/p.py", spy)
     grade(ws)
     page = (ws.root / "out/feedback/spy.html").read_text().partition("<body>")[2]
-    assert "&lt;b&gt;1" in page and "<b>" not in page and ">RE<" in page
+    assert "&lt;b&gt;1" in page and "<b>1" not in page and ">runtime error<" in page
     assert re.findall("3133|secret-name|136", page) == []
 
 
@@ -120,7 +120,7 @@ def test_only_what_changed_is_judged_again(ws):
     changes = [
         ("problems/p/statement.md", "words", 2),
         ("problems/p/problem.yaml", "title: New", 0),
-        ("class/b/p.py", SUM, 1),
+        ("class/b/p.py", "print(4)", 1),
         ("testcases/p/sample-1.in", "2 1\n", 2),
         ("problems/p/problem.yaml", "time_limit: 3", 2),
         ("judge.yaml", "languages: {python: {flags: -O}}", 2),

@@ -11,7 +11,7 @@ from tests.support import JUDGE, SUM
 def test_the_help_lists_each_command_once_under_a_kind_of_user(ws):
     shown = ws.judge("help").stdout
     assert sorted(re.findall(r"(?m)^  ([a-z][a-z-]+) ", shown)) == sorted(COMMANDS)
-    assert "for contestants:\n  submit " in shown and "for teachers:\n  grade " in shown
+    assert "for contestants:\n  submit " in shown and "for teachers and coaches:\n  serve " in shown
     ws.command = JUDGE
     assert ws.judge("--help").stdout == shown
 

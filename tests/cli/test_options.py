@@ -104,7 +104,10 @@ PAIRS = [
 
 
 def test_every_shared_option_and_every_judging_command_is_covered_here():
-    assert options_of("submit") - {"--keep"} == CASES.keys() | OTHER_OPTIONS | NOT_ABOUT_CHECKING
+    assert (
+        options_of("submit") - {"--keep", "--server", "--problem"}
+        == CASES.keys() | OTHER_OPTIONS | NOT_ABOUT_CHECKING
+    )
     judging = {name for name in COMMANDS if "--tolerance" in options_of(name)}
     assert judging == PASSES.keys()
 

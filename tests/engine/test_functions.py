@@ -32,6 +32,8 @@ def run():
         "n = int(input())\n{}",
         "{}while True:\n    search(1, [])",
         "{}if __name__ == '__main__':\n    raise ValueError",
+        "{}def main():\n    while True:\n        try: return int(input())\n        except: pass\nmain()",
+        "def f(a: List[int]): pass\n{}f(1)",
         "import os\nos.write(1, b'3')\n{}",
         "from __future__ import annotations\ndef f(a: Unknown): pass\n{}f(1)",
     ],
@@ -91,6 +93,9 @@ def test_a_missing_function_is_named(run, code, told):
         ("f()", "[\n  1,\n  2,\n]", "[1, 2]", "AC"),
         ("x = 1\nf()\nx + f()", "1\n2", "1", "AC"),
         ("f()\nf() + 1", "1\n3", "1", "WA"),
+        ("[f(), f()]", "[1, 1]", "1", "AC"),
+        ("list(f())", "[1]", "(1,)\nlist = 3", "AC"),
+        ("9", "9", "None", "JE"),
         ("f()", "hello", "'hello'", "JE"),
         ("3, 4", "7", "7", "JE"),
         ("f(1 2)", "7", "7", "JE"),
@@ -125,6 +130,8 @@ def test_what_is_no_value_is_refused(text):
     [
         ("def f(a): return sorted(a)", "WA"),
         ("def f(a):\n    a.sort()\n    return a", "WA"),
+        ("def sort(a): a.sort()\ndef f(a):\n    sort(a)\n    return a", "WA"),
+        ("def f(a): return a[::-1]\nwant = sorted([1])\ndef test(): f(sorted([]))", "AC"),
         ("g = sorted\ndef f(a): return g(a)", "WA"),
         ("import heapq\ndef f(a): return heapq.nsmallest(9, a)", "WA"),
         ("def f(a):\n    sorted = a[::-1]  # not sorted(a)\n    return sorted", "AC"),
@@ -155,6 +162,7 @@ def test_a_function_is_python(run):
 def test_a_notebook_is_submitted(ws):
     ws.problem("function: search", {"1": CALLS[0]})
     cells = [("markdown", "# Lab"), ("code", "%matplotlib inline\n!pip list"), ("code", SEARCH)]
+    cells += [("code", "pip install numpy"), ("code", "search(1,")]
     notebook = {"cells": [{"cell_type": kind, "source": [text]} for kind, text in cells]}
     ws.judge("submit", "p", ws.write("lab.ipynb", json.dumps(notebook)), code=0)
     assert "not a notebook" in ws.judge("submit", "p", ws.write("b.ipynb", "{"), code=1).stdout

@@ -1,5 +1,7 @@
 """The kind of task in which the solution is a Python function, and a test is a call of it."""
 
+import io
+import os
 import re
 import signal
 
@@ -14,6 +16,7 @@ from judge.model.verdict import Verdict
 from judge.workspace.text import read_test_file
 
 _REPORT = re.compile(rb"(?m)^!(\w+)(?: (\d{1,6}))?(?: (\w+))?\n\Z")
+_NO_VALUE = re.compile(rb"<(\w+) object>\n")
 _LONGEST_REPORT_BYTES = 300
 _SHOWN = 200
 
@@ -27,27 +30,36 @@ class FunctionTask(PlainTask):
         return self.problem.task.function
 
     def run(self, test: TestCase, careful: bool, record: bool) -> Execution:
+        calls = read_test_file(test.input, self.problem).decode(errors="replace")
+        require_calls(self.function, calls)
         run = super().run(test, careful, record)
+        size = run.output.seek(0, os.SEEK_END)
+        run.output.seek(max(0, size - _LONGEST_REPORT_BYTES))
+        ending = run.output.read()
+        run.output.seek(0)
         try:
-            return run._replace(result=self._failure_of(run, test))
+            run = run._replace(result=self._failure_of(run, calls, ending))
         except JudgeError:
             run.close()
             raise
+        # A report is no output of the solution's. The outcome still closes the real file.
+        return run._replace(output=io.BytesIO()) if _REPORT.search(ending) else run
 
-    def _failure_of(self, run: Execution, test: TestCase) -> CheckResult | None:
-        size = run.output.seek(0, 2)
-        run.output.seek(max(0, size - _LONGEST_REPORT_BYTES))
-        report = _REPORT.search(run.output.read())
-        run.output.seek(0)
-        if run.outcome.exit_code == -signal.SIGPROF:  # a prelude may give each call a limit
-            return CheckResult(Verdict.TLE, "a call took longer than its own limit")
+    def _failure_of(self, run: Execution, calls: str, ending: bytes) -> CheckResult | None:
+        """Returns the verdict, unless that depends on the values. `ending` ends the output."""
+        report = _REPORT.search(ending)
+        if run.outcome.exit_code == -signal.SIGPROF:
+            return CheckResult(
+                Verdict.TLE, f"a call took more than {self.function.call_limit_s:g} s"
+            )
         if run.result and run.result.verdict is not Verdict.RE:
             return run.result
-        if size and not (report or run.result):
+        if self.function.is_strict and (odd := _NO_VALUE.fullmatch(ending)):
+            return CheckResult(
+                Verdict.RE, f"it returned a {odd[1].decode()}, which no answer can be"
+            )
+        if ending and not (report or run.result):
             return None
-
-        calls = read_test_file(test.input, self.problem).decode(errors="replace")
-        require_calls(self.function, calls)
         if run.result:
             return self._crash(run, run.result, calls)
         if report is None:
@@ -70,6 +82,8 @@ class FunctionTask(PlainTask):
             return CheckResult(Verdict.RE, f"it does not define {function.name}")
         if kind == "forbidden" and name in function.forbidden:
             return CheckResult(Verdict.WA, f"line {line} uses {name}, which is not allowed here")
+        if kind == "numpy" and function.asserted and "import numpy" in calls:
+            raise JudgeError("the tests need numpy, which the solutions' Python lacks")
         if kind == "assertion":
             failed = "".join(calls.split("\n")[line - 1 : line]).strip()
             return CheckResult(Verdict.WA, f"an assertion failed: {shorten(failed, _SHOWN)}")

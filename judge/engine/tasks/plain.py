@@ -19,8 +19,10 @@ class PlainTask(TaskType):
     def run(self, test: TestCase, careful: bool, record: bool) -> Execution:
         with open_test_file(test.input, self.problem) as data:
             outcome = self._run_on(data, careful)
-        if self.problem.checking.comparison.mode == "numbers" and outcome.exit_code > 0:
-            # `numbers` is the comparison for beginners' programs, which often end by waiting for
+        comparison = self.problem.checking.comparison
+        is_for_beginners = comparison.mode == "numbers" or comparison.extract
+        if is_for_beginners and outcome.exit_code > 0 and not self.problem.task.wrapping:
+            # These comparisons are for beginners' programs, which often end by waiting for
             # Enter. One that only crashed on the end of its input passes with one more line.
             outcome.close()
             with_enter = read_test_file(test.input, self.problem).rstrip(b"\n") + b"\n\n"

@@ -9,7 +9,11 @@ The judge adds a last line to this file, which calls `main` with the problem's s
 `ast` and `traceback` are slow to import, so a run that passes does without them.
 """
 
+import __future__
+
 import _ast
+import _signal  # type: ignore[import-not-found]
+import builtins
 import io
 import marshal
 import os
@@ -18,7 +22,7 @@ import sys
 TYPE_CHECKING = False  # importing `typing` would take longer than most tests do
 if TYPE_CHECKING:
     from types import CodeType
-    from typing import Any, Callable, Dict, Iterator, List, NoReturn, Optional, Sequence
+    from typing import Any, Callable, Dict, Iterator, List, NoReturn, Optional, Sequence, Set
 
     Names = Dict[str, Any]
 
@@ -72,7 +76,8 @@ class Opaque:
 class Reporter:
     """Takes over the standard streams, so that only the judge's own lines reach the output."""
 
-    def __init__(self) -> None:
+    def __init__(self, call_limit_s: float) -> None:
+        self.call_limit_s = call_limit_s
         self.given = sys.stdin.buffer.read()
         self.printed = Printed()
         self._output = open(os.dup(1), "w", encoding="utf-8", errors="backslashreplace")  # noqa: SIM115
@@ -154,15 +159,66 @@ def code_of(statement: "Any", path: str, flags: int = 0) -> "CodeType":
     return code
 
 
-def is_own_test(statement: "Any", name: str) -> bool:
-    """Says whether a statement at the top level tries the function out, and defines nothing."""
-    if isinstance(statement, DEFINITIONS + ASSIGNMENTS):
-        return False
-    nodes = list(nodes_in(statement))
-    if any(isinstance(node, DEFINITIONS) for node in nodes):
-        return False
-    called = [name_in(node.func) for node in nodes if isinstance(node, _ast.Call)]
-    return name in called or "input" in called
+def called_in(tree: "Any") -> "Set[str]":
+    return {name_in(node.func) for node in nodes_in(tree) if isinstance(node, _ast.Call)}
+
+
+def is_main_block(statement: "Any") -> bool:
+    is_if = isinstance(statement, _ast.If) and not statement.orelse
+    return is_if and "__main__" in [getattr(node, "value", "") for node in nodes_in(statement.test)]
+
+
+def without_own_tests(statements: "List[Any]", name: str) -> "List[Any]":
+    """Leaves out the statements that try the function out, even through a `main` of their own."""
+    calls_of = {each.name: called_in(each) for each in statements if isinstance(each, DEFINITIONS)}
+    starters = {name, "input"}
+    while True:
+        more = {function for function, called in calls_of.items() if called & starters} - starters
+        if not more:
+            break
+        starters |= more
+
+    def is_own_test(statement: "Any") -> bool:
+        if is_main_block(statement):
+            return True
+        if isinstance(statement, ASSIGNMENTS):  # the function may need the variable
+            return False
+        defines = any(isinstance(node, DEFINITIONS) for node in nodes_in(statement))
+        return not defines and bool(called_in(statement) & starters)
+
+    return [statement for statement in statements if not is_own_test(statement)]
+
+
+def names_changed_by(statement: "Any") -> "Set[str]":
+    """Returns the names that a statement at the top level defines, or may change."""
+    if isinstance(statement, DEFINITIONS):
+        return {statement.name}
+    changed = set()
+    for node in nodes_in(statement):
+        if isinstance(node, DEFINITIONS):
+            changed.add(node.name)
+        elif isinstance(node, _ast.alias):
+            changed.add(node.asname or node.name.partition(".")[0])
+        elif isinstance(node, (_ast.Attribute, _ast.Subscript)):  # as in `table.sort()`
+            changed.add(getattr(node.value, "id", ""))
+        elif isinstance(node, _ast.Name) and isinstance(node.ctx, _ast.Store):
+            changed.add(node.id)
+    return changed
+
+
+def needed_for(statements: "List[Any]", name: str) -> "List[Any]":
+    """Returns the statements on which the function depends. The rest cannot break a rule."""
+    changers: Dict[str, List[Any]] = {}
+    for statement in statements:
+        for changed in names_changed_by(statement):
+            changers.setdefault(changed, []).append(statement)
+    needed = {}
+    unvisited = [name, "Solution", "*"]
+    while unvisited:
+        for statement in changers.pop(unvisited.pop(), ()):
+            needed[id(statement)] = statement
+            unvisited += [node.id for node in nodes_in(statement) if isinstance(node, _ast.Name)]
+    return list(needed.values())
 
 
 def name_in(node: "Any") -> str:
@@ -177,6 +233,8 @@ def forbidden_use(statements: "List[Any]", forbidden: "Sequence[str]") -> str:
     """
     nodes = list(nodes_in(statements))
     defined = {node.name for node in nodes if isinstance(node, DEFINITIONS)}
+    classes = [node for node in nodes if isinstance(node, _ast.ClassDef)]
+    methods = {each.name for node in classes for each in node.body if isinstance(each, DEFINITIONS)}
     variables = {node.arg for node in nodes if isinstance(node, _ast.arg)}
     for node in nodes:
         if isinstance(getattr(node, "ctx", None), _ast.Store):
@@ -191,8 +249,9 @@ def forbidden_use(statements: "List[Any]", forbidden: "Sequence[str]") -> str:
             names = [getattr(node, "module", None) or "", *(alias.name for alias in node.names)]
         elif name_in(node) not in variables:
             names = [name_in(node)]
+        is_attribute = isinstance(getattr(node, "func", node), _ast.Attribute)
         for name in names:
-            if name in forbidden and name not in defined:
+            if name in forbidden and name not in (methods if is_attribute else defined - methods):
                 uses.append((node.lineno, name))
     return "{} {}".format(*min(uses)) if uses else ""
 
@@ -213,15 +272,12 @@ def load_whole(path: str, names: "Names") -> None:
 def load_each(statements: "List[Any]", path: str, names: "Names") -> "Optional[BaseException]":
     """Runs each statement, whether or not those before it failed. Returns the first error."""
     first_error = None
-    future_flags = 0
     for statement in statements:
         try:
-            exec(code_of(statement, path, future_flags), names)
+            # Annotations are not evaluated, so `List[int]` needs no import, as on LeetCode.
+            exec(code_of(statement, path, __future__.annotations.compiler_flag), names)
         except (Exception, SystemExit) as error:
             first_error = first_error or error
-        if getattr(statement, "module", "") == "__future__":
-            for alias in statement.names:
-                future_flags |= getattr(sys.modules["__future__"], alias.name).compiler_flag
     return first_error
 
 
@@ -249,11 +305,24 @@ def listed_arguments(given: bytes, has_number_keys: bool) -> "Optional[List[Any]
 
 def report_value(reporter: Reporter, function: "Any", arguments: "List[Any]") -> None:
     printed_before = reporter.printed.size
-    value = plain(function(*arguments))
+    _signal.setitimer(_signal.ITIMER_PROF, reporter.call_limit_s)  # whose signal ends the process
+    result = function(*arguments)
+    _signal.setitimer(_signal.ITIMER_PROF, 0)
+    value = plain(result)
     if value is None and reporter.printed.size > printed_before:
         reporter.write("None  # printed")
     else:
-        reporter.write(repr(value))
+        reporter.write(literal(value))
+
+
+def literal(value: "Any") -> str:
+    """Returns the value's `repr`, even with more digits than the solution itself may print."""
+    limit = getattr(sys, "get_int_max_str_digits", int)()
+    set_limit = getattr(sys, "set_int_max_str_digits", abs)
+    set_limit(0)
+    text = repr(value)
+    set_limit(limit)
+    return text
 
 
 def run_calls(reporter: Reporter, names: "Names", name: str, has_number_keys: bool) -> None:
@@ -267,7 +336,8 @@ def run_calls(reporter: Reporter, names: "Names", name: str, has_number_keys: bo
             exec(code_of(statement, TEST_FILE), names)
             continue
         code = compile(_ast.Expression(statement.value), TEST_FILE, "eval")
-        if isinstance(statement.value, _ast.List):  # arguments that JSON cannot hold
+        if isinstance(statement.value, _ast.List) and name not in called_in(statement):
+            # These are arguments that JSON cannot hold.
             report_value(reporter, function, eval(code, names))
         else:
             report_value(reporter, eval, [code, names])
@@ -282,6 +352,10 @@ def run_assertions(reporter: Reporter, names: "Names", functions: "Sequence[str]
         exec(compile(reporter.given, TEST_FILE, "exec", dont_inherit=True), names)
     except AssertionError as error:
         reporter.finish(f"!assertion {last_line_in_test(error)}")
+    except ModuleNotFoundError as error:
+        if error.name == "numpy" and b"import numpy" in reporter.given:
+            reporter.finish("!numpy")
+        raise
     reporter.write("True")
 
 
@@ -316,25 +390,24 @@ def main(
     is_strict: bool,
     has_number_keys: bool,
     asserted: "Sequence[str]",
+    call_limit_s: float,
 ) -> None:
     """Runs one test. `solution` is a file beside this one, and the rest is a `model.Function`."""
-    getattr(sys, "set_int_max_str_digits", abs)(0)
-    reporter = Reporter()
+    reporter = Reporter(call_limit_s)
     path = os.path.join(FOLDER, solution)
     sys.path.insert(0, os.path.dirname(path))
     module = sys.modules["solution"] = type(sys)("solution")  # so no `__main__` block runs
     names = vars(module)
     names["__file__"] = path
+    loading_error = None
     try:
         exec(compile(prelude, "<prelude>", "exec", dont_inherit=True), names)
         teachers = dict(names)
-        loading_error = None
         if is_strict:
             load_whole(path, names)
         else:
-            everything = statements_of(read(path), path)
-            statements = [each for each in everything if not is_own_test(each, name)]
-            use = forbidden_use(statements, forbidden) if forbidden else ""
+            statements = without_own_tests(statements_of(read(path), path), name)
+            use = forbidden_use(needed_for(statements, name), forbidden) if forbidden else ""
             if use:
                 reporter.finish(f"!forbidden {use}")
             loading_error = load_each(statements, path, names)
@@ -346,11 +419,14 @@ def main(
             reporter.finish("!missing")
         if asserted:
             run_assertions(reporter, {**names, name: function}, asserted)
-        else:  # the calls see the teacher's helpers, even if the solution has its own
-            run_calls(reporter, {**names, **teachers, name: function}, name, has_number_keys)
+        else:  # the calls see the real built-ins and helpers, even if the solution has its own
+            for_calls = {**names, **vars(builtins), **teachers, name: function}
+            run_calls(reporter, for_calls, name, has_number_keys)
     except SystemExit as ending:
         reporter.finish("!exited", exit_code=1 if ending.code else 0)
     except BaseException as error:
+        if loading_error and isinstance(error, NameError):  # which a failed import would explain
+            print_traceback(loading_error)
         print_traceback(error)
         reporter.finish(exit_code=1)
     reporter.finish()

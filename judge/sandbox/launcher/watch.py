@@ -19,7 +19,6 @@ MOST_TASKS = 256
 RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 """The unit of `ru_maxrss`, in bytes."""
 
-_TIMEOUT_FACTOR = 20  # times the limits: the end of a run that never gets a core
 _PERSISTENT_TICK_S = 0.1  # such an interpreter mostly waits, and no verdict rests on what it uses
 _SIGKILL = 9
 
@@ -151,7 +150,6 @@ class Watch:
         if in_folders + sampler.deleted_bytes > plan["space"]:
             return "scratch"
         wall_s = now - self._started - sampler.suspended_s
-        timeout_s = _TIMEOUT_FACTOR * (plan["cpu_s"] + plan["idle_s"])
-        if sampler.idle_s > plan["idle_s"] or wall_s > timeout_s:
+        if sampler.idle_s > plan["idle_s"] or wall_s > plan["wall_s"]:
             return "idle"
         return None

@@ -13,6 +13,7 @@ from judge.sandbox.launcher import wire
 from judge.sandbox.posix.calls import Calls
 from judge.sandbox.posix.system import System
 
+_TIMEOUT_FACTOR = 20  # times the limits: the end of a run that never gets a core
 _STREAM_SLOTS = (wire.STDIN, wire.STDOUT, wire.STDERR)
 
 
@@ -49,6 +50,9 @@ class Plan(NamedTuple):
                 "persistent": self.is_persistent,
                 "cpu_s": self.caps.cpu_s,
                 "idle_s": self.caps.idle_s,
+                "wall_s": min(
+                    self.caps.wall_s, _TIMEOUT_FACTOR * (self.caps.cpu_s + self.caps.idle_s)
+                ),
                 "memory_bytes": self.caps.memory_bytes,
                 "writable": self.writable,
                 "space": self.space_bytes,

@@ -56,7 +56,7 @@ class Run:
         self._parts = parts
         self._started = time.monotonic()
         self._stderr = Pipe()
-        self._kept_stderr = HeadAndTail()
+        self._kept_stderr = HeadAndTail(command.caps.kept_stderr_bytes)
         self._last_stderr = 0.0
         self._is_stopping = False
 

@@ -63,7 +63,8 @@ class Scratch:
         for name in (each for wanted in names for each in self._names_for(wanted)):
             path = Path(self.path, name)
             try:
-                if not path.parent.is_symlink() and stat.S_ISREG(path.lstat().st_mode):
+                is_behind_link = any(Path(self.path, up).is_symlink() for up in Path(name).parents)
+                if not is_behind_link and stat.S_ISREG(path.lstat().st_mode):
                     found[name] = path.open("rb")
             except OSError:
                 continue

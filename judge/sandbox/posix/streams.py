@@ -10,7 +10,6 @@ from typing import BinaryIO
 from judge.sandbox.launcher import kernel
 
 CHUNK = 1 << 20
-_KEPT_STDERR = 16 * 1024
 _HAS_MEMORY_FILES = hasattr(kernel.libc, "memfd_create")
 _ADD_SEALS, _UNCHANGEABLE = 1033, 0b1111  # not every build of `fcntl` names them
 
@@ -94,15 +93,16 @@ class Pipe:
 class HeadAndTail:
     """The start and the end of a stream of any length."""
 
-    def __init__(self) -> None:
+    def __init__(self, kept_bytes: int) -> None:
+        self._kept_bytes = kept_bytes
         self._start = self._end = b""
         self.size = 0
 
     def add(self, data: bytes) -> None:
         self.size += len(data)
-        room = _KEPT_STDERR - len(self._start)
+        room = self._kept_bytes - len(self._start)
         self._start += data[:room]
-        self._end = (self._end + data[room:][-_KEPT_STDERR:])[-_KEPT_STDERR:]
+        self._end = (self._end + data[room:][-self._kept_bytes :])[-self._kept_bytes :]
 
     def finish(self) -> bytes:
         left_out = self.size - len(self._start) - len(self._end)

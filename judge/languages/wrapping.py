@@ -1,7 +1,7 @@
-"""Puts around a Python sample what its data set's harness would: names, a caller, or the tests.
+"""Puts around a sample what its data set's harness would: a prompt, free names, or the tests.
 
-Whatever goes before the sample is written on one line, so that the line numbers in a traceback
-stay close to the sample's own. What goes after it is copied from a file in `programs/`.
+The free names are written on one line, so that the line numbers in a traceback stay close to the
+sample's own.
 """
 
 import ast
@@ -10,15 +10,12 @@ import re
 import warnings
 from collections.abc import Mapping
 from functools import cache
-from pathlib import Path
 
-_PROGRAMS = Path(__file__).parent / "programs"
-_SET_STREAMS_ASIDE = (
-    "import os as _os, sys as _sys; _given, _out = _sys.stdin.buffer.read(), _os.dup(1); "
-    "_os.dup2(2, 1); _sys.modules['solution'] = _sys.modules[__name__]; __name__ = 'solution'"
-)
-"""Keeps the input in `_given` and the real stdout in `_out`, and sends the sample's printing to
-stderr. It also renames the module, so that the sample's `__main__` block does not run."""
+from judge.languages.errors import CompileError
+from judge.languages.language import Language
+from judge.languages.sources import Sources
+from judge.model.problem import Task, Wrapping
+
 _RAISE_LIMITS = (
     "__import__('sys').setrecursionlimit(600000); "
     "getattr(__import__('sys'), 'set_int_max_str_digits', abs)(0)"
@@ -26,11 +23,56 @@ _RAISE_LIMITS = (
 _FUTURE_IMPORT = re.compile(r"(?m)^from __future__ import (\([^)]*\))?.*\n")
 _BARE_NAME = re.compile(r"(?<![.\w])[A-Za-z]\w*")
 """A name that is not an attribute."""
+_IMPORT_LINE = re.compile(r"(?m)^(?:#include|import |using ).*\n")
 _STAR_IMPORTED = (
     "typing string re datetime collections heapq bisect copy math random statistics itertools "
     "functools operator io sys json"
 )
 """The modules whose names LiveCodeBench gives to samples. Those of APPS and TACO are among them."""
+
+
+def wrapped(sources: Sources, task: Task, language: Language) -> Sources:
+    """Returns the sources with their main file wrapped. Raises CompileError."""
+    wrapping = task.wrapping
+    assert wrapping
+    if not is_for(wrapping, language):
+        if wrapping.allows_other_languages:
+            return sources
+        raise CompileError(f"this problem takes only {wrapping.language}")
+    code = with_prompt(sources.files[sources.main].decode(errors="replace"), wrapping)
+    if wrapping.may_return:
+        code = _with_returns_as_exits(code)
+    if wrapping.has_usual_names:
+        code = _with_usual_names(code, task.function.name if task.function else "")
+    if wrapping.tests:
+        code = f"{code}\n{wrapping.tests}"
+    for pattern, replacement in wrapping.edits:
+        code = re.sub(pattern, replacement, code)
+    return sources._replace(files={**sources.files, sources.main: code.encode(errors="replace")})
+
+
+def is_for(wrapping: Wrapping, language: Language) -> bool:
+    return wrapping.language == ("python" if language.family.is_python else language.id)
+
+
+def with_prompt(code: str, wrapping: Wrapping) -> str:
+    """Returns a completion after its prompt, or a whole program as the tests can follow it."""
+    if not wrapping.prompt:
+        return code
+    if not (wrapping.whole_if and re.search(_definition(wrapping.whole_if), code)):
+        futures = "".join(match[0] for match in _FUTURE_IMPORT.finditer(code))
+        return futures + wrapping.prompt + _FUTURE_IMPORT.sub("", code)
+    for _ in range(wrapping.closed_blocks):
+        code = code.rstrip().removesuffix("}")
+    imports = _IMPORT_LINE.findall(wrapping.prompt) if wrapping.closed_blocks else []
+    return "".join(imports) + code  # the tests rely on the prompt's imports
+
+
+def _definition(start: str) -> str:
+    """Returns a regex for a line that starts like this, however it is spaced."""
+    words = re.findall(r"\w+|\S", start)
+    indent = "" if start.startswith("def ") else r"[ \t]*"  # in Python, that would be an inner one
+    return "(?m)^" + indent + r"\s*".join(map(re.escape, words))
 
 
 @cache
@@ -39,7 +81,8 @@ def _import_statements() -> Mapping[str, str]:
     statements = {}
     for module in _STAR_IMPORTED.split():
         for name in _public_names(module):
-            statements[name] = f"from {module} import {name}"
+            # The sample's Python may be older than the judge's, and lack the name.
+            statements[name] = f"import {module} as _; {name} = getattr(_, {name!r}, None)"
     for name in _public_names("builtins"):  # `pow` must stay Python's own, and not be math's
         statements.pop(name, None)
     for module in (*_STAR_IMPORTED.split(), "time", "fractions"):
@@ -60,7 +103,7 @@ def _prepend(line: str, code: str) -> str:
     return f"{code[:start]}{line}\n{code[start:]}"
 
 
-def with_usual_names(code: str, function: str = "") -> str:
+def _with_usual_names(code: str, function: str) -> str:
     """Imports those of the harnesses' free names that the code mentions, and raises its limits.
 
     `function` is the name of the function that the sample is meant to define, if there is one.
@@ -76,7 +119,7 @@ def with_usual_names(code: str, function: str = "") -> str:
     return _prepend("; ".join([_RAISE_LIMITS, *imports]), code)
 
 
-def with_returns_as_exits(code: str) -> str:
+def _with_returns_as_exits(code: str) -> str:
     """Replaces each bare `return` outside a function by `raise SystemExit`.
 
     APPS runs a program inside a function, so its own solutions use `return` to exit.
@@ -107,36 +150,3 @@ def _returns_outside_functions(tree: ast.AST) -> list[tuple[int, int]]:
         elif not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.expr):
             unvisited.extend(ast.iter_child_nodes(node))
     return places
-
-
-@cache
-def _program(name: str) -> str:
-    """Returns the code of a file in `programs/`, without its docstring."""
-    source = (_PROGRAMS / f"{name}.py").read_text(encoding="utf-8")
-    _, _, code = source.partition('"""\n\n')
-    return code
-
-
-def with_caller(code: str, function: str, *, has_number_keys: bool) -> str:
-    """Returns a program that reads a list of arguments as JSON, and prints the result as JSON.
-
-    With `has_number_keys`, a first argument such as {"1": 2} is passed as {1: 2}, as in APPS.
-    """
-    call = f"_call(globals(), {function!r}, {has_number_keys}, _given, _out)"
-    return f"{_prepend(_SET_STREAMS_ASIDE, code)}\n\n{_program('caller')}\n{call}\n"
-
-
-def with_tests(prompt: str, completion: str, tests: str, function: str) -> str:
-    """Returns a program that prints its input only if the tests' `check` has run to its end.
-
-    A sample that simply exits with 0 therefore prints nothing, and fails.
-    """
-    futures = "".join(match[0] for match in _FUTURE_IMPORT.finditer(completion))
-    code = futures + prompt + _FUTURE_IMPORT.sub("", completion)
-    call = f"_prove(lambda: check({function}), _given, _out)"
-    return f"{_prepend(_SET_STREAMS_ASIDE, code)}\n{tests}\n\n{_program('prover')}\n{call}\n"
-
-
-def as_cms_checker(checker: str) -> str:
-    """Returns one of open-r1's checkers as a program that prints 1 or 0."""
-    return f"{_program('open_r1')}\nmain({checker!r})\n"
