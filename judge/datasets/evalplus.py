@@ -29,6 +29,8 @@ _MBPP_ORACLES_WITH_ARGUMENTS = {
     "surface_Area": "or_by_height",
     "digit_distance_nums": "or_padded",
 }
+# Written out, their results would take up to 700 MB.
+_WITH_HUGE_RESULTS = ("combinations_colors", "string_sequence", "tri", "make_a_pile")
 
 
 def read_evalplus(row: RowFields) -> RowProblem:
@@ -73,6 +75,8 @@ def _call_and_prelude(
         oracle = _MBPP_ORACLES_WITH_ARGUMENTS[name]
         prelude = f"{oracles}\nset_canonical({reference!r}, {name!r})\n"
         return lambda arguments: f"{oracle}({name}({arguments}), {arguments})", prelude
+    if name in _WITH_HUGE_RESULTS:
+        return lambda arguments: f"in_brief({name}({arguments}))", oracles
     if not is_mbpp and name == "find_zero":
         return lambda arguments: f"is_root({name}({arguments}), {arguments}, {tolerance})", oracles
     return lambda arguments: f"{name}({arguments})", 'inf, nan = float("inf"), float("nan")'

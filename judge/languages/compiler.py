@@ -125,7 +125,7 @@ class Compilation(NamedTuple):
     def _attempt(self, flags: tuple[str, ...], header: CachedBuild | None = None) -> Outcome:
         """Runs the compiler once. A failure of the machine is raised, so that it is never a CE."""
         outcome = self.sandbox.run(self._command(flags, header))
-        if not outcome.succeeded:
+        if not outcome.succeeded and outcome.wall_s < self.wall_s:
             from judge.languages.machine_failure import machine_failure
 
             cause = machine_failure(outcome, self.folder, self.sources.files.values())

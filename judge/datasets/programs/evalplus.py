@@ -12,6 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+_LONGEST_IN_FULL = 2000
+
 inf, nan = _math.inf, _math.nan
 _canonical: dict[str, Any] = {}
 
@@ -32,6 +34,15 @@ def is_found(result: Any) -> Any:
 
 def anything(result: Any) -> None:
     """The task's statement is too unclear for any result to be wrong."""
+
+
+def in_brief(result: Any) -> Any:
+    """A long result is compared by its hash, which equal values such as 1 and 1.0 share."""
+    kind = _builtins.type(result)
+    if kind not in (_builtins.list, _builtins.str) or _builtins.len(result) <= _LONGEST_IN_FULL:
+        return result
+    hashable = _builtins.tuple(result) if kind is _builtins.list else result
+    return f"a {kind.__name__} of {_builtins.len(result)} with the hash {_builtins.hash(hashable)}"
 
 
 def is_root(result: Any, coefficients: list[float], tolerance: float) -> bool:
