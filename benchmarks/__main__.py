@@ -10,7 +10,7 @@ from benchmarks.bench import Bench
 
 SELF_CONTAINED = (
     *("speed", "checking", "go", "batch", "dialogue", "stress", "audit", "grading"),
-    *("serving",),
+    *("serving", "run_api"),
 )
 NAMES = (*SELF_CONTAINED, "contests", "similarity")
 
