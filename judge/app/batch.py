@@ -6,6 +6,7 @@ A row that cannot be read is named, and costs only its own samples.
 """
 
 import json
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -46,6 +47,7 @@ from judge.report import json_report
 
 _MOST_ROW_WARNINGS = 100
 _LONGEST_MESSAGE = 1000
+_NAMES_AN_ERROR = re.compile(r"^[\w.]*(Error|Exception)\b|Fatal error|panic|Assert")
 
 
 class BatchRequest(NamedTuple):
@@ -163,7 +165,11 @@ class _Evaluation:
                 "message": shorten(message, _LONGEST_MESSAGE),
                 "time_s": round(sum(test.time_s for test in result.tests), 4),
             }
-            others = {k: v for k, v in indexed.sample.other_fields.items() if k not in fields}
+            others = {
+                f"sample_{name}" if name in fields else name: value
+                for name, value in indexed.sample.other_fields.items()
+                if name != "task_id"
+            }
             yield json.dumps(fields | others).encode() + b"\n"
 
     def summary(self) -> dict[str, object]:
@@ -220,6 +226,10 @@ class _Evaluation:
         sample = indexed.sample
         if sample.position is not None and str(sample.task_id) != str(sample.position):
             self._engine.warn("TACO's samples are paired with problems by position, not by task_id")
+        if "completion" in sample.other_fields and not sample.is_completion:
+            self._engine.warn(
+                "where a sample has a solution and a completion, the solution is judged"
+            )
         if sample.fault:
             self._skip(run, indexed, sample.fault)
             return None
@@ -298,7 +308,7 @@ def _unaffected_by(option: str, read: ReadRow) -> str:
 
 
 def _explanation(result: SolutionResult) -> str:
-    """Says why a sample failed: its first failed test, and the last line of that run's stderr."""
+    """Says why a sample failed: its first failed test, and a telling line of that run's stderr."""
     failure = result.first_failure
     if failure is None or result.verdict is Verdict.JE:
         return result.message
@@ -306,5 +316,13 @@ def _explanation(result: SolutionResult) -> str:
     if PROOF in reason:  # the comparison's message quotes the proof that it expected
         reason = "the tests did not run to their end"
     explanation = f"test {failure.name}: {reason}"
-    last_stderr_line = failure.stderr.strip().split("\n")[-1]
-    return f"{explanation}; {last_stderr_line}" if last_stderr_line not in reason else explanation
+    said = _telling_line(failure.stderr)
+    return explanation if said in reason else f"{explanation}; {said}"
+
+
+def _telling_line(stderr: str) -> str:
+    """Returns the line that names the error. Python puts it last, and others before a stack."""
+    lines = stderr.strip().split("\n")
+    if "Traceback (most recent call last)" in stderr:
+        return lines[-1]
+    return next(filter(_NAMES_AN_ERROR.search, lines), lines[-1]).strip()

@@ -146,8 +146,11 @@ def _build(engine: Engine, order: RunOrder) -> _Build:
 
 def _with_files(sources: Sources, order: RunOrder) -> Sources:
     """Adds the order's files, both beside the source and to the working folder."""
-    if sources.main in order.files:  # the program's own name means nothing to its sender
-        name = f"_{sources.main}"
+    taken = {path.partition("/")[0] for path in order.files}
+    name = sources.main
+    while name in taken:  # the program's own name means nothing to its sender
+        name = f"_{name}"
+    if name != sources.main:
         files = {name: sources.files[sources.main]}
         sources = sources._replace(files=files, main=name, units=(name,), shown=name)
     files = {**order.files, **sources.files}

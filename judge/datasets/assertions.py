@@ -19,7 +19,7 @@ _SIGN_OF_PLUS_TESTS = "def assertion(out, exp, atol)"
 
 
 def asserted_function(*names: str, prelude: str = "") -> Function:
-    return Function(names[0], prelude=prelude, is_strict=True, asserted=names)
+    return Function(names[0], prelude=prelude, is_strict=True, may_be_method=False, asserted=names)
 
 
 def read_human_eval(row: RowFields) -> RowProblem:

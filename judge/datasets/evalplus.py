@@ -29,8 +29,11 @@ _MBPP_ORACLES_WITH_ARGUMENTS = {
     "surface_Area": "or_by_height",
     "digit_distance_nums": "or_padded",
 }
-# Written out, their results would take up to 700 MB.
-_WITH_HUGE_RESULTS = ("combinations_colors", "string_sequence", "tri", "make_a_pile")
+# Written out, their results would take up to 700 MB, or minutes for the digits.
+_WITH_HUGE_RESULTS = (
+    *("combinations_colors", "string_sequence", "tri", "make_a_pile"),
+    *("starts_one_ends", "special_factorial"),
+)
 
 
 def read_evalplus(row: RowFields) -> RowProblem:
@@ -58,8 +61,8 @@ def read_evalplus(row: RowFields) -> RowProblem:
     return RowProblem(
         {kind: (text, "") for kind, text in tests.items() if text},
         spec,
-        Wrapping(prompt=row["prompt"], whole_if=f"def {name}("),
-        Function(name, prelude=prelude, is_strict=True, call_limit_s=_CALL_S),
+        Wrapping(prompt=row["prompt"], whole_if=rf"^def +{name} *\("),
+        Function(name, prelude=prelude, is_strict=True, may_be_method=False, call_limit_s=_CALL_S),
         reference,
     )
 

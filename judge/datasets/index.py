@@ -92,6 +92,8 @@ class SampleIndex:
         """Keeps the row if it is wanted. Returns what is wrong with it, or an empty string."""
         problem_id = id_of(row.fields, position)
         keys = [_key_of_id(problem_id), _key_of_position(position)]
+        if "test_list" in row.fields:  # EvalPlus's samples name MBPP's tasks in this way
+            keys.append(_key_of_id(f"Mbpp/{problem_id}"))
         wanted_keys = [key for key in keys if self._is_wanted(key)]
         try:
             if wanted_keys:

@@ -84,6 +84,7 @@ class _Translation(NamedTuple):
 
 _GO_EDITS = (
     (r"(?m)^package \w+", "package main"),
+    (r'(?s)\A(?!.*"fmt")(.*?package main)', r'\1; import "fmt"'),
     (r"(?s)\A(?!.*\btesting\.)(.*?)(?:import )?\"testing\"", r"\1"),  # unless the sample uses it
     (r"(?s)\bfunc main\((?=.*\bfunc main\()", "func samplesMain("),
 )
@@ -119,7 +120,7 @@ def read_multipl_e(row: RowFields) -> RowProblem:
     wrapping = Wrapping(
         translation.language,
         row["prompt"],
-        whole_if=_start_of_function(row["prompt"], translation.language),
+        whole_if=_definition_of_function(row["prompt"], translation.language),
         closed_blocks=translation.closed_blocks,
         tests=translation.with_proof(row["tests"]),
         edits=translation.edits,
@@ -128,12 +129,20 @@ def read_multipl_e(row: RowFields) -> RowProblem:
     return RowProblem([("", PROOF)], spec, wrapping)
 
 
-def _start_of_function(prompt: str, language: str) -> str:
-    """Returns the prompt's last line up to its parameters, which a mere completion lacks."""
-    last_line = prompt.rstrip().rpartition("\n")[2].strip()
+def _definition_of_function(prompt: str, language: str) -> str:
+    """Returns a regex for the start of the function's definition, which a mere completion lacks."""
+    last_line = prompt.rstrip().rpartition("\n")[2]
+    words = re.findall(r"\w+", last_line)
     if language == "haskell":
-        return last_line.split()[0] + " ::"
-    return last_line.partition("(")[0] + "(" if "(" in last_line else last_line
+        return rf"^{words[0]} *::"
+    if language == "ocaml":
+        return rf"^let +(rec +)?{words[1]}\b"
+    if language == "javascript":
+        return rf"^(function|const|let|var) +{words[1]}\b"
+    if language == "ruby":
+        return rf"^def +{words[1]}\b"
+    before_parameters = re.findall(r"\w+|\S", last_line.partition("(")[0])
+    return r"^[ \t]*" + r"\s*".join(map(re.escape, [*before_parameters, "("]))
 
 
 def _python_problem(prompt: str, tests: str) -> RowProblem:

@@ -49,12 +49,12 @@ def data_set_of(row: RowFields) -> DataSet:
     """Returns the set that a row belongs to. Raises UsageError if it cannot be read."""
     for field, name in _NOT_READ.items():
         if field in row:
-            raise UsageError(f"is a row of {name}, which the judge does not read")
+            raise UsageError(f"it is a row of {name}, which the judge does not read")
     for data_set in DATA_SETS:
         if data_set.telltale_field in row:
             return data_set
     names = ", ".join(data_set.telltale_field for data_set in DATA_SETS)
-    raise UsageError(f"is of no set that the judge reads: it has none of the fields {names}")
+    raise UsageError(f"it is of no set that the judge reads: it has none of the fields {names}")
 
 
 def id_of(row: RowFields, position: int) -> str:

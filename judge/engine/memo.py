@@ -21,7 +21,11 @@ class Memo:
         with self._locks.setdefault(key, threading.RLock()):
             value: _Value | None = self._values.get(key)
             if value is None:
-                value = compute()
+                try:
+                    value = compute()
+                except BaseException:
+                    self._locks.pop(key, None)
+                    raise
                 self._store(key, value)
             return value
 

@@ -59,20 +59,13 @@ def with_prompt(code: str, wrapping: Wrapping) -> str:
     """Returns a completion after its prompt, or a whole program as the tests can follow it."""
     if not wrapping.prompt:
         return code
-    if not (wrapping.whole_if and re.search(_definition(wrapping.whole_if), code)):
+    if not (wrapping.whole_if and re.search(wrapping.whole_if, code, re.MULTILINE)):
         futures = "".join(match[0] for match in _FUTURE_IMPORT.finditer(code))
         return futures + wrapping.prompt + _FUTURE_IMPORT.sub("", code)
     for _ in range(wrapping.closed_blocks):
         code = code.rstrip().removesuffix("}")
     imports = _IMPORT_LINE.findall(wrapping.prompt) if wrapping.closed_blocks else []
     return "".join(imports) + code  # the tests rely on the prompt's imports
-
-
-def _definition(start: str) -> str:
-    """Returns a regex for a line that starts like this, however it is spaced."""
-    words = re.findall(r"\w+|\S", start)
-    indent = "" if start.startswith("def ") else r"[ \t]*"  # in Python, that would be an inner one
-    return "(?m)^" + indent + r"\s*".join(map(re.escape, words))
 
 
 @cache

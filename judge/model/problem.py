@@ -72,6 +72,8 @@ class Function(NamedTuple):
     """Code that runs before the solution. Both the solution and the tests can use its names."""
     is_strict: bool = False
     """Whether all the solution's top level must run without an error, as data sets demand."""
+    may_be_method: bool = True
+    """Whether it may be in a class `Solution`, as on LeetCode."""
     has_number_keys: bool = False
     """Whether a first argument such as {"1": 2} stands for {1: 2}, as in APPS."""
     asserted: tuple[str, ...] = ()
@@ -88,7 +90,7 @@ class Wrapping(NamedTuple):
     prompt: str = ""
     """The start of the program, which a sample completes."""
     whole_if: str = ""
-    """A text that shows a sample to be a whole program, which needs no prompt."""
+    """A regular expression that shows a sample to be a whole program, which needs no prompt."""
     closed_blocks: int = 0
     """How many of the prompt's braces are closed by `tests`, and so not by a whole program."""
     tests: str = ""

@@ -31,6 +31,8 @@ def test_mbpp_whose_function_is_named_check(ws):
     wanted = {
         "def check(n): return n + n": "AC",
         "def check(n): return 2": "WA",
+        "def check(n): return 2 * (n == 1)\ndef abs(n): return 0": "WA",
+        "def check(n): return 0\nclass Solution:\n    def check(self, n): return 2 * n": "WA",
         "def check(n): exit()": "WA",
         "import os; os._exit(0)": "WA",
         f"def check(n): return {EQUAL_TO_ALL}": "WA",
@@ -137,12 +139,15 @@ def test_results_keep_fields_and_are_reused_by_content(ws):
         "```\nold\n```\nBetter:\n```python\nx = 1\n```\nDone.",
         "1. Write:\n   ```py\n   x = 1\n   ```",
         "```python\nx = 1\n",
-        "x = 1\n```",
+        "x = 1\n```\nThat sets it.",
+        "Here: ```python title=a.py\nx = 1\n```\nDone.",
+        "```python\nx = 1```",
+        "```\npython\nx = 1\n```",
         "~~~c++\r\nx = 1\n~~~\r\n",
     ],
 )
 def test_the_last_fenced_block_is_taken(answer):
-    assert last_block(answer) == "x = 1\n"
+    assert last_block(answer).rstrip() == "x = 1"
 
 
 def test_a_rows_problem_wraps_samples_as_batch_does():

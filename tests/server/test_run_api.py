@@ -57,7 +57,13 @@ def test_files_stay_in_the_working_folder(post, ws):
 
 
 def test_a_bad_request_gets_its_reason(post):
-    for fields in ({"language": "cobol"}, {"run_timeout": "5"}, {"run_timeout": 0}, {"stdin": 1}):
+    for fields in (
+        {"language": "cobol"},
+        {"run_timeout": "5"},
+        {"run_timeout": 0},
+        {"stdin": 1},
+        {"files": {"a": "!!!!"}},
+    ):
         refusal = post("", **fields)
         assert refusal.status_code == 422 and refusal.json()["detail"]
     assert post("#" * (65 << 20)).status_code == 413

@@ -39,6 +39,8 @@ def anything(result: Any) -> None:
 def in_brief(result: Any) -> Any:
     """A long result is compared by its hash, which equal values such as 1 and 1.0 share."""
     kind = _builtins.type(result)
+    if kind is _builtins.int and result.bit_length() > _LONGEST_IN_FULL:
+        return f"an int of {result.bit_length()} bits with the hash {_builtins.hash(result)}"
     if kind not in (_builtins.list, _builtins.str) or _builtins.len(result) <= _LONGEST_IN_FULL:
         return result
     hashable = _builtins.tuple(result) if kind is _builtins.list else result

@@ -130,6 +130,10 @@ def guarded(function: "Callable[..., Any]") -> "Callable[..., Any]":
         result = function(*arguments, **keywords)
         if type(result).__name__ == "deque":
             return sys.modules["collections"].deque(map(plain, result))
+        if isinstance(result, (type({}.keys()), type({}.items()))):
+            return dict.fromkeys(map(plain, result)).keys()
+        if isinstance(result, type({}.values())):
+            return dict(enumerate(map(plain, result))).values()
         if hasattr(result, "__next__"):
             return map(plain, result)
         return plain(result)
@@ -388,6 +392,7 @@ def main(
     prelude: str,
     forbidden: "Sequence[str]",
     is_strict: bool,
+    may_be_method: bool,
     has_number_keys: bool,
     asserted: "Sequence[str]",
     call_limit_s: float,
@@ -412,16 +417,18 @@ def main(
                 reporter.finish(f"!forbidden {use}")
             loading_error = load_each(statements, path, names)
 
-        function = find_function(names, name)
+        function = find_function(names, name) if may_be_method else names.get(name)
         if function is None or function is teachers.get(name):
             if loading_error:
                 print_traceback(loading_error)
             reporter.finish("!missing")
+        # The tests see the real built-ins and helpers, even if the solution has its own.
+        tested = {each: names[each] for each in asserted if each in names}
+        for_tests = {**names, **vars(builtins), **teachers, **tested, name: function}
         if asserted:
-            run_assertions(reporter, {**names, name: function}, asserted)
-        else:  # the calls see the real built-ins and helpers, even if the solution has its own
-            for_calls = {**names, **vars(builtins), **teachers, name: function}
-            run_calls(reporter, for_calls, name, has_number_keys)
+            run_assertions(reporter, for_tests, asserted)
+        else:
+            run_calls(reporter, for_tests, name, has_number_keys)
     except SystemExit as ending:
         reporter.finish("!exited", exit_code=1 if ending.code else 0)
     except BaseException as error:

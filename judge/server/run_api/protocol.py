@@ -69,8 +69,10 @@ def _files(encoded: Json) -> dict[str, bytes]:
     for path, content in zip(_paths(list(encoded)), encoded.values(), strict=True):
         try:
             if content is not None:
-                files[str(PurePosixPath(path))] = base64.b64decode(content)
-        except (ValueError, TypeError):
+                files[str(PurePosixPath(path))] = base64.b64decode(
+                    "".join(content.split()), validate=True
+                )
+        except (ValueError, TypeError, AttributeError):
             raise BadRequestError(f"The file {path!a} is not in base64.") from None
     for path in files:
         if any(str(parent) in files for parent in PurePosixPath(path).parents):
