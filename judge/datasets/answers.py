@@ -11,6 +11,7 @@ from judge.model.problem import Problem, TestCase
 from judge.model.programs import Solution, Source
 
 _TIMES_THE_REFERENCE = 4
+_REFERENCE_S = 600  # whatever limit the samples get
 
 
 def with_answers(engine: Engine, problem: Problem, reference: str) -> Problem:
@@ -21,7 +22,9 @@ def with_answers(engine: Engine, problem: Problem, reference: str) -> Problem:
     function = problem.task.function
     assert function, "only a function's answers are left out of a row"
     untimed = problem.task._replace(function=function._replace(call_limit_s=0))
-    for_reference = replace(problem, task=untimed)
+    for_reference = replace(
+        problem, task=untimed, limits=problem.limits._replace(time_s=_REFERENCE_S)
+    )
 
     def answered() -> list[tuple[TestCase, float]]:
         try:
