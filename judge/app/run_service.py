@@ -64,7 +64,7 @@ class Step(NamedTuple):
     stderr: str = ""
 
 
-class RunReport(NamedTuple):
+class OrderReport(NamedTuple):
     """What came of an order."""
 
     build: Step | None
@@ -99,19 +99,19 @@ class RunService:
         options = Options(compile_limit_s=order.compile_s)
         return self._session.engine(ignore, options, self._settings)
 
-    def carry_out(self, engine: Engine, order: RunOrder) -> RunReport:
+    def carry_out(self, engine: Engine, order: RunOrder) -> OrderReport:
         """Raises JudgeError if the machine fails, and UsageError if a toolchain is missing."""
         key = digest_of((order.source, sorted(order.files.items()), order.compile_s))
         step, program = self._builds.get(key, lambda: _build(engine, order))
         if step.exit_code is None:  # a busy machine may have caused that
             self._builds.forget(key)
         if program is None:
-            return RunReport(step, None)
+            return OrderReport(step, None)
         command = program.command(_caps(order))
         command = command._replace(stdin=io.BytesIO(order.stdin), collect=order.fetched)
         with contextlib.closing(engine.sandbox.run(command)) as outcome:
             build = step if program.language.compile else None
-            return RunReport(build, _step_of(outcome, program, order), _fetched(outcome))
+            return OrderReport(build, _step_of(outcome, program, order), _fetched(outcome))
 
 
 @contextlib.contextmanager

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from judge.checking.literals import parse_value
 from judge.model.errors import UsageError
-from judge.model.problem import Function, Problem
+from judge.model.problem import Problem, RequiredFunction
 from judge.model.programs import NOWHERE, Helper, Source
 from judge.workspace.text import open_test_file
 
@@ -15,7 +15,7 @@ _MOST_EXAMPLES = 200
 _NAMES_IN_REPRS = 'inf, nan = float("inf"), float("nan")'
 
 
-def call_generator(problem: Problem, function: Function) -> Helper:
+def call_generator(problem: Problem, function: RequiredFunction) -> Helper:
     """Returns a generator of calls that are like the tests' own. Raises UsageError."""
     calls = []
     for test in problem.tests:

@@ -11,7 +11,7 @@ from itertools import zip_longest
 from judge.checking.values import ValueRules, values_in
 from judge.model.checking import Comparison
 from judge.model.errors import JudgeError
-from judge.model.problem import Function
+from judge.model.problem import RequiredFunction
 from judge.model.text import shorten
 
 PRINTED_MARK = "  # printed"
@@ -23,7 +23,7 @@ _LONGEST_CHECKED_INPUT = 20_000
 
 
 def difference_in_values(
-    function: Function, calls: str, answer: str, output: str, comparison: Comparison
+    function: RequiredFunction, calls: str, answer: str, output: str, comparison: Comparison
 ) -> str:
     """Returns a sentence about the first wrong value, or "". Raises JudgeError for a bad answer."""
     name = function.name
@@ -58,7 +58,7 @@ def _is_list_of_arguments(name: str, calls: str) -> bool:
     return f"{name}(" not in calls or not re.search(rf"\b{name}\(", _STRING.sub("", calls))
 
 
-def require_calls(function: Function, calls: str) -> None:
+def require_calls(function: RequiredFunction, calls: str) -> None:
     """Raises JudgeError for an input that calls nothing, on which no verdict would be fair."""
     if len(calls) > _LONGEST_CHECKED_INPUT or function.asserted or function.is_strict:
         return

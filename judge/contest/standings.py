@@ -18,7 +18,7 @@ from judge.model.verdict import Verdict
 _SCORE_DECIMALS = 6
 
 
-class Attempt(NamedTuple):
+class CountedSubmission(NamedTuple):
     """A submission, as far as the standings depend on it."""
 
     team: str
@@ -66,7 +66,9 @@ def standings_of(contest: Contest, *, sees_frozen: bool) -> list[Standing]:
         judgement = None if is_hidden else contest.judgement_of(submission)
         minute = timetable.minute_of(submission.time)
         attempts.append(
-            Attempt(submission.team, submission.problem, submission.time, minute, judgement)
+            CountedSubmission(
+                submission.team, submission.problem, submission.time, minute, judgement
+            )
         )
     return ranked(contest.teams(), list(contest.problems), attempts, contest.settings)
 
@@ -74,12 +76,12 @@ def standings_of(contest: Contest, *, sees_frozen: bool) -> list[Standing]:
 def ranked(
     teams: Iterable[Account],
     problem_ids: Sequence[str],
-    attempts: Iterable[Attempt],
+    attempts: Iterable[CountedSubmission],
     settings: ContestSettings,
 ) -> list[Standing]:
     """Returns the teams' rows in order. Attempts at the same moment count in the given order."""
     in_order = sorted(attempts, key=lambda attempt: attempt.time)
-    by_cell: dict[tuple[str, str], list[Attempt]] = defaultdict(list)
+    by_cell: dict[tuple[str, str], list[CountedSubmission]] = defaultdict(list)
     for attempt in in_order:
         by_cell[attempt.team, attempt.problem].append(attempt)
     cell_of = _scored_cell if settings.is_scored else _pass_fail_cell
@@ -95,7 +97,7 @@ def ranked(
     return _with_ranks(rows, settings)
 
 
-def _pass_fail_cell(attempts: Sequence[Attempt]) -> Cell:
+def _pass_fail_cell(attempts: Sequence[CountedSubmission]) -> Cell:
     judged = pending = rejections = 0
     for attempt in attempts:
         if attempt.judgement is None:
@@ -109,7 +111,7 @@ def _pass_fail_cell(attempts: Sequence[Attempt]) -> Cell:
     return Cell(judged, pending, rejections)
 
 
-def _scored_cell(attempts: Sequence[Attempt]) -> Cell:
+def _scored_cell(attempts: Sequence[CountedSubmission]) -> Cell:
     judged = 0
     is_solved = False
     minute = None
@@ -127,7 +129,7 @@ def _scored_cell(attempts: Sequence[Attempt]) -> Cell:
     return Cell(judged, len(attempts) - judged, 0, is_solved, score, minute if score else None)
 
 
-def _first_solves(in_order: Sequence[Attempt]) -> set[tuple[str, str]]:
+def _first_solves(in_order: Sequence[CountedSubmission]) -> set[tuple[str, str]]:
     """Returns the teams and problems of the first solves. A pending attempt may yet be one."""
     first_times: dict[str, float] = {}
     firsts = set()

@@ -23,7 +23,7 @@ class ListedTeam(NamedTuple):
 
 def read_teams(path: Path, encoding: str | None) -> list[ListedTeam]:
     """Returns the teams in a CSV file. Raises UsageError, with the line, for any fault."""
-    sheet = Sheet(path, encoding)
+    sheet = Sheet(path, encoding, known=_USERNAME_HEADINGS)
     sheet.require_single(*_USERNAME_HEADINGS, *_NAME_HEADINGS, "password")
     sheet.require_headings_for_all_cells()
     usernames = sheet.column(*_USERNAME_HEADINGS)

@@ -9,7 +9,7 @@ from judge.datasets.reader import (
     RowProblem,
     require_texts,
 )
-from judge.model.problem import Function, Wrapping
+from judge.model.problem import RequiredFunction, Wrapping
 
 _HUMAN_EVAL_S = 3
 _MBPP_S = 10
@@ -18,8 +18,10 @@ _SIGN_OF_PLUS_TESTS = "def assertion(out, exp, atol)"
 """EvalPlus also publishes its tests in the shape of the original sets, as one long assertion."""
 
 
-def asserted_function(*names: str, prelude: str = "") -> Function:
-    return Function(names[0], prelude=prelude, is_strict=True, may_be_method=False, asserted=names)
+def asserted_function(*names: str, prelude: str = "") -> RequiredFunction:
+    return RequiredFunction(
+        names[0], prelude=prelude, is_strict=True, may_be_method=False, asserted=names
+    )
 
 
 def read_human_eval(row: RowFields) -> RowProblem:

@@ -11,7 +11,7 @@ from typing import Any
 
 from judge.datasets.nesting import load_json
 from judge.datasets.reader import MEMORY_LIMIT, RowFields, RowProblem, TestTexts, program_text
-from judge.model.problem import Function, Wrapping
+from judge.model.problem import RequiredFunction, Wrapping
 from judge.model.programs import Source
 
 _USUAL_NAMES = Wrapping(has_usual_names=True)
@@ -57,7 +57,7 @@ def _function_problem(
             raise ValueError("an input of its function is no list of arguments")
         for result in _json_lines(results):
             load_json(result)
-    function = Function(name, is_strict=True, has_number_keys=has_number_keys)
+    function = RequiredFunction(name, is_strict=True, has_number_keys=has_number_keys)
     return RowProblem(list(calls), dict(spec), _USUAL_NAMES, function)
 
 

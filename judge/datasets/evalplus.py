@@ -9,7 +9,7 @@ from typing import Any
 
 from judge.datasets.mbpp_arguments import restored_arguments
 from judge.datasets.reader import RowFields, RowProblem, program_text, require_texts
-from judge.model.problem import Function, Wrapping
+from judge.model.problem import RequiredFunction, Wrapping
 
 _TEST_S = 60
 _CALL_S = 1.0
@@ -62,7 +62,9 @@ def read_evalplus(row: RowFields) -> RowProblem:
         {kind: (text, "") for kind, text in tests.items() if text},
         spec,
         Wrapping(prompt=row["prompt"], whole_if=rf"^def +{name} *\("),
-        Function(name, prelude=prelude, is_strict=True, may_be_method=False, call_limit_s=_CALL_S),
+        RequiredFunction(
+            name, prelude=prelude, is_strict=True, may_be_method=False, call_limit_s=_CALL_S
+        ),
         reference,
     )
 

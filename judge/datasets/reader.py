@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from judge.model.problem import Function, Wrapping
+from judge.model.problem import RequiredFunction, Wrapping
 
 RowFields = Mapping[str, Any]
 TestTexts = list[tuple[str, str | None]]
@@ -27,7 +27,7 @@ class RowProblem(NamedTuple):
     spec: dict[str, object]
     """Keys and values as in a problem.yaml."""
     wrapping: Wrapping | None = None
-    function: Function | None = None
+    function: RequiredFunction | None = None
     """The function that samples define, with the settings that a spec cannot state."""
     reference: str = ""
     """The Python code that gives the tests' answers, if the row does not hold them."""

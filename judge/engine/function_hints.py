@@ -5,7 +5,7 @@ import re
 
 from judge.checking.calls import PRINTED_MARK
 from judge.model.hints import Hint, HintKind
-from judge.model.problem import Function
+from judge.model.problem import RequiredFunction
 from judge.model.results import TestResult
 
 _DEFINITION = re.compile(r"(?m)^([ \t]*)def +(\w{1,80})")
@@ -13,7 +13,7 @@ _FORBIDDEN_USE = re.compile(r"line \d+ uses \w+, which is not allowed here")
 _MOST_NAMED = 5
 
 
-def about_function(function: Function, code: str, failure: TestResult) -> Hint | None:
+def about_function(function: RequiredFunction, code: str, failure: TestResult) -> Hint | None:
     """Names the mistakes that beginners make with a function as such."""
     text = ""
     if failure.message == f"it does not define {function.name}":

@@ -8,7 +8,7 @@ from judge.checking.canonical import ChunkSource, chunks_of
 from judge.checking.compare import compare
 from judge.checking.protocols import CheckResult
 from judge.engine.engine import Engine
-from judge.model.problem import Function, Problem, TestCase
+from judge.model.problem import Problem, RequiredFunction, TestCase
 from judge.model.results import Evidence
 from judge.model.unknown import Unknown
 from judge.model.verdict import Verdict
@@ -54,7 +54,7 @@ def check_output(
 
 
 def _check_values(
-    problem: Problem, function: Function, test: TestCase, output: BinaryIO
+    problem: Problem, function: RequiredFunction, test: TestCase, output: BinaryIO
 ) -> CheckResult:
     from judge.checking.calls import difference_in_values
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from judge.languages.errors import CompileError
 from judge.languages.language import Language
 from judge.languages.sources import Sources
-from judge.model.problem import Function
+from judge.model.problem import RequiredFunction
 
 _CALLER = Path(__file__).parent / "programs" / "caller.py"
 _NAME_IN_BUILD = "caller_.py"
@@ -17,7 +17,7 @@ def _caller_code() -> bytes:
     return _CALLER.read_bytes()
 
 
-def with_caller(sources: Sources, function: Function, language: Language) -> Sources:
+def with_caller(sources: Sources, function: RequiredFunction, language: Language) -> Sources:
     """Returns the sources with the caller as their main file. The solution's own stay as they are.
 
     Raises CompileError for a language other than Python.

@@ -62,7 +62,7 @@ class TaskKind(Enum):
     """It defines a Python function, which is called."""
 
 
-class Function(NamedTuple):
+class RequiredFunction(NamedTuple):
     """The Python function that a solution must define."""
 
     name: str
@@ -124,7 +124,7 @@ class Task(NamedTuple):
     """The most times that a solution may be run for one test."""
     supplied: Path | None = None
     """The folder of graders and other files that are added to every solution."""
-    function: Function | None = None
+    function: RequiredFunction | None = None
     wrapping: Wrapping | None = None
 
     @property

@@ -16,7 +16,7 @@ from judge.server.guards import Guards
 from judge.server.live import live_route
 from judge.server.pages import entrance, jury, jury_problems, questions, scoreboard, solving
 from judge.server.routing import error_page, largest_request, route_of, visit_of
-from judge.server.site import Site
+from judge.server.site import ContestSite
 
 PAGES = (
     *entrance.PAGES,
@@ -30,7 +30,7 @@ _CACHED_FOR_A_WHILE = {"Cache-Control": "max-age=600"}
 
 
 def contest_app(host: Host, is_stopping: Callable[[], bool]) -> ASGIApp:
-    site = Site(host, is_stopping)
+    site = ContestSite(host, is_stopping)
 
     async def style_sheet(request: Request) -> Response:
         return Response(templating.style_sheet(), 200, _CACHED_FOR_A_WHILE, "text/css")

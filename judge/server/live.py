@@ -14,7 +14,7 @@ from starlette.routing import Route
 from judge.contest.visibility import is_jury
 from judge.server.boards import Board
 from judge.server.routing import visit_of
-from judge.server.site import Site
+from judge.server.site import ContestSite
 from judge.server.visit import Visit, stamp_for
 
 _MOST_STREAMS = 3000
@@ -24,7 +24,7 @@ _WATCHER_PAUSE_S = 1.0
 _KEEP_ALIVE_S = 20
 
 
-def stream(site: Site, chunks: AsyncIterator[str], media_type: str) -> Response:
+def stream(site: ContestSite, chunks: AsyncIterator[str], media_type: str) -> Response:
     """Returns a response that lasts. There is a limit to those, so that pages still get through."""
     if site.open_streams >= _MOST_STREAMS:
         return Response(status_code=503)
@@ -41,7 +41,7 @@ def stream(site: Site, chunks: AsyncIterator[str], media_type: str) -> Response:
     return StreamingResponse(counted(), media_type=media_type, headers={"X-Accel-Buffering": "no"})
 
 
-def live_route(site: Site) -> Route:
+def live_route(site: ContestSite) -> Route:
     """Returns the route of `/events`. Its query has the stamps of what the page shows."""
 
     async def events(request: Request) -> Response:

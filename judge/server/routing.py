@@ -15,14 +15,14 @@ from judge.contest.logins import LOGIN_LIFE_S, new_token
 from judge.contest.settings import ContestSettings
 from judge.model.errors import UsageError
 from judge.model.units import MIB
-from judge.server.site import Site
+from judge.server.site import ContestSite
 from judge.server.statuses import EXPECTED_ERRORS, status_and_message
 from judge.server.visit import Visit, form_token_of, read_form, redirect
 
 _PERCENT_ENCODING_FACTOR = 3
 
 
-class Role(Enum):
+class Access(Enum):
     """Who may ask for a page."""
 
     ANYBODY = "anybody"
@@ -36,7 +36,7 @@ class Page(NamedTuple):
 
     method: str
     path: str
-    role: Role
+    role: Access
     handle: Callable[[Visit], Response]
     hashes: bool = False
     """Whether it hashes a password, which is slow."""
@@ -47,17 +47,17 @@ def largest_request(settings: ContestSettings) -> int:
     return _PERCENT_ENCODING_FACTOR * settings.source_limit_bytes + MIB
 
 
-def visit_of(site: Site, request: Request) -> Visit:
+def visit_of(site: ContestSite, request: Request) -> Visit:
     cookie = request.cookies.get(_cookie_name(site)) or new_token()
     return Visit(site, request, cookie, site.host.logins.account_of(cookie))
 
 
-def _cookie_name(site: Site) -> str:
+def _cookie_name(site: ContestSite) -> str:
     # A browser sends a cookie to every port, so two contests on one machine need two names.
     return f"judge-{site.contest.settings.id}"
 
 
-def route_of(site: Site, page: Page) -> Route:
+def route_of(site: ContestSite, page: Page) -> Route:
     async def endpoint(request: Request) -> Response:
         visit = visit_of(site, request)
         try:
@@ -77,18 +77,18 @@ def route_of(site: Site, page: Page) -> Route:
 async def _answer(page: Page, visit: Visit) -> Response:
     if page.method == "POST":  # read first, so that a refusal can give a pasted program back
         visit.form = await read_form(visit.request, largest_request(visit.contest.settings))
-    if page.role is not Role.ANYBODY and visit.viewer is None:
+    if page.role is not Access.ANYBODY and visit.viewer is None:
         if page.method == "GET":
             return redirect("/login")
         raise RefusedError("Log in first.", Ground.FORBIDDEN)
-    if page.role is Role.JURY and not visit.account.is_jury:
+    if page.role is Access.JURY and not visit.account.is_jury:
         raise RefusedError("This is only for the jury.", Ground.FORBIDDEN)
     if page.method == "POST":
         _check_form_token(visit)
     try:
         return await visit.site.in_thread(partial(page.handle, visit), hashes=page.hashes)
     except UsageError as error:  # a fault in the workspace, whose message may quote a test
-        message = str(error) if page.role is Role.JURY else "The problem's files cannot be read."
+        message = str(error) if page.role is Access.JURY else "The problem's files cannot be read."
         raise RefusedError(message) from None
 
 

@@ -15,7 +15,7 @@ _PAGE_THREADS = 8
 _HASHING_THREADS = 2
 
 
-class Site:
+class ContestSite:
     """A hosted contest, with its scoreboards and the threads on which requests are handled."""
 
     def __init__(self, host: Host, is_stopping: Callable[[], bool]) -> None:

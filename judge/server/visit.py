@@ -14,7 +14,7 @@ from judge.contest.contest import Contest, now
 from judge.contest.errors import Ground, RefusedError
 from judge.contest.records import Account, Submission
 from judge.contest.visibility import Viewer
-from judge.server.site import Site
+from judge.server.site import ContestSite
 from judge.server.templating import template
 
 _STARTED_NS = time.time_ns()
@@ -67,7 +67,7 @@ def form_token_of(cookie: str) -> str:
 class Visit:
     """What a page's function is given."""
 
-    def __init__(self, site: Site, request: Request, cookie: str, viewer: Viewer) -> None:
+    def __init__(self, site: ContestSite, request: Request, cookie: str, viewer: Viewer) -> None:
         self.site = site
         self.host = site.host
         self.contest = site.contest

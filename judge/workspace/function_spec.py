@@ -3,7 +3,7 @@
 import keyword
 from pathlib import Path
 
-from judge.model.problem import Function
+from judge.model.problem import RequiredFunction
 from judge.workspace import program_spec, text
 from judge.workspace.nodes import Fields, Node
 
@@ -11,7 +11,7 @@ KEYS = ("function", "forbid", "prelude")
 _OTHER_WAYS_TO_MEET_A_TEST = ("io", "interactor", "interactive", "passes")
 
 
-def read_function(spec: Fields, folder: Path) -> Function | None:
+def read_function(spec: Fields, folder: Path) -> RequiredFunction | None:
     if "function" not in spec:
         for key in KEYS:
             if key in spec:
@@ -20,7 +20,7 @@ def read_function(spec: Fields, folder: Path) -> Function | None:
     for key in _OTHER_WAYS_TO_MEET_A_TEST:
         if key in spec:
             raise spec[key].error("does not go with 'function'", "Remove one of the two.")
-    return Function(
+    return RequiredFunction(
         name=spec["function"].parsed(_python_name),
         forbidden=tuple(node.parsed(_python_name) for node in spec.entries("forbid")),
         prelude=spec.read("prelude", lambda node: _prelude(node, folder), ""),

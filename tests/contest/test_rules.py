@@ -12,7 +12,7 @@ from judge.contest import uploads
 from judge.contest.errors import Ground, RefusedError
 from judge.contest.records import Account, Decisions, Judgement
 from judge.contest.settings import ContestSettings, read_settings
-from judge.contest.standings import Attempt, ranked
+from judge.contest.standings import CountedSubmission, ranked
 from judge.contest.teams_file import read_teams
 from judge.contest.times import format_moment, parse_duration, parse_moment
 from judge.contest.timetable import timetable_of
@@ -24,7 +24,7 @@ TEAMS = [Account(name, name, "") for name in "abcd"]
 
 def attempt(team, seconds, verdict, problem="p", **scores):
     judgement = verdict and Judgement(1, 1, 0, 0, 0, Verdict(verdict), scores, 0)
-    return Attempt(team, problem, seconds, int(seconds // 60), judgement)
+    return CountedSubmission(team, problem, seconds, int(seconds // 60), judgement)
 
 
 def rows(attempts, settings=ICPC):

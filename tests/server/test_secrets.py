@@ -8,7 +8,7 @@ import pytest
 
 from judge.server.contest_api.routes import ENDPOINTS
 from judge.server.contest_app import PAGES
-from judge.server.routing import Role
+from judge.server.routing import Access
 from tests.server.hosting import PASSWORDS, WRONG, plain, serving, write_contest
 from tests.support import SUM
 
@@ -56,7 +56,9 @@ def content_of(response):
 def everything_for(server, user):
     """Asks for every page and endpoint, and checks that only the right roles are let in."""
     visitor = server.visitor(user)
-    roles = {None: [Role.ANYBODY], "ann": [Role.ANYBODY, Role.TEAM], "jury": list(Role)}[user]
+    roles = {None: [Access.ANYBODY], "ann": [Access.ANYBODY, Access.TEAM], "jury": list(Access)}[
+        user
+    ]
     seen = []
     for page in PAGES:
         for address in addresses(page.path):

@@ -10,7 +10,7 @@ from judge.checking.protocols import CheckResult
 from judge.engine.tasks.plain import PlainTask
 from judge.engine.tasks.task_type import Execution
 from judge.model.errors import JudgeError
-from judge.model.problem import Function, TestCase
+from judge.model.problem import RequiredFunction, TestCase
 from judge.model.text import shorten
 from judge.model.verdict import Verdict
 from judge.workspace.text import read_test_file
@@ -25,7 +25,7 @@ class FunctionTask(PlainTask):
     """Runs the caller, `languages/programs/caller.py`, and reads its report of a failure."""
 
     @property
-    def function(self) -> Function:
+    def function(self) -> RequiredFunction:
         assert self.problem.task.function
         return self.problem.task.function
 

@@ -239,25 +239,30 @@ def forbidden_use(statements: "List[Any]", forbidden: "Sequence[str]") -> str:
     defined = {node.name for node in nodes if isinstance(node, DEFINITIONS)}
     classes = [node for node in nodes if isinstance(node, _ast.ClassDef)]
     methods = {each.name for node in classes for each in node.body if isinstance(each, DEFINITIONS)}
-    variables = {node.arg for node in nodes if isinstance(node, _ast.arg)}
-    for node in nodes:
-        if isinstance(getattr(node, "ctx", None), _ast.Store):
-            variables.add(name_in(node))
+    variables = variables_in(nodes)
 
     uses = []
     for node in nodes:
-        names = []
-        if isinstance(node, _ast.Call):
-            names = [name_in(node.func)]
-        elif isinstance(node, (_ast.Import, _ast.ImportFrom)):
-            names = [getattr(node, "module", None) or "", *(alias.name for alias in node.names)]
-        elif name_in(node) not in variables:
-            names = [name_in(node)]
         is_attribute = isinstance(getattr(node, "func", node), _ast.Attribute)
-        for name in names:
-            if name in forbidden and name not in (methods if is_attribute else defined - methods):
-                uses.append((node.lineno, name))
+        own = methods if is_attribute else defined - methods
+        used = set(names_used_by(node, variables)) - own
+        uses += [(node.lineno, name) for name in used.intersection(forbidden)]
     return "{} {}".format(*min(uses)) if uses else ""
+
+
+def variables_in(nodes: "List[Any]") -> "Set[str]":
+    parameters = {node.arg for node in nodes if isinstance(node, _ast.arg)}
+    stores = [node for node in nodes if isinstance(getattr(node, "ctx", None), _ast.Store)]
+    return parameters.union(map(name_in, stores))
+
+
+def names_used_by(node: "Any", variables: "Set[str]") -> "List[str]":
+    """Returns what a node calls, imports or mentions. To mention a variable is no use."""
+    if isinstance(node, _ast.Call):
+        return [name_in(node.func)]
+    if isinstance(node, (_ast.Import, _ast.ImportFrom)):
+        return [getattr(node, "module", None) or "", *(alias.name for alias in node.names)]
+    return [] if name_in(node) in variables else [name_in(node)]
 
 
 def read(path: str) -> bytes:
@@ -397,7 +402,7 @@ def main(
     asserted: "Sequence[str]",
     call_limit_s: float,
 ) -> None:
-    """Runs one test. `solution` is a file beside this one, and the rest is a `model.Function`."""
+    """Runs one test. `solution` is a file beside this one, and the rest is a `model.RequiredFunction`."""
     reporter = Reporter(call_limit_s)
     path = os.path.join(FOLDER, solution)
     sys.path.insert(0, os.path.dirname(path))

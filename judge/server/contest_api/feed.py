@@ -14,7 +14,7 @@ from itertools import islice
 from judge.contest.contest import Change, Topic
 from judge.contest.records import Account, Clarification, Judgement, Submission
 from judge.server.contest_api.objects import ApiView, Json
-from judge.server.site import Site
+from judge.server.site import ContestSite
 
 _PAUSE_S = 0.25
 _KEEP_ALIVE_S = 30
@@ -118,7 +118,7 @@ def _line(kind: str, object_id: str | None, data: Json | None) -> str:
 
 
 async def event_feed(
-    site: Site, view: ApiView, is_still_allowed: Callable[[], bool], *, waits: bool
+    site: ContestSite, view: ApiView, is_still_allowed: Callable[[], bool], *, waits: bool
 ) -> AsyncIterator[str]:
     """Yields the feed. Unless it `waits`, it ends once it has sent what there is."""
     feed = _Feed(view)

@@ -24,8 +24,8 @@ from judge.server.contest_api.feed import event_feed
 from judge.server.contest_api.objects import ApiView, Json
 from judge.server.guards import is_from_other_site
 from judge.server.live import stream
-from judge.server.routing import Role, largest_request
-from judge.server.site import Site, address_of
+from judge.server.routing import Access, largest_request
+from judge.server.site import ContestSite, address_of
 from judge.server.statuses import EXPECTED_ERRORS, status_and_message
 from judge.server.visit import Form, download, number_in, read_form
 
@@ -35,10 +35,10 @@ _OBJECTS_PER_CHUNK = 1000
 _NOT_FOUND = "There is no such object."
 
 
-class Call(NamedTuple):
+class ApiCall(NamedTuple):
     """One request to the API."""
 
-    site: Site
+    site: ContestSite
     request: Request
     view: ApiView
     body: Json | Form
@@ -69,11 +69,11 @@ class Call(NamedTuple):
 class Endpoint(NamedTuple):
     method: str
     path: str
-    role: Role
-    handle: Callable[[Call], Response]
+    role: Access
+    handle: Callable[[ApiCall], Response]
 
 
-def _information(call: Call) -> Response:
+def _information(call: ApiCall) -> Response:
     return JSONResponse(
         {
             "version": "2023-06",
@@ -83,30 +83,30 @@ def _information(call: Call) -> Response:
     )
 
 
-def _access(call: Call) -> Response:
+def _access(call: ApiCall) -> Response:
     return JSONResponse(access_of(call.view.viewer, call.site.contest.settings))
 
 
-def _own_account(call: Call) -> Response:
+def _own_account(call: ApiCall) -> Response:
     if call.view.viewer is None:
         raise RefusedError("You are not logged in.", Ground.NOT_FOUND)
     return JSONResponse(call.view.account(call.account))
 
 
-def _scoreboard(call: Call) -> Response:
+def _scoreboard(call: ApiCall) -> Response:
     if "group_id" in call.request.query_params:
         raise RefusedError("There is no such group.")
     return JSONResponse(call.view.scoreboard())
 
 
-def _objects(call: Call) -> Iterable[Json]:
+def _objects(call: ApiCall) -> Iterable[Json]:
     lister = call.view.collections.get(call.request.path_params["collection"])
     if lister is None:
         raise RefusedError("There is no such collection.", Ground.NOT_FOUND)
     return lister()
 
 
-def _collection(call: Call) -> Response:
+def _collection(call: ApiCall) -> Response:
     """Lists a collection, filtered by the properties in the query that hold an id."""
     query = call.request.query_params
     wanted = {name: value or None for name, value in query.items() if name.endswith("_id")}
@@ -116,7 +116,7 @@ def _collection(call: Call) -> Response:
     return StreamingResponse(_json_list(call.site, objects), media_type="application/json")
 
 
-async def _json_list(site: Site, objects: Iterator[Json]) -> AsyncIterator[str]:
+async def _json_list(site: ContestSite, objects: Iterator[Json]) -> AsyncIterator[str]:
     """Yields a list in pieces, since all the runs of a contest can be too many to hold."""
 
     def next_piece() -> str:
@@ -128,19 +128,19 @@ async def _json_list(site: Site, objects: Iterator[Json]) -> AsyncIterator[str]:
     yield "]"
 
 
-def _one_object(call: Call) -> Response:
+def _one_object(call: ApiCall) -> Response:
     for each in _objects(call):
         if each["id"] == call.request.path_params["id"]:
             return JSONResponse(each)
     raise RefusedError(_NOT_FOUND, Ground.NOT_FOUND)
 
 
-def _files(call: Call) -> Response:
+def _files(call: ApiCall) -> Response:
     zipped = call.site.contest.database.attachment(call.submission())
     return download("files.zip", zipped, "application/zip")
 
 
-def _feedback(call: Call) -> Response:
+def _feedback(call: ApiCall) -> Response:
     """Serves what a submission's page shows. This is our own addition to the API."""
     contest, submission = call.site.contest, call.submission()
     judgement = contest.judgement_of(submission)
@@ -151,7 +151,7 @@ def _feedback(call: Call) -> Response:
     return JSONResponse({"counts": contest.counts(submission), **feedback_fields(feedback)})
 
 
-def _event_feed(call: Call) -> Response:
+def _event_feed(call: ApiCall) -> Response:
     query, viewer = call.request.query_params, call.view.viewer
     if "since_token" in query:
         raise RefusedError("This feed has no tokens. Connect without 'since_token'.")
@@ -164,7 +164,7 @@ def _event_feed(call: Call) -> Response:
     return stream(call.site, lines, "application/x-ndjson")
 
 
-def _post_submission(call: Call) -> Response:
+def _post_submission(call: ApiCall) -> Response:
     if isinstance(call.body, Form):
         submission = writes.submit_form(call.site.host, call.account, call.body)
     else:
@@ -172,43 +172,45 @@ def _post_submission(call: Call) -> Response:
     return _created(call, call.view.submission(submission))
 
 
-def _post_clarification(call: Call) -> Response:
+def _post_clarification(call: ApiCall) -> Response:
     clarification = writes.clarify(call.site.host, call.account, call.json)
     return _created(call, call.view.clarification(clarification))
 
 
-def _created(call: Call, created: Json | None) -> Response:
+def _created(call: ApiCall, created: Json | None) -> Response:
     assert created, "everybody sees what they have sent"
     return JSONResponse(created, 201, {"Location": f"{call.request.url.path}/{created['id']}"})
 
 
-def _patch_contest(call: Call) -> Response:
+def _patch_contest(call: ApiCall) -> Response:
     if writes.change_contest(call.site.contest, call.json):
         return JSONResponse(call.view.contest_object())
     return Response(status_code=204)
 
 
 ENDPOINTS = (
-    Endpoint("GET", "", Role.ANYBODY, _information),
-    Endpoint("GET", "/", Role.ANYBODY, _information),
-    Endpoint("GET", "/contests", Role.ANYBODY, lambda c: JSONResponse([c.view.contest_object()])),
-    Endpoint("GET", _CONTEST, Role.ANYBODY, lambda call: JSONResponse(call.view.contest_object())),
-    Endpoint("PATCH", _CONTEST, Role.JURY, _patch_contest),
-    Endpoint("GET", _CONTEST + "/access", Role.ANYBODY, _access),
-    Endpoint("GET", _CONTEST + "/account", Role.ANYBODY, _own_account),
-    Endpoint("GET", _CONTEST + "/state", Role.ANYBODY, lambda c: JSONResponse(c.view.state())),
-    Endpoint("GET", _CONTEST + "/scoreboard", Role.ANYBODY, _scoreboard),
-    Endpoint("GET", _CONTEST + "/event-feed", Role.ANYBODY, _event_feed),
-    Endpoint("POST", _CONTEST + "/submissions", Role.TEAM, _post_submission),
-    Endpoint("POST", _CONTEST + "/clarifications", Role.TEAM, _post_clarification),
-    Endpoint("GET", _CONTEST + "/submissions/{id}/files", Role.TEAM, _files),
-    Endpoint("GET", _CONTEST + "/submissions/{id}/feedback", Role.TEAM, _feedback),
-    Endpoint("GET", _CONTEST + "/{collection}", Role.ANYBODY, _collection),
-    Endpoint("GET", _CONTEST + "/{collection}/{id}", Role.ANYBODY, _one_object),
+    Endpoint("GET", "", Access.ANYBODY, _information),
+    Endpoint("GET", "/", Access.ANYBODY, _information),
+    Endpoint("GET", "/contests", Access.ANYBODY, lambda c: JSONResponse([c.view.contest_object()])),
+    Endpoint(
+        "GET", _CONTEST, Access.ANYBODY, lambda call: JSONResponse(call.view.contest_object())
+    ),
+    Endpoint("PATCH", _CONTEST, Access.JURY, _patch_contest),
+    Endpoint("GET", _CONTEST + "/access", Access.ANYBODY, _access),
+    Endpoint("GET", _CONTEST + "/account", Access.ANYBODY, _own_account),
+    Endpoint("GET", _CONTEST + "/state", Access.ANYBODY, lambda c: JSONResponse(c.view.state())),
+    Endpoint("GET", _CONTEST + "/scoreboard", Access.ANYBODY, _scoreboard),
+    Endpoint("GET", _CONTEST + "/event-feed", Access.ANYBODY, _event_feed),
+    Endpoint("POST", _CONTEST + "/submissions", Access.TEAM, _post_submission),
+    Endpoint("POST", _CONTEST + "/clarifications", Access.TEAM, _post_clarification),
+    Endpoint("GET", _CONTEST + "/submissions/{id}/files", Access.TEAM, _files),
+    Endpoint("GET", _CONTEST + "/submissions/{id}/feedback", Access.TEAM, _feedback),
+    Endpoint("GET", _CONTEST + "/{collection}", Access.ANYBODY, _collection),
+    Endpoint("GET", _CONTEST + "/{collection}/{id}", Access.ANYBODY, _one_object),
 )
 
 
-def api_routes(site: Site) -> list[Route]:
+def api_routes(site: ContestSite) -> list[Route]:
     return [
         Route(root + endpoint.path, partial(_respond, site, endpoint), methods=[endpoint.method])
         for root in _ROOTS
@@ -224,7 +226,7 @@ def api_error(error: Exception) -> Response:
     return JSONResponse({"code": status, "message": message}, status, headers)
 
 
-async def _respond(site: Site, endpoint: Endpoint, request: Request) -> Response:
+async def _respond(site: ContestSite, endpoint: Endpoint, request: Request) -> Response:
     try:
         call = await _checked_call(site, endpoint, request)
         response = await site.in_thread(partial(endpoint.handle, call))
@@ -235,21 +237,21 @@ async def _respond(site: Site, endpoint: Endpoint, request: Request) -> Response
     return response
 
 
-async def _checked_call(site: Site, endpoint: Endpoint, request: Request) -> Call:
+async def _checked_call(site: ContestSite, endpoint: Endpoint, request: Request) -> ApiCall:
     viewer = await _viewer_of(site, request)
-    if endpoint.role is not Role.ANYBODY and viewer is None:
+    if endpoint.role is not Access.ANYBODY and viewer is None:
         raise RefusedError("This needs a user name and a password.", Ground.UNKNOWN_USER)
-    if endpoint.role is Role.JURY and not visibility.is_jury(viewer):
+    if endpoint.role is Access.JURY and not visibility.is_jury(viewer):
         raise RefusedError("This is only for the jury.", Ground.FORBIDDEN)
     contest_id = site.contest.settings.id
     if request.path_params.get("contest", contest_id) != contest_id:
         raise RefusedError("There is no such contest.", Ground.NOT_FOUND)
     body = {} if endpoint.method == "GET" else await _body_of(site, request)
     board = site.boards.of(is_jury=visibility.is_jury(viewer))
-    return Call(site, request, ApiView(site.contest, viewer, board), body)
+    return ApiCall(site, request, ApiView(site.contest, viewer, board), body)
 
 
-async def _viewer_of(site: Site, request: Request) -> Viewer:
+async def _viewer_of(site: ContestSite, request: Request) -> Viewer:
     header = request.headers.get("authorization")
     if header is None:
         return None
@@ -267,7 +269,7 @@ async def _viewer_of(site: Site, request: Request) -> Viewer:
     )
 
 
-async def _body_of(site: Site, request: Request) -> Json | Form:
+async def _body_of(site: ContestSite, request: Request) -> Json | Form:
     if is_from_other_site(request.headers):  # a browser would add a password that it remembers
         raise RefusedError("Another site's page cannot send this.", Ground.FORBIDDEN)
     if request.headers.get("content-type", "").startswith("multipart/form-data"):

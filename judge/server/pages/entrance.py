@@ -5,7 +5,7 @@ from starlette.responses import Response
 from judge.contest.errors import RefusedError
 from judge.contest.logins import new_token
 from judge.contest.records import Account
-from judge.server.routing import Page, Role
+from judge.server.routing import Access, Page
 from judge.server.site import address_of
 from judge.server.statuses import status_and_message
 from judge.server.visit import Visit, redirect
@@ -51,8 +51,8 @@ def log_out(visit: Visit) -> Response:
 
 
 PAGES = (
-    Page("GET", "/login", Role.ANYBODY, entrance_page),
-    Page("POST", "/login", Role.ANYBODY, log_in, hashes=True),
-    Page("POST", "/join", Role.ANYBODY, join, hashes=True),
-    Page("POST", "/logout", Role.TEAM, log_out),
+    Page("GET", "/login", Access.ANYBODY, entrance_page),
+    Page("POST", "/login", Access.ANYBODY, log_in, hashes=True),
+    Page("POST", "/join", Access.ANYBODY, join, hashes=True),
+    Page("POST", "/logout", Access.TEAM, log_out),
 )

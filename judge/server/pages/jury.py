@@ -10,7 +10,7 @@ from judge.contest.contest import Contest, now
 from judge.contest.errors import Ground, RefusedError
 from judge.contest.exports import submissions_zip
 from judge.contest.records import Submission
-from judge.server.routing import Page, Role
+from judge.server.routing import Access, Page
 from judge.server.visit import Visit, download, number_in, redirect
 
 _PAGE_LENGTH = 100
@@ -111,13 +111,13 @@ def rejudging_page(visit: Visit) -> Response:
 
 
 PAGES = (
-    Page("GET", "/jury", Role.JURY, overview),
-    Page("POST", "/jury/decide", Role.JURY, decide),
-    Page("POST", "/jury/extend", Role.JURY, extend),
-    Page("GET", "/jury/submissions", Role.JURY, all_submissions),
-    Page("GET", "/jury/submissions.zip", Role.JURY, export_submissions),
-    Page("GET", "/jury/teams", Role.JURY, teams),
-    Page("GET", "/jury/slips", Role.JURY, slips),
-    Page("POST", "/jury/teams/{team}/password", Role.JURY, reset_password, hashes=True),
-    Page("GET", "/jury/rejudgings/{rejudging}", Role.JURY, rejudging_page),
+    Page("GET", "/jury", Access.JURY, overview),
+    Page("POST", "/jury/decide", Access.JURY, decide),
+    Page("POST", "/jury/extend", Access.JURY, extend),
+    Page("GET", "/jury/submissions", Access.JURY, all_submissions),
+    Page("GET", "/jury/submissions.zip", Access.JURY, export_submissions),
+    Page("GET", "/jury/teams", Access.JURY, teams),
+    Page("GET", "/jury/slips", Access.JURY, slips),
+    Page("POST", "/jury/teams/{team}/password", Access.JURY, reset_password, hashes=True),
+    Page("GET", "/jury/rejudgings/{rejudging}", Access.JURY, rejudging_page),
 )

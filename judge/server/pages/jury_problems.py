@@ -14,7 +14,7 @@ from judge.contest.records import Judgement, Submission
 from judge.model.errors import UsageError
 from judge.model.problem import TestCase
 from judge.model.verdict import Verdict
-from judge.server.routing import Page, Role
+from judge.server.routing import Access, Page
 from judge.server.visit import Visit, redirect
 
 
@@ -133,12 +133,12 @@ def add_counterexample(visit: Visit) -> Response:
 
 
 PAGES = (
-    Page("GET", "/jury/problems/{problem}", Role.JURY, problem_page),
-    Page("POST", "/jury/problems/{problem}/reload", Role.JURY, reload_problem),
-    Page("POST", "/jury/problems/{problem}/rejudge", Role.JURY, rejudge_problem),
-    Page("POST", "/jury/problems/{problem}/stress", Role.JURY, stress_accepted),
-    Page("GET", "/jury/problems/{problem}/tests/{test:path}", Role.JURY, test_page),
-    Page("POST", "/jury/problems/{problem}/tests/{test:path}", Role.JURY, correct_test),
-    Page("POST", "/jury/submissions/{submission}/rejudge", Role.JURY, rejudge_submission),
-    Page("POST", "/jury/submissions/{submission}/test", Role.JURY, add_counterexample),
+    Page("GET", "/jury/problems/{problem}", Access.JURY, problem_page),
+    Page("POST", "/jury/problems/{problem}/reload", Access.JURY, reload_problem),
+    Page("POST", "/jury/problems/{problem}/rejudge", Access.JURY, rejudge_problem),
+    Page("POST", "/jury/problems/{problem}/stress", Access.JURY, stress_accepted),
+    Page("GET", "/jury/problems/{problem}/tests/{test:path}", Access.JURY, test_page),
+    Page("POST", "/jury/problems/{problem}/tests/{test:path}", Access.JURY, correct_test),
+    Page("POST", "/jury/submissions/{submission}/rejudge", Access.JURY, rejudge_submission),
+    Page("POST", "/jury/submissions/{submission}/test", Access.JURY, add_counterexample),
 )

@@ -7,7 +7,7 @@ from judge.contest.errors import Ground, RefusedError
 from judge.contest.intake import LONGEST_CLARIFICATION
 from judge.contest.records import Clarification
 from judge.contest.visibility import may_see_clarification
-from judge.server.routing import Page, Role
+from judge.server.routing import Access, Page
 from judge.server.statuses import status_and_message
 from judge.server.visit import Visit, number_in, redirect
 
@@ -59,7 +59,7 @@ def _sent(visit: Visit, draft: Clarification) -> Response:
 
 
 PAGES = (
-    Page("GET", "/questions", Role.TEAM, questions_page),
-    Page("POST", "/questions", Role.TEAM, write),
-    Page("POST", "/jury/questions/{question}", Role.JURY, answer),
+    Page("GET", "/questions", Access.TEAM, questions_page),
+    Page("POST", "/questions", Access.TEAM, write),
+    Page("POST", "/jury/questions/{question}", Access.JURY, answer),
 )

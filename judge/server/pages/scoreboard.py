@@ -3,7 +3,7 @@
 from starlette.responses import Response
 
 from judge.report.standings import standings_csv
-from judge.server.routing import Page, Role
+from judge.server.routing import Access, Page
 from judge.server.visit import Visit, download
 
 
@@ -26,7 +26,7 @@ def standings_file(visit: Visit) -> Response:
 
 
 PAGES = (
-    Page("GET", "/scoreboard", Role.ANYBODY, public_scoreboard),
-    Page("GET", "/jury/scoreboard", Role.JURY, jury_scoreboard),
-    Page("GET", "/jury/standings.csv", Role.JURY, standings_file),
+    Page("GET", "/scoreboard", Access.ANYBODY, public_scoreboard),
+    Page("GET", "/jury/scoreboard", Access.JURY, jury_scoreboard),
+    Page("GET", "/jury/standings.csv", Access.JURY, standings_file),
 )

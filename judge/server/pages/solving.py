@@ -14,7 +14,7 @@ from judge.contest.records import Finding, Judgement, Submission
 from judge.model.verdict import Verdict
 from judge.server.highlighting import highlighted_lines
 from judge.server.pages.entrance import entrance_page
-from judge.server.routing import Page, Role
+from judge.server.routing import Access, Page
 from judge.server.statuses import status_and_message
 from judge.server.visit import Visit, download, redirect
 
@@ -182,13 +182,13 @@ def to_submission(visit: Visit) -> Response:
 
 
 PAGES = (
-    Page("GET", "/", Role.ANYBODY, home),
-    Page("GET", "/problems/{problem}", Role.TEAM, problem_page),
-    Page("GET", "/problems/{problem}/samples.zip", Role.TEAM, samples),
-    Page("GET", "/problems/{problem}/statement.pdf", Role.TEAM, statement_pdf),
-    Page("POST", "/submit", Role.TEAM, submit),
-    Page("GET", "/submissions", Role.TEAM, submissions_page),
-    Page("GET", "/submissions/{submission}", Role.TEAM, submission_page),
-    Page("GET", "/submissions/{submission}/files.zip", Role.TEAM, submission_files),
-    Page("GET", "/team/submission/{submission}", Role.TEAM, to_submission),
+    Page("GET", "/", Access.ANYBODY, home),
+    Page("GET", "/problems/{problem}", Access.TEAM, problem_page),
+    Page("GET", "/problems/{problem}/samples.zip", Access.TEAM, samples),
+    Page("GET", "/problems/{problem}/statement.pdf", Access.TEAM, statement_pdf),
+    Page("POST", "/submit", Access.TEAM, submit),
+    Page("GET", "/submissions", Access.TEAM, submissions_page),
+    Page("GET", "/submissions/{submission}", Access.TEAM, submission_page),
+    Page("GET", "/submissions/{submission}/files.zip", Access.TEAM, submission_files),
+    Page("GET", "/team/submission/{submission}", Access.TEAM, to_submission),
 )

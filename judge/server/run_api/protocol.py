@@ -5,7 +5,7 @@ import json
 from pathlib import PurePosixPath
 from typing import Any
 
-from judge.app.run_service import RunOrder, RunReport, Step
+from judge.app.run_service import OrderReport, RunOrder, Step
 from judge.model.programs import Source
 from judge.model.text import shorten
 from judge.model.units import MIB
@@ -96,7 +96,7 @@ def _is_inside_folder(name: str) -> bool:
     return bool(path.parts) and not path.is_absolute() and ".." not in path.parts
 
 
-def response_of(report: RunReport) -> Json:
+def response_of(report: OrderReport) -> Json:
     has_succeeded = report.run is not None and report.run.exit_code == 0
     return {
         "status": "Success" if has_succeeded else "Failed",
@@ -110,7 +110,7 @@ def response_of(report: RunReport) -> Json:
 
 def error_response(message: str) -> Json:
     """Returns the response for a failure of the server's own."""
-    return {**response_of(RunReport(None, None)), "status": "SandboxError", "message": message}
+    return {**response_of(OrderReport(None, None)), "status": "SandboxError", "message": message}
 
 
 def _step_fields(step: Step | None) -> Json | None:

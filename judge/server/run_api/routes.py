@@ -16,7 +16,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from judge.app.run_service import RunOrder, RunReport, RunService
+from judge.app.run_service import OrderReport, RunOrder, RunService
 from judge.model.errors import JudgeError, UsageError
 from judge.model.units import MIB
 from judge.server.guards import Guards
@@ -67,7 +67,7 @@ def run_app(service: RunService, slots: int, token: str) -> ASGIApp:
     return Guards(app, _LARGEST_REQUEST_BYTES)
 
 
-async def _report_of(order: RunOrder, service: RunService, admission: Admission) -> RunReport:
+async def _report_of(order: RunOrder, service: RunService, admission: Admission) -> OrderReport:
     language = service.language_named(order.source.language)
     if language is None:
         raise BadRequestError(f"The language {order.source.language[:40]!a} is not supported.")
@@ -78,7 +78,7 @@ async def _report_of(order: RunOrder, service: RunService, admission: Admission)
     async with admission.turn(patience_s=allowed_s - needed_s) as thread:
         engine = service.engine_for(order)
 
-        def carry_out() -> RunReport:
+        def carry_out() -> OrderReport:
             with engine:
                 return service.carry_out(engine, order)
 
