@@ -402,7 +402,7 @@ def main(
     asserted: "Sequence[str]",
     call_limit_s: float,
 ) -> None:
-    """Runs one test. `solution` is a file beside this one, and the rest is a `model.RequiredFunction`."""
+    """Runs one test. `solution` is a file beside this one, and the rest a `RequiredFunction`."""
     reporter = Reporter(call_limit_s)
     path = os.path.join(FOLDER, solution)
     sys.path.insert(0, os.path.dirname(path))
