@@ -53,7 +53,6 @@ def _d(tests: str) -> str:
 
 
 def _go(tests: str) -> str:
-    tests = re.sub(r"func Test\w*\(t", "func judgeTests(t", tests).replace("testing.T", "judgeT")
     return tests + program_text("testing.go").replace("PROOF", PROOF)
 
 
@@ -84,6 +83,8 @@ class _Translation(NamedTuple):
 
 _GO_EDITS = (
     (r"(?m)^package \w+", "package main"),
+    (r"(?m)^func (Test\w*)\(", r"func init() { judgeTests = append(judgeTests, \1) }; \g<0>"),
+    (r"\btesting\.T\b", "judgeT"),
     (r'(?s)\A(?!.*"fmt")(.*?package main)', r'\1; import "fmt"'),
     (r"(?s)\A(?!.*\btesting\.)(.*?)(?:import )?\"testing\"", r"\1"),  # unless the sample uses it
     (r"(?s)\bfunc main\((?=.*\bfunc main\()", "func samplesMain("),

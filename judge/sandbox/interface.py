@@ -96,6 +96,9 @@ class Sandbox(Protocol):
         run. The others may be wrong, so no verdict may rest on them.
         """
 
+    def is_asleep(self) -> bool:
+        """Says whether this job has a program running, none of whose threads wants a core."""
+
     def cancel(self) -> None:
         """Ends the present and future runs of this sandbox, and of those made from it."""
 

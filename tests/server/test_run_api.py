@@ -102,6 +102,15 @@ def test_overload_is_answered_with_504(post):
     assert post("print(1)").json()["status"] == "Success"
 
 
+@pytest.mark.slow
+def test_sleepers_do_not_fill_the_queue(post):
+    def status(_):
+        return post("import time; time.sleep(60)", run_timeout=5, compile_timeout=1).status_code
+
+    with ThreadPoolExecutor(16) as threads:  # in two slots, they would wait for 35 s
+        assert set(threads.map(status, range(16))) == {200}
+
+
 def test_a_token_guards_the_routes(ws):
     assert "--token" in ws.refusal("serve", "--run-api", "--host", "0.0.0.0", "--port", "0")
     with serving(ws, "--run-api", "--token", "owl", file=None) as server:

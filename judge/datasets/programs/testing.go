@@ -1,14 +1,21 @@
 
-// As much of Go's type for tests as MultiPL-E's tests use, so that they run as a plain program.
+// As much of Go's type for tests as MultiPL-E and its samples use, so that they run as a program.
 type judgeT struct{}
 
-func (t *judgeT) Run(name string, test func(*judgeT)) { test(t) }
+// Each function whose name starts with Test adds itself here.
+var judgeTests []func(*judgeT)
 
-func (t *judgeT) Errorf(format string, values ...interface{}) {
-	panic(fmt.Sprintf(format, values...))
-}
+func (t *judgeT) Run(name string, test func(*judgeT))         { test(t) }
+func (t *judgeT) Errorf(format string, values ...interface{}) { t.Error(fmt.Sprintf(format, values...)) }
+func (t *judgeT) Fatalf(format string, values ...interface{}) { t.Errorf(format, values...) }
+func (t *judgeT) Error(values ...interface{})                 { panic(fmt.Sprint(values...)) }
+func (t *judgeT) Fatal(values ...interface{})                 { t.Error(values...) }
+func (t *judgeT) Logf(format string, values ...interface{})   {}
+func (t *judgeT) Helper()                                     {}
 
 func main() {
-	judgeTests(&judgeT{})
+	for _, test := range judgeTests {
+		test(&judgeT{})
+	}
 	fmt.Println("PROOF")
 }

@@ -123,6 +123,11 @@ class PosixSandbox(Sandbox):
                     self._predictor = Predictor(self._shared.new_box, lambda: self._is_cancelled)
             return self._predictor.predict(commands, boxes[0].run, checked_every)
 
+    def is_asleep(self) -> bool:
+        with self._shared.changed:
+            boxes = list(self._busy_boxes)
+        return self._shared.system.has_proc and _are_asleep(boxes)
+
     @contextmanager
     def _turn(self, box_count: int, alone: bool = False) -> Iterator[list[Box]]:
         """Waits until this thread may run something, and yields at least so many boxes."""

@@ -7,7 +7,6 @@ is the answer to whatever may go better a second time, and it comes before the c
 import asyncio
 import hmac
 import time
-from concurrent.futures import CancelledError
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -51,7 +50,9 @@ def run_app(service: RunService, slots: int, token: str) -> ASGIApp:
             raise HTTPException(422, str(error)) from None
         except OverloadedError:
             raise HTTPException(504, "The server is overloaded. Try again.") from None
-        except (JudgeError, CancelledError) as error:
+        except asyncio.CancelledError:
+            raise HTTPException(504, "The server is stopping. Try again.") from None
+        except JudgeError as error:
             raise HTTPException(504, f"The server failed: {error}. Try again.") from None
         except UsageError as error:
             return JSONResponse(error_response(str(error)))
@@ -75,16 +76,19 @@ async def _report_of(order: RunOrder, service: RunService, admission: Admission)
     deadline = time.monotonic() + allowed_s
     needed_s = order.run_s + (order.compile_s if language.compile else 0) + _MARGIN_S
 
-    async with admission.turn(patience_s=allowed_s - needed_s) as thread:
+    async with admission.turn(patience_s=allowed_s - needed_s) as turn:
         engine = service.engine_for(order)
+        turn.is_asleep = engine.sandbox.is_asleep
 
         def carry_out() -> OrderReport:
             with engine:
                 return service.carry_out(engine, order)
 
-        running = asyncio.get_running_loop().run_in_executor(thread, carry_out)
+        running = asyncio.get_running_loop().run_in_executor(turn.thread, carry_out)
         try:
             return await asyncio.wait_for(running, deadline - time.monotonic())
         except asyncio.TimeoutError:
-            engine.cancel()
             raise OverloadedError from None
+        finally:
+            if running.cancelled():
+                engine.cancel()
