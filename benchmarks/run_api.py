@@ -1,6 +1,7 @@
 """How many short Python runs `serve --run-api` completes, and whether it grows as it goes.
 
 SANDBOX_FUSION_PORT may name the port of a SandboxFusion on this machine, to measure beside it.
+RUN_API_REQUESTS makes the long run shorter.
 """
 
 import asyncio

@@ -2,7 +2,7 @@
 
 Each team behaves as a browser does. It keeps the scoreboard's event stream open, posts the form,
 and loads a page again whenever that page's stream reports a change. The teams run in this process,
-on the same two cores as the server.
+on the same two cores as the server. SERVING_SECONDS makes the contest shorter.
 """
 
 import asyncio

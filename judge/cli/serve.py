@@ -62,7 +62,7 @@ def main(context: Context) -> int:
     listener = bound_socket(args.host, args.port)
     with listener, host_contest(request, context.progress) as host:
         _greet(context, host, listener, is_password_stated=bool(stated_password))
-        serve(partial(contest_app, host), listener)
+        serve(partial(contest_app, host), listener, is_public=True)
     return exits.OK
 
 

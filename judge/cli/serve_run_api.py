@@ -32,5 +32,6 @@ def serve_run_api(context: Context) -> int:
         with open_run_service(context.session, context.progress) as service:
             root = url_of(listener) + ("/TOKEN" if token else "")
             context.say(f"Running programs for POST {root}/run_code. Ctrl-C stops.")
-            serve(lambda _: run_app(service, args.jobs or core_count(), token), listener)
+            app = run_app(service, args.jobs or core_count(), token)
+            serve(lambda _: app, listener, is_public=False)
     return exits.OK

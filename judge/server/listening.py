@@ -41,14 +41,21 @@ def url_of(listener: socket.socket) -> str:
     return f"http://{host}:{port}"
 
 
-def serve(make_app: Callable[[Callable[[], bool]], ASGIApp], listener: socket.socket) -> None:
-    """Serves until Ctrl-C. `make_app` gets a function that says whether the server is stopping."""
+def serve(
+    make_app: Callable[[Callable[[], bool]], ASGIApp], listener: socket.socket, *, is_public: bool
+) -> None:
+    """Serves until Ctrl-C. `make_app` gets a function that says whether the server is stopping.
+
+    A public server gets the slower parser of HTTP, which also limits the size of the headers.
+    """
     app = make_app(lambda: server.should_exit)
     config = uvicorn.Config(
         app,
         log_level="error",
         lifespan="off",
         ws="none",
+        http="h11" if is_public else "httptools",
+        loop="asyncio" if is_public else "uvloop",
         server_header=False,
         backlog=_BACKLOG,
         timeout_graceful_shutdown=_CLOSING_S,
