@@ -38,6 +38,7 @@ from judge.classroom.columns import (
 from judge.classroom.download import Download, DownloadReader
 from judge.classroom.handin import HandIn
 from judge.classroom.marking import LatePolicy, Marking
+from judge.classroom.mistakes import MistakeFinder
 from judge.classroom.platforms import Attempt, Platform
 from judge.classroom.programs import (
     Absence,
@@ -139,13 +140,14 @@ def grade(
             problems = {each.id: _with_partial_marks(each) for each in problems.values()}
         digests = _prepare_problems(engine, request, problems)
         usable = {problem_id: problems[problem_id] for problem_id in digests}
+        finders = list(map(MistakeFinder, usable.values()))
         submissions = reader.submissions(list(usable))
 
         run = stack.enter_context(open_bulk_run(engine, out, request.scheduler))
         items = (_item(run, request, usable, digests, submission) for submission in submissions)
         counts = run.judge(items, len(submissions))
 
-        groups = groups_of_class(run.store, usable.values(), reader.students)
+        groups = groups_of_class(run.store, finders, reader.students)
         marking = Marking(for_each_student(adjustments, groups, usable, engine.warn), late_policy)
         reviewer = Reviewer(engine, run.store, usable, request.assignment, marking, reader.upload)
         writer = ClassWriter(engine, out, reviewer, reader.upload, programs, reveal=request.reveal)

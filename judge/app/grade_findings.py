@@ -4,26 +4,25 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from judge.bulk.store import ResultStore
-from judge.classroom.mistakes import mistake_groups
+from judge.classroom.mistakes import MistakeFinder
 from judge.classroom.students import Student
 from judge.model.class_findings import MistakeGroup, SimilarPair
 from judge.model.marks import Work
-from judge.model.problem import Problem
 from judge.model.verdict import Verdict
 from judge.similarity.features import Submitted
 from judge.similarity.matches import similar_pairs
 
 
 def groups_of_class(
-    store: ResultStore, problems: Iterable[Problem], students: Sequence[Student]
+    store: ResultStore, finders: Iterable[MistakeFinder], students: Sequence[Student]
 ) -> list[MistakeGroup]:
     """Returns the groups of each problem in turn."""
     names = [student.name for student in students]
 
-    def groups_of(problem: Problem) -> list[MistakeGroup]:
-        return mistake_groups(problem, names, lambda name: store.get(name, problem.id).result)
+    def groups_of(finder: MistakeFinder) -> list[MistakeGroup]:
+        return finder.groups(names, lambda name: store.get(name, finder.problem_id).result)
 
-    return [group for problem in problems for group in groups_of(problem)]
+    return [group for finder in finders for group in groups_of(finder)]
 
 
 class ClassPrograms:

@@ -18,21 +18,44 @@ _ID_LENGTH = 6
 _SHOWN_INPUT_BYTES = 1000
 
 
-def mistake_groups(
-    problem: Problem, students: Iterable[str], result_of: Callable[[str], SolutionResult]
-) -> list[MistakeGroup]:
-    """Returns a problem's groups, the largest first. A program that did not run is in none."""
-    members = defaultdict(list)
-    for student in students:
-        result = result_of(student)
-        failed = tuple(test.name for test in result.tests if test.verdict.failed)
-        if failed and result.verdict is not Verdict.JE:
-            members[failed, _kind_of_failure(result)].append(student)
-    groups = [
-        _group(problem, failed, names, result_of(names[0]))
-        for (failed, _), names in members.items()
-    ]
-    return sorted(groups, key=lambda group: -len(group.students))
+class MistakeFinder:
+    """Finds the groups of one problem. It is made before the judging, while the tests are there."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem_id = problem.id
+        self._sizes = {test.name: _input_size(test) for test in problem.tests}
+        self._starts = {test.name: _start_of_input(problem, test) for test in problem.tests}
+
+    def groups(
+        self, students: Iterable[str], result_of: Callable[[str], SolutionResult]
+    ) -> list[MistakeGroup]:
+        """Returns the groups, the largest first. A program that did not run is in none."""
+        members = defaultdict(list)
+        for student in students:
+            result = result_of(student)
+            failed = tuple(test.name for test in result.tests if test.verdict.failed)
+            if failed and result.verdict is not Verdict.JE:
+                members[failed, _kind_of_failure(result)].append(student)
+        groups = [
+            self._group(failed, names, result_of(names[0]))
+            for (failed, _), names in members.items()
+        ]
+        return sorted(groups, key=lambda group: -len(group.students))
+
+    def _group(
+        self, failed: tuple[str, ...], students: list[str], example: SolutionResult
+    ) -> MistakeGroup:
+        smallest = min(failed, key=self._sizes.__getitem__)
+        digest = digest_of((self.problem_id, failed, *_kind_of_failure(example)))
+        return MistakeGroup(
+            id=GROUP_PREFIX + digest[:_ID_LENGTH],
+            problem=self.problem_id,
+            students=tuple(students),
+            failed_tests=failed,
+            test=smallest,
+            input=self._starts[smallest],
+            message=next(test.message for test in example.tests if test.name == smallest),
+        )
 
 
 def _kind_of_failure(result: SolutionResult) -> tuple[str, ...]:
@@ -43,22 +66,11 @@ def _kind_of_failure(result: SolutionResult) -> tuple[str, ...]:
     return result.verdict.value, hint
 
 
-def _group(
-    problem: Problem, failed: tuple[str, ...], students: list[str], example: SolutionResult
-) -> MistakeGroup:
-    names = set(failed)
-    smallest = min((test for test in problem.tests if test.name in names), key=_input_size)
-    with open_test_file(smallest.input, problem) as file:
-        start = file.read(_SHOWN_INPUT_BYTES).decode(errors="replace")
-        start += "…" if file.read(1) else ""
-    [message] = [test.message for test in example.tests if test.name == smallest.name]
-    group_id = (
-        GROUP_PREFIX + digest_of((problem.id, failed, *_kind_of_failure(example)))[:_ID_LENGTH]
-    )
-    return MistakeGroup(
-        group_id, problem.id, tuple(students), failed, smallest.name, start, message
-    )
-
-
 def _input_size(test: TestCase) -> int:
     return len(test.input) if isinstance(test.input, bytes) else os.path.getsize(test.input)
+
+
+def _start_of_input(problem: Problem, test: TestCase) -> str:
+    with open_test_file(test.input, problem) as file:
+        start = file.read(_SHOWN_INPUT_BYTES).decode(errors="replace")
+        return start + "…" if file.read(1) else start

@@ -237,7 +237,9 @@ def test_a_run_that_the_wall_clock_stopped_is_not_reused(ws):
 def test_an_edit_during_grading_leaves_no_result_under_the_old_fingerprint(ws, name):
     checker = "import sys; exit(open(sys.argv[2]).read() != open(sys.argv[3]).read())"
     ws.problem("checker: c.py", beside={"c.py": checker})
-    ws.files("class", {f"s{n}/p.py": f"import time; time.sleep(0.3)\n{SUM}" for n in range(8)})
+    ws.files(
+        "class", {f"s{n}/p.py": f"import time; time.sleep(0.3)\n{SUM} # {n}" for n in range(8)}
+    )
     original = (ws.root / name).read_bytes()
     with ws.start("grade", "class", "--out", "out", "-j", "1") as judge:
         wait_until(lambda: stored(ws) >= 1)

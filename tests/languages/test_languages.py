@@ -207,7 +207,7 @@ def test_the_header_is_precompiled_afterwards_and_then_used(ws, cache):
     ws.write("judge.yaml", "languages: {cpp: {flags: -H}}")  # lists the headers that are read
     source = '#include <bits/stdc++.h>\nint main() { std::puts("3"); }\n'
     assert ws.problem().submit(source, name="a.cpp")["verdict"] == "AC"
-    wait_until(lambda: len(list(cache.glob("builds/*/manifest"))) == 2, 180)
+    wait_until(lambda: list(cache.glob("builds/*/files/**/*.gch")), 180)
     wait_until(lambda: not list(cache.glob("builds/draft-*")))
     assert "stdc++.h.gch" in ws.submit(source + "oops", name="a.cpp")["message"]
     assert ".gch" not in ws.submit("#define X\n" + source + "oops", name="a.cpp")["message"]
