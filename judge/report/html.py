@@ -315,20 +315,22 @@ def _marked_lines(snippet: Snippet) -> list[_MarkedLine]:
     return lines
 
 
-@functools.cache
-def _template(name: str) -> jinja2.Template:
+def page_environment(folder: Path) -> jinja2.Environment:
+    """Returns an environment for the templates in a folder, in which users' text stays text."""
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES),
+        loader=jinja2.FileSystemLoader(folder),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters |= {
-        "score": format_score,
-        "plain": harmless_lines,
-        "count_of": count_of,
-        "for_student": for_student,
-    }
+    environment.filters |= {"plain": harmless_lines, "count_of": count_of}
+    return environment
+
+
+@functools.cache
+def _template(name: str) -> jinja2.Template:
+    environment = page_environment(TEMPLATES)
+    environment.filters |= {"score": format_score, "for_student": for_student}
     return environment.get_template(name)

@@ -9,10 +9,9 @@ import jinja2
 
 from judge.app.hosting.problems import STYLE_SHEET
 from judge.contest.times import format_duration
-from judge.model.units import count_of, format_score, format_seconds
+from judge.model.units import format_score, format_seconds
 from judge.report.html import TEMPLATES as REPORT_TEMPLATES
-from judge.report.html import evidence_sections
-from judge.report.style import harmless_lines
+from judge.report.html import evidence_sections, page_environment
 
 _FOLDER = Path(__file__).parent
 _STYLE_SHEETS = (REPORT_TEMPLATES / "base.css", STYLE_SHEET, _FOLDER / "static" / "server.css")
@@ -25,20 +24,11 @@ def template(name: str) -> jinja2.Template:
 
 @cache
 def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_FOLDER / "templates"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
+    environment = page_environment(_FOLDER / "templates")
     environment.filters |= {
-        "count_of": count_of,
         "duration": format_duration,
         "local_time": _local_time,
         "path": _path_segment,
-        "plain": harmless_lines,
         "score": _rounded_score,
         "seconds": format_seconds,
         "sections": evidence_sections,

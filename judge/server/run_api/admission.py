@@ -22,7 +22,7 @@ class OverloadedError(Exception):
 
 
 @dataclass(eq=False)
-class Turn:
+class Permit:
     """A request's leave to run."""
 
     thread: ThreadPoolExecutor
@@ -35,15 +35,15 @@ class Admission:
 
     def __init__(self, slots: int) -> None:
         self._slots = slots
-        self._waiting: deque[asyncio.Future[Turn]] = deque()
-        self._holding_a_slot: set[Turn] = set()
+        self._waiting: deque[asyncio.Future[Permit]] = deque()
+        self._holding_a_slot: set[Permit] = set()
         # The sandbox keeps its processes for each thread. With a stack, the same few threads do all
         # the work, and the others are never even started.
         self._free = [ThreadPoolExecutor(1) for _ in range(max(slots, _MOST_RUNS))]
         self._watcher: asyncio.Task[None] | None = None
 
     @contextlib.asynccontextmanager
-    async def turn(self, patience_s: float) -> AsyncIterator[Turn]:
+    async def turn(self, patience_s: float) -> AsyncIterator[Permit]:
         """Waits in the queue. Raises OverloadedError."""
         if len(self._waiting) >= _MOST_WAITING:
             raise OverloadedError
@@ -65,11 +65,11 @@ class Admission:
 
     def _admit(self) -> None:
         while self._waiting and self._free and len(self._holding_a_slot) < self._slots:
-            turn = Turn(self._free.pop())
+            turn = Permit(self._free.pop())
             self._holding_a_slot.add(turn)
             self._waiting.popleft().set_result(turn)
 
-    def _release(self, turn: Turn) -> None:
+    def _release(self, turn: Permit) -> None:
         self._holding_a_slot.discard(turn)
         self._free.append(turn.thread)
         self._admit()
@@ -79,7 +79,7 @@ class Admission:
             self._watcher = asyncio.create_task(self._free_slots_of_sleepers())
 
     async def _free_slots_of_sleepers(self) -> None:
-        were_asleep: set[Turn] = set()
+        were_asleep: set[Permit] = set()
         while self._waiting:
             before = set(self._holding_a_slot)
             await asyncio.sleep(_TICK_S)
