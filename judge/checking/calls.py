@@ -38,6 +38,8 @@ def difference_in_values(
         return _wrong_value(call_in_words(name, calls), returned[0], right_values[0])
 
     for index, (right, value) in enumerate(zip_longest(right_values, returned)):
+        if value is None and function.is_strict:  # a data set's answer has a value for each call
+            return f"the program ended at call {index + 1}, which did not return"
         if right is None or value is None:
             counts = f"{len(returned)} for the answer's {len(right_values)}"
             raise JudgeError(f"each expression in the input gives a value, which makes {counts}")

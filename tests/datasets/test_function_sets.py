@@ -54,6 +54,12 @@ def test_evalplus_runs_its_added_inputs(ws):
     check(ws, PLUS, {"def size(n): return [math.fabs(n)]": "RE"}, "solution")
 
 
+def test_a_sample_that_ends_the_process_half_way_has_failed(ws):
+    row = {**PLUS, "canonical_solution": "    return 'x' * 50_000\n"}
+    leaving = "    if n < 0: __import__('os')._exit(0)\n    return 'x' * 50_000"
+    check(ws, row, {leaving: "WA"}, "completion")
+
+
 def test_mbpp_plus_restores_tuples_and_allows_any_order(ws):
     row = {**PLUS, "task_id": "Mbpp/2", "prompt": "", "entry_point": "similar_elements"}
     row |= {"canonical_solution": "def similar_elements(a): return a + (9,)"}
