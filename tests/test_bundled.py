@@ -41,8 +41,8 @@ def test_every_solution_gets_its_expected_verdict(bundled, problem):
 @pytest.mark.parametrize("problem", PROBLEMS)
 def test_two_methods_agree_on_random_inputs(bundled, monkeypatch, problem):
     """The search ends after a count of inputs, however slow the machine is."""
-    monkeypatch.setattr("judge.stress.stress_test._BEFORE_STORED", 10)
-    monkeypatch.setattr("judge.stress.stress_test._DRAWS_OF_LAST_SEARCH", DRAWS)
+    monkeypatch.setattr("judge.stress.plan._BEFORE_STORED", 10)
+    monkeypatch.setattr("judge.stress.plan._DRAWS_OF_LAST_SEARCH", DRAWS)
     loaded = replace(judge.load_problem(problem, bundled.root), tests=())
     (second,) = (each for each in loaded.solutions if each.name == SECOND_METHODS[problem])
     with judge.Session() as session:

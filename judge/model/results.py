@@ -121,6 +121,12 @@ class StressResult(NamedTuple):
     """If nothing was found, the stated maxima that no random input reached, as in `n = 5000`."""
     is_stored_test: bool = False
     """Whether the counterexample is one of the problem's tests, unchanged."""
+    untried_worst_cases: tuple[str, ...] = ()
+    """If nothing was found, the names of the worst cases that were not run at the largest size."""
+    oddities: tuple[str, ...] = ()
+    """Under a guessed format, what the counterexample does that no test does, as `n is only 1`."""
+    is_repeatable: bool = True
+    """False if the generator ignores its seed."""
 
     @property
     def may_be_forbidden(self) -> bool:

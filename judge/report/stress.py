@@ -12,6 +12,8 @@ from judge.report import failure
 from judge.report.style import Style, harmless, harmless_lines
 from judge.report.terminal import painted
 
+_SHOWN_ODDITIES = 3
+
 
 def stress_lines(result: StressResult, style: Style, *, verbose: bool) -> Iterator[str]:
     """Yields the result and its caveats. With `verbose`, also the figures of the search."""
@@ -53,6 +55,8 @@ def _caveats(result: StressResult) -> Iterator[str]:
         yield from _gaps_in_search(result)
     elif result.inferred and not result.is_stored_test:
         yield _guess_caveat(result)
+        if result.oddities:
+            yield f"Unlike in any test, {'; '.join(result.oddities[:_SHOWN_ODDITIES])}."
 
 
 def _gaps_in_search(result: StressResult) -> Iterator[str]:
@@ -67,6 +71,9 @@ def _gaps_in_search(result: StressResult) -> Iterator[str]:
     if result.unreached:
         maxima = " or ".join(result.unreached)
         yield f"No random input reached the stated {maxima}, so the largest inputs are untested."
+    if result.untried_worst_cases:
+        names = ", ".join(result.untried_worst_cases)
+        yield f"These known worst cases were not run at the largest size: {names}."
     if result.inferred:
         yield "The format was a guess, so it may leave inputs out, such as the largest."
 
@@ -86,6 +93,8 @@ def next_step_lines(result: StressResult, style: Style, *, offer_save: bool) -> 
         return
     if not (result.shrunk or result.input_format):
         yield "To shrink it, describe the input with --format."
+    if not result.is_repeatable:
+        return
     seed = result.seed_to_repeat
     if offer_save and result.compared and not result.may_be_forbidden:
         yield style.wrap(f"To keep it as a test, run this with --seed {seed} --save.")
@@ -124,6 +133,7 @@ def stress_fields(result: StressResult) -> dict[str, object]:
         fields["few_inputs"] = result.few_inputs
         fields["refused"] = result.refused
         fields["unreached"] = list(result.unreached)
+        fields["untried_worst_cases"] = list(result.untried_worst_cases)
     return fields
 
 
@@ -143,6 +153,7 @@ def _failure_fields(result: StressResult, counterexample: Counterexample) -> dic
         "replay_seed": result.replay_seed,
         "interrupted": result.interrupted,
         "beyond_samples": result.beyond_samples,
+        "oddities": list(result.oddities),
         "dialogue": evidence.dialogue,
     }
     return fields | {name: value for name, value in only_if_set.items() if value}

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from judge.authoring.answers import build_reference
+from judge.authoring.answers import build_reference, reference_of
 from judge.authoring.generators import build_generator
+from judge.authoring.samples import stored_inputs
 from judge.engine.engine import Engine
 from judge.languages.program import Program
 from judge.languages.sources import CompileError
@@ -16,9 +17,13 @@ from judge.stress.differential import DifferentialTester
 from judge.stress.lone_checker import LoneChecker
 from judge.stress.stand_ins import StandIns, build_stand_ins
 from judge.stress.state import Failure
+from judge.stress.validators import validator_choices
+from judge.workspace.text import read_test_file
 
 if TYPE_CHECKING:
     from judge.stress.panel import Panel
+
+_SANITIZED_TESTS_BYTES = 20_000
 
 
 class Builds(NamedTuple):
@@ -31,6 +36,8 @@ class Builds(NamedTuple):
     stand_ins: StandIns = StandIns()
     panel: "Panel | None" = None
     """The solutions that are tested in place of this one, if there are several."""
+    sanitized_reference: Program | None = None
+    """The reference with sanitizers, if it is to tell which inputs of a guess are forbidden."""
 
     def first_failure(self, check: Callable[["Builds"], Failure | None]) -> Failure | None:
         """Applies `check` to the builds of each solution that is being tested, until one fails."""
@@ -44,10 +51,17 @@ def build_all(
     *,
     uses_lone_checker: bool,
     with_stand_ins: bool = False,
+    is_guess: bool = False,
 ) -> Builds:
-    """Builds the solution, the reference and the helpers. Raises UsageError if one is faulty."""
+    """Builds the solution, the reference and the helpers. Raises UsageError if one is faulty.
+
+    `is_guess` says whether the inputs will come from a guessed format.
+    """
     has_reference = problem.has_answers and problem.solution_rules.reference is not None
     pending_reference = engine.submit(build_reference, engine, problem) if has_reference else None
+    pending_sanitized = None
+    if has_reference and is_guess and not validator_choices(problem):
+        pending_sanitized = engine.submit(_build_sanitized_reference, engine, problem)
 
     if has_reference or problem.task.has_dialogue or engine.options.sanitize:
         build = partial(build_solution, engine, problem, solution, sanitize=engine.options.sanitize)
@@ -62,10 +76,29 @@ def build_all(
     if uses_lone_checker and problem.checking.checker and problem.has_answers and not has_reference:
         tester.lone_checker = LoneChecker(engine, problem)
     _build_helpers(engine, problem)
-    if not with_stand_ins:
-        return Builds(program, sanitized, tester)
-    stand_ins = engine.run_on_a_worker(partial(build_stand_ins, engine, problem, solution))
-    return Builds(program, sanitized, tester, stand_ins)
+    builds = Builds(program, sanitized, tester)
+    if pending_sanitized:
+        builds = builds._replace(sanitized_reference=pending_sanitized.result())
+    if with_stand_ins:
+        stand_ins = engine.run_on_a_worker(partial(build_stand_ins, engine, problem, solution))
+        builds = builds._replace(stand_ins=stand_ins)
+    return builds
+
+
+def _build_sanitized_reference(engine: Engine, problem: Problem) -> Program | None:
+    """Returns None if it has no such build, or if that crashes on one of the problem's tests."""
+    reference = reference_of(problem)
+    if not engine.languages.of_solution(reference, problem).sanitize_flags:
+        return None
+    try:
+        program = engine.build(problem, reference, sanitize=True)
+    except CompileError:  # this compiler has no sanitizers
+        return None
+    tester = DifferentialTester(engine, problem, reference=None)
+    for test in stored_inputs(problem, _SANITIZED_TESTS_BYTES):
+        if tester.crash(program, read_test_file(test.input, problem)):
+            return None
+    return program
 
 
 def build_solution(engine: Engine, problem: Problem, solution: Solution, sanitize: bool) -> Program:

@@ -2,7 +2,6 @@
 
 from judge.engine.runner import Runner
 from judge.format.budget import OutOfBudgetError
-from judge.format.syntax.tree import Format
 from judge.model.errors import UsageError
 from judge.model.events import Notice, Stage
 from judge.model.problem import TestCase
@@ -28,13 +27,13 @@ class Explanation:
         search: InputSearch,
         failure: Failure,
         deadline: float,
-        samples_format: Format | None = None,
     ) -> None:
-        """Takes `samples_format`, the narrowest draft, if nothing checks a guessed format."""
         self.growth = ""
         """For a TLE on a large input, how the time grows with the size."""
         self.is_shrunk = False
         """Whether a shrinker could work on the input."""
+        self.is_repeatable = True
+        """False if the generator has turned out to ignore its seed."""
         self._engine = tester.engine
         self._tester = tester
         self._source = search.source
@@ -45,7 +44,7 @@ class Explanation:
             failure.program,
             failure.counterexample,
             deadline,
-            samples_format,
+            search.habits,
         )
 
     @property
@@ -111,6 +110,7 @@ class Explanation:
             return False
         if recorded.data != self._failure.counterexample.input:
             self._engine.emit(Notice("the generator ignores its seed, so it cannot be replayed"))
+            self.is_repeatable = False
             return False
         if not recorded.choices:
             return False

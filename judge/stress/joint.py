@@ -78,15 +78,15 @@ class JointStressTest:
         self._engine = engine
         self._problem = problem
         self._drafts = drafts
-        all_builds = [
-            build_all(engine, problem, solution, uses_lone_checker=uses_lone_checker)
-            for solution in solutions
-        ]
-        self._tester = RememberingTester.like(all_builds[0].tester)
-        self._members = [
-            Member(solution, builds._replace(tester=self._tester))
-            for solution, builds in zip(solutions, all_builds, strict=True)
-        ]
+        build = partial(build_all, engine, problem, uses_lone_checker=uses_lone_checker)
+        first = build(solutions[0], is_guess=bool(drafts))
+        self._tester = RememberingTester.like(first.tester)
+        self._members = []
+        for solution, builds in zip(solutions, [first, *map(build, solutions[1:])], strict=True):
+            shared = builds._replace(
+                tester=self._tester, sanitized_reference=first.sanitized_reference
+            )
+            self._members.append(Member(solution, shared))
         self._inputs: dict[bytes, _FailingInput] = {}
         self._shrinking_seconds = 0.0
 

@@ -12,24 +12,26 @@ Proposals are run in parallel but read in order, and the budgets are counts. So 
 same result on any machine and with any number of workers, as long as the time suffices.
 
 Shrinking is drawn to inputs that the problem forbids, since solutions fail on those so readily. If
-the format is a guess and no validator checks it, an input that keeps to what the samples show is
-therefore only shortened. Its values are not lowered, which would make them equal or degenerate.
+the format is a guess and no validator checks it, no step may therefore make the input more doubtful
+(see `format/infer/habits.py`). Each must shorten it, or bring it nearer to the samples. Values are
+not lowered any further, which would make them equal or degenerate.
 """
 
 import re
 import time
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple, TypeVar
 
 from judge.authoring.answers import ReferenceFailedError
 from judge.authoring.generators import GeneratorRequest, generate
 from judge.format.budget import OutOfBudgetError
+from judge.format.infer.habits import Habits
 from judge.format.shrink import by_choices
 from judge.format.shrink.by_choices import Generated
 from judge.format.shrink.by_format import Shrinker
-from judge.format.syntax.tree import Format, Frame
-from judge.format.validate.validator import InvalidInputError, read_values, validate
+from judge.format.syntax.tree import Frame
+from judge.format.validate.validator import InvalidInputError, read_values
 from judge.languages.program import Program
 from judge.model.errors import JudgeError
 from judge.model.events import Advanced
@@ -52,6 +54,7 @@ _MOST_TLE_STEPS = 4
 _TRIES_WITHOUT_GAIN = 200
 _FEW_TOKENS = 12
 
+_CACHED_INPUTS = 16
 _VALUE = re.compile(rb"-?[0-9.]+|\S")
 """A number, or one letter of a word."""
 
@@ -75,9 +78,9 @@ class Reduction:
         program: Program,
         start: Counterexample,
         deadline: float,
-        samples_format: Format | None = None,
+        habits: Habits | None = None,
     ) -> None:
-        """Takes `samples_format`, the narrowest draft, if nothing checks a guessed format."""
+        """Takes the `habits` of the stored tests if nothing checks a guessed format."""
         self.best = start
         self._engine = source.engine
         self._problem = source.problem
@@ -85,13 +88,13 @@ class Reduction:
         self._prefilter = prefilter
         self._program = program
         self._deadline = deadline
-        self._samples_format = samples_format
+        # The best input is compared with every proposal, so it always stays in the cache.
+        self._likeness_of = lru_cache(_CACHED_INPUTS)(habits.likeness_of) if habits else None
         self._is_out_of_budget = False
         self._tries = 0
         self._tries_since_shorter = 0
         self._steps = 0
         self._results_by_hash: dict[int, Counterexample | None] = {}
-        self._likeness_by_hash: dict[int, bool] = {}
 
     @property
     def may_be_smaller(self) -> bool:
@@ -186,7 +189,7 @@ class Reduction:
     ) -> _Failure | None:
         """Replays the generator with these choices: first as a prediction, then for real."""
         request = GeneratorRequest(seed, record=True, replay=choices)
-        [predicted] = self._prefilter.predict_generated(generator, [request])
+        [predicted] = self._prefilter.predictor.predict_generated(generator, [request])
         if predicted and not self._try_if_simpler(predicted, best):
             return None
         try:
@@ -211,25 +214,20 @@ class Reduction:
         return _Failure(generated, counterexample) if counterexample else None
 
     def _strays_from_samples(self, data: bytes) -> bool:
-        """Says whether the best input is like the samples, and this is no shorter one like them."""
+        """Says whether an input is more doubtful than the best, or else no gain over it."""
+        if self._likeness_of is None:
+            return False
         best = self.best.input
-        if not self._is_like_samples(best):
-            return False
+        likeness, best_likeness = self._likeness_of(data), self._likeness_of(best)
+        if likeness.doubt != best_likeness.doubt:
+            return likeness.doubt > best_likeness.doubt
         is_shorter = len(_VALUE.findall(data)) < len(_VALUE.findall(best))
-        return not (is_shorter and self._is_like_samples(data))
-
-    def _is_like_samples(self, data: bytes) -> bool:
-        if self._samples_format is None:
-            return False
-        key = hash(data)
-        if key not in self._likeness_by_hash:
-            self._likeness_by_hash[key] = _follows(self._samples_format, data)
-        return self._likeness_by_hash[key]
+        return not is_shorter and likeness.excess >= best_likeness.excess
 
     def _same_failure(self, data: bytes) -> Counterexample | None:
         """Runs an input. Returns its failure if it is valid and clearly gets the same verdict."""
         try:
-            [prediction] = self._prefilter.predict(self._program, [data])
+            [prediction] = self._prefilter.predictor.predict(self._program, [data])
             failure = self._prefilter.counterexample(self._program, data, prediction)
         except (ReferenceFailedError, JudgeError):  # the input may not even be valid
             return None
@@ -238,11 +236,3 @@ class Reduction:
         if failure.result.close_to_limit or self._validator.validation_error(TestCase("", data)):
             return None
         return failure
-
-
-def _follows(format: Format, data: bytes) -> bool:
-    try:
-        validate(format, data)
-    except InvalidInputError:
-        return False
-    return True

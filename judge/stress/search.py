@@ -1,11 +1,12 @@
 """Tries the random inputs of one source until the solution fails on one.
 
 Workers try the draws ahead of time, but their trials are read in the order of the draws, so the
-first failure is the same with any number of workers. An input that cannot be made or answered is
-left out where that is to be expected, and ends the search with an error where it is a fault.
+first failure is the same with any number of workers.
+
+Under a guessed format, a failure on an input that is unlike the stored tests is held back. The
+search then goes on for a while, with only those inputs that are more like them.
 """
 
-import re
 import time
 import zlib
 from collections.abc import Iterable, Iterator
@@ -16,28 +17,30 @@ from typing import NamedTuple
 
 from judge.authoring.answers import ReferenceFailedError
 from judge.format.budget import OutOfBudgetError
+from judge.format.generate.proposer import LARGEST_SIZE
+from judge.format.infer.habits import Habits
 from judge.format.shrink.by_choices import Generated
 from judge.format.syntax.matching import SlowPatternError
+from judge.format.worst_cases.catalogue import WorstCase
 from judge.languages.program import Program
-from judge.model.errors import JudgeError, MachineError, UsageError
-from judge.model.events import Advanced, Notice
+from judge.model.errors import JudgeError, UsageError
+from judge.model.events import Advanced, Stage
 from judge.model.problem import TestCase
-from judge.model.text import shorten
 from judge.model.verdict import Verdict
 from judge.stress.builds import Builds
 from judge.stress.input_source import Draw, InputSource
 from judge.stress.lanes import Lane, LaneProgress, draw_in
-from judge.stress.prefilter import Candidate, Prediction, Prefilter
-from judge.stress.state import TINY_SIZE, Failure, StressState
+from judge.stress.predictor import Prediction
+from judge.stress.prefilter import Candidate, Prefilter
+from judge.stress.replay import DrawAddress
+from judge.stress.setbacks import Setbacks
+from judge.stress.state import Failure, StressState
 from judge.stress.stated_bounds import StatedBounds
+from judge.stress.validators import validator_choices
 
 _MOST_DRAWS_WITHOUT_NEW_INPUT = 3000
 """After this many in a row, a lane is taken to have no more inputs."""
 _MOST_LARGE_DRAWS_WITHOUT_NEW_INPUT = 100
-_MOST_SLOW_STARTS = 3
-"""A reference that is too slow this often, before its first answer, is of no use."""
-_MOST_FAILED_DRAWS = 5
-"""A format that gives no input this often, before its first one, is taken to have none."""
 
 # A generator that has printed a single input so far is stopped after 25 seeds. If the time is up
 # sooner, 3 seeds are enough to blame it.
@@ -52,9 +55,8 @@ _QUICK_START_S = 2
 _EXTRA_TRIALS = 40
 _QUICK_FAILURE_S = 0.1
 
-_TOO_DEEP = r"RecursionError|StackOverflowError|stack (size exceeded|level too deep|overflow)"
-"""How the runtimes of various languages report a recursion that is too deep."""
-_SHOWN_BYTES = 400
+_LARGEST_COMPARED_BYTES = 5000
+"""A larger input is only compared with the stored tests once it has failed, as that is slow."""
 
 
 class _Trial(NamedTuple):
@@ -74,22 +76,27 @@ class InputSearch:
     """The search through one source of inputs. It records what it does in the shared state."""
 
     def __init__(
-        self, builds: Builds, source: InputSource, state: StressState, *, is_guess: bool
+        self, builds: Builds, source: InputSource, state: StressState, draft: int | None
     ) -> None:
-        """With `is_guess`, the source's format was guessed, so it may make forbidden inputs."""
+        """Takes `draft`, the position of the source's format among the guesses, if it is one."""
         self.source = source
         self.prefilter = Prefilter(builds.tester, source, builds.stand_ins)
         self.progress = {lane: LaneProgress() for lane in Lane}
+        self.largest_worst_cases: set[WorstCase] = set()
+        """The worst cases that have been judged at the largest size."""
         format = source.validator.format
-        self.stated_bounds = StatedBounds(format) if format and not is_guess else None
+        self.stated_bounds = StatedBounds(format) if format and draft is None else None
+        self.habits = None
+        """What the stored tests have in common, if nothing else tells which inputs are allowed."""
+        if format and draft is not None and not validator_choices(source.problem):
+            self.habits = Habits(format, source.originals)
         self._engine = source.engine
         self._builds = builds
         self._tester = builds.tester
         self._state = state
-        self._is_guess = is_guess
+        self._draft = draft or 0
+        self._setbacks = Setbacks(source, state, is_guess=draft is not None)
         self._predicted_program: Program | None = None
-        self._slow_answers = 0
-        self._failed_draws = 0
 
     def run(
         self,
@@ -117,7 +124,9 @@ class InputSearch:
             self._record(trial, progress, seed, began)
             self._update_trust(lane)
             if trial.failure:
-                self._keep_smallest_failure(trial.failure._replace(place=(lane, index)), trials)
+                address = DrawAddress(self._draft, lane, index)
+                self._keep(trial.failure._replace(address=address), trials)
+            if self._state.failure:
                 return
             if self.is_exhausted(lane) or self._repeats(_REPEATS_TO_STOP) or self.is_over(deadline):
                 break
@@ -141,18 +150,20 @@ class InputSearch:
             return
         if self._builds.panel:  # it would hold a checker's crash against one of its solutions
             return
-        self.prefilter.assumes_validity = self.progress[lane].is_nearly_always_valid(lane)
+        self.prefilter.predictor.assumes_validity = self.progress[lane].is_nearly_always_valid(lane)
 
     def _record(self, trial: _Trial, progress: LaneProgress, seed: int, began: float) -> None:
         progress.draws_since_new_input += 1
         if trial.error:
-            self._handle_error(trial, trial.error, seed)
+            self._setbacks.handle(trial.error, trial.draw, trial.data, seed)
         elif trial.is_refused:
             progress.refused += 1
         elif trial.data is not None:
             progress.judged += 1
             if self._count(trial.data, began):
                 progress.draws_since_new_input = 0
+            if trial.draw.worst_case and trial.draw.size == LARGEST_SIZE:
+                self.largest_worst_cases.add(trial.draw.worst_case)
 
     def _trials(
         self, seed: int, lane: Lane, indices: Iterable[int], deadline: float
@@ -170,7 +181,7 @@ class InputSearch:
     def _is_late(self, deadline: float) -> bool:
         if not self._state.tries:  # the source allows extra time for the very first input
             deadline = max(deadline, self.source.deadline(deadline))
-        return time.monotonic() >= deadline
+        return time.monotonic() >= min(deadline, self._state.patience_ends)
 
     def _count(self, data: bytes, began: float) -> bool:
         """Counts a judged input, and says whether it is new."""
@@ -193,6 +204,27 @@ class InputSearch:
             message = f"the generator printed the same input for all {self._state.tries} seeds"
             fix = "Seed its random numbers with its last argument."
             raise UsageError(message, fix, self.source.generator.path)
+
+    def _keep(self, failure: Failure, later_trials: Iterator[_Trial]) -> None:
+        """Ends the search with a failure, or holds that back if its input is doubtful."""
+        if self.habits:
+            failure = failure._replace(
+                likeness=self.habits.likeness_of(failure.counterexample.input)
+            )
+        if not self._state.is_less_doubtful(failure.likeness):
+            return
+        # In a joint search, the time is better spent on the solutions that have not failed.
+        if not failure.likeness.doubt or self._builds.panel:
+            self._keep_smallest_failure(failure, later_trials)
+            return
+        if self._state.held_back is None:
+            self._engine.emit(Stage("it fails; looking for an input that is more like the tests:"))
+        self._state.hold_back(failure)
+
+    def _is_worth_running(self, data: bytes) -> bool:
+        if not (self.habits and self._state.held_back) or len(data) > _LARGEST_COMPARED_BYTES:
+            return True
+        return self._state.is_less_doubtful(self.habits.likeness_of(data))
 
     def _keep_smallest_failure(self, first: Failure, later_trials: Iterator[_Trial]) -> None:
         self._state.failure = first
@@ -220,6 +252,8 @@ class InputSearch:
         except UsageError as error:
             # The format's conditions may well rule out a worst case.
             return _Trial(draw) if draw.worst_case else _Trial(draw, error=error)
+        if generated and not candidate.is_cleared and not self._is_worth_running(generated.data):
+            return _Trial(draw)
         prediction = candidate.prediction if generated is candidate.generated else None
         trial = self._judge(draw, generated, prediction)
         if generated and (trial.failure or trial.error):
@@ -246,7 +280,7 @@ class InputSearch:
         if hash(data) in self._state.passed_inputs:
             return _Trial(draw, data)
         if prediction is None:
-            [prediction] = self.prefilter.predict(self._predicted_program, [data])
+            [prediction] = self.prefilter.predictor.predict(self._predicted_program, [data])
         try:
             failure = self._builds.first_failure(partial(self._failure_on, draw, data, prediction))
         except (ReferenceFailedError, JudgeError) as error:
@@ -267,74 +301,6 @@ class InputSearch:
             if crash:
                 return Failure(crash, sanitized, draw)
         return Failure(counterexample, solution, draw) if counterexample else None
-
-    def _handle_error(self, trial: _Trial, error: UsageError | JudgeError, seed: int) -> None:
-        """Leaves out an input that could not be made or judged. Raises if that is a fault."""
-        if not self._state.caps.allow(trial.draw):  # the caps have been lowered since
-            return
-        if trial.data is None:
-            self._handle_failed_draw(error)
-            return
-        where = f"Seed {seed}. The input starts:\n{shorten(trial.data, _SHOWN_BYTES).rstrip()}"
-        if isinstance(error, ReferenceFailedError):
-            self._handle_missing_answer(trial.draw, trial.data, error, where)
-        else:
-            self._handle_judge_error(error, where)
-
-    def _handle_failed_draw(self, error: UsageError | JudgeError) -> None:
-        """A generator must never fail, but a format's rare condition may defeat some draws."""
-        self._failed_draws += 1
-        if self.source.generator:
-            raise error
-        has_no_inputs = self._failed_draws >= _MOST_FAILED_DRAWS and not self._state.tries
-        if has_no_inputs and not self._is_guess:
-            raise error
-
-    def _handle_judge_error(self, error: UsageError | JudgeError, where: str) -> None:
-        located = JudgeError(f"{error}\n{where}")
-        # A guessed format may make what the problem forbids, and a checker may fail on that alone.
-        may_be_forbidden = self._is_guess and self._state.tries > 0
-        if isinstance(error, MachineError) or not may_be_forbidden:
-            raise located
-        if self._state.judge_error is None:
-            self._state.judge_error = located
-
-    def _handle_crash_of_reference(self, error: UsageError) -> None:
-        if self._is_guess:  # the input is taken as one that the problem forbids
-            return
-        # Without validators, the likeliest cause is a mistake in the format or the generator. With
-        # them it is a corner that no test covers, and the reference may be of use elsewhere.
-        if not self.source.problem.inputs.validators:
-            raise error
-        if self._state.reference_error is None:
-            self._state.reference_error = error
-
-    def _handle_missing_answer(
-        self, draw: Draw, data: bytes, error: ReferenceFailedError, where: str
-    ) -> None:
-        self._state.unanswered += 1
-        if not _is_too_hard(draw, error):
-            self._handle_crash_of_reference(UsageError(f"{error.problem}\n{where}", error.fix))
-            return
-        self._slow_answers += 1
-        if self._slow_answers == 1:
-            how = "recurses too deeply" if error.verdict is Verdict.RE else f"gets {error.verdict}"
-            self._engine.emit(Notice(f"the reference {how} on some inputs, so sizes are lowered"))
-        if not self.source.generator and self._state.caps.lower_for_reference(draw, data):
-            return
-        if self._slow_answers >= _MOST_SLOW_STARTS and not self._state.tries:
-            fix = "Give smaller inputs, higher limits or another reference."
-            raise UsageError(f"{error.problem}\n{where}", fix)
-
-
-def _is_too_hard(draw: Draw, error: ReferenceFailedError) -> bool:
-    """Says whether the reference ran out of time, memory or stack, as a brute force may."""
-    if error.verdict in (Verdict.TLE, Verdict.MLE):
-        return True
-    # The hint for any segmentation fault mentions the stack, but a tiny input cannot overflow it.
-    if "SIGSEGV" in error.problem and draw.size <= TINY_SIZE:
-        return False
-    return re.search(_TOO_DEEP, error.problem) is not None
 
 
 def _complexity(failure: Failure) -> tuple[int, int]:

@@ -1,18 +1,24 @@
 """What the parts of one stress test share: its counts, its size caps and its failure."""
 
+import math
 import re
+import time
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from judge.format.generate.proposer import LARGEST_SIZE
+from judge.format.infer.habits import Likeness
 from judge.languages.program import Program
 from judge.model.errors import JudgeError, UsageError
 from judge.model.results import Counterexample
 from judge.stress.input_source import Draw
-from judge.stress.lanes import Lane
+from judge.stress.replay import DrawAddress
 
 TINY_SIZE = 8
 """Up to this size, an input is too short for its length to be what troubles a program."""
+
+_PATIENCE_S = 1.5
+"""For each unit of doubt about a failure's input, the search goes on for so long."""
 
 _NUMBER_CAPS = (10**4, 100, 10)
 _SCANNED_BYTES = 2000
@@ -30,8 +36,10 @@ class Failure(NamedTuple):
     """The draw that made its input, if that is random."""
     stored_test: str | None = None
     """The name of the test that holds its input, if that is stored."""
-    place: tuple[Lane, int] | None = None
-    """The lane of its draw, and the index there."""
+    address: DrawAddress | None = None
+    """The place of that draw in the stress test."""
+    likeness: Likeness = Likeness()
+    """How its input compares with the stored tests, if only those show what the problem allows."""
 
 
 @dataclass
@@ -98,6 +106,20 @@ class StressState:
     """The first crash of the reference on a valid input after which the search went on."""
     caps: SizeCaps = field(default_factory=SizeCaps)
     failure: Failure | None = None
+    """The failure that has ended the search."""
+    held_back: Failure | None = None
+    """A failure on a doubtful input, while the search goes on for one with less doubt."""
+    patience_ends: float = math.inf
+    """When to make do with that failure, by `time.monotonic`."""
+
+    def is_less_doubtful(self, likeness: Likeness) -> bool:
+        """Says whether a failure on such an input would be better than any that is held back."""
+        return self.held_back is None or likeness.doubt < self.held_back.likeness.doubt
+
+    def hold_back(self, failure: Failure) -> None:
+        self.held_back = failure
+        wait_s = _PATIENCE_S * failure.likeness.doubt
+        self.patience_ends = min(self.patience_ends, time.monotonic() + wait_s)
 
     def count_input(self, data: bytes) -> bool:
         """Counts an input as judged. Returns True if it had not been seen before."""

@@ -10,9 +10,13 @@ from pathlib import Path
 
 from judge.authoring.placement import ADDED_TEST_GLOBS, STRESS_STEM
 from judge.authoring.validation import InputValidator
+from judge.engine.engine import Engine
+from judge.languages.program import Program
 from judge.model.names import matches
 from judge.model.problem import Problem, TestCase
 from judge.model.programs import Helper
+from judge.stress.differential import DifferentialTester
+from judge.workspace.text import read_test_file
 
 _ALWAYS = ""
 """The name of a random input, which only a glob for all tests fits."""
@@ -66,3 +70,23 @@ class SearchValidator(InputValidator):
             if not error:
                 return None
         return error
+
+
+class GuessValidator(SearchValidator):
+    """The validator of a guessed format, for a problem that has no validator programs.
+
+    A reference in C or C++ seldom crashes on a forbidden input. It reads past an array or
+    overflows, and prints nonsense. Its build with sanitizers does crash there.
+    """
+
+    def __init__(self, engine: Engine, problem: Problem, sanitized: Program) -> None:
+        super().__init__(engine, problem)
+        self._tester = DifferentialTester(engine, problem, reference=None)
+        self._sanitized = sanitized
+
+    def program_error(self, test: TestCase) -> str | None:
+        crash = self._tester.crash(self._sanitized, read_test_file(test.input, self._problem))
+        # Sanitizers make the frames on the stack larger, so their overflow proves nothing.
+        if crash is None or "stack-overflow" in crash.result.message:
+            return None
+        return f"the reference has undefined behaviour on it: {crash.result.message}"

@@ -94,7 +94,7 @@ def test_a_cold_program_gets_no_prediction(compared):
 @pytest.fixture
 def ws(ws, monkeypatch):
     """Predictions for the solution begin after 4 inputs, which saves each test seconds."""
-    monkeypatch.setattr("judge.stress.stress_test._BEFORE_STORED", 4)
+    monkeypatch.setattr("judge.stress.plan._BEFORE_STORED", 4)
     return ws
 
 

@@ -36,7 +36,7 @@ def words_of(text):
 
 @pytest.fixture
 def short_opening(monkeypatch):
-    monkeypatch.setattr("judge.stress.stress_test._BEFORE_STORED", 2)
+    monkeypatch.setattr("judge.stress.plan._BEFORE_STORED", 2)
 
 
 @pytest.mark.slow
@@ -90,7 +90,7 @@ def test_a_search_that_tried_little_says_so(ws):
 @pytest.mark.usefixtures("short_opening")
 def test_a_maximum_that_was_reached_is_not_reported(ws, monkeypatch):
     draws = {Lane.SMALL: 2, Lane.LARGE: 4}
-    monkeypatch.setattr("judge.stress.stress_test._DRAWS_OF_LAST_SEARCH", draws)
+    monkeypatch.setattr("judge.stress.plan._DRAWS_OF_LAST_SEARCH", draws)
     source = ("--format", "n: 1..5000; a[n]: 1..9; s: [ab]{1..300}")
     assert stress(ws, TOTAL, "--seconds", "60", source=source, code=0)["unreached"] == []
 

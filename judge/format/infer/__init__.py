@@ -5,4 +5,6 @@ their likeliest shape: the lines, arrays and repeats, as the classes in `shapes`
 follows that shape through the inputs, which gives the `observations` for each item. Then
 `block_writer` and `line_writer` write the format, and ask `bounds`, `arrays`, `texts` and `graphs`
 which rules the observations keep. `clues` reads the sources.
+
+A draft may allow what the problem forbids. `habits` tells which of its inputs are suspect.
 """

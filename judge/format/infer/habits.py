@@ -1,0 +1,223 @@
+"""Tells in which ways an input is unlike all the samples.
+
+Problems have rules that a guessed format lacks, and the samples keep those rules. So whatever an
+input does that no sample does is a reason to suspect that it is forbidden. Such a trait is called
+an oddity. For example, after the samples `3`, `7 20 9` and `4`, `9 8 30 1`, the input `2`, `5 5`
+has the oddities `n is only 2` and `a has a value twice`.
+
+The weights are rough odds that a problem forbids a trait, given that its samples lack it.
+"""
+
+import math
+import operator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
+
+from judge.format.syntax.tree import (
+    CHOSEN,
+    TEXT_KINDS,
+    Edges,
+    Format,
+    Frame,
+    Item,
+    ItemKind,
+    Line,
+    OneOf,
+    Repeat,
+    Statement,
+    items_in,
+)
+from judge.format.validate.validator import InvalidInputError, read_values
+
+_SLIGHT = 1
+_FAIR = 2
+_STRONG = 3
+
+_LARGEST_MINIMUM = 3
+"""Few problems demand more than four of a thing, so larger counts are never too small."""
+_MOST_SIGNS = 6
+"""In an alphabet of at most so many letters, each probably has a meaning, as in a maze."""
+_MOST_COMPARED = 6
+
+_Numbers = dict[str, int]
+"""By name, the single integers that stand before some place in an input."""
+
+
+class Oddity(NamedTuple):
+    """Something that an input does, and no sample."""
+
+    weight: int
+    description: str
+    """A clause, as "a has a value twice"."""
+
+
+class Likeness(NamedTuple):
+    """How one input compares with the samples."""
+
+    oddities: tuple[Oddity, ...] = ()
+    """The weightiest is first."""
+    excess: float = 0.0
+    """How far its numbers and lengths pass the samples' largest, in doublings over all items."""
+
+    @property
+    def doubt(self) -> int:
+        """Returns the weight of all the oddities."""
+        return sum(oddity.weight for oddity in self.oddities)
+
+
+class Habits:
+    """What all the samples of a format have in common."""
+
+    def __init__(self, format: Format, samples: Iterable[Frame]) -> None:
+        self._format = format
+        lines = [statement for statement in format.body if isinstance(statement, Line)]
+        self._lone_keys = {item.key for item in items_in(lines) if not item.size}
+        self._seen = _Survey()
+        for frame in samples:
+            self._seen.add_block(format.body, [frame], [{}])
+
+    def likeness_of(self, data: bytes) -> Likeness:
+        """Compares an input with the samples. One that breaks the format has no oddities."""
+        try:
+            frame = read_values(self._format, data)
+        except InvalidInputError:
+            return Likeness()
+        survey = _Survey()
+        survey.add_block(self._format.body, [frame], [{}])
+        oddities = survey.traits - self._seen.traits
+        excess = 0.0
+        for item in self._format.items():
+            seen, values = self._seen.values[item.key], survey.values[item.key]
+            if seen and values:
+                oddities.update(self._odd_values(item, values, seen))
+                excess += _excess(item, values, seen)
+        return Likeness(tuple(sorted(oddities, reverse=True)), excess)
+
+    def _odd_values(self, item: Item, values: set[Any], seen: set[Any]) -> Iterator[Oddity]:
+        if item.pattern and not values <= seen:
+            yield Oddity(_SLIGHT, f"{item.name} is a new word")
+        if item.kind is not ItemKind.NUMBER:
+            return
+        least, least_seen = min(values), min(seen)
+        if least >= least_seen:
+            return
+        is_count = item.name in self._format.sizing_names
+        is_size = is_count or (item.key in self._lone_keys and not item.decimals)
+        if least <= 0 < least_seen:
+            yield Oddity(_STRONG, f"{item.name} is {item.written(least)}")
+        elif is_size and 0 < least <= _LARGEST_MINIMUM:
+            yield Oddity(_STRONG if least == 1 else _SLIGHT, f"{item.name} is only {least}")
+        elif not is_count:
+            yield Oddity(_SLIGHT, f"{item.name} is below {item.written(least_seen)}")
+
+
+def _excess(item: Item, values: set[Any], seen: set[Any]) -> float:
+    size: Callable[[Any], int] = len if item.kind in TEXT_KINDS else abs
+    largest, largest_seen = max(map(size, values)), max(map(size, seen))
+    return max(0.0, math.log2(largest + 1) - math.log2(largest_seen + 1))
+
+
+class _Survey:
+    """The values and the traits of some inputs."""
+
+    def __init__(self) -> None:
+        self.traits: set[Oddity] = set()
+        self.values: dict[int, set[Any]] = defaultdict(set)
+        """By the key of an item."""
+
+    def add_block(
+        self, body: Sequence[Statement], rounds: Sequence[Frame], scopes: Sequence[_Numbers]
+    ) -> None:
+        """Surveys all the rounds of a block. `scopes` has the numbers before each round."""
+        scopes = [dict(scope) for scope in scopes]
+        for statement in body:
+            if isinstance(statement, Line):
+                self._add_line(statement.items, rounds, scopes)
+            elif isinstance(statement, OneOf):
+                self._add_one_of(statement, rounds, scopes)
+            elif isinstance(statement, Repeat | Edges):
+                for frame, scope in zip(rounds, scopes, strict=True):
+                    self._add_rounds(statement, frame[statement.key], scope)
+
+    def _add_rounds(self, part: Repeat | Edges, rounds: list[Frame], scope: _Numbers) -> None:
+        body = part.body if isinstance(part, Repeat) else (Line(part.items),)
+        self.add_block(body, rounds, [scope] * len(rounds))
+        names = [item.name for item in items_in(body) if item.name]
+        if len(names) > 1 and len(set(map(repr, rounds))) < len(rounds):
+            self.traits.add(Oddity(_SLIGHT, f"the same {', '.join(names)} come twice"))
+
+    def _add_one_of(
+        self, one_of: OneOf, rounds: Sequence[Frame], scopes: Sequence[_Numbers]
+    ) -> None:
+        chosen = [frame[one_of.key][0] for frame in rounds]
+        for number, line in enumerate(one_of.lines):
+            places = [place for place, frame in enumerate(chosen) if frame[CHOSEN] == number]
+            frames = [chosen[place] for place in places]
+            self.add_block([line], frames, [scopes[place] for place in places])
+
+    def _add_line(
+        self, items: Sequence[Item], rounds: Sequence[Frame], scopes: Sequence[_Numbers]
+    ) -> None:
+        for item in items:
+            cells = [frame[item.key] if item.size else [frame[item.key]] for frame in rounds]
+            column = list(chain.from_iterable(cells))
+            if not column or not item.name:
+                continue
+            self.values[item.key].update(column)
+            for sequence in cells if item.size else [column]:
+                self.traits.update(_traits_of_sequence(item, sequence))
+            if item.kind in TEXT_KINDS:
+                self.traits.update(_traits_of_words(item, column))
+            elif not item.decimals:
+                self._add_integers(item, cells, scopes)
+
+    def _add_integers(
+        self, item: Item, cells: Sequence[list[int]], scopes: Sequence[_Numbers]
+    ) -> None:
+        """Compares an item with the numbers before it, and puts it in scope if it is single."""
+        names = list(scopes[0])[-_MOST_COMPARED:]
+        for name in names:
+            bounds = [scope[name] for scope in scopes]
+            self.traits.update(_comparisons(item.name, cells, name, bounds))
+        if item.size:
+            return
+        for [value], scope in zip(cells, scopes, strict=True):
+            scope[item.name] = value
+
+
+def _comparisons(
+    name: str, cells: Sequence[list[int]], other_name: str, others: Sequence[int]
+) -> Iterator[Oddity]:
+    pairs = [(values, other) for values, other in zip(cells, others, strict=True) if values]
+    if any(max(values) > other for values, other in pairs):
+        yield Oddity(_FAIR, f"{name} is above {other_name}")
+    if any(max(values) >= other for values, other in pairs):
+        yield Oddity(_SLIGHT, f"{name} reaches {other_name}")
+    if any(min(values) < other for values, other in pairs):
+        yield Oddity(_SLIGHT, f"{name} is below {other_name}")
+
+
+def _traits_of_sequence(item: Item, values: Sequence[Any]) -> Iterator[Oddity]:
+    if len(values) < 2:
+        return
+    [(_, most_often)] = Counter(values).most_common(1)
+    if most_often >= 2:
+        yield Oddity(_SLIGHT, f"{item.name} has a value twice")
+    if most_often >= 3:
+        yield Oddity(_SLIGHT, f"{item.name} has a value three times")
+    if any(map(operator.eq, values, values[1:])):
+        yield Oddity(_SLIGHT, f"{item.name} has equal neighbours")
+    if item.kind not in TEXT_KINDS and any(map(operator.gt, values, values[1:])):
+        yield Oddity(_FAIR, f"{item.name} is not sorted")
+
+
+def _traits_of_words(item: Item, words: Sequence[str]) -> Iterator[Oddity]:
+    if item.kind is ItemKind.WORD and any(any(map(operator.eq, word, word[1:])) for word in words):
+        yield Oddity(_SLIGHT, f"{item.name} has a letter twice in a row")
+    if len(item.options) > _MOST_SIGNS:
+        return
+    used = set(chain.from_iterable(words)) if item.kind is ItemKind.WORD else set(words)
+    for option in set(item.options) - used:
+        yield Oddity(_SLIGHT, f'{item.name} has no "{option}"')
