@@ -20,7 +20,7 @@ from judge.format.generate.generator import generate
 from judge.format.generate.proposer import LARGEST_SIZE, Wish
 from judge.format.syntax.tree import Edges, Format, Frame, ItemKind, Repeat, statements
 from judge.format.validate.marks import MAX, SIZE_PREFIX, Mark
-from judge.format.worst_cases.catalogue import generate_worst, worst_cases
+from judge.format.worst_cases.catalogue import generate_in_family, worst_cases
 
 _MEDIUM_SIZE = 2100
 """A Thue-Morse word needs a length of 2,048 for its two halves to collide."""
@@ -92,7 +92,7 @@ def _worst(format: Format, seed: int, size: int, prefix: str) -> list[Recipe]:
         Recipe(
             f"{prefix}-{case.name}",
             case.description,
-            partial(generate_worst, format, case, seed, size),
+            partial(generate_in_family, format, case.family, seed, Wish(size)),
         )
         for case in worst_cases(format)
     ]

@@ -94,7 +94,7 @@ class Explanation:
             try:
                 # The source has stopped making inputs, now that there is a failure.
                 source = self._source._replace(deadline=lambda began: began + _MAKING_S)
-                data = source.make_unvalidated(draw._replace(size=size)).data
+                data = source.make_unvalidated(draw._replace(size=size, lopsided=None)).data
             except (UsageError, OutOfBudgetError):
                 return
             if len(data) >= length or self._reduction.offer(data):

@@ -7,6 +7,7 @@ worker and in any order, and any one of them can be made again.
 import contextlib
 import math
 import random
+import threading
 import time
 from collections.abc import Callable
 from functools import partial
@@ -22,8 +23,10 @@ from judge.format.generate.proposer import Vocabulary, Wish
 from judge.format.infer.clues import vocabulary_of
 from judge.format.shrink.by_choices import Generated
 from judge.format.syntax.tree import Frame
+from judge.format.validate.marks import MAX
 from judge.format.validate.validator import InvalidInputError, read_values
-from judge.format.worst_cases.catalogue import WorstCase, generate_worst, worst_cases
+from judge.format.worst_cases.catalogue import WorstCase, generate_in_family, worst_cases
+from judge.format.worst_cases.family import InputFamily, Uniform
 from judge.model.errors import JudgeError, UsageError
 from judge.model.problem import Problem, TestCase
 from judge.model.programs import Helper, Solution
@@ -41,7 +44,19 @@ _ORIGINALS_BYTES = 20_000
 _ORIGINAL_DIVISOR = 7
 """The seeds of variations are all 4 apart. Dividing them first lets every stored test come up."""
 
+_LARGE_SIZE = 50_000
+_MAKING_LARGE_INPUT = threading.Lock()
+"""Threads share the interpreter, so two large inputs that were made at once would both be late."""
+
 _FIX_GENERATOR = "Correct the generator."
+
+
+class Lopsided(NamedTuple):
+    """One count at its maximum and the others small, as in very many queries on a tiny array."""
+
+    key: int
+    """The key of the item that is at its maximum."""
+    other_sizes: int
 
 
 class Draw(NamedTuple):
@@ -57,7 +72,18 @@ class Draw(NamedTuple):
     worst_case: WorstCase | None = None
     """The known worst case that it is an instance of, if it is one."""
     is_exact: bool = False
-    """Whether its lists have exactly that size, where the format allows it."""
+    """Whether its lists have exactly that size, and uniform values unless it is a worst case."""
+    omits_lines: bool = False
+    """Whether its family leaves out one kind of line of each `one of`."""
+    lopsided: Lopsided | None = None
+    """If set, only one count is large."""
+
+    @property
+    def family(self) -> type[InputFamily] | None:
+        """The family that makes its input, unless that has values in random styles."""
+        if self.worst_case:
+            return self.worst_case.family
+        return Uniform if self.is_exact else None
 
 
 class InputSource(NamedTuple):
@@ -98,6 +124,14 @@ class InputSource(NamedTuple):
             return source
         return source._replace(worst_cases=tuple(worst_cases(validator.format)))
 
+    @property
+    def count_keys(self) -> list[int]:
+        """The keys of the format's counts that can vary."""
+        format = self.validator.format
+        assert format
+        counts = [item for item in format.items() if item.name in format.sizing_names]
+        return [item.key for item in counts if item.low.least < item.high.most and not item.size]
+
     def draw(self, search_seed: int, index: int) -> Draw:
         """Returns the draw with this index in a search. Later draws tend to be larger."""
         seed = (search_seed * _SEED_STRIDE + index) % SEED_COUNT
@@ -127,7 +161,8 @@ class InputSource(NamedTuple):
     def make_unvalidated(self, draw: Draw, record: bool = False) -> Generated:
         """Returns the draw's input. Raises OutOfBudgetError if the deadline passes first."""
         if self.generator is None:
-            return self._from_format(draw)
+            with _MAKING_LARGE_INPUT if draw.size >= _LARGE_SIZE else contextlib.nullcontext():
+                return self._from_format(draw)
         try:
             request = GeneratorRequest(draw.seed, record=record)
             return generators.generate(self.engine, self.problem, self.generator, request)
@@ -139,10 +174,13 @@ class InputSource(NamedTuple):
         format = self.validator.format
         assert format
         deadline = partial(self.deadline, time.monotonic())
-        if draw.worst_case:
-            frame = generate_worst(format, draw.worst_case, draw.seed, draw.size, deadline)
-            return Generated(format.render(frame))
         wish = Wish(draw.size, draw.reach, vocabulary=self.vocabulary, is_exact=draw.is_exact)
+        wish = wish._replace(omits_lines=draw.omits_lines)
+        if draw.family:
+            frame = generate_in_family(format, draw.family, draw.seed, wish, deadline)
+            return Generated(format.render(frame))
+        if draw.lopsided:
+            wish = wish._replace(size=draw.lopsided.other_sizes, pins={draw.lopsided.key: MAX})
         original = None if draw.original is None else self.originals[draw.original]
         frame = generate.generate(format, draw.seed, wish, original, deadline)
         return Generated(format.render(frame))

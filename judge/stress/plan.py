@@ -44,7 +44,7 @@ _WEIGHTS_WITHOUT_OPPONENT = (1, 2.5, 2.5)
 
 # The share of the time that the making of one input may take. Most wrong answers show on small
 # inputs, so a large one must not hold those up for long. Broken limits need large inputs.
-_MAKING_SHARE = 0.25
+_MAKING_SHARE = 0.4
 _MAKING_SHARE_WITHOUT_OPPONENT = 0.7
 _LEAST_MAKING_S = 2.5
 
@@ -91,7 +91,7 @@ class SearchPlan:
 
     def _deadline_for_input(self, began: float) -> float:
         """Returns when to give up making an input that was begun at this time."""
-        if self._state.failure:
+        if self._state.is_closed:  # this stops any input that a worker is still making
             return -math.inf
         if not self._state.tries:
             return self._deadline + _FIRST_INPUT_GRACE_S
@@ -110,8 +110,7 @@ class SearchPlan:
                 self._try_opening(seed)
             self._run_searches(seed)
         finally:
-            self._deadline = -math.inf  # this stops any input that a worker is still making
-            self._state.failure = self._state.failure or self._state.held_back
+            self._state.stop()
 
     def search_of(self, failure: Failure) -> InputSearch:
         """Returns the search that found a failure or, if none did, the one that fits its input."""

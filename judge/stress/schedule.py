@@ -1,13 +1,17 @@
 """Shares the time of one search among its lanes.
 
-The lanes take short turns, and the one that is furthest behind its share of the time goes next. So
-a largest input comes early however slow the programs are, and slow large inputs cannot crowd out
-the small ones. For example, if a large input takes a second and a small one 5 ms, the search
-alternates between one large input and about 200 small ones.
+A large input is made, answered and judged one step after another, which keeps only one core busy. So
+if there are several workers, the large lane runs on one of them throughout, beside the other lanes.
+
+Lanes that share a thread take short turns, and the one that is furthest behind its share of the time
+goes next. So a largest input comes early however slow the programs are, and slow large inputs cannot
+crowd out the small ones. For example, if a large input takes a second and a small one 5 ms, a single
+worker alternates between one large input and about 200 small ones.
 """
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
+from concurrent.futures import Future
 
 from judge.stress.lanes import Lane
 from judge.stress.search import InputSearch
@@ -35,9 +39,26 @@ class Schedule:
 
     def run(self, deadline: float) -> None:
         """Gives out turns until a failure, the deadline, or the end of every lane."""
+        engine = self._search.source.engine
+        if engine.worker_count == 1 or not {Lane.SMALL, Lane.LARGE} <= set(self._open_lanes()):
+            self._give_turns(set(Lane), deadline)
+            return
+        large = engine.submit(self._give_turns, {Lane.LARGE}, deadline)
+        self._give_turns({Lane.SMALL, Lane.VARIED}, deadline, beside=large)
+        # A run that has begun may still end in a failure, which is of no use once there is one.
+        if not self._search.has_ended:
+            large.result()
+
+    def _give_turns(
+        self, lanes: Set[Lane], deadline: float, beside: Future[None] | None = None
+    ) -> None:
+        """Lets these lanes take turns. An error in the work `beside` them ends that too."""
         search = self._search
         while not search.is_over(deadline):
-            lane = min(self._open_lanes(), key=self._weighted_seconds, default=None)
+            if beside and beside.done():
+                beside.result()
+            own_lanes = [lane for lane in self._open_lanes() if lane in lanes]
+            lane = min(own_lanes, key=self._weighted_seconds, default=None)
             if lane is None:
                 return
             start = search.progress[lane].next_index

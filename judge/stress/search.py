@@ -1,7 +1,7 @@
 """Tries the random inputs of one source until the solution fails on one.
 
-Workers try the draws ahead of time, but their trials are read in the order of the draws, so the
-first failure is the same with any number of workers.
+Workers try the draws ahead of time, but their trials are read in the order of the draws, so a
+lane's first failure is the same with any number of workers. Two lanes may run at once.
 
 Under a guessed format, a failure on an input that is unlike the stored tests is held back. The
 search then goes on for a while, with only those inputs that are more like them.
@@ -10,32 +10,21 @@ search then goes on for a while, with only those inputs that are more like them.
 import time
 import zlib
 from collections.abc import Iterable, Iterator
-from functools import partial
-from itertools import takewhile, tee
-from operator import attrgetter
-from typing import NamedTuple
+from itertools import tee
 
-from judge.authoring.answers import ReferenceFailedError
-from judge.format.budget import OutOfBudgetError
 from judge.format.generate.proposer import LARGEST_SIZE
 from judge.format.infer.habits import Habits
-from judge.format.shrink.by_choices import Generated
-from judge.format.syntax.matching import SlowPatternError
 from judge.format.worst_cases.catalogue import WorstCase
-from judge.languages.program import Program
-from judge.model.errors import JudgeError, UsageError
+from judge.model.errors import UsageError
 from judge.model.events import Advanced, Stage
-from judge.model.problem import TestCase
-from judge.model.verdict import Verdict
 from judge.stress.builds import Builds
-from judge.stress.input_source import Draw, InputSource
+from judge.stress.input_source import InputSource
 from judge.stress.lanes import Lane, LaneProgress, draw_in
-from judge.stress.predictor import Prediction
-from judge.stress.prefilter import Candidate, Prefilter
 from judge.stress.replay import DrawAddress
 from judge.stress.setbacks import Setbacks
 from judge.stress.state import Failure, StressState
 from judge.stress.stated_bounds import StatedBounds
+from judge.stress.trials import Trial, TrialRunner
 from judge.stress.validators import validator_choices
 
 _MOST_DRAWS_WITHOUT_NEW_INPUT = 3000
@@ -55,22 +44,6 @@ _QUICK_START_S = 2
 _EXTRA_TRIALS = 40
 _QUICK_FAILURE_S = 0.1
 
-_LARGEST_COMPARED_BYTES = 5000
-"""A larger input is only compared with the stored tests once it has failed, as that is slow."""
-
-
-class _Trial(NamedTuple):
-    """What came of one draw. With neither a failure nor an error, its input passed."""
-
-    draw: Draw
-    data: bytes | None = None
-    """The input. None if the draw was skipped, or gave no valid input."""
-    failure: Failure | None = None
-    error: UsageError | JudgeError | None = None
-    """Why the input could not be made, answered or judged."""
-    is_refused: bool = False
-    """Whether a validator refused the input."""
-
 
 class InputSearch:
     """The search through one source of inputs. It records what it does in the shared state."""
@@ -80,7 +53,6 @@ class InputSearch:
     ) -> None:
         """Takes `draft`, the position of the source's format among the guesses, if it is one."""
         self.source = source
-        self.prefilter = Prefilter(builds.tester, source, builds.stand_ins)
         self.progress = {lane: LaneProgress() for lane in Lane}
         self.largest_worst_cases: set[WorstCase] = set()
         """The worst cases that have been judged at the largest size."""
@@ -96,7 +68,8 @@ class InputSearch:
         self._state = state
         self._draft = draft or 0
         self._setbacks = Setbacks(source, state, is_guess=draft is not None)
-        self._predicted_program: Program | None = None
+        self._runners = {lane: TrialRunner(builds, source, state, self.habits) for lane in Lane}
+        self.prefilter = self._runners[Lane.SMALL].prefilter
 
     def run(
         self,
@@ -111,31 +84,43 @@ class InputSearch:
 
         With `predict`, predictions may stand in for the solution's runs.
         """
-        can_predict = predict and self._builds.sanitized is None
-        self._predicted_program = self._builds.solution if can_predict else None
         progress = self.progress[lane]
         first_index = progress.next_index
         began = time.monotonic()
         self._update_trust(lane)
         indices, indices_to_draw = tee(indices)
-        trials = self._trials(seed, lane, indices_to_draw, deadline)
+        caps = self._state.caps
+        trials = self._runners[lane].trials(
+            (caps.applied_to(draw_in(lane, self.source, seed, index)) for index in indices_to_draw),
+            has_time=lambda: not self._is_late(deadline),
+            predict=predict,
+            batch=lane is not Lane.LARGE,
+        )
         for index, trial in zip(indices, trials, strict=False):
-            progress.next_index = index + 1
-            self._record(trial, progress, seed, began)
-            self._update_trust(lane)
-            if trial.failure:
-                address = DrawAddress(self._draft, lane, index)
-                self._keep(trial.failure._replace(address=address), trials)
-            if self._state.failure:
-                return
+            with self._state.lock:
+                if self._state.is_closed:  # another lane has ended the search
+                    return
+                progress.next_index = index + 1
+                self._record(trial, progress, seed, began)
+                self._update_trust(lane)
+                if trial.failure:
+                    address = DrawAddress(self._draft, lane, index)
+                    self._keep(trial.failure._replace(address=address), trials)
+                    if self._state.failure:
+                        return
             if self.is_exhausted(lane) or self._repeats(_REPEATS_TO_STOP) or self.is_over(deadline):
                 break
         progress.record_turn(progress.next_index - first_index, time.monotonic() - began)
         self._require_varied_generator()
 
+    @property
+    def has_ended(self) -> bool:
+        """Whether a failure or an interruption has ended the whole stress test."""
+        return self._state.is_closed
+
     def is_over(self, deadline: float) -> bool:
         """Says whether a failure has been found, or the time is up."""
-        return self._state.failure is not None or self._is_late(deadline)
+        return self.has_ended or self._is_late(deadline)
 
     def is_exhausted(self, lane: Lane) -> bool:
         """Says whether a lane has stopped giving new inputs."""
@@ -145,14 +130,18 @@ class InputSearch:
         return draws > _MOST_DRAWS_WITHOUT_NEW_INPUT
 
     def _update_trust(self, lane: Lane) -> None:
-        """Spares the validators most inputs of a lane whose inputs they keep accepting."""
+        """Spares the validators most inputs if they keep accepting them, and probes if not."""
+        runner = self._runners[lane]
+        if lane is Lane.LARGE:
+            runner.probes = any(progress.refused for progress in self.progress.values())
         if self.source.generator:  # an invalid input from a generator is a fault to report
             return
         if self._builds.panel:  # it would hold a checker's crash against one of its solutions
             return
-        self.prefilter.predictor.assumes_validity = self.progress[lane].is_nearly_always_valid(lane)
+        is_trusted = self.progress[lane].is_nearly_always_valid(lane)
+        runner.prefilter.predictor.assumes_validity = is_trusted
 
-    def _record(self, trial: _Trial, progress: LaneProgress, seed: int, began: float) -> None:
+    def _record(self, trial: Trial, progress: LaneProgress, seed: int, began: float) -> None:
         progress.draws_since_new_input += 1
         if trial.error:
             self._setbacks.handle(trial.error, trial.draw, trial.data, seed)
@@ -164,19 +153,6 @@ class InputSearch:
                 progress.draws_since_new_input = 0
             if trial.draw.worst_case and trial.draw.size == LARGEST_SIZE:
                 self.largest_worst_cases.add(trial.draw.worst_case)
-
-    def _trials(
-        self, seed: int, lane: Lane, indices: Iterable[int], deadline: float
-    ) -> Iterator[_Trial]:
-        caps = self._state.caps
-        draws = (caps.applied_to(draw_in(lane, self.source, seed, index)) for index in indices)
-        if lane is Lane.LARGE:  # these gain nothing from being made in batches
-            candidates: Iterator[Candidate] = map(Candidate, draws)
-        else:
-            candidates = self.prefilter.candidates(self._predicted_program, draws)
-        timely = takewhile(lambda _: not self._is_late(deadline), candidates)
-        # A cleared candidate needs no run, so handing it to a worker would only cost time.
-        return self._engine.map(self._try, timely, ahead=2, inline=attrgetter("is_cleared"))
 
     def _is_late(self, deadline: float) -> bool:
         if not self._state.tries:  # the source allows extra time for the very first input
@@ -205,7 +181,7 @@ class InputSearch:
             fix = "Seed its random numbers with its last argument."
             raise UsageError(message, fix, self.source.generator.path)
 
-    def _keep(self, failure: Failure, later_trials: Iterator[_Trial]) -> None:
+    def _keep(self, failure: Failure, later_trials: Iterator[Trial]) -> None:
         """Ends the search with a failure, or holds that back if its input is doubtful."""
         if self.habits:
             failure = failure._replace(
@@ -221,12 +197,7 @@ class InputSearch:
             self._engine.emit(Stage("it fails; looking for an input that is more like the tests:"))
         self._state.hold_back(failure)
 
-    def _is_worth_running(self, data: bytes) -> bool:
-        if not (self.habits and self._state.held_back) or len(data) > _LARGEST_COMPARED_BYTES:
-            return True
-        return self._state.is_less_doubtful(self.habits.likeness_of(data))
-
-    def _keep_smallest_failure(self, first: Failure, later_trials: Iterator[_Trial]) -> None:
+    def _keep_smallest_failure(self, first: Failure, later_trials: Iterator[Trial]) -> None:
         self._state.failure = first
         # A generator's inputs come in no order of size, and a smaller start shrinks further.
         if not self.source.generator or first.counterexample.result.wall_s > _QUICK_FAILURE_S:
@@ -236,71 +207,6 @@ class InputSearch:
             if trial.failure:
                 failures.append(trial.failure)
         self._state.failure = min(failures, key=_complexity)
-
-    def _try(self, candidate: Candidate) -> _Trial:
-        """Makes and judges a candidate's input. This runs on a worker."""
-        draw = candidate.draw
-        if not candidate.is_cleared and not self._state.caps.allow(draw):
-            return _Trial(draw)
-        try:
-            generated = self.prefilter.input_of(candidate)
-        except OutOfBudgetError:
-            self._state.caps.lower_for_slow_making(draw)
-            return _Trial(draw)
-        except SlowPatternError:
-            raise
-        except UsageError as error:
-            # The format's conditions may well rule out a worst case.
-            return _Trial(draw) if draw.worst_case else _Trial(draw, error=error)
-        if generated and not candidate.is_cleared and not self._is_worth_running(generated.data):
-            return _Trial(draw)
-        prediction = candidate.prediction if generated is candidate.generated else None
-        trial = self._judge(draw, generated, prediction)
-        if generated and (trial.failure or trial.error):
-            return self._double_checked(trial, generated)
-        return trial
-
-    def _double_checked(self, trial: _Trial, generated: Generated) -> _Trial:
-        """Makes sure that the input of a trial that went wrong is real and valid."""
-        # An ambiguous format can make an input that it would itself read differently.
-        if self.source.validator.format_error(TestCase("", generated.data)):
-            return _Trial(trial.draw)
-        if self.prefilter.is_confirmed(trial.draw, generated):
-            return trial
-        if self.source.generator is None:  # the same draw would give the same invalid input
-            return _Trial(trial.draw, is_refused=True)
-        return self._judge(trial.draw, self.source.make(trial.draw), prediction=None)
-
-    def _judge(
-        self, draw: Draw, generated: Generated | None, prediction: Prediction | None
-    ) -> _Trial:
-        if generated is None:
-            return _Trial(draw, is_refused=True)
-        data = generated.data
-        if hash(data) in self._state.passed_inputs:
-            return _Trial(draw, data)
-        if prediction is None:
-            [prediction] = self.prefilter.predictor.predict(self._predicted_program, [data])
-        try:
-            failure = self._builds.first_failure(partial(self._failure_on, draw, data, prediction))
-        except (ReferenceFailedError, JudgeError) as error:
-            return _Trial(draw, data, error=error)
-        if failure is None:
-            self._state.passed_inputs.add(hash(data))
-        return _Trial(draw, data, failure)
-
-    def _failure_on(
-        self, draw: Draw, data: bytes, prediction: Prediction, builds: Builds
-    ) -> Failure | None:
-        """Runs the solution's normal build and, if there is one, its build with sanitizers."""
-        solution, sanitized = builds.solution, builds.sanitized
-        counterexample = self.prefilter.counterexample(solution, data, prediction)
-        # Sanitizers find and explain crashes better, but their time and memory mean nothing.
-        if sanitized and (counterexample is None or counterexample.result.verdict is Verdict.RE):
-            crash = self._tester.crash(sanitized, data)
-            if crash:
-                return Failure(crash, sanitized, draw)
-        return Failure(counterexample, solution, draw) if counterexample else None
 
 
 def _complexity(failure: Failure) -> tuple[int, int]:

@@ -2,6 +2,7 @@
 
 import math
 import re
+import threading
 import time
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -51,13 +52,16 @@ class SizeCaps:
     """The cap on the numbers in an input, if there is one."""
 
     def applied_to(self, draw: Draw) -> Draw:
-        if self.reach is not None:  # a worst case chooses its own numbers
-            draw = draw._replace(worst_case=None)
-        return draw._replace(size=min(draw.size, self.size), reach=self.reach)
+        if self.size < LARGEST_SIZE:
+            draw = draw._replace(size=min(draw.size, self.size), lopsided=None)
+        if self.reach is None:
+            return draw
+        # A worst case chooses its own numbers.
+        return draw._replace(worst_case=None, reach=min(self.reach, draw.reach or self.reach))
 
     def allow(self, draw: Draw) -> bool:
         """Says whether a draw, which may have been made ahead of time, keeps today's caps."""
-        return draw.size <= self.size and draw.reach == self.reach
+        return self.applied_to(draw) == draw
 
     def lower_for_slow_making(self, draw: Draw) -> None:
         """Lowers the size to a sixteenth of one that took too long to make, but not below 100."""
@@ -111,6 +115,21 @@ class StressState:
     """A failure on a doubtful input, while the search goes on for one with less doubt."""
     patience_ends: float = math.inf
     """When to make do with that failure, by `time.monotonic`."""
+    is_stopped: bool = False
+    """Whether the search has ended, as by Ctrl-C, though a worker may still be busy with it."""
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    """Held while a lane records a trial."""
+
+    @property
+    def is_closed(self) -> bool:
+        """Says whether no further trial may be recorded."""
+        return self.is_stopped or self.failure is not None
+
+    def stop(self) -> None:
+        """Ends the search. If a failure was held back, it becomes the result."""
+        with self.lock:
+            self.is_stopped = True
+            self.failure = self.failure or self.held_back
 
     def is_less_doubtful(self, likeness: Likeness) -> bool:
         """Says whether a failure on such an input would be better than any that is held back."""

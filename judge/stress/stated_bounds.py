@@ -8,13 +8,30 @@ import contextlib
 
 from judge.format.syntax.patterns import UNBOUNDED
 from judge.format.syntax.tree import Format, Item, ItemKind
-from judge.format.validate.marks import MAX
-from judge.format.validate.validator import InvalidInputError, Reached, validate
+from judge.format.validate.marks import MAX, Mark
+from judge.format.validate.validator import InvalidInputError, validate
 from judge.model.units import MIB
 
 _LEAST_MAXIMUM = 20
 """A smaller maximum is no test of speed."""
 _MOST_WAITING_BYTES = 8 * MIB
+
+
+class _AllReachedError(Exception):
+    """The rest of an input need not be read."""
+
+
+class _MarksUntil(set[Mark]):
+    """A set of marks that stops the reading once it has all the wanted ones."""
+
+    def __init__(self, wanted: set[Mark]) -> None:
+        super().__init__()
+        self._wanted = wanted
+
+    def add(self, mark: Mark) -> None:
+        super().add(mark)
+        if self._wanted <= self:
+            raise _AllReachedError
 
 
 class StatedBounds:
@@ -48,8 +65,9 @@ class StatedBounds:
         self._waiting_bytes = 0
 
     def _read(self, data: bytes) -> None:
-        reached: Reached = set()
-        with contextlib.suppress(InvalidInputError):  # an ambiguous format may misread its input
+        reached = _MarksUntil({(item.key, MAX) for item in self._unreached})
+        # An ambiguous format may misread its own input.
+        with contextlib.suppress(InvalidInputError, _AllReachedError):
             validate(self._format, data, reached)
         self._unreached = [item for item in self._unreached if (item.key, MAX) not in reached]
 

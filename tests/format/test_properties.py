@@ -16,7 +16,7 @@ from judge.format.infer.draft import drafts
 from judge.format.shrink.by_format import Shrinker
 from judge.format.syntax.tree import CHOSEN
 from judge.format.validate.validator import InvalidInputError, read_values, validate
-from judge.format.worst_cases.catalogue import generate_worst, worst_cases
+from judge.format.worst_cases.catalogue import generate_in_family, worst_cases
 from tests.format.random_formats import random_format, random_format_with_distinct_field
 from tests.format.test_format import complaint, parsed
 
@@ -127,5 +127,5 @@ def test_every_worst_case_that_fits_reads_back_the_same(text, seed):
     format = parsed(text)
     for case in worst_cases(format):
         for size in (0, 3):
-            frame = generate_worst(format, case, seed, size)
+            frame = generate_in_family(format, case.family, seed, Wish(size))
             assert read_values(format, format.render(frame)) == frame, case.name

@@ -8,9 +8,9 @@ from itertools import combinations, pairwise
 
 import pytest
 
-from judge.format.generate.proposer import LARGEST_SIZE
+from judge.format.generate.proposer import LARGEST_SIZE, Wish
 from judge.format.validate.validator import validate
-from judge.format.worst_cases.catalogue import FAMILIES, generate_worst, worst_cases
+from judge.format.worst_cases.catalogue import FAMILIES, generate_in_family, worst_cases
 from tests.format.test_format import parsed
 from tests.support import ROOT, need
 
@@ -28,7 +28,7 @@ def worst(text, name, size=LARGEST_SIZE, seed=0):
     """Returns the words of each line of a worst case, after checking that it is valid."""
     format = parsed(text)
     case = {case.name: case for case in worst_cases(format)}[name]
-    data = format.render(generate_worst(format, case, seed, size))
+    data = format.render(generate_in_family(format, case.family, seed, Wish(size)))
     validate(format, data)
     return [line.split() for line in data.decode().splitlines()]
 

@@ -170,9 +170,10 @@ class Assembler(ItemValues):
         if self._proposer and given is None and items and self._are_independent(items):
             snapshot = self._values.save()
             keys = [item.key for item in items]
-            rows = zip(*self._columns(items, count), strict=True)
+            rows = list(zip(*self._columns(items, count), strict=True))
             given = [dict(zip(keys, row, strict=True)) for row in rows]
-            if not (repeat.distinct or repeat.largest_size):
+            has_equal_rounds = repeat.distinct and len(set(rows)) < count
+            if not (has_equal_rounds or repeat.largest_size):
                 return given
             self._values.restore(snapshot)  # these rounds are only suggestions, to be checked
         if self._proposer and given is None:

@@ -279,7 +279,10 @@ class ItemValues:
 
     def _mend_together(self, item: Item, values: list[Any], low: int, high: int) -> list[Any]:
         """The fast way to mend values, if all have the same bounds and there is no condition."""
-        if item.options or min(values) < low or max(values) > high:
+        if item.options:  # a long column has few different words
+            mended = {word: clamped(item, word, low, high) for word in set(values)}
+            values = [mended[word] for word in values]
+        elif min(values) < low or max(values) > high:
             values = [clamped(item, value, low, high) for value in values]
         if item.kind is _WORD:
             self._spend(sum(map(len, values)) // LETTERS_PER_VALUE)

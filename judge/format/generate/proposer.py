@@ -37,7 +37,8 @@ _SHARE_OF_FREE_OPTIONS = 0.7
 _CHANCE_PER_KNOWN_WORD = 0.01
 _MOST_EXTRA_ROUNDS = 1000
 _LONGEST_RANGE = 1 << 62  # `sample` needs a length that fits a machine word
-_LINE_WEIGHTS = (1, 1, 1, 4, 0.1)
+_LINE_WEIGHTS = (1, 1, 1, 4, 0.1, 1e-9)
+"""The last leaves a kind of line out, such as a removal that a validator would mostly refuse."""
 
 
 class _Arrangement(Enum):
@@ -72,7 +73,9 @@ class Wish(NamedTuple):
     """By key, the label of a mark (see `validate/marks.py`) that the input should reach."""
     vocabulary: Vocabulary = Vocabulary()
     is_exact: bool = False
-    """Whether there is to be one test case, with every count and length at `size` if it may be."""
+    """Whether counts and lengths are to be `size` itself. Only an `InputFamily` heeds this."""
+    omits_lines: bool = False
+    """Whether an `InputFamily` leaves out one kind of line of each `one of`."""
 
 
 class RandomProposer:
@@ -92,7 +95,7 @@ class RandomProposer:
         # In a large input, one large test case is usually worth more than many middling ones.
         has_few_cases = wish.size > _SMALL_SIZE and chance.random() < _SHARE_WITH_FEW_CASES
         self._names_to_minimise: frozenset[str] = frozenset()
-        if (has_few_cases or wish.is_exact) and not self._keys_to_maximise:
+        if has_few_cases and not self._keys_to_maximise:
             self._names_to_minimise = _names_that_count_cases(format)
 
     def value(self, item: Item, low: int, high: int) -> Any:
@@ -150,8 +153,6 @@ class RandomProposer:
 
     def _length(self, low: int, high: int) -> int:
         """Draws a count or a length within the wished size, which failed attempts slowly raise."""
-        if self._wish.is_exact and not self.attempt:
-            return min(high, max(low, self._wish.size))
         high = min(high, max(low, 0) + self._wish.size + self.attempt // 4)
         # The largest inputs are worth their cost only at the limits.
         wants_longest = self._wish.size >= LARGEST_SIZE or self.chance.random() < _SHARE_OF_LONGEST
@@ -183,15 +184,20 @@ class RandomProposer:
         wish = self._wish
         style = self._number_styles.style_of(item.key)
         reach = min(wish.size, 10) + 1
-        # A position, such as `l: 1..n`, should range over all of its array.
-        if wish.reach is not None and item.high.names.isdisjoint(self._format.sizing_names):
-            centre = simplest(item, low, high)
-            furthest = wish.reach * 10**item.decimals
-            low, high = max(low, centre - furthest), min(high, centre + furthest)
+        low, high = self._within_reach(item, low, high)
         if self.attempt:  # the item's own style has failed, so spread out
             style = self.chance.choice([NumberStyle.UNIFORM, NumberStyle.SMALL])
             reach += wish.size + self.attempt**2
         return self._number_styles.source(style, low, high, reach)
+
+    def _within_reach(self, item: Item, low: int, high: int) -> tuple[int, int]:
+        """Narrows a number's bounds to the wished reach."""
+        is_position = not item.high.names.isdisjoint(self._format.sizing_names)
+        if self._wish.reach is None or is_position:  # it should range over all of its array
+            return low, high
+        centre = simplest(item, low, high)
+        furthest = self._wish.reach * 10**item.decimals
+        return max(low, centre - furthest), min(high, centre + furthest)
 
     def _text(self, item: Item, low: int, high: int) -> str:
         """Draws a word with a length from `low` to `high`, or a choice."""

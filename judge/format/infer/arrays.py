@@ -45,8 +45,8 @@ def flags_of(arrays: list[SeenArray], latitude: Latitude) -> list[str]:
     """Returns those of `distinct` and `sorted` that held often enough."""
     evidence = _neighbouring_pairs(arrays)
     flags = []
-    # Values often differ by chance, so that takes twice the usual evidence.
-    if evidence > 0 and latitude.keeps(evidence // 2) and all(each.is_distinct for each in arrays):
+    are_distinct = evidence > 0 and all(each.is_distinct for each in arrays)
+    if are_distinct and latitude.keeps_distinctness(evidence):
         flags.append("distinct")
     if _are_sorted(arrays, latitude):
         flags.append("sorted")

@@ -68,7 +68,7 @@ class BlockWriter:
     def _are_rounds_distinct(self, seen: list[SeenLine]) -> bool:
         runs = [[tuple(line.words) for line in lines] for lines in by_run(seen)]
         neighbours = sum(len(lines) - 1 for lines in by_run(seen) if is_whole_run(lines))
-        if neighbours == 0 or not self._latitude.keeps(neighbours // 2):
+        if neighbours == 0 or not self._latitude.keeps_distinctness(neighbours):
             return False
         return all(len(set(rows)) == len(rows) for rows in runs)
 

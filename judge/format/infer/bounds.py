@@ -60,6 +60,9 @@ class NumberBounds:
         if self._latitude.is_narrow or is_flag:
             return least, most
         magnitude = max(-least, most)
+        if self._latitude.is_long:
+            magnitude = max(magnitude, self._latitude.largest_size)
+            return (-magnitude if least < 0 else least), magnitude
         if self._latitude.breadth is Breadth.WIDER:
             magnitude += -magnitude % 10 ** (len(str(magnitude)) - 1)  # 21 gives 30
             magnitude = max(magnitude, _LEAST_WIDER_BOUND)

@@ -31,7 +31,7 @@ class Guess(NamedTuple):
 
     text: str
     is_for_speed: bool = False
-    """Whether only its counts are wider than the last draft's, so only large inputs are new."""
+    """Whether it is meant for large inputs alone."""
 
 
 class NarrowDraft(NamedTuple):

@@ -241,8 +241,7 @@ class LineWriter:
         if kind:
             return kind
         flags = flags_of(arrays, self._latitude)
-        grows_with_count = self._latitude.is_long and "distinct" in flags
-        domain = self._bounds.range_of(observed, named, len(named), is_size=grows_with_count)
+        domain = self._bounds.range_of(observed, named, len(named), is_size=False)
         return " ".join([domain, *flags])
 
 

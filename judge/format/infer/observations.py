@@ -87,7 +87,7 @@ class Latitude(NamedTuple):
     largest_size: int = 1000
     largest_number: int = 10**9
     is_long: bool = False
-    """Whether counts go up to the largest size, although the breadth is only WIDER."""
+    """Whether counts and numbers go up to the largest size, although the breadth is only WIDER."""
 
     @property
     def is_narrow(self) -> bool:
@@ -96,6 +96,10 @@ class Latitude(NamedTuple):
     def keeps(self, evidence: int) -> bool:
         """Says whether a rule that was seen to hold so often belongs in this draft."""
         return self.is_narrow or evidence >= FIRM
+
+    def keeps_distinctness(self, evidence: int) -> bool:
+        """Like `keeps`. A long input keeps it on any evidence, as that seldom does harm."""
+        return self.is_long or self.keeps(evidence // 2)  # few values often differ by chance
 
     def keeps_plausible(self, evidence: int) -> bool:
         """Like `keeps`, for a rule that problems often have. Only the widest draft doubts it."""

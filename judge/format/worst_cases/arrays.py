@@ -24,6 +24,18 @@ class Sorted(InputFamily):
         return sorted(self.different_numbers(count, low, high))
 
 
+class Consecutive(Sorted):
+    """1 2 3 4. It leaves no gap, so a scan for the next free value has to pass all the others."""
+
+    name = "consecutive"
+    description = "consecutive values"
+
+    def shaped(self, item: Item, count: int, low: int, high: int) -> list[int]:
+        if count > high - low + 1:
+            return super().shaped(item, count, low, high)
+        return list(range(low, low + count))
+
+
 class Reversed(InputFamily):
     """Falling values. They have the most inversions, and make an insertion sort quadratic."""
 

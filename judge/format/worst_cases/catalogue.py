@@ -16,10 +16,13 @@ FAMILIES: tuple[type[InputFamily], ...] = (
     graphs.Path,
     queries.FullRange,
     strings.RepeatedLetter,
+    strings.NestedBrackets,
     arrays.Sorted,
     graphs.Star,
     arrays.AllEqual,
     arrays.Reversed,
+    numbers.Corners,
+    arrays.Consecutive,
     strings.NearMatches,
     hash_keys.UnorderedMapKeys,
     graphs.SlowSpfa,
@@ -37,6 +40,7 @@ FAMILIES: tuple[type[InputFamily], ...] = (
     queries.SameQuery,
     graphs.BinaryTree,
     numbers.PowersOfTwo,
+    numbers.Squares,
     strings.Fibonacci,
     arrays.NearlyEqual,
     queries.SinglePoint,
@@ -63,14 +67,14 @@ def worst_cases(format: Format) -> list[WorstCase]:
     return [WorstCase(family.name, family.description, family) for family in fitting]
 
 
-def generate_worst(
+def generate_in_family(
     format: Format,
-    case: WorstCase,
+    family: type[InputFamily],
     seed: int,
-    size: int,
+    wish: Wish,
     deadline: Callable[[], float] = lambda: math.inf,
 ) -> Frame:
-    """Returns a valid input of a worst case that fits the format. `size` is as in `Wish`.
+    """Returns a valid input of a family that fits the format.
 
     Raises UsageError if none turns up, and OutOfBudgetError after the deadline.
     """
@@ -79,10 +83,10 @@ def generate_worst(
 
     def make_proposer(_: Format, chance: random.Random, wish: Wish) -> InputFamily:
         nonlocal is_first_attempt
-        proposer = case.family(layout, chance, wish)
+        proposer = family(layout, chance, wish)
         if not is_first_attempt:  # the planned counts may be what broke a rule
             proposer.plan.lower_counts(chance)
         is_first_attempt = False
         return proposer
 
-    return generate(format, seed, Wish(size), deadline=deadline, make_proposer=make_proposer)
+    return generate(format, seed, wish, deadline=deadline, make_proposer=make_proposer)

@@ -2,11 +2,11 @@
 
 import random
 from collections.abc import Iterator
-from itertools import cycle
+from itertools import cycle, islice
 from typing import Any, ClassVar
 
 from judge.format.generate.proposer import RandomProposer, Wish
-from judge.format.syntax.tree import Item, ItemKind, OneOf, Repeat, items_in
+from judge.format.syntax.tree import TEXT_KINDS, Item, ItemKind, OneOf, Repeat, items_in
 from judge.format.worst_cases.layout import Field, Layout
 from judge.format.worst_cases.sizes import plan_sizes
 
@@ -28,12 +28,14 @@ class InputFamily(RandomProposer):
 
     def __init__(self, layout: Layout, chance: random.Random, wish: Wish) -> None:
         super().__init__(layout.format, chance, wish)
-        self.plan = plan_sizes(layout, wish.size, self.fewest_cases)
+        self.plan = plan_sizes(layout, wish, self.fewest_cases)
         self._layout = layout
         self._targets = {field.item.key: field for field in self.targets(layout)}
         self._free_keys = {field.item.key for field in layout.free_numbers}
         self._columns: dict[int, Iterator[Any]] = {}
         """By key, the coming values of each column whose lines are made one at a time."""
+        self._omitted_place = chance.random() if wish.omits_lines else None
+        """Where among the lines of a `one of` the omitted one stands, from 0 to 1."""
 
     @classmethod
     def targets(cls, layout: Layout) -> list[Field]:
@@ -71,6 +73,9 @@ class InputFamily(RandomProposer):
             return self.shaped(item, size, low, high)
         if item.key in self._free_keys:
             return self.uniform(item, size, low, high)
+        if item.kind in TEXT_KINDS and not item.distinct:  # words are slow to draw
+            words = self._draw(item, min(size, _MOST_DIFFERENT_ROUNDS), low, high)
+            return list(islice(cycle(words), size))
         return super().values(item, size, low, high)
 
     def count(self, key: int, low: int, high: int) -> int:
@@ -78,7 +83,11 @@ class InputFamily(RandomProposer):
 
     def line(self, choice: OneOf) -> int:
         # Random weights could leave out the very lines that the family shapes.
-        return int(self.chance.random() * len(choice.lines))
+        count = len(choice.lines)
+        if self._omitted_place is None or self.attempt or count == 1:
+            return int(self.chance.random() * count)
+        omitted = int(self._omitted_place * count)
+        return (omitted + 1 + int(self.chance.random() * (count - 1))) % count
 
     def different_rounds(self, repeat: Repeat, count: int) -> int:
         if any(item.key in self._targets for item in items_in(repeat.body)):
@@ -114,6 +123,12 @@ class InputFamily(RandomProposer):
             low = high = self.word_length(item, low, high)
         return super()._text(item, low, high)
 
+    def _pieces(self, item: Item) -> list[str]:
+        # A few letters or words stand for kinds of query, of which none should be left out.
+        if item.kind is ItemKind.CHOICE or item.high.most == 1:
+            return list(item.options)
+        return super()._pieces(item)
+
     def _first_shaped(self, field: Field, low: int, high: int) -> Any:
         """Returns one value of a target. In a column of numbers, it prepares those that follow."""
         item = field.item
@@ -122,3 +137,20 @@ class InputFamily(RandomProposer):
         lines = max(self.plan.lines[item.key], 1)
         self._columns[item.key] = cycle(self.shaped(item, lines, low, high))
         return next(self._columns[item.key])
+
+
+class Uniform(InputFamily):
+    """Uniformly random values throughout. It is no worst case, but the usual large test."""
+
+    def value(self, item: Item, low: int, high: int) -> Any:
+        if item.key in self._free_keys and not self.attempt:
+            low, high = self._within_reach(item, low, high)
+        return super().value(item, low, high)
+
+    def values(self, item: Item, size: int, low: int, high: int) -> list[Any]:
+        if item.key in self._free_keys and not (self.attempt or item.distinct):
+            low, high = self._within_reach(item, low, high)
+        return super().values(item, size, low, high)
+
+    def _pieces(self, item: Item) -> list[str]:
+        return list(item.options)

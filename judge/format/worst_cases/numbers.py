@@ -1,9 +1,11 @@
-"""Worst cases for the value of an integer: primes, many divisors, and powers of two."""
+"""Worst cases for the value of an integer: bounds, primes, many divisors, powers and squares."""
 
+import math
+import random
 from functools import lru_cache
 from itertools import islice
 
-from judge.format.generate.proposer import LARGEST_SIZE
+from judge.format.generate.proposer import LARGEST_SIZE, Wish
 from judge.format.syntax.tree import Item, ItemKind
 from judge.format.worst_cases.family import InputFamily
 from judge.format.worst_cases.layout import Field, Layout
@@ -14,6 +16,7 @@ _LARGEST = 2**64
 _SMALLEST_BOUND = 16
 _MOST_PRIMES = 100
 _MOST_COMPOSITES = 3
+_MOST_SQUARES = 3
 
 
 class _NumberFamily(InputFamily):
@@ -76,6 +79,41 @@ class PowersOfTwo(_NumberFamily):
             2**bits + offset for bits in range(high.bit_length() + 1) for offset in (-1, 0, 1)
         }
         return tuple(sorted((number for number in numbers if number <= high), reverse=True))
+
+
+class Squares(_NumberFamily):
+    """The largest squares and triangular numbers, and their neighbours, where a root rounds."""
+
+    name = "squares"
+    description = "squares, triangular numbers and their neighbours"
+
+    def candidates(self, high: int) -> tuple[int, ...]:
+        root, triangle_root = math.isqrt(high), (math.isqrt(8 * high + 1) - 1) // 2
+        numbers: set[int] = set()
+        for back in range(min(root, _MOST_SQUARES)):
+            for number in ((root - back) ** 2, math.comb(triangle_root - back + 1, 2)):
+                numbers.update((number - 1, number, number + 1))
+        return tuple(sorted((number for number in numbers if number <= high), reverse=True))
+
+
+class Corners(InputFamily):
+    """Each number at one of its bounds, such as a tiny step and a huge distance to go."""
+
+    name = "corners"
+    description = "values at their lower or upper bounds"
+
+    def __init__(self, layout: Layout, chance: random.Random, wish: Wish) -> None:
+        super().__init__(layout, chance, wish)
+        keys = list(self._targets)
+        # With all at the upper bound, this would only repeat other families.
+        self._low_keys = set(chance.sample(keys, chance.randint(1, max(1, len(keys) - 1))))
+
+    @classmethod
+    def targets(cls, layout: Layout) -> list[Field]:
+        return [field for field in layout.data_numbers if field.may_repeat]
+
+    def shaped(self, item: Item, count: int, low: int, high: int) -> list[int]:
+        return [low if item.key in self._low_keys else high] * count
 
 
 @lru_cache(maxsize=64)

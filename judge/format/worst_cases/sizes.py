@@ -13,7 +13,7 @@ import random
 from bisect import bisect_right
 
 from judge.format.generate.item_values import LETTERS_PER_VALUE
-from judge.format.generate.proposer import LARGEST_SIZE
+from judge.format.generate.proposer import LARGEST_SIZE, Wish
 from judge.format.syntax.expression import Expression, UndefinedError
 from judge.format.syntax.tree import Edges, Item, ItemKind, Line, OneOf, Repeat, Statement
 from judge.format.worst_cases.layout import Layout
@@ -22,9 +22,12 @@ _MOST_VALUES_IN_MANY_CASES = 200_000
 
 
 class SizePlan:
-    """The counts and lengths of an input with so many cases, if none exceeds its least by `cap`."""
+    """The counts and lengths of an input with so many cases, if none exceeds its least by `cap`.
 
-    def __init__(self, layout: Layout, cap: int, cases: int, *, is_largest: bool) -> None:
+    If the wish is exact, none exceeds `cap` itself, unless it has to.
+    """
+
+    def __init__(self, layout: Layout, cap: int, cases: int, wish: Wish) -> None:
         self.counts: dict[int, int] = {}
         """By key: the value of a count, or the size of a repeat or an array that has no count."""
         self.word_lengths: dict[int, int] = {}
@@ -33,7 +36,8 @@ class SizePlan:
         self._layout = layout
         self._cap = cap
         self._cases = cases
-        self._is_largest = is_largest
+        self._is_largest = wish.size >= LARGEST_SIZE
+        self._is_exact = wish.is_exact
         self._values: dict[str, int] = {}
         self.total_values = math.ceil(self._plan_block(layout.format.body, passes=1))
         """About how many values the input holds, as the assembler counts them."""
@@ -72,7 +76,7 @@ class SizePlan:
         least = max(self._evaluate(size, size.most), 0)
         if isinstance(part, Edges) or not part.largest_size:
             return least
-        wanted = max(least, self._cases) if part is self._layout.cases else least + self._cap
+        wanted = max(least, self._cases) if part is self._layout.cases else self._capped(least)
         self.counts[part.key] = min(wanted, self._evaluate(part.largest_size, wanted))
         return self.counts[part.key]
 
@@ -97,12 +101,15 @@ class SizePlan:
         if layout.cases and item.name in layout.cases.size.names:
             high = min(high, self._cases)
         elif takes_room or not self._is_largest:
-            high = min(high, max(low, 0) + self._cap)
+            high = min(high, self._capped(max(low, 0)))
         for total in layout.format.totals:
             if total.key == item.key:
                 limit = self._evaluate(total.limit, total.limit.most)
                 high = min(high, limit // max(occurrences, 1))
         return max(low, high)
+
+    def _capped(self, least: int) -> int:
+        return max(least, self._cap) if self._is_exact else least + self._cap
 
     def _evaluate(self, expression: Expression, default: int) -> int:
         """Returns an expression's value, or the default if it uses more than planned counts."""
@@ -114,17 +121,19 @@ class SizePlan:
             return default
 
 
-def plan_sizes(layout: Layout, size: int, fewest_cases: int) -> SizePlan:
-    """Returns the largest plan that fits, for a size as in `Wish`."""
+def plan_sizes(layout: Layout, wish: Wish, fewest_cases: int) -> SizePlan:
+    """Returns the largest plan that fits the wished size."""
+    size = wish.size
 
     def plan(cap: int, cases: int = fewest_cases) -> SizePlan:
-        return SizePlan(layout, cap, cases, is_largest=size >= LARGEST_SIZE)
+        return SizePlan(layout, cap, cases, wish)
 
     largest = plan(size)
     if largest.total_values > LARGEST_SIZE:
         fitting = bisect_right(range(size), LARGEST_SIZE, key=lambda cap: plan(cap).total_values)
         return plan(max(fitting - 1, 0))
-    if layout.cases and not layout.format.totals:
+    is_guessed_size = wish.is_exact and size < LARGEST_SIZE
+    if layout.cases and not layout.format.totals and not is_guessed_size:
         copies = min(size, _MOST_VALUES_IN_MANY_CASES) // max(largest.total_values, 1)
         return plan(size, fewest_cases * max(copies, 1))
     return largest

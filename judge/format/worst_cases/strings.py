@@ -167,3 +167,18 @@ class NearMatches(_WordFamily):
         if self.words_made % 2 and length:
             return a * (length - 1) + b
         return a * length
+
+
+class NestedBrackets(InputFamily):
+    """(((()))). It is the deepest, and each bracket's partner is as far away as it can be."""
+
+    name = "nested-brackets"
+    description = "deeply nested brackets"
+
+    @classmethod
+    def targets(cls, layout: Layout) -> list[Field]:
+        return [field for field in layout.fields if field.item.balanced and field.may_repeat]
+
+    def shaped(self, item: Item, count: int, low: int, high: int) -> list[str]:
+        pairs = self.word_length(item, low, high) // 2
+        return ["(" * pairs + ")" * pairs] * count

@@ -1,0 +1,149 @@
+"""Makes the input of each draw and judges the solution on it, on the workers."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import takewhile
+from operator import attrgetter
+from typing import NamedTuple
+
+from judge.authoring.answers import ReferenceFailedError
+from judge.format.budget import OutOfBudgetError
+from judge.format.infer.habits import Habits
+from judge.format.shrink.by_choices import Generated
+from judge.format.syntax.matching import SlowPatternError
+from judge.languages.program import Program
+from judge.model.errors import JudgeError, UsageError
+from judge.model.problem import TestCase
+from judge.model.verdict import Verdict
+from judge.stress.builds import Builds
+from judge.stress.input_source import Draw, InputSource
+from judge.stress.predictor import Prediction
+from judge.stress.prefilter import Candidate, Prefilter
+from judge.stress.state import Failure, StressState
+
+_LARGEST_COMPARED_BYTES = 5000
+"""A larger input is only compared with the stored tests once it has failed, as that is slow."""
+_PROBE_SIZE = 200
+
+
+class Trial(NamedTuple):
+    """What came of one draw. With neither a failure nor an error, its input passed."""
+
+    draw: Draw
+    data: bytes | None = None
+    """The input. None if the draw was skipped, or gave no valid input."""
+    failure: Failure | None = None
+    error: UsageError | JudgeError | None = None
+    """Why the input could not be made, answered or judged."""
+    is_refused: bool = False
+    """Whether a validator refused the input."""
+
+
+class TrialRunner:
+    """Tries the draws of one lane."""
+
+    def __init__(
+        self, builds: Builds, source: InputSource, state: StressState, habits: Habits | None
+    ) -> None:
+        self.prefilter = Prefilter(builds.tester, source, builds.stand_ins)
+        self.probes = False
+        """Whether a large input is first made at a small size, to see if the validators take it."""
+        self._builds = builds
+        self._source = source
+        self._state = state
+        self._habits = habits
+        self._predicted_program: Program | None = None
+
+    def trials(
+        self, draws: Iterator[Draw], has_time: Callable[[], bool], *, predict: bool, batch: bool
+    ) -> Iterator[Trial]:
+        """Yields a trial for each draw in order, though the workers try them ahead of time.
+
+        With `predict`, predictions may stand in for the solution's runs. With `batch`, inputs are
+        made and predicted many at a time.
+        """
+        can_predict = predict and self._builds.sanitized is None
+        self._predicted_program = self._builds.solution if can_predict else None
+        if batch:
+            candidates = self.prefilter.candidates(self._predicted_program, draws)
+        else:
+            candidates = map(Candidate, draws)
+        timely = takewhile(lambda _: has_time(), candidates)
+        # A cleared candidate needs no run, so handing it to a worker would only cost time.
+        return self._source.engine.map(self._try, timely, ahead=2, inline=attrgetter("is_cleared"))
+
+    def _try(self, candidate: Candidate) -> Trial:
+        """Makes and judges a candidate's input. This runs on a worker."""
+        draw = candidate.draw
+        if not candidate.is_cleared and not self._state.caps.allow(draw):
+            return Trial(draw)
+        try:
+            generated = None if self._fails_probe(draw) else self.prefilter.input_of(candidate)
+        except OutOfBudgetError:
+            self._state.caps.lower_for_slow_making(draw)
+            return Trial(draw)
+        except SlowPatternError:
+            raise
+        except UsageError as error:
+            # The format's conditions may well rule out a worst case.
+            return Trial(draw) if draw.worst_case else Trial(draw, error=error)
+        if generated and not candidate.is_cleared and not self._is_worth_running(generated.data):
+            return Trial(draw)
+        prediction = candidate.prediction if generated is candidate.generated else None
+        trial = self._judge(draw, generated, prediction)
+        if generated and (trial.failure or trial.error):
+            return self._double_checked(trial, generated)
+        return trial
+
+    def _double_checked(self, trial: Trial, generated: Generated) -> Trial:
+        """Makes sure that the input of a trial that went wrong is real and valid."""
+        # An ambiguous format can make an input that it would itself read differently.
+        if self._source.validator.format_error(TestCase("", generated.data)):
+            return Trial(trial.draw)
+        if self.prefilter.is_confirmed(trial.draw, generated):
+            return trial
+        if self._source.generator is None:  # the same draw would give the same invalid input
+            return Trial(trial.draw, is_refused=True)
+        return self._judge(trial.draw, self._source.make(trial.draw), prediction=None)
+
+    def _judge(
+        self, draw: Draw, generated: Generated | None, prediction: Prediction | None
+    ) -> Trial:
+        if generated is None:
+            return Trial(draw, is_refused=True)
+        data = generated.data
+        if hash(data) in self._state.passed_inputs:
+            return Trial(draw, data)
+        if prediction is None:
+            [prediction] = self.prefilter.predictor.predict(self._predicted_program, [data])
+        try:
+            failure = self._builds.first_failure(partial(self._failure_on, draw, data, prediction))
+        except (ReferenceFailedError, JudgeError) as error:
+            return Trial(draw, data, error=error)
+        if failure is None:
+            self._state.passed_inputs.add(hash(data))
+        return Trial(draw, data, failure)
+
+    def _failure_on(
+        self, draw: Draw, data: bytes, prediction: Prediction, builds: Builds
+    ) -> Failure | None:
+        """Runs the solution's normal build and, if there is one, its build with sanitizers."""
+        solution, sanitized = builds.solution, builds.sanitized
+        counterexample = self.prefilter.counterexample(solution, data, prediction)
+        # Sanitizers find and explain crashes better, but their time and memory mean nothing.
+        if sanitized and (counterexample is None or counterexample.result.verdict is Verdict.RE):
+            crash = self._builds.tester.crash(sanitized, data)
+            if crash:
+                return Failure(crash, sanitized, draw)
+        return Failure(counterexample, solution, draw) if counterexample else None
+
+    def _is_worth_running(self, data: bytes) -> bool:
+        if not (self._habits and self._state.held_back) or len(data) > _LARGEST_COMPARED_BYTES:
+            return True
+        return self._state.is_less_doubtful(self._habits.likeness_of(data))
+
+    def _fails_probe(self, draw: Draw) -> bool:
+        """Says whether the validators refuse a small input of the same family as a large draw."""
+        if not (self.probes and draw.family and draw.size > _PROBE_SIZE):
+            return False
+        return self._source.make(draw._replace(size=_PROBE_SIZE)) is None
