@@ -24,7 +24,7 @@ PROBLEMS = [
 ]
 
 
-DRAWS = {Lane.SMALL: 100, Lane.LARGE: 0}
+DRAWS = {Lane.SMALL: 100, Lane.LARGE: 0, Lane.WORST: 0}
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,6 @@
 """Runs a solution on one input, and judges its output against that of the reference."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from judge.authoring.answers import answer
 from judge.engine.engine import Engine
@@ -33,6 +33,8 @@ class DifferentialTester:
     """The checker, if it is to judge outputs although there is no reference."""
     uses_predictions: bool = True
     """Whether the prefilter may predict the runs of solutions and of the reference."""
+    seconds_by_input: dict[int, float] = field(default_factory=dict)
+    """By the hash of each input that is not small, the longest CPU time of a run that passed."""
 
     @property
     def has_opponent(self) -> bool:
@@ -94,6 +96,7 @@ class DifferentialTester:
             if result.verdict is Verdict.JE:
                 raise _error_of(result)
             if not result.verdict.failed:
+                self._note_time(test, result.time_s)
                 return None
             return Counterexample(
                 input=test.input if isinstance(test.input, bytes) else b"",
@@ -101,6 +104,11 @@ class DifferentialTester:
                 output=_output_of(run),
                 result=result,
             )
+
+    def _note_time(self, test: TestCase, seconds: float) -> None:
+        if isinstance(test.input, bytes) and len(test.input) >= _SMALL_INPUT_BYTES:
+            key = hash(test.input)
+            self.seconds_by_input[key] = max(seconds, self.seconds_by_input.get(key, 0))
 
     def _problem_for(self, test: TestCase) -> Problem:
         """Returns the problem, set to look only for crashes and limits if the answer is missing."""

@@ -19,14 +19,16 @@ from judge.authoring.samples import source_texts, stored_inputs
 from judge.authoring.validation import InputValidator
 from judge.engine.engine import Engine
 from judge.format.generate import generator as generate
-from judge.format.generate.proposer import Vocabulary, Wish
+from judge.format.generate.proposer import LARGEST_SIZE, Vocabulary, Wish
 from judge.format.infer.clues import vocabulary_of
 from judge.format.shrink.by_choices import Generated
-from judge.format.syntax.tree import Frame
+from judge.format.syntax.tree import Format, Frame, OneOf, statements
 from judge.format.validate.marks import MAX
 from judge.format.validate.validator import InvalidInputError, read_values
 from judge.format.worst_cases.catalogue import WorstCase, generate_in_family, worst_cases
 from judge.format.worst_cases.family import InputFamily, Uniform
+from judge.format.worst_cases.layout import Layout
+from judge.format.worst_cases.sizes import plan_sizes
 from judge.model.errors import JudgeError, UsageError
 from judge.model.problem import Problem, TestCase
 from judge.model.programs import Helper, Solution
@@ -43,6 +45,9 @@ _LARGEST_VARIATION_SIZE = 8
 _ORIGINALS_BYTES = 20_000
 _ORIGINAL_DIVISOR = 7
 """The seeds of variations are all 4 apart. Dividing them first lets every stored test come up."""
+
+_FEWEST_SCREENED_VALUES = 20_000
+_SCREENING_DIVISOR = 10
 
 _LARGE_SIZE = 50_000
 _MAKING_LARGE_INPUT = threading.Lock()
@@ -73,8 +78,8 @@ class Draw(NamedTuple):
     """The known worst case that it is an instance of, if it is one."""
     is_exact: bool = False
     """Whether its lists have exactly that size, and uniform values unless it is a worst case."""
-    omits_lines: bool = False
-    """Whether its family leaves out one kind of line of each `one of`."""
+    omitted_line: int | None = None
+    """The index of the line that its family leaves out of each `one of`, if any."""
     lopsided: Lopsided | None = None
     """If set, only one count is large."""
 
@@ -102,6 +107,8 @@ class InputSource(NamedTuple):
     """Maps the time at which an input was begun to the time at which it is given up."""
     worst_cases: tuple[WorstCase, ...] = ()
     """The known worst cases that fit the format, the most promising first."""
+    screening_size: int = 0
+    """The size at which the worst cases are timed first, or 0 if the largest inputs are quick."""
     climbs: bool = False
     """Whether its large inputs grow step by step, since the format's bounds are only a guess."""
 
@@ -122,7 +129,17 @@ class InputSource(NamedTuple):
         source = cls(engine, problem, validator, generator, tuple(originals), vocabulary)
         if validator.format is None:
             return source
-        return source._replace(worst_cases=tuple(worst_cases(validator.format)))
+        return source._replace(
+            worst_cases=tuple(worst_cases(validator.format)),
+            screening_size=_screening_size(validator.format),
+        )
+
+    @property
+    def most_kinds_of_line(self) -> int:
+        """The number of lines in the format's longest `one of`, or 0 if it has none."""
+        assert self.validator.format
+        parts = statements(self.validator.format.body)
+        return max((len(part.lines) for part in parts if isinstance(part, OneOf)), default=0)
 
     @property
     def count_keys(self) -> list[int]:
@@ -175,7 +192,7 @@ class InputSource(NamedTuple):
         assert format
         deadline = partial(self.deadline, time.monotonic())
         wish = Wish(draw.size, draw.reach, vocabulary=self.vocabulary, is_exact=draw.is_exact)
-        wish = wish._replace(omits_lines=draw.omits_lines)
+        wish = wish._replace(omitted_line=draw.omitted_line)
         if draw.family:
             frame = generate_in_family(format, draw.family, draw.seed, wish, deadline)
             return Generated(format.render(frame))
@@ -198,3 +215,11 @@ class InputSource(NamedTuple):
         if not reason and not generated.data:
             return "it is empty"
         return reason
+
+
+def _screening_size(format: Format) -> int:
+    plan = plan_sizes(Layout(format), Wish(LARGEST_SIZE), fewest_cases=1)
+    if plan.total_values < _FEWEST_SCREENED_VALUES:
+        return 0
+    sizes = [*plan.counts.values(), *plan.word_lengths.values()]
+    return min(max(sizes, default=0), plan.total_values) // _SCREENING_DIVISOR

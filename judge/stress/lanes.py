@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 
 from judge.format.generate.proposer import LARGEST_SIZE
+from judge.format.worst_cases.catalogue import WorstCase
 from judge.stress.input_source import SEED_COUNT, Draw, InputSource, Lopsided
 
 _LARGEST_SMALL_SIZE = 1024
@@ -17,7 +18,6 @@ _WORST_CASE_PERIOD = 6
 _SMALL_WORST_CASE_SIZES = (3, 5, 8, 13, 32, 100)
 _MEDIUM_SIZES = (100_000, 1000, 10_000, 300, 3000, 30_000)
 _VARIATION_SIZE = 8
-_SHARE_OMITTING_LINES = 0.7
 _OTHER_SIZES = (6, 30, 3, 300)
 """The other sizes of a lopsided input."""
 
@@ -34,13 +34,13 @@ _LADDER = (
 )
 """The size and the reach of each step."""
 
-# With fewer valid inputs than this share, among at least so many, a lane is mostly refused.
+# A lane is mostly refused if less than this share was valid, of so many or in so much time.
 _LOW_VALID_SHARE = 0.25
 _ENOUGH_TO_TELL = 8
+_ENOUGH_TO_TELL_S = 1.5
 
 # A lane's inputs are taken to be valid after so many were, with at most this share refused.
 _ENOUGH_TO_TRUST = 6
-_ENOUGH_LARGE_TO_TRUST = 1
 _TRUSTED_REFUSED_SHARE = 0.01
 
 
@@ -50,39 +50,35 @@ class Lane(IntEnum):
     SMALL = 0
     """Mostly tiny inputs, on which most wrong answers show. A generator has only this lane."""
     LARGE = 1
-    """Inputs at the format's upper bounds, which show slow code and overflows."""
+    """Random inputs at the format's upper bounds, which show slow code and overflows."""
     VARIED = 2
     """Stored tests with a few changes, which often keep the rules that the format cannot state."""
+    WORST = 3
+    """The known worst cases at the format's upper bounds, over and over."""
+    SCREENING = 4
+    """Each worst case once, at a tenth of that size, to see which the solution is slow on."""
+
+
+HEAVY_LANES = frozenset([Lane.LARGE, Lane.WORST, Lane.SCREENING])
+"""The lanes whose inputs are so large that they are made and judged one by one."""
 
 
 class _LargeKind(Enum):
+    """The kinds of draw in the large lane, which come in this order."""
+
     UNIFORM = auto()
-    RANDOM = auto()
-    """With values in random styles, such as near their bounds."""
-    WORST_CASE = auto()
     LOPSIDED = auto()
+    STYLED = auto()
+    """With values in random styles, such as near their bounds."""
     MEDIUM = auto()
     """For a reference that cannot answer the largest inputs, or a validator that refuses them."""
-
-
-_LARGE_CYCLE = (
-    _LargeKind.UNIFORM,  # first, so that a worst case is not blamed for what any large input does
-    _LargeKind.WORST_CASE,
-    _LargeKind.WORST_CASE,
-    _LargeKind.LOPSIDED,
-    _LargeKind.WORST_CASE,
-    _LargeKind.RANDOM,
-    _LargeKind.WORST_CASE,
-    _LargeKind.MEDIUM,
-    _LargeKind.RANDOM,
-)
 
 
 @dataclass
 class LaneProgress:
     """How far a search has come in one lane."""
 
-    next_index: int = 0
+    draws: int = 0
     judged: int = 0
     refused: int = 0
     """The number of inputs that a validator refused."""
@@ -96,14 +92,29 @@ class LaneProgress:
         self.last_turn_draws = draws
         self.last_turn_seconds = seconds
 
-    def is_nearly_always_valid(self, lane: Lane) -> bool:
-        enough = _ENOUGH_LARGE_TO_TRUST if lane is Lane.LARGE else _ENOUGH_TO_TRUST
-        return self.judged >= enough and self.refused <= _TRUSTED_REFUSED_SHARE * self.judged
+    @property
+    def is_nearly_always_valid(self) -> bool:
+        is_telling = self.judged >= _ENOUGH_TO_TRUST
+        return is_telling and self.refused <= _TRUSTED_REFUSED_SHARE * self.judged
 
     @property
     def is_mostly_refused(self) -> bool:
         made = self.judged + self.refused
-        return made >= _ENOUGH_TO_TELL and self.judged < _LOW_VALID_SHARE * made
+        is_telling = made >= _ENOUGH_TO_TELL or self.seconds > _ENOUGH_TO_TELL_S
+        return is_telling and self.judged < _LOW_VALID_SHARE * made
+
+
+def has_lane(source: InputSource, lane: Lane) -> bool:
+    """Says whether a source can make the draws of a lane."""
+    if source.generator:
+        return lane is Lane.SMALL
+    if source.climbs:  # an earlier draft had the same small inputs
+        return lane is Lane.LARGE
+    if lane is Lane.VARIED:
+        return bool(source.originals)
+    if lane is Lane.SCREENING:
+        return bool(source.worst_cases and source.screening_size)
+    return lane is not Lane.WORST or bool(source.worst_cases)
 
 
 def draw_in(lane: Lane, source: InputSource, search_seed: int, index: int) -> Draw:
@@ -113,35 +124,37 @@ def draw_in(lane: Lane, source: InputSource, search_seed: int, index: int) -> Dr
         return draw
     if lane is Lane.LARGE:
         return _large_draw(source, draw.seed, index)
+    if lane is Lane.WORST:
+        return Draw(draw.seed, LARGEST_SIZE, worst_case=_worst_case_at(source, index))
+    if lane is Lane.SCREENING:
+        case = _worst_case_at(source, index)
+        return Draw(draw.seed, source.screening_size, worst_case=case, is_exact=True)
     if lane is Lane.VARIED:
         return _variation(source, draw.seed)
     return _small_draw(source, draw, index)
+
+
+def _worst_case_at(source: InputSource, index: int) -> WorstCase:
+    return source.worst_cases[index % len(source.worst_cases)]
 
 
 def _small_draw(source: InputSource, draw: Draw, index: int) -> Draw:
     turn, place = divmod(index, _WORST_CASE_PERIOD)
     if source.worst_cases and turn > 0 and place == 0:
         size = random.Random(draw.seed).choice(_SMALL_WORST_CASE_SIZES)
-        case = source.worst_cases[(turn - 1) % len(source.worst_cases)]
-        return Draw(draw.seed, size, worst_case=case)
+        return Draw(draw.seed, size, worst_case=_worst_case_at(source, turn - 1))
     return draw._replace(size=min(draw.size, _LARGEST_SMALL_SIZE))
 
 
 def _large_draw(source: InputSource, seed: int, index: int) -> Draw:
     if source.climbs:
         return _step_of_ladder(source, seed, index)
-    cycle, place = divmod(index, len(_LARGE_CYCLE))
-    kind = _LARGE_CYCLE[place]
-    # A validator may refuse nearly every line of one kind, such as a removal of what is not there.
-    omits_lines = cycle > 0 and random.Random(seed).random() < _SHARE_OMITTING_LINES
+    cycle, place = divmod(index, len(_LargeKind))
+    kind = list(_LargeKind)[place]
     if kind is _LargeKind.UNIFORM:
-        return Draw(seed, LARGEST_SIZE, is_exact=True, omits_lines=omits_lines)
+        return Draw(seed, LARGEST_SIZE, is_exact=True)
     if kind is _LargeKind.MEDIUM:
         return Draw(seed, _MEDIUM_SIZES[cycle % len(_MEDIUM_SIZES)])
-    if kind is _LargeKind.WORST_CASE and source.worst_cases:
-        earlier = cycle * _LARGE_CYCLE.count(kind) + _LARGE_CYCLE[:place].count(kind)
-        case = source.worst_cases[earlier % len(source.worst_cases)]
-        return Draw(seed, LARGEST_SIZE, worst_case=case, omits_lines=omits_lines)
     keys = source.count_keys
     if kind is _LargeKind.LOPSIDED and len(keys) > 1:
         turn, position = divmod(cycle, len(keys))
@@ -155,7 +168,7 @@ def _step_of_ladder(source: InputSource, seed: int, index: int) -> Draw:
     if index < len(_LADDER) or not source.worst_cases:
         size, reach = _LADDER[index % len(_LADDER)]
         return Draw(seed, size, reach, is_exact=True)
-    case = source.worst_cases[(index - len(_LADDER)) % len(source.worst_cases)]
+    case = _worst_case_at(source, index - len(_LADDER))
     return Draw(seed, _SLOW_STEPS[0], worst_case=case, is_exact=True)
 
 

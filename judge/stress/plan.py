@@ -16,7 +16,7 @@ from judge.model.problem import Excerpt, Problem, TestCase
 from judge.model.programs import Solution
 from judge.stress.builds import Builds
 from judge.stress.input_source import InputSource
-from judge.stress.lanes import Lane, LaneProgress
+from judge.stress.lanes import Lane, LaneProgress, has_lane
 from judge.stress.replay import address_in, seed_leading_to
 from judge.stress.schedule import Schedule
 from judge.stress.search import InputSearch
@@ -32,7 +32,7 @@ _OPENING_SHARE = 0.1
 """The most of the time that each of those two may take."""
 _STORED_SHARE = 0.5
 
-_DRAWS_PER_DRAFT = {Lane.SMALL: 800, Lane.LARGE: 30, Lane.VARIED: 800}
+_DRAWS_PER_DRAFT = {Lane.SMALL: 800, Lane.VARIED: 800, Lane.LARGE: 35, Lane.WORST: 20}
 """The most draws from a guessed format before the next, wider one is taken."""
 _DRAWS_OF_LAST_SEARCH: dict[Lane, int] = {}
 """No lane of the last search has an end."""
@@ -151,7 +151,7 @@ class SearchPlan:
         if address is None or address.draft >= len(self.searches):
             return
         search = self.searches[address.draft]
-        if address.lane is Lane.VARIED and not search.source.originals:
+        if not has_lane(search.source, address.lane):
             return
         search.run(
             seed + address.draft, [address.number], self._deadline, predict=False, lane=address.lane

@@ -35,7 +35,8 @@ _OTHER_CHECK_PERIOD = 200
 _STAND_IN_CHECK_PERIOD = 40
 """One input in so many gets no stand-in, since a stand-in may hide what the real program does."""
 _VALIDITY_CHECK_PERIOD = 10
-"""While validity is assumed, the validators still get one input in so many."""
+"""While validity is assumed, the validators still get one small input in so many."""
+_LARGEST_CHECKED_BYTES = 100_000
 
 
 class Prediction(NamedTuple):
@@ -131,7 +132,9 @@ class Predictor:
         return validity
 
     def _is_assumed_valid(self, data: bytes) -> bool:
-        return self.assumes_validity and zlib.crc32(data) % _VALIDITY_CHECK_PERIOD != 0
+        if not self.assumes_validity:
+            return False
+        return len(data) > _LARGEST_CHECKED_BYTES or zlib.crc32(data) % _VALIDITY_CHECK_PERIOD != 0
 
     def _predict_outputs(
         self, program: Program | None, inputs: Sequence[bytes], check_period: int

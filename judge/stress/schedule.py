@@ -1,28 +1,37 @@
 """Shares the time of one search among its lanes.
 
-A large input is made, answered and judged one step after another, which keeps only one core busy. So
-if there are several workers, the large lane runs on one of them throughout, beside the other lanes.
+A large input is made, answered and judged one step after another, which keeps only one core busy.
+So if there are several workers, the heavy lanes run on one of them throughout, beside the others.
 
-Lanes that share a thread take short turns, and the one that is furthest behind its share of the time
-goes next. So a largest input comes early however slow the programs are, and slow large inputs cannot
-crowd out the small ones. For example, if a large input takes a second and a small one 5 ms, a single
-worker alternates between one large input and about 200 small ones.
+Lanes that share a thread take short turns, and the one that is furthest behind its share of the
+time goes next. So a largest input comes early however slow the programs are, and slow large inputs
+cannot crowd out the small ones. For example, if a large input takes a second and a small one 5 ms,
+a single worker alternates between one large input and about 200 small ones.
 """
 
 import sys
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from concurrent.futures import Future
 
-from judge.stress.lanes import Lane
+from judge.stress.lanes import HEAVY_LANES, Lane, has_lane
 from judge.stress.search import InputSearch
 
 _TURN_S = 0.5
 _SHORTEST_SMALL_TURN = 12
 """A shorter turn would leave workers idle, and make the batches of predictions too small."""
 _GROWTH = 3
-_LARGE_WEIGHT_WITHOUT_OPPONENT = 3
+_WEIGHTS = {
+    Lane.SMALL: 1,
+    Lane.VARIED: 1,
+    Lane.LARGE: 0.25,
+    Lane.SCREENING: 0.4,
+    Lane.WORST: 0.35,
+}
+"""The lanes' shares of the time. Of two that are level, the earlier goes first. So a random large
+input precedes the worst cases, none of which is then blamed for what any large input does."""
+_HEAVY_FACTOR_WITHOUT_OPPONENT = 3
 """Where no answer is compared, broken limits are most of what can be found."""
-_REFUSED_WEIGHT = 0.25
+_REFUSED_FACTOR = 0.25
 
 
 class Schedule:
@@ -39,15 +48,16 @@ class Schedule:
 
     def run(self, deadline: float) -> None:
         """Gives out turns until a failure, the deadline, or the end of every lane."""
-        engine = self._search.source.engine
-        if engine.worker_count == 1 or not {Lane.SMALL, Lane.LARGE} <= set(self._open_lanes()):
+        source = self._search.source
+        engine = source.engine
+        if engine.worker_count == 1 or source.generator or source.climbs:
             self._give_turns(set(Lane), deadline)
             return
-        large = engine.submit(self._give_turns, {Lane.LARGE}, deadline)
-        self._give_turns({Lane.SMALL, Lane.VARIED}, deadline, beside=large)
+        heavy = engine.submit(self._give_turns, HEAVY_LANES, deadline)
+        self._give_turns(set(Lane) - HEAVY_LANES, deadline, beside=heavy)
         # A run that has begun may still end in a failure, which is of no use once there is one.
         if not self._search.has_ended:
-            large.result()
+            heavy.result()
 
     def _give_turns(
         self, lanes: Set[Lane], deadline: float, beside: Future[None] | None = None
@@ -61,35 +71,42 @@ class Schedule:
             lane = min(own_lanes, key=self._weighted_seconds, default=None)
             if lane is None:
                 return
-            start = search.progress[lane].next_index
-            end = min(start + self._turn_length(lane), self._end_of(lane))
-            search.run(self._seed, range(start, end), deadline, predict=True, lane=lane)
+            search.run(self._seed, self._next_indices(lane), deadline, predict=True, lane=lane)
+
+    def _next_indices(self, lane: Lane) -> Sequence[int]:
+        start = self._search.progress[lane].draws
+        indices = range(start, min(start + self._turn_length(lane), self._end_of(lane)))
+        if lane is Lane.WORST:
+            return [self._search.suspects.next_index() for _ in indices]
+        return indices
 
     def _open_lanes(self) -> list[Lane]:
         search = self._search
-        lanes = [] if search.source.climbs else [Lane.SMALL]  # an earlier draft had the same ones
-        if not search.source.generator:
-            lanes.append(Lane.LARGE)
-            if search.source.originals and search.progress[Lane.SMALL].is_mostly_refused:
-                lanes.append(Lane.VARIED)
+        lanes = [lane for lane in _WEIGHTS if has_lane(search.source, lane)]
+        if not search.progress[Lane.SMALL].is_mostly_refused:
+            lanes = [lane for lane in lanes if lane is not Lane.VARIED]
         return [lane for lane in lanes if not self._has_ended(lane)]
 
     def _has_ended(self, lane: Lane) -> bool:
-        if self._search.progress[lane].next_index >= self._end_of(lane):
+        if self._search.progress[lane].draws >= self._end_of(lane):
             return True
         return self._search.is_exhausted(lane)
 
     def _end_of(self, lane: Lane) -> int:
+        if lane is Lane.SCREENING:
+            return len(self._search.source.worst_cases)
         return self._most_draws.get(lane, sys.maxsize)
 
     def _weighted_seconds(self, lane: Lane) -> float:
         """Returns the time that a lane has had, in proportion to its share."""
         progress = self._search.progress[lane]
-        weight = 1.0
-        if lane is Lane.LARGE and not self._has_opponent:
-            weight = _LARGE_WEIGHT_WITHOUT_OPPONENT
+        if lane is Lane.WORST and self._search.suspects.has_suspect:
+            return 0
+        weight = _WEIGHTS[lane]
+        if lane in HEAVY_LANES and not self._has_opponent:
+            weight *= _HEAVY_FACTOR_WITHOUT_OPPONENT
         if lane is not Lane.VARIED and progress.is_mostly_refused:
-            weight *= _REFUSED_WEIGHT
+            weight *= _REFUSED_FACTOR
         return progress.seconds / weight
 
     def _turn_length(self, lane: Lane) -> int:
@@ -97,7 +114,7 @@ class Schedule:
         if self._search.source.generator:  # its one lane need not make way for any other
             return sys.maxsize
         progress = self._search.progress[lane]
-        shortest = 1 if lane is Lane.LARGE else _SHORTEST_SMALL_TURN
+        shortest = 1 if lane in HEAVY_LANES else _SHORTEST_SMALL_TURN
         if not progress.last_turn_draws:
             return shortest
         affordable = int(progress.last_turn_draws * _TURN_S / progress.last_turn_seconds)

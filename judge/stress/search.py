@@ -19,11 +19,12 @@ from judge.model.errors import UsageError
 from judge.model.events import Advanced, Stage
 from judge.stress.builds import Builds
 from judge.stress.input_source import InputSource
-from judge.stress.lanes import Lane, LaneProgress, draw_in
+from judge.stress.lanes import HEAVY_LANES, Lane, LaneProgress, draw_in
 from judge.stress.replay import DrawAddress
 from judge.stress.setbacks import Setbacks
 from judge.stress.state import Failure, StressState
 from judge.stress.stated_bounds import StatedBounds
+from judge.stress.suspects import Suspects
 from judge.stress.trials import Trial, TrialRunner
 from judge.stress.validators import validator_choices
 
@@ -56,6 +57,7 @@ class InputSearch:
         self.progress = {lane: LaneProgress() for lane in Lane}
         self.largest_worst_cases: set[WorstCase] = set()
         """The worst cases that have been judged at the largest size."""
+        self.suspects = Suspects(source.worst_cases, source.problem.limits.time_s)
         format = source.validator.format
         self.stated_bounds = StatedBounds(format) if format and draft is None else None
         self.habits = None
@@ -85,7 +87,7 @@ class InputSearch:
         With `predict`, predictions may stand in for the solution's runs.
         """
         progress = self.progress[lane]
-        first_index = progress.next_index
+        draws_before = progress.draws
         began = time.monotonic()
         self._update_trust(lane)
         indices, indices_to_draw = tee(indices)
@@ -93,15 +95,15 @@ class InputSearch:
         trials = self._runners[lane].trials(
             (caps.applied_to(draw_in(lane, self.source, seed, index)) for index in indices_to_draw),
             has_time=lambda: not self._is_late(deadline),
-            predict=predict,
-            batch=lane is not Lane.LARGE,
+            predict=predict and lane is not Lane.SCREENING,  # which needs the real time
+            batch=lane not in HEAVY_LANES,
         )
         for index, trial in zip(indices, trials, strict=False):
             with self._state.lock:
                 if self._state.is_closed:  # another lane has ended the search
                     return
-                progress.next_index = index + 1
-                self._record(trial, progress, seed, began)
+                progress.draws += 1
+                self._record(trial, lane, seed, began)
                 self._update_trust(lane)
                 if trial.failure:
                     address = DrawAddress(self._draft, lane, index)
@@ -110,7 +112,7 @@ class InputSearch:
                         return
             if self.is_exhausted(lane) or self._repeats(_REPEATS_TO_STOP) or self.is_over(deadline):
                 break
-        progress.record_turn(progress.next_index - first_index, time.monotonic() - began)
+        progress.record_turn(progress.draws - draws_before, time.monotonic() - began)
         self._require_varied_generator()
 
     @property
@@ -125,23 +127,24 @@ class InputSearch:
     def is_exhausted(self, lane: Lane) -> bool:
         """Says whether a lane has stopped giving new inputs."""
         draws = self.progress[lane].draws_since_new_input
-        if lane is Lane.LARGE:
+        if lane in HEAVY_LANES:
             return draws > _MOST_LARGE_DRAWS_WITHOUT_NEW_INPUT
         return draws > _MOST_DRAWS_WITHOUT_NEW_INPUT
 
     def _update_trust(self, lane: Lane) -> None:
-        """Spares the validators most inputs if they keep accepting them, and probes if not."""
-        runner = self._runners[lane]
-        if lane is Lane.LARGE:
-            runner.probes = any(progress.refused for progress in self.progress.values())
+        """Spares the validators most inputs of a lane whose inputs they keep accepting."""
         if self.source.generator:  # an invalid input from a generator is a fault to report
             return
         if self._builds.panel:  # it would hold a checker's crash against one of its solutions
             return
-        is_trusted = self.progress[lane].is_nearly_always_valid(lane)
-        runner.prefilter.predictor.assumes_validity = is_trusted
+        progress = self.progress[lane]
+        is_trusted = progress.is_nearly_always_valid
+        if lane in HEAVY_LANES:  # validating even one of these takes a good part of the time
+            is_trusted = not (progress.refused or self.progress[Lane.SMALL].is_mostly_refused)
+        self._runners[lane].prefilter.predictor.assumes_validity = is_trusted
 
-    def _record(self, trial: Trial, progress: LaneProgress, seed: int, began: float) -> None:
+    def _record(self, trial: Trial, lane: Lane, seed: int, began: float) -> None:
+        progress = self.progress[lane]
         progress.draws_since_new_input += 1
         if trial.error:
             self._setbacks.handle(trial.error, trial.draw, trial.data, seed)
@@ -151,8 +154,15 @@ class InputSearch:
             progress.judged += 1
             if self._count(trial.data, began):
                 progress.draws_since_new_input = 0
-            if trial.draw.worst_case and trial.draw.size == LARGEST_SIZE:
-                self.largest_worst_cases.add(trial.draw.worst_case)
+            if trial.draw.worst_case:
+                self._record_worst_case(trial.draw.worst_case, trial, lane)
+
+    def _record_worst_case(self, case: WorstCase, trial: Trial, lane: Lane) -> None:
+        if trial.draw.size == LARGEST_SIZE:
+            self.largest_worst_cases.add(case)
+        seconds = self._tester.seconds_by_input.get(hash(trial.data))
+        if lane is Lane.SCREENING and seconds is not None:
+            self.suspects.record(case, seconds)
 
     def _is_late(self, deadline: float) -> bool:
         if not self._state.tries:  # the source allows extra time for the very first input

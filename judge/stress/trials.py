@@ -46,8 +46,6 @@ class TrialRunner:
         self, builds: Builds, source: InputSource, state: StressState, habits: Habits | None
     ) -> None:
         self.prefilter = Prefilter(builds.tester, source, builds.stand_ins)
-        self.probes = False
-        """Whether a large input is first made at a small size, to see if the validators take it."""
         self._builds = builds
         self._source = source
         self._state = state
@@ -78,7 +76,11 @@ class TrialRunner:
         if not candidate.is_cleared and not self._state.caps.allow(draw):
             return Trial(draw)
         try:
-            generated = None if self._fails_probe(draw) else self.prefilter.input_of(candidate)
+            probed = draw if candidate.generated else self._probed(draw)
+            if probed is None:
+                return Trial(draw, is_refused=True)
+            draw = probed
+            generated = self.prefilter.input_of(candidate._replace(draw=draw))
         except OutOfBudgetError:
             self._state.caps.lower_for_slow_making(draw)
             return Trial(draw)
@@ -142,8 +144,17 @@ class TrialRunner:
             return True
         return self._state.is_less_doubtful(self._habits.likeness_of(data))
 
-    def _fails_probe(self, draw: Draw) -> bool:
-        """Says whether the validators refuse a small input of the same family as a large draw."""
-        if not (self.probes and draw.family and draw.size > _PROBE_SIZE):
-            return False
-        return self._source.make(draw._replace(size=_PROBE_SIZE)) is None
+    def _probed(self, draw: Draw) -> Draw | None:
+        """Returns a large draw in a form whose small version the validators accept, if it has one.
+
+        A large input that they refuse is a waste of seconds. They may refuse nearly every line of
+        one kind, such as the removal of a random element, so each kind is left out in turn.
+        """
+        source = self._source
+        if not (draw.family and draw.size > _PROBE_SIZE and source.problem.inputs.validators):
+            return draw
+        for omitted_line in (None, *range(source.most_kinds_of_line)):
+            variant = draw._replace(omitted_line=omitted_line)
+            if source.make(variant._replace(size=_PROBE_SIZE)):
+                return variant
+        return None

@@ -89,7 +89,7 @@ def test_a_search_that_tried_little_says_so(ws):
 
 @pytest.mark.usefixtures("short_opening")
 def test_a_maximum_that_was_reached_is_not_reported(ws, monkeypatch):
-    draws = {Lane.SMALL: 2, Lane.LARGE: 4}
+    draws = {Lane.SMALL: 2, Lane.LARGE: 4, Lane.WORST: 1}
     monkeypatch.setattr("judge.stress.plan._DRAWS_OF_LAST_SEARCH", draws)
     source = ("--format", "n: 1..5000; a[n]: 1..9; s: [ab]{1..300}")
     assert stress(ws, TOTAL, "--seconds", "60", source=source, code=0)["unreached"] == []

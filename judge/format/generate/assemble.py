@@ -14,6 +14,7 @@ If nothing fits an item, that is a dead end. With a proposer, the enclosing roun
 again. If a `require` fails, `repair` changes values, and the block is assembled again from those.
 """
 
+import contextlib
 import random
 from collections.abc import Callable
 from functools import partial
@@ -187,6 +188,12 @@ class Assembler(ItemValues):
         """Makes rounds from the proposer's suggestions alone, by the fast path if it applies."""
         if count < _FEWEST_PLAIN_ROUNDS or not has_plain_rounds(self._format, repeat):
             return self._rounds_one_by_one(repeat, count, [])
+        [statement] = repeat.body
+        if isinstance(statement, OneOf) and all(
+            line.items and self._are_independent(line.items) for line in statement.lines
+        ):
+            with contextlib.suppress(DeadEndError):  # below, another kind can take a round over
+                return self._rounds_by_kind(statement, count, proposer)
         make_round = partial(self._round, repeat, set())
         rounds = []
         for _ in range(count):
@@ -194,6 +201,18 @@ class Assembler(ItemValues):
             frame = plain_round(repeat, proposer, self._values)
             rounds.append(self._with_retries(make_round, {}) if frame is None else frame)
         return rounds
+
+    def _rounds_by_kind(self, one_of: OneOf, count: int, proposer: Proposer) -> list[Frame]:
+        """Makes the rounds of a `one of` of independent items, a kind and a column at a time."""
+        kinds = [proposer.line(one_of) for _ in range(count)]
+        frames_by_kind = []
+        for kind, line in enumerate(one_of.lines):
+            self._check_time()
+            keys = [CHOSEN, *(item.key for item in line.items)]
+            line_count = kinds.count(kind)
+            rows = zip([kind] * line_count, *self._columns(line.items, line_count), strict=True)
+            frames_by_kind.append(map(dict, map(partial(zip, keys), rows)))
+        return [{one_of.key: [next(frames_by_kind[kind])]} for kind in kinds]
 
     def _copied_rounds(
         self, repeat: Repeat, count: int, different: int, proposer: Proposer

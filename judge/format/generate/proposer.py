@@ -74,8 +74,8 @@ class Wish(NamedTuple):
     vocabulary: Vocabulary = Vocabulary()
     is_exact: bool = False
     """Whether counts and lengths are to be `size` itself. Only an `InputFamily` heeds this."""
-    omits_lines: bool = False
-    """Whether an `InputFamily` leaves out one kind of line of each `one of`."""
+    omitted_line: int | None = None
+    """The index of the line that an `InputFamily` leaves out of each `one of`, if any."""
 
 
 class RandomProposer:
@@ -169,6 +169,8 @@ class RandomProposer:
 
     def _draw(self, item: Item, count: int, low: int, high: int) -> list[Any]:
         """Draws so many independent values of an item."""
+        if item.kind is ItemKind.CHOICE and len(item.options) == 1:
+            return [item.options[0]] * count
         if item.kind in TEXT_KINDS:
             return [self._text(item, low, high) for _ in range(count)]
         if item.ranges:

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import combinations_with_replacement
+from itertools import chain, combinations_with_replacement
 from typing import NamedTuple
 
 from judge.format.infer.clues import Clues
@@ -32,6 +32,8 @@ _NEEDLESS_KEYS = 1
 _UNSEEN_LINE = 1
 _ROWS_OF_SMALL_SQUARE = 0.3
 """For rows that are as long as they are many, in every sample, but might as well be triples."""
+_EDGES_AS_ROWS = 1
+"""For the rows of a table that could all be edges with a weight."""
 _NEEDLESS_OWN_COUNT = 2
 """For an array that is counted on its own line, though all such lines are equally long."""
 
@@ -135,13 +137,37 @@ def adjustment(loop: LoopShape, runs: list[list[SeenLine]], clues: Clues) -> flo
     assert isinstance(line, LineShape)
     if loop.rounds is None or loop.rounds.factor is None:
         is_shapeless = line.is_open and not loop.until and not clues.reads_to_the_end
+        if line.is_open and _has_numbers_above_text(runs):
+            return _ANY_LINES + _MIXED_VALUES
         return _ANY_LINES if is_shapeless else 0
     lengths = [len(run) for run in runs]
+    if line.array and line.scalars == 0 and _are_weighted_edges(runs):
+        return _EDGES_AS_ROWS
     if line.array == loop.rounds and set(lengths) == {3}:
         return _ROWS_OF_SMALL_SQUARE
     if loop.rounds.plus == -1 and line.scalars >= 2 and max(lengths) >= 2:
         return _TREE if all(map(is_tree, runs)) else 0
     return 0
+
+
+def _has_numbers_above_text(runs: list[list[SeenLine]]) -> bool:
+    """Says whether each run starts with a line of numbers, and ends with a line that has none."""
+    return all(
+        run and all(map(_is_number, run[0].words)) and not any(map(_is_number, run[-1].words))
+        for run in runs
+    )
+
+
+def _are_weighted_edges(runs: list[list[SeenLine]]) -> bool:
+    """Says whether all rows are triples that start with two different vertices of a small graph."""
+    for line in chain.from_iterable(runs):
+        if len(line.words) != 3:
+            return False
+        u, v = integers(line.words[:2])
+        most_vertices = max((value for value in line.scope if value is not None), default=0)
+        if u is None or v is None or u == v or not 0 <= min(u, v) <= max(u, v) <= most_vertices:
+            return False
+    return True
 
 
 def is_likely_loop(start: LoopStart) -> bool:

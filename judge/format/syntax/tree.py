@@ -268,11 +268,26 @@ def _render_rounds(repeat: Repeat, rounds: list[Frame]) -> Iterator[str]:
     items = only_line_items(repeat)
     if items and _are_one_word_each(items):
         yield from map(" ".join, zip(*_render_columns(items, rounds)))
+    elif len(repeat.body) == 1 and isinstance(repeat.body[0], OneOf):
+        yield from _render_by_kind(repeat.body[0], rounds)
     else:
         for frame in rounds:
             yield from render_lines(repeat.body, frame)
     if repeat.until:
         yield " ".join(repeat.until)
+
+
+def _render_by_kind(one_of: OneOf, rounds: list[Frame]) -> Iterator[str]:
+    """Yields the lines of a repeated `one of`. Each kind is rendered apart, by its columns."""
+    frames = [frame[one_of.key][0] for frame in rounds]
+    lines_by_kind: list[Iterator[str]] = []
+    for kind, line in enumerate(one_of.lines):
+        own = [frame for frame in frames if frame[CHOSEN] == kind]
+        if line.items and _are_one_word_each(line.items):
+            lines_by_kind.append(map(" ".join, zip(*_render_columns(line.items, own))))
+        else:
+            lines_by_kind.append(iter([" ".join(_render_words(line.items, each)) for each in own]))
+    return (next(lines_by_kind[frame[CHOSEN]]) for frame in frames)
 
 
 def _render_edges(edges: Edges, frames: list[Frame]) -> Iterator[str]:

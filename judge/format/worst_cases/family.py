@@ -34,8 +34,6 @@ class InputFamily(RandomProposer):
         self._free_keys = {field.item.key for field in layout.free_numbers}
         self._columns: dict[int, Iterator[Any]] = {}
         """By key, the coming values of each column whose lines are made one at a time."""
-        self._omitted_place = chance.random() if wish.omits_lines else None
-        """Where among the lines of a `one of` the omitted one stands, from 0 to 1."""
 
     @classmethod
     def targets(cls, layout: Layout) -> list[Field]:
@@ -84,9 +82,9 @@ class InputFamily(RandomProposer):
     def line(self, choice: OneOf) -> int:
         # Random weights could leave out the very lines that the family shapes.
         count = len(choice.lines)
-        if self._omitted_place is None or self.attempt or count == 1:
+        omitted = self._wish.omitted_line
+        if omitted is None or omitted >= count or count == 1 or self.attempt:
             return int(self.chance.random() * count)
-        omitted = int(self._omitted_place * count)
         return (omitted + 1 + int(self.chance.random() * (count - 1))) % count
 
     def different_rounds(self, repeat: Repeat, count: int) -> int:
