@@ -25,14 +25,15 @@ _OTHER_SIZES = (6, 30, 3, 300)
 # likely to be within the real one. Each step that is quick to make is taken twice: first with
 # small numbers, which nearly every problem allows, and then with numbers that grow with the count.
 _QUICK_STEPS = (50, 100, 300, 1000, 2000, 5000, 10_000)
-_SLOW_STEPS = (100_000, 200_000)
 _SMALL_NUMBERS = 8
+_COMMONEST_BOUND = 100_000
 _LADDER = (
     *((size, reach) for size in _QUICK_STEPS for reach in (_SMALL_NUMBERS, size // 2)),
-    *((size, size // 2) for size in _SLOW_STEPS),
-    (_SLOW_STEPS[0], _SMALL_NUMBERS),
+    (_COMMONEST_BOUND, _COMMONEST_BOUND // 2),
 )
 """The size and the reach of each step."""
+_TOP_STEPS = ((_COMMONEST_BOUND, _SMALL_NUMBERS), (2 * _COMMONEST_BOUND, _COMMONEST_BOUND))
+"""After the ladder, these take turns with the worst cases."""
 
 # A lane is mostly refused if less than this share was valid, of so many or in so much time.
 _LOW_VALID_SHARE = 0.25
@@ -164,12 +165,13 @@ def _large_draw(source: InputSource, seed: int, index: int) -> Draw:
 
 
 def _step_of_ladder(source: InputSource, seed: int, index: int) -> Draw:
-    """Returns a step of the ladder or, after the last, a worst case of a common large size."""
-    if index < len(_LADDER) or not source.worst_cases:
-        size, reach = _LADDER[index % len(_LADDER)]
-        return Draw(seed, size, reach, is_exact=True)
-    case = _worst_case_at(source, index - len(_LADDER))
-    return Draw(seed, _SLOW_STEPS[0], worst_case=case, is_exact=True)
+    if index < len(_LADDER):
+        return Draw(seed, *_LADDER[index], is_exact=True)
+    turn, place = divmod(index - len(_LADDER), 2)
+    if place == 0 and source.worst_cases:
+        case = _worst_case_at(source, turn)
+        return Draw(seed, _COMMONEST_BOUND, worst_case=case, is_exact=True)
+    return Draw(seed, *_TOP_STEPS[turn % len(_TOP_STEPS)], is_exact=True)
 
 
 def _variation(source: InputSource, seed: int) -> Draw:

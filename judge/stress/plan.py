@@ -37,10 +37,8 @@ _DRAWS_PER_DRAFT = {Lane.SMALL: 800, Lane.VARIED: 800, Lane.LARGE: 35, Lane.WORS
 _DRAWS_OF_LAST_SEARCH: dict[Lane, int] = {}
 """No lane of the last search has an end."""
 
-_WEIGHT_FOR_SPEED = 3
-"""A draft for speed gets as much time as this many others, since its inputs are slow to make."""
-_WEIGHTS_WITHOUT_OPPONENT = (1, 2.5, 2.5)
-"""Where no answer is compared, the narrowest draft has little to show."""
+_FIRST_DRAFT_SHARE = 0.2
+"""The share of the time for the narrowest draft, with the opening. The others share the rest."""
 
 # The share of the time that the making of one input may take. Most wrong answers show on small
 # inputs, so a large one must not hold those up for long. Broken limits need large inputs.
@@ -129,21 +127,33 @@ class SearchPlan:
         return seed_leading_to(failure.address, seed)
 
     def _run_searches(self, seed: int) -> None:
-        """Gives each search its share of the time that is left. What it saves goes to the next."""
+        """Runs the searches one after another. Time that one leaves goes to the next."""
         has_opponent = self._builds.tester.has_opponent
-        weights = self._weights()
+        waiting = []
         for position, search in enumerate(self.searches):
-            now = time.monotonic()
-            share = weights[position] / sum(weights[position:])
             is_last = search is self.searches[-1]
             most_draws = _DRAWS_OF_LAST_SEARCH if is_last else _DRAWS_PER_DRAFT
-            schedule = Schedule(search, seed + position, most_draws, has_opponent=has_opponent)
-            schedule.run(now + share * (self._deadline - now))
+            waiting.append(Schedule(search, seed + position, most_draws, has_opponent=has_opponent))
+        if len(waiting) > 1:
+            waiting.pop(0).run(self._deadline - (1 - _FIRST_DRAFT_SHARE) * self._seconds)
+        climb = next((schedule for schedule in waiting if schedule.climbs), None)
+        if climb and self._engine.worker_count > 1:
+            waiting.remove(climb)
+            self._run_beside_climb(waiting, climb)
+            return
+        for position, schedule in enumerate(waiting):
+            schedule.run(self._end_of_share(len(waiting) - position))
 
-    def _weights(self) -> Sequence[float]:
-        if not self._builds.tester.has_opponent:
-            return _WEIGHTS_WITHOUT_OPPONENT[: len(self.searches)]
-        return [_WEIGHT_FOR_SPEED if search.source.climbs else 1 for search in self.searches]
+    def _run_beside_climb(self, schedules: Sequence[Schedule], climb: Schedule) -> None:
+        """The large inputs of the draft for speed need all the time, so they get a worker."""
+        climbing = self._engine.submit(climb.give_turns, self._deadline)
+        for position, schedule in enumerate(schedules):
+            schedule.give_turns(self._end_of_share(len(schedules) - position), beside=climbing)
+        climb.wait_for(climbing)
+
+    def _end_of_share(self, sharers: int) -> float:
+        now = time.monotonic()
+        return now + (self._deadline - now) / sharers
 
     def _try_named_draw(self, seed: int) -> None:
         """Tries the draw that a replay seed names. If it passes, the search starts as usual."""

@@ -32,6 +32,7 @@ input precedes the worst cases, none of which is then blamed for what any large 
 _HEAVY_FACTOR_WITHOUT_OPPONENT = 3
 """Where no answer is compared, broken limits are most of what can be found."""
 _REFUSED_FACTOR = 0.25
+_ALL_LANES = frozenset(Lane)
 
 
 class Schedule:
@@ -46,23 +47,25 @@ class Schedule:
         self._most_draws = most_draws
         self._has_opponent = has_opponent
 
+    @property
+    def climbs(self) -> bool:
+        """Whether it is the search through a draft for speed."""
+        return self._search.source.climbs
+
     def run(self, deadline: float) -> None:
         """Gives out turns until a failure, the deadline, or the end of every lane."""
         source = self._search.source
-        engine = source.engine
-        if engine.worker_count == 1 or source.generator or source.climbs:
-            self._give_turns(set(Lane), deadline)
+        if source.engine.worker_count == 1 or source.generator:
+            self.give_turns(deadline)
             return
-        heavy = engine.submit(self._give_turns, HEAVY_LANES, deadline)
-        self._give_turns(set(Lane) - HEAVY_LANES, deadline, beside=heavy)
-        # A run that has begun may still end in a failure, which is of no use once there is one.
-        if not self._search.has_ended:
-            heavy.result()
+        heavy = source.engine.submit(self.give_turns, deadline, HEAVY_LANES)
+        self.give_turns(deadline, _ALL_LANES - HEAVY_LANES, beside=heavy)
+        self.wait_for(heavy)
 
-    def _give_turns(
-        self, lanes: Set[Lane], deadline: float, beside: Future[None] | None = None
+    def give_turns(
+        self, deadline: float, lanes: Set[Lane] = _ALL_LANES, beside: Future[None] | None = None
     ) -> None:
-        """Lets these lanes take turns. An error in the work `beside` them ends that too."""
+        """Lets lanes take turns on this thread. An error in the work `beside` them ends that."""
         search = self._search
         while not search.is_over(deadline):
             if beside and beside.done():
@@ -72,6 +75,11 @@ class Schedule:
             if lane is None:
                 return
             search.run(self._seed, self._next_indices(lane), deadline, predict=True, lane=lane)
+
+    def wait_for(self, beside: Future[None]) -> None:
+        """Lets a run that has begun end in a failure, unless there is one already."""
+        if not self._search.has_ended:
+            beside.result()
 
     def _next_indices(self, lane: Lane) -> Sequence[int]:
         start = self._search.progress[lane].draws

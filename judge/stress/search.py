@@ -94,7 +94,7 @@ class InputSearch:
         caps = self._state.caps
         trials = self._runners[lane].trials(
             (caps.applied_to(draw_in(lane, self.source, seed, index)) for index in indices_to_draw),
-            has_time=lambda: not self._is_late(deadline),
+            has_time=lambda: not (self._state.is_stopped or self._is_late(deadline)),
             predict=predict and lane is not Lane.SCREENING,  # which needs the real time
             batch=lane not in HEAVY_LANES,
         )
@@ -110,7 +110,7 @@ class InputSearch:
                     self._keep(trial.failure._replace(address=address), trials)
                     if self._state.failure:
                         return
-            if self.is_exhausted(lane) or self._repeats(_REPEATS_TO_STOP) or self.is_over(deadline):
+            if self.is_exhausted(lane) or self._repeats(_REPEATS_TO_STOP):
                 break
         progress.record_turn(progress.draws - draws_before, time.monotonic() - began)
         self._require_varied_generator()

@@ -58,7 +58,8 @@ class TrialRunner:
         """Yields a trial for each draw in order, though the workers try them ahead of time.
 
         With `predict`, predictions may stand in for the solution's runs. With `batch`, inputs are
-        made and predicted many at a time.
+        made and predicted many at a time. Once the time is up, only the trials that have begun are
+        finished.
         """
         can_predict = predict and self._builds.sanitized is None
         self._predicted_program = self._builds.solution if can_predict else None
@@ -67,8 +68,18 @@ class TrialRunner:
         else:
             candidates = map(Candidate, draws)
         timely = takewhile(lambda _: has_time(), candidates)
+
+        def try_in_time(candidate: Candidate) -> Trial | None:
+            return self._try(candidate) if candidate.is_cleared or has_time() else None
+
         # A cleared candidate needs no run, so handing it to a worker would only cost time.
-        return self._source.engine.map(self._try, timely, ahead=2, inline=attrgetter("is_cleared"))
+        tried = self._source.engine.map(
+            try_in_time, timely, ahead=2, inline=attrgetter("is_cleared")
+        )
+        for trial in tried:
+            if trial is None:
+                return
+            yield trial
 
     def _try(self, candidate: Candidate) -> Trial:
         """Makes and judges a candidate's input. This runs on a worker."""
@@ -87,8 +98,8 @@ class TrialRunner:
         except SlowPatternError:
             raise
         except UsageError as error:
-            # The format's conditions may well rule out a worst case.
-            return Trial(draw) if draw.worst_case else Trial(draw, error=error)
+            # The format's conditions may well rule out the inputs of a family.
+            return Trial(draw) if draw.family else Trial(draw, error=error)
         if generated and not candidate.is_cleared and not self._is_worth_running(generated.data):
             return Trial(draw)
         prediction = candidate.prediction if generated is candidate.generated else None

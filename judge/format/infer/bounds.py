@@ -5,6 +5,7 @@ and 9, then `n` is a bound that `k` comes close to, and the range is `2..min(5, 
 array or a repeat that reach such a bound are taken for positions, and get `1..n` with no constant.
 """
 
+import math
 import operator
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
@@ -86,7 +87,8 @@ class NumberBounds:
         # A rule among positions, as l <= r, always stays: inputs that break it are seldom allowed.
         are_positions = not self._position_bounds.isdisjoint(highs)
         if are_positions or self._latitude.keeps_plausible(len(seen.words)):
-            lows += _named_lower_bounds(margins, low)[-1:]
+            may_be_strict = self._latitude.keeps(len(seen.words)) or not seen.is_lone
+            lows += _named_lower_bounds(margins, low, may_be_strict)[-1:]
         return f"{_extreme('max', lows)}..{_extreme('min', highs)}"
 
     def _array_maxima(self, seen: Observations) -> list[str]:
@@ -127,7 +129,8 @@ class NumberBounds:
         """Returns the likeliest named upper bounds: those reached, then sizes, then the closest."""
         if min(values) < 0:
             return []
-        widest_margin = 2 * max(values)
+        # A value that is always 0 says nothing of its range, and is most often a first position.
+        widest_margin = 2 * max(values) or math.inf
         close = [margin for margin in margins if 0 <= margin.below <= widest_margin]
         if not self._latitude.keeps(len(values)):
             close = [margin for margin in close if self._needs_no_evidence(margin, is_array)]
@@ -181,13 +184,13 @@ def _margins(
             yield _Margins(other, other.span, index >= line_start, above, below)
 
 
-def _named_lower_bounds(margins: list[_Margins], constant: int) -> list[str]:
+def _named_lower_bounds(margins: list[_Margins], constant: int, may_be_strict: bool) -> list[str]:
     """Returns the lower bounds, from the item's own line, that can be above the constant one."""
     bounds = []
     for margin in margins:
         if not margin.is_on_same_line or margin.above < 0:
             continue
-        offset = min(margin.above, 1)
+        offset = 1 if margin.above and may_be_strict else 0
         if margin.other_span[1] + offset > constant:
             bounds.append(f"{margin.other.name}+1" if offset else margin.other.name)
     return bounds

@@ -32,6 +32,7 @@ class InputFamily(RandomProposer):
         self._layout = layout
         self._targets = {field.item.key: field for field in self.targets(layout)}
         self._free_keys = {field.item.key for field in layout.free_numbers}
+        self._unique_keys = {field.item.key for field in layout.fields if not field.may_repeat}
         self._columns: dict[int, Iterator[Any]] = {}
         """By key, the coming values of each column whose lines are made one at a time."""
 
@@ -93,8 +94,8 @@ class InputFamily(RandomProposer):
         return min(count, _MOST_DIFFERENT_ROUNDS)
 
     def uniform(self, item: Item, count: int, low: int, high: int) -> list[int]:
-        """Returns uniformly random numbers, which are different if the item says so."""
-        if item.distinct:
+        """Returns uniformly random numbers, which are different if the format says so."""
+        if item.key in self._unique_keys:
             return self.different_numbers(count, low, high)
         if high - low < _WIDEST_FOR_FLOATS:  # `choices` is several times as fast as `randint`
             return self.chance.choices(range(low, high + 1), k=count)
@@ -140,15 +141,21 @@ class InputFamily(RandomProposer):
 class Uniform(InputFamily):
     """Uniformly random values throughout. It is no worst case, but the usual large test."""
 
+    def __init__(self, layout: Layout, chance: random.Random, wish: Wish) -> None:
+        super().__init__(layout, chance, wish)
+        self.plan.halve_subsets()
+
     def value(self, item: Item, low: int, high: int) -> Any:
-        if item.key in self._free_keys and not self.attempt:
-            low, high = self._within_reach(item, low, high)
-        return super().value(item, low, high)
+        return super().value(item, *self._bounds_of(item, low, high))
 
     def values(self, item: Item, size: int, low: int, high: int) -> list[Any]:
-        if item.key in self._free_keys and not (self.attempt or item.distinct):
-            low, high = self._within_reach(item, low, high)
-        return super().values(item, size, low, high)
+        return super().values(item, size, *self._bounds_of(item, low, high))
+
+    def _bounds_of(self, item: Item, low: int, high: int) -> tuple[int, int]:
+        needs_all = self.attempt or item.key in self._unique_keys
+        if needs_all or item.key not in self._free_keys:
+            return low, high
+        return self._within_reach(item, low, high)
 
     def _pieces(self, item: Item) -> list[str]:
         return list(item.options)

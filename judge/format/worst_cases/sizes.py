@@ -48,6 +48,15 @@ class SizePlan:
             if count > 0 and chance.random() < 0.5:
                 self.counts[key] = chance.randint(0, count)
 
+    def halve_subsets(self) -> None:
+        """Halves each count that another one holds down, since k = n of n things is often easy."""
+        for field in self._layout.fields:
+            item = field.item
+            count = self.counts.get(item.key, 0)
+            bounds = [self._values[name] for name in item.high.names if name in self._values]
+            if not item.size and any(bound - count in (0, 1) for bound in bounds):
+                self.counts[item.key] = count // 2
+
     def _plan_block(self, body: tuple[Statement, ...], passes: int) -> float:
         """Plans a block that is read so many times. Returns the number of values in one pass."""
         total = 0.0
