@@ -1,7 +1,8 @@
 """Plans the largest inputs of a format. There are three kinds, which take turns:
 
 - The known worst cases of `format/worst_cases/`, such as a sorted array or a star.
-- Random inputs with every size at its maximum. In one of them, so is every single number.
+- Random inputs with every size at its maximum. The first has uniform values, and in the second
+  every single number is at its maximum too.
 - Lopsided inputs, in which one size is at its maximum and the others are small. These give
   thousands of tiny cases in one file, or thousands of queries on a tiny array, and so find rare
   wrong answers at the price of one test.
@@ -21,6 +22,7 @@ from judge.format.generate.proposer import LARGEST_SIZE, Wish
 from judge.format.syntax.tree import Edges, Format, Frame, ItemKind, Repeat, statements
 from judge.format.validate.marks import MAX, SIZE_PREFIX, Mark
 from judge.format.worst_cases.catalogue import generate_in_family, worst_cases
+from judge.format.worst_cases.family import Uniform
 
 _MEDIUM_SIZE = 2100
 """A Thue-Morse word needs a length of 2,048 for its two halves to collide."""
@@ -77,7 +79,7 @@ def recipes_for(format: Format, seed: int) -> list[Recipe]:
     """Returns the recipes for the largest size, with the most promising of each kind first."""
     worst = _worst(format, seed, LARGEST_SIZE, "worst")
     # The worst cases are the most numerous, so they get two turns.
-    return in_turn([worst[::2], _lopsided(format, seed), _random(format, seed), worst[1::2]])
+    return in_turn([_random(format, seed), worst[::2], _lopsided(format, seed), worst[1::2]])
 
 
 def medium_recipes_for(format: Format, seed: int) -> list[Recipe]:
@@ -104,7 +106,9 @@ def _random(format: Format, seed: int) -> Iterator[Recipe]:
     at_maximum = {
         item.key: MAX for item in numbers if not item.size and item.name not in format.sizing_names
     }
-    for number in range(1, _RANDOM_INPUTS + 1):
+    uniform = partial(generate_in_family, format, Uniform, seed, Wish(LARGEST_SIZE, is_exact=True))
+    yield Recipe("random-large-1", description, uniform)
+    for number in range(2, _RANDOM_INPUTS + 1):
         wish = Wish(LARGEST_SIZE, pins=at_maximum if number == 2 else {})
         make = partial(generate, format, seed + _SEED_STRIDE * number, wish)
         yield Recipe(f"random-large-{number}", description, make)

@@ -66,8 +66,8 @@ class SearchPlan:
         self._solution = solution
         self._drafts = drafts
         self._state = state
+        self._began = 0.0
         self._seconds = math.inf
-        self._deadline = math.inf
         self._has_ended_in_opening = False
         self.searches = [self._search_of_draft(position) for position in range(len(drafts))]
         if not drafts:
@@ -92,15 +92,16 @@ class SearchPlan:
         if self._state.is_closed:  # this stops any input that a worker is still making
             return -math.inf
         if not self._state.tries:
-            return self._deadline + _FIRST_INPUT_GRACE_S
+            return self._state.deadline + _FIRST_INPUT_GRACE_S
         has_opponent = self._builds.tester.has_opponent
         share = _MAKING_SHARE if has_opponent else _MAKING_SHARE_WITHOUT_OPPONENT
-        return min(self._deadline, began + max(share * self._seconds, _LEAST_MAKING_S))
+        return min(self._state.deadline, began + max(share * self._seconds, _LEAST_MAKING_S))
 
     def run(self, seed: int, seconds: float) -> None:
         """Searches until a failure, or until the time is up."""
         self._seconds = seconds
-        self._deadline = time.monotonic() + seconds
+        self._began = time.monotonic()
+        self._state.deadline = self._began + seconds
         try:
             self._show_count()
             self._try_named_draw(seed)
@@ -135,7 +136,7 @@ class SearchPlan:
             most_draws = _DRAWS_OF_LAST_SEARCH if is_last else _DRAWS_PER_DRAFT
             waiting.append(Schedule(search, seed + position, most_draws, has_opponent=has_opponent))
         if len(waiting) > 1:
-            waiting.pop(0).run(self._deadline - (1 - _FIRST_DRAFT_SHARE) * self._seconds)
+            waiting.pop(0).run(self._began + _FIRST_DRAFT_SHARE * self._seconds)
         climb = next((schedule for schedule in waiting if schedule.climbs), None)
         if climb and self._engine.worker_count > 1:
             waiting.remove(climb)
@@ -146,14 +147,14 @@ class SearchPlan:
 
     def _run_beside_climb(self, schedules: Sequence[Schedule], climb: Schedule) -> None:
         """The large inputs of the draft for speed need all the time, so they get a worker."""
-        climbing = self._engine.submit(climb.give_turns, self._deadline)
+        climbing = self._engine.submit(climb.give_turns, self._state.deadline)
         for position, schedule in enumerate(schedules):
             schedule.give_turns(self._end_of_share(len(schedules) - position), beside=climbing)
         climb.wait_for(climbing)
 
     def _end_of_share(self, sharers: int) -> float:
         now = time.monotonic()
-        return now + (self._deadline - now) / sharers
+        return now + (self._state.deadline - now) / sharers
 
     def _try_named_draw(self, seed: int) -> None:
         """Tries the draw that a replay seed names. If it passes, the search starts as usual."""
@@ -164,7 +165,11 @@ class SearchPlan:
         if not has_lane(search.source, address.lane):
             return
         search.run(
-            seed + address.draft, [address.number], self._deadline, predict=False, lane=address.lane
+            seed + address.draft,
+            [address.number],
+            self._state.deadline,
+            predict=False,
+            lane=address.lane,
         )
         search.progress[address.lane] = LaneProgress()
         self._state.failure = self._state.failure or self._state.held_back
@@ -182,7 +187,7 @@ class SearchPlan:
     def _try_first_draws(self, seed: int) -> None:
         search = self.searches[0]
         if search.source.generator:
-            search.run(seed, range(_BEFORE_STORED), self._deadline, predict=False)
+            search.run(seed, range(_BEFORE_STORED), self._state.deadline, predict=False)
             return
         if self._drafts and search.source.originals:
             self._open_lane(Lane.VARIED, seed, _FIRST_VARIATIONS)
@@ -190,13 +195,13 @@ class SearchPlan:
 
     def _try_stored_tests(self) -> None:
         if self._problem.tests and not self._state.failure:
-            deadline = min(self._deadline, time.monotonic() + _STORED_SHARE * self._seconds)
+            deadline = min(self._state.deadline, time.monotonic() + _STORED_SHARE * self._seconds)
             self._state.failure = StoredTests(self._builds, self._state).first_failure(deadline)
             self._show_count()
 
     def _open_lane(self, lane: Lane, seed: int, draws: int) -> None:
         """Tries the first draws of a format's lane, unless a failure has been found already."""
-        deadline = min(self._deadline, time.monotonic() + _OPENING_SHARE * self._seconds)
+        deadline = min(self._state.deadline, time.monotonic() + _OPENING_SHARE * self._seconds)
         # The first input is made alone, as even the smallest may take all the time.
         for indices in (range(1), range(1, draws)):
             if not self._state.failure:

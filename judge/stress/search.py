@@ -112,6 +112,9 @@ class InputSearch:
                         return
             if self.is_exhausted(lane) or self._repeats(_REPEATS_TO_STOP):
                 break
+            # After a lane's own deadline, the trials that have begun are still worth waiting for.
+            if self._is_late(self._state.deadline):
+                break
         progress.record_turn(progress.draws - draws_before, time.monotonic() - began)
         self._require_varied_generator()
 
@@ -165,9 +168,10 @@ class InputSearch:
             self.suspects.record(case, seconds)
 
     def _is_late(self, deadline: float) -> bool:
+        deadline = min(deadline, self._state.deadline)
         if not self._state.tries:  # the source allows extra time for the very first input
             deadline = max(deadline, self.source.deadline(deadline))
-        return time.monotonic() >= min(deadline, self._state.patience_ends)
+        return time.monotonic() >= deadline
 
     def _count(self, data: bytes, began: float) -> bool:
         """Counts a judged input, and says whether it is new."""

@@ -113,8 +113,8 @@ class StressState:
     """The failure that has ended the search."""
     held_back: Failure | None = None
     """A failure on a doubtful input, while the search goes on for one with less doubt."""
-    patience_ends: float = math.inf
-    """When to make do with that failure, by `time.monotonic`."""
+    deadline: float = math.inf
+    """When the searches end, by `time.monotonic`. A failure that is held back brings it forward."""
     is_stopped: bool = False
     """Whether the search has ended, as by Ctrl-C, though a worker may still be busy with it."""
     lock: threading.Lock = field(default_factory=threading.Lock)
@@ -138,7 +138,7 @@ class StressState:
     def hold_back(self, failure: Failure) -> None:
         self.held_back = failure
         wait_s = _PATIENCE_S * failure.likeness.doubt
-        self.patience_ends = min(self.patience_ends, time.monotonic() + wait_s)
+        self.deadline = min(self.deadline, time.monotonic() + wait_s)
 
     def count_input(self, data: bytes) -> bool:
         """Counts an input as judged. Returns True if it had not been seen before."""

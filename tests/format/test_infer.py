@@ -119,6 +119,20 @@ def test_a_lone_number_gets_huge_unless_the_sources_have_only_32_bits(source, la
     assert guesses([b"7\n"], clues_in([source]))[-1].text == f"x: 1..{largest}"
 
 
-def test_the_guess_for_speed_has_many_values_that_stay_small_and_words_that_stay_short():
+def test_lines_of_text_are_counted_although_the_solution_reads_to_the_end():
+    samples = "24 2|one two three|four", "8 1|five six"
+    assert "repeat n:" in drafted(*samples, source="for line in sys.stdin:")[0]
+
+
+def test_three_weighted_edges_are_no_square_table():
+    assert "graph" in drafted("3 3|0 1 2|2 1 -2|0 2 3")[0]
+
+
+def test_balanced_brackets_stay_so_in_every_draft():
+    assert all("brackets" in draft for draft in drafted("(()())(()())", "()(())()"))
+
+
+def test_the_guess_for_speed_has_many_numbers_and_words_that_stay_short():
     [long] = [each for each in guesses([b"2\nab 5\nc 17\n"], Clues()) if each.is_for_speed]
-    assert long.text.startswith("n: 2..200000\n") and long.text.count("200000") == 1
+    assert long.text.startswith("n: 2..200000\n") and long.text.endswith("x: 5..200000")
+    assert long.text.count("200000") == 2

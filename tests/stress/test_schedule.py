@@ -2,8 +2,12 @@
 
 import pytest
 
+from judge.format.syntax.parser import parse_format
+from judge.format.worst_cases.catalogue import worst_cases
+from judge.model.problem import Excerpt
 from judge.stress.lanes import Lane
 from judge.stress.replay import DrawAddress, address_in, seed_leading_to
+from judge.stress.suspects import Suspects
 from tests.stress.test_stress import READ, TOTAL, stress
 from tests.support import SUM, SUM_CPP, need
 
@@ -173,3 +177,55 @@ def test_a_rare_invalid_input_is_no_counterexample(ws, monkeypatch):
     ws.write("a.py", "n = int(input()); print(n + (n == 4))")
     report = ws.json("stress", "p", "a.py", "--seconds", "60", "--seed", "1", code=0)
     assert report["refused"] > 0 and report["distinct"] == 4
+
+
+def test_a_search_names_the_worst_cases_that_it_had_no_time_for(ws):
+    ws.files(".", {"a.py": TOTAL, "b.py": TOTAL})
+    words = "stress", "a.py", "--against", "b.py", *UP_TO_5000, "--seconds", "0.001"
+    assert "were not run at the largest size: sorted, " in words_of(ws.judge(*words).stdout)
+    assert "all-equal" in ws.json(*words, code=0)["untried_worst_cases"]
+
+
+def test_the_worst_case_that_was_slow_at_a_tenth_of_the_size_goes_first():
+    cases = tuple(worst_cases(parse_format(Excerpt("n: 1..10^5\na[n]: 1..10^9"))))
+    suspects = Suspects(cases, time_limit_s=2)
+    for case, seconds in zip(cases, (0.010, 0.018, 0.3, 0.1), strict=False):
+        suspects.record(case, seconds)
+    assert suspects.has_suspect
+    order = [suspects.next_index() for _ in range(2 * len(cases))]
+    assert order[:4] == [2, 3, 0, 1] and sorted(order) == list(range(2 * len(cases)))
+
+
+@pytest.mark.usefixtures("short_opening")
+@pytest.mark.parametrize("jobs", ["1", "3"])
+def test_a_failure_on_a_large_input_is_found_with_any_number_of_workers(ws, monkeypatch, jobs):
+    monkeypatch.setattr("judge.stress.reduction._MOST_TRIES", 0)
+    report = stress(ws, ONLY_AT_MAXIMUM, "--seconds", "60", "-j", jobs, source=UP_TO_5000)
+    assert report["input"].startswith("5000\n")
+
+
+@pytest.mark.usefixtures("short_opening")
+def test_a_fault_that_only_a_large_input_shows_ends_the_other_lanes_too(ws):
+    ws.files(".", {"a.py": TOTAL, "b.py": READ + "assert len(a) < 5000\nprint(sum(a))"})
+    words = "stress", "a.py", "--against", "b.py", *UP_TO_5000, "--seconds", "3000", "-j", "3"
+    assert "the reference b.py fails" in ws.refusal(*words)
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("short_opening")
+def test_a_kind_of_line_that_the_validator_refuses_is_left_out_of_large_inputs(ws, monkeypatch):
+    monkeypatch.setattr("judge.stress.reduction._MOST_TRIES", 0)
+    spec = """
+input: |
+  q: 1..3000
+  repeat q:
+    one of:
+      "+", x: 1..10^9
+      "-", y: 1..10^9
+validator: v.py
+"""
+    beside = {"v.py": "assert '-' not in open(0).read()"}
+    ws.problem(spec, {}, {"reference.py": "print(input())"}, beside)
+    ws.write("a.py", "print(min(int(input()), 2999))")
+    report = ws.json("stress", "p", "a.py", "--seconds", "60", "--seed", "1", code=1)
+    assert report["input"].count("+") == 3000

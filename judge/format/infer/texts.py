@@ -65,7 +65,8 @@ def text_domain(seen: Observations, named: Sequence[NamedValue], latitude: Latit
             return pattern
         length = _length_range(seen, latitude)
     used_letters = set("".join(words))
-    if used_letters == {"(", ")"} and latitude.keeps(len(words)) and all(map(_is_balanced, words)):
+    is_believed = latitude.keeps(sum(map(len, words)))  # few long words are balanced by chance
+    if used_letters == {"(", ")"} and is_believed and all(map(_is_balanced, words)):
         return f"brackets{{{length}}}"
     letters = _widened_class(used_letters, latitude)
     return letters if length == "1" else f"{letters}{{{length}}}"

@@ -1,0 +1,45 @@
+"""What counts as odd about an input, given the samples."""
+
+import pytest
+
+from judge.format.infer.habits import Habits
+from judge.format.syntax.parser import parse_format
+from judge.format.validate.validator import read_values
+from judge.model.problem import Excerpt
+
+ARRAY = "n: 1..9\na[n]: 0..999"
+QUERIES = 'n: 1..9, q: 1..9\nrepeat q:\n  one of:\n    "+", x: 1..99\n    "?"'
+MAZE = "n: 1..9\nrepeat n:\n  s: [.#S]{3}"
+
+
+def as_input(text):
+    return text.replace("|", "\n").encode() + b"\n"
+
+
+def likeness(format_text, samples, data):
+    format = parse_format(Excerpt(format_text))
+    frames = [read_values(format, as_input(sample)) for sample in samples]
+    return Habits(format, frames).likeness_of(as_input(data))
+
+
+@pytest.mark.parametrize(
+    ("format", "samples", "data", "oddities"),
+    [
+        (ARRAY, ["3|7 20 9", "4|9 8 30 1"], "3|9 30 7", []),
+        (ARRAY, ["3|7 20 9", "4|9 8 30 1"], "3|9 7 9", ["a has a value twice"]),
+        (ARRAY, ["3|7 20 9", "4|9 8 30 1"], "1|9", ["n is only 1"]),
+        (ARRAY, ["3|7 20 9", "4|9 8 30 1"], "3|9 0 7", ["a is 0"]),
+        (ARRAY, ["3|7 9 20"], "3|9 7 20", ["a is not sorted"]),
+        (ARRAY, ["6|70 20 90 40 30 80"], "4|70 20 90 40", []),
+        (QUERIES, ["5 2|+ 5|?", "5 3|?|+ 2|?"], "5 2|+ 6|?", ["x is above n"]),
+        (MAZE, ["2|.S#|#.."], "2|.#.|#..", ['s has no "S"']),
+        ("s: [ab]{1..9}", ["abab"], "abba", ["s has a letter twice in a row"]),
+    ],
+)
+def test_an_oddity_is_what_no_sample_does(format, samples, data, oddities):
+    found = likeness(format, samples, data).oddities
+    assert [oddity.description for oddity in found] == oddities
+
+
+def test_larger_values_are_an_excess_and_no_oddity():
+    assert likeness(ARRAY, ["3|7 31 9"], "3|7 127 9") == ((), 2)

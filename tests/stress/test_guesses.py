@@ -1,0 +1,58 @@
+"""Under a guessed format, the counterexample is one that the problem is likely to allow."""
+
+import pytest
+
+from tests.stress.test_schedule import words_of
+from tests.stress.test_stress import READ, stress
+from tests.support import need
+
+SAMPLES = {"wrong1.in": "3\n7 20 9\n", "wrong2.in": "4\n9 8 30 5\n"}
+TABLE_OF_40 = """
+#include <stdio.h>
+int main() {
+    int n, value, sum = 0;
+    volatile int *table = __builtin_calloc(40, sizeof(int));
+    scanf("%d", &n);
+    while (n-- && scanf("%d", &value)) sum += value + (value == 40 ? table[value] * 0 : 0);
+    printf("%d\\n", sum);
+}
+"""
+
+
+def test_a_failure_on_an_odd_input_gives_way_to_one_that_is_like_the_samples(ws, monkeypatch):
+    monkeypatch.setattr("judge.stress.state._PATIENCE_S", 60)
+    ws.files(".", SAMPLES)
+    wrong = READ + "print(sum(a) + (len(set(a)) < len(a) or len(a) > 4))"
+    report = stress(ws, wrong, "--seconds", "60", source=())
+    count, *values = report["input"].split()
+    assert count == "5" and len(set(values)) == 5 and "oddities" not in report
+
+
+def test_an_odd_input_is_reported_with_its_oddity_and_is_found_again(ws, monkeypatch):
+    monkeypatch.setattr("judge.stress.state._PATIENCE_S", 0.1)
+    ws.files(".", SAMPLES)
+    wrong = READ + "print(sum(a) + (len(set(a)) < len(a)))"
+    report = stress(ws, wrong, "--seconds", "60", source=())
+    assert "a has a value twice" in report["oddities"]
+
+    seed = str(report["replay_seed"])
+    said = ws.judge("stress", "wrong.py", "--against", "right.py", "--seed", seed, code=1).stdout
+    assert "Unlike in any test, " in said and "a has a value twice" in words_of(said)
+
+
+def test_shrinking_brings_a_huge_value_back_but_does_not_go_below_the_samples(ws):
+    ws.files(".", SAMPLES)
+    report = stress(ws, READ + "print(sum(a) + (max(a) > 500))", "--seconds", "60", source=())
+    count, *values = map(int, report["input"].split())
+    assert count == 3 and max(values) == 501 and min(values) >= 5
+
+
+@pytest.mark.slow
+def test_an_input_on_which_the_reference_reads_out_of_bounds_is_forbidden(ws):
+    need("gcc")
+    samples = {"a1.in": "3\n7 39 9\n", "a2.in": "4\n9 8 41 5\n"}
+    wrong = READ + "print(sum(a) + (40 in a or len(a) > 6))"
+    ws.files(".", {**samples, "a.py": wrong, "b.c": TABLE_OF_40})
+    words = "stress", "a.py", "--against", "b.c", "--seconds", "60", "--seed", "1"
+    count, *values = ws.json(*words, code=1)["input"].split()
+    assert count == "7" and "40" not in values
