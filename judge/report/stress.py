@@ -56,7 +56,7 @@ def _caveats(result: StressResult) -> Iterator[str]:
     elif result.inferred and not result.is_stored_test:
         yield _guess_caveat(result)
         if result.oddities:
-            yield f"Unlike in any test, {'; '.join(result.oddities[:_SHOWN_ODDITIES])}."
+            yield f"Unlike in the small tests, {'; '.join(result.oddities[:_SHOWN_ODDITIES])}."
 
 
 def _gaps_in_search(result: StressResult) -> Iterator[str]:
@@ -67,7 +67,7 @@ def _gaps_in_search(result: StressResult) -> Iterator[str]:
             refused = count_of(result.refused, "other input")
             yield f"The validators refused {refused}; give a closer --format, or a --generator."
         else:
-            yield "To try more, raise --seconds, or compare with a faster solution."
+            yield "To try more, raise --seconds, or compare with a faster reference."
     if result.unreached:
         maxima = " or ".join(result.unreached)
         yield f"No random input reached the stated {maxima}, so the largest inputs are untested."
@@ -75,7 +75,10 @@ def _gaps_in_search(result: StressResult) -> Iterator[str]:
         names = ", ".join(result.untried_worst_cases)
         yield f"These known worst cases were not run at the largest size: {names}."
     if result.inferred:
-        yield "The format was a guess, so it may leave inputs out, such as the largest."
+        yield (
+            "The format was a guess, and was widened beyond what the tests show. "
+            "It may still leave inputs out, such as the largest."
+        )
 
 
 def _guess_caveat(result: StressResult) -> str:

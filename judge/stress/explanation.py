@@ -2,13 +2,15 @@
 
 from judge.engine.runner import Runner
 from judge.format.budget import OutOfBudgetError
-from judge.model.errors import UsageError
+from judge.model.errors import JudgeError, UsageError
 from judge.model.events import Notice, Stage
 from judge.model.problem import TestCase
 from judge.model.results import Counterexample
 from judge.model.verdict import Verdict
 from judge.stress import growth
 from judge.stress.differential import DifferentialTester
+from judge.stress.input_source import Draw
+from judge.stress.predictor import Prediction
 from judge.stress.reduction import Reduction
 from judge.stress.search import InputSearch
 from judge.stress.state import Failure
@@ -32,11 +34,14 @@ class Explanation:
         """For a TLE on a large input, how the time grows with the size."""
         self.is_shrunk = False
         """Whether a shrinker could work on the input."""
+        self.fails_on_random_values_too = False
+        """True if the failure came on a worst case, which has turned out not to be its cause."""
         self.is_repeatable = True
         """False if the generator has turned out to ignore its seed."""
         self._engine = tester.engine
         self._tester = tester
         self._source = search.source
+        self._prefilter = search.prefilter
         self._failure = failure
         self._reduction = Reduction(
             search.source,
@@ -54,6 +59,7 @@ class Explanation:
 
     def work_out(self) -> None:
         """Measures the growth if the failure is a TLE that has one. Otherwise, shrinks it."""
+        self.fails_on_random_values_too = self._fails_without_worst_case()
         self.growth = self._measure_growth()
         if self.growth:
             return
@@ -66,6 +72,23 @@ class Explanation:
         if self._tester.problem.task.has_dialogue:
             self._record_dialogue()
         self.is_shrunk = by_choices or by_format
+
+    def _fails_without_worst_case(self) -> bool:
+        """Tries uniform values in place of a small worst case. A large one came after those."""
+        draw = self._failure.draw
+        if draw is None or draw.worst_case is None or len(self.counterexample.input) > _LARGE_BYTES:
+            return False
+        try:
+            data = self._made_again(draw._replace(worst_case=None, is_exact=True))
+            found = self._prefilter.counterexample(self._failure.program, data, Prediction())
+        except (UsageError, JudgeError, OutOfBudgetError):
+            return False
+        return found is not None and found.result.verdict is self.counterexample.result.verdict
+
+    def _made_again(self, draw: Draw) -> bytes:
+        # The source has stopped making inputs, now that there is a failure.
+        source = self._source._replace(deadline=lambda began: began + _MAKING_S)
+        return source.make_unvalidated(draw).data
 
     def _measure_growth(self) -> str:
         """Returns the trend of a TLE, or "". A smaller input that is too slow replaces the best."""
@@ -92,9 +115,7 @@ class Explanation:
             if length < _LARGE_BYTES or size >= draw.size:
                 return
             try:
-                # The source has stopped making inputs, now that there is a failure.
-                source = self._source._replace(deadline=lambda began: began + _MAKING_S)
-                data = source.make_unvalidated(draw._replace(size=size, lopsided=None)).data
+                data = self._made_again(draw._replace(size=size, lopsided=None))
             except (UsageError, OutOfBudgetError):
                 return
             if len(data) >= length or self._reduction.offer(data):

@@ -1,4 +1,4 @@
-"""The lanes of a search: endless sequences of draws, each with one kind of input.
+"""The lanes of a search: sequences of draws, each with one kind of input.
 
 A draw depends only on the seed, its lane and its index there. The clock decides how far each lane
 gets (see `schedule`), but never what a lane holds.

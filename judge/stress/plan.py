@@ -20,7 +20,7 @@ from judge.stress.lanes import Lane, LaneProgress, has_lane
 from judge.stress.replay import address_in, seed_leading_to
 from judge.stress.schedule import Schedule
 from judge.stress.search import InputSearch
-from judge.stress.state import Failure, SizeCaps, StressState
+from judge.stress.state import Failure, StressState
 from judge.stress.stored_tests import StoredTests
 from judge.stress.validators import GuessValidator, SearchValidator
 
@@ -121,9 +121,9 @@ class SearchPlan:
 
     def replay_seed(self, failure: Failure, seed: int) -> int | None:
         """Returns a seed that names the failing draw, if the clock had a say in reaching it."""
-        if failure.address is None or self._has_ended_in_opening or self._problem.inputs.generator:
+        if failure.address is None or failure.is_capped:
             return None
-        if self._state.caps != SizeCaps():  # a new search would make this draw larger
+        if self._has_ended_in_opening or self._problem.inputs.generator:
             return None
         return seed_leading_to(failure.address, seed)
 

@@ -2,7 +2,7 @@
 
 Starting a process costs more than solving a small input. A prediction is the output of a cheaper
 run, in a Python interpreter that stays alive, or of a stand-in. Such runs can affect each other, so
-a prediction may be wrong, and only `prefilter` and `reduction` act on one.
+a prediction may be wrong. It can spare a real run, but never proves a failure.
 """
 
 import io

@@ -219,10 +219,11 @@ class Reduction:
             return False
         best = self.best.input
         likeness, best_likeness = self._likeness_of(data), self._likeness_of(best)
-        if likeness.doubt != best_likeness.doubt:
+        if likeness.doubt != best_likeness.doubt and not best_likeness.is_too_large:
             return likeness.doubt > best_likeness.doubt
         is_shorter = len(_VALUE.findall(data)) < len(_VALUE.findall(best))
-        return not is_shorter and likeness.excess >= best_likeness.excess
+        is_nearer = likeness.excess < best_likeness.excess
+        return not (is_shorter or is_nearer)
 
     def _same_failure(self, data: bytes) -> Counterexample | None:
         """Runs an input. Returns its failure if it is valid and clearly gets the same verdict."""

@@ -77,8 +77,8 @@ class Schedule:
             search.run(self._seed, self._next_indices(lane), deadline, predict=True, lane=lane)
 
     def wait_for(self, beside: Future[None]) -> None:
-        """Lets a run that has begun end in a failure, unless there is one already."""
-        if not self._search.has_ended:
+        """Waits for the turns on a worker and raises their error, unless there is a failure."""
+        if not self._search.is_closed:
             beside.result()
 
     def _next_indices(self, lane: Lane) -> Sequence[int]:

@@ -106,8 +106,7 @@ class InputSearch:
                 self._record(trial, lane, seed, began)
                 self._update_trust(lane)
                 if trial.failure:
-                    address = DrawAddress(self._draft, lane, index)
-                    self._keep(trial.failure._replace(address=address), trials)
+                    self._keep(self._located(trial.failure, seed, lane, index), trials)
                     if self._state.failure:
                         return
             if self.is_exhausted(lane) or self._repeats(_REPEATS_TO_STOP):
@@ -119,13 +118,13 @@ class InputSearch:
         self._require_varied_generator()
 
     @property
-    def has_ended(self) -> bool:
+    def is_closed(self) -> bool:
         """Whether a failure or an interruption has ended the whole stress test."""
         return self._state.is_closed
 
     def is_over(self, deadline: float) -> bool:
         """Says whether a failure has been found, or the time is up."""
-        return self.has_ended or self._is_late(deadline)
+        return self.is_closed or self._is_late(deadline)
 
     def is_exhausted(self, lane: Lane) -> bool:
         """Says whether a lane has stopped giving new inputs."""
@@ -194,6 +193,13 @@ class InputSearch:
             message = f"the generator printed the same input for all {self._state.tries} seeds"
             fix = "Seed its random numbers with its last argument."
             raise UsageError(message, fix, self.source.generator.path)
+
+    def _located(self, failure: Failure, seed: int, lane: Lane, index: int) -> Failure:
+        """Adds what is needed to make a failure's draw again."""
+        planned = draw_in(lane, self.source, seed, index)
+        assert failure.draw
+        is_capped = failure.draw._replace(omitted_line=None) != planned
+        return failure._replace(address=DrawAddress(self._draft, lane, index), is_capped=is_capped)
 
     def _keep(self, failure: Failure, later_trials: Iterator[Trial]) -> None:
         """Ends the search with a failure, or holds that back if its input is doubtful."""

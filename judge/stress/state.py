@@ -39,6 +39,8 @@ class Failure(NamedTuple):
     """The name of the test that holds its input, if that is stored."""
     address: DrawAddress | None = None
     """The place of that draw in the stress test."""
+    is_capped: bool = False
+    """Whether lowered sizes made that draw smaller than a new search would."""
     likeness: Likeness = Likeness()
     """How its input compares with the stored tests, if only those show what the problem allows."""
 
@@ -124,6 +126,10 @@ class StressState:
     def is_closed(self) -> bool:
         """Says whether no further trial may be recorded."""
         return self.is_stopped or self.failure is not None
+
+    def is_over(self) -> bool:
+        """Says whether the searches are closed, or their time is up."""
+        return self.is_closed or time.monotonic() >= self.deadline
 
     def stop(self) -> None:
         """Ends the search. If a failure was held back, it becomes the result."""

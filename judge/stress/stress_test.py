@@ -82,7 +82,7 @@ class StressTest:
         interrupted = False
         try:
             confirm_lone_checker(self._tester)
-            self._plan.run(seed, seconds)
+            self._search(seed, seconds)
             if not self._state.failure:
                 self._report_unjudged_inputs()
             elif self._state.reference_error:
@@ -117,6 +117,14 @@ class StressTest:
             self._engine.warn(f"shrinking stopped: {error}")
         return self._result(seed, interrupted=False)
 
+    def _search(self, seed: int, seconds: float) -> None:
+        try:
+            self._plan.run(seed, seconds)
+        except (JudgeError, UsageError) as error:
+            if not self._state.failure:
+                raise
+            self._engine.warn(f"the search for a likelier input stopped: {error}")
+
     def _report_unjudged_inputs(self) -> None:
         """Keeps a search that found nothing from passing for more than it has shown."""
         if self._state.reference_error:
@@ -132,6 +140,15 @@ class StressTest:
         if self._state.unanswered:
             left_out = count_of(self._state.unanswered, "input")
             self._engine.emit(Notice(f"not compared, as the reference gave no answer: {left_out}"))
+        if self._refused and not validator_choices(self._problem):
+            left_out = count_of(self._refused, "input")
+            reason = "the reference overflows or reads out of bounds"
+            self._engine.emit(Notice(f"not compared, as {reason}: {left_out}"))
+
+    @property
+    def _refused(self) -> int:
+        searches = self._plan.searches
+        return sum(lane.refused for search in searches for lane in search.progress.values())
 
     def _rests_on_stored_answer(self, failure: Failure) -> bool:
         """Says whether it is a WA that only a stored answer shows, which no smaller input has."""
@@ -181,7 +198,8 @@ class StressTest:
             result = result._replace(compared=True)
         if self._is_guess:
             result = self._with_doubts(result, self._plan.search_of(failure), counterexample.input)
-        if failure.draw and failure.draw.worst_case:
+        is_blameless = self._explanation and self._explanation.fails_on_random_values_too
+        if failure.draw and failure.draw.worst_case and not is_blameless:
             result = result._replace(worst_case=failure.draw.worst_case.description)
         return result._replace(
             counterexample=_with_input_shown(counterexample),
@@ -202,13 +220,12 @@ class StressTest:
     def _with_gaps(self, result: StressResult) -> StressResult:
         """Adds what a search that found nothing has left untried."""
         last = self._plan.searches[-1]
-        lanes = [lane for search in self._plan.searches for lane in search.progress.values()]
         has_no_more = (
             last.is_exhausted(Lane.SMALL) and not last.progress[Lane.SMALL].is_mostly_refused
         )
         result = result._replace(
             few_inputs=result.distinct < _ENOUGH_INPUTS and not has_no_more,
-            refused=sum(lane.refused for lane in lanes),
+            refused=self._refused if result.validated else 0,
         )
         if last.stated_bounds is None:
             return result

@@ -21,8 +21,6 @@ from judge.stress.predictor import Prediction
 from judge.stress.prefilter import Candidate, Prefilter
 from judge.stress.state import Failure, StressState
 
-_LARGEST_COMPARED_BYTES = 5000
-"""A larger input is only compared with the stored tests once it has failed, as that is slow."""
 _PROBE_SIZE = 200
 
 
@@ -93,7 +91,8 @@ class TrialRunner:
             draw = probed
             generated = self.prefilter.input_of(candidate._replace(draw=draw))
         except OutOfBudgetError:
-            self._state.caps.lower_for_slow_making(draw)
+            if not self._state.is_over():  # otherwise it was cut short, and need not be slow
+                self._state.caps.lower_for_slow_making(draw)
             return Trial(draw)
         except SlowPatternError:
             raise
@@ -141,6 +140,8 @@ class TrialRunner:
         self, draw: Draw, data: bytes, prediction: Prediction, builds: Builds
     ) -> Failure | None:
         """Runs the solution's normal build and, if there is one, its build with sanitizers."""
+        if self._state.is_stopped:  # nobody reads this trial, which would only hold up a worker
+            return None
         solution, sanitized = builds.solution, builds.sanitized
         counterexample = self.prefilter.counterexample(solution, data, prediction)
         # Sanitizers find and explain crashes better, but their time and memory mean nothing.
@@ -151,7 +152,7 @@ class TrialRunner:
         return Failure(counterexample, solution, draw) if counterexample else None
 
     def _is_worth_running(self, data: bytes) -> bool:
-        if not (self._habits and self._state.held_back) or len(data) > _LARGEST_COMPARED_BYTES:
+        if not (self._habits and self._state.held_back):
             return True
         return self._state.is_less_doubtful(self._habits.likeness_of(data))
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from judge.format.infer.habits import Habits
+from judge.format.infer.habits import Habits, Likeness
 from judge.format.syntax.parser import parse_format
 from judge.format.validate.validator import read_values
 from judge.model.problem import Excerpt
@@ -42,4 +42,13 @@ def test_an_oddity_is_what_no_sample_does(format, samples, data, oddities):
 
 
 def test_larger_values_are_an_excess_and_no_oddity():
-    assert likeness(ARRAY, ["3|7 31 9"], "3|7 127 9") == ((), 2)
+    assert likeness(ARRAY, ["3|7 31 9"], "3|7 127 9") == Likeness(excess=2)
+
+
+def test_nothing_is_odd_without_samples():
+    assert likeness(ARRAY, [], "1|0") == Likeness()
+
+
+def test_a_large_input_is_doubtful_without_being_surveyed():
+    large = likeness("s: [ab]{1..10^6}", ["ab"], "a" * 10**6)
+    assert large.doubt and not large.oddities

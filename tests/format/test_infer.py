@@ -120,7 +120,7 @@ def test_a_lone_number_gets_huge_unless_the_sources_have_only_32_bits(source, la
 
 
 def test_lines_of_text_are_counted_although_the_solution_reads_to_the_end():
-    samples = "24 2|one two three|four", "8 1|five six"
+    samples = "24 3|one two three four|five|six seven", "8 1|eight nine ten eleven twelve"
     assert "repeat n:" in drafted(*samples, source="for line in sys.stdin:")[0]
 
 

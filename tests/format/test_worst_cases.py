@@ -11,6 +11,7 @@ import pytest
 from judge.format.generate.proposer import LARGEST_SIZE, Wish
 from judge.format.validate.validator import validate
 from judge.format.worst_cases.catalogue import FAMILIES, generate_in_family, worst_cases
+from judge.format.worst_cases.family import Uniform
 from tests.format.test_format import parsed
 from tests.support import ROOT, need
 
@@ -103,6 +104,31 @@ def test_a_first_pivot_quicksort_compares_every_pair(name):
 def test_distinct_values_are_in_a_random_order():
     values = numbers(ARRAY, "all-distinct")[1]
     assert len(set(values)) == 500 and quicksort_comparisons(values) < 8000
+
+
+def test_consecutive_values_leave_no_gap():
+    assert numbers(ARRAY, "consecutive")[1] == list(range(1, 501))
+
+
+def test_squares_expose_a_root_that_is_taken_in_floating_point():
+    values = numbers("a[50]: 1..10^18", "squares")[0]
+    assert any(int(math.sqrt(value)) != math.isqrt(value) for value in values)
+
+
+def test_corners_set_a_small_number_against_a_large_one():
+    corners = {tuple(worst("x: 1..99, y: 2..88", "corners", seed=seed)[0]) for seed in range(9)}
+    assert corners == {("1", "88"), ("99", "2")}
+
+
+def test_brackets_are_nested_as_deeply_as_they_can_be():
+    assert worst("s: brackets{2..9}", "nested-brackets") == [["(((())))"]]
+
+
+def test_a_uniform_input_takes_half_of_the_things_and_keeps_its_rounds_distinct():
+    format = parsed("n: 1..900, k: 1..n\nrepeat n distinct: x: 1..1000\na[k]: 1..9")
+    data = format.render(generate_in_family(format, Uniform, 0, Wish(800, 8, is_exact=True)))
+    validate(format, data)
+    assert data.startswith(b"800 400\n")
 
 
 def test_nearly_equal_values_have_one_exception():

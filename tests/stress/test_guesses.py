@@ -37,7 +37,7 @@ def test_an_odd_input_is_reported_with_its_oddity_and_is_found_again(ws, monkeyp
 
     seed = str(report["replay_seed"])
     said = ws.judge("stress", "wrong.py", "--against", "right.py", "--seed", seed, code=1).stdout
-    assert "Unlike in any test, " in said and "a has a value twice" in words_of(said)
+    assert "Unlike in the small tests, " in said and "a has a value twice" in words_of(said)
 
 
 def test_shrinking_brings_a_huge_value_back_but_does_not_go_below_the_samples(ws):

@@ -229,3 +229,19 @@ validator: v.py
     ws.write("a.py", "print(min(int(input()), 2999))")
     report = ws.json("stress", "p", "a.py", "--seconds", "60", "--seed", "1", code=1)
     assert report["input"].count("+") == 3000
+
+
+def test_a_worst_case_is_not_named_if_random_values_fail_too(ws):
+    ws.files(".", {"a.py": READ + "print(sum(a) + (len(a) > 2))", "b.py": TOTAL})
+    seed = str(seed_leading_to(DrawAddress(0, Lane.SMALL, 6), 1))  # the first small worst case
+    words = "stress", "a.py", "--against", "b.py", *UP_TO_5000, "--seed", seed, "-v"
+    said = words_of(ws.judge(*words, code=1).stdout)
+    assert "shrunk from a known worst case" in said and "Found as" not in said
+
+
+@pytest.mark.usefixtures("short_opening")
+def test_a_large_input_that_is_cut_short_does_not_cost_the_replay_seed(ws):
+    wrong = "n = int(input()); print(n + (n == 5))"
+    source = ("--format", "n: 1..10^5; repeat n: s: /[a-z]{9}/ distinct")
+    report = stress(ws, wrong, "--seconds", "60", "-j", "3", right="print(input())", source=source)
+    assert report["replay_seed"] > 2**31

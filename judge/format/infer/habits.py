@@ -40,6 +40,8 @@ _LARGEST_MINIMUM = 3
 _MOST_SIGNS = 6
 """In an alphabet of at most so many letters, each probably has a meaning, as in a maze."""
 _MOST_COMPARED = 6
+_LARGEST_BYTES = 20_000
+"""A larger input is slow to survey, and would have most traits by chance."""
 
 _Numbers = dict[str, int]
 """By name, the single integers that stand before some place in an input."""
@@ -60,10 +62,14 @@ class Likeness(NamedTuple):
     """The weightiest is first."""
     excess: float = 0.0
     """How far its numbers and lengths pass the samples' largest, in doublings over all items."""
+    is_too_large: bool = False
+    """Whether it was not compared. Its size alone is then a reason for doubt."""
 
     @property
     def doubt(self) -> int:
-        """Returns the weight of all the oddities."""
+        """Returns a weight for the suspicion that the problem forbids the input."""
+        if self.is_too_large:
+            return _STRONG
         return sum(oddity.weight for oddity in self.oddities)
 
 
@@ -80,6 +86,10 @@ class Habits:
 
     def likeness_of(self, data: bytes) -> Likeness:
         """Compares an input with the samples. One that breaks the format has no oddities."""
+        if not self._seen.values:  # there are no samples
+            return Likeness()
+        if len(data) > _LARGEST_BYTES:
+            return Likeness(is_too_large=True)
         try:
             frame = read_values(self._format, data)
         except InvalidInputError:
