@@ -1,10 +1,10 @@
-# The problems of the benchmark in contests.py.
+# The problems of the benchmark in contests.py. Tune the judge on `dev` alone.
 #
-# These are all the packages of seven public contests that are not interactive, and that have
-# samples, a folder input_validators or input_format_validators, and a C, C++ or Python file in
-# run_time_error, time_limit_exceeded or wrong_answer. `wrong` holds the first nine such files, by
-# path. The problems were sorted by falling number of those, counting up to seven, then by name, and
-# dealt to `dev` and `held-out` in turn. Tune the judge on `dev` alone.
+# A package qualifies if it is not interactive, and has samples, a folder input_validators or
+# input_format_validators, and a C, C++ or Python file in run_time_error, time_limit_exceeded or
+# wrong_answer. `dev` has all such packages of seven public contests, with the first nine of those
+# files by path. `held-out` has the first nine packages by name of four other contests, with the
+# first five files.
 #
 # `time_limit` stands in where the package states none: 1 s in a contest made with BAPCtools, whose
 # default that is, and otherwise the judge's default of 2 s. `validator_args` are those of the
@@ -60,7 +60,7 @@
 - repository: karwa-org/karwa2024
   commit: da14ca8dc76e5cc22170ba9c323bd9c6c20f72ea
   path: tonnelle
-  half: held-out
+  half: dev
   wrong:
     - time_limit_exceeded/max_tle.py
     - wrong_answer/maximilien.py
@@ -84,7 +84,7 @@
 - repository: karwa-org/karwa2025
   commit: b2ff09a64328906689ca19da76f3fe61c20078bd
   path: artefact
-  half: held-out
+  half: dev
   wrong:
     - time_limit_exceeded/christophe_brute_force.py
     - wrong_answer/christophe_wrong1.py
@@ -111,7 +111,7 @@
 - repository: karwa-org/karwa2025
   commit: b2ff09a64328906689ca19da76f3fe61c20078bd
   path: caverne
-  half: held-out
+  half: dev
   wrong:
     - time_limit_exceeded/christophe.py
   format: |
@@ -124,7 +124,7 @@
 - repository: karwa-org/karwa2025
   commit: b2ff09a64328906689ca19da76f3fe61c20078bd
   path: derouteaquatique
-  half: held-out
+  half: dev
   wrong:
     - run_time_error/christophe_1colum_broken.py
     - time_limit_exceeded/christophe_unoptimized.py
@@ -138,7 +138,7 @@
 - repository: karwa-org/karwa2025
   commit: b2ff09a64328906689ca19da76f3fe61c20078bd
   path: elixir
-  half: held-out
+  half: dev
   time_limit: 1
   wrong:
     - time_limit_exceeded/christophe_naive.py
@@ -148,7 +148,7 @@
 - repository: karwa-org/karwa2025
   commit: b2ff09a64328906689ca19da76f3fe61c20078bd
   path: etoile
-  half: held-out
+  half: dev
   time_limit: 1
   wrong:
     - time_limit_exceeded/christophe_sqrt_n.py
@@ -161,7 +161,7 @@
 - repository: karwa-org/karwa2025
   commit: b2ff09a64328906689ca19da76f3fe61c20078bd
   path: fibofish
-  half: held-out
+  half: dev
   wrong:
     - time_limit_exceeded/christophe_tle.py
   format: |
@@ -170,7 +170,7 @@
 - repository: karwa-org/karwa2025
   commit: b2ff09a64328906689ca19da76f3fe61c20078bd
   path: gareexpress
-  half: held-out
+  half: dev
   wrong:
     - time_limit_exceeded/christophe_loop.py
     - wrong_answer/christophe.py
@@ -181,7 +181,7 @@
 - repository: karwa-org/karwa2025
   commit: b2ff09a64328906689ca19da76f3fe61c20078bd
   path: lettre
-  half: held-out
+  half: dev
   wrong:
     - run_time_error/florian_recursion_depth.py
   format: |
@@ -214,7 +214,7 @@
 - repository: karwa-org/karwa2025
   commit: b2ff09a64328906689ca19da76f3fe61c20078bd
   path: wifi
-  half: held-out
+  half: dev
   time_limit: 1
   wrong:
     - time_limit_exceeded/alexis_quadratic.cpp
@@ -232,7 +232,7 @@
 - repository: EraChanZ/GAPC_problemset
   commit: 5b555a6089e9605c933cbf8fd397a1f85638c84e
   path: clubwinking
-  half: held-out
+  half: dev
   wrong:
     - time_limit_exceeded/tl_solutions.py
   format: |
@@ -291,7 +291,7 @@
 - repository: EraChanZ/GAPC_problemset
   commit: 5b555a6089e9605c933cbf8fd397a1f85638c84e
   path: strongpassword
-  half: held-out
+  half: dev
   wrong:
     - wrong_answer/basic_wa.cpp
   format: |
@@ -300,7 +300,7 @@
 - repository: EraChanZ/GAPC_problemset
   commit: 5b555a6089e9605c933cbf8fd397a1f85638c84e
   path: twosequences
-  half: held-out
+  half: dev
   wrong:
     - wrong_answer/another_solution_wa.py
     - wrong_answer/basic_wa.cpp
@@ -313,7 +313,7 @@
 - repository: thorehusfeldt/will-code-for-drinks-F2019
   commit: c454ff4ab22d4e1b79d2025d73f26223fd56e8b5
   path: barshelf
-  half: held-out
+  half: dev
   time_limit: 2
   validator_args: n=200000
   wrong:
@@ -326,7 +326,7 @@
 - repository: thorehusfeldt/will-code-for-drinks-F2019
   commit: c454ff4ab22d4e1b79d2025d73f26223fd56e8b5
   path: cheaperdrink
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/brute-force.py
@@ -421,7 +421,7 @@
 - repository: ChalmersCodingClub/chalmerschallenge22-public
   commit: c01d8c8e94257520665d470382ca53ad6068a27d
   path: problems/pizzaslicing
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/ab2_overflow.cpp
@@ -458,7 +458,7 @@
 - repository: ChalmersCodingClub/chalmerschallenge23-public
   commit: 80819afee0fa38f8a94268ef39955692a6d370e1
   path: problems/negativegraph
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - wrong_answer/loke_iterated_dijkstra.py
@@ -499,7 +499,7 @@
 - repository: ChalmersCodingClub/chalmerschallenge25
   commit: 90f20a2ffb37be1c88e3387b864e74fb75cce251
   path: problems/overnightoats
-  half: held-out
+  half: dev
   time_limit: 2
   validator_args: maxn=300000
   wrong:
@@ -514,7 +514,7 @@
 - repository: ChalmersCodingClub/chalmerschallenge25
   commit: 90f20a2ffb37be1c88e3387b864e74fb75cce251
   path: problems/polkagris
-  half: held-out
+  half: dev
   time_limit: 2
   validator_args: maxn=10000000
   wrong:
@@ -536,3 +536,435 @@
     n: 1..51
     repeat n distinct:
       card: /([2-9AJQK]|10)[CSDH]/
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: fkhi/2023/problems/atlogur
+  half: held-out
+  time_limit: 2
+  wrong:
+    - wrong_answer/first.py
+    - wrong_answer/last.py
+    - wrong_answer/max_damage.py
+    - wrong_answer/max_health.py
+    - wrong_answer/max_ratio.py
+  format: |
+    n: 1..1000
+    repeat n:
+      h: 1..10^4, s: 1..10^4
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: fkhi/2023/problems/deildajofnudur
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/technically_linear.cpp
+    - wrong_answer/obo.cpp
+    - wrong_answer/sz25.cpp
+  format: |
+    n: 1..200
+    s: [a-z]{n}
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: fkhi/2023/problems/eindahradall
+  half: held-out
+  time_limit: 2
+  wrong:
+    - run_time_error/dp.py
+    - run_time_error/modmul.py
+    - time_limit_exceeded/brute.py
+    - time_limit_exceeded/naivefactor.cpp
+    - wrong_answer/modfail.py
+  format: |
+    t: 1..100
+    repeat t:
+      n: 1..10^18
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: fkhi/2023/problems/flaedasmidi
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/adj_mat.py
+    - wrong_answer/old_stress_sink_fail.py
+    - wrong_answer/wasteful.py
+  format: |
+    n: 1..1000, m: n..1000
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: fkhi/2023/problems/girdingaherping
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/brute_simple_check.cpp
+    - wrong_answer/right_bound_fail.cpp
+  format: |
+    n: 3..5*10^4
+    repeat n distinct:
+      x: -10^9..10^9, y: -10^9..10^9
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: fkhi/2023/problems/hvertskalmaeta
+  half: held-out
+  time_limit: 2
+  wrong:
+    - wrong_answer/flipped.cpp
+  format: |
+    town: Reykjavik|Kopavogur|Hafnarfjordur|Reykjanesbaer|Akureyri|Gardabaer|Mosfellsbaer|Arborg|Akranes|Fjardabyggd|Mulathing|Seltjarnarnes
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: fkhi/2023/problems/kaffiskommtun
+  half: held-out
+  time_limit: 2
+  wrong:
+    - run_time_error/unnar_memlim.py
+    - time_limit_exceeded/arnar_naive.cpp
+    - time_limit_exceeded/arnar_naive_opt.cpp
+    - time_limit_exceeded/no_bs.py
+    - wrong_answer/obo.py
+  format: |
+    n: 1..10^6, c: 1..500, t: 1..10^9
+    times[n]: 1..10^9 sorted
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: fkhi/2023/problems/majorskyrsla
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/arnarp_veryslow.py
+    - time_limit_exceeded/bogo.cpp
+    - wrong_answer/assume_ascent.cpp
+    - wrong_answer/contains_end.py
+  format: |
+    n: 1..10^5, k: 0..n*(n-1)/2
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: fkhi/2023/problems/spilahlustun
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/direct.cpp
+  format: |
+    n: 1..5*10^5, q: 1..5*10^5
+    repeat q:
+      i: 1..n, j: i..n
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: fkhi/2024/problems/austanatlantshafs
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/naive.cpp
+    - wrong_answer/assume_order.cpp
+    - wrong_answer/eqfail.cpp
+  format: |
+    n: 1..10^5
+    "jord", "jord", first: -1..-1 | 1..10^9
+    repeat n-1:
+      s: [a-z]{1..20} distinct, t: [a-z]{1..20} where t != s, x: -1..-1 | 1..10^9
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: fkhi/2024/problems/bjagadbedaltal
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/only_abs_acc.cpp
+    - wrong_answer/low_acc.py
+    - wrong_answer/no_log_trick.py
+  format: |
+    n: 1..10^5 where n % 2 == 1
+    x[n]: 0.000001..1000000000 decimals 6
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: fkhi/2024/problems/chilicomcarne
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/hyper_stupid.cpp
+    - wrong_answer/overflow.cpp
+  format: |
+    one of:
+      "1", "sinni", period: daglega|vikulega|arlega
+      times: 2..10, "sinnum", periods: daglega|vikulega|arlega
+    repeat 2:
+      one of:
+        "1", unit: sekunda|minuta|klukkustund|dagur|vika|ar
+        n: 2..10, units: sekundur|minutur|klukkustundir|dagar|vikur|ar
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: fkhi/2024/problems/deildadrottnun
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/backtrack.cpp
+    - wrong_answer/overflow.cpp
+  format: |
+    n: 1..10^10
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: fkhi/2024/problems/einfasaeindahradall
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/nogray.py
+    - time_limit_exceeded/quadratic.cpp
+    - wrong_answer/oob.py
+  format: |
+    n: 1..10
+    bound[2*n]: -10^9..10^9
+    p: 1..10^5
+    repeat p:
+      x[n]: bound[2*index-1]..bound[2*index]
+    q: 1..10^5
+    repeat q:
+      query[2*n]: -10^9..10^9
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: fkhi/2024/problems/fljugandi
+  half: held-out
+  time_limit: 2
+  wrong:
+    - run_time_error/noshuffle.cpp
+    - run_time_error/overflow.cpp
+    - time_limit_exceeded/atli.py
+    - wrong_answer/noweight.cpp
+    - wrong_answer/upfail.cpp
+  format: |
+    n: 1..5*10^4, h: 0..10^9
+    sx: -10^9..10^9, sy: -10^9..10^9
+    ex: -10^9..10^9, ey: -10^9..10^9
+    repeat n distinct:
+      x: -10^9..10^9, y: -10^9..10^9
+    m: 1..10^5
+    repeat m:
+      j: 1..n, r: 1..10^9
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: fkhi/2024/problems/glotudgildi
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/nomemo.cpp
+    - wrong_answer/overflow.cpp
+  format: |
+    n: 0..16
+    score[n]: 0..16
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: fkhi/2024/problems/hoskuldarhaska
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/slow_sort.cpp
+    - wrong_answer/no_sort.cpp
+  format: |
+    n: 1..100
+    repeat n:
+      k: 1..100, word[k]: [a-zA-Z]{1..20} distinct
+    sum word <= 10^5
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: fkhi/2024/problems/innvols
+  half: held-out
+  time_limit: 2
+  wrong:
+    - wrong_answer/very_wrong_order.cpp
+    - wrong_answer/wrong_order.cpp
+  format: |
+    s: [ACGT]{1..100}
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: rupc/2019/ataleoftwoqueues
+  half: held-out
+  time_limit: 2
+  wrong:
+    - wrong_answer/forgot_equal.py
+    - wrong_answer/forgot_left.py
+    - wrong_answer/forgot_right.py
+  format: |
+    n: 1..5000, m: 1..5000
+    left[n]: 0..60
+    right[m]: 0..60
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: rupc/2019/backtostudying
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/bjarki_flow_faster.cpp
+    - wrong_answer/bjarki_overflow.cpp
+  format: |
+    n: 1..2*10^5
+    repeat n:
+      d: 1..10^9 distinct, c: 1..10^9
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: rupc/2019/circularpainting
+  half: held-out
+  time_limit: 2
+  wrong:
+    - wrong_answer/bjarki_3.cpp
+    - wrong_answer/ceil.cpp
+    - wrong_answer/floor.cpp
+    - wrong_answer/round.cpp
+  format: |
+    n: 1..360
+    repeat n:
+      d: 1..360, inner: 0..1000, outer: inner..1000
+    require sum(d) == 360
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: rupc/2019/dangerzone
+  half: held-out
+  time_limit: 2
+  wrong:
+    - wrong_answer/equal_gap.cpp
+    - wrong_answer/forgot_wall.cpp
+    - wrong_answer/min_dist.cpp
+    - wrong_answer/min_dist2.cpp
+    - wrong_answer/no_gap.cpp
+  format: |
+    n: 0..5000
+    repeat n distinct:
+      x: -10^9..10^9, y: 40..10^9 where x^2 + y^2 >= 280^2
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: rupc/2019/emergencyexits
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/brute-ends.cpp
+    - time_limit_exceeded/brute-starts.cpp
+    - time_limit_exceeded/spfa.cpp
+    - time_limit_exceeded/spfa.py
+    - wrong_answer/undirected.cpp
+  format: |
+    n: 1..2*10^5, m: 0..2*10^5, k: 1..n
+    exits[k]: 1..n distinct
+    graph n m simple directed, s: 0..10^6
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: rupc/2019/fetchthestuff
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/backtracking.cpp
+    - time_limit_exceeded/backtracking2.cpp
+    - wrong_answer/empty.cpp
+    - wrong_answer/impossible.cpp
+    - wrong_answer/n.cpp
+  format: |
+    n: 3..5000, m: 1..10^5, k: 1..min(30, n-2)
+    p[k]: 2..n-1 distinct
+    graph n m directed where u != v, state: open|locked
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: rupc/2019/grouplockers
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/brute.cpp
+    - time_limit_exceeded/brute_break.cpp
+    - wrong_answer/brute_break.cpp
+    - wrong_answer/random.cpp
+  format: |
+    n: 1..10^9, m: 1..5*10^5
+    c: [0-4]{m}
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: rupc/2019/hotdogdeals
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/bjarki_backtracking.cpp
+    - time_limit_exceeded/bjarki_backtracking_branch.cpp
+    - time_limit_exceeded/bjarki_backtracking_branch2.cpp
+    - time_limit_exceeded/bjarki_backtracking_branch3.cpp
+    - wrong_answer/bjarki_dp.py
+  format: |
+    n: 0..500, m: 0..500
+
+- repository: xtof-durr/Kattis-SWERC-2025
+  commit: 214afcbbbaf644ecb8160d70141edb3ef3f162e6
+  path: adjustingdrones
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/brute.cpp
+  format: |
+    t: 1..10^4
+    repeat t:
+      n: 1..2*10^5, k: 1..n
+      a[n]: 1..2*n
+    sum n <= 2*10^5
+
+- repository: xtof-durr/Kattis-SWERC-2025
+  commit: 214afcbbbaf644ecb8160d70141edb3ef3f162e6
+  path: factorytable
+  half: held-out
+  time_limit: 2
+  wrong:
+    - wrong_answer/raphael_bug1.cpp
+    - wrong_answer/raphael_bug2.cpp
+  format: |
+    t: 1..500
+    repeat t:
+      n: 2..100
+      a[n]: 1..10^9
+
+- repository: xtof-durr/Kattis-SWERC-2025
+  commit: 214afcbbbaf644ecb8160d70141edb3ef3f162e6
+  path: jewelsbuilding
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/n3.cpp
+    - wrong_answer/gpt_wrong.cpp
+    - wrong_answer/gpt_wrong_2.cpp
+  format: |
+    t: 1..500
+    repeat t:
+      n: 1..4000, m: 1..n
+      a[n]: 1..10^9
+      b[m]: 1..10^9
+    sum n <= 4000
+
+- repository: xtof-durr/Kattis-SWERC-2025
+  commit: 214afcbbbaf644ecb8160d70141edb3ef3f162e6
+  path: lfs
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/na_plus_qa2logn.cpp
+    - time_limit_exceeded/na_plus_qa2logn_break.cpp
+    - wrong_answer/gpt.cpp
+  format: |
+    n: 1..5*10^5, q: 1..5*10^5
+    s: [a-z]{n}
+    repeat q:
+      l: 1..n, r: l..n

@@ -106,7 +106,7 @@ class Corners(InputFamily):
         super().__init__(layout, chance, wish)
         keys = list(self._targets)
         # With all at the upper bound, this would only repeat other families.
-        self._low_keys = set(chance.sample(keys, chance.randint(1, max(1, len(keys) - 1))))
+        self._low_keys = set(chance.sample(keys, chance.randint(1, len(keys))))
 
     @classmethod
     def targets(cls, layout: Layout) -> list[Field]:
