@@ -1,8 +1,8 @@
 """How many of the juries' wrong solutions `stress` and `audit --fix` expose, on real contests.
 
 The problems are listed in contests.yaml. Clone each of its repositories into one folder, at the
-listed commit. Then `CONTESTS=folder make bench ONLY=contests` measures the held-out half, and
-`CONTESTS=folder python -m benchmarks.contests --help` shows how to measure less, or the other half.
+listed commit. Then `CONTESTS=folder make bench ONLY=contests` measures the held-out part, and
+`CONTESTS=folder python -m benchmarks.contests --help` shows how to measure less, or the other part.
 `CONTESTS_KEEP` may name a folder in which the workspaces and the builds are kept between runs.
 """
 

@@ -5,6 +5,7 @@ from judge.engine.engine import Engine
 from judge.format.syntax.parser import parse_format
 from judge.format.syntax.tree import Format
 from judge.format.validate.validator import InvalidInputError, Reached, validate
+from judge.model.errors import JudgeError
 from judge.model.names import matches
 from judge.model.problem import Problem, Subtask, TestCase
 from judge.model.programs import Helper
@@ -13,6 +14,10 @@ from judge.workspace.text import open_test_file, read_test_file
 
 _READ_STDOUT_BYTES = 1000
 _SHOWN_REASON = 600
+
+
+class StoppedValidatorError(JudgeError):
+    """A validator broke a limit, so it is not known whether the input is valid."""
 
 
 class InputValidator:
@@ -82,7 +87,7 @@ class InputValidator:
             validator.run(Call(helper.args, {}, stdin=data)) as outcome,
         ):
             if outcome.stopped:
-                raise validator.fault(outcome)
+                raise validator.fault(outcome, kind=StoppedValidatorError)
             if validator.accepts_input(outcome):
                 return None
             # A failed assertion is a common way to refuse, so a crash counts as a refusal.

@@ -53,11 +53,11 @@ class TrialRunner:
     def trials(
         self, draws: Iterator[Draw], has_time: Callable[[], bool], *, predict: bool, batch: bool
     ) -> Iterator[Trial]:
-        """Yields a trial for each draw in order, though the workers try them ahead of time.
+        """Yields a trial for each draw in order, though the workers may try them ahead of time.
 
         With `predict`, predictions may stand in for the solution's runs. With `batch`, inputs are
-        made and predicted many at a time. Once the time is up, only the trials that have begun are
-        finished.
+        made and predicted many at a time, and otherwise one by one. Once the time is up, only the
+        trials that have begun are finished.
         """
         can_predict = predict and self._builds.sanitized is None
         self._predicted_program = self._builds.solution if can_predict else None
@@ -70,9 +70,11 @@ class TrialRunner:
         def try_in_time(candidate: Candidate) -> Trial | None:
             return self._try(candidate) if candidate.is_cleared or has_time() else None
 
+        # Large inputs that were begun ahead of time would take every worker from the small ones.
+        ahead = 2 if batch else 0
         # A cleared candidate needs no run, so handing it to a worker would only cost time.
         tried = self._source.engine.map(
-            try_in_time, timely, ahead=2, inline=attrgetter("is_cleared")
+            try_in_time, timely, ahead=ahead, inline=attrgetter("is_cleared")
         )
         for trial in tried:
             if trial is None:

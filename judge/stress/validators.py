@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from judge.authoring.placement import ADDED_TEST_GLOBS, STRESS_STEM
-from judge.authoring.validation import InputValidator
+from judge.authoring.validation import InputValidator, StoppedValidatorError
 from judge.engine.engine import Engine
 from judge.languages.program import Program
 from judge.model.names import matches
@@ -20,6 +20,9 @@ from judge.workspace.text import read_test_file
 
 _ALWAYS = ""
 """The name of a random input, which only a glob for all tests fits."""
+_SMALL_BYTES = 20_000
+_SMALL_INPUT_S = 2.0
+"""A validator's time for a small random input. Its own limit may be a minute."""
 
 
 def validator_choices(problem: Problem) -> list[list[Helper]]:
@@ -66,10 +69,25 @@ class SearchValidator(InputValidator):
         """Returns the last refusal if each of these validators refuses the input."""
         error = None
         for helper in helpers:
-            error = self._run_validator(helper, test)
+            error = self._error_of(helper, test)
             if not error:
                 return None
         return error
+
+    def _error_of(self, helper: Helper, test: TestCase) -> str | None:
+        """Asks one validator. An input of a format that it cannot finish counts as refused.
+
+        Validators are written for the setter's own tests, and may take exponential time on others.
+        """
+        if self._problem.inputs.generator:  # its inputs are the setter's own
+            return self._run_validator(helper, test)
+        if isinstance(test.input, bytes) and len(test.input) <= _SMALL_BYTES:
+            helper = helper._replace(time_s=min(helper.time_s, _SMALL_INPUT_S))
+        try:
+            return self._run_validator(helper, test)
+        except StoppedValidatorError as error:
+            self._engine.warn(f"random inputs are left out where {helper.path.name} breaks a limit")
+            return str(error)
 
 
 class GuessValidator(SearchValidator):

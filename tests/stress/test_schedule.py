@@ -1,5 +1,7 @@
 """How a search spends its time, and what it says about that."""
 
+import json
+
 import pytest
 
 from judge.format.syntax.parser import parse_format
@@ -245,3 +247,16 @@ def test_a_large_input_that_is_cut_short_does_not_cost_the_replay_seed(ws):
     source = ("--format", "n: 1..10^5; repeat n: s: /[a-z]{9}/ distinct")
     report = stress(ws, wrong, "--seconds", "60", "-j", "3", right="print(input())", source=source)
     assert report["replay_seed"] > 2**31
+
+
+@pytest.mark.slow
+def test_a_random_input_on_which_the_validator_hangs_is_left_out(ws, monkeypatch):
+    monkeypatch.setattr("judge.stress.validators._SMALL_INPUT_S", 0.2)
+    spec = "input: 'n: 1..4'\nvalidator: {program: v.py, time_limit: 600}"
+    beside = {"v.py": "n = int(input())\nwhile n < 4: pass"}
+    ws.problem(spec, {}, {"reference.py": "print(input())"}, beside).write("a.py", "print(0)")
+    run = ws.judge("stress", "p", "a.py", "--seconds", "60", "--seed", "1", "--json", code=1)
+    assert json.loads(run.stdout)["input"] == "4\n" and "v.py breaks a limit" in run.stderr
+
+    audit = ws.judge("audit", "p", "--fix", "--seconds", "5", code=None)
+    assert "v.py breaks a limit" in audit.stderr and "JE" not in audit.stderr
