@@ -8,6 +8,7 @@ from judge.authoring.answers import build_reference, reference_of
 from judge.authoring.generators import build_generator
 from judge.authoring.samples import stored_inputs
 from judge.engine.engine import Engine
+from judge.engine.runner import Runner
 from judge.languages.program import Program
 from judge.languages.sources import CompileError
 from judge.model.errors import UsageError
@@ -60,7 +61,7 @@ def build_all(
     has_reference = problem.has_answers and problem.solution_rules.reference is not None
     pending_reference = engine.submit(build_reference, engine, problem) if has_reference else None
     pending_sanitized = None
-    if has_reference and is_guess and not validator_choices(problem):
+    if has_reference and is_guess:
         pending_sanitized = engine.submit(_build_sanitized_reference, engine, problem)
 
     if has_reference or problem.task.has_dialogue or engine.options.sanitize:
@@ -70,11 +71,7 @@ def build_all(
         program, sanitized = _build_with_and_without_sanitizers(engine, problem, solution)
 
     reference = pending_reference.result() if pending_reference else None
-    tester = DifferentialTester(engine, problem, reference)
-    if problem.task.function:  # its caller takes over the streams, which a predictor must keep
-        tester.uses_predictions = False
-    if uses_lone_checker and problem.checking.checker and problem.has_answers and not has_reference:
-        tester.lone_checker = LoneChecker(engine, problem)
+    tester = _tester_for(engine, problem, reference, uses_lone_checker=uses_lone_checker)
     _build_helpers(engine, problem)
     builds = Builds(program, sanitized, tester)
     if pending_sanitized:
@@ -85,8 +82,21 @@ def build_all(
     return builds
 
 
+def _tester_for(
+    engine: Engine, problem: Problem, reference: Runner | None, *, uses_lone_checker: bool
+) -> DifferentialTester:
+    tester = DifferentialTester(engine, problem, reference)
+    if problem.task.function:  # its caller takes over the streams, which a predictor must keep
+        tester.uses_predictions = False
+    if uses_lone_checker and problem.checking.checker and problem.has_answers and not reference:
+        tester.lone_checker = LoneChecker(engine, problem)
+    return tester
+
+
 def _build_sanitized_reference(engine: Engine, problem: Problem) -> Program | None:
-    """Returns None if it has no such build, or if that crashes on one of the problem's tests."""
+    """Returns None if it is not needed, cannot be had, or crashes on one of the problem's tests."""
+    if validator_choices(problem):
+        return None
     reference = reference_of(problem)
     if not engine.languages.of_solution(reference, problem).sanitize_flags:
         return None

@@ -48,7 +48,7 @@ class Prediction(NamedTuple):
     """Whether the output would be accepted."""
 
 
-class Predictor:
+class OutputPredictor:
     """Predicts the runs of one problem's generator, validators, solutions and checker."""
 
     def __init__(self, tester: DifferentialTester, stand_ins: StandIns) -> None:

@@ -23,7 +23,7 @@ from judge.model.problem import TestCase
 from judge.model.results import Counterexample
 from judge.stress.differential import DifferentialTester
 from judge.stress.input_source import Draw, InputSource
-from judge.stress.predictor import Prediction, Predictor
+from judge.stress.predictor import OutputPredictor, Prediction
 from judge.stress.stand_ins import StandIns
 
 # Batches are small at first, as most mistakes show at once. They stay small for slow programs, as
@@ -57,7 +57,7 @@ class Prefilter:
     def __init__(
         self, tester: DifferentialTester, source: InputSource, stand_ins: StandIns
     ) -> None:
-        self.predictor = Predictor(tester, stand_ins)
+        self.predictor = OutputPredictor(tester, stand_ins)
         self._engine = tester.engine
         self._tester = tester
         self._source = source

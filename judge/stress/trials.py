@@ -101,6 +101,10 @@ class TrialRunner:
         except UsageError as error:
             # The format's conditions may well rule out the inputs of a family.
             return Trial(draw) if draw.family else Trial(draw, error=error)
+        return self._try_input(candidate._replace(draw=draw), generated)
+
+    def _try_input(self, candidate: Candidate, generated: Generated | None) -> Trial:
+        draw = candidate.draw
         if generated and not candidate.is_cleared and not self._is_worth_running(generated.data):
             return Trial(draw)
         prediction = candidate.prediction if generated is candidate.generated else None

@@ -258,5 +258,6 @@ def test_a_random_input_on_which_the_validator_hangs_is_left_out(ws, monkeypatch
     run = ws.judge("stress", "p", "a.py", "--seconds", "60", "--seed", "1", "--json", code=1)
     assert json.loads(run.stdout)["input"] == "4\n" and "v.py breaks a limit" in run.stderr
 
+    ws.files("testcases/p", {"1.in": "4\n", "1.out": "4\n"})
     audit = ws.judge("audit", "p", "--fix", "--seconds", "5", code=None)
     assert "v.py breaks a limit" in audit.stderr and "JE" not in audit.stderr

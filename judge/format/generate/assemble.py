@@ -169,20 +169,28 @@ class Assembler(ItemValues):
             raise TooLargeError
         items = only_line_items(repeat)
         if self._proposer and given is None and items and self._are_independent(items):
-            snapshot = self._values.save()
-            keys = [item.key for item in items]
-            rows = list(zip(*self._columns(items, count), strict=True))
-            given = [dict(zip(keys, row, strict=True)) for row in rows]
-            has_equal_rounds = repeat.distinct and len(set(rows)) < count
-            if not (has_equal_rounds or repeat.largest_size):
+            given, are_valid = self._rounds_by_columns(repeat, count)
+            if are_valid:
                 return given
-            self._values.restore(snapshot)  # these rounds are only suggestions, to be checked
         if self._proposer and given is None:
             different = self._proposer.different_rounds(repeat, count)
             if different < count and has_free_rounds(self._format, repeat):
                 return self._copied_rounds(repeat, count, different, self._proposer)
             return self._new_rounds(repeat, count, self._proposer)
         return self._rounds_one_by_one(repeat, count, given or [])
+
+    def _rounds_by_columns(self, repeat: Repeat, count: int) -> tuple[list[Frame], bool]:
+        """Makes rounds of independent items, and says whether they need no further check."""
+        items = only_line_items(repeat)
+        snapshot = self._values.save()
+        keys = [item.key for item in items]
+        rows = list(zip(*self._columns(items, count), strict=True))
+        rounds = [dict(zip(keys, row, strict=True)) for row in rows]
+        has_equal_rounds = repeat.distinct and len(set(rows)) < count
+        if has_equal_rounds or repeat.largest_size:
+            self._values.restore(snapshot)  # these rounds are only suggestions
+            return rounds, False
+        return rounds, True
 
     def _new_rounds(self, repeat: Repeat, count: int, proposer: Proposer) -> list[Frame]:
         """Makes rounds from the proposer's suggestions alone, by the fast path if it applies."""

@@ -136,10 +136,7 @@ def adjustment(loop: LoopShape, runs: list[list[SeenLine]], clues: Clues) -> flo
     (line,) = loop.body
     assert isinstance(line, LineShape)
     if loop.rounds is None or loop.rounds.factor is None:
-        is_shapeless = line.is_open and not loop.until and not clues.reads_to_the_end
-        if line.is_open and _has_numbers_above_text(runs):
-            return _ANY_LINES + _MIXED_VALUES
-        return _ANY_LINES if is_shapeless else 0
+        return _price_of_any_lines(loop, runs, clues) if line.is_open else 0
     lengths = [len(run) for run in runs]
     if line.array and line.scalars == 0 and _are_weighted_edges(runs):
         return _EDGES_AS_ROWS
@@ -148,6 +145,13 @@ def adjustment(loop: LoopShape, runs: list[list[SeenLine]], clues: Clues) -> flo
     if loop.rounds.plus == -1 and line.scalars >= 2 and max(lengths) >= 2:
         return _TREE if all(map(is_tree, runs)) else 0
     return 0
+
+
+def _price_of_any_lines(loop: LoopShape, runs: list[list[SeenLine]], clues: Clues) -> float:
+    """Prices a loop without a count whose lines have any length, which explains nothing."""
+    if _has_numbers_above_text(runs):
+        return _ANY_LINES + _MIXED_VALUES
+    return 0 if loop.until or clues.reads_to_the_end else _ANY_LINES
 
 
 def _has_numbers_above_text(runs: list[list[SeenLine]]) -> bool:
