@@ -25,7 +25,9 @@ pytestmark = pytest.mark.usefixtures("either_executor")
     ],
 )
 def test_verdict(ws, source, verdict, words):
-    ws.problem("time_limit: 0.3\nmemory_limit: 64\noutput_limit: 1")
+    # On a virtual machine, merely touching 64 MiB can take longer than the short limit.
+    time_limit = 0.3 if verdict == "TLE" else 10
+    ws.problem(f"time_limit: {time_limit}\nmemory_limit: 64\noutput_limit: 1")
     test = ws.test(source)
     assert test["verdict"] == verdict
     assert words in test["message"]
