@@ -137,7 +137,7 @@ class Coverage:
 
     def check_large_tests(self, budget: Budget) -> None:
         """Makes the largest inputs. With `fix` they become tests, and otherwise a yardstick."""
-        large_tests = LargeTests(self._tester, self._suite, self._subtask, self._log)
+        large_tests = LargeTests(self._tester, self._source, self._suite, self._subtask, self._log)
         outcomes = large_tests.make_inputs(self._seed, budget, add=self._fix)
         self._corpus += self._keep_answered(outcomes)
         if not self._fix:

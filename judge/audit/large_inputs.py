@@ -1,36 +1,28 @@
-"""Plans the largest inputs of a format. There are three kinds, which take turns:
+"""Plans the large tests of an audit, from the draws of `stress/large_draws.py`.
 
-- The known worst cases of `format/worst_cases/`, such as a sorted array or a star.
-- Random inputs with every size at its maximum. The first has uniform values, and in the second
-  every single number is at its maximum too.
-- Lopsided inputs, in which one size is at its maximum and the others are small. These give
-  thousands of tiny cases in one file, or thousands of queries on a tiny array, and so find rare
-  wrong answers at the price of one test.
-
-One input of the largest size can take seconds to make. So the worst cases are first made at a
-medium size, which is quick, and enough for most overflows and collisions of hashes.
+One input of the largest size can take seconds to make. So the worst cases and the skewed inputs
+are first made at a medium size, which is quick, and enough for most overflows and collisions of
+hashes. Their answers then show which skewed inputs to make at the largest size. If half of them
+have the answer `impossible`, those are probably easy, and one with an answer of its own is not.
 """
 
-from collections.abc import Callable, Iterator
-from functools import partial
+import re
+from collections import Counter
+from collections.abc import Mapping
+from itertools import islice
 from typing import NamedTuple
 
-from judge.audit.bounds import bounds_of
-from judge.audit.selection import in_turn
-from judge.format.generate.generator import generate
-from judge.format.generate.proposer import LARGEST_SIZE, Wish
-from judge.format.syntax.tree import Edges, Format, Frame, ItemKind, Repeat, statements
-from judge.format.validate.marks import MAX, SIZE_PREFIX, Mark
-from judge.format.worst_cases.catalogue import generate_in_family, worst_cases
-from judge.format.worst_cases.family import Uniform
+from judge.audit.corpus import CorpusEntry
+from judge.audit.selection import in_turn, magnitude_of_answer
+from judge.format.generate.proposer import LARGEST_SIZE
+from judge.format.syntax.tree import Edges, Format, ItemKind, Repeat, statements
+from judge.stress.input_source import Draw, InputSource
+from judge.stress.large_draws import hard_draw, large_draw, plain_worst_case_indices
 
 _MEDIUM_SIZE = 2100
 """A Thue-Morse word needs a length of 2,048 for its two halves to collide."""
-_RANDOM_INPUTS = 6
-_LOPSIDED_INPUTS = 8
-_SMALL_SIZES = (6, 3, 30, 10)
-"""The other sizes of a lopsided input."""
-_SEED_STRIDE = 7919
+_RANDOM_INPUTS = 16
+_SKEWED_INPUTS = 80
 
 # From here on, a slow method may exceed a time limit: by trying every subset of a list, or by
 # counting up to a number.
@@ -45,8 +37,7 @@ class Recipe(NamedTuple):
     """The name of the test that it would become."""
     description: str
     """The words that complete "it is slow on ..."."""
-    make: Callable[..., Frame]
-    """It takes a `deadline`, and raises what `generate` raises."""
+    draw: Draw
 
 
 def can_be_large(format: Format) -> bool:
@@ -75,67 +66,62 @@ def _largest_size(format: Format) -> float:
     return max((size.most for size in sizes), default=0)
 
 
-def recipes_for(format: Format, seed: int) -> list[Recipe]:
-    """Returns the recipes for the largest size, with the most promising of each kind first."""
-    worst = _worst(format, seed, LARGEST_SIZE, "worst")
-    # The worst cases are the most numerous, so they get two turns.
-    return in_turn([_random(format, seed), worst[::2], _lopsided(format, seed), worst[1::2]])
+def needs_screening(format: Format) -> bool:
+    """Says whether the format allows much more than a medium size."""
+    return _largest_size(format) >= 2 * _MEDIUM_SIZE
 
 
-def medium_recipes_for(format: Format, seed: int) -> list[Recipe]:
-    """Returns the worst cases at a medium size, unless the format allows little more than that."""
-    if _largest_size(format) < 2 * _MEDIUM_SIZE:
-        return []
-    return _worst(format, seed, _MEDIUM_SIZE, "worst-medium")
+def at_medium_size(recipe: Recipe) -> Recipe:
+    """Returns the medium version of a worst case or of a skewed input."""
+    name = re.sub("^(worst|random-skewed)-", r"\1-medium-", recipe.name)
+    return Recipe(name, recipe.description, recipe.draw._replace(size=_MEDIUM_SIZE))
 
 
-def _worst(format: Format, seed: int, size: int, prefix: str) -> list[Recipe]:
+def worst_recipes(source: InputSource, seed: int) -> list[Recipe]:
+    """Returns the known worst cases, the most promising first."""
+    recipes = []
+    for index in plain_worst_case_indices(source):
+        draw = _hard_draw(source, seed, index)
+        assert draw.worst_case
+        recipes.append(Recipe(f"worst-{draw.worst_case.name}", draw.worst_case.description, draw))
+    return recipes
+
+
+def skewed_recipes(source: InputSource, seed: int) -> list[Recipe]:
+    """Returns inputs with random proportions, of which half are worst cases."""
+    first = len(plain_worst_case_indices(source)) * 2
+    description = "a large input with random proportions"
     return [
-        Recipe(
-            f"{prefix}-{case.name}",
-            case.description,
-            partial(generate_in_family, format, case.family, seed, Wish(size)),
-        )
-        for case in worst_cases(format)
+        Recipe(f"random-skewed-{number}", description, _hard_draw(source, seed, index))
+        for number, index in enumerate(range(first, first + _SKEWED_INPUTS), start=1)
     ]
 
 
-def _random(format: Format, seed: int) -> Iterator[Recipe]:
-    description = "a random input of the largest size"
-    numbers = [item for item in format.items() if item.kind is ItemKind.NUMBER]
-    at_maximum = {
-        item.key: MAX for item in numbers if not item.size and item.name not in format.sizing_names
-    }
-    uniform = partial(generate_in_family, format, Uniform, seed, Wish(LARGEST_SIZE, is_exact=True))
-    yield Recipe("random-large-1", description, uniform)
-    for number in range(2, _RANDOM_INPUTS + 1):
-        wish = Wish(LARGEST_SIZE, pins=at_maximum if number == 2 else {})
-        make = partial(generate, format, seed + _SEED_STRIDE * number, wish)
-        yield Recipe(f"random-large-{number}", description, make)
+def _hard_draw(source: InputSource, seed: int, index: int) -> Draw:
+    return hard_draw(source, source.draw(seed, index).seed, index, LARGEST_SIZE)
 
 
-def _lopsided(format: Format, seed: int) -> Iterator[Recipe]:
-    marks = _marks_of_largest_sizes(format)
-    if len(marks) < 2:
-        return
-    plans = [(size, mark) for size in _SMALL_SIZES for mark in marks]
-    description = "an input with one size at its maximum and the others small"
-    for number, (size, (key, label)) in enumerate(plans[:_LOPSIDED_INPUTS], start=1):
-        wish = Wish(size, pins={key: label})
-        make = partial(generate, format, seed + _SEED_STRIDE * number, wish)
-        yield Recipe(f"random-lopsided-{number}", description, make)
+def random_recipes(source: InputSource, seed: int) -> list[Recipe]:
+    """Returns random inputs with all counts, or only one, at the maximum."""
+    recipes = []
+    counts: Counter[str] = Counter()
+    for index in range(_RANDOM_INPUTS):
+        draw = large_draw(source, source.draw(seed, index).seed, index)
+        kind, description = "large", "a large random input"
+        if draw.lopsided:
+            kind = "lopsided"
+            description = "an input with one size at its maximum and the others small"
+        counts[kind] += 1
+        recipes.append(Recipe(f"random-{kind}-{counts[kind]}", description, draw))
+    return recipes
 
 
-def _marks_of_largest_sizes(format: Format) -> list[Mark]:
-    """Returns the marks for the maximum of each count, and of each word's length."""
-    keys = {
-        item.key
-        for item in format.items()
-        if item.name in format.sizing_names or item.kind is ItemKind.WORD
-    }
-    marks = [bound.mark for bound in bounds_of(format)]
-    return [
-        (key, label)
-        for key, label in marks
-        if label == SIZE_PREFIX + MAX or (key in keys and label == MAX)
-    ]
+def most_telling(answered: Mapping[Recipe, CorpusEntry], count: int) -> list[Recipe]:
+    """Chooses recipes in turn for an answer that few others have, and for a large answer.
+
+    A large answer, such as a long path or a wide window, often takes a slow method the longest.
+    """
+    frequencies = Counter(entry.test.answer for entry in answered.values())
+    rarest = sorted(answered, key=lambda recipe: frequencies[answered[recipe].test.answer])
+    largest = sorted(answered, key=lambda recipe: -magnitude_of_answer(answered[recipe]))
+    return list(islice(dict.fromkeys(in_turn([largest, rarest])), count))

@@ -5,16 +5,17 @@ keeps a list of those it has seen. Two measures show this without any slow solut
 how far an input can be compressed, and the other is the time that the reference takes on it.
 """
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from judge.audit import corpus
+from judge.audit import corpus, large_inputs
 from judge.audit.budget import Budget
 from judge.audit.corpus import CorpusEntry, Unanswered
 from judge.audit.findings import AuditLog, QuickLargeTests, RepetitiveLargeTests
-from judge.audit.large_inputs import Recipe, can_be_large, medium_recipes_for, recipes_for
-from judge.audit.selection import richness
+from judge.audit.large_inputs import Recipe
+from judge.audit.selection import in_turn, richness
 from judge.audit.suite import Suite
 from judge.format.budget import OutOfBudgetError
 from judge.model.errors import UsageError
@@ -22,12 +23,15 @@ from judge.model.events import Advanced, Stage
 from judge.model.problem import Subtask, TestCase
 from judge.model.units import MIB, count_of, format_bytes
 from judge.stress.differential import DifferentialTester
-from judge.stress.validators import SearchValidator
+from judge.stress.input_source import InputSource
 from judge.workspace.text import read_test_file
 
 _MOST_BYTES = 96 * MIB
 """No further large inputs are made once they have this size together."""
 _MOST_FOR_A_SUBTASK = 8
+_SKEWED_TESTS = 24
+"""So many of the skewed inputs are kept at each size."""
+_SCREENING_SHARE = 0.25
 
 # The tests are repetitive if an input is this many times as rich as any, and rich in itself.
 _RICHNESS_FACTOR = 10
@@ -50,70 +54,113 @@ class LargeTests:
     """The large tests of one subtask or, if `subtask` is None, of the whole problem."""
 
     def __init__(
-        self, tester: DifferentialTester, suite: Suite, subtask: Subtask | None, log: AuditLog
+        self,
+        tester: DifferentialTester,
+        source: InputSource,
+        suite: Suite,
+        subtask: Subtask | None,
+        log: AuditLog,
     ) -> None:
         self._tester = tester
+        self._source = source._replace(generator=None)
         self._suite = suite
         self._subtask = subtask
         self._subtask_name = subtask.name if subtask else None
         self._log = log
-        self._validator = SearchValidator(tester.engine, tester.problem, subtask)
         self._made: list[_Made] = []
+        self._failures: list[Unanswered] = []
 
     def make_inputs(
         self, seed: int, budget: Budget, *, add: bool
     ) -> list[CorpusEntry | Unanswered]:
         """Makes and answers the inputs that there is time for. With `add`, they become tests."""
-        recipes = self._recipes(seed)
+        source, format = self._source, self._source.validator.format
+        if format is None or not large_inputs.can_be_large(format):
+            return []
+        worst = large_inputs.worst_recipes(source, seed)
+        skewed = large_inputs.skewed_recipes(source, seed)
+        if not self._subtask:
+            skewed = self._screen(worst, skewed, budget.share(_SCREENING_SHARE))
+        random = large_inputs.random_recipes(source, seed)
+        # The worst cases are the most numerous, so they get two turns.
+        recipes = in_turn([random, worst[::2], skewed, worst[1::2]])
+        self._make_largest(recipes[:_MOST_FOR_A_SUBTASK] if self._subtask else recipes, budget)
+        if add:
+            for made in self._made:
+                self._suite.add(made.recipe.name, made.entry)
+        return [*(made.entry for made in self._made), *self._failures]
+
+    def _screen(self, worst: list[Recipe], skewed: list[Recipe], budget: Budget) -> list[Recipe]:
+        """Makes medium inputs, and returns the skewed recipes that are worth the largest size."""
+        format = self._source.validator.format
+        assert format
+        is_medium = large_inputs.needs_screening(format)
+        screened = {}
+        for recipe in in_turn([worst, skewed]) if is_medium else skewed:
+            screened[large_inputs.at_medium_size(recipe) if is_medium else recipe] = recipe
         engine = self._tester.engine
-        engine.emit(Stage(f"{self._suite.problem.id}: making large inputs", len(recipes)))
-        failures = []
+        engine.emit(Stage(f"{self._suite.problem.id}: making medium inputs", len(screened)))
+        candidates = {}
+        with contextlib.suppress(OutOfBudgetError):
+            for made in filter(None, self._outcomes(list(screened), budget)):
+                if made.recipe.draw.is_skewed:
+                    candidates[made.recipe] = made
+                else:
+                    self._made.append(made)
+        entries = {recipe: made.entry for recipe, made in candidates.items()}
+        chosen = large_inputs.most_telling(entries, _SKEWED_TESTS)
+        self._made += [candidates[recipe] for recipe in chosen]
+        return [screened[recipe] for recipe in chosen] if is_medium else []
+
+    def _make_largest(self, recipes: list[Recipe], budget: Budget) -> None:
+        self._tester.engine.emit(
+            Stage(f"{self._suite.problem.id}: making large inputs", len(recipes))
+        )
+        earlier_count = len(self._made) + len(self._failures)
         tried = 0
         try:
-            # One at a time, as threads that shared the interpreter might all finish too late.
-            for recipe in recipes:
-                outcome = engine.run_on_a_worker(partial(self._make, recipe, budget, add=add))
-                engine.emit(Advanced())
+            for made in self._outcomes(recipes, budget):
                 tried += 1
-                if isinstance(outcome, Unanswered):
-                    failures.append(outcome)
-                elif outcome:
-                    self._made.append(outcome)
-                if sum(made.entry.size for made in self._made) >= _MOST_BYTES:
+                if made:
+                    self._made.append(made)
+                if sum(each.entry.size for each in self._made) >= _MOST_BYTES:
                     self._note_size_cap(left=len(recipes) - tried)
                     break
         except OutOfBudgetError:
             subject = f"{len(recipes) - tried} of {count_of(len(recipes), 'large input')}"
             self._log.skip_for_time(subject, self._subtask_name)
-        self._note_refusals(tried, valid=len(self._made) + len(failures))
-        return [*(made.entry for made in self._made), *failures]
+        self._note_refusals(tried, valid=len(self._made) + len(self._failures) - earlier_count)
 
-    def _recipes(self, seed: int) -> list[Recipe]:
-        format = self._validator.format
-        if format is None or not can_be_large(format):
-            return []
-        if self._subtask:
-            return recipes_for(format, seed)[:_MOST_FOR_A_SUBTASK]
-        return medium_recipes_for(format, seed) + recipes_for(format, seed)
+    def _outcomes(self, recipes: list[Recipe], budget: Budget) -> Iterator[_Made | None]:
+        """Yields each recipe's answered input, or None, and notes where the reference fails.
 
-    def _make(self, recipe: Recipe, budget: Budget, *, add: bool) -> _Made | Unanswered | None:
+        Raises OutOfBudgetError.
+        """
+        engine = self._tester.engine
+        for outcome in engine.map(partial(self._make, budget), recipes, ahead=1):
+            engine.emit(Advanced())
+            if isinstance(outcome, Unanswered):
+                self._failures.append(outcome)
+                yield None
+            else:
+                yield outcome
+
+    def _make(self, budget: Budget, recipe: Recipe) -> _Made | Unanswered | None:
         """Returns None if the recipe gives no valid input. Raises OutOfBudgetError."""
-        format = self._validator.format
-        assert format
         budget.require_time()
+        source = self._source._replace(deadline=lambda began: budget.deadline)
         try:
-            data = format.render(recipe.make(deadline=lambda: budget.deadline))
+            draw = source.probed(recipe.draw)
+            generated = source.make(draw) if draw else None
         except UsageError:  # the format's conditions rule out such an input
             return None
         # The format is asked too: an ambiguous one can misread an input that was made from it.
-        if self._validator.validation_error(TestCase("", data)):
+        if generated is None or source.validator.format_error(TestCase("", generated.data)):
             return None
-        outcome = corpus.answered(self._tester, data)
+        outcome = corpus.answered(self._tester, generated.data)
         if isinstance(outcome, Unanswered):
             return outcome._replace(description=recipe.description)
-        if add:
-            self._suite.add(recipe.name, outcome)
-        return _Made(recipe, outcome, richness(data))
+        return _Made(recipe, outcome, richness(generated.data))
 
     def _note_size_cap(self, left: int) -> None:
         if left:

@@ -43,10 +43,20 @@ def varied(entries: Iterable[CorpusEntry], count: int) -> list[CorpusEntry]:
     return in_turn(map(_most_telling_first, groups))[:count]
 
 
+def magnitude_of_answer(entry: CorpusEntry) -> float:
+    """Returns the sum of the absolute values of the numbers at the start of an answer."""
+    numbers = filter(_NUMBER.fullmatch, _first_tokens(entry))
+    return sum(abs(float(number)) for number in numbers)
+
+
+def _first_tokens(entry: CorpusEntry) -> list[bytes]:
+    answer = entry.test.answer
+    return answer[:_SHAPE_BYTES].split() if isinstance(answer, bytes) else []
+
+
 def _shape_of_answer(entry: CorpusEntry) -> Hashable:
     """Returns which fixed replies, and which kinds of number, occur in an answer."""
-    answer = entry.test.answer
-    tokens = set(answer[:_SHAPE_BYTES].split()) if isinstance(answer, bytes) else set()
+    tokens = set(_first_tokens(entry))
     words = {token for token in tokens if not _NUMBER.fullmatch(token)}
     kinds_of_number = frozenset(map(_kind_of_number, tokens - words))
     is_free_text = len(words) > _MOST_WORDS or any(len(word) > _LONGEST_REPLY for word in words)

@@ -86,11 +86,12 @@ class SolutionCheck:
         try:
             stress_test = StressTest(self._engine, self._problem, solution)
             seconds = min(_STRESS_S, _STRESS_SHARE * budget.seconds_left)
-            counterexample = stress_test.run(self._seed, seconds).counterexample
+            found = stress_test.run(self._seed, seconds)
         except UsageError as error:
             log.skip(solution.name, error.problem)
             return False
-        if counterexample is None:
+        counterexample = found.counterexample
+        if counterexample is None or (found.uncompared and not found.compared):
             return False
         answer = counterexample.expected if self._problem.has_answers else None
         test = TestCase("", counterexample.input, answer)

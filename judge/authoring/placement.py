@@ -19,6 +19,7 @@ ADDED_TEST_GLOBS = (
     "*random-medium-*",
     "*random-large-*",
     "*random-lopsided-*",
+    "*random-skewed-*",
     "*worst-*",
     "*bound-*",
     "*catches-*",

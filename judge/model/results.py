@@ -127,6 +127,11 @@ class StressResult(NamedTuple):
     """Under a guessed format, what the counterexample does that no test does, as `n is only 1`."""
     is_repeatable: bool = True
     """False if the generator ignores its seed."""
+    uncompared: int = 0
+    """The number of further inputs on which the solution ran alone, as the reference is too slow.
+
+    If the counterexample is one of them, `compared` is False.
+    """
 
     @property
     def may_be_forbidden(self) -> bool:

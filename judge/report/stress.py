@@ -49,7 +49,9 @@ def _caveats(result: StressResult) -> Iterator[str]:
         yield f"This is {result.origin}, not shrunk."
     elif result.interrupted:
         yield "Ctrl-C stopped the shrinking, so a smaller input may exist."
-    if not result.compared:
+    if not result.compared and result.uncompared:
+        yield "The reference cannot answer this input, so it cannot be kept as a test."
+    elif not result.compared:
         yield "There is no reference, so no answer was compared; give one with --against FILE."
     if result.counterexample is None:
         yield from _gaps_in_search(result)
@@ -68,6 +70,9 @@ def _gaps_in_search(result: StressResult) -> Iterator[str]:
             yield f"The validators refused {refused}; give a closer --format, or a --generator."
         else:
             yield "To try more, raise --seconds, or compare with a faster reference."
+    if result.uncompared:
+        inputs = count_of(result.uncompared, "further input")
+        yield f"The reference cannot answer {inputs}. There, only crashes and limits were checked."
     if result.unreached:
         maxima = " or ".join(result.unreached)
         yield f"No random input reached the stated {maxima}, so the largest inputs are untested."
@@ -135,6 +140,7 @@ def stress_fields(result: StressResult) -> dict[str, object]:
     else:
         fields["few_inputs"] = result.few_inputs
         fields["refused"] = result.refused
+        fields["uncompared"] = result.uncompared
         fields["unreached"] = list(result.unreached)
         fields["untried_worst_cases"] = list(result.untried_worst_cases)
     return fields

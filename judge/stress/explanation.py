@@ -1,5 +1,8 @@
 """Makes a failure easy to understand: shrinks its input, or measures the growth of a TLE."""
 
+from dataclasses import replace
+
+from judge.authoring.answers import ReferenceFailedError
 from judge.engine.runner import Runner
 from judge.format.budget import OutOfBudgetError
 from judge.model.errors import JudgeError, UsageError
@@ -11,13 +14,17 @@ from judge.stress import growth
 from judge.stress.differential import DifferentialTester
 from judge.stress.input_source import Draw
 from judge.stress.predictor import Prediction
+from judge.stress.prefilter import Prefilter
 from judge.stress.reduction import Reduction
 from judge.stress.search import InputSearch
+from judge.stress.stand_ins import StandIns
 from judge.stress.state import Failure
 
 _SMALLER_SIZES = (4, 16, 64, 256, 1024, 4096)
 _LARGE_BYTES = 5000
 _MAKING_S = 0.5
+_REMAKING_S = 5
+"""The time for making an input of the same size as the one that failed."""
 
 
 class Explanation:
@@ -38,14 +45,18 @@ class Explanation:
         """True if the failure came on a worst case, which has turned out not to be its cause."""
         self.is_repeatable = True
         """False if the generator has turned out to ignore its seed."""
+        self.is_uncompared = failure.is_uncompared
+        """Whether the counterexample is too hard for the reference, and so has no answer."""
         self._engine = tester.engine
         self._tester = tester
         self._source = search.source
         self._prefilter = search.prefilter
+        if failure.is_uncompared:  # the reference would spend its time limit on each candidate
+            self._prefilter = Prefilter(replace(tester, reference=None), search.source, StandIns())
         self._failure = failure
         self._reduction = Reduction(
             search.source,
-            search.prefilter,
+            self._prefilter,
             failure.program,
             failure.counterexample,
             deadline,
@@ -61,8 +72,12 @@ class Explanation:
         """Measures the growth if the failure is a TLE that has one. Otherwise, shrinks it."""
         self.fails_on_random_values_too = self._fails_without_worst_case()
         self.growth = self._measure_growth()
-        if self.growth:
-            return
+        if not self.growth:
+            self._shrink()
+        if self.is_uncompared and self.counterexample.input != self._failure.counterexample.input:
+            self._ask_for_answer()
+
+    def _shrink(self) -> None:
         self._engine.emit(Stage("shrinking; candidates tried:"))
         self._try_smaller_draws()
         by_choices = self._shrink_choices()
@@ -73,21 +88,33 @@ class Explanation:
             self._record_dialogue()
         self.is_shrunk = by_choices or by_format
 
+    def _ask_for_answer(self) -> None:
+        """Gives the reference the input again, which has become smaller."""
+        try:
+            test = self._tester.answered(self.counterexample.input)
+        except ReferenceFailedError:
+            return
+        assert isinstance(test.answer, bytes)
+        self._reduction.best = self.counterexample._replace(expected=test.answer)
+        self.is_uncompared = False
+
     def _fails_without_worst_case(self) -> bool:
-        """Tries uniform values in place of a small worst case. A large one came after those."""
+        """Tries uniform values in place of a worst case, unless the search has done so before."""
         draw = self._failure.draw
-        if draw is None or draw.worst_case is None or len(self.counterexample.input) > _LARGE_BYTES:
+        if draw is None or draw.worst_case is None:
+            return False
+        if len(self.counterexample.input) > _LARGE_BYTES and not draw.is_skewed:
             return False
         try:
-            data = self._made_again(draw._replace(worst_case=None, is_exact=True))
+            data = self._made_again(draw._replace(worst_case=None, is_exact=True), _REMAKING_S)
             found = self._prefilter.counterexample(self._failure.program, data, Prediction())
         except (UsageError, JudgeError, OutOfBudgetError):
             return False
         return found is not None and found.result.verdict is self.counterexample.result.verdict
 
-    def _made_again(self, draw: Draw) -> bytes:
+    def _made_again(self, draw: Draw, seconds: float = _MAKING_S) -> bytes:
         # The source has stopped making inputs, now that there is a failure.
-        source = self._source._replace(deadline=lambda began: began + _MAKING_S)
+        source = self._source._replace(deadline=lambda began: began + seconds)
         return source.make_unvalidated(draw).data
 
     def _measure_growth(self) -> str:

@@ -22,8 +22,8 @@ from judge.format.generate import generator as generate
 from judge.format.generate.proposer import LARGEST_SIZE, Vocabulary, Wish
 from judge.format.infer.clues import vocabulary_of
 from judge.format.shrink.by_choices import Generated
-from judge.format.syntax.tree import Format, Frame, OneOf, statements
-from judge.format.validate.marks import MAX
+from judge.format.syntax.tree import Format, Frame, Item, ItemKind, OneOf, Repeat, statements
+from judge.format.validate.marks import MAX, SIZE_PREFIX, Mark
 from judge.format.validate.validator import InvalidInputError, read_values
 from judge.format.worst_cases.catalogue import WorstCase, generate_in_family, worst_cases
 from judge.format.worst_cases.family import InputFamily, Uniform
@@ -48,6 +48,10 @@ _ORIGINAL_DIVISOR = 7
 
 _FEWEST_SCREENED_VALUES = 20_000
 _SCREENING_DIVISOR = 10
+_LARGEST_SCREENING_SIZE = 10_000
+"""A quadratic solution already takes a time that stands out at this size."""
+
+_PROBE_SIZE = 200
 
 _LARGE_SIZE = 50_000
 _MAKING_LARGE_INPUT = threading.Lock()
@@ -59,8 +63,8 @@ _FIX_GENERATOR = "Correct the generator."
 class Lopsided(NamedTuple):
     """One count at its maximum and the others small, as in very many queries on a tiny array."""
 
-    key: int
-    """The key of the item that is at its maximum."""
+    mark: Mark
+    """The count or the length that is at its maximum."""
     other_sizes: int
 
 
@@ -82,6 +86,10 @@ class Draw(NamedTuple):
     """The index of the line that its family leaves out of each `one of`, if any."""
     lopsided: Lopsided | None = None
     """If set, only one count is large."""
+    is_skewed: bool = False
+    """Whether its counts and numbers get random proportions (see `worst_cases/proportions.py`)."""
+    is_for_limits: bool = False
+    """Whether the solution is to be run on it even if it is too hard for the reference."""
 
     @property
     def family(self) -> type[InputFamily] | None:
@@ -111,6 +119,8 @@ class InputSource(NamedTuple):
     """The size at which the worst cases are timed first, or 0 if the largest inputs are quick."""
     climbs: bool = False
     """Whether its large inputs grow step by step, since the format's bounds are only a guess."""
+    outgrows_reference: bool = False
+    """Whether it still makes some of the largest inputs when the reference cannot answer those."""
 
     @classmethod
     def of(
@@ -135,19 +145,22 @@ class InputSource(NamedTuple):
         )
 
     @property
-    def most_kinds_of_line(self) -> int:
-        """The number of lines in the format's longest `one of`, or 0 if it has none."""
-        assert self.validator.format
-        parts = statements(self.validator.format.body)
-        return max((len(part.lines) for part in parts if isinstance(part, OneOf)), default=0)
-
-    @property
-    def count_keys(self) -> list[int]:
-        """The keys of the format's counts that can vary."""
+    def size_marks(self) -> list[Mark]:
+        """The marks for the maximum of each count and each length that can vary."""
         format = self.validator.format
         assert format
-        counts = [item for item in format.items() if item.name in format.sizing_names]
-        return [item.key for item in counts if item.low.least < item.high.most and not item.size]
+        marks = []
+        for item in format.items():
+            is_size = item.name in format.sizing_names or item.kind is ItemKind.WORD
+            is_fixed = item.low is item.high or item.low.least == item.high.most
+            if is_size and not is_fixed:
+                marks.append((item.key, MAX))
+        repeats = [part for part in statements(format.body) if isinstance(part, Repeat)]
+        lists: list[Item | Repeat] = [*format.items(), *repeats]
+        for part in lists:
+            if part.largest_size:
+                marks.append((part.key, SIZE_PREFIX + MAX))
+        return marks
 
     def draw(self, search_seed: int, index: int) -> Draw:
         """Returns the draw with this index in a search. Later draws tend to be larger."""
@@ -159,6 +172,23 @@ class InputSource(NamedTuple):
         if self.originals and is_turn_of_variation and size <= _LARGEST_VARIATION_SIZE:
             return Draw(seed, size, original=seed // _ORIGINAL_DIVISOR % len(self.originals))
         return Draw(seed, size)
+
+    def probed(self, draw: Draw) -> Draw | None:
+        """Returns a large draw in a form whose small version the validators accept, if it has one.
+
+        A large input that they refuse is a waste of seconds. They may refuse nearly every line of
+        one kind, such as the removal of a random element, so each kind is left out in turn.
+        """
+        if not (draw.family and draw.size > _PROBE_SIZE and self.problem.inputs.validators):
+            return draw
+        assert self.validator.format
+        parts = statements(self.validator.format.body)
+        kinds = max((len(part.lines) for part in parts if isinstance(part, OneOf)), default=0)
+        for omitted_line in (None, *range(kinds)):
+            variant = draw._replace(omitted_line=omitted_line)
+            if self.make(variant._replace(size=_PROBE_SIZE)):
+                return variant
+        return None
 
     def make(self, draw: Draw, record: bool = False) -> Generated | None:
         """Returns a valid input, or None if the format made one that a validator refuses.
@@ -193,11 +223,13 @@ class InputSource(NamedTuple):
         deadline = partial(self.deadline, time.monotonic())
         wish = Wish(draw.size, draw.reach, vocabulary=self.vocabulary, is_exact=draw.is_exact)
         wish = wish._replace(omitted_line=draw.omitted_line)
+        if draw.is_skewed:
+            wish = wish._replace(proportions=draw.seed)
         if draw.family:
             frame = generate_in_family(format, draw.family, draw.seed, wish, deadline)
             return Generated(format.render(frame))
         if draw.lopsided:
-            wish = wish._replace(size=draw.lopsided.other_sizes, pins={draw.lopsided.key: MAX})
+            wish = wish._replace(size=draw.lopsided.other_sizes, pins=dict([draw.lopsided.mark]))
         original = None if draw.original is None else self.originals[draw.original]
         frame = generate.generate(format, draw.seed, wish, original, deadline)
         return Generated(format.render(frame))
@@ -218,8 +250,8 @@ class InputSource(NamedTuple):
 
 
 def _screening_size(format: Format) -> int:
-    plan = plan_sizes(Layout(format), Wish(LARGEST_SIZE), fewest_cases=1)
+    plan = plan_sizes(Layout(format), Wish(LARGEST_SIZE))
     if plan.total_values < _FEWEST_SCREENED_VALUES:
         return 0
-    sizes = [*plan.counts.values(), *plan.word_lengths.values()]
-    return min(max(sizes, default=0), plan.total_values) // _SCREENING_DIVISOR
+    tenth = min(plan.largest_count, plan.total_values) // _SCREENING_DIVISOR
+    return min(tenth, _LARGEST_SCREENING_SIZE)

@@ -6,20 +6,17 @@ gets (see `schedule`), but never what a lane holds.
 
 import random
 from dataclasses import dataclass
-from enum import Enum, IntEnum, auto
+from enum import IntEnum
 
 from judge.format.generate.proposer import LARGEST_SIZE
-from judge.format.worst_cases.catalogue import WorstCase
-from judge.stress.input_source import SEED_COUNT, Draw, InputSource, Lopsided
+from judge.stress.input_source import SEED_COUNT, Draw, InputSource
+from judge.stress.large_draws import hard_draw, large_draw, worst_case_at
 
 _LARGEST_SMALL_SIZE = 1024
 _WORST_CASE_PERIOD = 6
 """Among the small draws, one in so many is a known worst case."""
 _SMALL_WORST_CASE_SIZES = (3, 5, 8, 13, 32, 100)
-_MEDIUM_SIZES = (100_000, 1000, 10_000, 300, 3000, 30_000)
 _VARIATION_SIZE = 8
-_OTHER_SIZES = (6, 30, 3, 300)
-"""The other sizes of a lopsided input."""
 
 # Under a guess, counts climb through common bounds. The first at which a solution is too slow is
 # likely to be within the real one. Each step that is quick to make is taken twice: first with
@@ -55,24 +52,13 @@ class Lane(IntEnum):
     VARIED = 2
     """Stored tests with a few changes, which often keep the rules that the format cannot state."""
     WORST = 3
-    """The known worst cases at the format's upper bounds, over and over."""
+    """The known worst cases and skewed inputs in turn, at the format's upper bounds."""
     SCREENING = 4
-    """Each worst case once, at a tenth of that size, to see which the solution is slow on."""
+    """The same draws at a medium size, to see which of them the solution is slow on."""
 
 
 HEAVY_LANES = frozenset([Lane.LARGE, Lane.WORST, Lane.SCREENING])
 """The lanes whose inputs are so large that they are made and judged one by one."""
-
-
-class _LargeKind(Enum):
-    """The kinds of draw in the large lane, which come in this order."""
-
-    UNIFORM = auto()
-    LOPSIDED = auto()
-    STYLED = auto()
-    """With values in random styles, such as near their bounds."""
-    MEDIUM = auto()
-    """For a reference that cannot answer the largest inputs, or a validator that refuses them."""
 
 
 @dataclass
@@ -114,8 +100,8 @@ def has_lane(source: InputSource, lane: Lane) -> bool:
     if lane is Lane.VARIED:
         return bool(source.originals)
     if lane is Lane.SCREENING:
-        return bool(source.worst_cases and source.screening_size)
-    return lane is not Lane.WORST or bool(source.worst_cases)
+        return source.screening_size > 0
+    return True
 
 
 def draw_in(lane: Lane, source: InputSource, search_seed: int, index: int) -> Draw:
@@ -124,44 +110,23 @@ def draw_in(lane: Lane, source: InputSource, search_seed: int, index: int) -> Dr
     if source.generator:
         return draw
     if lane is Lane.LARGE:
-        return _large_draw(source, draw.seed, index)
+        make_draw = _step_of_ladder if source.climbs else large_draw
+        return make_draw(source, draw.seed, index)
     if lane is Lane.WORST:
-        return Draw(draw.seed, LARGEST_SIZE, worst_case=_worst_case_at(source, index))
+        return hard_draw(source, draw.seed, index, LARGEST_SIZE)
     if lane is Lane.SCREENING:
-        case = _worst_case_at(source, index)
-        return Draw(draw.seed, source.screening_size, worst_case=case, is_exact=True)
+        return hard_draw(source, draw.seed, index, source.screening_size)
     if lane is Lane.VARIED:
         return _variation(source, draw.seed)
     return _small_draw(source, draw, index)
-
-
-def _worst_case_at(source: InputSource, index: int) -> WorstCase:
-    return source.worst_cases[index % len(source.worst_cases)]
 
 
 def _small_draw(source: InputSource, draw: Draw, index: int) -> Draw:
     turn, place = divmod(index, _WORST_CASE_PERIOD)
     if source.worst_cases and turn > 0 and place == 0:
         size = random.Random(draw.seed).choice(_SMALL_WORST_CASE_SIZES)
-        return Draw(draw.seed, size, worst_case=_worst_case_at(source, turn - 1))
+        return Draw(draw.seed, size, worst_case=worst_case_at(source, turn - 1))
     return draw._replace(size=min(draw.size, _LARGEST_SMALL_SIZE))
-
-
-def _large_draw(source: InputSource, seed: int, index: int) -> Draw:
-    if source.climbs:
-        return _step_of_ladder(source, seed, index)
-    cycle, place = divmod(index, len(_LargeKind))
-    kind = list(_LargeKind)[place]
-    if kind is _LargeKind.UNIFORM:
-        return Draw(seed, LARGEST_SIZE, is_exact=True)
-    if kind is _LargeKind.MEDIUM:
-        return Draw(seed, _MEDIUM_SIZES[cycle % len(_MEDIUM_SIZES)])
-    keys = source.count_keys
-    if kind is _LargeKind.LOPSIDED and len(keys) > 1:
-        turn, position = divmod(cycle, len(keys))
-        lopsided = Lopsided(keys[-1 - position], _OTHER_SIZES[turn % len(_OTHER_SIZES)])
-        return Draw(seed, LARGEST_SIZE, lopsided=lopsided)
-    return Draw(seed, LARGEST_SIZE)
 
 
 def _step_of_ladder(source: InputSource, seed: int, index: int) -> Draw:
@@ -169,7 +134,7 @@ def _step_of_ladder(source: InputSource, seed: int, index: int) -> Draw:
         return Draw(seed, *_LADDER[index], is_exact=True)
     turn, place = divmod(index - len(_LADDER), 2)
     if place == 0 and source.worst_cases:
-        case = _worst_case_at(source, turn)
+        case = worst_case_at(source, turn)
         return Draw(seed, _COMMONEST_BOUND, worst_case=case, is_exact=True)
     return Draw(seed, *_TOP_STEPS[turn % len(_TOP_STEPS)], is_exact=True)
 

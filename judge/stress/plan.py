@@ -32,7 +32,13 @@ _OPENING_SHARE = 0.1
 """The most of the time that each of those two may take."""
 _STORED_SHARE = 0.5
 
-_DRAWS_PER_DRAFT = {Lane.SMALL: 800, Lane.VARIED: 800, Lane.LARGE: 35, Lane.WORST: 20}
+_DRAWS_PER_DRAFT = {
+    Lane.SMALL: 800,
+    Lane.VARIED: 800,
+    Lane.LARGE: 35,
+    Lane.WORST: 40,
+    Lane.SCREENING: 40,
+}
 """The most draws from a guessed format before the next, wider one is taken."""
 _DRAWS_OF_LAST_SEARCH: dict[Lane, int] = {}
 """No lane of the last search has an end."""
@@ -71,7 +77,9 @@ class SearchPlan:
         self._has_ended_in_opening = False
         self.searches = [self._search_of_draft(position) for position in range(len(drafts))]
         if not drafts:
-            self.searches.append(InputSearch(builds, self._source_of(problem), state, draft=None))
+            # A joint search needs an answer to try a counterexample on the other solutions.
+            source = self._source_of(problem)._replace(outgrows_reference=builds.panel is None)
+            self.searches.append(InputSearch(builds, source, state, draft=None))
 
     def _search_of_draft(self, position: int) -> InputSearch:
         draft = self._drafts[position]

@@ -101,8 +101,6 @@ class Schedule:
         return self._search.is_exhausted(lane)
 
     def _end_of(self, lane: Lane) -> int:
-        if lane is Lane.SCREENING:
-            return len(self._search.source.worst_cases)
         return self._most_draws.get(lane, sys.maxsize)
 
     def _weighted_seconds(self, lane: Lane) -> float:

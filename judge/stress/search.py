@@ -20,6 +20,7 @@ from judge.model.events import Advanced, Stage
 from judge.stress.builds import Builds
 from judge.stress.input_source import InputSource
 from judge.stress.lanes import HEAVY_LANES, Lane, LaneProgress, draw_in
+from judge.stress.large_draws import plain_worst_case_indices
 from judge.stress.replay import DrawAddress
 from judge.stress.setbacks import Setbacks
 from judge.stress.state import Failure, StressState
@@ -57,7 +58,7 @@ class InputSearch:
         self.progress = {lane: LaneProgress() for lane in Lane}
         self.largest_worst_cases: set[WorstCase] = set()
         """The worst cases that have been judged at the largest size."""
-        self.suspects = Suspects(source.worst_cases, source.problem.limits.time_s)
+        self.suspects = Suspects(plain_worst_case_indices(source), source.problem.limits.time_s)
         format = source.validator.format
         self.stated_bounds = StatedBounds(format) if format and draft is None else None
         self.habits = None
@@ -104,6 +105,8 @@ class InputSearch:
                     return
                 progress.draws += 1
                 self._record(trial, lane, seed, began)
+                if lane is Lane.SCREENING:
+                    self._record_time(trial, index)
                 self._update_trust(lane)
                 if trial.failure:
                     self._keep(self._located(trial.failure, seed, lane, index), trials)
@@ -150,21 +153,23 @@ class InputSearch:
         progress.draws_since_new_input += 1
         if trial.error:
             self._setbacks.handle(trial.error, trial.draw, trial.data, seed)
-        elif trial.is_refused:
+        if trial.is_refused:
             progress.refused += 1
-        elif trial.data is not None:
-            progress.judged += 1
-            if self._count(trial.data, began):
-                progress.draws_since_new_input = 0
-            if trial.draw.worst_case:
-                self._record_worst_case(trial.draw.worst_case, trial, lane)
+        if trial.data is None or (trial.error and not trial.is_uncompared):
+            return
+        progress.judged += 1
+        if self._count(trial.data, began, is_uncompared=trial.is_uncompared):
+            progress.draws_since_new_input = 0
+            if self.stated_bounds:
+                self.stated_bounds.add(trial.data)
+        draw = trial.draw
+        if draw.worst_case and draw.size == LARGEST_SIZE and not draw.is_skewed:
+            self.largest_worst_cases.add(draw.worst_case)
 
-    def _record_worst_case(self, case: WorstCase, trial: Trial, lane: Lane) -> None:
-        if trial.draw.size == LARGEST_SIZE:
-            self.largest_worst_cases.add(case)
+    def _record_time(self, trial: Trial, index: int) -> None:
         seconds = self._tester.seconds_by_input.get(hash(trial.data))
-        if lane is Lane.SCREENING and seconds is not None:
-            self.suspects.record(case, seconds)
+        if seconds is not None:
+            self.suspects.record(index, seconds)
 
     def _is_late(self, deadline: float) -> bool:
         deadline = min(deadline, self._state.deadline)
@@ -172,12 +177,12 @@ class InputSearch:
             deadline = max(deadline, self.source.deadline(deadline))
         return time.monotonic() >= deadline
 
-    def _count(self, data: bytes, began: float) -> bool:
+    def _count(self, data: bytes, began: float, *, is_uncompared: bool) -> bool:
         """Counts a judged input, and says whether it is new."""
         self._engine.emit(Advanced())
+        if is_uncompared:
+            return self._state.count_uncompared_input(data)
         is_new = self._state.count_input(data)
-        if is_new and self.stated_bounds:
-            self.stated_bounds.add(data)
         if self._state.tries == _QUICK_START_TRIES and time.monotonic() - began < _QUICK_START_S:
             self._tester.reference_is_quick = True
         return is_new

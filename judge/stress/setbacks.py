@@ -38,7 +38,8 @@ class Setbacks:
         self, error: UsageError | JudgeError, draw: Draw, data: bytes | None, seed: int
     ) -> None:
         """Leaves out a draw, whose `data` is None if it gave no input. Raises at a fault."""
-        if not self._state.caps.allow(draw):  # the caps have been lowered since
+        caps = self._state.caps
+        if not (caps.allow(draw) and caps.suit_reference(draw)):  # they have been lowered since
             return
         if data is None:
             self._handle_failed_draw(error)
@@ -81,7 +82,7 @@ class Setbacks:
         self, draw: Draw, data: bytes, error: ReferenceFailedError, where: str
     ) -> None:
         self._state.unanswered += 1
-        if not _is_too_hard(draw, error):
+        if not is_too_hard(draw, error):
             self._handle_crash_of_reference(UsageError(f"{error.problem}\n{where}", error.fix))
             return
         self._slow_answers += 1
@@ -97,7 +98,7 @@ class Setbacks:
             raise UsageError(f"{error.problem}\n{where}", fix)
 
 
-def _is_too_hard(draw: Draw, error: ReferenceFailedError) -> bool:
+def is_too_hard(draw: Draw, error: ReferenceFailedError) -> bool:
     """Says whether the reference ran out of time, memory or stack, as a brute force may."""
     if error.verdict in (Verdict.TLE, Verdict.MLE):
         return True

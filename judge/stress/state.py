@@ -43,31 +43,42 @@ class Failure(NamedTuple):
     """Whether lowered sizes made that draw smaller than a new search would."""
     likeness: Likeness = Likeness()
     """How its input compares with the stored tests, if only those show what the problem allows."""
+    is_uncompared: bool = False
+    """Whether it is a crash or a broken limit on an input that the reference has not answered."""
 
 
 @dataclass
 class SizeCaps:
     """How large the random inputs may be. The caps fall when inputs prove too slow."""
 
+    makeable_size: int = LARGEST_SIZE
     size: int = LARGEST_SIZE
+    """The largest size that the reference is taken to cope with."""
     reach: int | None = None
-    """The cap on the numbers in an input, if there is one."""
+    """The cap on the numbers in an input that the reference gets, if there is one."""
 
     def applied_to(self, draw: Draw) -> Draw:
-        if self.size < LARGEST_SIZE:
-            draw = draw._replace(size=min(draw.size, self.size), lopsided=None)
-        if self.reach is None:
-            return draw
-        # A worst case chooses its own numbers.
-        return draw._replace(worst_case=None, reach=min(self.reach, draw.reach or self.reach))
+        draw = _no_larger_than(self.makeable_size, draw)
+        return draw if draw.is_for_limits else self._for_reference(draw)
 
     def allow(self, draw: Draw) -> bool:
         """Says whether a draw, which may have been made ahead of time, keeps today's caps."""
         return self.applied_to(draw) == draw
 
+    def suit_reference(self, draw: Draw) -> bool:
+        """Says whether the reference can be expected to answer a draw."""
+        return self._for_reference(draw) == draw
+
+    def _for_reference(self, draw: Draw) -> Draw:
+        draw = _no_larger_than(self.size, draw)
+        if self.reach is None:
+            return draw
+        # A worst case chooses its own numbers.
+        return draw._replace(worst_case=None, reach=min(self.reach, draw.reach or self.reach))
+
     def lower_for_slow_making(self, draw: Draw) -> None:
         """Lowers the size to a sixteenth of one that took too long to make, but not below 100."""
-        self.size = min(self.size, max(draw.size // 16, 100))
+        self.makeable_size = min(self.makeable_size, max(draw.size // 16, 100))
 
     def lower_for_reference(self, draw: Draw, data: bytes) -> bool:
         """Makes later inputs easier than one that was too hard for the reference.
@@ -93,6 +104,12 @@ class SizeCaps:
         return False
 
 
+def _no_larger_than(size: int, draw: Draw) -> Draw:
+    if size >= LARGEST_SIZE:
+        return draw
+    return draw._replace(size=min(draw.size, size), lopsided=None)
+
+
 @dataclass
 class StressState:
     """What the searches of one stress test have done so far, between them."""
@@ -106,6 +123,8 @@ class StressState:
     """The hashes of the inputs that need not be run again."""
     unanswered: int = 0
     """The number of inputs that were left out because the reference failed on them."""
+    uncompared_inputs: set[int] = field(default_factory=set)
+    """The hashes of the inputs on which the solution ran alone, as the reference is too slow."""
     judge_error: JudgeError | None = None
     """The first failure of the judge or a checker after which the search went on."""
     reference_error: UsageError | None = None
@@ -153,4 +172,11 @@ class StressState:
         fingerprint = hash(data)
         is_new = fingerprint not in self.seen_inputs
         self.seen_inputs.add(fingerprint)
+        return is_new
+
+    def count_uncompared_input(self, data: bytes) -> bool:
+        """Like `count_input`, for an input on which the solution ran alone."""
+        fingerprint = hash(data)
+        is_new = fingerprint not in self.uncompared_inputs
+        self.uncompared_inputs.add(fingerprint)
         return is_new

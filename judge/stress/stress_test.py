@@ -181,6 +181,7 @@ class StressTest:
             input_format=_format_text(self._plan.searches[0]),
             inferred=self._is_guess,
             validated=bool(validator_choices(self._problem)),
+            uncompared=len(self._state.uncompared_inputs),
         )
         failure = self._state.failure
         return self._with_failure(result, failure) if failure else self._with_gaps(result)
@@ -196,6 +197,8 @@ class StressTest:
             )
         if self._rests_on_stored_answer(failure):
             result = result._replace(compared=True)
+        if (self._explanation or failure).is_uncompared:
+            result = result._replace(compared=False)
         if self._is_guess:
             result = self._with_doubts(result, self._plan.search_of(failure), counterexample.input)
         is_blameless = self._explanation and self._explanation.fails_on_random_values_too

@@ -19,9 +19,8 @@ from judge.stress.builds import Builds
 from judge.stress.input_source import Draw, InputSource
 from judge.stress.predictor import Prediction
 from judge.stress.prefilter import Candidate, Prefilter
+from judge.stress.setbacks import is_too_hard
 from judge.stress.state import Failure, StressState
-
-_PROBE_SIZE = 200
 
 
 class Trial(NamedTuple):
@@ -35,6 +34,8 @@ class Trial(NamedTuple):
     """Why the input could not be made, answered or judged."""
     is_refused: bool = False
     """Whether a validator refused the input."""
+    is_uncompared: bool = False
+    """Whether the input is too hard for the reference, so that the solution ran on it alone."""
 
 
 class TrialRunner:
@@ -87,7 +88,7 @@ class TrialRunner:
         if not candidate.is_cleared and not self._state.caps.allow(draw):
             return Trial(draw)
         try:
-            probed = draw if candidate.generated else self._probed(draw)
+            probed = draw if candidate.generated else self._source.probed(draw)
             if probed is None:
                 return Trial(draw, is_refused=True)
             draw = probed
@@ -132,15 +133,37 @@ class TrialRunner:
         data = generated.data
         if hash(data) in self._state.passed_inputs:
             return Trial(draw, data)
+        if hash(data) in self._state.uncompared_inputs:
+            return Trial(draw, data, is_uncompared=True)
+        if draw.is_for_limits and not self._state.caps.suit_reference(draw):
+            return self._judge_alone(draw, data)
         if prediction is None:
             [prediction] = self.prefilter.predictor.predict(self._predicted_program, [data])
         try:
             failure = self._builds.first_failure(partial(self._failure_on, draw, data, prediction))
-        except (ReferenceFailedError, JudgeError) as error:
+        except ReferenceFailedError as error:
+            if draw.is_for_limits and is_too_hard(draw, error):
+                return self._judge_alone(draw, data)._replace(data=data, error=error)
+            return Trial(draw, data, error=error)
+        except JudgeError as error:
             return Trial(draw, data, error=error)
         if failure is None:
             self._state.passed_inputs.add(hash(data))
         return Trial(draw, data, failure)
+
+    def _judge_alone(self, draw: Draw, data: bytes) -> Trial:
+        """Looks only for a crash or a broken limit, which shows without an answer."""
+        if self._state.is_closed:
+            return Trial(draw)
+        solution = self._builds.solution
+        try:
+            counterexample = self._builds.tester.counterexample(solution, TestCase("", data))
+        except JudgeError as error:
+            return Trial(draw, data, error=error)
+        failure = None
+        if counterexample:
+            failure = Failure(counterexample, solution, draw, is_uncompared=True)
+        return Trial(draw, data, failure, is_uncompared=True)
 
     def _failure_on(
         self, draw: Draw, data: bytes, prediction: Prediction, builds: Builds
@@ -161,18 +184,3 @@ class TrialRunner:
         if not (self._habits and self._state.held_back):
             return True
         return self._state.is_less_doubtful(self._habits.likeness_of(data))
-
-    def _probed(self, draw: Draw) -> Draw | None:
-        """Returns a large draw in a form whose small version the validators accept, if it has one.
-
-        A large input that they refuse is a waste of seconds. They may refuse nearly every line of
-        one kind, such as the removal of a random element, so each kind is left out in turn.
-        """
-        source = self._source
-        if not (draw.family and draw.size > _PROBE_SIZE and source.problem.inputs.validators):
-            return draw
-        for omitted_line in (None, *range(source.most_kinds_of_line)):
-            variant = draw._replace(omitted_line=omitted_line)
-            if source.make(variant._replace(size=_PROBE_SIZE)):
-                return variant
-        return None

@@ -76,6 +76,8 @@ class Wish(NamedTuple):
     """Whether counts and lengths are to be `size` itself. Only an `InputFamily` heeds this."""
     omitted_line: int | None = None
     """The index of the line that an `InputFamily` leaves out of each `one of`, if any."""
+    proportions: int | None = None
+    """A seed for an `InputFamily`'s random proportions. Without one, all counts are at the top."""
 
 
 class RandomProposer:

@@ -1,5 +1,8 @@
 """Worst cases for an array of numbers, or for a column of numbers in a repeat or a graph."""
 
+import random
+
+from judge.format.generate.proposer import Wish
 from judge.format.syntax.tree import Item
 from judge.format.worst_cases.family import InputFamily
 from judge.format.worst_cases.layout import Field, Layout
@@ -48,6 +51,41 @@ class Reversed(InputFamily):
 
     def shaped(self, item: Item, count: int, low: int, high: int) -> list[int]:
         return sorted(self.different_numbers(count, low, high), reverse=True)
+
+
+class Mountain(InputFamily):
+    """1 3 5 6 4 2. A middle pivot is the largest value, and a monotonic stack grows deep."""
+
+    name = "mountain"
+    description = "values that rise and then fall"
+
+    @classmethod
+    def targets(cls, layout: Layout) -> list[Field]:
+        return Reversed.targets(layout)
+
+    def shaped(self, item: Item, count: int, low: int, high: int) -> list[int]:
+        rising = sorted(self.different_numbers(count, low, high))
+        return rising[::2] + rising[1::2][::-1]
+
+
+class Opposed(InputFamily):
+    """One column rises and the next falls. No line dominates another, and intervals are nested."""
+
+    name = "opposed"
+    description = "one column that rises while another falls"
+
+    def __init__(self, layout: Layout, chance: random.Random, wish: Wish) -> None:
+        super().__init__(layout, chance, wish)
+        self._falling_keys = set(list(self._targets)[1::2])
+
+    @classmethod
+    def targets(cls, layout: Layout) -> list[Field]:
+        fields = Reversed.targets(layout)
+        return fields if len(fields) > 1 else []
+
+    def shaped(self, item: Item, count: int, low: int, high: int) -> list[int]:
+        numbers = self.different_numbers(count, low, high)
+        return sorted(numbers, reverse=item.key in self._falling_keys)
 
 
 class AllEqual(InputFamily):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from judge.format.generate.generator import generate
 from judge.format.generate.proposer import Wish
 from judge.format.syntax.tree import Format, Frame
-from judge.format.worst_cases import arrays, graphs, hash_keys, numbers, queries, strings
+from judge.format.worst_cases import arrays, graphs, hash_keys, numbers, points, queries, strings
 from judge.format.worst_cases.family import InputFamily
 from judge.format.worst_cases.layout import Layout
 
@@ -22,15 +22,21 @@ FAMILIES: tuple[type[InputFamily], ...] = (
     arrays.AllEqual,
     arrays.Reversed,
     numbers.Corners,
+    numbers.Maxima,
     arrays.Consecutive,
+    points.Circle,
+    arrays.Opposed,
     strings.NearMatches,
     hash_keys.UnorderedMapKeys,
     graphs.SlowSpfa,
+    graphs.SlowReversedSpfa,
     numbers.Primes,
     strings.ThueMorse,
     graphs.Clique,
     strings.Periodic,
     arrays.AlternatingExtremes,
+    numbers.LargeFactors,
+    arrays.Mountain,
     arrays.AllDistinct,
     hash_keys.PythonDictKeys,
     numbers.HighlyComposite,

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from judge.format.generate.proposer import RandomProposer, Wish
 from judge.format.syntax.tree import TEXT_KINDS, Item, ItemKind, OneOf, Repeat, items_in
 from judge.format.worst_cases.layout import Field, Layout
+from judge.format.worst_cases.proportions import Proportions
 from judge.format.worst_cases.sizes import plan_sizes
 
 _MOST_DIFFERENT_ROUNDS = 10_000
@@ -19,6 +20,7 @@ class InputFamily(RandomProposer):
 
     A subclass names the fields that it shapes in `targets`, and gives their values in `shaped`.
     Counts and lengths are as large as the size allows, and other numbers are uniformly random.
+    If the wish has `proportions`, those lower some counts and narrow the ranges of numbers.
     After a rule has refused a suggestion, the random proposer takes over for that value or round.
     """
 
@@ -28,10 +30,14 @@ class InputFamily(RandomProposer):
 
     def __init__(self, layout: Layout, chance: random.Random, wish: Wish) -> None:
         super().__init__(layout.format, chance, wish)
-        self.plan = plan_sizes(layout, wish, self.fewest_cases)
+        self.proportions = None
+        if wish.proportions is not None:
+            self.proportions = Proportions(layout, wish.proportions)
+        self.plan = plan_sizes(layout, wish, self.fewest_cases, self.proportions)
+        self._largest_count = self.plan.largest_count
         self._layout = layout
         self._targets = {field.item.key: field for field in self.targets(layout)}
-        self._free_keys = {field.item.key for field in layout.free_numbers}
+        self._free_numbers = {field.item.key: field for field in layout.free_numbers}
         self._unique_keys = {field.item.key for field in layout.fields if not field.may_repeat}
         self._columns: dict[int, Iterator[Any]] = {}
         """By key, the coming values of each column whose lines are made one at a time."""
@@ -56,10 +62,11 @@ class InputFamily(RandomProposer):
         if item.key in self._columns:
             return next(self._columns[item.key])
         if item.key in self._targets:
-            return self._first_shaped(self._targets[item.key], low, high)
-        if item.key in self._free_keys and high - low < _WIDEST_FOR_FLOATS:
-            return low + int(self.chance.random() * (high - low + 1))
-        if item.key in self._free_keys:
+            return self._first_shaped(self._targets[item.key], *self.narrowed(item, low, high))
+        if item.key in self._free_numbers:
+            low, high = self.narrowed(item, low, high)
+            if high - low < _WIDEST_FOR_FLOATS:
+                return low + int(self.chance.random() * (high - low + 1))
             return self.chance.randint(low, high)
         if item.key in self.plan.counts and not item.size:
             return self.plan.counts[item.key]
@@ -69,13 +76,20 @@ class InputFamily(RandomProposer):
         if self.attempt:
             return super().values(item, size, low, high)
         if item.key in self._targets:
-            return self.shaped(item, size, low, high)
-        if item.key in self._free_keys:
-            return self.uniform(item, size, low, high)
+            return self.shaped(item, size, *self.narrowed(item, low, high))
+        if item.key in self._free_numbers:
+            return self.uniform(item, size, *self.narrowed(item, low, high))
         if item.kind in TEXT_KINDS and not item.distinct:  # words are slow to draw
             words = self._draw(item, min(size, _MOST_DIFFERENT_ROUNDS), low, high)
             return list(islice(cycle(words), size))
         return super().values(item, size, low, high)
+
+    def narrowed(self, item: Item, low: int, high: int) -> tuple[int, int]:
+        """Returns the part of an item's range from which its values are to come."""
+        field = self._free_numbers.get(item.key)
+        if self.proportions is None or field is None or item.kind is ItemKind.PERMUTATION:
+            return low, high
+        return self.proportions.bounds(field, low, high, self._largest_count)
 
     def count(self, key: int, low: int, high: int) -> int:
         return super().count(key, low, high) if self.attempt else self.plan.counts[key]
@@ -143,19 +157,13 @@ class Uniform(InputFamily):
 
     def __init__(self, layout: Layout, chance: random.Random, wish: Wish) -> None:
         super().__init__(layout, chance, wish)
-        self.plan.halve_subsets()
+        if self.proportions is None:
+            self.plan.halve_subsets()
 
-    def value(self, item: Item, low: int, high: int) -> Any:
-        return super().value(item, *self._bounds_of(item, low, high))
-
-    def values(self, item: Item, size: int, low: int, high: int) -> list[Any]:
-        return super().values(item, size, *self._bounds_of(item, low, high))
-
-    def _bounds_of(self, item: Item, low: int, high: int) -> tuple[int, int]:
-        needs_all = self.attempt or item.key in self._unique_keys
-        if needs_all or item.key not in self._free_keys:
-            return low, high
-        return self._within_reach(item, low, high)
+    def narrowed(self, item: Item, low: int, high: int) -> tuple[int, int]:
+        if item.key not in self._unique_keys:
+            low, high = self._within_reach(item, low, high)
+        return super().narrowed(item, low, high)
 
     def _pieces(self, item: Item) -> list[str]:
-        return list(item.options)
+        return super()._pieces(item) if self.proportions else list(item.options)

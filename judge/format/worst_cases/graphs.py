@@ -18,10 +18,13 @@ from judge.format.worst_cases.layout import Field, Layout
 class GraphFamily(InputFamily):
     """A family of graphs. It chooses the numbers of vertices and of edges that suit its shape.
 
-    If the format demands more edges than the shape has, the rest are random.
+    If the format demands more edges than the shape has, the rest are random. The vertices that
+    the input singles out, such as a source and a target, are the first and the last.
     """
 
     has_high_degrees: ClassVar[bool] = False
+    is_reversed: ClassVar[bool] = False
+    """Whether directed edges lead towards vertex 1."""
 
     def __init__(self, layout: Layout, chance: random.Random, wish: Wish) -> None:
         super().__init__(layout, chance, wish)
@@ -29,6 +32,9 @@ class GraphFamily(InputFamily):
         for edges in self.graphs(layout):
             self._graph_keys.add(edges.key)
             self._plan_counts(edges)
+        self._terminal_keys = []
+        if self.proportions is None:
+            self._terminal_keys = self._plan_terminals()
 
     @classmethod
     def graphs(cls, layout: Layout) -> list[Edges]:
@@ -58,7 +64,35 @@ class GraphFamily(InputFamily):
         random_pairs = super().edges(edges, vertices, size)
         if self.attempt or edges.key not in self._graph_keys:
             return random_pairs
-        return chain(self.pairs(vertices), random_pairs)
+        pairs = self.pairs(vertices)
+        is_reversed = self.proportions.reverses_edges if self.proportions else self.is_reversed
+        if is_reversed and edges.directed:
+            pairs = ((v, u) for u, v in pairs)
+        return chain(pairs, random_pairs)
+
+    def narrowed(self, item: Item, low: int, high: int) -> tuple[int, int]:
+        if item.key not in self._terminal_keys:
+            return super().narrowed(item, low, high)
+        is_target = self._terminal_keys.index(item.key) % 2 == 1
+        return (high, high) if is_target else (low, low)
+
+    def _plan_terminals(self) -> list[int]:
+        """Returns the keys of the items that single out vertices. A list of those gets only one."""
+        graphs = self.graphs(self._layout)
+        vertex_counts = {name for edges in graphs for name in edges.vertices.names}
+        edge_counts = {name for edges in graphs for name in edges.size.names}
+        keys = []
+        for item, parent in self._layout.free_numbers:
+            if parent or vertex_counts.isdisjoint(item.high.names):
+                continue
+            if item.size is None:
+                keys.append(item.key)
+                continue
+            count_key = self._key_of(item.size)
+            if count_key is not None and item.size.names.isdisjoint(vertex_counts | edge_counts):
+                self.plan.counts[count_key] = 1
+                keys.append(item.key)
+        return keys
 
     def _plan_counts(self, edges: Edges) -> None:
         """Lowers the planned counts to those of the largest shape that has few enough edges."""
@@ -276,6 +310,18 @@ class SlowSpfa(GraphFamily):
                 yield 1, vertex, (step + 1) * (vertex - start + 1)
             for vertex in path[1:]:
                 yield vertex - 1, vertex, step
+
+
+class SlowReversedSpfa(SlowSpfa):
+    """The same with every edge turned around, for a search that runs backwards from a target."""
+
+    name = "spfa-reversed"
+    description = "edge weights that slow down SPFA towards one vertex"
+    is_reversed = True
+
+    @classmethod
+    def suits(cls, edges: Edges) -> bool:
+        return edges.directed and super().suits(edges)
 
 
 def _step_weight(weight: Item) -> int:

@@ -3,7 +3,7 @@
 import math
 import random
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, pairwise
 
 from judge.format.generate.proposer import LARGEST_SIZE, Wish
 from judge.format.syntax.tree import Item, ItemKind
@@ -39,7 +39,8 @@ class _NumberFamily(InputFamily):
         raise NotImplementedError
 
     def shaped(self, item: Item, count: int, low: int, high: int) -> list[int]:
-        fitting = [number for number in self.candidates(min(high, _LARGEST)) if number >= low]
+        candidates = self.candidates(min(max(high, 0), _LARGEST))
+        fitting = [number for number in candidates if low <= number <= high]
         if not fitting:
             return self.uniform(item, count, low, high)
         numbers = self.chance.choices(fitting, k=count)
@@ -56,6 +57,23 @@ class Primes(_NumberFamily):
 
     def candidates(self, high: int) -> tuple[int, ...]:
         return _largest_primes(high)
+
+
+class LargeFactors(_NumberFamily):
+    """Squares and cubes of primes, and products of two close primes.
+
+    They are the slowest to factorise, and a loop that stops before the root takes them for primes.
+    """
+
+    name = "large-factors"
+    description = "numbers whose prime factors are all large"
+
+    def candidates(self, high: int) -> tuple[int, ...]:
+        primes = _largest_primes(math.isqrt(high))
+        products = [first * second for first, second in pairwise(primes)]
+        squares = [prime**2 for prime in primes]
+        cubes = [prime**3 for prime in _largest_primes(int(high ** (1 / 3)))]
+        return tuple(number for number in (*products, *squares, *cubes) if number <= high)
 
 
 class HighlyComposite(_NumberFamily):
@@ -114,6 +132,24 @@ class Corners(InputFamily):
 
     def shaped(self, item: Item, count: int, low: int, high: int) -> list[int]:
         return [low if item.key in self._low_keys else high] * count
+
+
+class Maxima(InputFamily):
+    """Every number at its upper bound, single ones too. Products overflow, and loops are long."""
+
+    name = "maxima"
+    description = "values that are all at their upper bounds"
+
+    @classmethod
+    def targets(cls, layout: Layout) -> list[Field]:
+        return Corners.targets(layout)
+
+    @classmethod
+    def fits(cls, layout: Layout) -> bool:
+        return not all(field.is_sequence for field in cls.targets(layout))
+
+    def shaped(self, item: Item, count: int, low: int, high: int) -> list[int]:
+        return [high] * count
 
 
 @lru_cache(maxsize=64)

@@ -17,6 +17,7 @@ from judge.format.generate.proposer import LARGEST_SIZE, Wish
 from judge.format.syntax.expression import Expression, UndefinedError
 from judge.format.syntax.tree import Edges, Item, ItemKind, Line, OneOf, Repeat, Statement
 from judge.format.worst_cases.layout import Layout
+from judge.format.worst_cases.proportions import Proportions
 
 _MOST_VALUES_IN_MANY_CASES = 200_000
 
@@ -27,13 +28,16 @@ class SizePlan:
     If the wish is exact, none exceeds `cap` itself, unless it has to.
     """
 
-    def __init__(self, layout: Layout, cap: int, cases: int, wish: Wish) -> None:
+    def __init__(
+        self, layout: Layout, cap: int, cases: int, wish: Wish, proportions: Proportions | None
+    ) -> None:
         self.counts: dict[int, int] = {}
         """By key: the value of a count, or the size of a repeat or an array that has no count."""
         self.word_lengths: dict[int, int] = {}
         self.lines: dict[int, int] = {}
         """By key, on how many lines of its repeat or graph an item stands."""
         self._layout = layout
+        self._proportions = proportions
         self._cap = cap
         self._cases = cases
         self._is_largest = wish.size >= LARGEST_SIZE
@@ -47,6 +51,11 @@ class SizePlan:
         for key, count in self.counts.items():
             if count > 0 and chance.random() < 0.5:
                 self.counts[key] = chance.randint(0, count)
+
+    @property
+    def largest_count(self) -> int:
+        """The greatest of the counts and the lengths of words."""
+        return max([*self.counts.values(), *self.word_lengths.values()], default=0)
 
     def halve_subsets(self) -> None:
         """Halves each count that another one holds down, since k = n of n things is often easy."""
@@ -107,7 +116,8 @@ class SizePlan:
         low = self._evaluate(item.low, item.low.least)
         high = self._evaluate(item.high, item.high.most)
         takes_room = item.kind is ItemKind.WORD or item.name in layout.format.sizing_names
-        if layout.cases and item.name in layout.cases.size.names:
+        counts_cases = layout.cases is not None and item.name in layout.cases.size.names
+        if counts_cases:
             high = min(high, self._cases)
         elif takes_room or not self._is_largest:
             high = min(high, self._capped(max(low, 0)))
@@ -115,6 +125,8 @@ class SizePlan:
             if total.key == item.key:
                 limit = self._evaluate(total.limit, total.limit.most)
                 high = min(high, limit // max(occurrences, 1))
+        if self._proportions and not counts_cases:
+            return self._proportions.count(item, low, high)
         return max(low, high)
 
     def _capped(self, least: int) -> int:
@@ -130,12 +142,14 @@ class SizePlan:
             return default
 
 
-def plan_sizes(layout: Layout, wish: Wish, fewest_cases: int) -> SizePlan:
+def plan_sizes(
+    layout: Layout, wish: Wish, fewest_cases: int = 1, proportions: Proportions | None = None
+) -> SizePlan:
     """Returns the largest plan that fits the wished size."""
     size = wish.size
 
     def plan(cap: int, cases: int = fewest_cases) -> SizePlan:
-        return SizePlan(layout, cap, cases, wish)
+        return SizePlan(layout, cap, cases, wish, proportions)
 
     largest = plan(size)
     if largest.total_values > LARGEST_SIZE:
