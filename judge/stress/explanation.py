@@ -82,6 +82,8 @@ class Explanation:
         self._try_smaller_draws()
         by_choices = self._shrink_choices()
         by_format = self._reduction.through_format()
+        if self._reduction.towards_samples():
+            self._reduction.through_format()
         if self._reduction.may_be_smaller:
             self._engine.emit(Notice("shrinking stopped early; a smaller input may exist"))
         if self._tester.problem.task.has_dialogue:

@@ -119,6 +119,8 @@ class InputSource(NamedTuple):
     """The size at which the worst cases are timed first, or 0 if the largest inputs are quick."""
     climbs: bool = False
     """Whether its large inputs grow step by step, since the format's bounds are only a guess."""
+    has_growing_numbers: bool = False
+    """Whether its numbers grow step by step, for the same reason."""
     outgrows_reference: bool = False
     """Whether it still makes some of the largest inputs when the reference cannot answer those."""
 

@@ -32,6 +32,11 @@ _LADDER = (
 _TOP_STEPS = ((_COMMONEST_BOUND, _SMALL_NUMBERS), (2 * _COMMONEST_BOUND, _COMMONEST_BOUND))
 """After the ladder, these take turns with the worst cases."""
 
+# Numbers climb too, so that a failure comes at the least of these that shows it.
+_REACHES = (100, 1000, 10**4, 10**5, 10**6, 10**9, 10**12, None)
+_DRAWS_PER_REACH = 30
+_HEAVY_DRAWS_PER_REACH = 3
+
 # A lane is mostly refused if less than this share was valid, of so many or in so much time.
 _LOW_VALID_SHARE = 0.25
 _ENOUGH_TO_TELL = 8
@@ -109,9 +114,18 @@ def draw_in(lane: Lane, source: InputSource, search_seed: int, index: int) -> Dr
     draw = source.draw(search_seed, index)
     if source.generator:
         return draw
+    if source.climbs:
+        return _step_of_ladder(source, draw.seed, index)
+    draw = _of_lane(lane, source, draw, index)
+    if source.has_growing_numbers:
+        step = index // (_HEAVY_DRAWS_PER_REACH if lane in HEAVY_LANES else _DRAWS_PER_REACH)
+        return draw._replace(reach=_REACHES[step % len(_REACHES)])
+    return draw
+
+
+def _of_lane(lane: Lane, source: InputSource, draw: Draw, index: int) -> Draw:
     if lane is Lane.LARGE:
-        make_draw = _step_of_ladder if source.climbs else large_draw
-        return make_draw(source, draw.seed, index)
+        return large_draw(source, draw.seed, index)
     if lane is Lane.WORST:
         return hard_draw(source, draw.seed, index, LARGEST_SIZE)
     if lane is Lane.SCREENING:

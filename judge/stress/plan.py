@@ -85,7 +85,9 @@ class SearchPlan:
         draft = self._drafts[position]
         inputs = self._problem.inputs._replace(format=Excerpt(draft.text))
         source = self._source_of(replace(self._problem, inputs=inputs))
-        source = source._replace(climbs=draft.is_for_speed)
+        source = source._replace(
+            climbs=draft.is_for_speed, has_growing_numbers=draft.has_huge_numbers
+        )
         return InputSearch(self._builds, source, self._state, draft=position)
 
     def _source_of(self, problem: Problem) -> InputSource:

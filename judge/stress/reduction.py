@@ -14,18 +14,22 @@ same result on any machine and with any number of workers, as long as the time s
 Shrinking is drawn to inputs that the problem forbids, since solutions fail on those so readily. If
 the format is a guess and no validator checks it, no step may therefore make the input more doubtful
 (see `format/infer/habits.py`). Each must shorten it, or bring it nearer to the samples. Values are
-not lowered any further, which would make them equal or degenerate.
+not lowered any further, which would make them equal or degenerate. A doubtful input is also changed
+at random, in case one of its neighbours fails too and is less doubtful.
 """
 
+import contextlib
 import re
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple, TypeVar
 
 from judge.authoring.answers import ReferenceFailedError
 from judge.authoring.generators import GeneratorRequest, generate
 from judge.format.budget import OutOfBudgetError
+from judge.format.generate.generator import generate as generate_input
+from judge.format.generate.proposer import Wish
 from judge.format.infer.habits import Habits
 from judge.format.shrink import by_choices
 from judge.format.shrink.by_choices import Generated
@@ -33,7 +37,7 @@ from judge.format.shrink.by_format import Shrinker
 from judge.format.syntax.tree import Frame
 from judge.format.validate.validator import InvalidInputError, read_values
 from judge.languages.program import Program
-from judge.model.errors import JudgeError
+from judge.model.errors import JudgeError, UsageError
 from judge.model.events import Advanced
 from judge.model.problem import TestCase
 from judge.model.programs import Helper
@@ -41,6 +45,7 @@ from judge.model.results import Counterexample
 from judge.model.verdict import Verdict
 from judge.stress.input_source import InputSource
 from judge.stress.prefilter import Prefilter
+from judge.stress.state import TINY_SIZE
 
 _MOST_TRIES = 1500
 _GENERATOR_COST = 4
@@ -49,6 +54,8 @@ _TRIES_RESERVED_FOR_FORMAT = 120
 """What shrinking by the format still gets after shrinking by choices has spent the budget."""
 _MOST_TLE_STEPS = 4
 """Each step of a TLE takes the whole time limit."""
+_MOST_MUTANTS = 1000
+"""So many mutants of one input are made. Only those that are less doubtful are run."""
 
 # When the budget runs out, the input counts as small enough if either of these is met.
 _TRIES_WITHOUT_GAIN = 200
@@ -87,6 +94,7 @@ class Reduction:
         self._validator = source.validator
         self._prefilter = prefilter
         self._program = program
+        self._mutation_wish = Wish(TINY_SIZE, vocabulary=source.vocabulary)
         self._deadline = deadline
         # The best input is compared with every proposal, so it always stays in the cache.
         self._likeness_of = lru_cache(_CACHED_INPUTS)(habits.likeness_of) if habits else None
@@ -139,6 +147,28 @@ class Reduction:
         if time.monotonic() > self._deadline:
             self._is_out_of_budget = True
         return True
+
+    def towards_samples(self) -> bool:
+        """Takes mutants of the best input while they are less doubtful. True if it took any."""
+        steps_before = self._steps
+        with contextlib.suppress(OutOfBudgetError):
+            while self._keep_first_failure(self._likelier_mutants(), self._try_input, cost=1):
+                pass
+        return self._steps > steps_before
+
+    def _likelier_mutants(self) -> Iterator[Generated]:
+        format, likeness_of = self._validator.format, self._likeness_of
+        if format is None or likeness_of is None:
+            return
+        likeness = likeness_of(self.best.input)
+        frame = self.frame() if likeness.oddities else None
+        for seed in range(_MOST_MUTANTS if frame else 0):
+            if time.monotonic() > self._deadline:
+                return
+            with contextlib.suppress(UsageError):
+                data = format.render(generate_input(format, seed, self._mutation_wish, frame))
+                if likeness_of(data).doubt < likeness.doubt:
+                    yield Generated(data)
 
     def through_choices(self, generator: Helper, seed: int, start: Generated) -> None:
         """Shrinks by replaying the generator with simpler random choices than those of `start`."""

@@ -21,8 +21,9 @@ TINY_SIZE = 8
 _PATIENCE_S = 1.5
 """For each unit of doubt about a failure's input, the search goes on for so long."""
 
-_NUMBER_CAPS = (10**4, 100, 10)
+_NUMBER_CAPS = (10**9, 10**6, 10**4, 1000, 100, 10)
 _SCANNED_BYTES = 2000
+_FEW_NUMBERS = rb"(-?[0-9]{1,19}\s+){1,%d}" % TINY_SIZE
 _WHOLE_NUMBER = rb"(?<![0-9.])[0-9]{1,18}"
 """The start of a run of digits that does not follow a decimal point."""
 
@@ -73,8 +74,7 @@ class SizeCaps:
         draw = _no_larger_than(self.size, draw)
         if self.reach is None:
             return draw
-        # A worst case chooses its own numbers.
-        return draw._replace(worst_case=None, reach=min(self.reach, draw.reach or self.reach))
+        return draw._replace(reach=min(self.reach, draw.reach or self.reach))
 
     def lower_for_slow_making(self, draw: Draw) -> None:
         """Lowers the size to a sixteenth of one that took too long to make, but not below 100."""
@@ -86,7 +86,10 @@ class SizeCaps:
         It lowers the size first, then the numbers, and last the size one by one. Returns False if
         nothing is left to lower.
         """
-        size = min(draw.size, len(data))  # the format's bounds may lie far below the wished size
+        # The format's bounds may lie far below the wished size.
+        size = min(draw.size, len(data))
+        if re.fullmatch(_FEW_NUMBERS, data):
+            size = len(data.split())
         if size > TINY_SIZE:
             # A large size falls to a quarter. One near 24 or below falls more gently.
             self.size = min(size * 3 // 4, max(size // 4, 24))
@@ -95,7 +98,7 @@ class SizeCaps:
         if self.reach:
             largest = min(largest, self.reach)
         for cap in _NUMBER_CAPS:
-            if cap < largest:
+            if 2 * cap <= largest:
                 self.reach = cap
                 return True
         if draw.size > 2:

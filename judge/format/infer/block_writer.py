@@ -100,7 +100,8 @@ class BlockWriter:
         if vertices in self._line_writer.counting_names and not joins_all:
             return None
         self._line_writer.position_bounds.add(vertices)
-        if not self._latitude.is_narrow and len(seen) < VERY_FIRM:
+        # A few edges often form no cycle by chance. Two opposite edges are proof of direction.
+        if "acyclic" in flags and not self._latitude.is_narrow and len(seen) < VERY_FIRM:
             flags = [flag for flag in flags if flag not in ("directed", "acyclic")]
         if graph.is_tree:
             words = ["tree", vertices]
@@ -134,5 +135,6 @@ def _first_word_is_kind(seen: Sequence[SeenLine]) -> bool:
         return False
     width = len(seen[0].words)
     if keys <= _NUMBERS_OF_KINDS:
-        return width > 2 and any(not _TINY_NUMBERS.issuperset(line.words[1:]) for line in seen)
+        others = {word.removeprefix("-") for line in seen for word in line.words[1:]}
+        return width > 2 and not others <= _TINY_NUMBERS
     return width > 1 and not any(re.search("[0-9]", key) for key in keys)

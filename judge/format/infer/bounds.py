@@ -23,6 +23,7 @@ from judge.format.infer.observations import (
 _MOST_NAMED_BOUNDS = 2
 _MOST_COMPARED = 16
 _LEAST_WIDER_BOUND = 10
+_LARGEST_REAL = 10**6
 
 
 class _Margins(NamedTuple):
@@ -62,7 +63,7 @@ class NumberBounds:
             return least, most
         magnitude = max(-least, most)
         if self._latitude.is_long:
-            magnitude = max(magnitude, self._latitude.largest_size)
+            magnitude = max(magnitude, self._latitude.largest_number)
             return (-magnitude if least < 0 else least), magnitude
         if self._latitude.breadth is Breadth.WIDER:
             magnitude += -magnitude % 10 ** (len(str(magnitude)) - 1)  # 21 gives 30
@@ -158,6 +159,9 @@ class NumberBounds:
             low = Decimal(1).scaleb(-decimals)
         if seen.is_partial or not self._latitude.is_narrow:
             low, high = _rounded_outwards(low, high)
+        # Reals of at most 1 are mostly probabilities or shares.
+        if self._latitude.breadth is Breadth.WIDEST and high > 1:
+            high = max(high, Decimal(_LARGEST_REAL))
         span = f"{low:.{decimals}f}..{high:.{decimals}f}"
         return span if len(decimal_counts) == 1 else f"{span} decimals {decimals}"
 

@@ -27,7 +27,9 @@ _READS_TEXT = (
     r"|%s"
     r"|=\s*input\(\)(?:\.r?strip\(\))?\s*(?m:$)"  # s = input()
 )
-_ARRAY_SIZE = r"(?:\[|const\s+\w+\s+\w+\s*=|#define\s+\w+)\s*(\d{2,7}|\de\d)"
+_SIZE = r"(\d{2,7}|\de\d)\b"
+_ARRAY_SIZE = r"\[\s*" + _SIZE
+_CONSTANT = r"(?:const(?:expr)?\s+[\w ]*?(\w+)\s*=|#define\s+(\w+))\s*" + _SIZE
 _TYPED_MAIN = r"\b(?:int|void) +[mM]ain\b"
 _WIDE_INTEGER = r"\blong\b|int64|int128|BigInteger"
 _VARIABLE = r"\b[a-zA-Z]\w{0,9}\b"
@@ -55,6 +57,8 @@ class Clues(NamedTuple):
     """The least size of a fixed array, rounded down, which a count should not pass."""
     has_only_32_bits: bool = False
     """Whether a source is in a language with fixed integers, and none names a 64-bit type."""
+    strings: frozenset[str] = frozenset()
+    """The string literals. A word of the input that is among them is probably a keyword."""
 
 
 def clues_in(sources: Iterable[str]) -> Clues:
@@ -66,6 +70,7 @@ def clues_in(sources: Iterable[str]) -> Clues:
         reads_text=bool(re.search(_READS_TEXT, code)),
         capacity=_capacity(code),
         has_only_32_bits=bool(re.search(_TYPED_MAIN, code)) and not re.search(_WIDE_INTEGER, code),
+        strings=frozenset(_strings_in(code)),
     )
 
 
@@ -75,8 +80,7 @@ def vocabulary_of(sources: Iterable[str], inputs: Iterable[bytes]) -> Vocabulary
     tokens = []
     for data in inputs:
         tokens += data[:_INPUT_BYTES_READ].decode(errors="replace").split()
-    strings = [double or single for double, single in re.findall(_STRING_LITERAL, code)]
-    words = [word for word in strings + tokens if len(word) <= _LONGEST_WORD]
+    words = [word for word in _strings_in(code) + tokens if len(word) <= _LONGEST_WORD]
     numbers = map(int, re.findall(_INTEGER_LITERAL, " ".join([code, *tokens])))
     return Vocabulary(
         words=tuple(dict.fromkeys(words))[:_MOST_KNOWN],
@@ -86,6 +90,10 @@ def vocabulary_of(sources: Iterable[str], inputs: Iterable[bytes]) -> Vocabulary
 
 def _joined(sources: Iterable[str]) -> str:
     return "\n".join(source[:_SOURCE_CHARACTERS_READ] for source in sources)
+
+
+def _strings_in(code: str) -> list[str]:
+    return [double or single for double, single in re.findall(_STRING_LITERAL, code)]
 
 
 def _first_names(code: str) -> tuple[str, ...]:
@@ -98,7 +106,12 @@ def _first_names(code: str) -> tuple[str, ...]:
 
 def _capacity(code: str) -> int | None:
     """Returns the last index of the smallest array, cut to one digit: `int a[305]` gives 300."""
-    sizes = [int(float(size)) for size in re.findall(_ARRAY_SIZE, code)]
+    written_sizes = re.findall(_ARRAY_SIZE, code)
+    for constant, macro, value in re.findall(_CONSTANT, code):
+        # Other constants are such things as a modulus or an infinity.
+        if re.search(rf"\[[^\]\n]*\b{constant or macro}\b", code):
+            written_sizes.append(value)
+    sizes = [int(float(size)) for size in written_sizes]
     plausible = [size for size in sizes if size in _PLAUSIBLE_CAPACITIES]
     if not plausible:
         return None

@@ -5,6 +5,7 @@ draft is `n: 3..5`, `a[n]: 1..30`, and the widest is `n: 1..1000`, `a[n]: 1..100
 guess: the samples cannot show the real constraints.
 """
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ _USUAL_SIZE = 1000
 _LONG_SIZE = 200_000
 _HUGE_NUMBER = 10**18
 _MOST_HUGE_NUMBERS = 4
+_NATURAL_NUMBER = re.compile(rb"0|[1-9][0-9]*")
 
 
 class Guess(NamedTuple):
@@ -32,6 +34,8 @@ class Guess(NamedTuple):
     text: str
     is_for_speed: bool = False
     """Whether it is meant for large inputs alone."""
+    has_huge_numbers: bool = False
+    """Whether its numbers go far beyond those of the samples, and so should grow step by step."""
 
 
 class NarrowDraft(NamedTuple):
@@ -74,7 +78,9 @@ def guesses(inputs: Sequence[bytes], clues: Clues, has_reference: bool = True) -
     for latitude in _latitudes(findings, clues, has_reference):
         text = _checked_draft(findings, latitude, clues)
         if text is not None:
-            by_text.setdefault(text, Guess(text, is_for_speed=latitude.is_long))
+            has_huge_numbers = latitude.is_long or latitude.breadth is Breadth.WIDEST
+            is_for_speed = latitude.is_long and not _is_a_few_numbers(findings)
+            by_text.setdefault(text, Guess(text, is_for_speed, has_huge_numbers))
         elif latitude.is_narrow:
             return []
     return list(by_text.values())
@@ -86,15 +92,18 @@ def drafts(inputs: Sequence[bytes], clues: Clues) -> list[str]:
 
 
 def _latitudes(findings: _Findings, clues: Clues, has_reference: bool) -> list[Latitude]:
-    long_size = clues.capacity or _LONG_SIZE
+    # An array may be several times as long as the count that it is for, so only short ones tell.
+    long_size = min(clues.capacity or _LONG_SIZE, _LONG_SIZE)
     # A reference may be a brute force. Without one, broken limits are all that can be found.
-    size = clues.capacity or (_USUAL_SIZE if has_reference else _LONG_SIZE)
+    size = min(long_size, _USUAL_SIZE) if has_reference else long_size
     narrow, wider, widest = (Latitude(breadth, size) for breadth in Breadth)
     if not has_reference:
         return [narrow, wider, widest]
-    if _is_a_few_numbers(findings) and not clues.has_only_32_bits:
-        return [narrow, wider, widest, widest._replace(largest_number=_HUGE_NUMBER)]
-    return [narrow, wider, Latitude(Breadth.WIDER, long_size, is_long=True), widest]
+    if not _is_a_few_numbers(findings):
+        return [narrow, wider, Latitude(Breadth.WIDER, long_size, long_size, is_long=True), widest]
+    if not clues.has_only_32_bits:
+        widest = widest._replace(largest_number=_HUGE_NUMBER)
+    return [narrow, wider, widest._replace(breadth=Breadth.WIDER, is_long=True), widest]
 
 
 def _is_a_few_numbers(findings: _Findings) -> bool:
@@ -102,7 +111,8 @@ def _is_a_few_numbers(findings: _Findings) -> bool:
     if any(isinstance(shape, LoopShape) or shape.has_array for shape in findings.shape.body):
         return False
     tests = [data.split() for data in findings.whole_inputs]
-    return all(len(words) <= _MOST_HUGE_NUMBERS and b"".join(words).isdigit() for words in tests)
+    has_few = all(len(words) <= _MOST_HUGE_NUMBERS for words in tests)
+    return has_few and all(_NATURAL_NUMBER.fullmatch(word) for words in tests for word in words)
 
 
 def _is_blank(data: bytes) -> bool:

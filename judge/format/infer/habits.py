@@ -105,8 +105,15 @@ class Habits:
                 excess += _excess(item, values, seen)
         return Likeness(tuple(sorted(oddities, reverse=True)), excess)
 
+    def _has_few_words(self, item: Item) -> bool:
+        """Says whether an item may be a keyword, or the name of something else in the input."""
+        if item.pattern:
+            return True
+        has_free_length = item.kind is ItemKind.WORD and item.low.least < item.high.most
+        return has_free_length and not item.high.names and item.key in self._seen.repeating_keys
+
     def _odd_values(self, item: Item, values: set[Any], seen: set[Any]) -> Iterator[Oddity]:
-        if item.pattern and not values <= seen:
+        if self._has_few_words(item) and not values <= seen:
             yield Oddity(_SLIGHT, f"{item.name} is a new word")
         if item.kind is not ItemKind.NUMBER:
             return
@@ -136,6 +143,8 @@ class _Survey:
         self.traits: set[Oddity] = set()
         self.values: dict[int, set[Any]] = defaultdict(set)
         """By the key of an item."""
+        self.repeating_keys: set[int] = set()
+        """The keys of the items that have had some value twice."""
 
     def add_block(
         self, body: Sequence[Statement], rounds: Sequence[Frame], scopes: Sequence[_Numbers]
@@ -175,7 +184,11 @@ class _Survey:
             column = list(chain.from_iterable(cells))
             if not column or not item.name:
                 continue
-            self.values[item.key].update(column)
+            known = self.values[item.key]
+            count_without_repeats = len(known) + len(column)
+            known.update(column)
+            if len(known) < count_without_repeats:
+                self.repeating_keys.add(item.key)
             for sequence in cells if item.size else [column]:
                 self.traits.update(_traits_of_sequence(item, sequence))
             if item.kind in TEXT_KINDS:

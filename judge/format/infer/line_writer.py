@@ -161,9 +161,10 @@ class LineWriter:
         Such names mostly must differ, and longer ones are more often forbidden than revealing.
         """
         named.append(NamedValue(name))
-        domain = text_domain(observed, [], self._latitude)
+        domain = text_domain(observed, [], self._latitude, self._clues.strings)
         if self._latitude.breadth is Breadth.WIDER:
-            domain = text_domain(observed, [], self._latitude._replace(breadth=Breadth.NARROW))
+            narrow = self._latitude._replace(breadth=Breadth.NARROW)
+            domain = text_domain(observed, [], narrow, self._clues.strings)
         has_many_words = "{" in domain  # a few choices would not last for a larger count
         if has_many_words or self._latitude.is_narrow:
             domain += " distinct"
@@ -178,7 +179,7 @@ class LineWriter:
         is_first: bool,
     ) -> str:
         """Returns the item for a single value that is text, and adds the value to `named`."""
-        domain = text_domain(observed, named, self._latitude)
+        domain = text_domain(observed, named, self._latitude, self._clues.strings)
         length_name = name_of_length(observed, named)
         if length_name:
             self.position_bounds.add(length_name)
@@ -213,7 +214,7 @@ class LineWriter:
             domain = "0..0"
         elif is_text(observed, named, self._clues.reads_text):
             usual_names = _TEXT_NAMES
-            domain = text_domain(observed, named, self._latitude)
+            domain = text_domain(observed, named, self._latitude, self._clues.strings)
         elif observed.are_integers:
             domain = self._integer_array_domain(shape, seen, observed, named)
         else:

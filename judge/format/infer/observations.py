@@ -87,7 +87,7 @@ class Latitude(NamedTuple):
     largest_size: int = 1000
     largest_number: int = 10**9
     is_long: bool = False
-    """Whether counts and numbers go up to the largest size, although the breadth is only WIDER."""
+    """Whether counts and numbers go up to their largest, although the breadth is only WIDER."""
 
     @property
     def is_narrow(self) -> bool:

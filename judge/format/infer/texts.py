@@ -2,7 +2,7 @@
 
 import re
 import string
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from judge.format.infer.observations import Latitude, NamedValue, Observations
 from judge.format.infer.word_shapes import escaped_for_class, pattern_of
@@ -50,15 +50,14 @@ def name_of_length(seen: Observations, named: Sequence[NamedValue]) -> str | Non
     return None
 
 
-def text_domain(seen: Observations, named: Sequence[NamedValue], latitude: Latitude) -> str:
-    """Returns the domain for an item that is text."""
+def text_domain(
+    seen: Observations, named: Sequence[NamedValue], latitude: Latitude, strings: Set[str]
+) -> str:
+    """Returns the domain for an item that is text. `strings` are the solutions' literals."""
     words = seen.words
     length = name_of_length(seen, named)
     if length is None:
-        # Keywords are often in capitals, and a word that is made up in their place is forbidden.
-        are_capitals = all(word.isupper() and word.isalpha() for word in words)
-        is_believed = are_capitals or latitude.keeps_plausible(len(words))
-        if is_believed and _is_choice(seen):
+        if _are_known_keywords(words, strings) or _are_likely_keywords(seen, latitude):
             return "|".join(sorted(set(words)))
         pattern = pattern_of(words)
         if pattern:
@@ -97,6 +96,25 @@ def _widened_class(letters: set[str], latitude: Latitude) -> str:
             spans += span
             letters = letters.difference(alphabet)
     return f"[{spans}{escaped_for_class(letters)}]"
+
+
+def _are_known_keywords(words: Sequence[str], strings: Set[str]) -> bool:
+    """Says whether a solution spells out at least half of a few different words."""
+    keywords = set(words)
+    if not 1 < len(keywords) <= 2 * _MOST_CHOICES:
+        return False
+    if not all(re.fullmatch(_IDENTIFIER, word) for word in keywords):
+        return False
+    known = [word for word in keywords & strings if len(word) > 1]
+    return 2 * len(known) >= len(keywords)
+
+
+def _are_likely_keywords(seen: Observations, latitude: Latitude) -> bool:
+    words = seen.words
+    # Keywords are often in capitals, and a word that is made up in their place is forbidden. But a
+    # line of its own, such as `GATTACA`, is more often a string to work on.
+    are_capitals = all(word.isupper() and word.isalpha() for word in words) and not seen.is_lone
+    return (are_capitals or latitude.keeps_plausible(len(words))) and _is_choice(seen)
 
 
 def _is_choice(seen: Observations) -> bool:

@@ -87,7 +87,11 @@ class InputFamily(RandomProposer):
     def narrowed(self, item: Item, low: int, high: int) -> tuple[int, int]:
         """Returns the part of an item's range from which its values are to come."""
         field = self._free_numbers.get(item.key)
-        if self.proportions is None or field is None or item.kind is ItemKind.PERMUTATION:
+        if field is None or item.kind is ItemKind.PERMUTATION:
+            return low, high
+        if field.may_repeat:
+            low, high = self._within_reach(item, low, high)
+        if self.proportions is None:
             return low, high
         return self.proportions.bounds(field, low, high, self._largest_count)
 
@@ -159,11 +163,6 @@ class Uniform(InputFamily):
         super().__init__(layout, chance, wish)
         if self.proportions is None:
             self.plan.halve_subsets()
-
-    def narrowed(self, item: Item, low: int, high: int) -> tuple[int, int]:
-        if item.key not in self._unique_keys:
-            low, high = self._within_reach(item, low, high)
-        return super().narrowed(item, low, high)
 
     def _pieces(self, item: Item) -> list[str]:
         return super()._pieces(item) if self.proportions else list(item.options)
