@@ -150,7 +150,7 @@ class LargeTests:
         budget.require_time()
         source = self._source._replace(deadline=lambda began: budget.deadline)
         try:
-            draw = source.probed(recipe.draw)
+            draw = source.probed(recipe.draw, lambda probe: not source.validation_error(probe))
             generated = source.make(draw) if draw else None
         except UsageError:  # the format's conditions rule out such an input
             return None

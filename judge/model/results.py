@@ -132,6 +132,8 @@ class StressResult(NamedTuple):
 
     If the counterexample is one of them, `compared` is False.
     """
+    slowest_s: float | None = None
+    """If nothing was found, the CPU time of the slowest run, if that is over half the limit."""
 
     @property
     def may_be_forbidden(self) -> bool:

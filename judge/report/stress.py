@@ -7,7 +7,7 @@ import shlex
 from collections.abc import Iterator
 
 from judge.model.results import Counterexample, Evidence, StressResult
-from judge.model.units import count_of
+from judge.model.units import count_of, format_seconds
 from judge.report import failure
 from judge.report.style import Style, harmless, harmless_lines
 from judge.report.terminal import painted
@@ -70,6 +70,8 @@ def _gaps_in_search(result: StressResult) -> Iterator[str]:
             yield f"The validators refused {refused}; give a closer --format, or a --generator."
         else:
             yield "To try more, raise --seconds, or compare with a faster reference."
+    if result.slowest_s:
+        yield f"The slowest run took {format_seconds(result.slowest_s)}, over half the time limit."
     if result.uncompared:
         inputs = count_of(result.uncompared, "further input")
         yield f"The reference cannot answer {inputs}. There, only crashes and limits were checked."
@@ -141,6 +143,7 @@ def stress_fields(result: StressResult) -> dict[str, object]:
         fields["few_inputs"] = result.few_inputs
         fields["refused"] = result.refused
         fields["uncompared"] = result.uncompared
+        fields["slowest_s"] = result.slowest_s
         fields["unreached"] = list(result.unreached)
         fields["untried_worst_cases"] = list(result.untried_worst_cases)
     return fields

@@ -96,7 +96,8 @@ class DifferentialTester:
             if result.verdict is Verdict.JE:
                 raise _error_of(result)
             if not result.verdict.failed:
-                self._note_time(test, result.time_s)
+                if not program.sanitized:
+                    self._note_time(test, result.time_s)
                 return None
             return Counterexample(
                 input=test.input if isinstance(test.input, bytes) else b"",

@@ -19,7 +19,7 @@ from judge.authoring.samples import source_texts, stored_inputs
 from judge.authoring.validation import InputValidator
 from judge.engine.engine import Engine
 from judge.format.generate import generator as generate
-from judge.format.generate.proposer import LARGEST_SIZE, Vocabulary, Wish
+from judge.format.generate.proposer import LARGEST_SIZE, USUAL_DIFFERENT_ROUNDS, Vocabulary, Wish
 from judge.format.infer.clues import vocabulary_of
 from judge.format.shrink.by_choices import Generated
 from judge.format.syntax.tree import Format, Frame, Item, ItemKind, OneOf, Repeat, statements
@@ -52,6 +52,7 @@ _LARGEST_SCREENING_SIZE = 10_000
 """A quadratic solution already takes a time that stands out at this size."""
 
 _PROBE_SIZE = 200
+_LARGEST_UNPROBED_SIZE = 1024
 
 _LARGE_SIZE = 50_000
 _MAKING_LARGE_INPUT = threading.Lock()
@@ -84,6 +85,8 @@ class Draw(NamedTuple):
     """Whether its lists have exactly that size, and uniform values unless it is a worst case."""
     omitted_line: int | None = None
     """The index of the line that its family leaves out of each `one of`, if any."""
+    different_rounds: int | None = USUAL_DIFFERENT_ROUNDS
+    """After so many rounds, its family may fill a repeat up with copies. None forbids that."""
     lopsided: Lopsided | None = None
     """If set, only one count is large."""
     is_skewed: bool = False
@@ -175,22 +178,31 @@ class InputSource(NamedTuple):
             return Draw(seed, size, original=seed // _ORIGINAL_DIVISOR % len(self.originals))
         return Draw(seed, size)
 
-    def probed(self, draw: Draw) -> Draw | None:
-        """Returns a large draw in a form whose small version the validators accept, if it has one.
+    def probed(self, draw: Draw, is_valid: Callable[[Generated], bool]) -> Draw | None:
+        """Returns a large draw in a form whose small version `is_valid`, if it has one.
 
-        A large input that they refuse is a waste of seconds. They may refuse nearly every line of
-        one kind, such as the removal of a random element, so each kind is left out in turn.
+        A large input that the validators refuse is a waste of seconds. They may refuse nearly every
+        line of one kind, such as the removal of a random element, so each kind is left out in turn.
+        They may also refuse the copies of rounds with which a long list is filled up.
         """
-        if not (draw.family and draw.size > _PROBE_SIZE and self.problem.inputs.validators):
+        if draw.size <= _LARGEST_UNPROBED_SIZE or not self.problem.inputs.validators:
             return draw
+        for form in self._forms_of(draw):
+            probe = form._replace(size=_PROBE_SIZE, lopsided=None)
+            if form.different_rounds:
+                probe = probe._replace(different_rounds=_PROBE_SIZE // 2)
+            if is_valid(self.make_unvalidated(probe)):
+                return form
+        return None
+
+    def _forms_of(self, draw: Draw) -> list[Draw]:
+        if draw.family is None:
+            return [draw]
         assert self.validator.format
         parts = statements(self.validator.format.body)
         kinds = max((len(part.lines) for part in parts if isinstance(part, OneOf)), default=0)
-        for omitted_line in (None, *range(kinds)):
-            variant = draw._replace(omitted_line=omitted_line)
-            if self.make(variant._replace(size=_PROBE_SIZE)):
-                return variant
-        return None
+        without_a_kind = [draw._replace(omitted_line=kind) for kind in range(kinds)]
+        return [draw, *without_a_kind, draw._replace(different_rounds=None)]
 
     def make(self, draw: Draw, record: bool = False) -> Generated | None:
         """Returns a valid input, or None if the format made one that a validator refuses.
@@ -224,7 +236,7 @@ class InputSource(NamedTuple):
         assert format
         deadline = partial(self.deadline, time.monotonic())
         wish = Wish(draw.size, draw.reach, vocabulary=self.vocabulary, is_exact=draw.is_exact)
-        wish = wish._replace(omitted_line=draw.omitted_line)
+        wish = wish._replace(omitted_line=draw.omitted_line, different_rounds=draw.different_rounds)
         if draw.is_skewed:
             wish = wish._replace(proportions=draw.seed)
         if draw.family:

@@ -74,6 +74,8 @@ class LaneProgress:
     judged: int = 0
     refused: int = 0
     """The number of inputs that a validator refused."""
+    refused_probes: int = 0
+    """How many of those were only the small version of a large input."""
     draws_since_new_input: int = 0
     seconds: float = 0.0
     last_turn_draws: int = 0

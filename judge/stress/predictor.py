@@ -25,7 +25,7 @@ from judge.model.verdict import Verdict
 from judge.sandbox.command import Outcome
 from judge.stress.differential import DifferentialTester
 from judge.stress.stand_ins import StandIns
-from judge.stress.validators import validator_choices
+from judge.stress.validators import SearchValidator
 
 # One prediction in so many is checked by a real run. The solution's often are, so that a mistake
 # which predictions hide is still found, only later.
@@ -58,7 +58,7 @@ class OutputPredictor:
         self._problem = tester.problem
         self._tester = tester
         self._stand_ins = stand_ins
-        self._validator_choices = validator_choices(self._problem)
+        self._validator = SearchValidator(self._engine, self._problem)
 
     def predict(self, program: Program | None, inputs: Sequence[bytes]) -> list[Prediction]:
         """Predicts the answer and the output for each input; without a `program`, the answer."""
@@ -115,21 +115,34 @@ class OutputPredictor:
         program = build_generator(self._engine, self._problem, generator)
         outcomes = self._predict_helper(program, (request.call(generator) for request in requests))
         return [
-            read_generated(self._problem, outcome)._replace(predicted=True) if outcome else None
+            read_generated(self._problem, outcome)._replace(predicted=True)
+            if outcome and outcome.succeeded
+            else None
             for outcome in outcomes
         ]
 
     def predict_validity(self, inputs: Sequence[bytes]) -> list[bool]:
-        """Predicts, for each input, whether all validator programs accept it."""
-        validity = [True] * len(inputs)
-        asked = [index for index, data in enumerate(inputs) if not self._is_assumed_valid(data)]
-        for helper, *_ in self._validator_choices:  # real runs ask the others, if this refuses
-            validator = self._engine.build_helper(self._problem, helper)
-            calls = (Call(helper.args, {}, stdin=io.BytesIO(inputs[index])) for index in asked)
-            for index, outcome in zip(asked, self._predict_helper(validator, calls), strict=True):
-                if outcome is None or not validator.accepts_input(outcome):
-                    validity[index] = False
-        return validity
+        """Predicts whether the validators accept each input. They may be spared some."""
+        asked = [data for data in inputs if not self._is_assumed_valid(data)]
+        refused = set(asked).difference(self.accepted_inputs(asked))
+        return [data not in refused for data in inputs]
+
+    def accepted_inputs(self, inputs: Sequence[bytes]) -> Sequence[bytes]:
+        """Returns those that the validators accept, by predictions or else by real runs."""
+        for helpers in self._validator.choices:
+            program = self._engine.build_helper(self._problem, helpers[0])
+            calls = (Call(helpers[0].args, {}, stdin=io.BytesIO(data)) for data in inputs)
+            outcomes = self._predict_helper(program, calls)
+            accepted = []
+            for data, outcome in zip(inputs, outcomes, strict=True):
+                unasked = helpers if outcome is None else helpers[1:]
+                if (outcome and program.accepts_input(outcome)) or self._one_accepts(unasked, data):
+                    accepted.append(data)
+            inputs = accepted
+        return inputs
+
+    def _one_accepts(self, helpers: list[Helper], data: bytes) -> bool:
+        return bool(helpers) and not self._validator.error_of_all(helpers, TestCase("", data))
 
     def _is_assumed_valid(self, data: bytes) -> bool:
         if not self.assumes_validity:

@@ -1,7 +1,7 @@
 """Clears most random inputs by predictions, before any real run is spent on them.
 
-A prediction (see `predictor`) may be wrong. It can therefore clear an input, but only real runs
-make an input a counterexample.
+A prediction (see `predictor`) may be wrong. It can therefore clear an input, or drop one that
+a validator would refuse, but only real runs make an input a counterexample.
 
 For example, take a batch of four inputs. On three, the predicted outputs of the solution and the
 reference agree, so those are cleared. On the fourth, the solution is predicted to print 5 and the
@@ -42,13 +42,16 @@ class Candidate(NamedTuple):
 
     draw: Draw
     generated: Generated | None = None
-    seems_valid: bool = False
+    seems_valid: bool | None = None
+    """None if the validators have still to be asked."""
     prediction: Prediction | None = None
 
     @property
     def is_cleared(self) -> bool:
         """Says whether the input needs no real run."""
-        return self.seems_valid and self.prediction is not None and self.prediction.agrees
+        if self.seems_valid:
+            return self.prediction is not None and self.prediction.agrees
+        return self.seems_valid is False
 
 
 class Prefilter:
@@ -82,18 +85,17 @@ class Prefilter:
 
     def input_of(self, candidate: Candidate) -> Generated | None:
         """Returns the candidate's input, which is made now if need be. None if it is invalid."""
-        generated = candidate.generated
-        if generated is None and self._source.generator:
-            return self._source.make(candidate.draw)
-        if generated is None:
-            generated = self._source.make_unvalidated(candidate.draw)
-            if self.predictor.predict_validity([generated.data]) == [True]:
-                return generated
-        if candidate.seems_valid or not self._source.validation_error(generated):
-            return generated
-        if generated.predicted:  # a real run of the generator may print a valid one
-            return self._source.make(candidate.draw)
-        return None
+        if self._source.generator and not candidate.seems_valid:
+            return self._source.make(candidate.draw)  # which reports an invalid input
+        if candidate.generated:
+            return candidate.generated if candidate.seems_valid else None
+        generated = self._source.make_unvalidated(candidate.draw)
+        [seems_valid] = self.predictor.predict_validity([generated.data])
+        return generated if seems_valid else None
+
+    def is_accepted_by_validators(self, generated: Generated) -> bool:
+        """Asks the validators about an input, even if they are spared most others."""
+        return bool(self.predictor.accepted_inputs([generated.data]))
 
     def is_confirmed(self, draw: Draw, generated: Generated) -> bool:
         """Says whether real runs of the generator and the validators agree with `input_of`."""
@@ -140,9 +142,13 @@ class Prefilter:
             if generated is None:
                 candidates.append(Candidate(draw))
             else:
-                seems_valid = next(validity) and not self._source.format_error(generated)
-                candidates.append(Candidate(draw, generated, seems_valid))
+                candidates.append(self._candidate(draw, generated, next(validity)))
         return candidates
+
+    def _candidate(self, draw: Draw, generated: Generated, seems_valid: bool) -> Candidate:
+        if self._source.generator and (not seems_valid or self._source.format_error(generated)):
+            return Candidate(draw)  # that is a fault, which only real runs may report
+        return Candidate(draw, generated, seems_valid)
 
     def _quick_inputs(self, draws: Sequence[Draw]) -> list[Generated | None]:
         if self._source.generator:
@@ -158,9 +164,14 @@ class Prefilter:
     def _with_predictions(
         self, program: Program | None, candidates: list[Candidate]
     ) -> list[Candidate]:
-        inputs = [candidate.generated.data for candidate in candidates if candidate.generated]
-        predictions = iter(self.predictor.predict(program, inputs))
+        inputs = {
+            position: candidate.generated.data
+            for position, candidate in enumerate(candidates)
+            if candidate.generated and candidate.seems_valid
+        }
+        predicted = self.predictor.predict(program, list(inputs.values()))
+        predictions = dict(zip(inputs, predicted, strict=True))
         return [
-            candidate._replace(prediction=next(predictions)) if candidate.generated else candidate
-            for candidate in candidates
+            candidate._replace(prediction=predictions.get(position))
+            for position, candidate in enumerate(candidates)
         ]

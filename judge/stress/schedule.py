@@ -1,7 +1,7 @@
 """Shares the time of one search among its lanes.
 
 A large input is made, answered and judged one step after another, which keeps only one core busy.
-So if there are several workers, the heavy lanes run on one of them throughout, beside the others.
+So if there are several workers, the largest inputs run on one of them throughout, beside the rest.
 
 Lanes that share a thread take short turns, and the one that is furthest behind its share of the
 time goes next. So a largest input comes early however slow the programs are, and slow large inputs
@@ -23,9 +23,9 @@ _GROWTH = 3
 _WEIGHTS = {
     Lane.SMALL: 1,
     Lane.VARIED: 1,
-    Lane.LARGE: 0.25,
-    Lane.SCREENING: 0.4,
-    Lane.WORST: 0.35,
+    Lane.LARGE: 0.2,
+    Lane.SCREENING: 0.8,
+    Lane.WORST: 0.6,
 }
 """The lanes' shares of the time. Of two that are level, the earlier goes first. So a random large
 input precedes the worst cases, none of which is then blamed for what any large input does."""
@@ -33,6 +33,7 @@ _HEAVY_FACTOR_WITHOUT_OPPONENT = 3
 """Where no answer is compared, broken limits are most of what can be found."""
 _REFUSED_FACTOR = 0.25
 _ALL_LANES = frozenset(Lane)
+_LARGEST_LANES = frozenset([Lane.LARGE, Lane.WORST])
 
 
 class Schedule:
@@ -58,8 +59,8 @@ class Schedule:
         if source.engine.worker_count == 1 or source.generator:
             self.give_turns(deadline)
             return
-        heavy = source.engine.submit(self.give_turns, deadline, HEAVY_LANES)
-        self.give_turns(deadline, _ALL_LANES - HEAVY_LANES, beside=heavy)
+        heavy = source.engine.submit(self.give_turns, deadline, _LARGEST_LANES)
+        self.give_turns(deadline, _ALL_LANES - _LARGEST_LANES, beside=heavy)
         self.wait_for(heavy)
 
     def give_turns(
@@ -111,7 +112,7 @@ class Schedule:
         weight = _WEIGHTS[lane]
         if lane in HEAVY_LANES and not self._has_opponent:
             weight *= _HEAVY_FACTOR_WITHOUT_OPPONENT
-        if lane is not Lane.VARIED and progress.is_mostly_refused:
+        if lane is Lane.SMALL and progress.is_mostly_refused:
             weight *= _REFUSED_FACTOR
         return progress.seconds / weight
 

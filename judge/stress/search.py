@@ -145,7 +145,7 @@ class InputSearch:
         progress = self.progress[lane]
         is_trusted = progress.is_nearly_always_valid
         if lane in HEAVY_LANES:  # validating even one of these takes a good part of the time
-            is_trusted = not (progress.refused or self.progress[Lane.SMALL].is_mostly_refused)
+            is_trusted = progress.refused == progress.refused_probes
         self._runners[lane].prefilter.predictor.assumes_validity = is_trusted
 
     def _record(self, trial: Trial, lane: Lane, seed: int, began: float) -> None:
@@ -155,6 +155,7 @@ class InputSearch:
             self._setbacks.handle(trial.error, trial.draw, trial.data, seed)
         if trial.is_refused:
             progress.refused += 1
+            progress.refused_probes += trial.is_unmade
         if trial.data is None or (trial.error and not trial.is_uncompared):
             return
         progress.judged += 1
@@ -203,7 +204,8 @@ class InputSearch:
         """Adds what is needed to make a failure's draw again."""
         planned = draw_in(lane, self.source, seed, index)
         assert failure.draw
-        is_capped = failure.draw._replace(omitted_line=None) != planned
+        is_capped = (failure.draw.size, failure.draw.reach) != (planned.size, planned.reach)
+        is_capped = is_capped or failure.draw.lopsided != planned.lopsided
         return failure._replace(address=DrawAddress(self._draft, lane, index), is_capped=is_capped)
 
     def _keep(self, failure: Failure, later_trials: Iterator[Trial]) -> None:

@@ -29,6 +29,7 @@ from judge.stress.validators import validator_choices
 
 _ENOUGH_INPUTS = 1000
 """Subtle mistakes often take about this many random inputs to show."""
+_WORRYING_SHARE_OF_LIMIT = 0.5
 _LEAST_SHRINKING_S = 3
 _SHOWN_INPUT_LINES = 60
 _READABLE_BYTES = 1000
@@ -69,6 +70,7 @@ class StressTest:
             with_stand_ins=True,
             is_guess=self._is_guess,
         )
+        self._builds = builds
         self._tester = builds.tester
         self._plan = SearchPlan(builds, problem, solution, drafts, self._state)
         self._explanation: Explanation | None = None
@@ -229,6 +231,7 @@ class StressTest:
         result = result._replace(
             few_inputs=result.distinct < _ENOUGH_INPUTS and not has_no_more,
             refused=self._refused if result.validated else 0,
+            slowest_s=self._worrying_seconds(),
         )
         if last.stated_bounds is None:
             return result
@@ -237,6 +240,14 @@ class StressTest:
             return result
         untried = [case for case in last.source.worst_cases if case not in last.largest_worst_cases]
         return result._replace(untried_worst_cases=tuple(case.name for case in untried))
+
+    def _worrying_seconds(self) -> float | None:
+        """Returns the time of the slowest run, if a slightly harder input might be too slow."""
+        if self._builds.panel:  # the tester does not keep the times of its solutions apart
+            return None
+        limit_s = self._problem.limits_for(self._builds.solution.language.id).time_s
+        slowest_s = max(list(self._tester.seconds_by_input.values()), default=0)
+        return slowest_s if slowest_s > _WORRYING_SHARE_OF_LIMIT * limit_s else None
 
     def _origin_of(self, failure: Failure) -> str:
         size = count_of(len(failure.counterexample.input), "byte")

@@ -34,6 +34,8 @@ class Trial(NamedTuple):
     """Why the input could not be made, answered or judged."""
     is_refused: bool = False
     """Whether a validator refused the input."""
+    is_unmade: bool = False
+    """Whether that was a small version of the input, which itself was then not made."""
     is_uncompared: bool = False
     """Whether the input is too hard for the reference, so that the solution ran on it alone."""
 
@@ -88,9 +90,9 @@ class TrialRunner:
         if not candidate.is_cleared and not self._state.caps.allow(draw):
             return Trial(draw)
         try:
-            probed = draw if candidate.generated else self._source.probed(draw)
+            probed = self._source.probed(draw, self.prefilter.is_accepted_by_validators)
             if probed is None:
-                return Trial(draw, is_refused=True)
+                return Trial(draw, is_refused=True, is_unmade=True)
             draw = probed
             generated = self.prefilter.input_of(candidate._replace(draw=draw))
         except OutOfBudgetError:

@@ -55,17 +55,18 @@ class SearchValidator(InputValidator):
     def program_error(self, test: TestCase) -> str | None:
         if test.name:
             return super().program_error(test)
-        for helpers in self._choices:
-            error = self._error_of_all(helpers, test)
+        for helpers in self.choices:
+            error = self.error_of_all(helpers, test)
             if error:
                 return error
         return None
 
     @cached_property
-    def _choices(self) -> list[list[Helper]]:
+    def choices(self) -> list[list[Helper]]:
+        """The problem's `validator_choices`."""
         return validator_choices(self._problem)
 
-    def _error_of_all(self, helpers: list[Helper], test: TestCase) -> str | None:
+    def error_of_all(self, helpers: list[Helper], test: TestCase) -> str | None:
         """Returns the last refusal if each of these validators refuses the input."""
         error = None
         for helper in helpers:

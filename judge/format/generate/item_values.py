@@ -226,6 +226,7 @@ class ItemValues:
         if item.kind is ItemKind.CHOICE:
             yield from item.options
         elif item.kind is _WORD:
+            yield from self._words_in_condition(item)
             yield simplest(item, low, high)
         else:
             numbers = _promising_numbers(refused, self._landmarks(item))
@@ -246,6 +247,20 @@ class ItemValues:
             if value not in taken:
                 yield value
         del self._unused[item.key]  # a value that was refused may suit a later round
+
+    def _words_in_condition(self, item: Item) -> list[str]:
+        """Returns the other words in the item's condition, and one from each list of words."""
+        words = []
+        for node in nodes(item.where) if item.where else ():
+            if item.name in node.names:
+                continue
+            with contextlib.suppress(UndefinedError):
+                value = node.value(self._values)
+                if isinstance(value, list) and value:
+                    value = self._proposer.chance.choice(value) if self._proposer else value[0]
+                if isinstance(value, str):
+                    words.append(value)
+        return words
 
     def _landmarks(self, item: Item) -> list[int]:
         """Returns the ends of the item's ranges, and the other numbers in its condition."""

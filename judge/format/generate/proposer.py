@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Mapping
 from enum import Enum, auto
+from functools import cached_property
 from itertools import cycle, islice
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ from judge.format.syntax.tree import (
     Format,
     Item,
     ItemKind,
+    Line,
     OneOf,
     Repeat,
     items_in,
@@ -27,6 +29,7 @@ from judge.format.validate.marks import MIN, OPTION_PREFIX, SIZE_PREFIX, SUM_PRE
 
 LARGEST_SIZE = 1_200_000
 """The most values that a generated input holds."""
+USUAL_DIFFERENT_ROUNDS = 10_000
 
 _SMALL_SIZE = 30
 _SHARE_WITH_FEW_CASES = 0.7
@@ -36,6 +39,8 @@ _SHARE_OF_SAMPLED_ARRAYS = 0.6
 _SHARE_OF_FREE_OPTIONS = 0.7
 _CHANCE_PER_KNOWN_WORD = 0.01
 _MOST_EXTRA_ROUNDS = 1000
+_MOST_EXTRA_ROUNDS_IN_A_LIST = 10
+"""A pattern's words are slow to make, so where there are many of them, they are short."""
 _LONGEST_RANGE = 1 << 62  # `sample` needs a length that fits a machine word
 _LINE_WEIGHTS = (1, 1, 1, 4, 0.1, 1e-9)
 """The last leaves a kind of line out, such as a removal that a validator would mostly refuse."""
@@ -76,6 +81,8 @@ class Wish(NamedTuple):
     """Whether counts and lengths are to be `size` itself. Only an `InputFamily` heeds this."""
     omitted_line: int | None = None
     """The index of the line that an `InputFamily` leaves out of each `one of`, if any."""
+    different_rounds: int | None = USUAL_DIFFERENT_ROUNDS
+    """After so many rounds or words, an `InputFamily` may copy them. None forbids that."""
     proportions: int | None = None
     """A seed for an `InputFamily`'s random proportions. Without one, all counts are at the top."""
 
@@ -206,7 +213,7 @@ class RandomProposer:
     def _text(self, item: Item, low: int, high: int) -> str:
         """Draws a word with a length from `low` to `high`, or a choice."""
         if item.pattern:
-            return self._word_for_pattern(item.pattern)
+            return self._word_for_pattern(item)
         chance = self.chance
         pieces = self._pieces(item)
         if item.kind is ItemKind.CHOICE:
@@ -228,16 +235,23 @@ class RandomProposer:
             self._pieces_by_key[item.key] = choose_pieces(item, known_words, self.chance)
         return self._pieces_by_key[item.key]
 
-    def _word_for_pattern(self, pattern: str) -> str:
+    def _word_for_pattern(self, item: Item) -> str:
         known_words = self._wish.vocabulary.words
-        drawn = [word for word in known_words if self.chance.random() < _CHANCE_PER_KNOWN_WORD]
-        if drawn:
-            return drawn[0]
-        return patterns.word_for(pattern, patterns.Picker(self._pick_rounds, self._pick_option))
+        if self.chance.random() >= (1 - _CHANCE_PER_KNOWN_WORD) ** len(known_words):
+            return self.chance.choice(known_words)
+        is_alone = item.key in self._keys_outside_lists
+        most = _MOST_EXTRA_ROUNDS if is_alone else _MOST_EXTRA_ROUNDS_IN_A_LIST
+        extra_rounds = min(self._wish.size, most) + 1
 
-    def _pick_rounds(self, low: int, high: int) -> int:
-        extra_rounds = min(self._wish.size, _MOST_EXTRA_ROUNDS) + 1
-        return self.chance.randint(low, min(high, low + extra_rounds))
+        def pick_rounds(low: int, high: int) -> int:
+            return self.chance.randint(low, min(high, low + extra_rounds))
+
+        return patterns.word_for(item.pattern, patterns.Picker(pick_rounds, self._pick_option))
+
+    @cached_property
+    def _keys_outside_lists(self) -> set[int]:
+        lines = [statement for statement in self._format.body if isinstance(statement, Line)]
+        return {item.key for item in items_in(lines) if not item.size}
 
     def _pick_option(self, low: int, high: int) -> int:
         if self.chance.random() < _SHARE_OF_FREE_OPTIONS:

@@ -11,7 +11,6 @@ from judge.format.worst_cases.layout import Field, Layout
 from judge.format.worst_cases.proportions import Proportions
 from judge.format.worst_cases.sizes import plan_sizes
 
-_MOST_DIFFERENT_ROUNDS = 10_000
 _WIDEST_FOR_FLOATS = 1 << 40
 
 
@@ -27,6 +26,8 @@ class InputFamily(RandomProposer):
     name: ClassVar[str]
     description: ClassVar[str]
     fewest_cases: ClassVar[int] = 1
+    halves_subsets: ClassVar[bool] = True
+    """Whether a count that another one holds down, as `k` in `k: 1..n`, gets half of that."""
 
     def __init__(self, layout: Layout, chance: random.Random, wish: Wish) -> None:
         super().__init__(layout.format, chance, wish)
@@ -34,6 +35,8 @@ class InputFamily(RandomProposer):
         if wish.proportions is not None:
             self.proportions = Proportions(layout, wish.proportions)
         self.plan = plan_sizes(layout, wish, self.fewest_cases, self.proportions)
+        if self.halves_subsets and self.proportions is None:
+            self.plan.halve_subsets()
         self._largest_count = self.plan.largest_count
         self._layout = layout
         self._targets = {field.item.key: field for field in self.targets(layout)}
@@ -80,7 +83,7 @@ class InputFamily(RandomProposer):
         if item.key in self._free_numbers:
             return self.uniform(item, size, *self.narrowed(item, low, high))
         if item.kind in TEXT_KINDS and not item.distinct:  # words are slow to draw
-            words = self._draw(item, min(size, _MOST_DIFFERENT_ROUNDS), low, high)
+            words = self._draw(item, min(size, self._wish.different_rounds or size), low, high)
             return list(islice(cycle(words), size))
         return super().values(item, size, low, high)
 
@@ -109,7 +112,7 @@ class InputFamily(RandomProposer):
     def different_rounds(self, repeat: Repeat, count: int) -> int:
         if any(item.key in self._targets for item in items_in(repeat.body)):
             return count
-        return min(count, _MOST_DIFFERENT_ROUNDS)
+        return min(count, self._wish.different_rounds or count)
 
     def uniform(self, item: Item, count: int, low: int, high: int) -> list[int]:
         """Returns uniformly random numbers, which are different if the format says so."""
@@ -158,11 +161,6 @@ class InputFamily(RandomProposer):
 
 class Uniform(InputFamily):
     """Uniformly random values throughout. It is no worst case, but the usual large test."""
-
-    def __init__(self, layout: Layout, chance: random.Random, wish: Wish) -> None:
-        super().__init__(layout, chance, wish)
-        if self.proportions is None:
-            self.plan.halve_subsets()
 
     def _pieces(self, item: Item) -> list[str]:
         return super()._pieces(item) if self.proportions else list(item.options)

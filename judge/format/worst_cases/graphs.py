@@ -22,6 +22,7 @@ class GraphFamily(InputFamily):
     the input singles out, such as a source and a target, are the first and the last.
     """
 
+    halves_subsets = False
     has_high_degrees: ClassVar[bool] = False
     is_reversed: ClassVar[bool] = False
     """Whether directed edges lead towards vertex 1."""

@@ -139,6 +139,7 @@ class Maxima(InputFamily):
 
     name = "maxima"
     description = "values that are all at their upper bounds"
+    halves_subsets = False
 
     @classmethod
     def targets(cls, layout: Layout) -> list[Field]:

@@ -30,6 +30,11 @@ if TYPE_CHECKING:
 HOLD_BACK_S = 0.02
 """Replies wait so long for more, since waking the judge can cost more than a run."""
 _KEPT_STDERR = 1024
+_end_process = os._exit
+
+
+class _AbruptExit(BaseException):
+    """The script has called `os._exit`, as every Checktestdata validator does."""
 
 
 def serve_script() -> NoReturn:
@@ -50,7 +55,7 @@ def serve_script() -> NoReturn:
                     channel.sendall(b"".join(replies))
                     replies, sent = [], monotonic()
     finally:
-        os._exit(1)
+        _end_process(1)
 
 
 def _packed(parts: list[bytes | None]) -> bytes:
@@ -96,6 +101,7 @@ class _Script:
         self._descriptors = [_nameless_file() for _ in range(3)]
         self._first_streams = [sys.stdin, sys.stdout, sys.stderr]
         self._search_path = [self._folder, *sys.path]
+        self._excepthook = sys.excepthook
         self._builtins = dict(vars(builtins))
         self._settings: list[tuple[Any, int]] = [
             (sys.setrecursionlimit, sys.getrecursionlimit()),
@@ -104,10 +110,13 @@ class _Script:
         if hasattr(sys, "get_int_max_str_digits"):
             self._settings.append((sys.set_int_max_str_digits, sys.get_int_max_str_digits()))
         self._modules = set(sys.modules)
+        self._abrupt_end: tuple[int, int] | None = None
+        """If this run has called `os._exit`: the exit code, and the size of stdout then."""
+        vars(os)["_exit"] = self._exit_abruptly
         atexit._clear()
 
     def run(self, request: dict[str, Any]) -> list[bytes | None]:
-        """Returns stdout, unless the run failed; the start of stderr; and each file asked for."""
+        """Returns the exit code as a byte, stdout, the start of stderr, and the named files."""
         for name, content in request["files"].items():
             with open(name, "xb") as file:
                 file.write(content)
@@ -119,15 +128,17 @@ class _Script:
         sys.path = list(self._search_path)
         streams = self._open_streams()
         context = Context()  # where `decimal` keeps its precision and rounding
-        succeeded = context.run(self._execute)
+        exit_code = context.run(self._execute)
         context.run(self._shut_down, streams)
         self._restore()
-        output = os.pread(stdout, os.fstat(stdout).st_size, 0) if succeeded else None
+        exit_code, size = self._abrupt_end or (exit_code, os.fstat(stdout).st_size)
+        self._abrupt_end = None
+        output = os.pread(stdout, size, 0)
         os.chdir(self._scratch)
         files = [_read(name) for name in request["collect"]]
         for name in os.listdir(self._scratch):
             os.unlink(os.path.join(self._scratch, name))
-        return [output, os.pread(stderr, _KEPT_STDERR, 0), *files]
+        return [bytes([exit_code]), output, os.pread(stderr, _KEPT_STDERR, 0), *files]
 
     def _open_streams(self) -> list[Any]:
         streams = []
@@ -138,16 +149,38 @@ class _Script:
         _use_streams(streams)
         return streams
 
-    def _execute(self) -> bool:
+    def _execute(self) -> int:
+        """Runs the script, and returns the code with which its own interpreter would exit."""
         main = sys.modules["__main__"] = type(sys)("__main__")
         vars(main).update(__file__=self._path, __builtins__=builtins)
         try:
             exec(self._code, vars(main))
         except SystemExit as leaving:
-            return leaving.code is None or (isinstance(leaving.code, int) and not leaving.code)
-        except Exception:
-            return False
-        return True
+            if leaving.code is None:
+                return 0
+            return leaving.code % 256 if isinstance(leaving.code, int) else 1
+        except _AbruptExit:
+            pass
+        except Exception as error:
+            self._call_own_excepthook(error)
+            return 1
+        return 0
+
+    def _call_own_excepthook(self, error: Exception) -> None:
+        if sys.excepthook is self._excepthook:
+            return
+        try:  # noqa: SIM105
+            sys.excepthook(type(error), error, error.__traceback__)
+        except (_AbruptExit, Exception):
+            pass
+
+    def _exit_abruptly(self, code: int) -> NoReturn:
+        """Stands in for `os._exit`. What is still in a buffer now would never be written."""
+        if os.getpid() != self._pid:
+            _end_process(code)
+        if self._abrupt_end is None:
+            self._abrupt_end = code % 256, os.fstat(self._descriptors[1]).st_size
+        raise _AbruptExit
 
     def _shut_down(self, streams: list[Any]) -> None:
         # In the interpreter's own order: threads, exit handlers, buffers, objects.
@@ -183,4 +216,5 @@ class _Script:
         # What a solution may set too late must not be there in time for its next run.
         for setter, value in self._settings:
             setter(value)
+        sys.excepthook = self._excepthook
         gc.freeze()  # what it imported need not be searched again

@@ -6,6 +6,7 @@ import io
 import select
 import struct
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -48,7 +49,7 @@ class PersistentInterpreter:
     def __init__(self, box: Box, command: Command) -> None:
         """Takes the box over."""
         self.runs = 0
-        self.successes = 0
+        self.runs_by_exit_code: Counter[int] = Counter()
         self.lost = False
         """Whether it has ended, or has been too slow, too large or too wordy to be of use."""
         self._caps = command.caps
@@ -69,8 +70,8 @@ class PersistentInterpreter:
         self._events = select.poll()
         self._events.register(self._channel, select.POLLIN)
 
-    def run(self, requests: Sequence[dict[str, Any]]) -> Iterator[Outcome | None]:
-        """Yields each outcome, or None for a failure. It ends early if the interpreter is lost."""
+    def run(self, requests: Sequence[dict[str, Any]]) -> Iterator[Outcome]:
+        """Yields each outcome. It ends early if the interpreter is lost."""
         try:
             most_s, most_memory = self._caps.cpu_s / 3, self._caps.memory_bytes // 2
             self._channel.sendall(wire.encode((requests, most_s, most_memory)))
@@ -79,20 +80,21 @@ class PersistentInterpreter:
         except OSError:
             self.lost = True
 
-    def _reply(self, names: tuple[str, ...]) -> Outcome | None:
+    def _reply(self, names: tuple[str, ...]) -> Outcome:
         deadline = time.monotonic() + HOLD_BACK_S + self._timeout_s
         self._timeout_s = _TIMEOUT_S
-        layout = f"={2 + len(names)}q"
+        layout = f"={3 + len(names)}q"
         sizes = struct.unpack(layout, self._take(struct.calcsize(layout), deadline))
         if max(sizes) > min(MOST_OUTPUT, self._caps.output_bytes):
             raise ConnectionAbortedError
-        stdout, stderr, *parts = [self._part(size, deadline) for size in sizes]
+        status, stdout, stderr, *parts = [self._part(size, deadline) for size in sizes]
+        if status is None or stdout is None or stderr is None:  # the program wrote to the channel
+            raise ConnectionAbortedError
+        exit_code = int.from_bytes(status.read(1), "big")
         self.runs += 1
-        if stdout is None or stderr is None:
-            return None
-        self.successes += 1
+        self.runs_by_exit_code[exit_code] += 1
         files = {name: part for name, part in zip(names, parts, strict=True) if part}
-        return Outcome(0, None, 0.0, 0.0, 0, stdout, stderr.read(), files)
+        return Outcome(exit_code, None, 0.0, 0.0, 0, stdout, stderr.read(), files)
 
     def _part(self, size: int, deadline: float) -> io.BytesIO | None:
         """Returns the next part of a reply, or None for the size -1, which marks a missing one."""

@@ -48,7 +48,7 @@ class Predictor:
     def predict(
         self, commands: Sequence[Command], run: Callable[[Command], Outcome], checked_every: int
     ) -> list[Outcome | None]:
-        """Returns, for each command of one program, the outcome of a successful run, or None.
+        """Returns, for each command of one program, the outcome of its run, or None.
 
         Now and then one is checked by `run`. After one that differs, the program gets no more.
         """
@@ -95,8 +95,8 @@ class Predictor:
             if self._is_cancelled():
                 raise CancelledError
             predictions[index] = outcome
-            count = interpreter.successes
-            if outcome and (count <= _CHECKED_FIRST or count % checked_every == 0):
+            count = interpreter.runs_by_exit_code[outcome.exit_code]
+            if count <= _CHECKED_FIRST or count % checked_every == 0:
                 to_check.append((index, outcome))
         return to_check
 
@@ -109,7 +109,8 @@ class Predictor:
 
 def _is_confirmed(predicted: Outcome, command: Command, run: Callable[[Command], Outcome]) -> bool:
     with contextlib.closing(run(command)) as real:
-        return real.succeeded and _products(real) == _products(predicted)
+        has_ended_alike = not real.stopped and real.exit_code == predicted.exit_code
+        return has_ended_alike and _products(real) == _products(predicted)
 
 
 def _products(outcome: Outcome) -> dict[str, bytes]:
