@@ -5,12 +5,14 @@ an input, it collects a mark for each bound that the input reaches. A `Bound` ho
 a bound is missed if its mark is in none of the tests' sets.
 """
 
+import contextlib
 import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from judge.audit.budget import Budget
 from judge.authoring.validation import InputValidator
+from judge.format.budget import OutOfBudgetError
 from judge.format.generate.reaching import inputs_reaching
 from judge.format.syntax.expression import Expression
 from judge.format.syntax.patterns import UNBOUNDED
@@ -144,12 +146,16 @@ def _most_repetitions(format: Format, key: int) -> float:
     return math.prod(counts)
 
 
-def is_ruled_out(format: Format, bound: Bound, seed: int) -> bool:
-    """Says whether the format's own conditions seem to keep every input from reaching a bound."""
+def is_ruled_out(format: Format, bound: Bound, seed: int, budget: Budget) -> bool:
+    """Says whether the format's own conditions seem to keep every input from reaching a bound.
+
+    Raises OutOfBudgetError.
+    """
+    budget.require_time()
     parts = (*statements(format.body), *format.items())
     if not any(isinstance(part, Require) or getattr(part, "where", None) for part in parts):
         return False
-    return not any(inputs_reaching(format, bound.mark, seed))
+    return not any(inputs_reaching(format, bound.mark, seed, budget.deadline))
 
 
 def input_reaching(
@@ -158,9 +164,9 @@ def input_reaching(
     """Returns a valid input that reaches the bound, if one turns up."""
     if validator.format is None:
         return None
-    for data in inputs_reaching(validator.format, bound.mark, seed):
-        if not validator.program_error(TestCase("", data)):
-            return data
-        if budget.is_spent:
-            break
+    with contextlib.suppress(OutOfBudgetError):
+        for data in inputs_reaching(validator.format, bound.mark, seed, budget.deadline):
+            if not validator.program_error(TestCase("", data)):
+                return data
+            budget.require_time()
     return None

@@ -24,6 +24,7 @@ from judge.audit.selection import varied
 from judge.audit.suite import Suite
 from judge.audit.survivors import MutantRunner, affordable
 from judge.authoring.placement import ADDED_TEST_GLOBS
+from judge.format.budget import OutOfBudgetError
 from judge.format.syntax.tree import Format
 from judge.format.validate.validator import Reached
 from judge.model.events import Stage
@@ -155,11 +156,13 @@ class Coverage:
             self._add_tests_reaching(missing, budget)
             missing = self._missing_bounds(format, reached, budget)
         for position, bound in enumerate(missing):
-            if budget.is_spent:
+            try:
+                is_ruled_out = bounds.is_ruled_out(format, bound, self._seed, budget)
+            except OutOfBudgetError:
                 subject = count_of(len(missing) - position, "bound")
                 self._log.skip_for_time(subject, self._subtask_name)
                 return
-            if not bounds.is_ruled_out(format, bound, self._seed):
+            if not is_ruled_out:
                 self._log.add(UnreachedBound(bound, self._subtask_name, fix_was_tried=self._fix))
 
     @property

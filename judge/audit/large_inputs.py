@@ -28,6 +28,7 @@ _SKEWED_INPUTS = 80
 # counting up to a number.
 _LEAST_SLOW_SIZE = 20
 _LEAST_SLOW_NUMBER = 100_000
+_LEAST_SLOW_COUNT = 12
 
 
 class Recipe(NamedTuple):
@@ -64,6 +65,12 @@ def _largest_size(format: Format) -> float:
         if item.kind is ItemKind.WORD:
             sizes.append(item.high)
     return max((size.most for size in sizes), default=0)
+
+
+def has_large_tests(format: Format) -> bool:
+    """Says whether large inputs are worth making. Trying every order is slow from a dozen on."""
+    counts = [item for item in format.items() if item.name in format.sizing_names]
+    return can_be_large(format) or any(item.high.most >= _LEAST_SLOW_COUNT for item in counts)
 
 
 def needs_screening(format: Format) -> bool:

@@ -75,7 +75,7 @@ class LargeTests:
     ) -> list[CorpusEntry | Unanswered]:
         """Makes and answers the inputs that there is time for. With `add`, they become tests."""
         source, format = self._source, self._source.validator.format
-        if format is None or not large_inputs.can_be_large(format):
+        if format is None or not large_inputs.has_large_tests(format):
             return []
         worst = large_inputs.worst_recipes(source, seed)
         skewed = large_inputs.skewed_recipes(source, seed)

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from judge.audit.corpus import CorpusEntry
-from judge.audit.large_inputs import can_be_large, recipes_for
+from judge.audit.large_inputs import can_be_large, most_telling
 from judge.audit.selection import varied
 from judge.format.syntax.parser import parse_format
 from judge.model import problem as model
@@ -38,12 +38,31 @@ def test_which_formats_allow_slow_solutions(text, expected):
     assert can_be_large(format_of(text)) is expected
 
 
-def test_one_large_input_holds_very_many_tiny_cases():
-    format = format_of("t: 1..500\nrepeat t:\n  n: 1..1000\n  a[n]: 1..9")
-    recipe = next(each for each in recipes_for(format, 1) if "lopsided" in each.name)
-    count, *cases = format.render(recipe.make()).splitlines()
-    assert int(count) == 500
-    assert max(map(int, cases[::2])) < 10
+@pytest.mark.slow
+def test_one_large_input_holds_very_many_tiny_cases(ws):
+    spec = "input: |\n  t: 1..500\n  repeat t:\n    n: 1..100\n    a[n]: 1..9\n"
+    audit(ws.problem(spec, {}, {"reference.py": "print(input())"}), "--fix", code=0)
+    tests = [path.read_text().splitlines() for path in ws.root.glob("testcases/p/*lopsided*.in")]
+    assert any(count == "500" and max(map(int, cases[::2])) < 10 for count, *cases in tests)
+
+
+def test_skewed_inputs_with_a_large_or_a_rare_answer_are_chosen():
+    answers = {"a": b"-", "b": b"-", "c": b"7", "d": b"0", "e": b"0", "f": b"900", "g": b"900"}
+    entries = {
+        name: CorpusEntry(model.TestCase("", b"1", answer), 1, 0)
+        for name, answer in answers.items()
+    }
+    assert most_telling(entries, 3) == ["f", "c", "g"]
+
+
+@pytest.mark.slow
+def test_fix_adds_a_large_test_whose_answer_is_not_the_trivial_one(ws):
+    spec = "input: |\n  n: 1..6000, goal: 1..10^18\n  a[n]: 0..4\n"
+    read = "n, goal = map(int, input().split()); total = sum(map(int, input().split()))\n"
+    ws.problem(spec, {}, {"reference.py": read + "print(goal if goal <= total else 'no')"})
+    audit(ws, "--fix", code=None)
+    ws.write("a.py", read + "print(goal if goal <= total and (n < 6000 or goal < 500) else 'no')")
+    assert ws.json("submit", "p", "a.py", code=1)["results"][0]["verdict"] == "WA"
 
 
 def test_a_rare_kind_of_answer_is_always_chosen():

@@ -294,3 +294,12 @@ def test_a_sum_may_be_over_an_array(kind, values):
 )
 def test_newer_syntax_takes_nothing_from_format_1(text, data):
     assert read_values(parse_format(Excerpt(text)), data)
+
+
+def test_a_word_that_must_be_an_earlier_one_is_generated():
+    format = parsed(
+        "names[9]: [a-z]{8} distinct\n"
+        "repeat 9: a: [a-z]{8} where a == names[index], b: [a-z]{8} where count(names, b) == 1"
+    )
+    for seed in range(5):
+        validate(format, format.render(generate(format, seed, Wish(5))))

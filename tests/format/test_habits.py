@@ -52,3 +52,10 @@ def test_nothing_is_odd_without_samples():
 def test_a_large_input_is_doubtful_without_being_surveyed():
     large = likeness("s: [ab]{1..10^6}", ["ab"], "a" * 10**6)
     assert large.doubt and not large.oddities
+
+
+def test_a_new_word_is_odd_only_if_the_samples_repeat_theirs():
+    format = "repeat 2: s: [a-z]{1..9}"
+    assert not likeness(format, ["red|blue", "tan|pink"], "red|mint").oddities
+    [oddity] = likeness(format, ["red|blue", "tan|red"], "red|mint").oddities
+    assert oddity.description == "s is a new word"

@@ -136,3 +136,41 @@ def test_the_guess_for_speed_has_many_numbers_and_words_that_stay_short():
     [long] = [each for each in guesses([b"2\nab 5\nc 17\n"], Clues()) if each.is_for_speed]
     assert long.text.startswith("n: 2..200000\n") and long.text.endswith("x: 5..200000")
     assert long.text.count("200000") == 2
+
+
+@pytest.mark.parametrize(
+    ("source", "capacity"),
+    [
+        ("int a[305];", 300),
+        ("const int MAXN = 1e5; int a[MAXN + 5];", 90_000),
+        ("#define N 5010\nint a[2 * N];", 5000),
+        ("const int INF = 2147483647;", None),
+        ("const int MOD = 10007; int a[n];", None),
+    ],
+)
+def test_only_a_constant_that_sizes_an_array_is_a_capacity(source, capacity):
+    assert clues_in([source]).capacity == capacity
+
+
+def test_words_that_a_solution_spells_out_are_keywords_in_every_draft():
+    source = 'if unit == "days": pass'
+    assert all(each.endswith("days|weeks") for each in drafted("3 days", "9 weeks", source=source))
+    assert "{" in drafted("3 days", "9 weeks")[0]
+
+
+def test_a_single_word_in_capitals_becomes_a_string_in_the_widest_draft():
+    assert drafted("ACGT", "AGAGA", "GATTACA")[-1] == "s: [ACGT]{1..1000}"
+
+
+def test_opposite_edges_keep_a_graph_directed_in_every_draft():
+    texts = drafted("4 5|1 2|1 3|2 4|4 2|4 3", "5 4|1 3|2 3|4 2|5 1")
+    assert len(texts) == 3 and all("simple directed" in text for text in texts)
+
+
+def test_small_coordinates_are_no_kinds_of_query():
+    assert "one of" not in drafted("5|0 0 1|0 1 -1|1 2 2|1 -2 0|2 4 1")[0]
+
+
+def test_reals_are_widened_unless_they_may_be_probabilities():
+    assert drafted("3|1.5 2.5 4.0")[-1].endswith("1.0..1000000.0")
+    assert drafted("3|0.5 0.2 0.9")[-1].endswith("0.2..1.0")

@@ -17,6 +17,7 @@ from judge.format.shrink.by_format import Shrinker
 from judge.format.syntax.tree import CHOSEN
 from judge.format.validate.validator import InvalidInputError, read_values, validate
 from judge.format.worst_cases.catalogue import generate_in_family, worst_cases
+from judge.format.worst_cases.family import Uniform
 from tests.format.random_formats import random_format, random_format_with_distinct_field
 from tests.format.test_format import complaint, parsed
 
@@ -129,3 +130,11 @@ def test_every_worst_case_that_fits_reads_back_the_same(text, seed):
         for size in (0, 3):
             frame = generate_in_family(format, case.family, seed, Wish(size))
             assert read_values(format, format.render(frame)) == frame, case.name
+
+
+@formats(80, 30)
+def test_every_skewed_input_reads_back_the_same(text, seed):
+    format = parsed(text)
+    for number, family in enumerate([Uniform, *(case.family for case in worst_cases(format))]):
+        frame = generate_in_family(format, family, seed, Wish(3, proportions=seed * 100 + number))
+        assert read_values(format, format.render(frame)) == frame, family

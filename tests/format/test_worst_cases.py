@@ -131,6 +131,70 @@ def test_a_uniform_input_takes_half_of_the_things_and_keeps_its_rounds_distinct(
     assert data.startswith(b"800 400\n")
 
 
+def test_a_mountain_rises_and_then_falls():
+    assert numbers("p[6]: permutation", "mountain") == [[1, 3, 5, 6, 4, 2]]
+
+
+def test_no_line_of_opposed_columns_dominates_another():
+    lines = numbers("repeat 50: weight: 1..10^9, price: 1..10^9", "opposed")
+    assert all(w1 < w2 and p1 > p2 for (w1, p1), (w2, p2) in pairwise(lines))
+
+
+def test_points_on_a_circle_form_a_convex_polygon():
+    _, *points = numbers("n: 3..500\nrepeat n distinct: x: -10^9..10^9, y: -10^9..10^9", "circle")
+    assert len(points) == 500
+    for index, (x, y) in enumerate(points):
+        (ax, ay), (bx, by) = points[index - 2], points[index - 1]
+        assert (bx - ax) * (y - by) > (by - ay) * (x - bx)
+
+
+def test_large_factors_are_squares_cubes_and_products_of_large_primes():
+    values = numbers("a[300]: 1..10^6", "large-factors")[0]
+    factors = [next(d for d in range(2, value + 1) if value % d == 0) for value in values]
+    assert values[0] == 997 * 991 and all(map(int.__lt__, factors, values))
+    assert {2, 3} <= set(map(round, map(math.log, values, factors)))
+
+
+def test_maxima_include_the_single_numbers():
+    assert numbers("n: 1..3, k: 1..n, x: 1..99\na[n]: 1..7\nb[k]: 0..0", "maxima")[:2] == [
+        [3, 3, 99],
+        [7, 7, 7],
+    ]
+
+
+def test_a_path_runs_from_the_source_to_the_target():
+    text = "n: 2..9, m: 1..20, s: 1..n, t: 1..n\ngraph n m directed"
+    assert numbers(text, "path")[:2] == [[9, 8, 1, 9], [1, 2]]
+
+
+def test_the_reversed_case_for_spfa_leads_to_a_single_exit():
+    text = "n: 2..400, m: 1..800, k: 1..n\nexits[k]: 1..n\ngraph n m simple directed, w: 1..10^6"
+    _, exits, *edges = numbers(text, "spfa-reversed")
+    assert exits == [1] and edges == [[v, u, w] for u, v, w in numbers(text, "spfa")[2:]]
+
+
+def skewed(text, seed, size):
+    format = parsed(text)
+    wish = Wish(size, is_exact=True, proportions=seed)
+    data = format.render(generate_in_family(format, Uniform, seed, wish))
+    validate(format, data)
+    return [list(map(int, line.split())) for line in data.splitlines()]
+
+
+def test_skewed_inputs_vary_their_counts_and_keep_one_at_its_maximum():
+    text = "n: 1..100, k: 1..n, q: 1..100\na[n]: 1..9\nb[k]: 1..9\nc[q]: 1..9"
+    counts = {tuple(skewed(text, seed, 100)[0]) for seed in range(100)}
+    assert all(max(each) == 100 for each in counts)
+    assert {(100, 1, 100), (100, 50, 100), (100, 100, 100), (1, 1, 100)} <= counts
+
+
+def test_a_skewed_input_keeps_its_proportions_at_another_size():
+    text = "n: 1..1000, goal: 1..10^18\na[n]: 0..4"
+    goals = [[skewed(text, seed, size)[0][1] for size in (100, 1000)] for seed in range(30)]
+    assert any(10 < small < 100 and 9 * small < large < 11 * small for small, large in goals)
+    assert any(small == large > 10**17 for small, large in goals)
+
+
 def test_nearly_equal_values_have_one_exception():
     assert Counter(numbers(ARRAY, "nearly-equal")[1]) == {10**9: 499, 10**9 - 1: 1}
 

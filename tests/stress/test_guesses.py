@@ -56,3 +56,24 @@ def test_an_input_on_which_the_reference_reads_out_of_bounds_is_forbidden(ws):
     words = "stress", "a.py", "--against", "b.c", "--seconds", "60", "--seed", "1"
     count, *values = ws.json(*words, code=1)["input"].split()
     assert count == "7" and "40" not in values
+
+
+@pytest.mark.slow
+def test_a_doubtful_counterexample_gives_way_to_a_neighbour_that_is_like_the_samples(
+    ws, monkeypatch
+):
+    monkeypatch.setattr("judge.stress.state._PATIENCE_S", 0)
+    ws.files(".", SAMPLES)
+    report = stress(ws, READ + "print(sum(a) + (len(a) > 6))", "--seconds", "60", source=())
+    count, *values = report["input"].split()
+    assert count == "7" and len(set(values)) == 7 and "oddities" not in report
+
+
+@pytest.mark.slow
+def test_a_few_numbers_grow_until_the_solution_fails_and_no_further(ws):
+    ws.files(".", {"wrong1.in": "1 2\n", "wrong2.in": "3 5\n"})
+    read = "n, m = map(int, input().split())\n"
+    right = read + "while m > 5000: pass\nprint(n)"
+    report = stress(ws, read + "print(n + (n > 300))", "--seconds", "60", right=right, source=())
+    n, m = map(int, report["input"].split())
+    assert n == 301 < m

@@ -73,12 +73,30 @@ def test_an_ordinary_program_is_predicted_right(compared, name):
 
 @pytest.mark.usefixtures("patient")
 @pytest.mark.parametrize(
+    ("source", "exit_code", "output"),
+    [
+        ("print(1); exit(42)", 42, b"1\n"),
+        ("exit('refused')", 1, b""),
+        ("assert input() == 'valid'", 1, b""),
+        ("import os; print(1, flush=True); print(2); os._exit(42)", 42, b"1\n"),
+        ("import os\ntry: os._exit(43)\nexcept BaseException: print(1)", 43, b""),
+        ("import os, sys; sys.excepthook = lambda *_: os._exit(43); 1 / 0", 43, b""),
+    ],
+)
+def test_the_exit_code_of_a_validator_is_predicted(engine, source, exit_code, output):
+    command = python_command(engine, source, warm=True)
+    commands = [command._replace(stdin=io.BytesIO(data)) for data in INPUTS]
+    predictions = engine.sandbox.predict(commands, checked_every=200)
+    assert {(each.exit_code, each.stdout.read()) for each in predictions} == {(exit_code, output)}
+
+
+@pytest.mark.usefixtures("patient")
+@pytest.mark.parametrize(
     "source",
     [
         "import os; print(hasattr(os, 'seen')); os.seen = 1",
         "import os; print(os.urandom(16))",
-        "import os; print(1, flush=True); os._exit(0)",
-        "print(1); exit(3)",
+        "import os; exit(hasattr(os, 'seen') or setattr(os, 'seen', 1))",
         "print(1); x = b'x' * (150 << 20)",
     ],
 )

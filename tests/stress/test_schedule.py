@@ -4,14 +4,11 @@ import json
 
 import pytest
 
-from judge.format.syntax.parser import parse_format
-from judge.format.worst_cases.catalogue import worst_cases
-from judge.model.problem import Excerpt
 from judge.stress.lanes import Lane
 from judge.stress.replay import DrawAddress, address_in, seed_leading_to
 from judge.stress.suspects import Suspects
 from tests.stress.test_stress import READ, TOTAL, stress
-from tests.support import SUM, SUM_CPP, need
+from tests.support import SUM, SUM_CPP, burn, need
 
 QUICKSORT = """
 #include <stdio.h>
@@ -188,14 +185,77 @@ def test_a_search_names_the_worst_cases_that_it_had_no_time_for(ws):
     assert "all-equal" in ws.json(*words, code=0)["untried_worst_cases"]
 
 
-def test_the_worst_case_that_was_slow_at_a_tenth_of_the_size_goes_first():
-    cases = tuple(worst_cases(parse_format(Excerpt("n: 1..10^5\na[n]: 1..10^9"))))
-    suspects = Suspects(cases, time_limit_s=2)
-    for case, seconds in zip(cases, (0.010, 0.018, 0.3, 0.1), strict=False):
-        suspects.record(case, seconds)
+def test_the_draw_that_was_slow_at_a_medium_size_goes_first():
+    suspects = Suspects(catalogue=range(0, 8, 2), time_limit_s=2)
+    for index, seconds in enumerate((0.010, 0.002, 0.011, 0.3, 0.012, 0.013)):
+        suspects.record(index, seconds)
     assert suspects.has_suspect
-    order = [suspects.next_index() for _ in range(2 * len(cases))]
-    assert order[:4] == [2, 3, 0, 1] and sorted(order) == list(range(2 * len(cases)))
+    order = [suspects.next_index() for _ in range(12)]
+    assert order[:5] == [3, 5, 0, 4, 2] and sorted(order) == list(range(12))
+
+
+def test_a_long_input_among_short_ones_is_no_suspect():
+    suspects = Suspects(catalogue=range(0), time_limit_s=2)
+    for index, seconds in enumerate((0.05, 0.002, 0.052, 0.002, 0.002)):
+        suspects.record(index, seconds)
+    assert not suspects.has_suspect
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("short_opening")
+def test_a_mistake_that_needs_one_small_count_beside_a_large_one_is_found(ws, monkeypatch):
+    monkeypatch.setattr("judge.stress.reduction._MOST_TRIES", 0)
+    read = "n, k, goal = map(int, input().split()); total = sum(map(int, input().split()))\n"
+    wrong = read + "print(n > 4000 and k == 1 and 50 < goal < total < 10 * n)"
+    source = ("--format", "n: 1..5000, k: 1..n, goal: 1..10^18; a[n]: 0..10^9")
+    report = stress(ws, wrong, "--seconds", "120", right="print(False)", source=source)
+    assert report["verdict"] == "WA" and "worst_case" not in report
+
+
+SLOW_BEYOND_50 = READ + "while len(a) > 50: pass\nprint(sum(a))"
+SHORT_LIMIT = "--time-limit", "0.3", "--seconds", "60"
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("short_opening")
+def test_limits_are_checked_on_inputs_that_the_reference_cannot_answer(ws):
+    wrong = READ + "while len(a) > 4000: pass\nprint(sum(a))"
+    ws.problem("input: |\n  n: 1..5000\n  a[n]: 1..9", {}, {"reference.py": SLOW_BEYOND_50})
+    run = ws.write("a.py", wrong).judge("stress", "p", "a.py", *SHORT_LIMIT, "--save", code=1)
+    assert "TLE" in run.stdout and "cannot be kept as a test" in words_of(run.stdout)
+    assert "not saved, as the reference cannot answer it" in run.stderr
+    assert not list((ws.root / "testcases/p").glob("*.in"))
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("short_opening")
+def test_a_crash_beyond_the_reference_gets_an_answer_once_it_is_shrunk(ws, monkeypatch):
+    monkeypatch.setattr("judge.stress.plan._DRAWS_OF_LAST_SEARCH", {Lane.SMALL: 0})
+    wrong = READ + "assert len(a) < 20\nprint(sum(a))"
+    report = stress(ws, wrong, *SHORT_LIMIT, "-j", "1", right=SLOW_BEYOND_50, source=UP_TO_5000)
+    count, *values = map(int, report["input"].split())
+    assert (count, report["compared"], int(report["expected"])) == (20, True, sum(values))
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("short_opening")
+def test_inputs_without_an_answer_are_counted_apart(ws, monkeypatch):
+    draws = {Lane.SMALL: 2, Lane.LARGE: 1, Lane.WORST: 2}
+    monkeypatch.setattr("judge.stress.plan._DRAWS_OF_LAST_SEARCH", draws)
+    wrong = READ + "print(sum(a) + (len(a) > 50))"
+    report = stress(ws, wrong, *SHORT_LIMIT, right=SLOW_BEYOND_50, source=UP_TO_5000, code=0)
+    assert report["uncompared"] == 3 and report["largest"] < 200
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("short_opening")
+def test_a_run_that_comes_near_the_limit_is_reported(ws, monkeypatch):
+    draws = {Lane.SMALL: 2, Lane.LARGE: 1, Lane.WORST: 0}
+    monkeypatch.setattr("judge.stress.plan._DRAWS_OF_LAST_SEARCH", draws)
+    slow = READ + burn("1.1 * (len(a) == 5000)") + "print(sum(a))"
+    options = "--time-limit", "2", "--seconds", "60"
+    assert stress(ws, slow, *options, source=UP_TO_5000, code=0)["slowest_s"] >= 1.1
+    assert stress(ws, TOTAL, *options, source=UP_TO_5000, code=0)["slowest_s"] is None
 
 
 @pytest.mark.usefixtures("short_opening")
@@ -261,3 +321,16 @@ def test_a_random_input_on_which_the_validator_hangs_is_left_out(ws, monkeypatch
     ws.files("testcases/p", {"1.in": "4\n", "1.out": "4\n"})
     audit = ws.judge("audit", "p", "--fix", "--seconds", "5", code=None)
     assert "v.py breaks a limit" in audit.stderr and "JE" not in audit.stderr
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("short_opening")
+def test_rounds_are_not_copied_if_the_validator_refuses_that(ws, monkeypatch):
+    monkeypatch.setattr("judge.stress.reduction._MOST_TRIES", 0)
+    monkeypatch.setattr("judge.stress.plan._DRAWS_OF_LAST_SEARCH", {Lane.SMALL: 2, Lane.LARGE: 1})
+    spec = "input: |\n  n: 1..15000\n  repeat n: a: 1..10^9, b: a..10^9\nvalidator: v.py"
+    beside = {"v.py": "lines = list(open(0)); assert len(set(lines)) == len(lines)"}
+    ws.problem(spec, {}, {"reference.py": "print(input())"}, beside)
+    ws.write("a.py", "print(min(int(input()), 14999))")
+    report = ws.json("stress", "p", "a.py", "--seconds", "60", "-j", "1", "--seed", "1", code=1)
+    assert report["input"].startswith("15000\n") and "worst_case" not in report

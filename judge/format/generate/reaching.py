@@ -5,6 +5,7 @@ With `a[n]: 1..100` and `require sum(a) == k` for `k: 1..100`, a value of 100 ne
 k = 100 as well. So if those attempts fail, further ones also pin other numbers to their bounds.
 """
 
+import math
 import random
 from collections.abc import Iterator
 
@@ -23,17 +24,22 @@ _CORNER_SIZE = 3
 _LARGE_COUNT = 1000
 
 
-def inputs_reaching(format: Format, mark: Mark, seed: int) -> Iterator[bytes]:
-    """Yields valid inputs that reach the mark. Finding none does not prove that there is none."""
+def inputs_reaching(
+    format: Format, mark: Mark, seed: int, deadline: float = math.inf
+) -> Iterator[bytes]:
+    """Yields valid inputs that reach the mark. Finding none does not prove that there is none.
+
+    Raises OutOfBudgetError after the deadline.
+    """
     key, label = mark
     is_sum = label.startswith(SUM_PREFIX)
     wishes = [Wish(size, pins={key: label}) for size in (_SIZES_FOR_A_SUM if is_sum else _SIZES)]
     has_found_one = False
-    for data in _attempts(format, mark, wishes, seed):
+    for data in _attempts(format, mark, wishes, seed, deadline):
         has_found_one = True
         yield data
     if not has_found_one and not is_sum and _has_conditions(format) and _has_small_inputs(format):
-        yield from _attempts(format, mark, _corner_wishes(format, mark, seed), seed)
+        yield from _attempts(format, mark, _corner_wishes(format, mark, seed), seed, deadline)
 
 
 def unreachable_lines(format: Format) -> Iterator[int]:
@@ -49,12 +55,14 @@ def unreachable_lines(format: Format) -> Iterator[int]:
                 yield line.items[0].place.row + 1
 
 
-def _attempts(format: Format, mark: Mark, wishes: list[Wish], seed: int) -> Iterator[bytes]:
+def _attempts(
+    format: Format, mark: Mark, wishes: list[Wish], seed: int, deadline: float
+) -> Iterator[bytes]:
     """Generates an input for each wish, and yields those that reach the mark."""
     for attempt, wish in enumerate(wishes):
         reached: Reached = set()
         try:
-            data = format.render(generate(format, seed + attempt, wish))
+            data = format.render(generate(format, seed + attempt, wish, deadline=lambda: deadline))
             validate(format, data, reached)
         except InvalidInputError:
             continue

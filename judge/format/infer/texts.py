@@ -112,9 +112,11 @@ def _are_known_keywords(words: Sequence[str], strings: Set[str]) -> bool:
 def _are_likely_keywords(seen: Observations, latitude: Latitude) -> bool:
     words = seen.words
     # Keywords are often in capitals, and a word that is made up in their place is forbidden. But a
-    # line of its own, such as `GATTACA`, is more often a string to work on.
-    are_capitals = all(word.isupper() and word.isalpha() for word in words) and not seen.is_lone
-    return (are_capitals or latitude.keeps_plausible(len(words))) and _is_choice(seen)
+    # single word whose length varies, such as `GATTACA`, is more often a string to work on.
+    are_capitals = all(word.isupper() and word.isalpha() for word in words)
+    may_be_string = seen.is_lone and len(set(map(len, words))) > 1
+    is_believed = (are_capitals and not may_be_string) or latitude.keeps_plausible(len(words))
+    return is_believed and _is_choice(seen)
 
 
 def _is_choice(seen: Observations) -> bool:

@@ -61,9 +61,11 @@ class SizePlan:
         """Halves each count that another one holds down, since k = n of n things is often easy."""
         for field in self._layout.fields:
             item = field.item
-            count = self.counts.get(item.key, 0)
+            if item.size or item.key not in self.counts:
+                continue
+            count = self.counts[item.key]
             bounds = [self._values[name] for name in item.high.names if name in self._values]
-            if not item.size and any(bound - count in (0, 1) for bound in bounds):
+            if any(bound - count in (0, 1) for bound in bounds):
                 self.counts[item.key] = count // 2
 
     def _plan_block(self, body: tuple[Statement, ...], passes: int) -> float:
