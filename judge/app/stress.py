@@ -204,8 +204,8 @@ def obstacle_to_saving(engine: Engine, problem: Problem, result: StressResult) -
         return f"the problem does not allow it: {reason}"
     if result.may_be_forbidden:
         return "it goes beyond what the tests show; state the --format"
+    if result.is_unanswered:
+        return "the reference cannot answer it"
     if not result.compared and not problem.checking.answers_optional:
-        if result.uncompared:
-            return "the reference cannot answer it"
         return "there is no reference to answer it"
     return None

@@ -73,15 +73,13 @@ def has_large_tests(format: Format) -> bool:
     return can_be_large(format) or any(item.high.most >= _LEAST_SLOW_COUNT for item in counts)
 
 
-def needs_screening(format: Format) -> bool:
-    """Says whether the format allows much more than a medium size."""
-    return _largest_size(format) >= 2 * _MEDIUM_SIZE
-
-
-def at_medium_size(recipe: Recipe) -> Recipe:
-    """Returns the medium version of a worst case or of a skewed input."""
+def screening_version(source: InputSource, recipe: Recipe) -> Recipe:
+    """Returns a worst case or a skewed input at a medium size, unless the largest is quick."""
+    if not source.screening_size:
+        return recipe
     name = re.sub("^(worst|random-skewed)-", r"\1-medium-", recipe.name)
-    return Recipe(name, recipe.description, recipe.draw._replace(size=_MEDIUM_SIZE))
+    draw = recipe.draw._replace(size=min(source.screening_size, _MEDIUM_SIZE))
+    return Recipe(name, recipe.description, draw)
 
 
 def worst_recipes(source: InputSource, seed: int) -> list[Recipe]:
@@ -96,7 +94,7 @@ def worst_recipes(source: InputSource, seed: int) -> list[Recipe]:
 
 def skewed_recipes(source: InputSource, seed: int) -> list[Recipe]:
     """Returns inputs with random proportions, of which half are worst cases."""
-    first = len(plain_worst_case_indices(source)) * 2
+    first = plain_worst_case_indices(source).stop
     description = "a large input with random proportions"
     return [
         Recipe(f"random-skewed-{number}", description, _hard_draw(source, seed, index))

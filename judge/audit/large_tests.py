@@ -5,7 +5,6 @@ keeps a list of those it has seen. Two measures show this without any slow solut
 how far an input can be compressed, and the other is the time that the reference takes on it.
 """
 
-import contextlib
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -31,7 +30,7 @@ _MOST_BYTES = 96 * MIB
 _MOST_FOR_A_SUBTASK = 8
 _SKEWED_TESTS = 24
 """So many of the skewed inputs are kept at each size."""
-_SCREENING_SHARE = 0.25
+_SCREENING_SHARE = 0.35
 
 # The tests are repetitive if an input is this many times as rich as any, and rich in itself.
 _RICHNESS_FACTOR = 10
@@ -80,7 +79,9 @@ class LargeTests:
         worst = large_inputs.worst_recipes(source, seed)
         skewed = large_inputs.skewed_recipes(source, seed)
         if not self._subtask:
-            skewed = self._screen(worst, skewed, budget.share(_SCREENING_SHARE))
+            screening_budget = budget.share(_SCREENING_SHARE)
+            self._make_medium_worst_cases(worst, screening_budget)
+            skewed = self._choose_skewed(skewed, screening_budget)
         random = large_inputs.random_recipes(source, seed)
         # The worst cases are the most numerous, so they get two turns.
         recipes = in_turn([random, worst[::2], skewed, worst[1::2]])
@@ -90,27 +91,34 @@ class LargeTests:
                 self._suite.add(made.recipe.name, made.entry)
         return [*(made.entry for made in self._made), *self._failures]
 
-    def _screen(self, worst: list[Recipe], skewed: list[Recipe], budget: Budget) -> list[Recipe]:
-        """Makes medium inputs, and returns the skewed recipes that are worth the largest size."""
-        format = self._source.validator.format
-        assert format
-        is_medium = large_inputs.needs_screening(format)
-        screened = {}
-        for recipe in in_turn([worst, skewed]) if is_medium else skewed:
-            screened[large_inputs.at_medium_size(recipe) if is_medium else recipe] = recipe
-        engine = self._tester.engine
-        engine.emit(Stage(f"{self._suite.problem.id}: making medium inputs", len(screened)))
-        candidates = {}
-        with contextlib.suppress(OutOfBudgetError):
-            for made in filter(None, self._outcomes(list(screened), budget)):
-                if made.recipe.draw.is_skewed:
-                    candidates[made.recipe] = made
-                else:
-                    self._made.append(made)
-        entries = {recipe: made.entry for recipe, made in candidates.items()}
+    def _make_medium_worst_cases(self, worst: list[Recipe], budget: Budget) -> None:
+        if self._source.screening_size:
+            medium = [large_inputs.screening_version(self._source, each) for each in worst]
+            self._made += self._screened(medium, "medium worst case", budget)
+
+    def _choose_skewed(self, skewed: list[Recipe], budget: Budget) -> list[Recipe]:
+        """Keeps the skewed inputs with the most telling answers.
+
+        Returns the recipes for their largest versions, unless they are of that size already.
+        """
+        originals = {large_inputs.screening_version(self._source, each): each for each in skewed}
+        screened = self._screened(list(originals), "skewed input", budget)
+        entries = {made.recipe: made.entry for made in screened}
         chosen = large_inputs.most_telling(entries, _SKEWED_TESTS)
-        self._made += [candidates[recipe] for recipe in chosen]
-        return [screened[recipe] for recipe in chosen] if is_medium else []
+        self._made += [made for made in screened if made.recipe in chosen]
+        return [originals[recipe] for recipe in chosen if originals[recipe] != recipe]
+
+    def _screened(self, recipes: list[Recipe], noun: str, budget: Budget) -> list[_Made]:
+        """Returns the answered inputs that there is time for, and logs the rest by their `noun`."""
+        self._tester.engine.emit(Stage(f"{self._suite.problem.id}: making {noun}s", len(recipes)))
+        outcomes = []
+        try:
+            for outcome in self._outcomes(recipes, budget):
+                outcomes.append(outcome)
+        except OutOfBudgetError:
+            subject = f"{len(recipes) - len(outcomes)} of {count_of(len(recipes), noun)}"
+            self._log.skip_for_time(subject, self._subtask_name)
+        return [made for made in outcomes if made]
 
     def _make_largest(self, recipes: list[Recipe], budget: Budget) -> None:
         self._tester.engine.emit(

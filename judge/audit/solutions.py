@@ -91,7 +91,7 @@ class SolutionCheck:
             log.skip(solution.name, error.problem)
             return False
         counterexample = found.counterexample
-        if counterexample is None or (found.uncompared and not found.compared):
+        if counterexample is None or found.is_unanswered:
             return False
         answer = counterexample.expected if self._problem.has_answers else None
         test = TestCase("", counterexample.input, answer)

@@ -128,10 +128,9 @@ class StressResult(NamedTuple):
     is_repeatable: bool = True
     """False if the generator ignores its seed."""
     uncompared: int = 0
-    """The number of further inputs on which the solution ran alone, as the reference is too slow.
-
-    If the counterexample is one of them, `compared` is False.
-    """
+    """The number of further inputs on which the solution ran alone, as the reference is slow."""
+    is_unanswered: bool = False
+    """Whether the counterexample is too hard for the reference. `compared` is then False."""
     slowest_s: float | None = None
     """If nothing was found, the CPU time of the slowest run, if that is over half the limit."""
 

@@ -49,7 +49,7 @@ def _caveats(result: StressResult) -> Iterator[str]:
         yield f"This is {result.origin}, not shrunk."
     elif result.interrupted:
         yield "Ctrl-C stopped the shrinking, so a smaller input may exist."
-    if not result.compared and result.uncompared:
+    if result.is_unanswered:
         yield "The reference cannot answer this input, so it cannot be kept as a test."
     elif not result.compared:
         yield "There is no reference, so no answer was compared; give one with --against FILE."
@@ -74,7 +74,7 @@ def _gaps_in_search(result: StressResult) -> Iterator[str]:
         yield f"The slowest run took {format_seconds(result.slowest_s)}, over half the time limit."
     if result.uncompared:
         inputs = count_of(result.uncompared, "further input")
-        yield f"The reference cannot answer {inputs}. There, only crashes and limits were checked."
+        yield f"The solution ran alone on {inputs}, to show only a crash or a broken limit."
     if result.unreached:
         maxima = " or ".join(result.unreached)
         yield f"No random input reached the stated {maxima}, so the largest inputs are untested."

@@ -5,6 +5,7 @@ from dataclasses import replace
 from judge.authoring.answers import ReferenceFailedError
 from judge.engine.runner import Runner
 from judge.format.budget import OutOfBudgetError
+from judge.format.generate.proposer import LARGEST_SIZE
 from judge.model.errors import JudgeError, UsageError
 from judge.model.events import Notice, Stage
 from judge.model.problem import TestCase
@@ -53,6 +54,7 @@ class Explanation:
         self._prefilter = search.prefilter
         if failure.is_uncompared:  # the reference would spend its time limit on each candidate
             self._prefilter = Prefilter(replace(tester, reference=None), search.source, StandIns())
+        self._has_passed_uniform = search.has_passed_largest_uniform
         self._failure = failure
         self._reduction = Reduction(
             search.source,
@@ -74,7 +76,7 @@ class Explanation:
         self.growth = self._measure_growth()
         if not self.growth:
             self._shrink()
-        if self.is_uncompared and self.counterexample.input != self._failure.counterexample.input:
+        if self.is_uncompared:
             self._ask_for_answer()
 
     def _shrink(self) -> None:
@@ -91,7 +93,7 @@ class Explanation:
         self.is_shrunk = by_choices or by_format
 
     def _ask_for_answer(self) -> None:
-        """Gives the reference the input again, which has become smaller."""
+        """Gives the reference the final input, which may be smaller or easier than was feared."""
         try:
             test = self._tester.answered(self.counterexample.input)
         except ReferenceFailedError:
@@ -105,7 +107,7 @@ class Explanation:
         draw = self._failure.draw
         if draw is None or draw.worst_case is None:
             return False
-        if len(self.counterexample.input) > _LARGE_BYTES and not draw.is_skewed:
+        if self._has_passed_uniform and draw.size == LARGEST_SIZE and not draw.is_skewed:
             return False
         try:
             data = self._made_again(draw._replace(worst_case=None, is_exact=True), _REMAKING_S)

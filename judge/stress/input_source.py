@@ -76,7 +76,7 @@ class Draw(NamedTuple):
     size: int
     """Roughly how long its lists are. It is 0 for a generator, which chooses its own sizes."""
     reach: int | None = None
-    """A cap on its numbers, if the reference cannot cope with larger ones."""
+    """A cap on its numbers, if larger ones are too hard for the reference, or are a guess."""
     original: int | None = None
     """The index of the stored input of which it is a variation, if it is one."""
     worst_case: WorstCase | None = None
@@ -101,6 +101,16 @@ class Draw(NamedTuple):
             return self.worst_case.family
         return Uniform if self.is_exact else None
 
+    @property
+    def description(self) -> str:
+        """The words for its worst case, or "" if it has none or narrower numbers belie them."""
+        if self.worst_case is None:
+            return ""
+        is_narrowed = self.is_skewed or self.reach is not None
+        if is_narrowed and self.worst_case.family.needs_whole_range:
+            return ""
+        return self.worst_case.description
+
 
 class InputSource(NamedTuple):
     """Turns draws into inputs for one problem."""
@@ -119,7 +129,7 @@ class InputSource(NamedTuple):
     worst_cases: tuple[WorstCase, ...] = ()
     """The known worst cases that fit the format, the most promising first."""
     screening_size: int = 0
-    """The size at which the worst cases are timed first, or 0 if the largest inputs are quick."""
+    """The medium size at which hard inputs are timed first, or 0 if the largest are quick."""
     climbs: bool = False
     """Whether its large inputs grow step by step, since the format's bounds are only a guess."""
     has_growing_numbers: bool = False
@@ -238,7 +248,7 @@ class InputSource(NamedTuple):
         wish = Wish(draw.size, draw.reach, vocabulary=self.vocabulary, is_exact=draw.is_exact)
         wish = wish._replace(omitted_line=draw.omitted_line, different_rounds=draw.different_rounds)
         if draw.is_skewed:
-            wish = wish._replace(proportions=draw.seed)
+            wish = wish._replace(proportions_seed=draw.seed)
         if draw.family:
             frame = generate_in_family(format, draw.family, draw.seed, wish, deadline)
             return Generated(format.render(frame))

@@ -34,8 +34,8 @@ _TOP_STEPS = ((_COMMONEST_BOUND, _SMALL_NUMBERS), (2 * _COMMONEST_BOUND, _COMMON
 
 # Numbers climb too, so that a failure comes at the least of these that shows it.
 _REACHES = (100, 1000, 10**4, 10**5, 10**6, 10**9, 10**12, None)
-_DRAWS_PER_REACH = 30
-_HEAVY_DRAWS_PER_REACH = 3
+_DRAWS_PER_REACH = 50
+_HEAVY_DRAWS_PER_REACH = 12
 
 # A lane is mostly refused if less than this share was valid, of so many or in so much time.
 _LOW_VALID_SHARE = 0.25

@@ -27,8 +27,7 @@ _WEIGHTS = {
     Lane.SCREENING: 0.8,
     Lane.WORST: 0.6,
 }
-"""The lanes' shares of the time. Of two that are level, the earlier goes first. So a random large
-input precedes the worst cases, none of which is then blamed for what any large input does."""
+"""The lanes' shares of the time. Of two that are level, the earlier goes first."""
 _HEAVY_FACTOR_WITHOUT_OPPONENT = 3
 """Where no answer is compared, broken limits are most of what can be found."""
 _REFUSED_FACTOR = 0.25

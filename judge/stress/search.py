@@ -1,7 +1,8 @@
 """Tries the random inputs of one source until the solution fails on one.
 
 Workers try the draws ahead of time, but their trials are read in the order of the draws, so a
-lane's first failure is the same with any number of workers. Two lanes may run at once.
+lane's first failure is the same with any number of workers. A lane of the largest inputs may run
+beside one of the others.
 
 Under a guessed format, a failure on an input that is unlike the stored tests is held back. The
 search then goes on for a while, with only those inputs that are more like them.
@@ -18,7 +19,7 @@ from judge.format.worst_cases.catalogue import WorstCase
 from judge.model.errors import UsageError
 from judge.model.events import Advanced, Stage
 from judge.stress.builds import Builds
-from judge.stress.input_source import InputSource
+from judge.stress.input_source import Draw, InputSource
 from judge.stress.lanes import HEAVY_LANES, Lane, LaneProgress, draw_in
 from judge.stress.large_draws import plain_worst_case_indices
 from judge.stress.replay import DrawAddress
@@ -58,6 +59,7 @@ class InputSearch:
         self.progress = {lane: LaneProgress() for lane in Lane}
         self.largest_worst_cases: set[WorstCase] = set()
         """The worst cases that have been judged at the largest size."""
+        self.has_passed_largest_uniform = False
         self.suspects = Suspects(plain_worst_case_indices(source), source.problem.limits.time_s)
         format = source.validator.format
         self.stated_bounds = StatedBounds(format) if format and draft is None else None
@@ -155,7 +157,7 @@ class InputSearch:
             self._setbacks.handle(trial.error, trial.draw, trial.data, seed)
         if trial.is_refused:
             progress.refused += 1
-            progress.refused_probes += trial.is_unmade
+            progress.refused_probes += trial.is_probe
         if trial.data is None or (trial.error and not trial.is_uncompared):
             return
         progress.judged += 1
@@ -163,9 +165,16 @@ class InputSearch:
             progress.draws_since_new_input = 0
             if self.stated_bounds:
                 self.stated_bounds.add(trial.data)
-        draw = trial.draw
-        if draw.worst_case and draw.size == LARGEST_SIZE and not draw.is_skewed:
+        if not trial.failure:
+            self._record_passed(trial.draw)
+
+    def _record_passed(self, draw: Draw) -> None:
+        if draw.size < LARGEST_SIZE or draw.is_skewed or draw.reach:
+            return
+        if draw.worst_case:
             self.largest_worst_cases.add(draw.worst_case)
+        elif draw.is_exact:
+            self.has_passed_largest_uniform = True
 
     def _record_time(self, trial: Trial, index: int) -> None:
         seconds = self._tester.seconds_by_input.get(hash(trial.data))

@@ -39,16 +39,16 @@ class Setbacks:
     ) -> None:
         """Leaves out a draw, whose `data` is None if it gave no input. Raises at a fault."""
         caps = self._state.caps
-        if not (caps.allow(draw) and caps.suit_reference(draw)):  # they have been lowered since
+        if not caps.allow(draw):  # they have been lowered since
             return
         if data is None:
             self._handle_failed_draw(error)
             return
         where = f"Seed {seed}. The input starts:\n{shorten(data, _SHOWN_BYTES).rstrip()}"
-        if isinstance(error, ReferenceFailedError):
-            self._handle_missing_answer(draw, data, error, where)
-        else:
+        if not isinstance(error, ReferenceFailedError):
             self._handle_judge_error(error, where)
+        elif caps.is_answerable(draw):
+            self._handle_missing_answer(draw, data, error, where)
 
     def _handle_failed_draw(self, error: UsageError | JudgeError) -> None:
         """A generator must never fail, but a format's rare condition may defeat some draws."""

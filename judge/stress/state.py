@@ -53,12 +53,14 @@ class SizeCaps:
     """How large the random inputs may be. The caps fall when inputs prove too slow."""
 
     makeable_size: int = LARGEST_SIZE
-    size: int = LARGEST_SIZE
+    """The largest size that can be made in time."""
+    answerable_size: int = LARGEST_SIZE
     """The largest size that the reference is taken to cope with."""
     reach: int | None = None
     """The cap on the numbers in an input that the reference gets, if there is one."""
 
     def applied_to(self, draw: Draw) -> Draw:
+        """Returns a draw within the caps. One that is for limits need not suit the reference."""
         draw = _no_larger_than(self.makeable_size, draw)
         return draw if draw.is_for_limits else self._for_reference(draw)
 
@@ -66,12 +68,12 @@ class SizeCaps:
         """Says whether a draw, which may have been made ahead of time, keeps today's caps."""
         return self.applied_to(draw) == draw
 
-    def suit_reference(self, draw: Draw) -> bool:
+    def is_answerable(self, draw: Draw) -> bool:
         """Says whether the reference can be expected to answer a draw."""
         return self._for_reference(draw) == draw
 
     def _for_reference(self, draw: Draw) -> Draw:
-        draw = _no_larger_than(self.size, draw)
+        draw = _no_larger_than(self.answerable_size, draw)
         if self.reach is None:
             return draw
         return draw._replace(reach=min(self.reach, draw.reach or self.reach))
@@ -88,11 +90,11 @@ class SizeCaps:
         """
         # The format's bounds may lie far below the wished size.
         size = min(draw.size, len(data))
-        if re.fullmatch(_FEW_NUMBERS, data):
+        if re.fullmatch(_FEW_NUMBERS, data):  # their digits are no list that could be shorter
             size = len(data.split())
         if size > TINY_SIZE:
             # A large size falls to a quarter. One near 24 or below falls more gently.
-            self.size = min(size * 3 // 4, max(size // 4, 24))
+            self.answerable_size = min(size * 3 // 4, max(size // 4, 24))
             return True
         largest = max(map(int, re.findall(_WHOLE_NUMBER, data[:_SCANNED_BYTES])), default=0)
         if self.reach:
@@ -102,7 +104,7 @@ class SizeCaps:
                 self.reach = cap
                 return True
         if draw.size > 2:
-            self.size = min(draw.size - 1, TINY_SIZE)
+            self.answerable_size = min(draw.size - 1, TINY_SIZE)
             return True
         return False
 

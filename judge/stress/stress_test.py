@@ -200,12 +200,12 @@ class StressTest:
         if self._rests_on_stored_answer(failure):
             result = result._replace(compared=True)
         if (self._explanation or failure).is_uncompared:
-            result = result._replace(compared=False)
+            result = result._replace(compared=False, is_unanswered=True)
         if self._is_guess:
             result = self._with_doubts(result, self._plan.search_of(failure), counterexample.input)
         is_blameless = self._explanation and self._explanation.fails_on_random_values_too
-        if failure.draw and failure.draw.worst_case and not is_blameless:
-            result = result._replace(worst_case=failure.draw.worst_case.description)
+        if failure.draw and not is_blameless:
+            result = result._replace(worst_case=failure.draw.description)
         return result._replace(
             counterexample=_with_input_shown(counterexample),
             origin=self._origin_of(failure),

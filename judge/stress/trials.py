@@ -34,7 +34,7 @@ class Trial(NamedTuple):
     """Why the input could not be made, answered or judged."""
     is_refused: bool = False
     """Whether a validator refused the input."""
-    is_unmade: bool = False
+    is_probe: bool = False
     """Whether that was a small version of the input, which itself was then not made."""
     is_uncompared: bool = False
     """Whether the input is too hard for the reference, so that the solution ran on it alone."""
@@ -92,7 +92,7 @@ class TrialRunner:
         try:
             probed = self._source.probed(draw, self.prefilter.is_accepted_by_validators)
             if probed is None:
-                return Trial(draw, is_refused=True, is_unmade=True)
+                return Trial(draw, is_refused=True, is_probe=True)
             draw = probed
             generated = self.prefilter.input_of(candidate._replace(draw=draw))
         except OutOfBudgetError:
@@ -135,9 +135,7 @@ class TrialRunner:
         data = generated.data
         if hash(data) in self._state.passed_inputs:
             return Trial(draw, data)
-        if hash(data) in self._state.uncompared_inputs:
-            return Trial(draw, data, is_uncompared=True)
-        if draw.is_for_limits and not self._state.caps.suit_reference(draw):
+        if draw.is_for_limits and not self._state.caps.is_answerable(draw):
             return self._judge_alone(draw, data)
         if prediction is None:
             [prediction] = self.prefilter.predictor.predict(self._predicted_program, [data])
@@ -145,7 +143,8 @@ class TrialRunner:
             failure = self._builds.first_failure(partial(self._failure_on, draw, data, prediction))
         except ReferenceFailedError as error:
             if draw.is_for_limits and is_too_hard(draw, error):
-                return self._judge_alone(draw, data)._replace(data=data, error=error)
+                trial = self._judge_alone(draw, data)
+                return trial._replace(error=trial.error or error)
             return Trial(draw, data, error=error)
         except JudgeError as error:
             return Trial(draw, data, error=error)
@@ -155,8 +154,8 @@ class TrialRunner:
 
     def _judge_alone(self, draw: Draw, data: bytes) -> Trial:
         """Looks only for a crash or a broken limit, which shows without an answer."""
-        if self._state.is_closed:
-            return Trial(draw)
+        if self._state.is_closed or hash(data) in self._state.uncompared_inputs:
+            return Trial(draw, data, is_uncompared=True)
         solution = self._builds.solution
         try:
             counterexample = self._builds.tester.counterexample(solution, TestCase("", data))

@@ -9,6 +9,8 @@ from judge.model.problem import Excerpt
 
 ARRAY = "n: 1..9\na[n]: 0..999"
 QUERIES = 'n: 1..9, q: 1..9\nrepeat q:\n  one of:\n    "+", x: 1..99\n    "?"'
+SEGMENT = "a: 1..9, b: 1..9, c: 1..9, d: 1..9"
+EVENTS = 'repeat 3:\n  one of:\n    "in", s: 1..9\n    "out", t: 1..9'
 MAZE = "n: 1..9\nrepeat n:\n  s: [.#S]{3}"
 
 
@@ -33,6 +35,12 @@ def likeness(format_text, samples, data):
         (ARRAY, ["6|70 20 90 40 30 80"], "4|70 20 90 40", []),
         (QUERIES, ["5 2|+ 5|?", "5 3|?|+ 2|?"], "5 2|+ 6|?", ["x is above n"]),
         (MAZE, ["2|.S#|#.."], "2|.#.|#..", ['s has no "S"']),
+        (ARRAY, ["3|7 20 9", "4|9 8 30 1"], "3|9 500 7", ["a goes beyond 30"]),
+        (ARRAY, ["3|7 20 9", "4|9 8 30 1"], "3|9 30 1", []),
+        ("a[3]: -1..9", ["-1 4 2"], "-1 0 2", ["a is 0"]),
+        ("n: 1..9, unit: [a-z]{1..9}", ["3 days", "5 week"], "3 day", ["unit is a new word"]),
+        (SEGMENT, ["1 2 1 3", "2 1 1 1"], "1 1 1 1", ["a, b equal c, d"]),
+        (EVENTS, ["in 1|out 5|in 9"], "in 1|out 9|in 5", ["value 2 of the lines is not sorted"]),
         ("s: [ab]{1..9}", ["abab"], "abba", ["s has a letter twice in a row"]),
     ],
 )
@@ -41,8 +49,8 @@ def test_an_oddity_is_what_no_sample_does(format, samples, data, oddities):
     assert [oddity.description for oddity in found] == oddities
 
 
-def test_larger_values_are_an_excess_and_no_oddity():
-    assert likeness(ARRAY, ["3|7 31 9"], "3|7 127 9") == Likeness(excess=2)
+def test_somewhat_larger_values_are_an_excess_and_no_oddity():
+    assert likeness(ARRAY, ["3|7 15 9"], "3|7 63 9") == Likeness(excess=2)
 
 
 def test_nothing_is_odd_without_samples():

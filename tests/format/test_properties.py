@@ -136,5 +136,7 @@ def test_every_worst_case_that_fits_reads_back_the_same(text, seed):
 def test_every_skewed_input_reads_back_the_same(text, seed):
     format = parsed(text)
     for number, family in enumerate([Uniform, *(case.family for case in worst_cases(format))]):
-        frame = generate_in_family(format, family, seed, Wish(3, proportions=seed * 100 + number))
+        frame = generate_in_family(
+            format, family, seed, Wish(3, proportions_seed=seed * 100 + number)
+        )
         assert read_values(format, format.render(frame)) == frame, family

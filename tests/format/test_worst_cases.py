@@ -163,8 +163,8 @@ def test_maxima_include_the_single_numbers():
 
 
 def test_a_path_runs_from_the_source_to_the_target():
-    text = "n: 2..9, m: 1..20, s: 1..n, t: 1..n\ngraph n m directed"
-    assert numbers(text, "path")[:2] == [[9, 8, 1, 9], [1, 2]]
+    text = "n: 2..9, m: 1..20, k: 1..n\ns: 1..n, t: 1..n\ngraph n m directed"
+    assert numbers(text, "path")[1:3] == [[1, 9], [1, 2]]
 
 
 def test_the_reversed_case_for_spfa_leads_to_a_single_exit():
@@ -175,7 +175,7 @@ def test_the_reversed_case_for_spfa_leads_to_a_single_exit():
 
 def skewed(text, seed, size):
     format = parsed(text)
-    wish = Wish(size, is_exact=True, proportions=seed)
+    wish = Wish(size, is_exact=True, proportions_seed=seed)
     data = format.render(generate_in_family(format, Uniform, seed, wish))
     validate(format, data)
     return [list(map(int, line.split())) for line in data.splitlines()]

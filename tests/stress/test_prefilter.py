@@ -96,6 +96,7 @@ def test_the_exit_code_of_a_validator_is_predicted(engine, source, exit_code, ou
     [
         "import os; print(hasattr(os, 'seen')); os.seen = 1",
         "import os; print(os.urandom(16))",
+        "import os, threading; threading.Thread(target=os._exit, args=[0]).start()",
         "import os; exit(hasattr(os, 'seen') or setattr(os, 'seen', 1))",
         "print(1); x = b'x' * (150 << 20)",
     ],

@@ -4,6 +4,10 @@ import json
 
 import pytest
 
+from judge.format.syntax.parser import parse_format
+from judge.format.worst_cases.catalogue import worst_cases
+from judge.model.problem import Excerpt
+from judge.stress.input_source import Draw
 from judge.stress.lanes import Lane
 from judge.stress.replay import DrawAddress, address_in, seed_leading_to
 from judge.stress.suspects import Suspects
@@ -334,3 +338,28 @@ def test_rounds_are_not_copied_if_the_validator_refuses_that(ws, monkeypatch):
     ws.write("a.py", "print(min(int(input()), 14999))")
     report = ws.json("stress", "p", "a.py", "--seconds", "60", "-j", "1", "--seed", "1", code=1)
     assert report["input"].startswith("15000\n") and "worst_case" not in report
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("short_opening")
+def test_an_input_without_an_answer_is_not_saved_beside_a_single_file(ws):
+    right = "n = int(input())\nwhile n > 10**6: pass\nprint(n)"
+    ws.files(".", {"a.py": "n = int(input()); assert n < 10**18; print(n)", "b.py": right})
+    words = "stress", "a.py", "--against", "b.py", "--format", "n: 1..10^18", *SHORT_LIMIT
+    assert "not saved" in ws.judge(*words, "--save", code=1).stderr
+    assert not list(ws.root.glob("*.in"))
+
+
+@pytest.mark.slow
+def test_a_medium_worst_case_is_not_blamed_for_what_any_long_input_does(ws, monkeypatch):
+    monkeypatch.setattr("judge.stress.reduction._MOST_TRIES", 0)
+    seed = str(seed_leading_to(DrawAddress(0, Lane.SCREENING, 0), 1))
+    report = stress(ws, READ + "print(sum(a) + (len(a) > 5000))", "--seed", seed)
+    assert report["tries"] == 1 and "worst_case" not in report
+
+
+def test_a_worst_case_about_the_bounds_is_not_named_once_its_numbers_are_narrowed():
+    cases = {case.name: case for case in worst_cases(parse_format(Excerpt("a[9]: 1..10^9")))}
+    assert Draw(1, 9, worst_case=cases["primes"]).description == "large primes"
+    assert Draw(1, 9, worst_case=cases["primes"], reach=100).description == ""
+    assert Draw(1, 9, worst_case=cases["sorted"], is_skewed=True).description == "sorted values"

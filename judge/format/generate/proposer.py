@@ -83,7 +83,7 @@ class Wish(NamedTuple):
     """The index of the line that an `InputFamily` leaves out of each `one of`, if any."""
     different_rounds: int | None = USUAL_DIFFERENT_ROUNDS
     """After so many rounds or words, an `InputFamily` may copy them. None forbids that."""
-    proportions: int | None = None
+    proportions_seed: int | None = None
     """A seed for an `InputFamily`'s random proportions. Without one, all counts are at the top."""
 
 
@@ -208,6 +208,8 @@ class RandomProposer:
             return low, high
         centre = simplest(item, low, high)
         furthest = self._wish.reach * 10**item.decimals
+        if 2 * abs(centre) <= furthest:  # so that a reach of 1,000 keeps a bound of 1,000
+            centre = 0
         return max(low, centre - furthest), min(high, centre + furthest)
 
     def _text(self, item: Item, low: int, high: int) -> str:

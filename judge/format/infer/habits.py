@@ -28,6 +28,7 @@ from judge.format.syntax.tree import (
     Repeat,
     Statement,
     items_in,
+    statements,
 )
 from judge.format.validate.validator import InvalidInputError, read_values
 
@@ -37,6 +38,9 @@ _STRONG = 3
 
 _LARGEST_MINIMUM = 3
 """Few problems demand more than four of a thing, so larger counts are never too small."""
+_NEARLY_ALWAYS_ALLOWED = 100
+_WEIGHTS_OF_EXCESS = ((1, _SLIGHT), (3, _FAIR), (1000, _STRONG))
+"""The weight of a number that is more than so many times as large as any in the samples."""
 _MOST_SIGNS = 6
 """In an alphabet of at most so many letters, each probably has a meaning, as in a maze."""
 _MOST_COMPARED = 6
@@ -80,6 +84,11 @@ class Habits:
         self._format = format
         lines = [statement for statement in format.body if isinstance(statement, Line)]
         self._lone_keys = {item.key for item in items_in(lines) if not item.size}
+        self._keys_alone_on_line = {
+            part.items[0].key
+            for part in statements(format.body)
+            if isinstance(part, Line) and len(part.items) == 1
+        }
         self._seen = _Survey()
         for frame in samples:
             self._seen.add_block(format.body, [frame], [{}])
@@ -110,14 +119,33 @@ class Habits:
         if item.pattern:
             return True
         has_free_length = item.kind is ItemKind.WORD and item.low.least < item.high.most
-        return has_free_length and not item.high.names and item.key in self._seen.repeating_keys
+        if not has_free_length or item.high.names:
+            return False
+        # A word that has its line to itself is mostly a string to work on.
+        return item.key in self._seen.repeating_keys or item.key not in self._keys_alone_on_line
 
     def _odd_values(self, item: Item, values: set[Any], seen: set[Any]) -> Iterator[Oddity]:
         if self._has_few_words(item) and not values <= seen:
             yield Oddity(_SLIGHT, f"{item.name} is a new word")
-        if item.kind is not ItemKind.NUMBER:
+        if item.kind is ItemKind.NUMBER:
+            yield from self._low_values(item, values, seen)
+            yield from self._high_values(item, values, seen)
+
+    def _high_values(self, item: Item, values: set[int], seen: set[int]) -> Iterator[Oddity]:
+        """Samples are kept small, so a count or a position may well pass theirs by far."""
+        sizing_names = self._format.sizing_names
+        if item.name in sizing_names or not sizing_names.isdisjoint(item.high.names):
             return
+        largest, largest_seen = max(map(abs, values)), max(map(abs, seen))
+        safe = max(largest_seen, _NEARLY_ALWAYS_ALLOWED * 10**item.decimals)
+        weights = [weight for factor, weight in _WEIGHTS_OF_EXCESS if largest > factor * safe]
+        if weights:
+            yield Oddity(max(weights), f"{item.name} goes beyond {item.written(largest_seen)}")
+
+    def _low_values(self, item: Item, values: set[int], seen: set[int]) -> Iterator[Oddity]:
         least, least_seen = min(values), min(seen)
+        if least_seen == -1 and 0 in values - seen:  # -1 is then a mark, as for "none"
+            yield Oddity(_STRONG, f"{item.name} is 0")
         if least >= least_seen:
             return
         is_count = item.name in self._format.sizing_names
@@ -175,10 +203,23 @@ class _Survey:
             places = [place for place, frame in enumerate(chosen) if frame[CHOSEN] == number]
             frames = [chosen[place] for place in places]
             self.add_block([line], frames, [scopes[place] for place in places])
+        self._add_shared_columns(one_of, chosen)
+
+    def _add_shared_columns(self, one_of: OneOf, chosen: Sequence[Frame]) -> None:
+        """Finds whether a column is sorted across the kinds of line, as times often are."""
+        for position, items in enumerate(zip(*(line.items for line in one_of.lines), strict=False)):
+            if any(item.kind is not ItemKind.NUMBER or item.size for item in items):
+                continue
+            column = [frame[items[frame[CHOSEN]].key] for frame in chosen]
+            if column != sorted(column):
+                description = f"value {position + 1} of the lines is not sorted"
+                self.traits.add(Oddity(_FAIR, description))
 
     def _add_line(
         self, items: Sequence[Item], rounds: Sequence[Frame], scopes: Sequence[_Numbers]
     ) -> None:
+        self.traits.update(_traits_of_lines(items, rounds))
+        line_names = {item.name for item in items}
         for item in items:
             cells = [frame[item.key] if item.size else [frame[item.key]] for frame in rounds]
             column = list(chain.from_iterable(cells))
@@ -194,16 +235,23 @@ class _Survey:
             if item.kind in TEXT_KINDS:
                 self.traits.update(_traits_of_words(item, column))
             elif not item.decimals:
-                self._add_integers(item, cells, scopes)
+                self._add_integers(item, cells, scopes, line_names)
 
     def _add_integers(
-        self, item: Item, cells: Sequence[list[int]], scopes: Sequence[_Numbers]
+        self,
+        item: Item,
+        cells: Sequence[list[int]],
+        scopes: Sequence[_Numbers],
+        line_names: set[str],
     ) -> None:
         """Compares an item with the numbers before it, and puts it in scope if it is single."""
         names = list(scopes[0])[-_MOST_COMPARED:]
         for name in names:
             bounds = [scope[name] for scope in scopes]
             self.traits.update(_comparisons(item.name, cells, name, bounds))
+            # Rules such as `l <= r` are common within a line. A count seldom bounds from below.
+            if name in line_names and any(map(_is_below, cells, bounds)):
+                self.traits.add(Oddity(_FAIR, f"{item.name} is below {name}"))
         if item.size:
             return
         for [value], scope in zip(cells, scopes, strict=True):
@@ -218,8 +266,24 @@ def _comparisons(
         yield Oddity(_FAIR, f"{name} is above {other_name}")
     if any(max(values) >= other for values, other in pairs):
         yield Oddity(_SLIGHT, f"{name} reaches {other_name}")
-    if any(min(values) < other for values, other in pairs):
-        yield Oddity(_SLIGHT, f"{name} is below {other_name}")
+
+
+def _is_below(values: list[int], bound: int) -> bool:
+    return any(value < bound for value in values)
+
+
+def _traits_of_lines(items: Sequence[Item], rounds: Sequence[Frame]) -> Iterator[Oddity]:
+    """Finds a line that gives the same point twice, as the ends of a segment of no length."""
+    half = len(items) // 2
+    first, second = items[:half], items[half:]
+    if half < 2 or len(first) != len(second):
+        return
+    for frame in rounds:
+        if [frame[item.key] for item in first] == [frame[item.key] for item in second]:
+            first_names = ", ".join(item.name for item in first)
+            second_names = ", ".join(item.name for item in second)
+            yield Oddity(_STRONG, f"{first_names} equal {second_names}")
+            return
 
 
 def _traits_of_sequence(item: Item, values: Sequence[Any]) -> Iterator[Oddity]:

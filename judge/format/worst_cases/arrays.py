@@ -133,6 +133,7 @@ class AlternatingExtremes(InputFamily):
 
     name = "alternating"
     description = "values that alternate between the extremes"
+    needs_whole_range = True
 
     @classmethod
     def targets(cls, layout: Layout) -> list[Field]:

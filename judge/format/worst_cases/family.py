@@ -19,21 +19,23 @@ class InputFamily(RandomProposer):
 
     A subclass names the fields that it shapes in `targets`, and gives their values in `shaped`.
     Counts and lengths are as large as the size allows, and other numbers are uniformly random.
-    If the wish has `proportions`, those lower some counts and narrow the ranges of numbers.
+    If the wish has a seed for `Proportions`, those lower some counts and narrow some ranges.
     After a rule has refused a suggestion, the random proposer takes over for that value or round.
     """
 
     name: ClassVar[str]
     description: ClassVar[str]
     fewest_cases: ClassVar[int] = 1
+    needs_whole_range: ClassVar[bool] = False
+    """Whether its description is true only of numbers that may use all of their range."""
     halves_subsets: ClassVar[bool] = True
     """Whether a count that another one holds down, as `k` in `k: 1..n`, gets half of that."""
 
     def __init__(self, layout: Layout, chance: random.Random, wish: Wish) -> None:
         super().__init__(layout.format, chance, wish)
         self.proportions = None
-        if wish.proportions is not None:
-            self.proportions = Proportions(layout, wish.proportions)
+        if wish.proportions_seed is not None:
+            self.proportions = Proportions(layout, wish.proportions_seed)
         self.plan = plan_sizes(layout, wish, self.fewest_cases, self.proportions)
         if self.halves_subsets and self.proportions is None:
             self.plan.halve_subsets()

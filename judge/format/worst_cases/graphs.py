@@ -24,6 +24,8 @@ class GraphFamily(InputFamily):
 
     halves_subsets = False
     has_high_degrees: ClassVar[bool] = False
+    needs_source: ClassVar[bool] = False
+    """Whether the shape is hard only from vertex 1, so a lone number up to n is set to that."""
     is_reversed: ClassVar[bool] = False
     """Whether directed edges lead towards vertex 1."""
 
@@ -33,9 +35,10 @@ class GraphFamily(InputFamily):
         for edges in self.graphs(layout):
             self._graph_keys.add(edges.key)
             self._plan_counts(edges)
-        self._terminal_keys = []
+        self._source_keys: set[int] = set()
+        self._sink_keys: set[int] = set()
         if self.proportions is None:
-            self._terminal_keys = self._plan_terminals()
+            self._plan_terminals()
 
     @classmethod
     def graphs(cls, layout: Layout) -> list[Edges]:
@@ -72,28 +75,32 @@ class GraphFamily(InputFamily):
         return chain(pairs, random_pairs)
 
     def narrowed(self, item: Item, low: int, high: int) -> tuple[int, int]:
-        if item.key not in self._terminal_keys:
-            return super().narrowed(item, low, high)
-        is_target = self._terminal_keys.index(item.key) % 2 == 1
-        return (high, high) if is_target else (low, low)
+        if item.key in self._source_keys:
+            return low, low
+        if item.key in self._sink_keys:
+            return high, high
+        return super().narrowed(item, low, high)
 
-    def _plan_terminals(self) -> list[int]:
-        """Returns the keys of the items that single out vertices. A list of those gets only one."""
+    def _plan_terminals(self) -> None:
+        """Finds the items that single out vertices. A list of those gets only the first vertex."""
         graphs = self.graphs(self._layout)
         vertex_counts = {name for edges in graphs for name in edges.vertices.names}
         edge_counts = {name for edges in graphs for name in edges.size.names}
-        keys = []
-        for item, parent in self._layout.free_numbers:
-            if parent or vertex_counts.isdisjoint(item.high.names):
-                continue
-            if item.size is None:
-                keys.append(item.key)
+        items = [field.item for field in self._layout.free_numbers if field.parent is None]
+        items = [item for item in items if item.high.names & vertex_counts]
+        # Other numbers up to n, such as a count of steps, usually come before these.
+        singles = [item for item in items if item.size is None]
+        if len(singles) > 1 and singles[-2].text == singles[-1].text:
+            self._sink_keys.add(singles.pop().key)
+        if singles and (self._sink_keys or self.needs_source):
+            self._source_keys.add(singles[-1].key)
+        for item in items:
+            if item.size is None or item.size.names & (vertex_counts | edge_counts):
                 continue
             count_key = self._key_of(item.size)
-            if count_key is not None and item.size.names.isdisjoint(vertex_counts | edge_counts):
+            if count_key is not None:
                 self.plan.counts[count_key] = 1
-                keys.append(item.key)
-        return keys
+                self._source_keys.add(item.key)
 
     def _plan_counts(self, edges: Edges) -> None:
         """Lowers the planned counts to those of the largest shape that has few enough edges."""
@@ -257,7 +264,9 @@ class SlowSpfa(GraphFamily):
 
     name = "spfa"
     description = "edge weights that slow down SPFA"
+    needs_whole_range = True
     has_high_degrees = True
+    needs_source = True
 
     _SHORTEST_PATH = 100
 

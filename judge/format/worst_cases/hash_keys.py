@@ -58,6 +58,7 @@ class UnorderedMapKeys(InputFamily):
 
     name = "unordered-map"
     description = "keys that collide in unordered_map"
+    needs_whole_range = True
 
     @classmethod
     def targets(cls, layout: Layout) -> list[Field]:
@@ -92,6 +93,7 @@ class PythonDictKeys(InputFamily):
 
     name = "python-dict"
     description = "keys that collide in Python's dict"
+    needs_whole_range = True
 
     tables: ClassVar[dict[int, int]] = {2**bits: 2**bits // 3 + 1 for bits in range(3, 21)}
     """For each size of the table, the number of keys that makes it grow to that size."""

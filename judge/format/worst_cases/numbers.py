@@ -22,6 +22,8 @@ _MOST_SQUARES = 3
 class _NumberFamily(InputFamily):
     """A family that draws integers from a short list of candidates."""
 
+    needs_whole_range = True
+
     @classmethod
     def targets(cls, layout: Layout) -> list[Field]:
         return [
@@ -119,6 +121,7 @@ class Corners(InputFamily):
 
     name = "corners"
     description = "values at their lower or upper bounds"
+    needs_whole_range = True
 
     def __init__(self, layout: Layout, chance: random.Random, wish: Wish) -> None:
         super().__init__(layout, chance, wish)
@@ -139,6 +142,7 @@ class Maxima(InputFamily):
 
     name = "maxima"
     description = "values that are all at their upper bounds"
+    needs_whole_range = True
     halves_subsets = False
 
     @classmethod

@@ -97,6 +97,7 @@ class _Script:
         self._folder = os.path.dirname(path)
         self._code = compile(_read(path) or b"", path, "exec", dont_inherit=True)
         self._pid = os.getpid()
+        self._main_thread = _thread.get_ident()
         self._scratch = os.getcwd()
         self._descriptors = [_nameless_file() for _ in range(3)]
         self._first_streams = [sys.stdin, sys.stdout, sys.stderr]
@@ -176,7 +177,8 @@ class _Script:
 
     def _exit_abruptly(self, code: int) -> NoReturn:
         """Stands in for `os._exit`. What is still in a buffer now would never be written."""
-        if os.getpid() != self._pid:
+        # An exception would end only that child or thread.
+        if os.getpid() != self._pid or _thread.get_ident() != self._main_thread:
             _end_process(code)
         if self._abrupt_end is None:
             self._abrupt_end = code % 256, os.fstat(self._descriptors[1]).st_size
