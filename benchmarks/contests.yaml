@@ -3,8 +3,10 @@
 # A package qualifies if it is not interactive, and has samples, a folder input_validators or
 # input_format_validators, and a C, C++ or Python file in run_time_error, time_limit_exceeded or
 # wrong_answer. `dev` has all such packages of seven public contests, with the first nine of those
-# files by path. `held-out` has the first nine packages by name of four other contests, with the
-# first five files.
+# files by path, and the first nine packages by name of four others, with the first five files.
+# `held-out` has the remaining packages of those four, and the first six by name of each NCPC from
+# 2014 to 2017. The other NCPC packages are in `dev`. These too have their first five files. Programs
+# that need Python 2 or C#, and a package whose name is in the list already, are passed over.
 #
 # `time_limit` stands in where the package states none: 1 s in a contest made with BAPCtools, whose
 # default that is, and otherwise the judge's default of 2 s. `validator_args` are those of the
@@ -540,7 +542,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: fkhi/2023/problems/atlogur
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - wrong_answer/first.py
@@ -556,7 +558,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: fkhi/2023/problems/deildajofnudur
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/technically_linear.cpp
@@ -569,7 +571,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: fkhi/2023/problems/eindahradall
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - run_time_error/dp.py
@@ -585,7 +587,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: fkhi/2023/problems/flaedasmidi
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/adj_mat.py
@@ -597,7 +599,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: fkhi/2023/problems/girdingaherping
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/brute_simple_check.cpp
@@ -610,7 +612,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: fkhi/2023/problems/hvertskalmaeta
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - wrong_answer/flipped.cpp
@@ -620,7 +622,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: fkhi/2023/problems/kaffiskommtun
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - run_time_error/unnar_memlim.py
@@ -635,7 +637,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: fkhi/2023/problems/majorskyrsla
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/arnarp_veryslow.py
@@ -648,7 +650,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: fkhi/2023/problems/spilahlustun
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/direct.cpp
@@ -660,7 +662,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: fkhi/2024/problems/austanatlantshafs
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/naive.cpp
@@ -675,7 +677,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: fkhi/2024/problems/bjagadbedaltal
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/only_abs_acc.cpp
@@ -688,7 +690,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: fkhi/2024/problems/chilicomcarne
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/hyper_stupid.cpp
@@ -705,7 +707,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: fkhi/2024/problems/deildadrottnun
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/backtrack.cpp
@@ -716,7 +718,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: fkhi/2024/problems/einfasaeindahradall
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/nogray.py
@@ -735,7 +737,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: fkhi/2024/problems/fljugandi
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - run_time_error/noshuffle.cpp
@@ -756,7 +758,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: fkhi/2024/problems/glotudgildi
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/nomemo.cpp
@@ -768,7 +770,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: fkhi/2024/problems/hoskuldarhaska
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/slow_sort.cpp
@@ -782,7 +784,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: fkhi/2024/problems/innvols
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - wrong_answer/very_wrong_order.cpp
@@ -793,7 +795,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: rupc/2019/ataleoftwoqueues
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - wrong_answer/forgot_equal.py
@@ -807,7 +809,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: rupc/2019/backtostudying
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/bjarki_flow_faster.cpp
@@ -820,7 +822,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: rupc/2019/circularpainting
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - wrong_answer/bjarki_3.cpp
@@ -836,7 +838,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: rupc/2019/dangerzone
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - wrong_answer/equal_gap.cpp
@@ -852,7 +854,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: rupc/2019/emergencyexits
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/brute-ends.cpp
@@ -868,7 +870,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: rupc/2019/fetchthestuff
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/backtracking.cpp
@@ -884,7 +886,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: rupc/2019/grouplockers
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/brute.cpp
@@ -898,7 +900,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: rupc/2019/hotdogdeals
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/bjarki_backtracking.cpp
@@ -912,7 +914,7 @@
 - repository: xtof-durr/Kattis-SWERC-2025
   commit: 214afcbbbaf644ecb8160d70141edb3ef3f162e6
   path: adjustingdrones
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/brute.cpp
@@ -926,7 +928,7 @@
 - repository: xtof-durr/Kattis-SWERC-2025
   commit: 214afcbbbaf644ecb8160d70141edb3ef3f162e6
   path: factorytable
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - wrong_answer/raphael_bug1.cpp
@@ -940,7 +942,7 @@
 - repository: xtof-durr/Kattis-SWERC-2025
   commit: 214afcbbbaf644ecb8160d70141edb3ef3f162e6
   path: jewelsbuilding
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/n3.cpp
@@ -957,7 +959,7 @@
 - repository: xtof-durr/Kattis-SWERC-2025
   commit: 214afcbbbaf644ecb8160d70141edb3ef3f162e6
   path: lfs
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/na_plus_qa2logn.cpp
@@ -968,3 +970,596 @@
     s: [a-z]{n}
     repeat q:
       l: 1..n, r: l..n
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2014/ncpc2014/roadwork
+  half: dev
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/fredrik_tnn.cpp
+    - time_limit_exceeded/fredrik_tnn_optimized.cpp
+    - wrong_answer/fredrik_too_greedy.cpp
+    - wrong_answer/fredrik_wronginit.cpp
+    - wrong_answer/hex539-dp-greedy.cc
+  format: |
+    t: 4..180, n: 1..250
+    repeat n:
+      d: W|E, a: 0..86399, r: 0..3600
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2014/ncpc2014/squares
+  half: dev
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/squ-mipi-brute.cpp
+    - time_limit_exceeded/squ-mipi-multiset.cpp
+    - time_limit_exceeded/squ-mipi-smarter.cpp
+    - wrong_answer/mipi-no-LL.cpp
+    - wrong_answer/mipi-no-eps-equality.cpp
+  format: |
+    n: 1..2000
+    repeat n distinct:
+      x1: -10^4..10^4, y1: -10^4..10^4, x2: -10^4..10^4, y2: -10^4..10^4 where x2 != x1 or y2 != y1
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2014/ncpc2014/trainpassengers
+  half: dev
+  time_limit: 2
+  wrong:
+    - wrong_answer/fredrik-nocheckwait.py
+    - wrong_answer/per.cc
+    - wrong_answer/per2.cc
+    - wrong_answer/vinyals-checkoutafterin.py
+    - wrong_answer/vinyals-nocheckend.py
+  format: |
+    c: 1..10^9, n: 2..100
+    repeat n:
+      left: 0..10^9, entered: 0..10^9, stayed: 0..10^9
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2015/ncpc2015/icar
+  half: dev
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/vinyals.cc
+    - wrong_answer/erik.cpp
+    - wrong_answer/lukas-2semaphores.cpp
+    - wrong_answer/lukas-middleonlyfinish.cpp
+    - wrong_answer/lukas-notwomiddle.cpp
+  format: |
+    n: 1..16
+    repeat n-1:
+      t: 0..99, g: 40..50, r: 40..50 where t < g + r
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2015/ncpc2015/justaquiz
+  half: dev
+  time_limit: 2
+  wrong:
+    - wrong_answer/erik_float.cpp
+    - wrong_answer/lukas.cpp
+  format: |
+    t: 1..100, n: 1..10^5
+    repeat n distinct:
+      line: /[!->@-~]+( [!->@-~]+)*\? [!-~]+/
+    sum line <= 2*10^5
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2016/ncpc2016-packages/stockbroker
+  half: dev
+  wrong:
+    - wrong_answer/cap_minus1.cc
+    - wrong_answer/cap_plus1.cc
+    - wrong_answer/lukas-unsigned.cc
+    - wrong_answer/start_minus1.cc
+    - wrong_answer/start_plus1.cc
+  format: |
+    d: 1..365
+    repeat d:
+      p: 1..500
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2016/ncpc2016-packages/tower
+  half: dev
+  wrong:
+    - time_limit_exceeded/per_bm.cc
+    - time_limit_exceeded/per_mcm.cc
+    - time_limit_exceeded/per_mcm2.cc
+  format: |
+    n: 1..250000
+    repeat n:
+      s: 1..10^9, t: s..10^9
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2017/ncpc2017-packages/gcpc
+  half: dev
+  time_limit: 2
+  wrong:
+    - run_time_error/antti_set.cpp
+    - time_limit_exceeded/antti_brute.cpp
+    - time_limit_exceeded/antti_wrong4.cpp
+    - wrong_answer/antti_comp.cpp
+    - wrong_answer/antti_wrong1.cpp
+  format: |
+    n: 1..10^5, m: 1..10^5
+    repeat m:
+      t: 1..n, p: 1..1000
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2017/ncpc2017-packages/importspaghetti
+  half: dev
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/pgd.py
+    - wrong_answer/few_starts.py
+  format: |
+    n: 1..500
+    names[n]: [a-z]{1..8} distinct
+    repeat n:
+      name: [a-z]{1..8} where name == names[index], k: 0..n
+      repeat k distinct:
+        one of:
+          "import", single: [a-z]{1..8} where count(names, single) == 1
+          "import", several: /[a-z]{1,8}(, [a-z]{1,8}){1,499}/
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2017/ncpc2017-packages/judgingmoose
+  half: dev
+  time_limit: 2
+  wrong:
+    - wrong_answer/pehrs.py
+    - wrong_answer/pgd.py
+  format: |
+    l: 0..20, r: 0..20
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2017/ncpc2017-packages/kayaking
+  half: dev
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/n2_try_all_opts.cc
+    - time_limit_exceeded/ulf_n4.py
+    - wrong_answer/overuse.cc
+    - wrong_answer/skip_bb.cc
+    - wrong_answer/skip_be.cc
+  format: |
+    b: 0..10^5, n: 0..10^5-b, e: 0..10^5-b-n where (b+n+e) % 2 == 0 and b+n+e >= 2
+    sb: 1..998, sn: sb+1..999, se: sn+1..1000
+    c[(b+n+e)/2]: 1..10^5
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: fkhi/2023/problems/toskupokkun
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/brute.cpp
+    - wrong_answer/edge_bound.py
+    - wrong_answer/forget_last.py
+    - wrong_answer/unnar_missing_check.py
+  format: |
+    n: 1..250000, t: 1..10^18
+    repeat n:
+      x: 1..10^9, y: 1..10^9, z: 1..10^9
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: fkhi/2024/problems/jadarjud
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/nogroups.cpp
+    - wrong_answer/nopfail.cpp
+  format: |
+    n: 1..5*10^5, q: 1..5*10^5
+    repeat q:
+      one of:
+        "j", a: 1..n, b: 1..n where b != a
+        "u"
+        "p", c: 1..n
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: fkhi/2024/problems/kjordaemikonigsbergs
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/brute.py
+    - time_limit_exceeded/quad_worst_case.py
+    - wrong_answer/brute_no_check.py
+    - wrong_answer/hh_fail_swap.cpp
+    - wrong_answer/hh_multiset_largest.cpp
+  format: |
+    n: 1..10^5
+    d[n]: 0..10^6
+    sum d <= 2*10^6
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: fkhi/2024/problems/lafhraeddir
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/edmond_karp.cpp
+    - time_limit_exceeded/no_bs.cpp
+    - wrong_answer/greedy.cpp
+    - wrong_answer/lowbounds.cpp
+    - wrong_answer/overflow.cpp
+  format: |
+    l: 1..500, e: 1..500
+    repeat e:
+      apple: [a-z]{1..20} distinct, power: 1..10^9, stock: 1..10^9
+    repeat l:
+      doctor: [a-z]{1..20} distinct, strength: 1..10^9, number: 1..10^9, k: 0..min(20, e), resists[k]: [a-z]{1..20} distinct
+
+- repository: keppnisforritun/keppnir
+  commit: be5a8b916af208d0550b923439f2b7b3215a45b2
+  path: fkhi/2024/problems/mergjadmal
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/hyper_stupid.py
+    - wrong_answer/disjointed.py
+  format: |
+    s: [!-~]{0..999}
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2014/ncpc2014/amanda
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/pgd-hex-slow.py
+    - wrong_answer/per.cc
+    - wrong_answer/pgd-hex-ignore-0.py
+    - wrong_answer/pgd-hex-ignore-1.py
+  format: |
+    n: 2..200000, m: 1..min(200000, n*(n-1)/2)
+    graph n m simple, c: 0..2
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2014/ncpc2014/basincity
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/hex539.cc
+    - time_limit_exceeded/mdr-cc-deg2.cpp
+    - time_limit_exceeded/mdr-cc.cpp
+    - time_limit_exceeded/mipi-mdr-greedy-brute.cpp
+    - time_limit_exceeded/mipi-total-brute.cpp
+  format: |
+    k: 0..15
+    n: 1..10^5
+    repeat n:
+      d: 0..min(4, n-1), near[d]: 1..n distinct
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2014/ncpc2014/catalansquare
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/mipi-pascal.cpp
+    - time_limit_exceeded/mipi-recurrence.cpp
+    - wrong_answer/hex539-float.c
+    - wrong_answer/hex539-overflow.c
+  format: |
+    n: 0..5000
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2014/ncpc2014/ceremony
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/hex539.cc
+    - wrong_answer/hex539-nosort.py
+  format: |
+    n: 2..10^5
+    h[n]: 1..10^6
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2014/ncpc2014/clockpictures
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/hex539-ngrams.cc
+    - time_limit_exceeded/hex539-string_find.cc
+    - time_limit_exceeded/hex539-suffarray.cc
+    - time_limit_exceeded/vinyals-n2.cc
+    - wrong_answer/hex539-checksum.cc
+  format: |
+    n: 2..200000
+    a[n]: 0..359999 distinct
+    b[n]: 0..359999 distinct
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2014/ncpc2014/outing
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/hex539-backtracking-individual.cc
+    - time_limit_exceeded/hex539-backtracking-smart.cc
+    - wrong_answer/hex539-dp-minmax.cc
+    - wrong_answer/hex539-greedy.cc
+    - wrong_answer/out-mipi-wrongDP.cpp
+  format: |
+    n: 1..1000, k: 1..n
+    x[n]: 1..n
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2015/ncpc2015/adjoin
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/over_initialization.cpp
+    - time_limit_exceeded/standard_dia.cpp
+    - wrong_answer/erik.cpp
+    - wrong_answer/vinyals.cc
+  format: |
+    n: 1..10^5, m: 0..n-1
+    graph n m simple acyclic from 0
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2015/ncpc2015/bells
+  half: held-out
+  time_limit: 2
+  wrong:
+    - wrong_answer/erik.cpp
+    - wrong_answer/lukas-duplicate.cpp
+    - wrong_answer/lukas.cpp
+  format: |
+    n: 1..8
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2015/ncpc2015/entertainmentbox
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/lukas.cpp
+    - wrong_answer/lukas-minus1.cpp
+  format: |
+    n: 2..10^5, k: 1..n-1
+    repeat n:
+      x: 0..10^9-1, y: x+1..10^9
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2015/ncpc2015/floppy
+  half: held-out
+  time_limit: 2
+  wrong:
+    - wrong_answer/jonmv_too_long.c
+    - wrong_answer/jonmv_too_short.c
+  format: |
+    f: 1..10
+    repeat f:
+      t: 1..10^4, n: 1..100
+      repeat n:
+        start: 0..10^6-1 distinct, stop: start+1..10^6 distinct
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2015/ncpc2015/goblingardenguards
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/lukas-nobsearch-horisontal.cpp
+    - time_limit_exceeded/lukas-nobsearch.cpp
+    - time_limit_exceeded/osk-loop-goblins.cc
+    - time_limit_exceeded/pehrs-bisect.py
+    - time_limit_exceeded/pehrs-striping.py
+  format: |
+    g: 1..10^5
+    repeat g:
+      x: 0..10^4, y: 0..10^4
+    m: 1..20000
+    repeat m:
+      u: 0..10^4, v: 0..10^4, r: 1..100
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2015/ncpc2015/heropower
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/Bj0rnStepHalfMilliseconds.cpp
+    - time_limit_exceeded/lukas-nsqp.cpp
+    - time_limit_exceeded/lukas-quadratic.cpp
+    - wrong_answer/lukas-closedinterval.cpp
+    - wrong_answer/lukas-onecharge.cpp
+  format: |
+    n: 1..50000, p: 0..min(100, n/2)
+    t[n]: 0..5*10^7 distinct sorted
+    repeat p:
+      s: t[1]..t[n]-1 distinct, e: s+1..t[n] distinct
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2016/ncpc2016-packages/artwork
+  half: held-out
+  wrong:
+    - time_limit_exceeded/antti_brute.cpp
+    - time_limit_exceeded/slow_unionfind.cc
+  format: |
+    n: 1..1000, m: 1..1000, q: 1..10^4
+    repeat q:
+      x1: 1..n, y1: 1..m, x2: x1..n, y2: y1..m where x1 == x2 or y1 == y2
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2016/ncpc2016-packages/autocorrect
+  half: held-out
+  wrong:
+    - time_limit_exceeded/quadratic_dynprog.cc
+    - time_limit_exceeded/quadratic_trie.cc
+  format: |
+    n: 1..10^5, m: 1..10^5
+    repeat n:
+      known: [a-z]{1..2^20} distinct
+    repeat m:
+      typed: [a-z]{1..2^20}
+    sum known <= 2^20
+    sum typed <= 2^20
+    require sum(known) + sum(typed) + n + m + 4 <= 2^20
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2016/ncpc2016-packages/cardhand
+  half: held-out
+  wrong:
+    - wrong_answer/skip-dir-00.cc
+    - wrong_answer/skip-dir-01.cc
+    - wrong_answer/skip-dir-02.cc
+    - wrong_answer/skip-dir-03.cc
+    - wrong_answer/skip-dir-04.cc
+  format: |
+    n: 1..52
+    card[n]: /[2-9TJQKA][shdc]/ distinct
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2016/ncpc2016-packages/compass
+  half: held-out
+  wrong:
+    - wrong_answer/compwrong_pgd.py
+  format: |
+    a: 0..359
+    b: 0..359
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2016/ncpc2016-packages/dogs
+  half: held-out
+  wrong:
+    - time_limit_exceeded/lukas-quadratic.cc
+    - wrong_answer/dogs.vinyals.cc
+    - wrong_answer/not_inside_house.cc
+    - wrong_answer/skip_199998th_step.cc
+  format: |
+    repeat 2:
+      n: 2..10^5
+      repeat n:
+        x: 0..10^4, y: 0..10^4
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2016/ncpc2016-packages/exponial
+  half: held-out
+  wrong:
+    - time_limit_exceeded/antti.cpp
+    - time_limit_exceeded/antti_faster.cpp
+    - time_limit_exceeded/slow_phi.cc
+    - wrong_answer/assume_gcd_converge.cc
+    - wrong_answer/assume_relprime.cc
+  format: |
+    n: 1..10^9, m: 1..10^9
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2017/ncpc2017-packages/airportcoffee
+  half: held-out
+  time_limit: 2
+  wrong:
+    - run_time_error/js_badend.cpp
+    - run_time_error/js_nodone.cpp
+    - run_time_error/js_nodrink.cpp
+    - time_limit_exceeded/js_bruteforce.cpp
+    - time_limit_exceeded/js_onlysomemore.cpp
+  format: |
+    l: 1..10^11, a: 1..199, b: a+1..200, t: 0..300, r: 1..1200
+    n: 0..min(500000, l+1)
+    cart[n]: 0..l distinct sorted
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2017/ncpc2017-packages/bestrelayteam
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/jimmy_n4.c
+    - time_limit_exceeded/js_n4_ints.cpp
+    - time_limit_exceeded/js_n4_pruning.cpp
+    - wrong_answer/js_random_pruning.cpp
+    - wrong_answer/ulf_greedy.cpp
+  format: |
+    n: 4..500
+    repeat n:
+      name: [A-Z]{2..20} distinct, a: 8.00..19.99, b: 8.00..19.99 where b <= a
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2017/ncpc2017-packages/compasscard
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/per_fastzeros_restcubic.cc
+    - wrong_answer/per_fastzeros_without_updates.cc
+    - wrong_answer/ulf_no_id_sorting.cpp
+  format: |
+    n: 1..10^5
+    repeat n:
+      r: 0..359, g: 0..359, b: 0..359, id: 0..2^31-1 distinct
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2017/ncpc2017-packages/distinctivecharacter
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/antti_brute.cpp
+    - wrong_answer/js_assume_random_data.cpp
+  format: |
+    n: 1..10^5, k: 1..20
+    repeat n:
+      features: [01]{k}
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2017/ncpc2017-packages/emptyingbaltic
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/bfs.cc
+  format: |
+    h: 1..500, w: 1..500
+    repeat h:
+      altitude[w]: -10^6..10^6
+    i: 1..h, j: 1..w
+    require min(altitude) < 0
+
+- repository: AlexDevyatov/ACM-Contests-Data
+  commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
+  path: NCPC/2017/ncpc2017-packages/fractaltree
+  half: held-out
+  time_limit: 2
+  wrong:
+    - run_time_error/js_bad_jump.cpp
+    - run_time_error/js_bad_llim.cpp
+    - run_time_error/js_leaf_overflows.cpp
+    - run_time_error/js_no_compress.cpp
+    - run_time_error/js_toolarge_pows.cpp
+  format: |
+    n: 2..10^5
+    p[n-1]: 0..index-1
+    k: 0..2^30-1
+    q: 1..10^5
+    repeat q:
+      a: 1..2^30, b: 1..2^30 where b != a

@@ -56,6 +56,7 @@ _MOST_TLE_STEPS = 4
 """Each step of a TLE takes the whole time limit."""
 _MOST_MUTANTS = 1000
 """So many mutants of one input are made. Only those that are less doubtful are run."""
+_WALK_LENGTH = 10
 
 # When the budget runs out, the input counts as small enough if either of these is met.
 _TRIES_WITHOUT_GAIN = 200
@@ -157,18 +158,32 @@ class Reduction:
         return self._steps > steps_before
 
     def _likelier_mutants(self) -> Iterator[Generated]:
+        """Yields the less doubtful inputs on short random walks from the best one.
+
+        One change is often too few, as when two different values each come twice.
+        """
         format, likeness_of = self._validator.format, self._likeness_of
         if format is None or likeness_of is None:
             return
-        likeness = likeness_of(self.best.input)
-        frame = self.frame() if likeness.oddities else None
-        for seed in range(_MOST_MUTANTS if frame else 0):
+        start = likeness_of(self.best.input)
+        best_frame = frame = self.frame() if start.oddities else None
+        if best_frame is None:
+            return
+        for seed in range(_MOST_MUTANTS):
             if time.monotonic() > self._deadline:
                 return
-            with contextlib.suppress(UsageError):
-                data = format.render(generate_input(format, seed, self._mutation_wish, frame))
-                if likeness_of(data).doubt < likeness.doubt:
-                    yield Generated(data)
+            if seed % _WALK_LENGTH == 0:
+                frame = best_frame
+            try:
+                mutant = generate_input(format, seed, self._mutation_wish, frame)
+            except UsageError:
+                continue
+            data = format.render(mutant)
+            doubt = likeness_of(data).doubt
+            if doubt < start.doubt:
+                yield Generated(data)
+            elif doubt == start.doubt:
+                frame = mutant
 
     def through_choices(self, generator: Helper, seed: int, start: Generated) -> None:
         """Shrinks by replaying the generator with simpler random choices than those of `start`."""

@@ -41,7 +41,11 @@ def test_which_formats_allow_slow_solutions(text, expected):
 @pytest.mark.slow
 def test_one_large_input_holds_very_many_tiny_cases(ws):
     spec = "input: |\n  t: 1..500\n  repeat t:\n    n: 1..100\n    a[n]: 1..9\n"
-    audit(ws.problem(spec, {}, {"reference.py": "print(input())"}), "--fix", code=0)
+    audit(
+        ws.problem(spec, {"1": ("1\n1\n1\n", "1\n")}, {"reference.py": "print(input())"}),
+        "--fix",
+        code=0,
+    )
     tests = [path.read_text().splitlines() for path in ws.root.glob("testcases/p/*lopsided*.in")]
     assert any(count == "500" and max(map(int, cases[::2])) < 10 for count, *cases in tests)
 
@@ -59,7 +63,11 @@ def test_skewed_inputs_with_a_large_or_a_rare_answer_are_chosen():
 def test_fix_adds_a_large_test_whose_answer_is_not_the_trivial_one(ws):
     spec = "input: |\n  n: 1..6000, goal: 1..10^18\n  a[n]: 0..4\n"
     read = "n, goal = map(int, input().split()); total = sum(map(int, input().split()))\n"
-    ws.problem(spec, {}, {"reference.py": read + "print(goal if goal <= total else 'no')"})
+    ws.problem(
+        spec,
+        {"1": ("1 1\n1\n", "1\n")},
+        {"reference.py": read + "print(goal if goal <= total else 'no')"},
+    )
     audit(ws, "--fix", code=None)
     ws.write("a.py", read + "print(goal if goal <= total and (n < 6000 or goal < 500) else 'no')")
     assert ws.json("submit", "p", "a.py", code=1)["results"][0]["verdict"] == "WA"

@@ -225,7 +225,8 @@ SHORT_LIMIT = "--time-limit", "0.3", "--seconds", "60"
 def test_limits_are_checked_on_inputs_that_the_reference_cannot_answer(ws):
     wrong = READ + "while len(a) > 4000: pass\nprint(sum(a))"
     ws.problem("input: |\n  n: 1..5000\n  a[n]: 1..9", {}, {"reference.py": SLOW_BEYOND_50})
-    run = ws.write("a.py", wrong).judge("stress", "p", "a.py", *SHORT_LIMIT, "--save", code=1)
+    ws.write("a.py", wrong)
+    run = ws.judge("stress", "p", "a.py", *SHORT_LIMIT, "--save", code=1)
     assert "TLE" in run.stdout and "cannot be kept as a test" in words_of(run.stdout)
     assert "not saved, as the reference cannot answer it" in run.stderr
     assert not list((ws.root / "testcases/p").glob("*.in"))

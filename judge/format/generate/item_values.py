@@ -250,8 +250,10 @@ class ItemValues:
 
     def _words_in_condition(self, item: Item) -> list[str]:
         """Returns the other words in the item's condition, and one from each list of words."""
+        if item.where is None:
+            return []
         words = []
-        for node in nodes(item.where) if item.where else ():
+        for node in nodes(item.where):
             if item.name in node.names:
                 continue
             with contextlib.suppress(UndefinedError):

@@ -249,9 +249,8 @@ class _Survey:
         for name in names:
             bounds = [scope[name] for scope in scopes]
             self.traits.update(_comparisons(item.name, cells, name, bounds))
-            # Rules such as `l <= r` are common within a line. A count seldom bounds from below.
-            if name in line_names and any(map(_is_below, cells, bounds)):
-                self.traits.add(Oddity(_FAIR, f"{item.name} is below {name}"))
+            if name in line_names:
+                self.traits.update(_comparisons_within_line(item.name, cells, name, bounds))
         if item.size:
             return
         for [value], scope in zip(cells, scopes, strict=True):
@@ -268,8 +267,15 @@ def _comparisons(
         yield Oddity(_SLIGHT, f"{name} reaches {other_name}")
 
 
-def _is_below(values: list[int], bound: int) -> bool:
-    return any(value < bound for value in values)
+def _comparisons_within_line(
+    name: str, cells: Sequence[list[int]], other_name: str, others: Sequence[int]
+) -> Iterator[Oddity]:
+    """Rules such as `l < r` are common within a line, but a count seldom bounds from below."""
+    pairs = [(values, other) for values, other in zip(cells, others, strict=True) if values]
+    if any(min(values) < other for values, other in pairs):
+        yield Oddity(_FAIR, f"{name} is below {other_name}")
+    if any(other in values for values, other in pairs):
+        yield Oddity(_SLIGHT, f"{name} equals {other_name}")
 
 
 def _traits_of_lines(items: Sequence[Item], rounds: Sequence[Frame]) -> Iterator[Oddity]:

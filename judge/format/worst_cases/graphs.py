@@ -82,25 +82,36 @@ class GraphFamily(InputFamily):
         return super().narrowed(item, low, high)
 
     def _plan_terminals(self) -> None:
-        """Finds the items that single out vertices. A list of those gets only the first vertex."""
+        """Finds the items that single out vertices."""
         graphs = self.graphs(self._layout)
         vertex_counts = {name for edges in graphs for name in edges.vertices.names}
-        edge_counts = {name for edges in graphs for name in edges.size.names}
-        items = [field.item for field in self._layout.free_numbers if field.parent is None]
-        items = [item for item in items if item.high.names & vertex_counts]
-        # Other numbers up to n, such as a count of steps, usually come before these.
-        singles = [item for item in items if item.size is None]
-        if len(singles) > 1 and singles[-2].text == singles[-1].text:
-            self._sink_keys.add(singles.pop().key)
-        if singles and (self._sink_keys or self.needs_source):
-            self._source_keys.add(singles[-1].key)
+        items = [
+            field.item
+            for field in self._layout.free_numbers
+            if field.parent is None and field.item.high.names & vertex_counts
+        ]
+        self._plan_source_and_sink([item for item in items if item.size is None])
         for item in items:
-            if item.size is None or item.size.names & (vertex_counts | edge_counts):
-                continue
-            count_key = self._key_of(item.size)
-            if count_key is not None:
-                self.plan.counts[count_key] = 1
-                self._source_keys.add(item.key)
+            self._plan_list_of_sources(item, graphs)
+
+    def _plan_source_and_sink(self, singles: list[Item]) -> None:
+        # Other numbers up to n, such as a count of steps, usually come before these.
+        if len(singles) > 1 and singles[-2].text == singles[-1].text:
+            self._source_keys.add(singles[-2].key)
+            self._sink_keys.add(singles[-1].key)
+        elif singles and self.needs_source:
+            self._source_keys.add(singles[-1].key)
+
+    def _plan_list_of_sources(self, item: Item, graphs: list[Edges]) -> None:
+        """Gives an array of vertices that has a count of its own only the first vertex."""
+        if item.size is None:
+            return
+        if any(item.size.names & (edges.vertices.names | edges.size.names) for edges in graphs):
+            return
+        count_key = self._key_of(item.size)
+        if count_key is not None:
+            self.plan.counts[count_key] = 1
+            self._source_keys.add(item.key)
 
     def _plan_counts(self, edges: Edges) -> None:
         """Lowers the planned counts to those of the largest shape that has few enough edges."""
