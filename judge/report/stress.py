@@ -51,6 +51,7 @@ def _caveats(result: StressResult) -> Iterator[str]:
         yield "Ctrl-C stopped the shrinking, so a smaller input may exist."
     if result.is_unanswered:
         yield "The reference cannot answer this input, so it cannot be kept as a test."
+        yield "To get all of it, run this with --json."
     elif not result.compared:
         yield "There is no reference, so no answer was compared; give one with --against FILE."
     if result.counterexample is None:
@@ -84,7 +85,7 @@ def _gaps_in_search(result: StressResult) -> Iterator[str]:
     if result.inferred:
         yield (
             "The format was a guess, and was widened beyond what the tests show. "
-            "It may still leave inputs out, such as the largest."
+            "It may still leave inputs out, such as the largest; to try those, give --format."
         )
 
 

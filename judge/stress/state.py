@@ -21,6 +21,7 @@ TINY_SIZE = 8
 _PATIENCE_S = 1.5
 """For each unit of doubt about a failure's input, the search goes on for so long."""
 
+_MEDIUM_SIZE = 20_000
 _NUMBER_CAPS = (10**9, 10**6, 10**4, 1000, 100, 10)
 _SCANNED_BYTES = 2000
 _FEW_NUMBERS = rb"(-?[0-9]{1,19}\s+){1,%d}" % TINY_SIZE
@@ -93,8 +94,10 @@ class SizeCaps:
         if re.fullmatch(_FEW_NUMBERS, data):  # their digits are no list that could be shorter
             size = len(data.split())
         if size > TINY_SIZE:
-            # A large size falls to a quarter. One near 24 or below falls more gently.
-            self.answerable_size = min(size * 3 // 4, max(size // 4, 24))
+            # A reference that is too slow once may be nearly fast enough. After that it is taken
+            # for a brute force, as each step costs the time limit. Sizes near 24 fall gently.
+            divisor = 4 if self.answerable_size == LARGEST_SIZE or size <= _MEDIUM_SIZE else 32
+            self.answerable_size = min(size * 3 // 4, max(size // divisor, 24))
             return True
         largest = max(map(int, re.findall(_WHOLE_NUMBER, data[:_SCANNED_BYTES])), default=0)
         if self.reach:

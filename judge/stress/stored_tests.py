@@ -76,7 +76,10 @@ class StoredTests:
         counterexample = builds.tester.counterexample(builds.solution, test)
         if counterexample is None:
             return None
-        reason = InputValidator(self._engine, self._problem).program_error(test)
+        validator = InputValidator(self._engine, self._problem)
+        # An answer vouches for a test that breaks the format, since the format may be mistaken.
+        is_answered = test.answer is not None or not self._problem.has_answers
+        reason = validator.program_error(test) if is_answered else validator.validation_error(test)
         if reason:
             self._engine.warn(f"the test {test.name} is invalid, so it is left out: {reason}")
             return None

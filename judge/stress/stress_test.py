@@ -208,7 +208,7 @@ class StressTest:
             result = result._replace(worst_case=failure.draw.description)
         return result._replace(
             counterexample=_with_input_shown(counterexample),
-            origin=self._origin_of(failure),
+            origin=self._origin_of(failure, is_worst_case=bool(result.worst_case)),
             is_stored_test=failure.stored_test is not None and not result.shrunk,
             replay_seed=self._plan.replay_seed(failure, result.seed),
         )
@@ -249,9 +249,9 @@ class StressTest:
         slowest_s = max(list(self._tester.seconds_by_input.values()), default=0)
         return slowest_s if slowest_s > _WORRYING_SHARE_OF_LIMIT * limit_s else None
 
-    def _origin_of(self, failure: Failure) -> str:
+    def _origin_of(self, failure: Failure, *, is_worst_case: bool) -> str:
         size = count_of(len(failure.counterexample.input), "byte")
-        if failure.draw and failure.draw.worst_case:
+        if is_worst_case:
             return f"a known worst case of {size}"
         if failure.stored_test is None:
             return f"a random input of {size}"

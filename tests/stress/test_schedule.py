@@ -303,7 +303,7 @@ def test_a_worst_case_is_not_named_if_random_values_fail_too(ws):
     seed = str(seed_leading_to(DrawAddress(0, Lane.SMALL, 6), 1))  # the first small worst case
     words = "stress", "a.py", "--against", "b.py", *UP_TO_5000, "--seed", seed, "-v"
     said = words_of(ws.judge(*words, code=1).stdout)
-    assert "shrunk from a known worst case" in said and "Found as" not in said
+    assert "1 input tried" in said and "worst case" not in said and "Found as" not in said
 
 
 @pytest.mark.usefixtures("short_opening")
@@ -364,3 +364,9 @@ def test_a_worst_case_about_the_bounds_is_not_named_once_its_numbers_are_narrowe
     assert Draw(1, 9, worst_case=cases["primes"]).description == "large primes"
     assert Draw(1, 9, worst_case=cases["primes"], reach=100).description == ""
     assert Draw(1, 9, worst_case=cases["sorted"], is_skewed=True).description == "sorted values"
+
+
+def test_a_stray_input_that_breaks_the_format_and_has_no_answer_is_left_out(ws):
+    ws.files(".", {"a.py": TOTAL, "b.py": TOTAL, "a1.in": "1\nword\n"})
+    words = "stress", "a.py", "--against", "b.py", *UP_TO_5000, "--seconds", "0.001"
+    assert "a1 is invalid, so it is left out" in ws.judge(*words).stderr
