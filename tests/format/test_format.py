@@ -303,3 +303,9 @@ def test_a_word_that_must_be_an_earlier_one_is_generated():
     )
     for seed in range(5):
         validate(format, format.render(generate(format, seed, Wish(5))))
+
+
+def test_a_reach_is_not_passed_because_a_number_has_a_high_lower_bound():
+    format = parsed("n: 900..10^18, m: n..10^18")
+    inputs = [format.render(generate(format, seed, Wish(5, reach=1000))) for seed in range(200)]
+    assert max(int(word) for data in inputs for word in data.split()) == 1000

@@ -73,7 +73,7 @@ class Wish(NamedTuple):
     size: int
     """By about how much counts and lengths may exceed their lower bounds."""
     reach: int | None = None
-    """How far other numbers may lie from their simplest value. None sets no limit."""
+    """How far other numbers may lie from zero or, if they cannot, from their simplest value."""
     pins: Mapping[int, str] = {}
     """By key, the label of a mark (see `validate/marks.py`) that the input should reach."""
     vocabulary: Vocabulary = Vocabulary()
@@ -208,7 +208,7 @@ class RandomProposer:
             return low, high
         centre = simplest(item, low, high)
         furthest = self._wish.reach * 10**item.decimals
-        if 2 * abs(centre) <= furthest:  # so that a reach of 1,000 keeps a bound of 1,000
+        if abs(centre) <= furthest:  # so that a reach of 1,000 keeps a bound of 1,000
             centre = 0
         return max(low, centre - furthest), min(high, centre + furthest)
 
