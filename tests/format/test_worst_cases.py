@@ -181,6 +181,23 @@ def skewed(text, seed, size):
     return [list(map(int, line.split())) for line in data.splitlines()]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "n: 1..40\na[n]: -10^9..10^9",
+        "n: 1..40\na[n]: -10^18..10^30 distinct",
+        "n: 1..40\nrepeat n: x: -10^400..10^400, y: -10^400..10^400",
+        "n: 2..40, m: 1..80\ngraph n m directed, w: -10^9..10^9",
+    ],
+)
+def test_every_family_copes_with_any_band_of_a_wide_range(text):
+    format = parsed(text)
+    for case in worst_cases(format):
+        for seed in range(40):
+            wish = Wish(30, reach=(None, 100)[seed % 2], proportions_seed=seed)
+            validate(format, format.render(generate_in_family(format, case.family, seed, wish)))
+
+
 def test_skewed_inputs_vary_their_counts_and_keep_one_at_its_maximum():
     text = "n: 1..100, k: 1..n, q: 1..100\na[n]: 1..9\nb[k]: 1..9\nc[q]: 1..9"
     counts = {tuple(skewed(text, seed, 100)[0]) for seed in range(100)}

@@ -103,7 +103,9 @@ class PythonDictKeys(InputFamily):
         return [field for field in _key_sequences(layout) if field.may_repeat]
 
     def shaped(self, item: Item, count: int, low: int, high: int) -> list[int]:
-        low = min(max(low, 0), high)
+        if high < 0:  # a skewed range may be all negative, for which `probes` does not hold
+            return self.uniform(item, count, low, high)
+        low = max(low, 0)
         sizes = [size for size in self.tables if size <= high - low] or [min(self.tables)]
         size = max(sizes, key=lambda size: self.tables[size] * (count - self.tables[size]))
         victim = low + size
@@ -116,7 +118,7 @@ class PythonDictKeys(InputFamily):
         return (keys + [victim] * count)[:count]
 
     def probes(self, key: int, size: int) -> Iterator[int]:
-        """Yields, without end, the slots in which a table of this size looks for a key."""
+        """Yields, without end, the slots in which a table looks for a key that is not negative."""
         slot = key % size
         perturb = key
         while True:

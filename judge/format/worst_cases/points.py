@@ -9,6 +9,8 @@ from judge.format.syntax.tree import Item, ItemKind, Repeat
 from judge.format.worst_cases.family import InputFamily
 from judge.format.worst_cases.layout import Field, Layout
 
+_STEPS = 1 << 52
+
 
 class Circle(InputFamily):
     """Points around a circle, counterclockwise.
@@ -37,7 +39,8 @@ class Circle(InputFamily):
     def shaped(self, item: Item, count: int, low: int, high: int) -> list[int]:
         wave = math.cos if item.key in self._x_keys else math.sin
         shares = ((1 + wave(math.tau * index / count)) / 2 for index in range(count))
-        return [low + round((high - low) * share) for share in shares]
+        # In integers, since the range may be too wide for a float.
+        return [low + (high - low) * round(share * _STEPS) // _STEPS for share in shares]
 
 
 def _may_be_coordinate(field: Field) -> bool:
