@@ -34,7 +34,8 @@ def stress(ws, wrong, *options, right=TOTAL, source=("--format", ARRAY), code=1)
     ],
 )
 def test_finds_and_shrinks_with_no_workspace(ws, wrong, verdict, count):
-    limits = ["--memory-limit", "64", "--time-limit", "0.2", "--seconds", "60"]
+    time_limit = "0.2" if verdict == "TLE" else "10"  # which slow page faults cannot reach
+    limits = ["--memory-limit", "64", "--time-limit", time_limit, "--seconds", "60"]
     report = stress(ws, READ + wrong, *limits)
     assert (report["verdict"], int(report["input"].split()[0])) == (verdict, count)
     assert int(report["expected"]) == sum(map(int, report["input"].split()[1:]))
