@@ -106,7 +106,9 @@ def test_nothing_outlives_the_judge(scene, command, number, code):
         once = lingering(marker).replace(
             "if not", "os.runs = getattr(os, 'runs', 0) + 1\nif os.runs == 9 and not", 1
         )
-        words = stress_words(scene, once + SUM, 10**9)
+        # A second worker might be killed between making its folder and starting the launcher that
+        # removes it. Such a folder is left for the next judge.
+        words = (*stress_words(scene, once + SUM, 10**9), "-j", "1")
     default = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
     with scene.start(*words, preexec_fn=default) as judge:
         wait_until(lambda: processes_with(marker))
