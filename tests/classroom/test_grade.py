@@ -1,5 +1,6 @@
 import contextlib
 import csv
+import glob
 import json
 import re
 import resource
@@ -347,13 +348,15 @@ def test_a_stopped_run_leaves_nothing_on_a_worker_after_the_next(ws, cluster, tm
     [worker] = workers([])
     processes = psutil.Process(worker.pid).children
     before = processes(recursive=True)
+    # Unlike `Path.glob`, `glob.glob` passes over the folders that the worker removes meanwhile.
+    copied_tests = f"{tmp_path}/**/judge-temporary-*/content/*/tests/0.in"
     with ws.start("grade", "class", "--out", "out", "--scheduler", address) as judge:
         wait_until(lambda: stored(ws) >= 1)
-        assert list(tmp_path.glob("**/judge-temporary-*/content/*/tests/0.in"))
+        assert glob.glob(copied_tests, recursive=True)
         judge.send_signal(number)
         judge.wait()
     ws.judge("grade", "one", "--out", "next", "--scheduler", address)
-    assert not list(tmp_path.glob("**/judge-temporary-*/content/*/tests/0.in"))
+    assert not glob.glob(copied_tests, recursive=True)
     wait_until(lambda: processes(recursive=True) == before)
 
 

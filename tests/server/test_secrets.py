@@ -1,6 +1,8 @@
 """What must never reach a contestant, by any route or through a submitted program."""
 
+import glob
 import io
+import os
 import re
 import zipfile
 
@@ -136,7 +138,8 @@ def test_a_program_reads_neither_the_data_nor_another_submission(ws):
             == "AC"
         )
         data = ws.root / "contest-data/cup"
-        builds = [str(path) for path in ws.root.parents[1].parent.glob("**/builds/*/files/b.py")]
+        # Other workers build here too, and `glob` passes over a folder that vanishes meanwhile.
+        builds = glob.glob(f"{os.environ['XDG_CACHE_HOME']}/judge/builds/*/files/b.py")
         paths = [str(data / "contest.sqlite"), str(ws.root / "teams.csv"), *builds]
         paths += [str(ws.root / "testcases/p/secret.out"), f"/proc/{server.process.pid}/environ"]
         probe = f"""
