@@ -19,7 +19,7 @@ from judge.audit.suite import Suite
 from judge.format.budget import OutOfBudgetError
 from judge.model.errors import UsageError
 from judge.model.events import Advanced, Stage
-from judge.model.problem import Subtask, TestCase
+from judge.model.problem import Subtask
 from judge.model.units import MIB, count_of, format_bytes
 from judge.stress.differential import DifferentialTester
 from judge.stress.input_source import InputSource
@@ -162,8 +162,7 @@ class LargeTests:
             generated = source.make(draw) if draw else None
         except UsageError:  # the format's conditions rule out such an input
             return None
-        # The format is asked too: an ambiguous one can misread an input that was made from it.
-        if generated is None or source.validator.format_error(TestCase("", generated.data)):
+        if generated is None or not source.fits_format(generated.data):
             return None
         outcome = corpus.answered(self._tester, generated.data)
         if isinstance(outcome, Unanswered):

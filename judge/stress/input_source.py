@@ -7,7 +7,6 @@ worker and in any order, and any one of them can be made again.
 import contextlib
 import math
 import random
-import threading
 import time
 from collections.abc import Callable
 from functools import partial
@@ -25,13 +24,15 @@ from judge.format.shrink.by_choices import Generated
 from judge.format.syntax.tree import Format, Frame, Item, ItemKind, OneOf, Repeat, statements
 from judge.format.validate.marks import MAX, SIZE_PREFIX, Mark
 from judge.format.validate.validator import InvalidInputError, read_values
-from judge.format.worst_cases.catalogue import WorstCase, generate_in_family, worst_cases
+from judge.format.worst_cases.catalogue import WorstCase, worst_cases
 from judge.format.worst_cases.family import InputFamily, Uniform
 from judge.format.worst_cases.layout import Layout
 from judge.format.worst_cases.sizes import plan_sizes
 from judge.model.errors import JudgeError, UsageError
 from judge.model.problem import Problem, TestCase
 from judge.model.programs import Helper, Solution
+from judge.stress.apart import computed_apart
+from judge.stress.format_work import is_read_back, made_input
 from judge.workspace.text import read_test_file
 
 _SEED_STRIDE = 1_000_003
@@ -54,9 +55,9 @@ _LARGEST_SCREENING_SIZE = 10_000
 _PROBE_SIZE = 200
 _LARGEST_UNPROBED_SIZE = 1024
 
-_LARGE_SIZE = 50_000
-_MAKING_LARGE_INPUT = threading.Lock()
-"""Threads share the interpreter, so two large inputs that were made at once would both be late."""
+# An input from this size on is made and read in another process, which takes about 0.1 s to start.
+_FEWEST_VALUES_APART = 100_000
+_FEWEST_BYTES_APART = 1_000_000
 
 _FIX_GENERATOR = "Correct the generator."
 
@@ -232,8 +233,7 @@ class InputSource(NamedTuple):
     def make_unvalidated(self, draw: Draw, record: bool = False) -> Generated:
         """Returns the draw's input. Raises OutOfBudgetError if the deadline passes first."""
         if self.generator is None:
-            with _MAKING_LARGE_INPUT if draw.size >= _LARGE_SIZE else contextlib.nullcontext():
-                return self._from_format(draw)
+            return self._from_format(draw)
         try:
             request = GeneratorRequest(draw.seed, record=record)
             return generators.generate(self.engine, self.problem, self.generator, request)
@@ -245,18 +245,31 @@ class InputSource(NamedTuple):
         format = self.validator.format
         assert format
         deadline = partial(self.deadline, time.monotonic())
+        wish = self._wish_for(draw)
+        original = None if draw.original is None else self.originals[draw.original]
+        make = partial(made_input, format, draw.seed, wish, draw.family, original)
+        if _is_slow_to_make(format, draw):
+            return Generated(computed_apart(make, deadline))
+        return Generated(make(deadline))
+
+    def _wish_for(self, draw: Draw) -> Wish:
         wish = Wish(draw.size, draw.reach, vocabulary=self.vocabulary, is_exact=draw.is_exact)
         wish = wish._replace(omitted_line=draw.omitted_line, different_rounds=draw.different_rounds)
         if draw.is_skewed:
             wish = wish._replace(proportions_seed=draw.seed)
-        if draw.family:
-            frame = generate_in_family(format, draw.family, draw.seed, wish, deadline)
-            return Generated(format.render(frame))
-        if draw.lopsided:
+        if draw.lopsided and not draw.family:
             wish = wish._replace(size=draw.lopsided.other_sizes, pins=dict([draw.lopsided.mark]))
-        original = None if draw.original is None else self.originals[draw.original]
-        frame = generate.generate(format, draw.seed, wish, original, deadline)
-        return Generated(format.render(frame))
+        return wish
+
+    def fits_format(self, data: bytes) -> bool:
+        """Says whether the format, if there is one, accepts an input that this source has made."""
+        format = self.validator.format
+        if format is None:
+            return True
+        read = partial(is_read_back, format, read_test_file(data, self.problem))
+        if len(data) < _FEWEST_BYTES_APART:
+            return read()
+        return computed_apart(read, deadline=lambda: math.inf)
 
     def validation_error(self, generated: Generated) -> str | None:
         """Returns why the format or a validator refuses the input, or None."""
@@ -271,6 +284,13 @@ class InputSource(NamedTuple):
         if not reason and not generated.data:
             return "it is empty"
         return reason
+
+
+def _is_slow_to_make(format: Format, draw: Draw) -> bool:
+    """Says whether the format has room for so many values that another process pays."""
+    if draw.size <= _LARGEST_UNPROBED_SIZE:  # not worth the planning
+        return False
+    return plan_sizes(Layout(format), Wish(draw.size)).total_values >= _FEWEST_VALUES_APART
 
 
 def _screening_size(format: Format) -> int:

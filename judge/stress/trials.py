@@ -118,8 +118,7 @@ class TrialRunner:
 
     def _double_checked(self, trial: Trial, generated: Generated) -> Trial:
         """Makes sure that the input of a trial that went wrong is real and valid."""
-        # An ambiguous format can make an input that it would itself read differently.
-        if self._source.validator.format_error(TestCase("", generated.data)):
+        if not self._source.fits_format(generated.data):
             return Trial(trial.draw)
         if self.prefilter.is_confirmed(trial.draw, generated):
             return trial
