@@ -448,3 +448,42 @@ def test_a_long_list_of_queries_keeps_every_kind():
     text = 'n: 1..99, q: 1..12000\nrepeat q:\n  one of:\n    "set", i: 1..n\n    "ask", l: 1..n, r: l..n'
     _, *queries = worst(text, "full-range")
     assert len(queries) == 12_000 and 5000 < queries.count(["ask", "1", "99"]) < 7000
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "n: 1..500\na[n]: 0..10^6\nsum a <= 10^4",
+        "n: 1..500\nrepeat n: a: 0..10^6\nsum a <= 10^4",
+    ],
+)
+def test_numbers_under_a_sum_share_it_and_follow_a_pattern(text):
+    def values(name):
+        return [value for line in numbers(text, name)[1:] for value in line]
+
+    assert values("all-equal") == [20] * 500
+    assert values("reversed") == sorted(values("reversed"), reverse=True) != [20] * 500
+    assert not names(text) & {"unordered-map", "maxima", "primes"}
+
+
+def test_a_count_that_equals_another_by_chance_is_not_halved():
+    format = parsed(
+        "n: 2..300, m: 1..min(300, n*(n-1)/2), k: 1..min(n, 300)\ngraph n m\na[k]: 1..9"
+    )
+    data = format.render(generate_in_family(format, Uniform, 0, Wish(LARGEST_SIZE)))
+    assert data.startswith(b"300 300 150\n")
+
+
+@pytest.mark.parametrize(
+    "uses",
+    ["repeat 30: a: [a-z]{1..20}, b: [a-z]{1..20}", "repeat 30: a[5]: [a-z]{1..20} distinct"],
+)
+def test_most_inputs_use_the_names_that_they_have_listed(uses):
+    format = parsed(f"repeat 40: city: [a-z]{{1..20}} distinct\n{uses}")
+    only_listed = []
+    for seed in range(40):
+        data = format.render(generate_in_family(format, Uniform, seed, Wish(LARGEST_SIZE)))
+        validate(format, data)
+        words = data.split()
+        only_listed.append(set(words[40:]) <= set(words[:40]))
+    assert 20 < sum(only_listed) < 40

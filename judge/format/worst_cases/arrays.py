@@ -10,7 +10,7 @@ from judge.format.worst_cases.layout import Field, Layout
 
 def number_sequences(layout: Layout) -> list[Field]:
     """Returns the arrays and columns of numbers that can follow a pattern."""
-    return [field for field in layout.data_numbers if field.is_sequence]
+    return [field for field in layout.patterned_numbers if field.is_sequence]
 
 
 class Sorted(InputFamily):

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from judge.format.generate.proposer import RandomProposer, Wish
 from judge.format.syntax.tree import TEXT_KINDS, Item, ItemKind, OneOf, Repeat, items_in
 from judge.format.worst_cases.layout import Field, Layout
+from judge.format.worst_cases.listed_names import ListedNames
 from judge.format.worst_cases.proportions import Proportions
 from judge.format.worst_cases.sizes import plan_sizes
 
@@ -44,6 +45,7 @@ class InputFamily(RandomProposer):
         self._targets = {field.item.key: field for field in self.targets(layout)}
         self._free_numbers = {field.item.key: field for field in layout.free_numbers}
         self._unique_keys = {field.item.key for field in layout.fields if not field.may_repeat}
+        self._names = ListedNames(layout, chance)
         self._columns: dict[int, Iterator[Any]] = {}
         """By key, the coming values of each column whose lines are made one at a time."""
 
@@ -84,6 +86,8 @@ class InputFamily(RandomProposer):
             return self.shaped(item, size, *self.narrowed(item, low, high))
         if item.key in self._free_numbers:
             return self.uniform(item, size, *self.narrowed(item, low, high))
+        if names := self._names.chosen_for(item, size):
+            return names
         if item.kind in TEXT_KINDS and not item.distinct:  # words are slow to draw
             words = self._draw(item, min(size, self._wish.different_rounds or size), low, high)
             return list(islice(cycle(words), size))
@@ -94,6 +98,7 @@ class InputFamily(RandomProposer):
         field = self._free_numbers.get(item.key)
         if field is None or item.kind is ItemKind.PERMUTATION:
             return low, high
+        high = max(low, self.plan.within_sums(item, high))
         if field.may_repeat:
             low, high = self._within_reach(item, low, high)
         if self.proportions is None:
@@ -141,9 +146,14 @@ class InputFamily(RandomProposer):
         return max(low, min(high, self.plan.word_lengths[item.key]))
 
     def _text(self, item: Item, low: int, high: int) -> str:
-        if item.kind is ItemKind.WORD and not self.attempt:
-            low = high = self.word_length(item, low, high)
-        return super()._text(item, low, high)
+        if item.kind is not ItemKind.WORD or self.attempt:
+            return super()._text(item, low, high)
+        if names := self._names.chosen_for(item, 1):
+            return names[0]
+        length = self.word_length(item, low, high)
+        word = super()._text(item, length, length)
+        self._names.record(item, word)
+        return word
 
     def _pieces(self, item: Item) -> list[str]:
         # A few letters or words stand for kinds of query, of which none should be left out.

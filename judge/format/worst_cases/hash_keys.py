@@ -9,7 +9,6 @@ from itertools import cycle, islice, pairwise
 from typing import ClassVar, NamedTuple
 
 from judge.format.syntax.tree import Item, ItemKind
-from judge.format.worst_cases.arrays import number_sequences
 from judge.format.worst_cases.family import InputFamily
 from judge.format.worst_cases.layout import Field, Layout
 
@@ -29,11 +28,11 @@ _SET_LINEAR_PROBES = 9
 def _key_sequences(layout: Layout) -> list[Field]:
     """Returns the sequences of integers in any order that have a wide enough range."""
     fields = []
-    for field in number_sequences(layout):
+    for field in layout.data_numbers:
         item = field.item
         is_integer = item.kind is ItemKind.NUMBER and not item.decimals
         is_wide = item.high.most - max(item.low.least, 0) >= _NARROWEST_RANGE
-        if is_integer and is_wide and not item.ordered:
+        if field.is_sequence and is_integer and is_wide and not item.ordered:
             fields.append(field)
     return fields
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from judge.format.syntax.expression import GATHERED_PREFIX, INDEX
+from judge.format.syntax.expression import GATHERED_PREFIX, INDEX, Function, Name
 from judge.format.syntax.tree import (
     Edges,
     Format,
@@ -15,6 +15,7 @@ from judge.format.syntax.tree import (
     Repeat,
     Require,
     Statement,
+    Total,
     items_in,
     statements,
 )
@@ -63,6 +64,8 @@ class Layout:
         """The two ends of each query's range, as in `l: 1..n, r: l..n`."""
         self.queries = list(self._queries())
         self.words = [field for field in self.fields if _is_plain_word(field.item)]
+        self.references = dict(self._references())
+        """By the key of a word that may name something, the key of the earlier list of names."""
         self.parents = [field for field in self.fields if _is_parent(field.item)]
         """The fields that give a tree as each vertex's parent, as in `p[n-1]: 1..index`."""
         constrained = _constrained_names(format)
@@ -71,14 +74,19 @@ class Layout:
             for field in self.fields
             if self._is_plain_number(field.item) and field.item.name not in constrained
         ]
-        """The numbers that are not counts, and have no rule but their bounds."""
+        """The numbers that are not counts, and have no rule but their bounds and a plain `sum`."""
         range_keys = {item.key for ends in self.ranges for item in ends}
-        self.data_numbers = [
+        self.patterned_numbers = [
             field
             for field in self.free_numbers
             if field.has_fixed_bounds and field.item.key not in range_keys
         ]
         """The free numbers that can follow a pattern: they have fixed bounds, and end no range."""
+        summed_keys = {total.key for total in format.totals}
+        self.data_numbers = [
+            field for field in self.patterned_numbers if field.item.key not in summed_keys
+        ]
+        """Those of them that can use their whole range, since no `sum` limits them."""
 
     def _fields(
         self, body: tuple[Statement, ...], parent: Repeat | Edges | None
@@ -93,6 +101,17 @@ class Layout:
             elif isinstance(statement, Repeat):
                 inner_parent = None if statement is self.cases else statement
                 yield from self._fields(statement.body, inner_parent)
+
+    def _references(self) -> Iterator[tuple[int, int]]:
+        """Pairs each word with the first list of distinct words that are written like it."""
+        lists: dict[str, int] = {}
+        for field in self.words:
+            item = field.item
+            is_new_name = item.distinct and not item.size
+            if item.text in lists and not is_new_name:
+                yield item.key, lists[item.text]
+            elif item.distinct:
+                lists.setdefault(item.text, item.key)
 
     def _limit_names(self) -> frozenset[str]:
         """Returns the single numbers that are in the upper bound of a count or of a sequence."""
@@ -180,9 +199,18 @@ def _is_parent(item: Item) -> bool:
 
 
 def _constrained_names(format: Format) -> set[str]:
-    """Returns the names in any `sum` line or `require`."""
-    names = {name for total in format.totals for name in total.term.names}
+    """Returns the names in any `require`, and in any `sum` line that is not plain."""
+    mixed_totals = [total for total in format.totals if not _is_plain(total)]
+    names = {name for total in mixed_totals for name in total.term.names}
     for statement in statements(format.body):
         if isinstance(statement, Require):
             names.update(name.removeprefix(GATHERED_PREFIX) for name in statement.condition.names)
     return names
+
+
+def _is_plain(total: Total) -> bool:
+    """Says whether a `sum` line adds up the values of one item as they are, unlike `sum a*b`."""
+    term = total.term
+    if isinstance(term, Function) and term.symbol == "sum":
+        term = term.argument
+    return isinstance(term, Name)

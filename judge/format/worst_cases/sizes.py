@@ -11,6 +11,7 @@ limits the cases, it gets more of them.
 import math
 import random
 from bisect import bisect_right
+from collections.abc import Mapping
 
 from judge.format.generate.item_values import LETTERS_PER_VALUE
 from judge.format.generate.proposer import LARGEST_SIZE, Wish
@@ -36,6 +37,8 @@ class SizePlan:
         self.word_lengths: dict[int, int] = {}
         self.lines: dict[int, int] = {}
         """By key, on how many lines of its repeat or graph an item stands."""
+        self.occurrences: dict[int, int] = {}
+        """By key, how many values an item has in the whole input."""
         self._layout = layout
         self._proportions = proportions
         self._cap = cap
@@ -63,10 +66,26 @@ class SizePlan:
             item = field.item
             if item.size or item.key not in self.counts:
                 continue
-            count = self.counts[item.key]
-            bounds = [self._values[name] for name in item.high.names if name in self._values]
-            if any(bound - count in (0, 1) for bound in bounds):
-                self.counts[item.key] = count // 2
+            if any(self._is_held_down(item, name) for name in item.high.names):
+                self.counts[item.key] //= 2
+
+    def _is_held_down(self, item: Item, name: str) -> bool:
+        """Says whether a count is at or just below another one, and would fall with it.
+
+        In `n: 1..1000, m: 1..min(1000, n*n)`, the two are equal only by chance.
+        """
+        if name not in self._values or self._values[name] - self.counts[item.key] not in (0, 1):
+            return False
+        lowered = {**self._values, name: self._values[name] - 1}
+        return _value_of(item.high, lowered, default=0) < self._evaluate(item.high, default=1)
+
+    def within_sums(self, item: Item, high: int) -> int:
+        """Lowers an upper bound so that all the values of the item share any `sum` evenly."""
+        for total in self._layout.format.totals:
+            if total.key == item.key:
+                limit = self._evaluate(total.limit, total.limit.most)
+                high = min(high, limit // max(self.occurrences[item.key], 1))
+        return high
 
     def _plan_block(self, body: tuple[Statement, ...], passes: int) -> float:
         """Plans a block that is read so many times. Returns the number of values in one pass."""
@@ -103,17 +122,18 @@ class SizePlan:
     def _plan_item(self, item: Item, passes: int) -> float:
         """Plans one item, and returns how many values it counts for."""
         length = self._plan_length(item, item.size) if item.size else 1
+        self.occurrences[item.key] = passes * length
         values: float = length if item.size else 0
         if item.kind is ItemKind.WORD:
-            self.word_lengths[item.key] = self._largest(item, passes * length)
+            self.word_lengths[item.key] = self._largest(item)
             values += length * self.word_lengths[item.key] / LETTERS_PER_VALUE
         elif item.name in self._layout.count_names and not item.size:
-            self.counts[item.key] = self._largest(item, passes)
+            self.counts[item.key] = self._largest(item)
             self._values[item.name] = self.counts[item.key]
         return values
 
-    def _largest(self, item: Item, occurrences: int) -> int:
-        """Returns the largest count or word length. All its occurrences share any `sum` evenly."""
+    def _largest(self, item: Item) -> int:
+        """Returns the largest count or word length."""
         layout = self._layout
         low = self._evaluate(item.low, item.low.least)
         high = self._evaluate(item.high, item.high.most)
@@ -123,10 +143,7 @@ class SizePlan:
             high = min(high, self._cases)
         elif takes_room or not self._is_largest:
             high = min(high, self._capped(max(low, 0)))
-        for total in layout.format.totals:
-            if total.key == item.key:
-                limit = self._evaluate(total.limit, total.limit.most)
-                high = min(high, limit // max(occurrences, 1))
+        high = self.within_sums(item, high)
         if self._proportions and not counts_cases:
             return self._proportions.count(item, low, high)
         return max(low, high)
@@ -135,13 +152,17 @@ class SizePlan:
         return max(least, self._cap) if self._is_exact else least + self._cap
 
     def _evaluate(self, expression: Expression, default: int) -> int:
-        """Returns an expression's value, or the default if it uses more than planned counts."""
-        if not expression.names <= self._values.keys():
-            return default
-        try:
-            return int(expression.value(self._values))
-        except UndefinedError:
-            return default
+        return _value_of(expression, self._values, default)
+
+
+def _value_of(expression: Expression, counts: Mapping[str, int], default: int) -> int:
+    """Returns an expression's value, or the default if it uses more than these counts."""
+    if not expression.names <= counts.keys():
+        return default
+    try:
+        return int(expression.value(counts))
+    except UndefinedError:
+        return default
 
 
 def plan_sizes(
