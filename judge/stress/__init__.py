@@ -9,7 +9,8 @@ A search hands its draws to `trials`. That takes each input from an `input_sourc
 `validators`, lets the `prefilter` clear it if the `predictor` and its `stand_ins` expect it to
 pass, and otherwise has `differential` run it for real. `setbacks` deals with an input that cannot
 be made or answered. `replay` makes a seed that leads back to a failure, and `stated_bounds` tells
-what was never tried. The source hands the `format_work` on its largest inputs to a process `apart`.
+what was never tried. The largest inputs are made and read in another process: `apart` starts it,
+and `format_work` is what runs there.
 
 A failure goes to `explanation`, which shrinks it with `reduction` or, if it is a TLE on a large
 input, has `growth` estimate the solution's complexity.

@@ -58,6 +58,8 @@ _LARGEST_UNPROBED_SIZE = 1024
 # An input from this size on is made and read in another process, which takes about 0.1 s to start.
 _FEWEST_VALUES_APART = 100_000
 _FEWEST_BYTES_APART = 1_000_000
+_LARGEST_UNPLANNED_SIZE = 1024
+"""Draws up to this size are many and mostly quick, so their values are not counted first."""
 
 _FIX_GENERATOR = "Correct the generator."
 
@@ -288,9 +290,11 @@ class InputSource(NamedTuple):
 
 def _is_slow_to_make(format: Format, draw: Draw) -> bool:
     """Says whether the format has room for so many values that another process pays."""
-    if draw.size <= _LARGEST_UNPROBED_SIZE:  # not worth the planning
+    if draw.size <= _LARGEST_UNPLANNED_SIZE:
         return False
-    return plan_sizes(Layout(format), Wish(draw.size)).total_values >= _FEWEST_VALUES_APART
+    plan = plan_sizes(Layout(format), Wish(draw.size))
+    # `total_values` counts a line of several columns as one value.
+    return max(plan.total_values, sum(plan.occurrences.values())) >= _FEWEST_VALUES_APART
 
 
 def _screening_size(format: Format) -> int:

@@ -2,6 +2,10 @@
 
 import math
 import os
+import signal
+import subprocess
+import sys
+import threading
 import time
 from functools import partial
 
@@ -12,9 +16,11 @@ from judge.format.budget import OutOfBudgetError
 from judge.format.generate.proposer import Wish
 from judge.format.worst_cases.arrays import Sorted
 from judge.model.errors import JudgeError, UsageError
+from judge.stress import apart
 from judge.stress.apart import computed_apart
 from judge.stress.format_work import is_read_back, made_input
 from tests.format.test_format import parsed
+from tests.support import wait_until
 
 
 def never():
@@ -46,6 +52,8 @@ def test_a_format_without_inputs_gives_its_own_error():
 def test_a_process_that_dies_is_a_judge_error():
     with pytest.raises(JudgeError, match="status 9"):
         computed_apart(partial(os._exit, 9), never)
+    with pytest.raises(JudgeError, match="out of memory"):
+        computed_apart(partial(signal.raise_signal, signal.SIGKILL), never)
 
 
 def test_the_process_ends_when_the_deadline_is_brought_forward():
@@ -54,3 +62,27 @@ def test_the_process_ends_when_the_deadline_is_brought_forward():
     with pytest.raises(OutOfBudgetError):
         computed_apart(partial(time.sleep, 600), deadlines.__next__)
     assert set(psutil.Process().children()) <= set(before)
+
+
+def test_the_deadline_holds_while_every_slot_is_taken(monkeypatch):
+    monkeypatch.setattr(apart, "_PROCESS_SLOTS", threading.Semaphore(0))
+    with pytest.raises(OutOfBudgetError):
+        computed_apart(os.getpid, lambda: -math.inf)
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_the_process_ends_when_the_judge_is_killed():
+    script = (
+        "import functools, math, time; from judge.stress.apart import computed_apart;"
+        "computed_apart(functools.partial(time.sleep, 600), lambda: math.inf)"
+    )
+    with subprocess.Popen([sys.executable, "-c", script]) as judge:
+        [process] = wait_until(psutil.Process(judge.pid).children)
+        judge.kill()
+    wait_until(lambda: has_ended(process))
