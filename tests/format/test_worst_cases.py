@@ -475,15 +475,51 @@ def test_a_count_that_equals_another_by_chance_is_not_halved():
 
 
 @pytest.mark.parametrize(
-    "uses",
-    ["repeat 30: a: [a-z]{1..20}, b: [a-z]{1..20}", "repeat 30: a[5]: [a-z]{1..20} distinct"],
+    "text",
+    [
+        "n: 1..2000, s: 1..10^6\na[n]: 0..10^6\nsum a <= s",
+        "n: 1..2000\na[n]: 1..10^6 distinct\nsum a <= 10^6",
+        "n: 1..2000\na[n]: -10^6..10^6\nsum a <= 0",
+        "n: 1..2000\nrepeat n: a: 1..99, b: 1..99\nsum a*b <= 10^6",
+    ],
 )
-def test_most_inputs_use_the_names_that_they_have_listed(uses):
-    format = parsed(f"repeat 40: city: [a-z]{{1..20}} distinct\n{uses}")
-    only_listed = []
-    for seed in range(40):
-        data = format.render(generate_in_family(format, Uniform, seed, Wish(LARGEST_SIZE)))
-        validate(format, data)
-        words = data.split()
-        only_listed.append(set(words[40:]) <= set(words[:40]))
+def test_numbers_that_cannot_share_their_sum_are_promised_no_pattern(text):
+    assert not names(text) & {"sorted", "all-equal"}
+
+
+def uniform_words(text, seed):
+    format = parsed(text)
+    data = format.render(generate_in_family(format, Uniform, seed, Wish(200)))
+    validate(format, data)
+    return data.split()
+
+
+@pytest.mark.parametrize(
+    "cities",
+    ["repeat 40: city: [a-zA-Z]{1..20} distinct", "repeat 40 distinct: city: [A-Za-z]{1..20}"],
+)
+@pytest.mark.parametrize(
+    "uses",
+    [
+        "repeat 90: a: [a-zA-Z]{1..20}, b: [a-zA-Z]{1..20}",
+        "repeat 90: a: [a-zA-Z]{1..20}, b: [a-zA-Z]{1..20} where b != a",
+        "repeat 30: a[5]: [a-zA-Z]{1..20} distinct",
+    ],
+)
+def test_most_inputs_use_the_names_that_they_have_listed(cities, uses):
+    inputs = [uniform_words(f"{cities}\n{uses}", seed) for seed in range(40)]
+    only_listed = [set(words[40:]) <= set(words[:40]) for words in inputs]
     assert 20 < sum(only_listed) < 40
+
+
+def test_a_test_case_does_not_use_the_names_of_an_earlier_one():
+    text = "repeat 2:\n  repeat 3: city: [a-z]{9} distinct\n  repeat 20: a: [a-z]{9}"
+    for seed in range(10):
+        words = uniform_words(text, seed)
+        assert set(words[:23]).isdisjoint(words[23:])
+
+
+def test_a_word_on_the_line_of_a_name_is_not_one_of_the_names():
+    for seed in range(10):
+        words = uniform_words("repeat 9: user: [a-z]{9} distinct, password: [a-z]{9}", seed)
+        assert set(words[::2]).isdisjoint(words[1::2])

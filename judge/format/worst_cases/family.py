@@ -13,6 +13,8 @@ from judge.format.worst_cases.proportions import Proportions
 from judge.format.worst_cases.sizes import plan_sizes
 
 _WIDEST_FOR_FLOATS = 1 << 40
+_ATTEMPTS_WITH_NAMES = 10
+"""A rule such as `where b != a` may refuse a listed name, and yet allow the next one."""
 
 
 class InputFamily(RandomProposer):
@@ -146,10 +148,10 @@ class InputFamily(RandomProposer):
         return max(low, min(high, self.plan.word_lengths[item.key]))
 
     def _text(self, item: Item, low: int, high: int) -> str:
+        if self.attempt < _ATTEMPTS_WITH_NAMES and (names := self._names.chosen_for(item, 1)):
+            return names[0]
         if item.kind is not ItemKind.WORD or self.attempt:
             return super()._text(item, low, high)
-        if names := self._names.chosen_for(item, 1):
-            return names[0]
         length = self.word_length(item, low, high)
         word = super()._text(item, length, length)
         self._names.record(item, word)

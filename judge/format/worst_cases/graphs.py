@@ -288,7 +288,7 @@ class SlowSpfa(GraphFamily):
     @classmethod
     def targets(cls, layout: Layout) -> list[Field]:
         """Returns the first weight that has room for long paths, if there is one."""
-        for field in layout.data_numbers:
+        for field in layout.full_range_numbers:
             is_weight = isinstance(field.parent, Edges) and cls.suits(field.parent)
             if not is_weight or field.item.size or not field.may_repeat:
                 continue

@@ -28,7 +28,7 @@ _SET_LINEAR_PROBES = 9
 def _key_sequences(layout: Layout) -> list[Field]:
     """Returns the sequences of integers in any order that have a wide enough range."""
     fields = []
-    for field in layout.data_numbers:
+    for field in layout.full_range_numbers:
         item = field.item
         is_integer = item.kind is ItemKind.NUMBER and not item.decimals
         is_wide = item.high.most - max(item.low.least, 0) >= _NARROWEST_RANGE

@@ -68,13 +68,13 @@ class Layout:
         """By the key of a word that may name something, the key of the earlier list of names."""
         self.parents = [field for field in self.fields if _is_parent(field.item)]
         """The fields that give a tree as each vertex's parent, as in `p[n-1]: 1..index`."""
-        constrained = _constrained_names(format)
+        constrained = self._constrained_names()
         self.free_numbers = [
             field
             for field in self.fields
             if self._is_plain_number(field.item) and field.item.name not in constrained
         ]
-        """The numbers that are not counts, and have no rule but their bounds and a plain `sum`."""
+        """The numbers that are not counts, and have no rule but bounds and a shared `sum`."""
         range_keys = {item.key for ends in self.ranges for item in ends}
         self.patterned_numbers = [
             field
@@ -83,7 +83,7 @@ class Layout:
         ]
         """The free numbers that can follow a pattern: they have fixed bounds, and end no range."""
         summed_keys = {total.key for total in format.totals}
-        self.data_numbers = [
+        self.full_range_numbers = [
             field for field in self.patterned_numbers if field.item.key not in summed_keys
         ]
         """Those of them that can use their whole range, since no `sum` limits them."""
@@ -103,15 +103,43 @@ class Layout:
                 yield from self._fields(statement.body, inner_parent)
 
     def _references(self) -> Iterator[tuple[int, int]]:
-        """Pairs each word with the first list of distinct words that are written like it."""
-        lists: dict[str, int] = {}
-        for field in self.words:
+        """Pairs each word with the first list of distinct words of the same letters and lengths."""
+        lists: dict[tuple[frozenset[str], int, int], Field] = {}
+        for field in self.fields:
             item = field.item
-            is_new_name = item.distinct and not item.size
-            if item.text in lists and not is_new_name:
-                yield item.key, lists[item.text]
-            elif item.distinct:
-                lists.setdefault(item.text, item.key)
+            if item.kind is not ItemKind.WORD or item.pattern or item.balanced:
+                continue
+            spelling = (frozenset(item.options), item.low.least, item.high.most)
+            earlier = lists.get(spelling)
+            if earlier and _may_refer_to(field, earlier):
+                yield item.key, earlier.item.key
+            elif _is_list_of_names(field):
+                lists.setdefault(spelling, field)
+
+    def _constrained_names(self) -> set[str]:
+        """Returns the names in any `require`, and in any `sum` that cannot be shared out."""
+        names: set[str] = set()
+        for total in self.format.totals:
+            if not self._can_be_shared_out(total):
+                names |= total.term.names
+        for statement in statements(self.format.body):
+            if isinstance(statement, Require):
+                used = statement.condition.names
+                names.update(name.removeprefix(GATHERED_PREFIX) for name in used)
+        return names
+
+    def _can_be_shared_out(self, total: Total) -> bool:
+        """Says whether a `sum` can be kept by giving each value an equal part of the limit."""
+        term = total.term
+        if isinstance(term, Function) and term.symbol == "sum":
+            term = term.argument
+        if not isinstance(term, Name):  # as in `sum a*b`
+            return False
+        if not total.limit.names <= self.count_names:  # only counts are known in advance
+            return False
+        [field] = [field for field in self.fields if field.item.key == total.key]
+        # A part may be too narrow for distinct values, and negative ones make room for others.
+        return field.may_repeat and field.item.low.least >= 0
 
     def _limit_names(self) -> frozenset[str]:
         """Returns the single numbers that are in the upper bound of a count or of a sequence."""
@@ -198,19 +226,16 @@ def _is_parent(item: Item) -> bool:
     return is_integer and item.high.names == {INDEX} and not (item.where or item.distinct)
 
 
-def _constrained_names(format: Format) -> set[str]:
-    """Returns the names in any `require`, and in any `sum` line that is not plain."""
-    mixed_totals = [total for total in format.totals if not _is_plain(total)]
-    names = {name for total in mixed_totals for name in total.term.names}
-    for statement in statements(format.body):
-        if isinstance(statement, Require):
-            names.update(name.removeprefix(GATHERED_PREFIX) for name in statement.condition.names)
-    return names
+def _is_list_of_names(field: Field) -> bool:
+    if field.item.distinct:
+        return True
+    parent = field.parent
+    return isinstance(parent, Repeat) and parent.distinct and len(_names_read_by(parent)) == 1
 
 
-def _is_plain(total: Total) -> bool:
-    """Says whether a `sum` line adds up the values of one item as they are, unlike `sum a*b`."""
-    term = total.term
-    if isinstance(term, Function) and term.symbol == "sum":
-        term = term.argument
-    return isinstance(term, Name)
+def _may_refer_to(field: Field, names: Field) -> bool:
+    """Says whether a word may be one of some earlier names that are written like it."""
+    if field.parent is not None and field.parent is names.parent:  # as a name's password
+        return False
+    # A distinct column introduces names of its own, while a distinct array can be a choice of them.
+    return bool(field.item.size) or not _is_list_of_names(field)

@@ -25,19 +25,30 @@ class ListedNames:
             self._list_of = layout.references
         self._list_keys = set(self._list_of.values())
         self._names: dict[int, list[str]] = defaultdict(list)
-        self._seen: set[tuple[int, str]] = set()
+        self._seen: dict[int, set[str]] = defaultdict(set)
+        self._used_keys: set[int] = set()
+        """The keys of the lists that have been referred to since they last grew."""
 
     def record(self, item: Item, word: str) -> None:
         """Takes note of a word, if its item is a list of names."""
-        if item.key in self._list_keys and (item.key, word) not in self._seen:
-            self._seen.add((item.key, word))
-            self._names[item.key].append(word)
+        key = item.key
+        if key not in self._list_keys:
+            return
+        if key in self._used_keys:  # the list begins again, so this is the next test case
+            self._used_keys.remove(key)
+            self._names[key].clear()
+            self._seen[key].clear()
+        if word not in self._seen[key]:
+            self._seen[key].add(word)
+            self._names[key].append(word)
 
     def chosen_for(self, item: Item, count: int) -> list[str]:
         """Returns so many listed names for an item, or none if it has no list or that is empty."""
         if item.key not in self._list_of:
             return []
-        names = self._names[self._list_of[item.key]]
+        list_key = self._list_of[item.key]
+        self._used_keys.add(list_key)
+        names = self._names[list_key]
         if item.distinct and count <= len(names):
             return self._chance.sample(names, count)
         return self._chance.choices(names, k=count) if names else []

@@ -28,7 +28,7 @@ class _NumberFamily(InputFamily):
     def targets(cls, layout: Layout) -> list[Field]:
         return [
             field
-            for field in layout.data_numbers
+            for field in layout.full_range_numbers
             if field.item.kind is ItemKind.NUMBER
             and not field.item.decimals
             and field.may_repeat
@@ -131,7 +131,7 @@ class Corners(InputFamily):
 
     @classmethod
     def targets(cls, layout: Layout) -> list[Field]:
-        return [field for field in layout.data_numbers if field.may_repeat]
+        return [field for field in layout.full_range_numbers if field.may_repeat]
 
     def shaped(self, item: Item, count: int, low: int, high: int) -> list[int]:
         return [low if item.key in self._low_keys else high] * count

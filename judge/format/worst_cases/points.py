@@ -29,7 +29,7 @@ class Circle(InputFamily):
     @classmethod
     def targets(cls, layout: Layout) -> list[Field]:
         """Returns the first two coordinates in each repeat, x before y."""
-        columns = [field for field in layout.data_numbers if _may_be_coordinate(field)]
+        columns = [field for field in layout.full_range_numbers if _may_be_coordinate(field)]
         pairs: dict[int, tuple[Field, Field]] = {}
         for x, y in pairwise(columns):
             if x.parent and x.parent is y.parent and x.item.text == y.item.text:

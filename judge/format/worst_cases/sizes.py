@@ -76,8 +76,10 @@ class SizePlan:
         """
         if name not in self._values or self._values[name] - self.counts[item.key] not in (0, 1):
             return False
+        if not item.high.names <= self._values.keys():  # the bound cannot be worked out
+            return True
         lowered = {**self._values, name: self._values[name] - 1}
-        return _value_of(item.high, lowered, default=0) < self._evaluate(item.high, default=1)
+        return _value_of(item.high, lowered, default=0) < self._evaluate(item.high, default=0)
 
     def within_sums(self, item: Item, high: int) -> int:
         """Lowers an upper bound so that all the values of the item share any `sum` evenly."""
