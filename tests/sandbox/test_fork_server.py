@@ -2,6 +2,7 @@
 
 import io
 import re
+import signal
 
 import pytest
 
@@ -96,6 +97,18 @@ def run(engine):
 def test_warm_is_like_cold(run, name):
     cold = run(PROGRAMS[name], warm=False)
     assert [run(PROGRAMS[name], warm=True) for _ in range(2)] == [cold, cold]
+
+
+def test_a_judge_in_the_background_does_not_pass_on_that_it_ignores_interrupts(ws):
+    source = "import signal as s; print(s.getsignal(s.SIGINT) is s.default_int_handler)"
+    ws.problem(tests=dict.fromkeys("123", ("", "True")), solutions={"a.py": source})
+
+    def ignore_interrupts():
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    with ws.start("run", "-j1", preexec_fn=ignore_interrupts) as judge:
+        printed = judge.stdout.read()
+        assert judge.wait() == 0, printed
 
 
 def test_random_numbers_differ_between_runs(run):

@@ -109,8 +109,7 @@ def test_nothing_outlives_the_judge(scene, command, number, code):
         # A second worker might be killed between making its folder and starting the launcher that
         # removes it. Such a folder is left for the next judge.
         words = (*stress_words(scene, once + SUM, 10**9), "-j", "1")
-    default = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
-    with scene.start(*words, preexec_fn=default) as judge:
+    with scene.start(*words) as judge:
         wait_until(lambda: processes_with(marker))
         judge.send_signal(number)
         assert judge.wait(30) == code

@@ -130,7 +130,7 @@ def test_ctrl_c_does_not_wait_for_work_that_never_ends(ws, tmp_path):
         "from judge.cli.main import console; console()"
     )
     ws.problem(solutions={"a.py": SUM}).command = [sys.executable, "-c", endless]
-    with ws.start("run", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as judge:
+    with ws.start("run") as judge:
         wait_until((tmp_path / "begun").exists)
         judge.send_signal(signal.SIGINT)
         assert judge.wait(60) == 130

@@ -12,6 +12,7 @@ one of the program's objects could notice the difference.
 
 from __future__ import annotations
 
+import _signal  # type: ignore[import-not-found]
 import _weakref
 import atexit
 import gc
@@ -52,6 +53,8 @@ def install(channel_number: int, keep: list[object]) -> None:
 
 def _fork_runs(channel_number: int) -> None:
     """Returns once for each run, in a new and confined process."""
+    # A judge in the background ignores SIGINT, but a program that starts cold never does.
+    _signal.signal(_signal.SIGINT, _signal.default_int_handler)
     server = Server(channel_number)
     argv = list(sys.argv)
     original_argv = list(getattr(sys, "orig_argv", []))
