@@ -68,24 +68,11 @@ class Layout:
         """By the key of a word that may name something, the key of the earlier list of names."""
         self.parents = [field for field in self.fields if _is_parent(field.item)]
         """The fields that give a tree as each vertex's parent, as in `p[n-1]: 1..index`."""
-        constrained = self._constrained_names()
-        self.free_numbers = [
-            field
-            for field in self.fields
-            if self._is_plain_number(field.item) and field.item.name not in constrained
-        ]
+        self.free_numbers = list(self._free_numbers())
         """The numbers that are not counts, and have no rule but bounds and a shared `sum`."""
-        range_keys = {item.key for ends in self.ranges for item in ends}
-        self.patterned_numbers = [
-            field
-            for field in self.free_numbers
-            if field.has_fixed_bounds and field.item.key not in range_keys
-        ]
+        self.patterned_numbers = list(self._patterned_numbers())
         """The free numbers that can follow a pattern: they have fixed bounds, and end no range."""
-        summed_keys = {total.key for total in format.totals}
-        self.full_range_numbers = [
-            field for field in self.patterned_numbers if field.item.key not in summed_keys
-        ]
+        self.full_range_numbers = list(self._full_range_numbers())
         """Those of them that can use their whole range, since no `sum` limits them."""
 
     def _fields(
@@ -115,6 +102,24 @@ class Layout:
                 yield item.key, earlier.item.key
             elif _is_list_of_names(field):
                 lists.setdefault(spelling, field)
+
+    def _free_numbers(self) -> Iterator[Field]:
+        constrained = self._constrained_names()
+        for field in self.fields:
+            if self._is_plain_number(field.item) and field.item.name not in constrained:
+                yield field
+
+    def _patterned_numbers(self) -> Iterator[Field]:
+        range_keys = {item.key for ends in self.ranges for item in ends}
+        for field in self.free_numbers:
+            if field.has_fixed_bounds and field.item.key not in range_keys:
+                yield field
+
+    def _full_range_numbers(self) -> Iterator[Field]:
+        summed_keys = {total.key for total in self.format.totals}
+        for field in self.patterned_numbers:
+            if field.item.key not in summed_keys:
+                yield field
 
     def _constrained_names(self) -> set[str]:
         """Returns the names in any `require`, and in any `sum` that cannot be shared out."""
