@@ -3,7 +3,6 @@
 import math
 import os
 import signal
-import subprocess
 import sys
 import threading
 import time
@@ -20,7 +19,7 @@ from judge.stress import apart
 from judge.stress.apart import computed_apart
 from judge.stress.format_work import is_read_back, made_input
 from tests.format.test_format import parsed
-from tests.support import wait_until
+from tests.support import started, wait_until
 
 
 def never():
@@ -82,7 +81,7 @@ def test_the_process_ends_when_the_judge_is_killed():
         "import functools, math, time; from judge.stress.apart import computed_apart;"
         "computed_apart(functools.partial(time.sleep, 600), lambda: math.inf)"
     )
-    with subprocess.Popen([sys.executable, "-c", script]) as judge:
+    with started([sys.executable, "-c", script]) as judge:
         [process] = wait_until(psutil.Process(judge.pid).children)
         judge.kill()
     wait_until(lambda: has_ended(process))
