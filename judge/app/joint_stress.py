@@ -96,7 +96,7 @@ def _finding_if_untestable(
 def _search(
     session: Session, engine: Engine, request: StressRequest, solutions: Sequence[Solution]
 ) -> JointResult:
-    request = with_drafts(session, request._replace(solution=solutions[0]))
+    request = with_drafts(session, engine, request._replace(solution=solutions[0]))
     problem = prepare_search(session, engine, request)
 
     def search(uses_lone_checker: bool) -> JointResult:

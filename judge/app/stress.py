@@ -12,7 +12,6 @@ from judge.app.session import Session
 from judge.authoring.call_generator import call_generator
 from judge.authoring.generated_tests import refresh
 from judge.authoring.placement import STRESS_STEM, names_in_subtasks
-from judge.authoring.samples import guess_formats
 from judge.authoring.validation import InputValidator
 from judge.engine.engine import Engine
 from judge.engine.pool import core_count
@@ -24,6 +23,7 @@ from judge.model.problem import Excerpt, Problem, TestCase
 from judge.model.programs import Helper, Solution
 from judge.model.results import StressResult
 from judge.model.units import MIB
+from judge.stress.guessing import guess_formats
 from judge.stress.lone_checker import CheckerNeedsAnswerError
 from judge.stress.stress_test import StressTest
 from judge.workspace import store
@@ -64,25 +64,33 @@ class StressRequest(NamedTuple):
     """Further solutions, which only `stress_jointly` tests."""
 
 
-def with_drafts(session: Session, request: StressRequest) -> StressRequest:
+def with_drafts(session: Session, engine: Engine, request: StressRequest) -> StressRequest:
     """Returns the request with guessed formats, if nothing else says what an input looks like."""
     problem = _problem_to_search(session, request)
-    if request.drafts or problem.inputs.generator or problem.inputs.format:
+    if problem.inputs.generator or problem.inputs.format:
         return request
-    languages = session.languages()
-    languages.of_solution(request.solution, problem)  # a wrong path is the first fault to report
-    drafts = guess_formats(languages, problem, _BYTES_FOR_STRESS, request.solution)
+    engine.languages.of_solution(request.solution, problem)  # a wrong path is the first fault
+    drafts = guess_formats(engine, problem, _BYTES_FOR_STRESS, request.solution)
     if not drafts:
         raise no_format_error(problem, _BYTES_FOR_STRESS)
     return request._replace(drafts=tuple(drafts))
 
 
 def stress(
-    session: Session, request: StressRequest, options: Options, on_event: Listener
+    session: Session,
+    request: StressRequest,
+    options: Options,
+    on_event: Listener,
+    on_guess: Callable[[str], None] = lambda format: None,
 ) -> StressResult:
-    """Searches until the time is up, shrinks what it finds, and saves that if it is asked to."""
-    request = with_drafts(session, request)
+    """Searches until the time is up, shrinks what it finds, and saves that if it is asked to.
+
+    If the format has to be guessed, `on_guess` gets the narrowest draft before the search begins.
+    """
     with session.engine(on_event, options) as engine:
+        request = with_drafts(session, engine, request)
+        if request.drafts:
+            on_guess(request.drafts[0].text)
         problem = prepare_search(session, engine, request)
 
         def search(uses_lone_checker: bool) -> StressResult:

@@ -1,16 +1,11 @@
 """Collects what a problem's tests and solutions show of its input, to draft a format from."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from judge.languages.language import Languages
 from judge.model.problem import Problem, TestCase
 from judge.model.programs import Solution
 from judge.workspace.discovery import walk
-from judge.workspace.text import read_test_file
-
-if TYPE_CHECKING:
-    from judge.format.infer.draft import Guess
 
 _STORED_SOLUTIONS_READ = 3
 _CHARACTERS_READ = 100_000
@@ -55,15 +50,3 @@ def _source_files(languages: Languages, solution: Solution) -> list[Path]:
     if not solution.path.is_dir():
         return [solution.path]
     return [solution.path / name for name in walk(solution.path) if languages.of_file(name)]
-
-
-def guess_formats(
-    languages: Languages, problem: Problem, most_bytes: float, *others: Solution
-) -> "list[Guess]":
-    """Returns drafts of the format, the narrowest first, from the smallest tests."""
-    from judge.format.infer.clues import clues_in
-    from judge.format.infer.draft import guesses
-
-    inputs = [read_test_file(test.input, problem) for test in stored_inputs(problem, most_bytes)]
-    clues = clues_in(source_texts(languages, problem, *others))
-    return guesses(inputs, clues, has_reference=problem.solution_rules.reference is not None)

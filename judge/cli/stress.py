@@ -11,7 +11,7 @@ from pathlib import Path
 
 from judge.app.companions import with_companions
 from judge.app.joint_stress import solutions_in, stress_jointly
-from judge.app.stress import StressRequest, best_jobs, stress, with_drafts
+from judge.app.stress import StressRequest, best_jobs, stress
 from judge.cli import arguments, exits
 from judge.cli.context import Context
 from judge.model.errors import JudgeError, UsageError
@@ -128,12 +128,12 @@ def _separate_problem(args: argparse.Namespace) -> None:
 
 def _stress_one(context: Context, request: StressRequest) -> int:
     request = with_companions(context.session, request, context.progress)
-    request = with_drafts(context.session, request)
+    guessed: list[str] = []
     try:
-        result = stress(context.session, request, context.options, context.progress)
+        result = stress(context.session, request, context.options, context.progress, guessed.append)
     except (JudgeError, UsageError):
-        if request.drafts:  # a wrong guess may be the cause
-            context.say(*guessed_format_lines(request.drafts[0].text))
+        if guessed:  # a wrong guess may be the cause
+            context.say(*guessed_format_lines(guessed[0]))
         raise
     _show(context, request.problem, result)
     if result.interrupted:

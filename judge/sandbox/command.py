@@ -82,6 +82,8 @@ class Outcome(NamedTuple):
     locked: bool = False
     """Whether it was stopped as idle while a thread waited for another."""
     stderr_bytes: int = 0
+    stdin_offset: int = 0
+    """How far it has read, with what it has buffered. It is 0 if its input was a pipe."""
 
     @property
     def warm(self) -> bool:

@@ -16,9 +16,10 @@ from judge.model.problem import Problem
 from judge.model.programs import Solution
 from judge.stress.differential import DifferentialTester
 from judge.stress.lone_checker import LoneChecker
+from judge.stress.reading import Reader
 from judge.stress.stand_ins import StandIns, build_stand_ins
 from judge.stress.state import Failure
-from judge.stress.validators import validator_choices
+from judge.stress.validators import Witnesses, validator_choices
 from judge.workspace.text import read_test_file
 
 if TYPE_CHECKING:
@@ -37,8 +38,8 @@ class Builds(NamedTuple):
     stand_ins: StandIns = StandIns()
     panel: "Panel | None" = None
     """The solutions that are tested in place of this one, if there are several."""
-    sanitized_reference: Program | None = None
-    """The reference with sanitizers, if it is to tell which inputs of a guess are forbidden."""
+    witnesses: Witnesses | None = None
+    """What tells which inputs are forbidden, if the format is a guess and nothing validates it."""
 
     def first_failure(self, check: Callable[["Builds"], Failure | None]) -> Failure | None:
         """Applies `check` to the builds of each solution that is being tested, until one fails."""
@@ -61,7 +62,7 @@ def build_all(
     has_reference = problem.has_answers and problem.solution_rules.reference is not None
     pending_reference = engine.submit(build_reference, engine, problem) if has_reference else None
     pending_sanitized = None
-    if has_reference and is_guess:
+    if has_reference and is_guess and not validator_choices(problem):
         pending_sanitized = engine.submit(_build_sanitized_reference, engine, problem)
 
     if has_reference or problem.task.has_dialogue or engine.options.sanitize:
@@ -74,8 +75,9 @@ def build_all(
     tester = _tester_for(engine, problem, reference, uses_lone_checker=uses_lone_checker)
     _build_helpers(engine, problem)
     builds = Builds(program, sanitized, tester)
-    if pending_sanitized:
-        builds = builds._replace(sanitized_reference=pending_sanitized.result())
+    if reference and pending_sanitized:
+        reader = engine.run_on_a_worker(partial(Reader.of, engine, problem, reference.program))
+        builds = builds._replace(witnesses=Witnesses(pending_sanitized.result(), reader))
     if with_stand_ins:
         stand_ins = engine.run_on_a_worker(partial(build_stand_ins, engine, problem, solution))
         builds = builds._replace(stand_ins=stand_ins)
@@ -94,9 +96,7 @@ def _tester_for(
 
 
 def _build_sanitized_reference(engine: Engine, problem: Problem) -> Program | None:
-    """Returns None if it is not needed, cannot be had, or crashes on one of the problem's tests."""
-    if validator_choices(problem):
-        return None
+    """Returns None if it cannot be had, or crashes on one of the problem's tests."""
     reference = reference_of(problem)
     if not engine.languages.of_solution(reference, problem).sanitize_flags:
         return None

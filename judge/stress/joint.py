@@ -83,9 +83,7 @@ class JointStressTest:
         self._tester = RememberingTester.like(first.tester)
         self._members = []
         for solution, builds in zip(solutions, [first, *map(build, solutions[1:])], strict=True):
-            shared = builds._replace(
-                tester=self._tester, sanitized_reference=first.sanitized_reference
-            )
+            shared = builds._replace(tester=self._tester, witnesses=first.witnesses)
             self._members.append(Member(solution, shared))
         self._inputs: dict[bytes, _FailingInput] = {}
         self._shrinking_seconds = 0.0

@@ -92,8 +92,8 @@ class SearchPlan:
 
     def _source_of(self, problem: Problem) -> InputSource:
         validator = SearchValidator(self._engine, problem)
-        if self._builds.sanitized_reference:
-            validator = GuessValidator(self._engine, problem, self._builds.sanitized_reference)
+        if self._builds.witnesses:
+            validator = GuessValidator(self._engine, problem, self._builds.witnesses)
         source = InputSource.of(self._engine, problem, validator, self._solution)
         return source._replace(deadline=self._deadline_for_input)
 

@@ -144,7 +144,7 @@ class StressTest:
             self._engine.emit(Notice(f"not compared, as the reference gave no answer: {left_out}"))
         if self._refused and not validator_choices(self._problem):
             left_out = count_of(self._refused, "input")
-            reason = "the reference overflows or reads out of bounds"
+            reason = "the reference overflows, reads out of bounds or expects more input"
             self._engine.emit(Notice(f"not compared, as {reason}: {left_out}"))
 
     @property

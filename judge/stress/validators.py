@@ -7,6 +7,7 @@ input that belongs in none of them is one that the problem forbids.
 
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.authoring.placement import ADDED_TEST_GLOBS, STRESS_STEM
 from judge.authoring.validation import InputValidator, StoppedValidatorError
@@ -16,6 +17,7 @@ from judge.model.names import matches
 from judge.model.problem import Problem, TestCase
 from judge.model.programs import Helper
 from judge.stress.differential import DifferentialTester
+from judge.stress.reading import Reader
 from judge.workspace.text import read_test_file
 
 _ALWAYS = ""
@@ -91,20 +93,31 @@ class SearchValidator(InputValidator):
             return str(error)
 
 
+class Witnesses(NamedTuple):
+    """The versions of the reference that can show an input to be forbidden. Each may be missing."""
+
+    sanitized: Program | None = None
+    reader: Reader | None = None
+
+
 class GuessValidator(SearchValidator):
     """The validator of a guessed format, for a problem that has no validator programs.
 
-    A reference in C or C++ seldom crashes on a forbidden input. It reads past an array or
-    overflows, and prints nonsense. Its build with sanitizers does crash there.
+    A reference in C or C++ seldom crashes on a forbidden input. It reads past the end of the input
+    or of an array, or overflows, and prints nonsense. Its witnesses do notice that.
     """
 
-    def __init__(self, engine: Engine, problem: Problem, sanitized: Program) -> None:
+    def __init__(self, engine: Engine, problem: Problem, witnesses: Witnesses) -> None:
         super().__init__(engine, problem)
         self._tester = DifferentialTester(engine, problem, reference=None)
-        self._sanitized = sanitized
+        self._witnesses = witnesses
 
     def program_error(self, test: TestCase) -> str | None:
-        crash = self._tester.crash(self._sanitized, read_test_file(test.input, self._problem))
+        data = read_test_file(test.input, self._problem)
+        sanitized, reader = self._witnesses
+        if reader and reader.wants_more(data):
+            return "the reference expects more input"
+        crash = self._tester.crash(sanitized, data) if sanitized else None
         # Sanitizers make the frames on the stack larger, so their overflow proves nothing.
         if crash is None or "stack-overflow" in crash.result.message:
             return None

@@ -80,6 +80,8 @@ class NumberBounds:
         if not seen.are_integers:
             return self._range_of_reals(seen)
         low, high = self.constant_span(seen, is_size)
+        if self._latitude.is_trial and seen.is_lone:
+            return f"{low}..{high}"
         margins = list(_margins(seen, named, line_start))
         highs = self._upper_bounds(seen, margins, high)
         lows = [str(low)]

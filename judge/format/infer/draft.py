@@ -5,10 +5,13 @@ draft is `n: 3..5`, `a[n]: 1..30`, and the widest is `n: 1..1000`, `a[n]: 1..100
 guess: the samples cannot show the real constraints.
 """
 
+import contextlib
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from judge.format.generate.generator import generate
+from judge.format.generate.proposer import Wish
 from judge.format.infer.block_writer import BlockWriter
 from judge.format.infer.clues import Clues
 from judge.format.infer.line_writer import LineWriter
@@ -25,6 +28,8 @@ _USUAL_SIZE = 1000
 _LONG_SIZE = 200_000
 _HUGE_NUMBER = 10**18
 _MOST_HUGE_NUMBERS = 4
+_TRIAL_INPUTS = 12
+_TRIAL_SIZE = 6
 _NATURAL_NUMBER = re.compile(rb"0|[1-9][0-9]*")
 
 
@@ -65,13 +70,19 @@ def narrow_draft(inputs: Sequence[bytes], clues: Clues) -> NarrowDraft | None:
     return NarrowDraft(text, checked, is_shapeless(findings.shape.body))
 
 
-def guesses(inputs: Sequence[bytes], clues: Clues, has_reference: bool = True) -> list[Guess]:
+def guesses(
+    inputs: Sequence[bytes],
+    clues: Clues,
+    has_reference: bool = True,
+    is_too_short: Callable[[bytes], bool] | None = None,
+) -> list[Guess]:
     """Returns formats that the inputs follow, in the order to try them; none if no shape fits.
 
     The first stays inside what the inputs show, and each later one is likelier to allow what the
     problem forbids. No count goes beyond the size of the solutions' arrays, if `clues` has one.
+    A shape is avoided if an input of that shape `is_too_short` for the problem.
     """
-    findings = _study(inputs, clues)
+    findings = _study(inputs, clues, is_too_short)
     if findings is None:
         return []
     by_text: dict[str, Guess] = {}
@@ -119,15 +130,31 @@ def _is_blank(data: bytes) -> bool:
     return not data or data.isspace()
 
 
-def _study(inputs: Sequence[bytes], clues: Clues) -> _Findings | None:
+def _study(
+    inputs: Sequence[bytes], clues: Clues, is_too_short: Callable[[bytes], bool] | None = None
+) -> _Findings | None:
+    def is_refuted(shape: FoundShape) -> bool:
+        return is_too_short is not None and any(map(is_too_short, _trial_inputs(shape, clues)))
+
     inputs = sorted((data for data in inputs if not _is_blank(data)), key=len)
     if not inputs:
         return None
     samples = choose_samples(inputs)
-    shape = find_shape(samples, clues)
+    shape = find_shape(samples, clues, is_refuted)
     if shape is None:
         return None
     return _Findings(shape, inputs[: sum(not sample.is_skimmed for sample in samples)])
+
+
+def _trial_inputs(shape: FoundShape, clues: Clues) -> list[bytes]:
+    """Returns tiny inputs of a shape, in which any of the numbers that may be counts differ."""
+    latitude = Latitude(Breadth.WIDEST, _TRIAL_SIZE, largest_number=_TRIAL_SIZE, is_trial=True)
+    inputs = []
+    with contextlib.suppress(UsageError):  # such a draft is of no use, which is found out later
+        format = parse_format(Excerpt(_write(shape, latitude, clues)))
+        for seed in range(_TRIAL_INPUTS):
+            inputs.append(format.render(generate(format, seed, Wish(_TRIAL_SIZE))))
+    return inputs
 
 
 def _checked_draft(findings: _Findings, latitude: Latitude, clues: Clues) -> str | None:

@@ -88,6 +88,8 @@ class Latitude(NamedTuple):
     largest_number: int = 10**9
     is_long: bool = False
     """Whether counts and numbers go up to their largest, although the breadth is only WIDER."""
+    is_trial: bool = False
+    """Whether single numbers do not bound each other, so that any of them may be the largest."""
 
     @property
     def is_narrow(self) -> bool:

@@ -10,11 +10,13 @@ search has a budget of work.
 
 Small numbers fit countless odd shapes by chance, which can use up that budget. So there are several
 passes: the first tries only the plainest shapes, and each later one looks further for a cheaper.
+
+The caller may know more than the samples show, and refute a shape. The next cheapest then wins.
 """
 
 import heapq
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Container, Hashable, Iterator, Sequence
 from enum import Enum, auto
 from itertools import count
 from typing import NamedTuple
@@ -45,6 +47,8 @@ _CHEAPEST_BLOCK = 2.5
 _PRICE_OF_IGNORING_CASES = 3
 _MOST_GUIDES = 12
 _WEIGHT_OF_GUIDES = 1500
+_MOST_REFUTED = 16
+"""After so many, the samples are taken to have a shape that this search does not know."""
 
 
 class _Family(Enum):
@@ -105,12 +109,31 @@ class _PartialBlock(NamedTuple):
         return (rows, self.loop, self.outer.place) if self.outer else rows
 
 
-def find_shape(samples: Sequence[Sample], clues: Clues) -> FoundShape | None:
+def find_shape(
+    samples: Sequence[Sample],
+    clues: Clues,
+    is_refuted: Callable[[FoundShape], bool] = lambda shape: False,
+) -> FoundShape | None:
     """Returns the likeliest shape and what it reads, or None. The smallest samples must come first.
 
-    Only some small samples guide the search, but the result is checked against all.
+    Only some small samples guide the search, but the result is checked against all. A refuted
+    shape is returned only if no other is found.
     """
-    search = _ShapeSearch(samples, clues)
+    refuted: dict[tuple[Shape, ...], FoundShape] = {}
+    while len(refuted) < _MOST_REFUTED:
+        shape = _cheapest_shape(samples, clues, excluded=refuted)
+        if shape is None or shape.body in refuted:
+            break
+        if not is_refuted(shape):
+            return shape
+        refuted[shape.body] = shape
+    return next(iter(refuted.values()), None)
+
+
+def _cheapest_shape(
+    samples: Sequence[Sample], clues: Clues, excluded: Container[tuple[Shape, ...]]
+) -> FoundShape | None:
+    search = _ShapeSearch(samples, clues, excluded)
     for limits in _PASSES:
         search.run(limits)
     return search.best or search.read_all(ANY_LINES)
@@ -131,8 +154,11 @@ def _guides(samples: Sequence[Sample]) -> list[Sample]:
 class _ShapeSearch:
     """One search. Its queue holds steps: a block, and the statement to try after it, if any."""
 
-    def __init__(self, samples: Sequence[Sample], clues: Clues) -> None:
+    def __init__(
+        self, samples: Sequence[Sample], clues: Clues, excluded: Container[tuple[Shape, ...]]
+    ) -> None:
         self._samples = samples
+        self._excluded = excluded
         self._clues = clues
         self._queue: list[tuple[float, int, _PartialBlock, Shape | None]] = []
         self._step_numbers = count()
@@ -192,7 +218,7 @@ class _ShapeSearch:
         """Keeps a shape that all the guides follow, if the other samples follow it too."""
         if self._clues.has_cases and not _is_list_of_cases(body):
             price += _PRICE_OF_IGNORING_CASES
-        if price >= self._best_price:
+        if price >= self._best_price or body in self._excluded:
             return
         found = self.read_all(body)
         if found:

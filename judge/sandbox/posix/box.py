@@ -73,7 +73,8 @@ class Box:
             run = self.prepare(command, piped=False)
             stack.callback(run.close)
             run.start(stdin, stdout)
-            return run.gather(stdout)
+            outcome = run.gather(stdout)
+            return outcome._replace(stdin_offset=os.lseek(stdin, 0, os.SEEK_CUR))
 
     def prepare(self, command: Command, piped: bool, persistent: bool = False) -> Run:
         """Readies the folder and a launcher for a command, and returns the run, not yet started.
