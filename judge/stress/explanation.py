@@ -107,7 +107,7 @@ class Explanation:
         draw = self._failure.draw
         if draw is None or draw.worst_case is None:
             return False
-        if self._has_passed_uniform and draw.size == LARGEST_SIZE and not draw.is_skewed:
+        if self._has_passed_uniform and draw.size == LARGEST_SIZE and not draw.has_proportions:
             return False
         try:
             data = self._made_again(draw._replace(worst_case=None, is_exact=True), _REMAKING_S)

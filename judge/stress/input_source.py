@@ -94,6 +94,8 @@ class Draw(NamedTuple):
     """If set, only one count is large."""
     is_skewed: bool = False
     """Whether its counts and numbers get random proportions (see `worst_cases/proportions.py`)."""
+    tweaks: tuple[int, ...] = ()
+    """The seeds of some changes to those proportions or, if it is not skewed, to the usual ones."""
     is_for_limits: bool = False
     """Whether the solution is to be run on it even if it is too hard for the reference."""
 
@@ -105,11 +107,16 @@ class Draw(NamedTuple):
         return Uniform if self.is_exact else None
 
     @property
+    def has_proportions(self) -> bool:
+        """Whether some counts may be below their maxima, and some numbers in a narrower range."""
+        return self.is_skewed or bool(self.tweaks)
+
+    @property
     def description(self) -> str:
         """The words for its worst case, or "" if it has none or narrower numbers belie them."""
         if self.worst_case is None:
             return ""
-        is_narrowed = self.is_skewed or self.reach is not None
+        is_narrowed = self.has_proportions or self.reach is not None
         if is_narrowed and self.worst_case.family.needs_whole_range:
             return ""
         return self.worst_case.description
@@ -257,6 +264,7 @@ class InputSource(NamedTuple):
     def _wish_for(self, draw: Draw) -> Wish:
         wish = Wish(draw.size, draw.reach, vocabulary=self.vocabulary, is_exact=draw.is_exact)
         wish = wish._replace(omitted_line=draw.omitted_line, different_rounds=draw.different_rounds)
+        wish = wish._replace(tweaks=draw.tweaks)
         if draw.is_skewed:
             wish = wish._replace(proportions_seed=draw.seed)
         if draw.lopsided and not draw.family:

@@ -1,12 +1,13 @@
 """The lanes of a search: sequences of draws, each with one kind of input.
 
 A draw depends only on the seed, its lane and its index there. The clock decides how far each lane
-gets (see `schedule`), but never what a lane holds.
+gets (see `schedule`) and which draws are tweaked (see `suspects`), but never what an index means.
 """
 
 import random
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 from judge.format.generate.proposer import LARGEST_SIZE
 from judge.stress.input_source import SEED_COUNT, Draw, InputSource
@@ -66,6 +67,14 @@ HEAVY_LANES = frozenset([Lane.LARGE, Lane.WORST, Lane.SCREENING])
 """The lanes whose inputs are so large that they are made and judged one by one."""
 
 
+class DrawIndex(NamedTuple):
+    """Names a draw within a lane."""
+
+    number: int
+    tweaks: tuple[int, ...] = ()
+    """The seeds of the changes to the proportions of the draw with that number."""
+
+
 @dataclass
 class LaneProgress:
     """How far a search has come in one lane."""
@@ -111,8 +120,12 @@ def has_lane(source: InputSource, lane: Lane) -> bool:
     return True
 
 
-def draw_in(lane: Lane, source: InputSource, search_seed: int, index: int) -> Draw:
+def draw_in(lane: Lane, source: InputSource, search_seed: int, index: DrawIndex) -> Draw:
     """Returns the draw with this index in a lane."""
+    return _numbered_draw(lane, source, search_seed, index.number)._replace(tweaks=index.tweaks)
+
+
+def _numbered_draw(lane: Lane, source: InputSource, search_seed: int, index: int) -> Draw:
     draw = source.draw(search_seed, index)
     if source.generator:
         return draw

@@ -16,6 +16,7 @@ from judge.stress.input_source import Draw, InputSource, Lopsided
 _MEDIUM_SIZES = (100_000, 1000, 10_000, 300, 3000, 30_000)
 _OTHER_SIZES = (6, 30, 3, 300)
 """The other sizes of a lopsided input."""
+_PLAIN_RANDOM_INDEX = 1
 
 
 class _LargeKind(Enum):
@@ -48,11 +49,11 @@ def large_draw(source: InputSource, seed: int, index: int) -> Draw:
 def hard_draw(source: InputSource, seed: int, index: int, size: int) -> Draw:
     """Returns a worst case for an even index, and a random input for an odd one.
 
-    All are skewed, apart from the first pass through the worst cases.
+    All are skewed, apart from the first random one and the first pass through the worst cases.
     """
     turn, place = divmod(index, 2)
     case = worst_case_at(source, turn) if place == 0 and source.worst_cases else None
-    is_skewed = index not in plain_worst_case_indices(source)
+    is_skewed = index != _PLAIN_RANDOM_INDEX and index not in plain_worst_case_indices(source)
     draw = Draw(seed, size, worst_case=case, is_exact=True, is_skewed=is_skewed)
     return draw._replace(is_for_limits=source.outgrows_reference)
 

@@ -16,7 +16,7 @@ from judge.model.problem import Excerpt, Problem, TestCase
 from judge.model.programs import Solution
 from judge.stress.builds import Builds
 from judge.stress.input_source import InputSource
-from judge.stress.lanes import Lane, LaneProgress, has_lane
+from judge.stress.lanes import DrawIndex, Lane, LaneProgress, has_lane
 from judge.stress.replay import address_in, seed_leading_to
 from judge.stress.schedule import Schedule
 from judge.stress.search import InputSearch
@@ -131,7 +131,7 @@ class SearchPlan:
 
     def replay_seed(self, failure: Failure, seed: int) -> int | None:
         """Returns a seed that names the failing draw, if the clock had a say in reaching it."""
-        if failure.address is None or failure.is_capped:
+        if failure.address is None or failure.is_altered:
             return None
         if self._has_ended_in_opening or self._problem.inputs.generator:
             return None
@@ -176,7 +176,7 @@ class SearchPlan:
             return
         search.run(
             seed + address.draft,
-            [address.number],
+            [DrawIndex(address.number)],
             self._state.deadline,
             predict=False,
             lane=address.lane,
@@ -197,7 +197,8 @@ class SearchPlan:
     def _try_first_draws(self, seed: int) -> None:
         search = self.searches[0]
         if search.source.generator:
-            search.run(seed, range(_BEFORE_STORED), self._state.deadline, predict=False)
+            indices = map(DrawIndex, range(_BEFORE_STORED))
+            search.run(seed, indices, self._state.deadline, predict=False)
             return
         if self._drafts and search.source.originals:
             self._open_lane(Lane.VARIED, seed, _FIRST_VARIATIONS)
@@ -213,8 +214,9 @@ class SearchPlan:
         """Tries the first draws of a format's lane, unless a failure has been found already."""
         deadline = min(self._state.deadline, time.monotonic() + _OPENING_SHARE * self._seconds)
         # The first input is made alone, as even the smallest may take all the time.
-        for indices in (range(1), range(1, draws)):
+        for numbers in (range(1), range(1, draws)):
             if not self._state.failure:
+                indices = map(DrawIndex, numbers)
                 self.searches[0].run(seed, indices, deadline, predict=False, lane=lane)
 
     def _show_count(self) -> None:

@@ -10,10 +10,10 @@ a single worker alternates between one large input and about 200 small ones.
 """
 
 import sys
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Set
 from concurrent.futures import Future
 
-from judge.stress.lanes import HEAVY_LANES, Lane, has_lane
+from judge.stress.lanes import HEAVY_LANES, DrawIndex, Lane, has_lane
 from judge.stress.search import InputSearch
 
 _TURN_S = 0.5
@@ -81,12 +81,15 @@ class Schedule:
         if not self._search.is_closed:
             beside.result()
 
-    def _next_indices(self, lane: Lane) -> Sequence[int]:
-        start = self._search.progress[lane].draws
-        indices = range(start, min(start + self._turn_length(lane), self._end_of(lane)))
+    def _next_indices(self, lane: Lane) -> Iterator[DrawIndex]:
+        search = self._search
+        start = search.progress[lane].draws
+        numbers = range(start, min(start + self._turn_length(lane), self._end_of(lane)))
+        if lane is search.timed_lane:
+            return (search.suspects.next_to_screen() for _ in numbers)
         if lane is Lane.WORST:
-            return [self._search.suspects.next_index() for _ in indices]
-        return indices
+            return (search.suspects.next_at_largest_size() for _ in numbers)
+        return map(DrawIndex, numbers)
 
     def _open_lanes(self) -> list[Lane]:
         search = self._search
@@ -106,7 +109,8 @@ class Schedule:
     def _weighted_seconds(self, lane: Lane) -> float:
         """Returns the time that a lane has had, in proportion to its share."""
         progress = self._search.progress[lane]
-        if lane is Lane.WORST and self._search.suspects.has_suspect:
+        is_screened = lane is Lane.WORST and lane is not self._search.timed_lane
+        if is_screened and self._search.suspects.has_suspect:
             return 0
         weight = _WEIGHTS[lane]
         if lane in HEAVY_LANES and not self._has_opponent:

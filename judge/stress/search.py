@@ -20,7 +20,7 @@ from judge.model.errors import UsageError
 from judge.model.events import Advanced, Stage
 from judge.stress.builds import Builds
 from judge.stress.input_source import Draw, InputSource
-from judge.stress.lanes import HEAVY_LANES, Lane, LaneProgress, draw_in
+from judge.stress.lanes import HEAVY_LANES, DrawIndex, Lane, LaneProgress, draw_in
 from judge.stress.large_draws import plain_worst_case_indices
 from judge.stress.replay import DrawAddress
 from judge.stress.setbacks import Setbacks
@@ -61,6 +61,8 @@ class InputSearch:
         """The worst cases that have been judged at the largest size."""
         self.has_passed_largest_uniform = False
         self.suspects = Suspects(plain_worst_case_indices(source), source.problem.limits.time_s)
+        self.timed_lane = Lane.SCREENING if source.screening_size else Lane.WORST
+        """The lane in which the solution is timed. The largest inputs will do if they are quick."""
         format = source.validator.format
         self.stated_bounds = StatedBounds(format) if format and draft is None else None
         self.habits = None
@@ -79,7 +81,7 @@ class InputSearch:
     def run(
         self,
         seed: int,
-        indices: Iterable[int],
+        indices: Iterable[DrawIndex],
         deadline: float,
         *,
         predict: bool,
@@ -98,7 +100,7 @@ class InputSearch:
         trials = self._runners[lane].trials(
             (caps.applied_to(draw_in(lane, self.source, seed, index)) for index in indices_to_draw),
             has_time=lambda: not (self._state.is_stopped or self._is_late(deadline)),
-            predict=predict and lane is not Lane.SCREENING,  # which needs the real time
+            predict=predict and lane is not self.timed_lane,
             batch=lane not in HEAVY_LANES,
         )
         for index, trial in zip(indices, trials, strict=False):
@@ -107,7 +109,7 @@ class InputSearch:
                     return
                 progress.draws += 1
                 self._record(trial, lane, seed, began)
-                if lane is Lane.SCREENING:
+                if lane is self.timed_lane:
                     self._record_time(trial, index)
                 self._update_trust(lane)
                 if trial.failure:
@@ -169,14 +171,14 @@ class InputSearch:
             self._record_passed(trial.draw)
 
     def _record_passed(self, draw: Draw) -> None:
-        if draw.size < LARGEST_SIZE or draw.is_skewed or draw.reach:
+        if draw.size < LARGEST_SIZE or draw.has_proportions or draw.reach:
             return
         if draw.worst_case:
             self.largest_worst_cases.add(draw.worst_case)
         elif draw.is_exact:
             self.has_passed_largest_uniform = True
 
-    def _record_time(self, trial: Trial, index: int) -> None:
+    def _record_time(self, trial: Trial, index: DrawIndex) -> None:
         seconds = self._tester.seconds_by_input.get(hash(trial.data))
         if seconds is not None:
             self.suspects.record(index, seconds)
@@ -209,13 +211,14 @@ class InputSearch:
             fix = "Seed its random numbers with its last argument."
             raise UsageError(message, fix, self.source.generator.path)
 
-    def _located(self, failure: Failure, seed: int, lane: Lane, index: int) -> Failure:
+    def _located(self, failure: Failure, seed: int, lane: Lane, index: DrawIndex) -> Failure:
         """Adds what is needed to make a failure's draw again."""
         planned = draw_in(lane, self.source, seed, index)
         assert failure.draw
         is_capped = (failure.draw.size, failure.draw.reach) != (planned.size, planned.reach)
         is_capped = is_capped or failure.draw.lopsided != planned.lopsided
-        return failure._replace(address=DrawAddress(self._draft, lane, index), is_capped=is_capped)
+        address = DrawAddress(self._draft, lane, index.number)
+        return failure._replace(address=address, is_altered=is_capped or bool(index.tweaks))
 
     def _keep(self, failure: Failure, later_trials: Iterator[Trial]) -> None:
         """Ends the search with a failure, or holds that back if its input is doubtful."""

@@ -41,8 +41,8 @@ class Failure(NamedTuple):
     """The name of the test that holds its input, if that is stored."""
     address: DrawAddress | None = None
     """The place of that draw in the stress test."""
-    is_capped: bool = False
-    """Whether lowered sizes made that draw smaller than a new search would."""
+    is_altered: bool = False
+    """Whether that draw was tweaked or made smaller, and so differs from what its address names."""
     likeness: Likeness = Likeness()
     """How its input compares with the stored tests, if only those show what the problem allows."""
     is_uncompared: bool = False

@@ -112,7 +112,8 @@ class TrialRunner:
             return Trial(draw)
         prediction = candidate.prediction if generated is candidate.generated else None
         trial = self._judge(draw, generated, prediction)
-        if generated and (trial.failure or trial.error):
+        # That the reference is too slow for a largest input is not worth a long validation.
+        if generated and (trial.failure or (trial.error and not trial.is_uncompared)):
             return self._double_checked(trial, generated)
         return trial
 

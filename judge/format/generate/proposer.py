@@ -85,6 +85,8 @@ class Wish(NamedTuple):
     """After so many rounds or words, an `InputFamily` may copy them. None forbids that."""
     proportions_seed: int | None = None
     """A seed for an `InputFamily`'s random proportions. Without one, all counts are at the top."""
+    tweaks: tuple[int, ...] = ()
+    """The seeds of changes to those proportions, each for one count, range or mixture."""
 
 
 class RandomProposer:
@@ -233,9 +235,11 @@ class RandomProposer:
         if self.attempt:
             return list(item.options)
         if item.key not in self._pieces_by_key:
-            known_words = self._wish.vocabulary.words
-            self._pieces_by_key[item.key] = choose_pieces(item, known_words, self.chance)
+            self._pieces_by_key[item.key] = self._new_pieces(item)
         return self._pieces_by_key[item.key]
+
+    def _new_pieces(self, item: Item) -> list[str]:
+        return choose_pieces(item, self._wish.vocabulary.words, self.chance)
 
     def _word_for_pattern(self, item: Item) -> str:
         known_words = self._wish.vocabulary.words

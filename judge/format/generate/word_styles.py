@@ -4,6 +4,7 @@ Words over the whole alphabet seldom repeat themselves or match each other, so m
 a few letters, some words that the problem is known to care about, or one short period.
 """
 
+import math
 import random
 from collections.abc import Sequence
 
@@ -11,6 +12,8 @@ from judge.format.syntax.tree import Item, ItemKind
 
 _SHARE_OF_KNOWN_WORDS = 0.4
 _SHARE_OF_PERIODIC_WORDS = 0.15
+_SHARE_WITH_FAVOURITE = 0.3
+_ODDS_OF_FAVOURITE = (1, 2, 6)
 _MOST_KNOWN_WORDS = 5
 
 
@@ -26,6 +29,8 @@ def choose_pieces(item: Item, known_words: Sequence[str], chance: random.Random)
     if chance.random() < _SHARE_OF_PERIODIC_WORDS:
         period = "".join(chance.choices(pieces, k=chance.randint(2, 4)))
         pieces = [period]
+    elif chance.random() < _SHARE_WITH_FAVOURITE:  # as in a maze that has few walls
+        pieces += pieces[:1] * (len(pieces) * chance.choice(_ODDS_OF_FAVOURITE))
     return pieces
 
 
@@ -41,6 +46,8 @@ def _known_pieces(
 
 def word_from(pieces: list[str], length: int, chance: random.Random) -> str:
     """Returns random pieces in a row, cut to a length."""
-    shortest = min(map(len, pieces))
-    piece_count = (length + shortest - 1) // shortest  # rounded up
-    return "".join(chance.choices(pieces, k=piece_count))[:length]
+    word = ""
+    while len(word) < length:
+        missing = math.ceil((length - len(word)) / len(pieces[0]))
+        word += "".join(chance.choices(pieces, k=missing))
+    return word[:length]

@@ -1,9 +1,9 @@
 """The base class of all families of worst cases."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from judge.format.generate.proposer import RandomProposer, Wish
 from judge.format.syntax.tree import TEXT_KINDS, Item, ItemKind, OneOf, Repeat, items_in
@@ -15,6 +15,9 @@ from judge.format.worst_cases.sizes import plan_sizes
 _WIDEST_FOR_FLOATS = 1 << 40
 _ATTEMPTS_WITH_NAMES = 10
 """A rule such as `where b != a` may refuse a listed name, and yet allow the next one."""
+_SHARE_WITH_ALL_LETTERS = 0.5
+
+_Option = TypeVar("_Option")
 
 
 class InputFamily(RandomProposer):
@@ -22,7 +25,7 @@ class InputFamily(RandomProposer):
 
     A subclass names the fields that it shapes in `targets`, and gives their values in `shaped`.
     Counts and lengths are as large as the size allows, and other numbers are uniformly random.
-    If the wish has a seed for `Proportions`, those lower some counts and narrow some ranges.
+    If the wish asks for `Proportions`, those lower some counts and narrow some ranges.
     After a rule has refused a suggestion, the random proposer takes over for that value or round.
     """
 
@@ -37,10 +40,11 @@ class InputFamily(RandomProposer):
     def __init__(self, layout: Layout, chance: random.Random, wish: Wish) -> None:
         super().__init__(layout.format, chance, wish)
         self.proportions = None
-        if wish.proportions_seed is not None:
-            self.proportions = Proportions(layout, wish.proportions_seed)
+        self._is_skewed = wish.proportions_seed is not None
+        if self._is_skewed or wish.tweaks:
+            self.proportions = Proportions(layout, wish.proportions_seed, wish.tweaks)
         self.plan = plan_sizes(layout, wish, self.fewest_cases, self.proportions)
-        if self.halves_subsets and self.proportions is None:
+        if self.halves_subsets and not self._is_skewed:
             self.plan.halve_subsets()
         self._largest_count = self.plan.largest_count
         self._layout = layout
@@ -50,6 +54,8 @@ class InputFamily(RandomProposer):
         self._names = ListedNames(layout, chance)
         self._columns: dict[int, Iterator[Any]] = {}
         """By key, the coming values of each column whose lines are made one at a time."""
+        self._kinds: dict[int, list[int]] = {}
+        """By the key of a `one of`, the indices of the lines to choose from."""
 
     @classmethod
     def targets(cls, layout: Layout) -> list[Field]:
@@ -111,12 +117,17 @@ class InputFamily(RandomProposer):
         return super().count(key, low, high) if self.attempt else self.plan.counts[key]
 
     def line(self, choice: OneOf) -> int:
-        # Random weights could leave out the very lines that the family shapes.
-        count = len(choice.lines)
-        omitted = self._wish.omitted_line
-        if omitted is None or omitted >= count or count == 1 or self.attempt:
-            return int(self.chance.random() * count)
-        return (omitted + 1 + int(self.chance.random() * (count - 1))) % count
+        # The random proposer's weights could leave out the very lines that the family shapes.
+        if self.attempt:
+            return self.chance.randrange(len(choice.lines))
+        if choice.key not in self._kinds:
+            kinds = [kind for kind in range(len(choice.lines)) if kind != self._wish.omitted_line]
+            self._kinds[choice.key] = self._mixed(choice.key, kinds or [0])
+        kinds = self._kinds[choice.key]
+        return kinds[int(self.chance.random() * len(kinds))]
+
+    def _mixed(self, key: int, options: Sequence[_Option]) -> list[_Option]:
+        return self.proportions.mixture(key, options) if self.proportions else list(options)
 
     def different_rounds(self, repeat: Repeat, count: int) -> int:
         if any(item.key in self._targets for item in items_in(repeat.body)):
@@ -157,11 +168,18 @@ class InputFamily(RandomProposer):
         self._names.record(item, word)
         return word
 
-    def _pieces(self, item: Item) -> list[str]:
+    def _new_pieces(self, item: Item) -> list[str]:
         # A few letters or words stand for kinds of query, of which none should be left out.
-        if item.kind is ItemKind.CHOICE or item.high.most == 1:
+        is_kind = item.kind is ItemKind.CHOICE or item.high.most == 1
+        if not (is_kind or self.uses_all_letters()):
+            return super()._new_pieces(item)
+        if item.key in self._unique_keys:  # words that are mostly one letter would be used up
             return list(item.options)
-        return super()._pieces(item)
+        return self._mixed(item.key, item.options)
+
+    def uses_all_letters(self) -> bool:
+        """Decides whether an item's words have all its letters, rather than pieces of a style."""
+        return bool(self.proportions) and self.chance.random() < _SHARE_WITH_ALL_LETTERS
 
     def _first_shaped(self, field: Field, low: int, high: int) -> Any:
         """Returns one value of a target. In a column of numbers, it prepares those that follow."""
@@ -176,5 +194,5 @@ class InputFamily(RandomProposer):
 class Uniform(InputFamily):
     """Uniformly random values throughout. It is no worst case, but the usual large test."""
 
-    def _pieces(self, item: Item) -> list[str]:
-        return super()._pieces(item) if self.proportions else list(item.options)
+    def uses_all_letters(self) -> bool:
+        return not self._is_skewed or super().uses_all_letters()

@@ -37,7 +37,7 @@ class GraphFamily(InputFamily):
             self._plan_counts(edges)
         self._source_keys: set[int] = set()
         self._sink_keys: set[int] = set()
-        if self.proportions is None:
+        if wish.proportions_seed is None:
             self._plan_terminals()
 
     @classmethod
@@ -69,7 +69,9 @@ class GraphFamily(InputFamily):
         if self.attempt or edges.key not in self._graph_keys:
             return random_pairs
         pairs = self.pairs(vertices)
-        is_reversed = self.proportions.reverses_edges if self.proportions else self.is_reversed
+        is_reversed = self.is_reversed
+        if self.proportions and self.proportions.reverses_edges is not None:
+            is_reversed = self.proportions.reverses_edges
         if is_reversed and edges.directed:
             pairs = ((v, u) for u, v in pairs)
         return chain(pairs, random_pairs)
