@@ -33,6 +33,7 @@ from judge.model.problem import Problem, TestCase
 from judge.model.programs import Helper, Solution
 from judge.stress.apart import computed_apart
 from judge.stress.format_work import is_read_back, made_input
+from judge.stress.threshold_inputs import ThresholdInputs
 from judge.workspace.text import read_test_file
 
 _SEED_STRIDE = 1_000_003
@@ -96,6 +97,10 @@ class Draw(NamedTuple):
     """Whether its counts and numbers get random proportions (see `worst_cases/proportions.py`)."""
     tweaks: tuple[int, ...] = ()
     """The seeds of some changes to those proportions or, if it is not skewed, to the usual ones."""
+    is_at_threshold: bool = False
+    """Whether one of its numbers is moved to a place where the answer changes."""
+    most_values: int = LARGEST_SIZE
+    """A limit on its values in all, since a table of that size has far more than a list."""
     is_for_limits: bool = False
     """Whether the solution is to be run on it even if it is too hard for the reference."""
 
@@ -146,6 +151,8 @@ class InputSource(NamedTuple):
     """Whether its numbers grow step by step, for the same reason."""
     outgrows_reference: bool = False
     """Whether it still makes some of the largest inputs when the reference cannot answer those."""
+    thresholds: ThresholdInputs | None = None
+    """What makes the draws at a threshold, if there can be any."""
 
     @classmethod
     def of(
@@ -251,6 +258,9 @@ class InputSource(NamedTuple):
             raise UsageError(message, _FIX_GENERATOR, self.generator.path) from None
 
     def _from_format(self, draw: Draw) -> Generated:
+        if draw.is_at_threshold:
+            assert self.thresholds
+            return Generated(self.thresholds.input(draw.seed, draw.size, draw.reach))
         format = self.validator.format
         assert format
         deadline = partial(self.deadline, time.monotonic())
@@ -264,7 +274,7 @@ class InputSource(NamedTuple):
     def _wish_for(self, draw: Draw) -> Wish:
         wish = Wish(draw.size, draw.reach, vocabulary=self.vocabulary, is_exact=draw.is_exact)
         wish = wish._replace(omitted_line=draw.omitted_line, different_rounds=draw.different_rounds)
-        wish = wish._replace(tweaks=draw.tweaks)
+        wish = wish._replace(tweaks=draw.tweaks, most_values=draw.most_values)
         if draw.is_skewed:
             wish = wish._replace(proportions_seed=draw.seed)
         if draw.lopsided and not draw.family:

@@ -14,10 +14,12 @@ from judge.stress.input_source import SEED_COUNT, Draw, InputSource
 from judge.stress.large_draws import hard_draw, large_draw, worst_case_at
 
 _LARGEST_SMALL_SIZE = 1024
+_MOST_SMALL_VALUES = 2500
 _WORST_CASE_PERIOD = 6
 """Among the small draws, one in so many is a known worst case."""
 _SMALL_WORST_CASE_SIZES = (3, 5, 8, 13, 32, 100)
 _VARIATION_SIZE = 8
+_THRESHOLD_SIZES = (2, 1, 4)
 
 # Under a guess, counts climb through common bounds. The first at which a solution is too slow is
 # likely to be within the real one. Each step that is quick to make is taken twice: first with
@@ -61,10 +63,12 @@ class Lane(IntEnum):
     """The known worst cases and skewed inputs in turn, at the format's upper bounds."""
     SCREENING = 4
     """The same draws at a medium size, to see which of them the solution is slow on."""
+    THRESHOLD = 5
+    """Tiny inputs in which a number is just before or just after a change of the answer."""
 
 
-HEAVY_LANES = frozenset([Lane.LARGE, Lane.WORST, Lane.SCREENING])
-"""The lanes whose inputs are so large that they are made and judged one by one."""
+HEAVY_LANES = frozenset([Lane.LARGE, Lane.WORST, Lane.SCREENING, Lane.THRESHOLD])
+"""The lanes whose inputs take so long that they are made and judged one by one."""
 
 
 class DrawIndex(NamedTuple):
@@ -117,6 +121,8 @@ def has_lane(source: InputSource, lane: Lane) -> bool:
         return bool(source.originals)
     if lane is Lane.SCREENING:
         return source.screening_size > 0
+    if lane is Lane.THRESHOLD:
+        return source.thresholds is not None
     return True
 
 
@@ -145,6 +151,8 @@ def _of_lane(lane: Lane, source: InputSource, draw: Draw, index: int) -> Draw:
         return hard_draw(source, draw.seed, index, LARGEST_SIZE)
     if lane is Lane.SCREENING:
         return hard_draw(source, draw.seed, index, source.screening_size)
+    if lane is Lane.THRESHOLD:
+        return threshold_draw(draw.seed - index, index)
     if lane is Lane.VARIED:
         return _variation(source, draw.seed)
     return _small_draw(source, draw, index)
@@ -155,7 +163,14 @@ def _small_draw(source: InputSource, draw: Draw, index: int) -> Draw:
     if source.worst_cases and turn > 0 and place == 0:
         size = random.Random(draw.seed).choice(_SMALL_WORST_CASE_SIZES)
         return Draw(draw.seed, size, worst_case=worst_case_at(source, turn - 1))
-    return draw._replace(size=min(draw.size, _LARGEST_SMALL_SIZE))
+    return draw._replace(size=min(draw.size, _LARGEST_SMALL_SIZE), most_values=_MOST_SMALL_VALUES)
+
+
+def threshold_draw(first_seed: int, index: int) -> Draw:
+    """Returns a draw at a threshold. An even index and the next give the two sides of one."""
+    pair, side = divmod(index, 2)
+    seed = (2 * (first_seed + pair) + side) % SEED_COUNT
+    return Draw(seed, _THRESHOLD_SIZES[pair % len(_THRESHOLD_SIZES)], is_at_threshold=True)
 
 
 def _step_of_ladder(source: InputSource, seed: int, index: int) -> Draw:

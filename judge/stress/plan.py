@@ -22,6 +22,7 @@ from judge.stress.schedule import Schedule
 from judge.stress.search import InputSearch
 from judge.stress.state import Failure, StressState
 from judge.stress.stored_tests import StoredTests
+from judge.stress.threshold_inputs import ThresholdInputs
 from judge.stress.validators import GuessValidator, SearchValidator
 
 _BEFORE_STORED = 150
@@ -38,6 +39,7 @@ _DRAWS_PER_DRAFT = {
     Lane.LARGE: 35,
     Lane.WORST: 40,
     Lane.SCREENING: 40,
+    Lane.THRESHOLD: 20,
 }
 """The most draws from a guessed format before the next, wider one is taken."""
 _DRAWS_OF_LAST_SEARCH: dict[Lane, int] = {}
@@ -95,7 +97,8 @@ class SearchPlan:
         if self._builds.witnesses:
             validator = GuessValidator(self._engine, problem, self._builds.witnesses)
         source = InputSource.of(self._engine, problem, validator, self._solution)
-        return source._replace(deadline=self._deadline_for_input)
+        thresholds = ThresholdInputs.of(validator.format, self._builds.tester)
+        return source._replace(deadline=self._deadline_for_input, thresholds=thresholds)
 
     def _deadline_for_input(self, began: float) -> float:
         """Returns when to give up making an input that was begun at this time."""

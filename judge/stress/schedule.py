@@ -26,11 +26,14 @@ _WEIGHTS = {
     Lane.LARGE: 0.2,
     Lane.SCREENING: 0.8,
     Lane.WORST: 0.6,
+    Lane.THRESHOLD: 0.25,
 }
 """The lanes' shares of the time. Of two that are level, the earlier goes first."""
 _HEAVY_FACTOR_WITHOUT_OPPONENT = 3
 """Where no answer is compared, broken limits are most of what can be found."""
 _REFUSED_FACTOR = 0.25
+_LONGEST_RUN_FOR_THRESHOLDS_S = 0.03
+"""One threshold takes up to about seventy runs of the reference."""
 _ALL_LANES = frozenset(Lane)
 _LARGEST_LANES = frozenset([Lane.LARGE, Lane.WORST])
 
@@ -92,11 +95,17 @@ class Schedule:
         return map(DrawIndex, numbers)
 
     def _open_lanes(self) -> list[Lane]:
-        search = self._search
-        lanes = [lane for lane in _WEIGHTS if has_lane(search.source, lane)]
-        if not search.progress[Lane.SMALL].is_mostly_refused:
-            lanes = [lane for lane in lanes if lane is not Lane.VARIED]
-        return [lane for lane in lanes if not self._has_ended(lane)]
+        lanes = [lane for lane in _WEIGHTS if has_lane(self._search.source, lane)]
+        return [lane for lane in lanes if self._is_of_use(lane) and not self._has_ended(lane)]
+
+    def _is_of_use(self, lane: Lane) -> bool:
+        """Says whether a lane is worth its time, judging by the small inputs so far."""
+        small = self._search.progress[Lane.SMALL]
+        if lane is Lane.VARIED:
+            return small.is_mostly_refused
+        if lane is Lane.THRESHOLD:
+            return small.seconds < _LONGEST_RUN_FOR_THRESHOLDS_S * small.judged
+        return True
 
     def _has_ended(self, lane: Lane) -> bool:
         if self._search.progress[lane].draws >= self._end_of(lane):

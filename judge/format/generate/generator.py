@@ -12,6 +12,7 @@ from judge.format.generate.proposer import LARGEST_SIZE, RandomProposer, Wish
 from judge.format.syntax.tree import Edges, Format, Frame, statements
 from judge.model.errors import UsageError
 
+_TINY_SIZE = 8
 _MOST_DEAD_ENDS = 400
 _MOST_OVERSIZED = 24
 _MOST_WASTED_WORK = 150_000
@@ -37,7 +38,8 @@ def generate(
     attempts = _Attempts(wish.size)
     while not attempts.are_used_up():
         proposer = make_proposer(format, chance, wish._replace(size=attempts.size))
-        assembler = Assembler(format, proposer, LARGEST_SIZE)
+        most_values = wish.most_values if attempts.size > _TINY_SIZE else LARGEST_SIZE
+        assembler = Assembler(format, proposer, most_values)
         assembler.deadline = deadline
         try:
             return assembler.assemble(mutated(format, original, proposer) if original else {})

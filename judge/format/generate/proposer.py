@@ -74,6 +74,8 @@ class Wish(NamedTuple):
     """By about how much counts and lengths may exceed their lower bounds."""
     reach: int | None = None
     """How far other numbers may lie from zero or, if they cannot, from their simplest value."""
+    most_values: int = LARGEST_SIZE
+    """If the input gets more values, the size is lowered, unless it is tiny already."""
     pins: Mapping[int, str] = {}
     """By key, the label of a mark (see `validate/marks.py`) that the input should reach."""
     vocabulary: Vocabulary = Vocabulary()

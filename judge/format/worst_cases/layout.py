@@ -69,9 +69,9 @@ class Layout:
         self.parents = [field for field in self.fields if _is_parent(field.item)]
         """The fields that give a tree as each vertex's parent, as in `p[n-1]: 1..index`."""
         self.free_numbers = list(self._free_numbers())
-        """The numbers that are not counts, and have no rule but bounds and a shared `sum`."""
+        """The numbers that are not counts, and may come from any part of their bounds."""
         self.patterned_numbers = list(self._patterned_numbers())
-        """The free numbers that can follow a pattern: they have fixed bounds, and end no range."""
+        """The free numbers that have fixed bounds and no other rule, and that end no range."""
         self.full_range_numbers = list(self._full_range_numbers())
         """Those of them that can use their whole range, since no `sum` limits them."""
 
@@ -104,15 +104,18 @@ class Layout:
                 lists.setdefault(spelling, field)
 
     def _free_numbers(self) -> Iterator[Field]:
-        constrained = self._constrained_names()
+        summed = self._names_in_unshared_sums()
         for field in self.fields:
-            if self._is_plain_number(field.item) and field.item.name not in constrained:
+            if self._is_plain_number(field.item) and field.item.name not in summed:
                 yield field
 
     def _patterned_numbers(self) -> Iterator[Field]:
         range_keys = {item.key for ends in self.ranges for item in ends}
+        required = self._names_in_requires()
         for field in self.free_numbers:
-            if field.has_fixed_bounds and field.item.key not in range_keys:
+            item = field.item
+            has_rule = item.where or item.name in required
+            if field.has_fixed_bounds and not has_rule and item.key not in range_keys:
                 yield field
 
     def _full_range_numbers(self) -> Iterator[Field]:
@@ -121,12 +124,15 @@ class Layout:
             if field.item.key not in summed_keys:
                 yield field
 
-    def _constrained_names(self) -> set[str]:
-        """Returns the names in any `require`, and in any `sum` that cannot be shared out."""
+    def _names_in_unshared_sums(self) -> set[str]:
         names: set[str] = set()
         for total in self.format.totals:
             if not self._can_be_shared_out(total):
                 names |= total.term.names
+        return names
+
+    def _names_in_requires(self) -> set[str]:
+        names: set[str] = set()
         for statement in statements(self.format.body):
             if isinstance(statement, Require):
                 used = statement.condition.names
@@ -161,8 +167,8 @@ class Layout:
     def _is_plain_number(self, item: Item) -> bool:
         if item.kind is ItemKind.PERMUTATION:
             return item.is_simple
-        has_only_bounds = item.kind is ItemKind.NUMBER and not (item.where or item.ranges)
-        return has_only_bounds and item.name not in self.count_names
+        has_one_range = item.kind is ItemKind.NUMBER and not item.ranges
+        return has_one_range and item.name not in self.count_names
 
     def _is_position(self, item: Item) -> bool:
         """Says whether an item is a single integer with a count in its upper bound."""
