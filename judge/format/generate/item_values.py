@@ -166,7 +166,12 @@ class ItemValues:
         for index, total in self._values.totals[item.key]:
             reserved = self._values.sums[index] + self._rounds_to_come * max(total.term.least, 0)
             excess = partial(self._excess, item, total, reserved)
-            if low < high and excess(high) > 0:
+            if low >= high or (too_much := excess(high)) <= 0:
+                continue
+            # Most sums are of the values themselves, which needs no search.
+            if high - too_much >= low and excess(high - too_much) == 0 < excess(high - too_much + 1):
+                high -= too_much
+            else:
                 candidates = range(low, min(high, low + _LONGEST_RANGE) + 1)
                 fitting = bisect_right(candidates, 0, key=excess)
                 high = low + max(0, fitting - 1)

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from judge.format.infer.observations import Latitude, Observations
+from judge.format.infer.observations import FIRM, Breadth, Latitude, Observations
 from judge.format.infer.shapes import Count, LineShape, SeenLine
 
-_EVIDENCE_FOR_PARENTS = 4
+_EVIDENCE_FOR_PARENTS = 2
 _MOST_COMPARED_WORDS = 300_000
 
 
@@ -36,8 +36,10 @@ def special_kind(arrays: list[SeenArray], length: Count | None, latitude: Latitu
         return None
     if _are_permutations(arrays, latitude):
         return "permutation"
-    if length.plus < 0 and _are_lists_of_parents(arrays):
+    if length.plus < 0 and _are_lists_of_parents(arrays, root=1):
         return "1..index"
+    if length.plus < 0 and _are_lists_of_parents(arrays, root=0):
+        return "0..index-1"
     return None
 
 
@@ -51,6 +53,14 @@ def flags_of(arrays: list[SeenArray], latitude: Latitude) -> list[str]:
     if _are_sorted(arrays, latitude):
         flags.append("sorted")
     return flags
+
+
+def are_distinct_words(seen: Observations, latitude: Latitude) -> bool:
+    """Says whether the words within each array differ, and are too many for that to be chance."""
+    arrays = [words for words, _ in seen.cells if words]
+    is_believed = not seen.is_partial and sum(len(words) - 1 for words in arrays) >= FIRM
+    are_distinct = all(len(set(words)) == len(words) for words in arrays)
+    return is_believed and are_distinct and latitude.breadth is not Breadth.WIDEST
 
 
 def _neighbouring_pairs(arrays: list[SeenArray]) -> int:
@@ -77,12 +87,12 @@ def _is_permutation(array: SeenArray) -> bool:
     return array.is_distinct and all(1 <= value <= array.length for value in array.values)
 
 
-def _are_lists_of_parents(arrays: list[SeenArray]) -> bool:
-    """Says whether each array could list the parents of the vertices 2 to n of a tree."""
+def _are_lists_of_parents(arrays: list[SeenArray], root: int) -> bool:
+    """Says whether each array could list the parents of a tree's vertices after its root."""
     if _neighbouring_pairs(arrays) < _EVIDENCE_FOR_PARENTS:
         return False
     for array in arrays:
         for position, value in enumerate(array.values):
-            if not 1 <= value <= position * array.stride + 1:
+            if not root <= value <= root + position * array.stride:
                 return False
     return True

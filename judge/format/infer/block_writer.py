@@ -111,6 +111,8 @@ class BlockWriter:
             words.append("from 0")
         if graph.is_ascending and self._latitude.keeps(len(seen)):
             words.append("where u < v")
+        elif not graph.is_tree and "simple" not in flags:  # no sample has a loop
+            words.append("where u != v")
         return " ".join(words) + self._items_after(2, seen, (*path, 0), named)
 
     def _items_after(

@@ -22,6 +22,7 @@ from judge.format.infer.observations import (
 
 _MOST_NAMED_BOUNDS = 2
 _MOST_COMPARED = 16
+_EVIDENCE_FOR_REACHED_BOUND = 3
 _LEAST_WIDER_BOUND = 10
 _LARGEST_REAL = 10**6
 
@@ -58,8 +59,7 @@ class NumberBounds:
         least, most = seen.extremes(values)
         if is_size:
             return self._latitude.size_range([least, most])
-        is_flag = len(values) >= VERY_FIRM and least >= -1 and most <= 2
-        if self._latitude.is_narrow or is_flag:
+        if self._latitude.is_narrow or _are_flags(values):
             return least, most
         magnitude = max(-least, most)
         if self._latitude.is_long:
@@ -118,7 +118,7 @@ class NumberBounds:
             bound = f"{margin.other.name}-1" if offset else margin.other.name
             if rank == 0 and not seen.is_lone and _may_bound_positions(margin):
                 self._position_bounds.add(margin.other.name)
-                if _are_surely_positions(margin, counts_from_zero, len(values)):
+                if _are_surely_positions(margin, values):
                     return [bound]
             is_redundant = margin.other_span[0] - offset >= constant
             is_dropped = is_array and self._latitude.breadth is Breadth.WIDEST
@@ -136,19 +136,18 @@ class NumberBounds:
         widest_margin = 2 * max(values) or math.inf
         close = [margin for margin in margins if 0 <= margin.below <= widest_margin]
         if not self._latitude.keeps(len(values)):
-            close = [margin for margin in close if self._needs_no_evidence(margin, is_array)]
-        last_margin = 1 if min(values) == 0 else 0
+            close = [each for each in close if self._needs_little_evidence(each, values, is_array)]
 
         def rank(margin: _Margins) -> tuple[bool, bool, int]:
-            is_reached = not margin.is_on_same_line and margin.below <= last_margin
-            return not is_reached, not margin.other.is_size, margin.below
+            return not _reaches(margin, values), not margin.other.is_size, margin.below
 
         close.sort(key=rank)
         return close[:_MOST_NAMED_BOUNDS]
 
-    def _needs_no_evidence(self, margin: _Margins, is_array: bool) -> bool:
-        """Says whether the bound is a size for a single value, or bounds other positions too."""
-        if margin.other.is_size and not is_array:
+    def _needs_little_evidence(self, margin: _Margins, values: list[int], is_array: bool) -> bool:
+        """Says whether a column reaches the bound or has a size for it, or other positions do."""
+        is_reached = len(values) >= _EVIDENCE_FOR_REACHED_BOUND and _reaches(margin, values)
+        if (margin.other.is_size or is_reached) and not is_array:
             return True
         return margin.other.name in self._position_bounds
 
@@ -221,12 +220,22 @@ def _may_bound_positions(margin: _Margins) -> bool:
     return not margin.is_on_same_line and (margin.other.is_size or margin.below <= 1)
 
 
-def _are_surely_positions(margin: _Margins, counts_from_zero: bool, evidence: int) -> bool:
+def _are_flags(values: list[int]) -> bool:
+    """Says whether many values are so tiny that they are rather kinds of thing than amounts."""
+    return len(values) >= VERY_FIRM and min(values) >= -1 and max(values) <= 2
+
+
+def _are_surely_positions(margin: _Margins, values: list[int]) -> bool:
     """Says whether the last position was seen, or many values all stayed within a size."""
-    margin_of_last_position = 1 if counts_from_zero else 0
-    if margin.below <= margin_of_last_position:
-        return True
-    return margin.other.is_size and evidence >= VERY_FIRM
+    if _are_flags(values) or max(values) == 0:
+        return False
+    return _reaches(margin, values) or (margin.other.is_size and len(values) >= VERY_FIRM)
+
+
+def _reaches(margin: _Margins, values: list[int]) -> bool:
+    """Says whether some value is the last position below a number on an earlier line."""
+    margin_of_last_position = 1 if min(values) == 0 else 0
+    return not margin.is_on_same_line and margin.below <= margin_of_last_position
 
 
 def _extreme(function: str, bounds: list[str]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import chain, compress
 from typing import NamedTuple
 
-from judge.format.infer.observations import NamedValue
+from judge.format.infer.observations import VERY_FIRM, NamedValue
 from judge.format.infer.reader import is_whole_run
 from judge.format.infer.shapes import Count, SeenLine, integers
 from judge.format.syntax.rules import Components, VertexPair, has_cycle
@@ -57,6 +57,8 @@ def graph_in(
             flags.append("connected")
         elif has_tree_count:
             return None
+        elif sum(map(len, whole_graphs)) >= VERY_FIRM and all(map(_is_forest, whole_graphs)):
+            flags = ["simple", "acyclic"]
         return SeenGraph(vertices, first, flags, has_tree_count, is_ascending)
     return None
 
@@ -93,6 +95,11 @@ def _is_plausible(edges: _EdgeList, vertices: int, edge_count: int) -> bool:
 def _is_connected(edges: _EdgeList, vertices: int) -> bool:
     components = Components()
     return sum(components.join(u, v) for u, v in edges) == vertices - 1
+
+
+def _is_forest(edges: _EdgeList) -> bool:
+    components = Components()
+    return all(components.join(u, v) for u, v in edges)
 
 
 def _flags_of_edges(graphs: list[_EdgeList], is_ascending: bool) -> list[str]:

@@ -12,7 +12,7 @@ import math
 import operator
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 from judge.format.syntax.tree import (
@@ -28,6 +28,7 @@ from judge.format.syntax.tree import (
     Repeat,
     Statement,
     items_in,
+    only_line_items,
     statements,
 )
 from judge.format.validate.validator import InvalidInputError, read_values
@@ -44,6 +45,8 @@ _WEIGHTS_OF_EXCESS = ((1, _SLIGHT), (3, _FAIR), (1000, _STRONG))
 _MOST_SIGNS = 6
 """In an alphabet of at most so many letters, each probably has a meaning, as in a maze."""
 _MOST_COMPARED = 6
+_EVIDENCE_FOR_REFERENCES = 2
+_LEAST_TELLING_NUMBER = 10
 _LARGEST_BYTES = 20_000
 """A larger input is slow to survey, and would have most traits by chance."""
 
@@ -90,8 +93,11 @@ class Habits:
             if isinstance(part, Line) and len(part.items) == 1
         }
         self._seen = _Survey()
+        surveys = []
         for frame in samples:
             self._seen.add_block(format.body, [frame], [{}])
+            surveys.append(_Survey.of(format, frame))
+        self._references = list(_references(format, surveys))
 
     def likeness_of(self, data: bytes) -> Likeness:
         """Compares an input with the samples. One that breaks the format has no oddities."""
@@ -103,9 +109,11 @@ class Habits:
             frame = read_values(self._format, data)
         except InvalidInputError:
             return Likeness()
-        survey = _Survey()
-        survey.add_block(self._format.body, [frame], [{}])
+        survey = _Survey.of(self._format, frame)
         oddities = survey.traits - self._seen.traits
+        for item, listing in self._references:
+            if not survey.values[item.key] <= survey.values[listing.key]:
+                oddities.add(Oddity(_FAIR, f"{item.name} is no value of {listing.name}"))
         excess = 0.0
         for item in self._format.items():
             seen, values = self._seen.values[item.key], survey.values[item.key]
@@ -174,6 +182,12 @@ class _Survey:
         self.repeating_keys: set[int] = set()
         """The keys of the items that have had some value twice."""
 
+    @classmethod
+    def of(cls, format: Format, frame: Frame) -> "_Survey":
+        survey = cls()
+        survey.add_block(format.body, [frame], [{}])
+        return survey
+
     def add_block(
         self, body: Sequence[Statement], rounds: Sequence[Frame], scopes: Sequence[_Numbers]
     ) -> None:
@@ -194,6 +208,8 @@ class _Survey:
         names = [item.name for item in items_in(body) if item.name]
         if len(names) > 1 and len(set(map(repr, rounds))) < len(rounds):
             self.traits.add(Oddity(_SLIGHT, f"the same {', '.join(names)} come twice"))
+        if isinstance(part, Repeat):
+            self.traits.update(_traits_of_intervals(only_line_items(part), rounds))
 
     def _add_one_of(
         self, one_of: OneOf, rounds: Sequence[Frame], scopes: Sequence[_Numbers]
@@ -257,6 +273,26 @@ class _Survey:
             scope[item.name] = value
 
 
+def _references(format: Format, samples: Sequence[_Survey]) -> Iterator[tuple[Item, Item]]:
+    """Pairs each item with an earlier one that lists all its values, in every sample."""
+    items = [item for item in format.items() if item.name and item.kind is not ItemKind.CHOICE]
+    for position, item in enumerate(items):
+        telling = sum(sum(map(_is_telling, sample.values[item.key])) for sample in samples)
+        if telling < _EVIDENCE_FOR_REFERENCES:
+            continue
+        for listing in items[:position]:
+            if all(sample.values[item.key] <= sample.values[listing.key] for sample in samples):
+                yield item, listing
+                break
+
+
+def _is_telling(value: int | str) -> bool:
+    """Says whether a value is unlikely to come twice by chance."""
+    if isinstance(value, str):
+        return len(value) > 1
+    return abs(value) >= _LEAST_TELLING_NUMBER
+
+
 def _comparisons(
     name: str, cells: Sequence[list[int]], other_name: str, others: Sequence[int]
 ) -> Iterator[Oddity]:
@@ -290,6 +326,18 @@ def _traits_of_lines(items: Sequence[Item], rounds: Sequence[Frame]) -> Iterator
             second_names = ", ".join(item.name for item in second)
             yield Oddity(_STRONG, f"{first_names} equal {second_names}")
             return
+
+
+def _traits_of_intervals(items: Sequence[Item], rounds: Sequence[Frame]) -> Iterator[Oddity]:
+    """Finds a pair of numbers that does not begin after the end of the pair before it."""
+    if len(items) != 2 or any(item.kind is not ItemKind.NUMBER or item.size for item in items):
+        return
+    start, end = items
+    gaps = [later[start.key] - earlier[end.key] for earlier, later in pairwise(rounds)]
+    if any(gap < 0 for gap in gaps):
+        yield Oddity(_FAIR, f"{start.name} is below the {end.name} before it")
+    if any(gap <= 0 for gap in gaps):
+        yield Oddity(_SLIGHT, f"{start.name} is not above the {end.name} before it")
 
 
 def _traits_of_sequence(item: Item, values: Sequence[Any]) -> Iterator[Oddity]:

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from itertools import chain, count
 from typing import NamedTuple
 
-from judge.format.infer.arrays import flags_of, seen_arrays, special_kind
+from judge.format.infer.arrays import are_distinct_words, flags_of, seen_arrays, special_kind
 from judge.format.infer.bounds import NumberBounds
 from judge.format.infer.clues import Clues
 from judge.format.infer.observations import FIRM, Breadth, Latitude, NamedValue, Observations
@@ -33,6 +34,7 @@ _NUMBER_NAMES = "xyzwde"
 _ARRAY_NAMES = "abc"
 _TEXT_NAMES = "s"
 _RESERVED = re.compile(r"u|v|index|sum|min|max|len|abs|count|not|and|or|where")
+_REAL = re.compile(r"-?[0-9]+\.[0-9]+")
 
 _MOST_GRID_LETTERS = 6
 _MOST_UNIQUE_LETTERS = 3
@@ -143,6 +145,8 @@ class LineWriter:
             domain = re.sub(r"^[1-9][0-9]*", "1", domain)
         if position > 0 and self._differs_from_previous(domain, named, scalar.lines):
             domain += f" where {name} != {named[-1].name}"
+        elif position > 0 and (order := self._order_of_reals(scalar)):
+            domain += f" where {name} {order} {named[-1].name}"
         if self._latitude.is_narrow and scalar.key_evidence >= FIRM and not is_size:
             domain += " distinct"
         may_be_bound = observed.are_integers and not counts_cases
@@ -202,6 +206,22 @@ class LineWriter:
         index = len(named)
         return all(line.scope[index] != line.scope[index - 1] for line in seen)
 
+    def _order_of_reals(self, scalar: _Scalar) -> str | None:
+        """Returns `<=` or `>=`, if a real has often compared so with the real before it.
+
+        Integers need no such condition, since their bounds can name each other.
+        """
+        _, position = scalar.path
+        pairs = [line.words[position - 1 : position + 1] for line in scalar.lines]
+        if scalar.observed.are_integers or len(pairs) < FIRM or scalar.observed.is_partial:
+            return None
+        if not all(_REAL.fullmatch(previous) for previous, _ in pairs):
+            return None
+        differences = [Decimal(value) - Decimal(previous) for previous, value in pairs]
+        if max(differences) <= 0:
+            return "<="
+        return ">=" if min(differences) >= 0 else None
+
     def _array(
         self, shape: LineShape, seen: list[SeenLine], path: ShapePath, named: list[NamedValue]
     ) -> str:
@@ -215,6 +235,8 @@ class LineWriter:
         elif is_text(observed, named, self._clues.reads_text):
             usual_names = _TEXT_NAMES
             domain = text_domain(observed, named, self._latitude, self._clues.strings)
+            if shape.array and are_distinct_words(observed, self._latitude):
+                domain += " distinct"
         elif observed.are_integers:
             domain = self._integer_array_domain(shape, seen, observed, named)
         else:
