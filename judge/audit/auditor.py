@@ -39,6 +39,7 @@ from judge.stress.differential import DifferentialTester
 
 # The most that each step may take of the time that is left when it begins.
 _RANDOM_INPUTS_SHARE = 0.25
+_THRESHOLDS_SHARE = 0.15
 _LARGE_INPUTS_SHARE = 0.6
 _BOUNDS_SHARE = 0.5
 _CATCHING_SHARE = 0.6
@@ -140,6 +141,9 @@ class Auditor:
         if self._reference:
             for part, budget in _with_budgets(parts, self._budget.share(_RANDOM_INPUTS_SHARE)):
                 part.draw_random_inputs(budget)
+            if self._fix:
+                *_, whole = parts
+                whole.add_threshold_tests(self._budget.share(_THRESHOLDS_SHARE))
             for part, budget in _with_budgets(parts, self._budget.share(_LARGE_INPUTS_SHARE)):
                 part.check_large_tests(budget)
         for part, budget in _with_budgets(parts, self._budget.share(_BOUNDS_SHARE)):

@@ -23,6 +23,7 @@ from judge.audit.mutants.mutant import Mutant, Mutants
 from judge.audit.selection import varied
 from judge.audit.suite import Suite
 from judge.audit.survivors import MutantRunner, affordable
+from judge.audit.threshold_tests import threshold_tests
 from judge.authoring.placement import ADDED_TEST_GLOBS
 from judge.format.budget import OutOfBudgetError
 from judge.format.syntax.tree import Format
@@ -135,6 +136,14 @@ class Coverage:
         for size, entries in chosen.items():
             for number, entry in enumerate(entries, start=1):
                 self._suite.add(f"random-{size}-{number}", entry)
+
+    def add_threshold_tests(self, budget: Budget) -> None:
+        """Adds inputs in which a number is just before or just after a change of the answer."""
+        outcomes, undone = threshold_tests(self._tester, self._source, self._seed, budget)
+        if undone:
+            self._log.skip_for_time(count_of(undone, "threshold"), self._subtask_name)
+        for number, entry in enumerate(self._keep_answered(outcomes), start=1):
+            self._suite.add(f"random-threshold-{number}", entry)
 
     def check_large_tests(self, budget: Budget) -> None:
         """Makes the largest inputs. With `fix` they become tests, and otherwise a yardstick."""

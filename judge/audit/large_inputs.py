@@ -10,6 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from itertools import islice
+from random import Random
 from typing import NamedTuple
 
 from judge.audit.corpus import CorpusEntry
@@ -23,6 +24,7 @@ _MEDIUM_SIZE = 2100
 """A Thue-Morse word needs a length of 2,048 for its two halves to collide."""
 _RANDOM_INPUTS = 16
 _SKEWED_INPUTS = 80
+_TWEAK_PERIOD = 3
 
 # From here on, a slow method may exceed a time limit: by trying every subset of a list, or by
 # counting up to a number.
@@ -93,13 +95,20 @@ def worst_recipes(source: InputSource, seed: int) -> list[Recipe]:
 
 
 def skewed_recipes(source: InputSource, seed: int) -> list[Recipe]:
-    """Returns inputs with random proportions, of which half are worst cases."""
+    """Returns inputs with random proportions, of which half are worst cases.
+
+    Every third has only one or two tweaks, since a hard input is often easy after a whole skew.
+    """
     first = plain_worst_case_indices(source).stop
     description = "a large input with random proportions"
-    return [
-        Recipe(f"random-skewed-{number}", description, _hard_draw(source, seed, index))
-        for number, index in enumerate(range(first, first + _SKEWED_INPUTS), start=1)
-    ]
+    recipes = []
+    for number, index in enumerate(range(first, first + _SKEWED_INPUTS), start=1):
+        draw = _hard_draw(source, seed, index)
+        if number % _TWEAK_PERIOD == 0:
+            tweaks = Random(draw.seed).choice([(draw.seed,), (draw.seed, number)])
+            draw = draw._replace(is_skewed=False, tweaks=tweaks)
+        recipes.append(Recipe(f"random-skewed-{number}", description, draw))
+    return recipes
 
 
 def _hard_draw(source: InputSource, seed: int, index: int) -> Draw:

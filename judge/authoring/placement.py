@@ -17,6 +17,7 @@ from judge.workspace.namings import is_test_name
 ADDED_TEST_GLOBS = (
     "*random-small-*",
     "*random-medium-*",
+    "*random-threshold-*",
     "*random-large-*",
     "*random-lopsided-*",
     "*random-skewed-*",

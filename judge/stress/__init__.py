@@ -1,9 +1,11 @@
 """Finds an input on which a solution fails, and shrinks it.
 
+If no format is stated, `guessing` drafts some, and `reading` checks their shape with a solution.
+
 `stress_test` leads the whole job. It has `builds` compile the programs, and `plan` run a `search`
-for each input format. A search has `lanes` of small, large and varied inputs and of worst cases,
-among which `schedule` shares the time. `suspects` puts the worst cases in order. After the first
-random inputs, `stored_tests` are tried too.
+for each input format. A search has `lanes` of small, large and varied inputs, of worst cases and of
+`threshold_inputs`, among which `schedule` shares the time. `suspects` puts the worst cases in
+order, and tweaks the slowest. After the first random inputs, `stored_tests` are tried too.
 
 A search hands its draws to `trials`. That takes each input from an `input_source`, holds it to the
 `validators`, lets the `prefilter` clear it if the `predictor` and its `stand_ins` expect it to

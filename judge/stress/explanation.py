@@ -22,6 +22,7 @@ from judge.stress.stand_ins import StandIns
 from judge.stress.state import Failure
 
 _SMALLER_SIZES = (4, 16, 64, 256, 1024, 4096)
+_SMALLER_REACHES = (100, 1000, 10_000)
 _LARGE_BYTES = 5000
 _MAKING_S = 0.5
 _REMAKING_S = 5
@@ -55,6 +56,8 @@ class Explanation:
         if failure.is_uncompared:  # the reference would spend its time limit on each candidate
             self._prefilter = Prefilter(replace(tester, reference=None), search.source, StandIns())
         self._has_passed_uniform = search.has_passed_largest_uniform
+        self._is_unchecked = search.habits is not None
+        """Whether nothing but the stored tests shows which inputs the problem allows."""
         self._failure = failure
         self._reduction = Reduction(
             search.source,
@@ -73,6 +76,7 @@ class Explanation:
     def work_out(self) -> None:
         """Measures the growth if the failure is a TLE that has one. Otherwise, shrinks it."""
         self.fails_on_random_values_too = self._fails_without_worst_case()
+        self._try_smaller_numbers()
         self.growth = self._measure_growth()
         if not self.growth:
             self._shrink()
@@ -135,6 +139,21 @@ class Explanation:
             if not measured.smaller_input or not self._reduction.offer(measured.smaller_input):
                 break
         return ""
+
+    def _try_smaller_numbers(self) -> None:
+        """Makes a large input of a guess again, with numbers that are likelier to be allowed."""
+        draw = self._failure.draw
+        if draw is None or not self._is_unchecked or len(self.counterexample.input) < _LARGE_BYTES:
+            return
+        for reach in _SMALLER_REACHES:
+            if draw.reach is not None and reach >= draw.reach:
+                return
+            try:
+                data = self._made_again(draw._replace(reach=reach), _REMAKING_S)
+            except (UsageError, OutOfBudgetError):
+                continue
+            if self._reduction.offer(data):
+                return
 
     def _try_smaller_draws(self) -> None:
         """Makes a large failing draw again at small sizes, which is quicker than shrinking it."""

@@ -97,8 +97,8 @@ class Draw(NamedTuple):
     """Whether its counts and numbers get random proportions (see `worst_cases/proportions.py`)."""
     tweaks: tuple[int, ...] = ()
     """The seeds of some changes to those proportions or, if it is not skewed, to the usual ones."""
-    is_at_threshold: bool = False
-    """Whether one of its numbers is moved to a place where the answer changes."""
+    side_of_threshold: int | None = None
+    """If set, one of its numbers is moved to this side of a place where the answer changes."""
     most_values: int = LARGEST_SIZE
     """A limit on its values in all, since a table of that size has far more than a list."""
     is_for_limits: bool = False
@@ -258,9 +258,10 @@ class InputSource(NamedTuple):
             raise UsageError(message, _FIX_GENERATOR, self.generator.path) from None
 
     def _from_format(self, draw: Draw) -> Generated:
-        if draw.is_at_threshold:
+        if draw.side_of_threshold is not None:
             assert self.thresholds
-            return Generated(self.thresholds.input(draw.seed, draw.size, draw.reach))
+            data = self.thresholds.one_side(draw.seed, draw.side_of_threshold, draw.reach)
+            return Generated(data)
         format = self.validator.format
         assert format
         deadline = partial(self.deadline, time.monotonic())

@@ -19,7 +19,7 @@ _WORST_CASE_PERIOD = 6
 """Among the small draws, one in so many is a known worst case."""
 _SMALL_WORST_CASE_SIZES = (3, 5, 8, 13, 32, 100)
 _VARIATION_SIZE = 8
-_THRESHOLD_SIZES = (2, 1, 4)
+_THRESHOLD_SIZE = 2
 
 # Under a guess, counts climb through common bounds. The first at which a solution is too slow is
 # likely to be within the real one. Each step that is quick to make is taken twice: first with
@@ -132,27 +132,30 @@ def draw_in(lane: Lane, source: InputSource, search_seed: int, index: DrawIndex)
 
 
 def _numbered_draw(lane: Lane, source: InputSource, search_seed: int, index: int) -> Draw:
-    draw = source.draw(search_seed, index)
     if source.generator:
-        return draw
+        return source.draw(search_seed, index)
     if source.climbs:
-        return _step_of_ladder(source, draw.seed, index)
-    draw = _of_lane(lane, source, draw, index)
+        return _step_of_ladder(source, source.draw(search_seed, index).seed, index)
+    draw = _of_lane(lane, source, search_seed, index)
     if source.has_growing_numbers:
         step = index // (_HEAVY_DRAWS_PER_REACH if lane in HEAVY_LANES else _DRAWS_PER_REACH)
         return draw._replace(reach=_REACHES[step % len(_REACHES)])
     return draw
 
 
-def _of_lane(lane: Lane, source: InputSource, draw: Draw, index: int) -> Draw:
+def _of_lane(lane: Lane, source: InputSource, search_seed: int, index: int) -> Draw:
+    draw = source.draw(search_seed, index)
     if lane is Lane.LARGE:
         return large_draw(source, draw.seed, index)
     if lane is Lane.WORST:
         return hard_draw(source, draw.seed, index, LARGEST_SIZE)
     if lane is Lane.SCREENING:
         return hard_draw(source, draw.seed, index, source.screening_size)
-    if lane is Lane.THRESHOLD:
-        return threshold_draw(draw.seed - index, index)
+    if lane is Lane.THRESHOLD:  # an odd index is the other side of the draw before it
+        side = index % 2
+        return Draw(
+            source.draw(search_seed, index // 2).seed, _THRESHOLD_SIZE, side_of_threshold=side
+        )
     if lane is Lane.VARIED:
         return _variation(source, draw.seed)
     return _small_draw(source, draw, index)
@@ -164,13 +167,6 @@ def _small_draw(source: InputSource, draw: Draw, index: int) -> Draw:
         size = random.Random(draw.seed).choice(_SMALL_WORST_CASE_SIZES)
         return Draw(draw.seed, size, worst_case=worst_case_at(source, turn - 1))
     return draw._replace(size=min(draw.size, _LARGEST_SMALL_SIZE), most_values=_MOST_SMALL_VALUES)
-
-
-def threshold_draw(first_seed: int, index: int) -> Draw:
-    """Returns a draw at a threshold. An even index and the next give the two sides of one."""
-    pair, side = divmod(index, 2)
-    seed = (2 * (first_seed + pair) + side) % SEED_COUNT
-    return Draw(seed, _THRESHOLD_SIZES[pair % len(_THRESHOLD_SIZES)], is_at_threshold=True)
 
 
 def _step_of_ladder(source: InputSource, seed: int, index: int) -> Draw:

@@ -264,7 +264,9 @@ class Reduction:
             return False
         best = self.best.input
         likeness, best_likeness = self._likeness_of(data), self._likeness_of(best)
-        if likeness.doubt != best_likeness.doubt and not best_likeness.is_too_large:
+        if best_likeness.is_too_large:
+            return len(data) >= len(best)
+        if likeness.doubt != best_likeness.doubt:
             return likeness.doubt > best_likeness.doubt
         is_shorter = len(_VALUE.findall(data)) < len(_VALUE.findall(best))
         is_nearer = likeness.excess < best_likeness.excess

@@ -50,6 +50,16 @@ def test_one_large_input_holds_very_many_tiny_cases(ws):
     assert any(count == "500" and max(map(int, cases[::2])) < 10 for count, *cases in tests)
 
 
+@pytest.mark.slow
+def test_fix_adds_both_sides_of_a_threshold(ws, monkeypatch):
+    monkeypatch.setattr("judge.stress.threshold_inputs._MOST_S", 60)
+    solutions = {"reference.py": "print(int(input()) > 7**8)"}
+    problem = ws.problem("input: 'n: 1..10^7'", {"1": ("1\n", "False\n")}, solutions)
+    audit(problem, "--fix", "--seconds", "600", code=0)
+    tests = {int(path.read_text()) for path in ws.root.glob("testcases/p/*threshold*.in")}
+    assert tests == {7**8, 7**8 + 1}
+
+
 def test_skewed_inputs_with_a_large_or_a_rare_answer_are_chosen():
     answers = {"a": b"-", "b": b"-", "c": b"7", "d": b"0", "e": b"0", "f": b"900", "g": b"900"}
     entries = {

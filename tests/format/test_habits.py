@@ -10,6 +10,9 @@ from judge.model.problem import Excerpt
 ARRAY = "n: 1..9\na[n]: 0..999"
 QUERIES = 'n: 1..9, q: 1..9\nrepeat q:\n  one of:\n    "+", x: 1..99\n    "?"'
 SEGMENT = "a: 1..9, b: 1..9, c: 1..9, d: 1..9"
+SEGMENTS = f"repeat 2: {SEGMENT}"
+PAIRS = "repeat 3: a: 1..9, b: 1..9"
+LISTED = "a[3]: 1..99\nx: 1..99"
 EVENTS = 'repeat 3:\n  one of:\n    "in", s: 1..9\n    "out", t: 1..9'
 MAZE = "n: 1..9\nrepeat n:\n  s: [.#S]{3}"
 
@@ -42,6 +45,16 @@ def likeness(format_text, samples, data):
         ("l: 1..9, r: 1..9", ["1 2", "3 5"], "4 4", ["r equals l"]),
         (SEGMENT, ["1 2 1 3", "1 1 2 1", "2 1 1 1"], "1 1 1 1", ["a, b equal c, d"]),
         (EVENTS, ["in 1|out 5|in 9"], "in 1|out 9|in 5", ["value 2 of the lines is not sorted"]),
+        (SEGMENTS, ["1 2 1 3|1 1 2 1"], "1 2 1 3|1 2 2 1", ["a, b all differ from c, d"]),
+        (PAIRS, ["1 2|3 4|5 7"], "1 2|3 5|5 7", ["a is not above the b before it"]),
+        (
+            PAIRS,
+            ["1 1|2 1|1 1", "1 1|1 2|2 2"],
+            "1 1|1 1|2 2",
+            ["the same a, b come twice in a row"],
+        ),
+        (LISTED, ["10 50 30|50", "20 70 90|20"], "10 50 30|30", []),
+        (LISTED, ["10 50 30|50", "20 70 90|20"], "10 50 30|40", ["x is no value of a"]),
         ("s: [ab]{1..9}", ["abab"], "abba", ["s has a letter twice in a row"]),
     ],
 )

@@ -174,3 +174,39 @@ def test_small_coordinates_are_no_kinds_of_query():
 def test_reals_are_widened_unless_they_may_be_probabilities():
     assert drafted("3|1.5 2.5 4.0")[-1].endswith("1.0..1000000.0")
     assert drafted("3|0.5 0.2 0.9")[-1].endswith("0.2..1.0")
+
+
+@pytest.mark.parametrize(
+    ("samples", "part"),
+    [
+        (["4|0 1 0", "3|0 0"], "a[n-1]: 0..index-1"),
+        (["6 4|1 2|1 3|4 5|4 6", "11 8|1 2|1 4|1 5|2 3|6 5|7 5|8 9|8 10"], "simple acyclic"),
+        (["3 4|1 2|2 3|2 1|1 2", "4 2|1 4|3 2"], "where u != v"),
+        (["3|9.90 8.85|9.69 8.72|9.58 8.43", "3|5.60 4.92|5.14 4.19|5.00 4.99"], "where y <= x"),
+        (["4|2h Th 8c Qh", "7|9d As 2s Qd 2c Jd 8h"], "/ distinct"),
+        (["7 3|1 70|7 20|5 90"], "x: 1..n"),
+    ],
+)
+def test_a_rule_that_the_samples_show_well_stays_in_the_wider_draft(samples, part):
+    assert part in drafted(*samples)[1]
+
+
+def test_tiny_weights_are_no_vertices():
+    first = "4 6|1 2 2|2 3 1|3 4 1|4 1 2|1 3 0|2 4 0"
+    second = "5 6|1 2 1|2 3 0|2 4 1|2 5 1|4 5 1|1 5 2"
+    assert all(draft.endswith("x: 0..2") for draft in drafted(first, second)[:2])
+
+
+def test_a_shape_whose_inputs_are_too_short_gives_way_to_the_next():
+    def is_too_short(data):
+        count, *values = data.split()
+        return len(values) < 3 * int(count)
+
+    samples = [b"1\n20 30 50\n"]
+    assert "repeat" not in guesses(samples, Clues())[0].text
+    assert "repeat n:" in guesses(samples, Clues(), is_too_short=is_too_short)[0].text
+
+
+def test_the_likeliest_shape_stays_if_all_are_refuted():
+    samples = [b"3\n20 30 50\n"]
+    assert guesses(samples, Clues(), is_too_short=lambda data: True) == guesses(samples, Clues())

@@ -205,6 +205,45 @@ def test_skewed_inputs_vary_their_counts_and_keep_one_at_its_maximum():
     assert {(100, 1, 100), (100, 50, 100), (100, 100, 100), (1, 1, 100)} <= counts
 
 
+def tweaked(text, *tweaks, size=200):
+    format = parsed(text)
+    wish = Wish(size, is_exact=True, tweaks=tweaks)
+    data = format.render(generate_in_family(format, Uniform, 0, wish))
+    validate(format, data)
+    return [line.split() for line in data.decode().splitlines()]
+
+
+def test_a_tweak_changes_one_thing_and_coordinates_may_change_together():
+    text = "n: 1..200\nrepeat n: x: 0..10^9, y: 0..10^9, r: 1..10^8"
+    changes = set()
+    for tweak in range(100):
+        _, *rows = tweaked(text, tweak)
+        if len(rows) < 200:
+            changes.add("n")
+            continue
+        columns = dict(zip("xyr", zip(*rows, strict=True), strict=True))
+        changes.add("".join(name for name in columns if len(set(columns[name])) < 100))
+    assert changes - {""} == {"n", "x", "y", "xy", "r"}
+
+
+def test_tweaks_make_one_letter_or_one_kind_of_line_rare():
+    maze = "repeat 100: row: [.#]{100}"
+    walls = {sum(row.count("#") for [row] in tweaked(maze, tweak)) for tweak in range(30)}
+    assert 0 < min(walls) < 300 and 9700 < max(walls) < 10_000
+
+    queries = 'repeat 1000:\n  one of:\n    "a"\n    "b"'
+    counts = {tweaked(queries, tweak).count(["a"]) for tweak in range(30)}
+    assert min(counts) < 50 and max(counts) > 950
+
+
+@pytest.mark.parametrize("rule", ["\nrequire min(a) < 0", " where a != 0"])
+def test_numbers_under_a_rule_are_uniform_and_get_bands(rule):
+    text = f"a[200]: -10^9..10^9{rule}"
+    assert len(set(tweaked(text)[0])) == 200
+    tiny = [sum(abs(int(a)) < 1000 for a in tweaked(text, tweak)[0]) for tweak in range(30)]
+    assert max(tiny) > 150
+
+
 def test_a_skewed_input_keeps_its_proportions_at_another_size():
     text = "n: 1..1000, goal: 1..10^18\na[n]: 0..4"
     goals = [[skewed(text, seed, size)[0][1] for size in (100, 1000)] for seed in range(30)]

@@ -77,3 +77,47 @@ def test_a_few_numbers_grow_until_the_solution_fails_and_no_further(ws):
     report = stress(ws, read + "print(n + (n > 300))", "--seconds", "60", right=right, source=())
     n, m = map(int, report["input"].split())
     assert n == 301 < m
+
+
+# The sample `1`, `20 30 50` does not show that its first value counts the lines.
+SUM_OF_TRIPLES = """
+#include <stdio.h>
+int main() {
+    int n, value = 0, sum = 0;
+    scanf("%d", &n);
+    for (int i = 0; i < 3 * n; i++) scanf("%d", &value), sum += value;
+    printf("%d\\n", sum);
+}
+"""
+FIRST_TWO_TRIPLES = "n, *a = map(int, open(0).read().split()); print(sum(a[:6]))"
+
+
+@pytest.mark.slow
+def test_the_reference_shows_which_value_is_a_count(ws):
+    need("gcc")
+    ws.files(".", {"a1.in": "1\n20 30 50\n", "a.py": FIRST_TWO_TRIPLES, "b.c": SUM_OF_TRIPLES})
+    words = "stress", "a.py", "--against", "b.c", "--seconds", "60", "--seed", "1"
+    count, *lines = ws.json(*words, code=1)["input"].splitlines()
+    assert count == "3" and [len(line.split()) for line in lines] == [3, 3, 3]
+
+
+@pytest.mark.slow
+def test_an_input_after_which_the_reference_expects_more_is_forbidden(ws):
+    need("gcc")
+    reads_more_after_40 = SUM_OF_TRIPLES.replace("sum += value", "sum += value, i -= value == 40")
+    right = "n, *a = map(int, open(0).read().split()); print(sum(a))"
+    samples = {"a1.in": "2\n39 39 41\n41 39 39\n", "a2.in": "1\n41 41 39\n"}
+    ws.files(".", {**samples, "a.py": right, "b.c": reads_more_after_40})
+    said = ws.judge("stress", "a.py", "--against", "b.c", "--seconds", "3", "--seed", "1")
+    assert "or expects more input" in words_of(said.stderr)
+
+
+@pytest.mark.slow
+def test_a_large_counterexample_gets_the_smallest_numbers_on_which_it_still_fails(ws, monkeypatch):
+    monkeypatch.setattr("judge.stress.reduction._MOST_TRIES", 0)
+    monkeypatch.setattr("judge.stress.state._PATIENCE_S", 0)
+    ws.files(".", {"wrong1.in": "3\n7 7 9\n"})
+    wrong = READ + "print(sum(a) + (len(a) > 4000 and max(a) > 50))"
+    report = stress(ws, wrong, "--seconds", "120", source=())
+    count, *values = map(int, report["input"].split())
+    assert count > 4000 and 50 < max(values) <= 100

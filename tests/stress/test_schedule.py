@@ -8,7 +8,7 @@ from judge.format.syntax.parser import parse_format
 from judge.format.worst_cases.catalogue import worst_cases
 from judge.model.problem import Excerpt
 from judge.stress.input_source import Draw
-from judge.stress.lanes import Lane
+from judge.stress.lanes import DrawIndex, Lane
 from judge.stress.replay import DrawAddress, address_in, seed_leading_to
 from judge.stress.suspects import Suspects
 from tests.stress.test_stress import READ, TOTAL, stress
@@ -192,16 +192,36 @@ def test_a_search_names_the_worst_cases_that_it_had_no_time_for(ws):
 def test_the_draw_that_was_slow_at_a_medium_size_goes_first():
     suspects = Suspects(catalogue=range(0, 8, 2), time_limit_s=2)
     for index, seconds in enumerate((0.010, 0.002, 0.011, 0.3, 0.012, 0.013)):
-        suspects.record(index, seconds)
+        suspects.record(DrawIndex(index), seconds)
     assert suspects.has_suspect
-    order = [suspects.next_index() for _ in range(12)]
+    order = [suspects.next_at_largest_size().number for _ in range(12)]
     assert order[:5] == [3, 5, 0, 4, 2] and sorted(order) == list(range(12))
+
+
+def test_every_second_screened_draw_is_a_new_tweak_of_one_of_the_slowest():
+    suspects = Suspects(catalogue=range(0), time_limit_s=2)
+    for index, seconds in enumerate((0.3, 0.001, 0.2, 0.002, 0.1)):
+        suspects.record(DrawIndex(index), seconds)
+    screened = [suspects.next_to_screen() for _ in range(60)]
+    assert screened[::2] == [DrawIndex(number) for number in range(30)]
+    assert {index.number for index in screened[1::2]} == {0, 2, 4} and len(set(screened)) == 60
+
+
+@pytest.mark.parametrize(("seconds", "is_run"), [(0.31, False), (0.6, True)])
+def test_a_tweak_is_run_at_the_largest_size_only_if_it_has_changed_something(seconds, is_run):
+    suspects = Suspects(catalogue=range(0), time_limit_s=2)
+    for index, time in enumerate((0.3, 0.01, 0.01, 0.01, 0.01)):
+        suspects.record(DrawIndex(index), time)
+    assert suspects.next_at_largest_size() == DrawIndex(0)
+    tweaked = DrawIndex(0, tweaks=(2,))
+    suspects.record(tweaked, seconds)
+    assert (suspects.next_at_largest_size() == tweaked) is is_run
 
 
 def test_a_long_input_among_short_ones_is_no_suspect():
     suspects = Suspects(catalogue=range(0), time_limit_s=2)
     for index, seconds in enumerate((0.05, 0.002, 0.052, 0.002, 0.002)):
-        suspects.record(index, seconds)
+        suspects.record(DrawIndex(index), seconds)
     assert not suspects.has_suspect
 
 
@@ -214,6 +234,22 @@ def test_a_mistake_that_needs_one_small_count_beside_a_large_one_is_found(ws, mo
     source = ("--format", "n: 1..5000, k: 1..n, goal: 1..10^18; a[n]: 0..10^9")
     report = stress(ws, wrong, "--seconds", "120", right="print(False)", source=source)
     assert report["verdict"] == "WA" and "worst_case" not in report
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("short_opening")
+def test_a_mistake_at_a_single_threshold_is_found_and_found_again(ws, monkeypatch):
+    monkeypatch.setattr("judge.stress.schedule._LONGEST_RUN_FOR_THRESHOLDS_S", 60)
+    monkeypatch.setattr("judge.stress.threshold_inputs._MOST_S", 60)
+    right = "print(int(input()) * 7 >= 7**19)"
+    wrong = right.replace(">=", ">")
+    options = {"right": right, "source": ("--format", "n: 1..10^18")}
+    report = stress(ws, wrong, "--seconds", "120", **options)
+    assert int(report["input"]) == 7**18
+
+    monkeypatch.setattr("judge.stress.schedule._LONGEST_RUN_FOR_THRESHOLDS_S", 0)
+    again = stress(ws, wrong, "--seed", str(report["replay_seed"]), **options)
+    assert again["input"] == report["input"]
 
 
 SLOW_BEYOND_50 = READ + "while len(a) > 50: pass\nprint(sum(a))"

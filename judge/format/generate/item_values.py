@@ -169,7 +169,9 @@ class ItemValues:
             if low >= high or (too_much := excess(high)) <= 0:
                 continue
             # Most sums are of the values themselves, which needs no search.
-            if high - too_much >= low and excess(high - too_much) == 0 < excess(high - too_much + 1):
+            if high - too_much >= low and excess(high - too_much) == 0 < excess(
+                high - too_much + 1
+            ):
                 high -= too_much
             else:
                 candidates = range(low, min(high, low + _LONGEST_RANGE) + 1)

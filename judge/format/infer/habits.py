@@ -206,8 +206,8 @@ class _Survey:
         body = part.body if isinstance(part, Repeat) else (Line(part.items),)
         self.add_block(body, rounds, [scope] * len(rounds))
         names = [item.name for item in items_in(body) if item.name]
-        if len(names) > 1 and len(set(map(repr, rounds))) < len(rounds):
-            self.traits.add(Oddity(_SLIGHT, f"the same {', '.join(names)} come twice"))
+        if len(names) > 1:
+            self.traits.update(_traits_of_records(", ".join(names), rounds))
         if isinstance(part, Repeat):
             self.traits.update(_traits_of_intervals(only_line_items(part), rounds))
 
@@ -277,8 +277,8 @@ def _references(format: Format, samples: Sequence[_Survey]) -> Iterator[tuple[It
     """Pairs each item with an earlier one that lists all its values, in every sample."""
     items = [item for item in format.items() if item.name and item.kind is not ItemKind.CHOICE]
     for position, item in enumerate(items):
-        telling = sum(sum(map(_is_telling, sample.values[item.key])) for sample in samples)
-        if telling < _EVIDENCE_FOR_REFERENCES:
+        values = [value for sample in samples for value in sample.values[item.key]]
+        if len(values) < _EVIDENCE_FOR_REFERENCES or not any(map(_is_telling, values)):
             continue
         for listing in items[:position]:
             if all(sample.values[item.key] <= sample.values[listing.key] for sample in samples):
@@ -314,18 +314,28 @@ def _comparisons_within_line(
         yield Oddity(_SLIGHT, f"{name} equals {other_name}")
 
 
+def _traits_of_records(names: str, rounds: Sequence[Frame]) -> Iterator[Oddity]:
+    if len(set(map(repr, rounds))) < len(rounds):
+        yield Oddity(_SLIGHT, f"the same {names} come twice")
+    if any(map(operator.eq, rounds, rounds[1:])):
+        yield Oddity(_SLIGHT, f"the same {names} come twice in a row")
+
+
 def _traits_of_lines(items: Sequence[Item], rounds: Sequence[Frame]) -> Iterator[Oddity]:
-    """Finds a line that gives the same point twice, as the ends of a segment of no length."""
+    """Reads a line as the two ends of a segment, which may have no length, or be slanted."""
     half = len(items) // 2
     first, second = items[:half], items[half:]
     if half < 2 or len(first) != len(second):
         return
+    first_names = ", ".join(item.name for item in first)
+    second_names = ", ".join(item.name for item in second)
     for frame in rounds:
-        if [frame[item.key] for item in first] == [frame[item.key] for item in second]:
-            first_names = ", ".join(item.name for item in first)
-            second_names = ", ".join(item.name for item in second)
+        pairs = zip(first, second, strict=True)
+        equalities = [frame[one.key] == frame[other.key] for one, other in pairs]
+        if all(equalities):
             yield Oddity(_STRONG, f"{first_names} equal {second_names}")
-            return
+        if not any(equalities) and len(rounds) > 1:
+            yield Oddity(_FAIR, f"{first_names} all differ from {second_names}")
 
 
 def _traits_of_intervals(items: Sequence[Item], rounds: Sequence[Frame]) -> Iterator[Oddity]:
