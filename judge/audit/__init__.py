@@ -6,6 +6,7 @@
 - `checks` runs the setter's own checks, and `weak_checker` tries the checker on damaged output.
 - `coverage` looks for `bounds` that no test reaches, and for `mutants/` of the reference that every
   test lets through (`survivors`). Both draw on a `corpus` of random inputs.
+- `threshold_tests` makes inputs on both sides of a change of the answer.
 - `large_tests` compares the tests with `large_inputs`, which include the known worst cases.
 - `solutions` compares each stored solution's result with what is expected of it.
 - `timing` measures how well the time limit separates the fast solutions from the slow.

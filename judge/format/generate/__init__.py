@@ -6,5 +6,6 @@ of `number_styles`, `word_styles` and `graphs`, and need not get them right. The
 `mending` and, for a `require`, of `repair`. `plain_rounds` has its fast paths.
 
 `slots` finds and edits the values of an existing input, for `mutation` and for shrinking.
-`reaching` searches for an input that reaches a given bound.
+`reaching` searches for an input that reaches a given bound, and `thresholds` for two neighbouring
+inputs that have different answers.
 """

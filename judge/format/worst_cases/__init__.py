@@ -5,5 +5,6 @@ in `arrays`, `hash_keys`, `strings`, `graphs`, `numbers` or `queries`. A family 
 only suggests values, and the assembler of `generate` makes a valid input of them.
 
 `layout` finds the parts of a format that a family can shape, and `sizes` plans how long they get.
-`proportions` skews the counts and numbers, and `listed_names` lets words refer to earlier ones.
+`proportions` skews or tweaks the counts, numbers and mixtures, and `listed_names` lets words refer
+to earlier ones.
 """
