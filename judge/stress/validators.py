@@ -5,6 +5,7 @@ one validator with other arguments for each group of tests. If those groups cove
 input that belongs in none of them is one that the problem forbids.
 """
 
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -25,6 +26,8 @@ _ALWAYS = ""
 _SMALL_BYTES = 20_000
 _SMALL_INPUT_S = 2.0
 """A validator's time for a small random input. Its own limit may be a minute."""
+_SANITIZED_LIMIT_S = 0.3
+"""A time limit before it is widened for sanitizers. Undefined behaviour mostly shows early."""
 
 
 def validator_choices(problem: Problem) -> list[list[Helper]]:
@@ -109,7 +112,9 @@ class GuessValidator(SearchValidator):
 
     def __init__(self, engine: Engine, problem: Problem, witnesses: Witnesses) -> None:
         super().__init__(engine, problem)
-        self._tester = DifferentialTester(engine, problem, reference=None)
+        limits = problem.limits._replace(time_s=min(problem.limits.time_s, _SANITIZED_LIMIT_S))
+        hurried = replace(problem, limits=limits, language_limits={})
+        self._tester = DifferentialTester(engine, hurried, reference=None)
         self._witnesses = witnesses
 
     def program_error(self, test: TestCase) -> str | None:
