@@ -1,7 +1,8 @@
 """The lanes of a search: sequences of draws, each with one kind of input.
 
 A draw depends only on the seed, its lane and its index there. The clock decides how far each lane
-gets (see `schedule`) and which draws are tweaked (see `suspects`), but never what an index means.
+gets (see `schedule`) and which draws are tweaked (see `suspects`), but not what an index means. The
+one exception is a threshold that takes too long to find, for which a random input stands in.
 """
 
 import random

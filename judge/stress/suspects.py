@@ -7,7 +7,8 @@ tenth as much. For example, if a sorted array of 10,000 numbers takes 0.1 s and 
 catalogue takes turns with the slowest input that has been screened.
 
 The screening also climbs. It takes one of the slowest inputs so far, and tweaks one thing about it,
-such as the range of one number. If that is slower still, it is tweaked in turn.
+such as the range of one number. If that is slower still, it is tweaked in turn. Where the largest
+inputs are quick, they themselves are what is screened.
 """
 
 import heapq

@@ -179,7 +179,7 @@ def test_reals_are_widened_unless_they_may_be_probabilities():
 @pytest.mark.parametrize(
     ("samples", "part"),
     [
-        (["4|0 1 0", "3|0 0"], "a[n-1]: 0..index-1"),
+        (["5|0 1 0 3", "3|0 0"], "a[n-1]: 0..index-1"),
         (["6 4|1 2|1 3|4 5|4 6", "11 8|1 2|1 4|1 5|2 3|6 5|7 5|8 9|8 10"], "simple acyclic"),
         (["3 4|1 2|2 3|2 1|1 2", "4 2|1 4|3 2"], "where u != v"),
         (["3|9.90 8.85|9.69 8.72|9.58 8.43", "3|5.60 4.92|5.14 4.19|5.00 4.99"], "where y <= x"),
@@ -189,6 +189,20 @@ def test_reals_are_widened_unless_they_may_be_probabilities():
 )
 def test_a_rule_that_the_samples_show_well_stays_in_the_wider_draft(samples, part):
     assert part in drafted(*samples)[1]
+
+
+def test_bits_are_no_parents():
+    assert drafted("6|0 1 1 0 1", "4|0 0 1")[0].endswith("a[n-1]: 0..1")
+
+
+def test_a_real_is_not_compared_with_a_word_that_looks_like_one():
+    found = drafted("6|01.50 10.0|02.20 20.5|03.90 33.1|04.10 14.5|05.30 7.5|06.40 9.9")
+    assert found and not any("where" in draft for draft in found)
+
+
+def test_the_widest_draft_doubts_the_order_of_a_few_reals():
+    *_, wider, widest = drafted("6|1.5 10.0|2.2 20.5|3.9 33.1|4.1 14.5|5.3 7.5|6.4 9.9")
+    assert "where y >= x" in wider and "where" not in widest
 
 
 def test_tiny_weights_are_no_vertices():

@@ -45,6 +45,14 @@ def test_values_that_depend_on_the_number_are_kept_valid():
     assert pair == [[123456, 123456], [123457, 123457]]
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_a_number_that_is_too_much_for_the_reference_does_not_end_the_search(seed):
+    def answer(a, b):
+        return None if a > 10**6 else b > 777
+
+    assert pair_of("a: 1..10^9, b: 1..10^9", "5 6\n", answer, seed) == [[5, 777], [5, 778]]
+
+
 def test_the_number_stays_within_the_reach():
     _, [square] = pair_of("n: 1..10^18", "10\n", math.isqrt, reach=10_000)
     assert square <= 10_000

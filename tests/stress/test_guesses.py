@@ -105,11 +105,12 @@ def test_the_reference_shows_which_value_is_a_count(ws):
 def test_an_input_after_which_the_reference_expects_more_is_forbidden(ws):
     need("gcc")
     reads_more_after_40 = SUM_OF_TRIPLES.replace("sum += value", "sum += value, i -= value == 40")
-    right = "n, *a = map(int, open(0).read().split()); print(sum(a))"
+    wrong = "n, *a = map(int, open(0).read().split()); print(sum(a) + (n > 9))"
     samples = {"a1.in": "2\n39 39 41\n41 39 39\n", "a2.in": "1\n41 41 39\n"}
-    ws.files(".", {**samples, "a.py": right, "b.c": reads_more_after_40})
-    said = ws.judge("stress", "a.py", "--against", "b.c", "--seconds", "3", "--seed", "1")
-    assert "or expects more input" in words_of(said.stderr)
+    ws.files(".", {**samples, "a.py": wrong, "b.c": reads_more_after_40})
+    words = "stress", "a.py", "--against", "b.c", "--seconds", "60", "--seed", "1"
+    count, *values = ws.json(*words, code=1)["input"].split()
+    assert int(count) > 9 and "40" not in values
 
 
 @pytest.mark.slow

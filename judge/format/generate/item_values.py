@@ -162,21 +162,12 @@ class ItemValues:
         return low, high
 
     def _highest_within_sums(self, item: Item, low: int, high: int) -> int:
-        """Lowers `high`, by binary search, until each sum keeps room for the rounds to come."""
+        """Lowers `high` until each sum keeps room for the rounds to come."""
         for index, total in self._values.totals[item.key]:
             reserved = self._values.sums[index] + self._rounds_to_come * max(total.term.least, 0)
             excess = partial(self._excess, item, total, reserved)
-            if low >= high or (too_much := excess(high)) <= 0:
-                continue
-            # Most sums are of the values themselves, which needs no search.
-            if high - too_much >= low and excess(high - too_much) == 0 < excess(
-                high - too_much + 1
-            ):
-                high -= too_much
-            else:
-                candidates = range(low, min(high, low + _LONGEST_RANGE) + 1)
-                fitting = bisect_right(candidates, 0, key=excess)
-                high = low + max(0, fitting - 1)
+            if low < high:
+                high = _highest_without_excess(excess, low, high)
         return high
 
     def _excess(self, item: Item, total: Total, reserved: int, value: int) -> int:
@@ -334,6 +325,20 @@ class ItemValues:
                     raise DeadEndError(item.place, "no sorted values were found that fit")
         self._values[INDEX] = outer_index
         return values
+
+
+def _highest_without_excess(excess: Callable[[int], int], low: int, high: int) -> int:
+    """Returns the highest value at which a sum is not too large, or else `low`."""
+    too_much = excess(high)
+    if too_much <= 0:
+        return high
+    # Most sums are of the values themselves, which needs no search.
+    guess = high - too_much
+    if guess >= low and excess(guess) <= 0 and excess(guess + 1) > 0:
+        return guess
+    candidates = range(low, min(high, low + _LONGEST_RANGE) + 1)
+    fitting = bisect_right(candidates, 0, key=excess)
+    return low + max(0, fitting - 1)
 
 
 def _promising_numbers(refused: int, landmarks: list[int]) -> set[int]:

@@ -3,10 +3,9 @@
 Mistakes such as `<` for `<=`, or a square root in floating point, show only where the answer
 changes. In a wide range, a random number is never at such a place. But if the answer is 3 for 10
 and 31,622 for 10^9, a binary search finds a place between them, such as 999,950,883 and its
-successor.
+successor. Other values change too if their bounds depend on that number.
 """
 
-import contextlib
 import random
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -80,11 +79,13 @@ class ThresholdSearch:
         That number stays within `reach` of zero, unless it has started beyond that.
         """
         numbers = list(self._numbers())
-        with contextlib.suppress(_NoAnswerError):
-            for number in chance.sample(numbers, min(len(numbers), _MOST_NUMBERS_TRIED)):
+        for number in chance.sample(numbers, min(len(numbers), _MOST_NUMBERS_TRIED)):
+            try:
                 found = self._pair_for(number, _far_values(number.item, reach, chance))
-                if found:
-                    return found
+            except _NoAnswerError:
+                continue
+            if found:
+                return found
         return None
 
     def _numbers(self) -> Iterator[_Number]:

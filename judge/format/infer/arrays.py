@@ -5,7 +5,7 @@ from typing import NamedTuple
 from judge.format.infer.observations import FIRM, Breadth, Latitude, Observations
 from judge.format.infer.shapes import Count, LineShape, SeenLine
 
-_EVIDENCE_FOR_PARENTS = 2
+_EVIDENCE_FOR_PARENTS = 4
 _MOST_COMPARED_WORDS = 300_000
 
 
@@ -38,7 +38,8 @@ def special_kind(arrays: list[SeenArray], length: Count | None, latitude: Latitu
         return "permutation"
     if length.plus < 0 and _are_lists_of_parents(arrays, root=1):
         return "1..index"
-    if length.plus < 0 and _are_lists_of_parents(arrays, root=0):
+    are_bits = all(value <= 1 for array in arrays for value in array.values)
+    if length.plus < 0 and not are_bits and _are_lists_of_parents(arrays, root=0):
         return "0..index-1"
     return None
 

@@ -145,7 +145,11 @@ class NumberBounds:
         return close[:_MOST_NAMED_BOUNDS]
 
     def _needs_little_evidence(self, margin: _Margins, values: list[int], is_array: bool) -> bool:
-        """Says whether a column reaches the bound or has a size for it, or other positions do."""
+        """Says whether a bound is believable although few values show it.
+
+        For a single value or a column, it is if it is a size or is reached. For an array too, it
+        is if it already bounds other positions.
+        """
         is_reached = len(values) >= _EVIDENCE_FOR_REACHED_BOUND and _reaches(margin, values)
         if (margin.other.is_size or is_reached) and not is_array:
             return True

@@ -10,7 +10,14 @@ from typing import NamedTuple
 from judge.format.infer.arrays import are_distinct_words, flags_of, seen_arrays, special_kind
 from judge.format.infer.bounds import NumberBounds
 from judge.format.infer.clues import Clues
-from judge.format.infer.observations import FIRM, Breadth, Latitude, NamedValue, Observations
+from judge.format.infer.observations import (
+    FIRM,
+    VERY_FIRM,
+    Breadth,
+    Latitude,
+    NamedValue,
+    Observations,
+)
 from judge.format.infer.reader import by_run, is_whole_run
 from judge.format.infer.shapes import (
     Count,
@@ -34,7 +41,6 @@ _NUMBER_NAMES = "xyzwde"
 _ARRAY_NAMES = "abc"
 _TEXT_NAMES = "s"
 _RESERVED = re.compile(r"u|v|index|sum|min|max|len|abs|count|not|and|or|where")
-_REAL = re.compile(r"-?[0-9]+\.[0-9]+")
 
 _MOST_GRID_LETTERS = 6
 _MOST_UNIQUE_LETTERS = 3
@@ -145,13 +151,13 @@ class LineWriter:
             domain = re.sub(r"^[1-9][0-9]*", "1", domain)
         if position > 0 and self._differs_from_previous(domain, named, scalar.lines):
             domain += f" where {name} != {named[-1].name}"
-        elif position > 0 and (order := self._order_of_reals(scalar)):
+        elif position > 0 and (order := self._order_of_reals(scalar, named[-1])):
             domain += f" where {name} {order} {named[-1].name}"
         if self._latitude.is_narrow and scalar.key_evidence >= FIRM and not is_size:
             domain += " distinct"
         may_be_bound = observed.are_integers and not counts_cases
         span = self._bounds.constant_span(observed, is_size) if may_be_bound else None
-        named.append(NamedValue(name, is_size, span))
+        named.append(NamedValue(name, is_size, span, is_real=not observed.are_integers))
         return f"{name}: {domain}"
 
     def _is_key(self, evidence: int, observed: Observations, named: list[NamedValue]) -> bool:
@@ -206,18 +212,20 @@ class LineWriter:
         index = len(named)
         return all(line.scope[index] != line.scope[index - 1] for line in seen)
 
-    def _order_of_reals(self, scalar: _Scalar) -> str | None:
+    def _order_of_reals(self, scalar: _Scalar, previous: NamedValue) -> str | None:
         """Returns `<=` or `>=`, if a real has often compared so with the real before it.
 
         Integers need no such condition, since their bounds can name each other.
         """
+        observed = scalar.observed
+        if observed.are_integers or not previous.is_real or observed.is_partial:
+            return None
+        needed = VERY_FIRM if self._latitude.breadth is Breadth.WIDEST else FIRM
+        if len(scalar.lines) < needed:
+            return None
         _, position = scalar.path
         pairs = [line.words[position - 1 : position + 1] for line in scalar.lines]
-        if scalar.observed.are_integers or len(pairs) < FIRM or scalar.observed.is_partial:
-            return None
-        if not all(_REAL.fullmatch(previous) for previous, _ in pairs):
-            return None
-        differences = [Decimal(value) - Decimal(previous) for previous, value in pairs]
+        differences = [Decimal(second) - Decimal(first) for first, second in pairs]
         if max(differences) <= 0:
             return "<="
         return ">=" if min(differences) >= 0 else None

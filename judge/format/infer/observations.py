@@ -67,6 +67,7 @@ class NamedValue(NamedTuple):
     is_size: bool = False
     span: tuple[int, int] | None = None
     """Its constant bounds, if it may serve as a bound for another value."""
+    is_real: bool = False
 
 
 class Breadth(Enum):
