@@ -39,7 +39,7 @@ from judge.stress.differential import DifferentialTester
 
 # The most that each step may take of the time that is left when it begins.
 _RANDOM_INPUTS_SHARE = 0.25
-_THRESHOLDS_SHARE = 0.15
+_THRESHOLDS_SHARE = 0.2
 _LARGE_INPUTS_SHARE = 0.6
 _BOUNDS_SHARE = 0.5
 _CATCHING_SHARE = 0.6

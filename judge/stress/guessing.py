@@ -24,9 +24,9 @@ def guess_formats(
     reference = problem.solution_rules.reference
     solutions = [reference, solution] if reference else [solution]
     readers = list(engine.map(partial(_reader_of, engine, problem), solutions))
-    is_too_short = next((reader.wants_more for reader in readers if reader), None)
+    reader = next(filter(None, readers), None)
     has_reference = reference is not None
-    return engine.run_on_a_worker(partial(guesses, inputs, clues, has_reference, is_too_short))
+    return engine.run_on_a_worker(partial(guesses, inputs, clues, has_reference, reader))
 
 
 def _reader_of(engine: Engine, problem: Problem, solution: Solution) -> Reader | None:

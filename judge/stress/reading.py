@@ -1,4 +1,4 @@
-"""Tells whether a program looks for more after the end of an input.
+"""Tells whether a program reads more, or less, than an input holds.
 
 Take the sample `1`, `0 0 50`. It could be a number and three more, or a count and one line. If the
 reference looks for a second line after `2`, `0 0 50`, then the first value is a count. A program in
@@ -50,7 +50,7 @@ class Reader(NamedTuple):
     def _if_it_stops_on(self, inputs: Sequence[bytes]) -> "Reader | None":
         longest_s = 0.0
         for data in inputs:
-            outcome = self._run_padded(data)
+            outcome = self._run(data + _PADDING)
             if not outcome.succeeded or _has_read_padding(outcome, data):
                 return None
             longest_s = max(longest_s, outcome.cpu_s)
@@ -58,16 +58,25 @@ class Reader(NamedTuple):
 
     def wants_more(self, data: bytes) -> bool:
         """Says whether the program looks for another value after the end of this input."""
-        return _has_read_padding(self._run_padded(data), data)
+        return _has_read_padding(self._run(data + _PADDING), data)
 
-    def _run_padded(self, data: bytes) -> Outcome:
+    def leaves_rest(self, data: bytes) -> bool:
+        """Says whether the program stops reading before the last value of this input."""
+        words = data.split()
+        if not words:
+            return False
+        start_of_last = data.rindex(words[-1])
+        outcome = self._run(data[:start_of_last] + _PADDING + data[start_of_last:])
+        return not _has_read_padding(outcome, data[:start_of_last])
+
+    def _run(self, data: bytes) -> Outcome:
         """Returns a closed outcome, since the output is of no interest."""
-        command = self.task.command_for(io.BytesIO(data + _PADDING))
+        command = self.task.command_for(io.BytesIO(data))
         command = command._replace(caps=command.caps._replace(cpu_s=self.seconds))
         outcome = self.task.engine.sandbox.run(command)
         outcome.close()
         return outcome
 
 
-def _has_read_padding(outcome: Outcome, data: bytes) -> bool:
-    return outcome.stdin_offset >= len(data) + len(_PADDING)
+def _has_read_padding(outcome: Outcome, text_before: bytes) -> bool:
+    return outcome.stdin_offset >= len(text_before) + len(_PADDING)

@@ -253,6 +253,10 @@ class StressTest:
         size = count_of(len(failure.counterexample.input), "byte")
         if is_worst_case:
             return f"a known worst case of {size}"
+        if failure.draw and failure.draw.side_of_threshold is not None:
+            return f"an input of {size} from the search for thresholds"
+        if failure.draw and failure.draw.tweaks:
+            return f"a tweak of a slow input, of {size}"
         if failure.stored_test is None:
             return f"a random input of {size}"
         if failure.stored_test in self._tests_breaking_format:

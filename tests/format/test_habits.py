@@ -45,7 +45,12 @@ def likeness(format_text, samples, data):
         ("l: 1..9, r: 1..9", ["1 2", "3 5"], "4 4", ["r equals l"]),
         (SEGMENT, ["1 2 1 3", "1 1 2 1", "2 1 1 1"], "1 1 1 1", ["a, b equal c, d"]),
         (EVENTS, ["in 1|out 5|in 9"], "in 1|out 9|in 5", ["value 2 of the lines is not sorted"]),
-        (SEGMENTS, ["1 2 1 3|1 1 2 1"], "1 2 1 3|1 2 2 1", ["a, b all differ from c, d"]),
+        (
+            SEGMENTS,
+            ["1 2 1 3|1 1 2 1", "1 1 1 2|2 1 2 2"],
+            "1 2 1 3|1 1 2 2",
+            ["a, b all differ from c, d"],
+        ),
         (PAIRS, ["1 2|3 4|5 7"], "1 2|3 5|5 7", ["a is not above the b before it"]),
         (
             PAIRS,

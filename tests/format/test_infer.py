@@ -211,16 +211,30 @@ def test_tiny_weights_are_no_vertices():
     assert all(draft.endswith("x: 0..2") for draft in drafted(first, second)[:2])
 
 
-def test_a_shape_whose_inputs_are_too_short_gives_way_to_the_next():
-    def is_too_short(data):
+class CountingReader:
+    """Reads a count, and then as many values as a function of it says."""
+
+    def __init__(self, wanted):
+        self.wanted = wanted
+
+    def surplus(self, data):
         count, *values = data.split()
-        return len(values) < 3 * int(count)
+        return len(values) - self.wanted(int(count))
 
-    samples = [b"1\n20 30 50\n"]
+    def wants_more(self, data):
+        return self.surplus(data) < 0
+
+    def leaves_rest(self, data):
+        return self.surplus(data) > 0
+
+
+def test_a_shape_whose_inputs_are_too_short_gives_way_to_the_next():
+    samples, reader = [b"1\n20 30 50\n"], CountingReader(lambda count: 3 * count)
     assert "repeat" not in guesses(samples, Clues())[0].text
-    assert "repeat n:" in guesses(samples, Clues(), is_too_short=is_too_short)[0].text
+    assert "repeat n:" in guesses(samples, Clues(), reader=reader)[0].text
 
 
-def test_the_likeliest_shape_stays_if_all_are_refuted():
-    samples = [b"3\n20 30 50\n"]
-    assert guesses(samples, Clues(), is_too_short=lambda data: True) == guesses(samples, Clues())
+@pytest.mark.parametrize("wanted", [lambda count: 10**9, lambda count: 3 if count == 1 else 4])
+def test_the_likeliest_shape_stays_if_no_other_is_read_exactly(wanted):
+    samples, reader = [b"1\n20 30 50\n"], CountingReader(wanted)
+    assert guesses(samples, Clues(), reader=reader) == guesses(samples, Clues())

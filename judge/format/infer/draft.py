@@ -7,8 +7,8 @@ guess: the samples cannot show the real constraints.
 
 import contextlib
 import re
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
 
 from judge.format.generate.generator import generate
 from judge.format.generate.proposer import Wish
@@ -16,7 +16,7 @@ from judge.format.infer.block_writer import BlockWriter
 from judge.format.infer.clues import Clues
 from judge.format.infer.line_writer import LineWriter
 from judge.format.infer.observations import Breadth, Latitude
-from judge.format.infer.samples import choose_samples
+from judge.format.infer.samples import Sample, choose_samples
 from judge.format.infer.search import FoundShape, find_shape
 from judge.format.infer.shapes import LoopShape, is_shapeless
 from judge.format.syntax.parser import parse_format
@@ -53,6 +53,16 @@ class NarrowDraft(NamedTuple):
     """Whether no structure was found, so that it allows any lines."""
 
 
+class InputReader(Protocol):
+    """A program that reads the problem's inputs, and so knows where one must end."""
+
+    def wants_more(self, data: bytes) -> bool:
+        """Says whether it looks for another value after the end of this input."""
+
+    def leaves_rest(self, data: bytes) -> bool:
+        """Says whether it stops reading before the last value of this input."""
+
+
 class _Findings(NamedTuple):
     shape: FoundShape
     whole_inputs: list[bytes]
@@ -74,15 +84,15 @@ def guesses(
     inputs: Sequence[bytes],
     clues: Clues,
     has_reference: bool = True,
-    is_too_short: Callable[[bytes], bool] | None = None,
+    reader: InputReader | None = None,
 ) -> list[Guess]:
     """Returns formats that the inputs follow, in the order to try them; none if no shape fits.
 
     The first stays inside what the inputs show, and each later one is likelier to allow what the
     problem forbids. No count goes beyond the size of the solutions' arrays, if `clues` has one.
-    A shape is avoided if an input of that shape `is_too_short` for the problem.
+    A shape is avoided if the `reader` wants more than an input of that shape holds.
     """
-    findings = _study(inputs, clues, is_too_short)
+    findings = _study(inputs, clues, reader)
     if findings is None:
         return []
     by_text: dict[str, Guess] = {}
@@ -131,19 +141,30 @@ def _is_blank(data: bytes) -> bool:
 
 
 def _study(
-    inputs: Sequence[bytes], clues: Clues, is_too_short: Callable[[bytes], bool] | None = None
+    inputs: Sequence[bytes], clues: Clues, reader: InputReader | None = None
 ) -> _Findings | None:
-    def is_refuted(shape: FoundShape) -> bool:
-        return is_too_short is not None and any(map(is_too_short, _trial_inputs(shape, clues)))
-
     inputs = sorted((data for data in inputs if not _is_blank(data)), key=len)
     if not inputs:
         return None
     samples = choose_samples(inputs)
-    shape = find_shape(samples, clues, is_refuted)
+    shape = _shape_for_reader(samples, clues, reader) if reader else find_shape(samples, clues)
     if shape is None:
         return None
     return _Findings(shape, inputs[: sum(not sample.is_skimmed for sample in samples)])
+
+
+def _shape_for_reader(
+    samples: Sequence[Sample], clues: Clues, reader: InputReader
+) -> FoundShape | None:
+    def is_refuted(shape: FoundShape) -> bool:
+        return any(map(reader.wants_more, _trial_inputs(shape, clues)))
+
+    # A program may stop early once it knows the answer, so that alone refutes no shape.
+    def is_confirmed(shape: FoundShape) -> bool:
+        inputs = _trial_inputs(shape, clues)
+        return 2 * sum(map(reader.leaves_rest, inputs)) < len(inputs)
+
+    return find_shape(samples, clues, is_refuted, is_confirmed)
 
 
 def _trial_inputs(shape: FoundShape, clues: Clues) -> list[bytes]:

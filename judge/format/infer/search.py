@@ -113,18 +113,20 @@ def find_shape(
     samples: Sequence[Sample],
     clues: Clues,
     is_refuted: Callable[[FoundShape], bool] = lambda shape: False,
+    is_confirmed: Callable[[FoundShape], bool] = lambda shape: True,
 ) -> FoundShape | None:
     """Returns the likeliest shape and what it reads, or None. The smallest samples must come first.
 
-    Only some small samples guide the search, but the result is checked against all. A refuted
-    shape is returned only if no other is found.
+    Only some small samples guide the search, but the result is checked against all. If the
+    likeliest shape is refuted, it gives way to one that is confirmed, and stays if there is none.
     """
     refuted: dict[tuple[Shape, ...], FoundShape] = {}
     while len(refuted) < _MOST_REFUTED:
         shape = _cheapest_shape(samples, clues, excluded=refuted)
         if shape is None or shape.body in refuted:
             break
-        if not is_refuted(shape):
+        is_likeliest = not refuted
+        if not is_refuted(shape) and (is_likeliest or is_confirmed(shape)):
             return shape
         refuted[shape.body] = shape
     return next(iter(refuted.values()), None)
