@@ -89,6 +89,19 @@ def test_a_legacy_validator_that_gives_scores(ws, secret, a, b):
     assert outcomes(ws) == {"a.py": "AC 100/100", "half.py": "PA 85/100"}
 
 
+@pytest.mark.parametrize("score", [0, 1, 40])
+def test_the_scores_of_a_validator_do_not_count_in_a_pass_fail_problem(ws, score):
+    files = {
+        "problem.yaml": f"validation: custom score\nvalidator_flags: '{score}'",
+        "output_validators/v/run": SCORER,
+        "submissions/accepted/half.py": HALF_ON_ONE,
+        "submissions/wrong_answer/w.py": "print(22)",
+    }
+    imported(ws, {**ROOMY, **files})
+    verdicts = {r["solution"]: r["verdict"] for r in ws.json("run", code=0)["results"]}
+    assert verdicts == {"a.py": "AC", "half.py": "AC", "w.py": "WA"}
+
+
 def test_a_sample_is_not_ignored_if_judging_stops_there(ws):
     files = {
         "problem.yaml": "type: scoring\ngrading: {accept_score: 7}",

@@ -159,9 +159,19 @@ def _checking_of_cases(
     points = {case.name: part.points_per_case for part in parts for case in part.cases}
     checking = {}
     for case in package.cases:
-        full_points = points.get(case.name, 0.0) if package.has_partial_scores else 1.0
+        full_points = _full_points(package, points.get(case.name, 0.0))
         checking[case.name] = _CaseChecking(package.output_arguments(case), full_points)
     return checking
+
+
+def _full_points(package: PackageContents, points_of_case: float) -> float:
+    """Returns what the validator's score for a case is out of."""
+    if package.has_partial_scores:
+        return points_of_case
+    if package.validator_must_score:
+        # The problem is pass-fail, so the scores do not count. Any score is enough out of 0.
+        return 0.0
+    return 1.0
 
 
 def _numbered_names(parts: list[ScoredPart]) -> dict[str, str]:
