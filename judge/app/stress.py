@@ -85,16 +85,16 @@ def stress(
 ) -> StressResult:
     """Searches until the time is up, shrinks what it finds, and saves that if it is asked to.
 
-    If the format has to be guessed, `on_guess` gets the narrowest draft before the search begins.
+    If the format has to be guessed, `on_guess` gets the narrowest draft after the compiling.
     """
     with session.engine(on_event, options) as engine:
         request = with_drafts(session, engine, request)
-        if request.drafts:
-            on_guess(request.drafts[0].text)
         problem = prepare_search(session, engine, request)
 
         def search(uses_lone_checker: bool) -> StressResult:
             test = StressTest(engine, problem, request.solution, request.drafts, uses_lone_checker)
+            if request.drafts:
+                on_guess(request.drafts[0].text)
             return test.run(request.seed, request.seconds)
 
         result = search_with_fallback(engine, request, search)

@@ -122,3 +122,12 @@ def test_a_large_counterexample_gets_the_smallest_numbers_on_which_it_still_fail
     report = stress(ws, wrong, "--seconds", "120", source=())
     count, *values = map(int, report["input"].split())
     assert count > 4000 and 50 < max(values) <= 100
+
+
+@pytest.mark.parametrize(("reference", "blames_the_guess"), [("print(", False), ("1 / 0", True)])
+def test_an_error_shows_the_guessed_format_only_if_that_may_be_the_cause(
+    ws, reference, blames_the_guess
+):
+    ws.files(".", {**SAMPLES, "wrong.py": READ + "print(sum(a))", "right.py": reference})
+    done = ws.judge("stress", "wrong.py", "--against", "right.py", "--seconds", "2", code=2)
+    assert ("To correct the guessed format" in done.stdout) == blames_the_guess
