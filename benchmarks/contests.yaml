@@ -2,11 +2,16 @@
 #
 # A package qualifies if it is not interactive, and has samples, a folder input_validators or
 # input_format_validators, and a C, C++ or Python file in run_time_error, time_limit_exceeded or
-# wrong_answer. `dev` has all such packages of seven public contests, with the first nine of those
-# files by path, and the first nine packages by name of four others, with the first five files.
-# `held-out` has the remaining packages of those four, and the first six by name of each NCPC from
-# 2014 to 2017. The other NCPC packages are in `dev`. These too have their first five files. Programs
-# that need Python 2 or C#, and a package whose name is in the list already, are passed over.
+# wrong_answer.
+#
+# `dev` has the qualifying packages of its contests, each with at most its first five or nine wrong
+# files by path. Programs that need Python 2 or C#, and a package whose name is in the list already,
+# are passed over.
+#
+# `held-out` has the qualifying packages of NCPC 2018, the Rocky Mountain Regional 2018, the Atlantic
+# Canadian Preliminary 2017, and EGOI 2024 and 2025, each with all its wrong files. A package is
+# passed over if it needs Python 2, if its checker does not compile or gives scores, or if its
+# validator refuses a sample. Rocky Mountain is taken at the last commit that has its validators.
 #
 # `time_limit` stands in where the package states none: 1 s in a contest made with BAPCtools, whose
 # default that is, and otherwise the judge's default of 2 s. `validator_args` are those of the
@@ -1141,7 +1146,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: fkhi/2023/problems/toskupokkun
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/brute.cpp
@@ -1156,7 +1161,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: fkhi/2024/problems/jadarjud
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/nogroups.cpp
@@ -1172,7 +1177,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: fkhi/2024/problems/kjordaemikonigsbergs
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/brute.py
@@ -1188,7 +1193,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: fkhi/2024/problems/lafhraeddir
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/edmond_karp.cpp
@@ -1206,7 +1211,7 @@
 - repository: keppnisforritun/keppnir
   commit: be5a8b916af208d0550b923439f2b7b3215a45b2
   path: fkhi/2024/problems/mergjadmal
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/hyper_stupid.py
@@ -1217,7 +1222,7 @@
 - repository: AlexDevyatov/ACM-Contests-Data
   commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
   path: NCPC/2014/ncpc2014/amanda
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/pgd-hex-slow.py
@@ -1231,7 +1236,7 @@
 - repository: AlexDevyatov/ACM-Contests-Data
   commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
   path: NCPC/2014/ncpc2014/basincity
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/hex539.cc
@@ -1248,7 +1253,7 @@
 - repository: AlexDevyatov/ACM-Contests-Data
   commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
   path: NCPC/2014/ncpc2014/catalansquare
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/mipi-pascal.cpp
@@ -1261,7 +1266,7 @@
 - repository: AlexDevyatov/ACM-Contests-Data
   commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
   path: NCPC/2014/ncpc2014/ceremony
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/hex539.cc
@@ -1273,7 +1278,7 @@
 - repository: AlexDevyatov/ACM-Contests-Data
   commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
   path: NCPC/2014/ncpc2014/clockpictures
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/hex539-ngrams.cc
@@ -1289,7 +1294,7 @@
 - repository: AlexDevyatov/ACM-Contests-Data
   commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
   path: NCPC/2014/ncpc2014/outing
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/hex539-backtracking-individual.cc
@@ -1304,7 +1309,7 @@
 - repository: AlexDevyatov/ACM-Contests-Data
   commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
   path: NCPC/2015/ncpc2015/adjoin
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/over_initialization.cpp
@@ -1318,7 +1323,7 @@
 - repository: AlexDevyatov/ACM-Contests-Data
   commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
   path: NCPC/2015/ncpc2015/bells
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - wrong_answer/erik.cpp
@@ -1330,7 +1335,7 @@
 - repository: AlexDevyatov/ACM-Contests-Data
   commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
   path: NCPC/2015/ncpc2015/entertainmentbox
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/lukas.cpp
@@ -1343,7 +1348,7 @@
 - repository: AlexDevyatov/ACM-Contests-Data
   commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
   path: NCPC/2015/ncpc2015/floppy
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - wrong_answer/jonmv_too_long.c
@@ -1358,7 +1363,7 @@
 - repository: AlexDevyatov/ACM-Contests-Data
   commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
   path: NCPC/2015/ncpc2015/goblingardenguards
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/lukas-nobsearch-horisontal.cpp
@@ -1377,7 +1382,7 @@
 - repository: AlexDevyatov/ACM-Contests-Data
   commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
   path: NCPC/2015/ncpc2015/heropower
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/Bj0rnStepHalfMilliseconds.cpp
@@ -1394,7 +1399,7 @@
 - repository: AlexDevyatov/ACM-Contests-Data
   commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
   path: NCPC/2016/ncpc2016-packages/artwork
-  half: held-out
+  half: dev
   wrong:
     - time_limit_exceeded/antti_brute.cpp
     - time_limit_exceeded/slow_unionfind.cc
@@ -1406,7 +1411,7 @@
 - repository: AlexDevyatov/ACM-Contests-Data
   commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
   path: NCPC/2016/ncpc2016-packages/autocorrect
-  half: held-out
+  half: dev
   wrong:
     - time_limit_exceeded/quadratic_dynprog.cc
     - time_limit_exceeded/quadratic_trie.cc
@@ -1423,7 +1428,7 @@
 - repository: AlexDevyatov/ACM-Contests-Data
   commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
   path: NCPC/2016/ncpc2016-packages/cardhand
-  half: held-out
+  half: dev
   wrong:
     - wrong_answer/skip-dir-00.cc
     - wrong_answer/skip-dir-01.cc
@@ -1437,7 +1442,7 @@
 - repository: AlexDevyatov/ACM-Contests-Data
   commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
   path: NCPC/2016/ncpc2016-packages/compass
-  half: held-out
+  half: dev
   wrong:
     - wrong_answer/compwrong_pgd.py
   format: |
@@ -1447,7 +1452,7 @@
 - repository: AlexDevyatov/ACM-Contests-Data
   commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
   path: NCPC/2016/ncpc2016-packages/dogs
-  half: held-out
+  half: dev
   wrong:
     - time_limit_exceeded/lukas-quadratic.cc
     - wrong_answer/dogs.vinyals.cc
@@ -1462,7 +1467,7 @@
 - repository: AlexDevyatov/ACM-Contests-Data
   commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
   path: NCPC/2016/ncpc2016-packages/exponial
-  half: held-out
+  half: dev
   wrong:
     - time_limit_exceeded/antti.cpp
     - time_limit_exceeded/antti_faster.cpp
@@ -1475,7 +1480,7 @@
 - repository: AlexDevyatov/ACM-Contests-Data
   commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
   path: NCPC/2017/ncpc2017-packages/airportcoffee
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - run_time_error/js_badend.cpp
@@ -1491,7 +1496,7 @@
 - repository: AlexDevyatov/ACM-Contests-Data
   commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
   path: NCPC/2017/ncpc2017-packages/bestrelayteam
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/jimmy_n4.c
@@ -1507,7 +1512,7 @@
 - repository: AlexDevyatov/ACM-Contests-Data
   commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
   path: NCPC/2017/ncpc2017-packages/compasscard
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/per_fastzeros_restcubic.cc
@@ -1521,7 +1526,7 @@
 - repository: AlexDevyatov/ACM-Contests-Data
   commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
   path: NCPC/2017/ncpc2017-packages/distinctivecharacter
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/antti_brute.cpp
@@ -1534,7 +1539,7 @@
 - repository: AlexDevyatov/ACM-Contests-Data
   commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
   path: NCPC/2017/ncpc2017-packages/emptyingbaltic
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/bfs.cc
@@ -1548,7 +1553,7 @@
 - repository: AlexDevyatov/ACM-Contests-Data
   commit: 7cac551ab9622bf01925a5e4c735bc3e0fc0a471
   path: NCPC/2017/ncpc2017-packages/fractaltree
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - run_time_error/js_bad_jump.cpp
@@ -1563,3 +1568,323 @@
     q: 1..10^5
     repeat q:
       a: 1..2^30, b: 1..2^30 where b != a
+
+- repository: tobbelin/ncpc2018
+  commit: 0c47d2a54ffa584f899e139e7dcd98e32649e967
+  path: altruisticamphibians
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/per_wlogn.cc
+    - time_limit_exceeded/quadratic.cc
+    - time_limit_exceeded/quadratic_faster.c
+  format: |
+    n: 1..10^5, d: 1..10^8
+    repeat n:
+      l: 1..10^8, w: 1..10^8, h: 1..10^8
+    sum w <= 10^8
+
+- repository: tobbelin/ncpc2018
+  commit: 0c47d2a54ffa584f899e139e7dcd98e32649e967
+  path: deliverydelays
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/dp_exponential.cpp
+    - time_limit_exceeded/dp_slow.cpp
+    - time_limit_exceeded/slow_dijkstra.py
+    - wrong_answer/deliver_all.cpp
+    - wrong_answer/deliver_one.cpp
+    - wrong_answer/inf_too_low.py
+  format: |
+    n: 2..1000, m: n-1..min(5000, n*(n-1)/2)
+    graph n m simple connected, d: 0..10^8
+    k: 1..1000
+    repeat k:
+      s: 0..10^8 distinct, at: 2..n, t: s..10^8 distinct
+
+- repository: tobbelin/ncpc2018
+  commit: 0c47d2a54ffa584f899e139e7dcd98e32649e967
+  path: explosion
+  half: held-out
+  time_limit: 2
+  wrong:
+    - run_time_error/no_sorting3.cc
+    - run_time_error/no_sorting_bottomup.cc
+    - time_limit_exceeded/no_sorting.cc
+    - wrong_answer/dont_remove_dead_minions.cc
+  format: |
+    n: 1..5, m: 1..5, d: 1..100
+    mine[n]: 1..6
+    theirs[m]: 1..6
+
+- repository: tobbelin/ncpc2018
+  commit: 0c47d2a54ffa584f899e139e7dcd98e32649e967
+  path: firingphaser
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/corner_angle.cpp
+    - time_limit_exceeded/corner_epsilon_wall.cpp
+    - wrong_answer/assume_three.cc
+    - wrong_answer/assume_unimodal.cc
+    - wrong_answer/corner_pairs.cpp
+    - wrong_answer/markus.cpp
+    - wrong_answer/miss_point_side.cc
+    - wrong_answer/per_two_corners.cc
+  format: |
+    r: 1..15, l: 1..1000
+    repeat r:
+      x1: 0..999, y1: 0..999, x2: x1+1..1000, y2: y1+1..1000
+
+- repository: tobbelin/ncpc2018
+  commit: 0c47d2a54ffa584f899e139e7dcd98e32649e967
+  path: houselawn
+  half: held-out
+  time_limit: 2
+  wrong:
+    - wrong_answer/int1.py
+    - wrong_answer/int2.py
+    - wrong_answer/jimmy_one_week.py
+    - wrong_answer/pehrs_int.py
+    - wrong_answer/pehrs_off_one.py
+    - wrong_answer/too_short_simulation.py
+  format: |
+    l: 1..10^6, m: 1..100
+    repeat m:
+      mower: /[!-+\--~]([ -+\--~]{0,58}[!-+\--~])?,([1-9][0-9]{0,4}|100000),([1-9][0-9]?|100),([1-9][0-9]{0,3}|100[0-7][0-9]|10080),([1-9][0-9]{0,3}|100[0-7][0-9]|10080)/
+
+- repository: tobbelin/ncpc2018
+  commit: 0c47d2a54ffa584f899e139e7dcd98e32649e967
+  path: intergalacticbidding
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/mitm.cpp
+    - wrong_answer/bt.py
+    - wrong_answer/overflow.cpp
+  format: |
+    n: 1..1000, s: 1..10^1000-1
+    repeat n:
+      name: [A-Za-z]{1..20} distinct, b: 1..10^1000-1 distinct
+
+- repository: zehnsechs/egoi-2024-testdata
+  commit: 47fefa0ff64124f7fd8421aa12b77ad689a0fb29
+  path: day1/infiniterace2
+  half: held-out
+  time_limit: 2
+  validator_args: maxn=200000 maxq=200000
+  wrong:
+    - wrong_answer/jb_wrong.py
+    - wrong_answer/jb_wrong2.py
+  format: |
+    n: 2..2*10^5
+    q: 1..2*10^5
+    repeat q:
+      x: 1-n..-1 | 1..n-1
+
+- repository: zehnsechs/egoi-2024-testdata
+  commit: 47fefa0ff64124f7fd8421aa12b77ad689a0fb29
+  path: day1/teamcoding
+  half: held-out
+  time_limit: 2
+  validator_args: maxn=100000 maxk=100000 maxc=100000 graph=tree
+  wrong:
+    - wrong_answer/charlotte_bip_root.cpp
+  format: |
+    n: 1..10^5, k: 1..n
+    language[n]: 0..k-1
+    repeat n-1:
+      boss: 0..n-1 where boss != index
+
+- repository: zehnsechs/egoi-2024-testdata
+  commit: 47fefa0ff64124f7fd8421aa12b77ad689a0fb29
+  path: day2/circlepassing
+  half: held-out
+  time_limit: 2
+  validator_args: maxn=500000000 maxm=500000 maxq=20000
+  wrong:
+    - wrong_answer/jb_m1q1.py
+    - wrong_answer/jb_m1q1_wa1.py
+    - wrong_answer/jb_m1q1_wa10.py
+    - wrong_answer/jb_m1q1_wa11.py
+    - wrong_answer/jb_m1q1_wa2.py
+    - wrong_answer/jb_m1q1_wa3.py
+    - wrong_answer/jb_m1q1_wa4.py
+    - wrong_answer/jb_m1q1_wa5.py
+    - wrong_answer/jb_m1q1_wa6.py
+    - wrong_answer/jb_m1q1_wa7.py
+    - wrong_answer/jb_m1q1_wa8.py
+    - wrong_answer/jb_m1q1_wa9.py
+  format: |
+    n: 2..5*10^8, m: 1..min(n, 5*10^5), q: 1..2*10^4
+    k[m]: 0..n-1 distinct sorted
+    repeat q:
+      x: 0..2*n-1, y: 0..2*n-1 where y != x
+
+- repository: egoi-org/egoi-2025
+  commit: e3bb2be66c3a837c57c7f8eac3b5173f40129e13
+  path: day1/giftboxes
+  half: held-out
+  time_limit: 2
+  validator_args: maxn=499999 maxm=500000
+  wrong:
+    - wrong_answer/n1fails.cpp
+    - wrong_answer/tester21_buggy.cpp
+  format: |
+    t: 1..499999, n: t+1..5*10^5
+    a[n]: 0..t-1
+
+- repository: egoi-org/egoi-2025
+  commit: e3bb2be66c3a837c57c7f8eac3b5173f40129e13
+  path: day1/windturbines
+  half: held-out
+  time_limit: 4
+  validator_args: maxn=100000 maxm=100000 maxs=20000000000 maxq=200000 maxw=1000000000
+  wrong:
+    - wrong_answer/jl_stupid.cpp
+    - wrong_answer/jl_stupid_2.cpp
+  format: |
+    n: 2..10^5, m: n-1..min(10^5, n*(n-1)/2), q: 1..2*10^5
+    graph n m from 0 simple connected, c: 1..10^9
+    repeat q:
+      l: 0..n-1, r: l..n-1
+
+- repository: egoi-org/egoi-2025
+  commit: e3bb2be66c3a837c57c7f8eac3b5173f40129e13
+  path: day2/currents
+  half: held-out
+  time_limit: 2
+  validator_args: maxn=200000 maxm=500000 acyclic=0 line=0 all_to_N=0
+  wrong:
+    - time_limit_exceeded/recursive.cpp
+  format: |
+    n: 2..2*10^5, m: n-1..min(5*10^5, n*(n-1))
+    graph n m from 0 simple connected directed
+
+- repository: egoi-org/egoi-2025
+  commit: e3bb2be66c3a837c57c7f8eac3b5173f40129e13
+  path: day2/imo
+  half: held-out
+  time_limit: 2
+  validator_args: maxn=20000 maxm=100 maxk=100
+  wrong:
+    - wrong_answer/heuristic.cpp
+    - wrong_answer/wrong-tiebreak.cpp
+  format: |
+    n: 2..20000, m: 1..100, k: 1..100
+    repeat n:
+      a[m]: 0..k
+
+- repository: icpc/na-rocky-mountain-2018-public
+  commit: 8765869ab30e1f5096e537db91e83c0714e4f8c3
+  path: problems/drivinglanes
+  half: held-out
+  wrong:
+    - time_limit_exceeded/drivinglanes-zf.py
+  format: |
+    n: 1..250, m: 1..250
+    k: 1..10^6, r: 1..10^6
+    repeat n:
+      l: 1..10^6
+    repeat n-1:
+      s: 1..10^6, c: -((s-1)/m)..10^6
+
+- repository: icpc/na-rocky-mountain-2018-public
+  commit: 8765869ab30e1f5096e537db91e83c0714e4f8c3
+  path: problems/gwensgift
+  half: held-out
+  wrong:
+    - wrong_answer/kth-perm.cc
+  format: |
+    n: 2..1000, k: 1..10^18
+
+- repository: icpc/na-rocky-mountain-2018-public
+  commit: 8765869ab30e1f5096e537db91e83c0714e4f8c3
+  path: problems/hindex
+  half: held-out
+  wrong:
+    - wrong_answer/only-values-in-input.cc
+  format: |
+    n: 1..10^5
+    repeat n:
+      c: 0..10^9
+
+- repository: icpc/na-rocky-mountain-2018-public
+  commit: 8765869ab30e1f5096e537db91e83c0714e4f8c3
+  path: problems/neighborhoodwatch
+  half: held-out
+  wrong:
+    - time_limit_exceeded/n2.cc
+    - wrong_answer/neighbourhoodwatch-hc.cpp
+  format: |
+    n: 1..2*10^5, k: 0..n
+    repeat k:
+      h: 1..n distinct
+
+- repository: icpc/na-rocky-mountain-2018-public
+  commit: 8765869ab30e1f5096e537db91e83c0714e4f8c3
+  path: problems/plowking
+  half: held-out
+  wrong:
+    - wrong_answer/overflow64.cc
+  format: |
+    n: 2..10^6, m: n-1..n*(n-1)/2
+
+- repository: icpc/na-rocky-mountain-2018-public
+  commit: 8765869ab30e1f5096e537db91e83c0714e4f8c3
+  path: problems/rainbowroadrace
+  half: held-out
+  wrong:
+    - wrong_answer/take_most_colours.cc
+  format: |
+    n: 7..343, m: max(7, n-1)..min(2401, n*(n-1)/2)
+    graph n m simple connected where u < v, d: 1..16807, c: [ROYGBIV]{1}
+    require count(c, "R") >= 1
+    require count(c, "O") >= 1
+    require count(c, "Y") >= 1
+    require count(c, "G") >= 1
+    require count(c, "B") >= 1
+    require count(c, "I") >= 1
+    require count(c, "V") >= 1
+
+- repository: icpc/na-rocky-mountain-2018-public
+  commit: 8765869ab30e1f5096e537db91e83c0714e4f8c3
+  path: problems/smallschedule
+  half: held-out
+  wrong:
+    - wrong_answer/smallschedule-zf-wa.cpp
+  format: |
+    q: 2..1000, m: 1..10^6, s: 0..10^6, l: 0..10^6
+
+- repository: icpc/na-rocky-mountain-2018-public
+  commit: 8765869ab30e1f5096e537db91e83c0714e4f8c3
+  path: problems/treasurespotting
+  half: held-out
+  wrong:
+    - time_limit_exceeded/treasure-db.py
+    - wrong_answer/hc-double.cc
+    - wrong_answer/hc-double2.cc
+    - wrong_answer/zf-double.cc
+  format: |
+    w: 0..1000, p: 1..1000
+    tx: -10^9..10^9, ty: -10^9..10^9
+    repeat w:
+      x1: -10^9..10^9, y1: -10^9..10^9, x2: -10^9..10^9, y2: -10^9..10^9 where x2 != x1 or y2 != y1
+    repeat p:
+      x: -10^9..10^9, y: -10^9..10^9 where x != tx or y != ty, fx: -10^9..10^9, fy: -10^9..10^9 where fx != x or fy != y
+
+- repository: ghamerly/acpc-2017
+  commit: 87c377e1bc89d1de521afdaeda21637bfe6da5c5
+  path: euphemisms
+  half: held-out
+  time_limit: 2
+  wrong:
+    - time_limit_exceeded/bf.cpp
+  format: |
+    t: 1..100
+    repeat t:
+      n: 1..30
+      repeat n:
+        word: [01]{1..13}
+      text: [01]{1..3000}

@@ -57,7 +57,9 @@ class Judge(NamedTuple):
         """Returns the JSON of a command that ends with a result, be it good or bad."""
         done = self.run(workspace, *words, "--json")
         if done.returncode not in (0, 1) or not done.stdout:
-            raise CommandFailedError(f"exit code {done.returncode}: {last_words(done.stderr)}")
+            # A judge error on a test is told in the document alone.
+            reason = last_words(done.stderr or done.stdout)
+            raise CommandFailedError(f"exit code {done.returncode}: {reason}")
         return dict(json.loads(done.stdout))
 
 
