@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from judge.format.infer.graphs import graph_in
+from judge.format.infer.graphs import SeenGraph, graph_in
 from judge.format.infer.line_writer import LineWriter, write_count
 from judge.format.infer.observations import VERY_FIRM, Latitude, NamedValue
 from judge.format.infer.reader import Readings, by_run, is_whole_run
@@ -109,11 +109,18 @@ class BlockWriter:
             words = ["graph", vertices, edge_count_text, *flags]
         if graph.first == 0:
             words.append("from 0")
-        if graph.is_ascending and self._latitude.keeps(len(seen)):
-            words.append("where u < v")
-        elif not graph.is_tree and "simple" not in flags:  # no sample has a loop
-            words.append("where u != v")
+        condition = self._edge_condition(graph, len(seen))
+        if condition:
+            words.append(f"where {condition}")
         return " ".join(words) + self._items_after(2, seen, (*path, 0), named)
+
+    def _edge_condition(self, graph: SeenGraph, edges_seen: int) -> str | None:
+        """Returns what holds for the ends of every edge, unless the kind of graph implies it."""
+        if graph.is_ascending and self._latitude.keeps(edges_seen):
+            return "u < v"
+        if not graph.is_tree and "simple" not in graph.flags:  # no sample has a loop
+            return "u != v"
+        return None
 
     def _items_after(
         self, skipped: int, seen: list[SeenLine], path: ShapePath, named: list[NamedValue]

@@ -53,7 +53,7 @@ class NarrowDraft(NamedTuple):
     """Whether no structure was found, so that it allows any lines."""
 
 
-class InputReader(Protocol):
+class ReadingProgram(Protocol):
     """A program that reads the problem's inputs, and so knows where one must end."""
 
     def wants_more(self, data: bytes) -> bool:
@@ -84,7 +84,7 @@ def guesses(
     inputs: Sequence[bytes],
     clues: Clues,
     has_reference: bool = True,
-    reader: InputReader | None = None,
+    reader: ReadingProgram | None = None,
 ) -> list[Guess]:
     """Returns formats that the inputs follow, in the order to try them; none if no shape fits.
 
@@ -141,7 +141,7 @@ def _is_blank(data: bytes) -> bool:
 
 
 def _study(
-    inputs: Sequence[bytes], clues: Clues, reader: InputReader | None = None
+    inputs: Sequence[bytes], clues: Clues, reader: ReadingProgram | None = None
 ) -> _Findings | None:
     inputs = sorted((data for data in inputs if not _is_blank(data)), key=len)
     if not inputs:
@@ -154,7 +154,7 @@ def _study(
 
 
 def _shape_for_reader(
-    samples: Sequence[Sample], clues: Clues, reader: InputReader
+    samples: Sequence[Sample], clues: Clues, reader: ReadingProgram
 ) -> FoundShape | None:
     def is_refuted(shape: FoundShape) -> bool:
         return any(map(reader.wants_more, _trial_inputs(shape, clues)))

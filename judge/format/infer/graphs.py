@@ -52,13 +52,9 @@ def graph_in(
             continue
         if not whole_graphs:
             return SeenGraph(vertices, first, [], has_tree_count, is_ascending)
-        flags = _flags_of_edges(whole_graphs, is_ascending)
-        if all(map(_is_connected, whole_graphs, compress(vertex_counts, are_whole))):
-            flags.append("connected")
-        elif has_tree_count:
+        flags = _flags_of(whole_graphs, list(compress(vertex_counts, are_whole)), is_ascending)
+        if has_tree_count and "connected" not in flags:
             return None
-        elif sum(map(len, whole_graphs)) >= VERY_FIRM and all(map(_is_forest, whole_graphs)):
-            flags = ["simple", "acyclic"]
         return SeenGraph(vertices, first, flags, has_tree_count, is_ascending)
     return None
 
@@ -100,6 +96,15 @@ def _is_connected(edges: _EdgeList, vertices: int) -> bool:
 def _is_forest(edges: _EdgeList) -> bool:
     components = Components()
     return all(components.join(u, v) for u, v in edges)
+
+
+def _flags_of(graphs: list[_EdgeList], vertex_counts: list[int], is_ascending: bool) -> list[str]:
+    """Returns the flags of a `graph` line that all these graphs satisfy."""
+    if all(map(_is_connected, graphs, vertex_counts)):
+        return [*_flags_of_edges(graphs, is_ascending), "connected"]
+    if sum(map(len, graphs)) >= VERY_FIRM and all(map(_is_forest, graphs)):
+        return ["simple", "acyclic"]
+    return _flags_of_edges(graphs, is_ascending)
 
 
 def _flags_of_edges(graphs: list[_EdgeList], is_ascending: bool) -> list[str]:
