@@ -9,10 +9,9 @@ import math
 from typing import NamedTuple
 
 from judge.engine.runner import Runner
-from judge.format.generate.assemble import Assembler
-from judge.format.generate.item_values import DeadEndError, TooLargeError
+from judge.format.generate.assemble import reassembled
 from judge.format.generate.proposer import LARGEST_SIZE
-from judge.format.generate.slots import Edits, Slot, edit, edited, slots
+from judge.format.generate.slots import Edits, Slot, edit, slots
 from judge.format.syntax.tree import Format, Frame, Item
 from judge.model.problem import TestCase
 from judge.model.units import format_seconds
@@ -101,11 +100,8 @@ def _scaled_input(
             edits |= edit(size.slot, scaled)
         else:
             edits |= edit(size.slot, size.slot.value[:scaled])
-    try:
-        assembler = Assembler(format, None, 4 * LARGEST_SIZE)
-        return format.render(assembler.assemble(edited(frame, edits)))
-    except (DeadEndError, TooLargeError):
-        return None
+    scaled_frame = reassembled(format, frame, edits, 4 * LARGEST_SIZE)
+    return None if scaled_frame is None else format.render(scaled_frame)
 
 
 def _describe(measurements: list[_Measurement], main: _Size) -> str:

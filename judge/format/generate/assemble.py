@@ -30,6 +30,7 @@ from judge.format.generate.plain_rounds import (
     plain_round,
 )
 from judge.format.generate.repair import repair
+from judge.format.generate.slots import Edits, edited
 from judge.format.syntax.expression import EDGE_END, EDGE_START, INDEX, Expression, UndefinedError
 from judge.format.syntax.rules import Snapshot, most_edges
 from judge.format.syntax.tree import (
@@ -58,6 +59,14 @@ _MOST_REPAIRS = 8
 _FEWEST_PLAIN_ROUNDS = 100
 """For fewer rounds, it does not pay to check whether the fast path applies."""
 _EDGES_PER_TIME_CHECK = 4096
+
+
+def reassembled(format: Format, frame: Frame, edits: Edits, most_values: int) -> Frame | None:
+    """Returns a valid input that follows these edits, or None if there is none within the size."""
+    try:
+        return Assembler(format, None, most_values).assemble(edited(frame, edits))
+    except (DeadEndError, TooLargeError):
+        return None
 
 
 class Assembler(ItemValues):

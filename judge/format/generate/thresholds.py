@@ -10,10 +10,9 @@ import random
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from judge.format.generate.assemble import Assembler
-from judge.format.generate.item_values import DeadEndError, TooLargeError
+from judge.format.generate.assemble import reassembled
 from judge.format.generate.proposer import LARGEST_SIZE
-from judge.format.generate.slots import Slot, edit, edited, slots
+from judge.format.generate.slots import Slot, edit, slots
 from judge.format.syntax.tree import Format, Frame, Item, ItemKind
 
 _NARROWEST_RANGE = 1000
@@ -102,17 +101,19 @@ class ThresholdSearch:
         near = number.value
         near_answer = self._answer(number, near)
         for far in far_values:
-            if self._answer(number, far) == near_answer:
+            far_answer = self._answer(number, far)
+            if far_answer == near_answer:
                 continue
             step = 1 if far > near else -1
             if self._answer(number, near + step) != near_answer:
                 return None  # the answer changes everywhere, as a sum does
-            return self._bisected(number, near + step, far)
+            return self._bisected(number, near + step, far, far_answer)
         return None
 
-    def _bisected(self, number: _Number, near: int, far: int) -> tuple[bytes, bytes]:
+    def _bisected(
+        self, number: _Number, near: int, far: int, far_answer: bytes
+    ) -> tuple[bytes, bytes]:
         """Narrows two values with different answers down to neighbours, staying close to `far`."""
-        far_answer = self._answer(number, far)
         while abs(far - near) > 1:
             middle = (near + far) // 2
             if self._answer(number, middle) == far_answer:
@@ -122,11 +123,10 @@ class ThresholdSearch:
         return self._input(number, near), self._input(number, far)
 
     def _input(self, number: _Number, value: int) -> bytes:
-        changed = edited(self._start, edit(number.slot, number.replaced(value)))
-        try:
-            frame = Assembler(self._format, None, LARGEST_SIZE).assemble(changed)
-        except (DeadEndError, TooLargeError):
-            raise _NoAnswerError from None
+        edits = edit(number.slot, number.replaced(value))
+        frame = reassembled(self._format, self._start, edits, LARGEST_SIZE)
+        if frame is None:
+            raise _NoAnswerError
         return self._format.render(frame)
 
     def _answer(self, number: _Number, value: int) -> bytes:

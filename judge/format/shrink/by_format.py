@@ -18,10 +18,9 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from judge.format.budget import OutOfBudgetError
-from judge.format.generate.assemble import Assembler
-from judge.format.generate.item_values import DeadEndError, TooLargeError
+from judge.format.generate.assemble import reassembled
 from judge.format.generate.mending import simplest
-from judge.format.generate.slots import Edits, Slot, edit, edited, slots
+from judge.format.generate.slots import Edits, Slot, edit, slots
 from judge.format.shrink.deletions import (
     change_all,
     slots_that_see,
@@ -121,11 +120,7 @@ class Shrinker:
         if time.monotonic() > self._deadline:
             raise OutOfBudgetError
         # An input that has grown cannot be simpler, so the assembler may give up on it early.
-        assembler = Assembler(self._format, None, most_values=2 * self._cost.length + 100)
-        try:
-            return assembler.assemble(edited(self.frame, edits))
-        except (DeadEndError, TooLargeError):
-            return None
+        return reassembled(self._format, self.frame, edits, most_values=2 * self._cost.length + 100)
 
     def _exhaust(
         self, position: int, edits_of: Callable[[Slot], Iterable[Edits]], back: int
