@@ -111,9 +111,12 @@ class Draft:
         else:
             path.write_bytes(source)
 
-    def add_beside_spec(self, source: Path) -> str:
-        """Copies a file or a folder into the problem's folder, and returns its name there."""
-        return self.copy(source, self.folder)
+    def add_beside_spec(self, source: Path, prefix: str = "copy") -> str:
+        """Copies a file or a folder into the problem's folder, and returns its name there.
+
+        `prefix` is used if its own name is taken.
+        """
+        return self.copy(source, self.folder, prefix)
 
     def add_solution(self, source: Path, prefix: str) -> str:
         """Copies a solution, and returns its name. `prefix` is used if its own name is taken."""

@@ -27,7 +27,8 @@ def fastest_solution(engine: Engine, problem: Problem, accepted: Sequence[str]) 
     """Returns the name of the fastest of these solutions, or None if none passes here.
 
     They are timed on the smallest and the largest test. Those in natively compiled languages start
-    far more quickly, so the others are tried only if none of those passes.
+    far more quickly, so the others are tried only if none of those passes. A judge error,
+    as from a checker that does not compile, is raised as a UsageError.
     """
     tests = stored_inputs(problem, float("inf"))
     problem = replace(problem, tests=tuple(dict.fromkeys([*tests[:1], *tests[-1:]])))
@@ -53,10 +54,7 @@ def _is_native(engine: Engine, problem: Problem, name: str) -> bool:
 def _passing(engine: Engine, problem: Problem, names: Sequence[str]) -> list[SolutionResult]:
     if not names:
         return []
-    try:
-        results = run_trial(engine, problem, names, "choosing the reference")
-    except UsageError:  # a checker that cannot run here is no reason to refuse the package
-        return []
+    results = run_trial(engine, problem, names, "choosing the reference")
     return [result for result in results if _passes_every_test(result)]
 
 

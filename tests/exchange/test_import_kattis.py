@@ -218,6 +218,26 @@ def test_the_fastest_accepted_submission_that_passes_becomes_the_reference(ws):
     assert imported(ws, {**ROOMY, **files})["reference"] == "c.py"
 
 
+def test_a_checker_that_fails_while_the_reference_is_chosen_gets_a_note(ws):
+    files = {
+        "problem.yaml": "name: Sum\nvalidation: custom",
+        "output_validators/check.py": "def broken(",
+        "submissions/accepted/b.py": SUM,
+    }
+    ws.files("pack", {**ROOMY, **files})
+    assert "check.py does not compile" in " ".join(ws.judge("import", "pack").stdout.split())
+
+
+def test_an_input_validator_with_the_name_of_the_checker_is_named_for_its_role(ws):
+    files = {
+        "problem.yaml": "name: Sum\nvalidation: custom",
+        "output_validators/validator.py": "exit(42)",
+        "input_validators/validator.py": "exit(42)",
+    }
+    [validator] = imported(ws, {**ROOMY, **files})["validator"]
+    assert validator["program"] == "input-validator.py"
+
+
 def test_a_model_solution_stays_the_reference_however_slow(ws):
     files = {
         "problem.yaml": MODERN,

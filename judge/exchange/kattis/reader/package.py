@@ -23,6 +23,7 @@ from judge.exchange.kattis.reader.submissions import (
 )
 from judge.exchange.kattis.reader.tests import CaseImporter
 from judge.exchange.kattis.reader.time_limit import inferred_limit, stated_limit
+from judge.model.errors import UsageError
 
 _TYPICAL_FOLDERS = ("data", "generators", "submissions", "statement", "problem_statement")
 _DEFAULT_MEMORY_MIB = 2048
@@ -75,7 +76,12 @@ def _choose_reference(submissions: list[ImportedSubmission], draft: Draft, engin
     accepted = [submission for submission in submissions if submission.folder == "accepted"]
     if len(accepted) < 2 or any(submission.is_model for submission in accepted):
         return
-    fastest = fastest_solution(engine, draft.save(), [submission.name for submission in accepted])
+    problem = draft.save()
+    try:
+        fastest = fastest_solution(engine, problem, [submission.name for submission in accepted])
+    except UsageError as error:  # a checker that cannot run here is no reason to refuse the package
+        draft.remark(error.problem)
+        return
     if fastest and fastest != draft.spec.get("reference"):
         draft.spec["reference"] = fastest
         draft.remark(f"the reference is {fastest}, as the fastest accepted submission")
@@ -94,7 +100,8 @@ def _add_output_validator(package: PackageContents, draft: Draft) -> None:
     time_s = package.validation_time_s
     if package.output_validator:
         role = "interactor" if package.is_interactive else "checker"
-        draft.spec[role] = validators.add_validator(draft, package.output_validator, time_s)
+        path = package.output_validator
+        draft.spec[role] = validators.add_validator(draft, path, time_s, prefix="output")
     if any("space_change_sensitive" in package.output_arguments(case) for case in package.cases):
         draft.spec["raw"] = True
 

@@ -99,15 +99,18 @@ def _output_validators_used(programs: list[Path], cases: list[DataCase]) -> set[
     return used
 
 
-def add_validator(draft: Draft, path: Path, time_s: float) -> dict[str, Any]:
-    """Copies a validator and the headers beside it. Returns its entry in the spec."""
+def add_validator(draft: Draft, path: Path, time_s: float, prefix: str) -> dict[str, Any]:
+    """Copies a validator and the headers beside it. Returns its entry in the spec.
+
+    `prefix` is used if its name is taken, as when all of a package's are called `validator`.
+    """
     if draft.languages.detect(path, is_helper=True).family.is_python:
         _check_python_version(draft, path)
     if path.is_file():
         for sibling in visible_entries(path.parent):
             if sibling.suffix in _HEADERS and not (draft.folder / sibling.name).exists():
                 draft.add_beside_spec(sibling)
-    name = draft.add_beside_spec(path)
+    name = draft.add_beside_spec(path, prefix)
     python_programs.add_starter(draft.folder / name)
     return {"program": name, "protocol": "kattis", "time_limit": f"{time_s:g}s"}
 
@@ -127,7 +130,7 @@ def _add_checktestdata(draft: Draft, path: Path, time_s: float) -> dict[str, Any
     """Copies a Checktestdata file into the draft, if it parses. Returns its entry in the spec."""
     from judge.languages.checktestdata import as_python
 
-    name = draft.add_beside_spec(path)
+    name = draft.add_beside_spec(path, prefix="input")
     try:
         as_python(draft.folder / name)
     except CompileError as error:
@@ -149,7 +152,7 @@ def add_input_validators(
             if path.suffix == ".ctd":  # which takes no arguments
                 entries.append(_add_checktestdata(draft, path, time_s))
                 continue
-            entry = add_validator(draft, path, time_s)
+            entry = add_validator(draft, path, time_s, prefix="input")
         except UsageError as error:
             feature = f"the input validator {path.name} was left out: {error.problem}"
             draft.lose(feature, Consequence.INPUTS_NOT_VALIDATED)
