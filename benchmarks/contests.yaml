@@ -1,20 +1,25 @@
-# The problems of the benchmark in contests.py. Tune the judge on `dev` alone.
+# The problems of the benchmark in contests.py. Tune the judge on `dev` alone, and do not read the
+# entries of `held-out`, which come last.
 #
-# A package qualifies if it is not interactive, and has samples, a folder input_validators or
-# input_format_validators, and a C, C++ or Python file in run_time_error, time_limit_exceeded or
-# wrong_answer.
+# A Kattis or Polygon package qualifies if it is not interactive, and has samples, an input
+# validator, an accepted solution, and a wrong file: a program in C, C++ or Python 3 that the jury
+# expects to be rejected. `wrong` lists such files by their paths in a Kattis package's submissions/
+# or a Polygon package's solutions/.
 #
-# `dev` has the qualifying packages of its contests, each with at most its first five or nine wrong
-# files by path. Programs that need Python 2 or C#, and a package whose name is in the list already,
-# are passed over.
+# `dev` has the qualifying packages of its contests, each with its first five or nine wrong files by
+# path, or with all of them.
 #
-# `held-out` has the qualifying packages of NCPC 2018, the Rocky Mountain Regional 2018, the Atlantic
-# Canadian Preliminary 2017, and EGOI 2024 and 2025, each with all its wrong files. A package is
-# passed over if it needs Python 2, if its checker does not compile or gives scores, or if its
-# validator refuses a sample. Rocky Mountain is taken at the last commit that has its validators.
+# `held-out` has the qualifying packages of these contests, each with at most its first five wrong
+# files by path: the ICPC North-Western Russia Regional 2019, KHSU 2023, round 10 of BUPT's ISTPC,
+# the Sichuan Province Contest 2016, and the final of Kazakhstan's olympiad 2015 for grades 9 to 11.
 #
-# `time_limit` stands in where the package states none: 1 s in a contest made with BAPCtools, whose
-# default that is, and otherwise the judge's default of 2 s. `validator_args` are those of the
+# A package is passed over if its name is in the list already, if it needs Python 2 or C#, if its
+# checker or its reference does not compile, if its checker gives scores, or if its validator refuses
+# a sample. In `held-out`, so is one whose statement has a rule that neither its validator nor a
+# format checks. Rocky Mountain 2018 is taken at the last commit that has its validators.
+#
+# `time_limit` stands in where a Kattis package states none: 1 s in a contest made with BAPCtools,
+# whose default that is, and otherwise the judge's default of 2 s. `validator_args` are those of the
 # subtask with the widest bounds.
 #
 # The formats are model-written, from the statements and the validators alone. A rule that a format
@@ -1572,7 +1577,7 @@
 - repository: tobbelin/ncpc2018
   commit: 0c47d2a54ffa584f899e139e7dcd98e32649e967
   path: altruisticamphibians
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/per_wlogn.cc
@@ -1587,7 +1592,7 @@
 - repository: tobbelin/ncpc2018
   commit: 0c47d2a54ffa584f899e139e7dcd98e32649e967
   path: deliverydelays
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/dp_exponential.cpp
@@ -1606,7 +1611,7 @@
 - repository: tobbelin/ncpc2018
   commit: 0c47d2a54ffa584f899e139e7dcd98e32649e967
   path: explosion
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - run_time_error/no_sorting3.cc
@@ -1621,7 +1626,7 @@
 - repository: tobbelin/ncpc2018
   commit: 0c47d2a54ffa584f899e139e7dcd98e32649e967
   path: firingphaser
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/corner_angle.cpp
@@ -1640,7 +1645,7 @@
 - repository: tobbelin/ncpc2018
   commit: 0c47d2a54ffa584f899e139e7dcd98e32649e967
   path: houselawn
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - wrong_answer/int1.py
@@ -1657,7 +1662,7 @@
 - repository: tobbelin/ncpc2018
   commit: 0c47d2a54ffa584f899e139e7dcd98e32649e967
   path: intergalacticbidding
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/mitm.cpp
@@ -1671,7 +1676,7 @@
 - repository: zehnsechs/egoi-2024-testdata
   commit: 47fefa0ff64124f7fd8421aa12b77ad689a0fb29
   path: day1/infiniterace2
-  half: held-out
+  half: dev
   time_limit: 2
   validator_args: maxn=200000 maxq=200000
   wrong:
@@ -1686,7 +1691,7 @@
 - repository: zehnsechs/egoi-2024-testdata
   commit: 47fefa0ff64124f7fd8421aa12b77ad689a0fb29
   path: day1/teamcoding
-  half: held-out
+  half: dev
   time_limit: 2
   validator_args: maxn=100000 maxk=100000 maxc=100000 graph=tree
   wrong:
@@ -1700,7 +1705,7 @@
 - repository: zehnsechs/egoi-2024-testdata
   commit: 47fefa0ff64124f7fd8421aa12b77ad689a0fb29
   path: day2/circlepassing
-  half: held-out
+  half: dev
   time_limit: 2
   validator_args: maxn=500000000 maxm=500000 maxq=20000
   wrong:
@@ -1725,7 +1730,7 @@
 - repository: egoi-org/egoi-2025
   commit: e3bb2be66c3a837c57c7f8eac3b5173f40129e13
   path: day1/giftboxes
-  half: held-out
+  half: dev
   time_limit: 2
   validator_args: maxn=499999 maxm=500000
   wrong:
@@ -1738,7 +1743,7 @@
 - repository: egoi-org/egoi-2025
   commit: e3bb2be66c3a837c57c7f8eac3b5173f40129e13
   path: day1/windturbines
-  half: held-out
+  half: dev
   time_limit: 4
   validator_args: maxn=100000 maxm=100000 maxs=20000000000 maxq=200000 maxw=1000000000
   wrong:
@@ -1753,7 +1758,7 @@
 - repository: egoi-org/egoi-2025
   commit: e3bb2be66c3a837c57c7f8eac3b5173f40129e13
   path: day2/currents
-  half: held-out
+  half: dev
   time_limit: 2
   validator_args: maxn=200000 maxm=500000 acyclic=0 line=0 all_to_N=0
   wrong:
@@ -1765,7 +1770,7 @@
 - repository: egoi-org/egoi-2025
   commit: e3bb2be66c3a837c57c7f8eac3b5173f40129e13
   path: day2/imo
-  half: held-out
+  half: dev
   time_limit: 2
   validator_args: maxn=20000 maxm=100 maxk=100
   wrong:
@@ -1779,7 +1784,7 @@
 - repository: icpc/na-rocky-mountain-2018-public
   commit: 8765869ab30e1f5096e537db91e83c0714e4f8c3
   path: problems/drivinglanes
-  half: held-out
+  half: dev
   wrong:
     - time_limit_exceeded/drivinglanes-zf.py
   format: |
@@ -1793,7 +1798,7 @@
 - repository: icpc/na-rocky-mountain-2018-public
   commit: 8765869ab30e1f5096e537db91e83c0714e4f8c3
   path: problems/gwensgift
-  half: held-out
+  half: dev
   wrong:
     - wrong_answer/kth-perm.cc
   format: |
@@ -1802,7 +1807,7 @@
 - repository: icpc/na-rocky-mountain-2018-public
   commit: 8765869ab30e1f5096e537db91e83c0714e4f8c3
   path: problems/hindex
-  half: held-out
+  half: dev
   wrong:
     - wrong_answer/only-values-in-input.cc
   format: |
@@ -1813,7 +1818,7 @@
 - repository: icpc/na-rocky-mountain-2018-public
   commit: 8765869ab30e1f5096e537db91e83c0714e4f8c3
   path: problems/neighborhoodwatch
-  half: held-out
+  half: dev
   wrong:
     - time_limit_exceeded/n2.cc
     - wrong_answer/neighbourhoodwatch-hc.cpp
@@ -1825,7 +1830,7 @@
 - repository: icpc/na-rocky-mountain-2018-public
   commit: 8765869ab30e1f5096e537db91e83c0714e4f8c3
   path: problems/plowking
-  half: held-out
+  half: dev
   wrong:
     - wrong_answer/overflow64.cc
   format: |
@@ -1834,7 +1839,7 @@
 - repository: icpc/na-rocky-mountain-2018-public
   commit: 8765869ab30e1f5096e537db91e83c0714e4f8c3
   path: problems/rainbowroadrace
-  half: held-out
+  half: dev
   wrong:
     - wrong_answer/take_most_colours.cc
   format: |
@@ -1851,7 +1856,7 @@
 - repository: icpc/na-rocky-mountain-2018-public
   commit: 8765869ab30e1f5096e537db91e83c0714e4f8c3
   path: problems/smallschedule
-  half: held-out
+  half: dev
   wrong:
     - wrong_answer/smallschedule-zf-wa.cpp
   format: |
@@ -1860,7 +1865,7 @@
 - repository: icpc/na-rocky-mountain-2018-public
   commit: 8765869ab30e1f5096e537db91e83c0714e4f8c3
   path: problems/treasurespotting
-  half: held-out
+  half: dev
   wrong:
     - time_limit_exceeded/treasure-db.py
     - wrong_answer/hc-double.cc
@@ -1877,7 +1882,7 @@
 - repository: ghamerly/acpc-2017
   commit: 87c377e1bc89d1de521afdaeda21637bfe6da5c5
   path: euphemisms
-  half: held-out
+  half: dev
   time_limit: 2
   wrong:
     - time_limit_exceeded/bf.cpp
@@ -1888,3 +1893,386 @@
       repeat n:
         word: [01]{1..13}
       text: [01]{1..3000}
+
+- repository: Shahraaz/CP_P_S5
+  commit: b068ad02d34338337e549d92a14e3b3d9e8df712
+  path: ICPC_Mirrors/Nitc_13.0/problems/problems/double-palindrome
+  half: held-out
+  wrong:
+    - soltl.cpp
+    - stupid.cpp
+  format: |
+    n: 1..10^5, k: 1..26
+
+- repository: Shahraaz/CP_P_S5
+  commit: b068ad02d34338337e549d92a14e3b3d9e8df712
+  path: ICPC_Mirrors/Nitc_13.0/problems/problems/foreach
+  half: held-out
+  wrong:
+    - foreach_pkun_wa.cpp
+  format: |
+    n: 1..50
+    s[n]: 1..100
+    t[n]: 1..100
+
+- repository: Shahraaz/CP_P_S5
+  commit: b068ad02d34338337e549d92a14e3b3d9e8df712
+  path: ICPC_Mirrors/Nitc_13.0/problems/problems/golf
+  half: held-out
+  wrong:
+    - golf_tourist_simu.cpp
+  format: |
+    w: 4..5*10^8, h: 4..5*10^8
+    n: 4..1000
+    repeat n distinct:
+      x: 1..w-1, y: 1..h-1
+    t: 1..100
+    repeat t:
+      sx: 1..w-1, sy: 1..h-1
+
+- repository: Shahraaz/CP_P_S5
+  commit: b068ad02d34338337e549d92a14e3b3d9e8df712
+  path: ICPC_Mirrors/Nitc_13.0/problems/problems/high
+  half: held-out
+  wrong:
+    - h_ildar_slow.cpp
+    - halting_nn_slow.cpp
+    - halting_nn_wa1.cpp
+  format: |
+    n: 1..200000
+    a[n]: 1..10^6
+    sum a <= 10^6
+    q: 1..10^5
+    t[q]: 1..10^6
+    require max(t) <= sum(a)
+
+- repository: Shahraaz/CP_P_S5
+  commit: b068ad02d34338337e549d92a14e3b3d9e8df712
+  path: ICPC_Mirrors/Nitc_13.0/problems/problems/kingdom
+  half: held-out
+  wrong:
+    - kingdom_iq300.cpp
+    - kingdom_iq300_wa.cpp
+    - kingdom_pm_random.cpp
+  format: |
+    n: 1..1000, m: 1..1000
+    repeat n:
+      row: [.A-Z]{m}
+    require count(row, "A") == 1
+    require count(row, "B") <= 1 and count(row, "C") <= 1 and count(row, "D") <= 1
+    require count(row, "E") <= 1 and count(row, "F") <= 1 and count(row, "G") <= 1
+    require count(row, "H") <= 1 and count(row, "I") <= 1 and count(row, "J") <= 1
+    require count(row, "K") <= 1 and count(row, "L") <= 1 and count(row, "M") <= 1
+    require count(row, "N") <= 1 and count(row, "O") <= 1 and count(row, "P") <= 1
+    require count(row, "Q") <= 1 and count(row, "R") <= 1 and count(row, "S") <= 1
+    require count(row, "T") <= 1 and count(row, "U") <= 1 and count(row, "V") <= 1
+    require count(row, "W") <= 1 and count(row, "X") <= 1 and count(row, "Y") <= 1
+    require count(row, "Z") <= 1
+
+- repository: Shahraaz/CP_P_S5
+  commit: b068ad02d34338337e549d92a14e3b3d9e8df712
+  path: ICPC_Mirrors/Nitc_13.0/problems/problems/lengths
+  half: held-out
+  wrong:
+    - critical-exponent_just_dfs_ag.cpp
+    - critical-exponent_n2_ag.cpp
+    - critical-exponent_small_ans_ag.cpp
+  format: |
+    w: [a-z]{1..200000}
+
+- repository: Shahraaz/CP_P_S5
+  commit: b068ad02d34338337e549d92a14e3b3d9e8df712
+  path: ICPC_Mirrors/Nitc_13.0/problems/problems/managing
+  half: held-out
+  wrong:
+    - slow.cpp
+  format: |
+    t: 1..10
+    repeat t:
+      n: 3..2000
+      a[n]: 1..10^9
+
+- repository: TheDayG0ne/KHSU-contest
+  commit: 18df8121d9fae43d608fde5612abdd506c5b43b0
+  path: contest-files/problems/annihilating-left-right-jumps
+  half: held-out
+  wrong:
+    - brute.cpp
+  format: |
+    n: 1..10^5
+    repeat n:
+      x: 1..10^9 distinct, d: -1..1 where d != 0
+
+- repository: TheDayG0ne/KHSU-contest
+  commit: 18df8121d9fae43d608fde5612abdd506c5b43b0
+  path: contest-files/problems/best-majority-segment-for-each
+  half: held-out
+  wrong:
+    - bad_bs.cpp
+    - bad_greedy.cpp
+    - bad_tricky.cpp
+    - brute.cpp
+    - brute_wrong.cpp
+  format: |
+    n: 1..200000
+    a[n]: 1..10^9
+
+- repository: TheDayG0ne/KHSU-contest
+  commit: 18df8121d9fae43d608fde5612abdd506c5b43b0
+  path: contest-files/problems/make-box-from-3-arrays
+  half: held-out
+  wrong:
+    - brute_n2.cpp
+    - solution_overflow.cpp
+  format: |
+    repeat 3:
+      n: 1..30000, l[n]: 1..10^4
+
+- repository: TheDayG0ne/KHSU-contest
+  commit: 18df8121d9fae43d608fde5612abdd506c5b43b0
+  path: contest-files/problems/make-numbers-equal-by-mul-div
+  half: held-out
+  wrong:
+    - solution_wrong.cpp
+    - solution_wrong2.cpp
+  format: |
+    m: 1..10^9, d: 1..10^9
+    a: 0..10^9, b: 0..10^9
+
+- repository: TheDayG0ne/KHSU-contest
+  commit: 18df8121d9fae43d608fde5612abdd506c5b43b0
+  path: contest-files/problems/min-cards-cover-all-numbers
+  half: held-out
+  wrong:
+    - greedy.cpp
+  format: |
+    n: 1..10^5
+    a[n]: permutation
+    b[n]: permutation
+
+- repository: cheng1559/BUPT-ISTPC
+  commit: e8eac3f8d0ff649234c4ac160a0425d3db5a069a
+  path: Round-10/contest-38526/problems/r10-cat-tail
+  half: held-out
+  wrong:
+    - brute.py
+  format: |
+    k: 1..10^15
+
+- repository: cheng1559/BUPT-ISTPC
+  commit: e8eac3f8d0ff649234c4ac160a0425d3db5a069a
+  path: Round-10/contest-38526/problems/r10-path-huaguang
+  half: held-out
+  wrong:
+    - forget-all-even.py
+    - forget-start.py
+    - print-yes.py
+  format: |
+    n: 3..200, m: n-1..n*(n-1)/2
+    graph n m simple connected where u < v
+
+- repository: cheng1559/BUPT-ISTPC
+  commit: e8eac3f8d0ff649234c4ac160a0425d3db5a069a
+  path: Round-10/contest-38526/problems/r10-shortest-path
+  half: held-out
+  wrong:
+    - ignore-blue.py
+    - ignore-color.py
+    - spfa.cc
+  format: |
+    n: 3..2*10^5, m: 0..min((n+1)*(n+2)/2, 2*10^5), k: max(0, 2-m)..min((n+1)*(n+2)/2, 2*10^5)-m
+    graph n+2 m+k simple where u < v, w: 0..10^4
+
+- repository: ftiasch/problem-setting-public
+  commit: ad6c1c9775cb373ef3a65e3a77a1841538d2e525
+  path: 2016-sichuan-polygon/problems/knapsack-123
+  half: held-out
+  wrong:
+    - slow.cpp
+  format: |
+    a[3]: 0..10^9
+
+- repository: ftiasch/problem-setting-public
+  commit: ad6c1c9775cb373ef3a65e3a77a1841538d2e525
+  path: 2016-sichuan-polygon/problems/lis-5-count
+  half: held-out
+  wrong:
+    - slow.cpp
+  format: |
+    n: 1..5
+    repeat n:
+      a: 1..1000, b: a..1000
+
+- repository: ftiasch/problem-setting-public
+  commit: ad6c1c9775cb373ef3a65e3a77a1841538d2e525
+  path: 2016-sichuan-polygon/problems/matrix-shift
+  half: held-out
+  wrong:
+    - 1256Problem_12_User_8th_team017.cpp
+    - slow.cpp
+  format: |
+    n: 1..200, q: 1..10^5
+    repeat q:
+      t: 1..2, l: 0..n-1, r: l..n-1, d: 0..n-1
+
+- repository: ftiasch/problem-setting-public
+  commit: ad6c1c9775cb373ef3a65e3a77a1841538d2e525
+  path: 2016-sichuan-polygon/problems/odd-discount
+  half: held-out
+  wrong:
+    - slow.cpp
+  format: |
+    n: 1..20, m: 1..10^5
+    repeat m:
+      c: 1..10^4, k: 1..n, a[k]: 1..n distinct
+
+- repository: ftiasch/problem-setting-public
+  commit: ad6c1c9775cb373ef3a65e3a77a1841538d2e525
+  path: 2016-sichuan-polygon/problems/queen-dominating-set-count
+  half: held-out
+  wrong:
+    - slow.cpp
+  format: |
+    n: 1..10^9, m: 1..10^9, k: 1..min(n*m, 8)
+
+- repository: ftiasch/problem-setting-public
+  commit: ad6c1c9775cb373ef3a65e3a77a1841538d2e525
+  path: 2016-sichuan-polygon/problems/set-longest-common-subsequence
+  half: held-out
+  wrong:
+    - slow.cpp
+    - slow_optimized.cpp
+  format: |
+    n: 1..3000, m: 1..3000, l: 1..3000
+    a[n]: 1..l
+    repeat m:
+      k: 1..3000, b[k]: 1..l
+    sum k <= 3000
+
+- repository: ftiasch/problem-setting-public
+  commit: ad6c1c9775cb373ef3a65e3a77a1841538d2e525
+  path: 2016-sichuan-polygon/problems/sparse-graph-shortest-path-query
+  half: held-out
+  wrong:
+    - slow.cpp
+  format: |
+    n: 1..10^5, m: n+1..n+99, q: 1..10^5
+    graph n m connected
+    repeat q:
+      s: 1..n, t: 1..n
+
+- repository: ftiasch/problem-setting-public
+  commit: ad6c1c9775cb373ef3a65e3a77a1841538d2e525
+  path: 2016-sichuan-polygon/problems/square-connectivity
+  half: held-out
+  wrong:
+    - slow.cpp
+  format: |
+    n: 1..10^5, m: 1..10^5
+    graph n m
+
+- repository: ftiasch/problem-setting-public
+  commit: ad6c1c9775cb373ef3a65e3a77a1841538d2e525
+  path: 2016-sichuan-polygon/problems/tree-eulerian-cycle-count
+  half: held-out
+  wrong:
+    - slow.cpp
+  format: |
+    n: 2..10^5
+    tree n, c: 1..10^6
+    sum c <= 10^6
+
+- repository: beloofficial/Dev-C
+  commit: 64471bf2a2da7d3bf40f15445e397112648c189f
+  path: Respa2015/ro2015-9/problems/2n-matching
+  half: held-out
+  wrong:
+    - neighbor_min_max.cpp
+    - nlogn.cpp
+    - sol_5000.cpp
+    - sol_5000_faster.cpp
+    - stupid_2_pow_n.cpp
+  format: |
+    n: 1..10^5
+    a[2*n]: 1..10^5
+
+- repository: beloofficial/Dev-C
+  commit: 64471bf2a2da7d3bf40f15445e397112648c189f
+  path: Respa2015/ro2015-9/problems/goodnumbers
+  half: held-out
+  wrong:
+    - goodnumbers_yu_slow.cpp
+    - slow.cpp
+  format: |
+    a: 0..10^9, c: 0..10^9, l: 0..10^9, r: 0..10^9
+
+- repository: beloofficial/Dev-C
+  commit: 64471bf2a2da7d3bf40f15445e397112648c189f
+  path: Respa2015/ro2015-9/problems/pair-of-nonintersected-intervals
+  half: held-out
+  wrong:
+    - sol-adilet-wa.cpp
+    - sol1000.cpp
+    - sol50.cpp
+    - sol500.cpp
+    - stupid_n5.cpp
+  format: |
+    n: 1..5000
+    a[n]: 1..n
+
+- repository: beloofficial/Dev-C
+  commit: 64471bf2a2da7d3bf40f15445e397112648c189f
+  path: Respa2015/ro2015-9/problems/palm-reordering
+  half: held-out
+  wrong:
+    - solution-wa-2.cpp
+    - solution-wa-3.cpp
+    - solution-wa-ll.cpp
+    - solution-wa.cpp
+    - stupid-2-wa-ll.cpp
+  format: |
+    n: 1..10^5
+    h[n]: 1..10^9
+    c[n]: 1..10^9
+
+- repository: ksercs/school_olympiads
+  commit: e9cdb8e33e38aff98a9fd3ecff502a21bdf360aa
+  path: 2015/Респа_разбор/10/ro2015-10-11/problems/cafe
+  half: held-out
+  wrong:
+    - solution-wa.cpp
+    - stupid-2.cpp
+    - stupid.cpp
+  format: |
+    n: 1..500, m: 1..500, k: 1..500
+    c[m]: 1..500
+    p[k]: 1..500
+    repeat n:
+      x: 0..m, a[x]: 1..m distinct
+    repeat n:
+      y: 0..k, b[y]: 1..k distinct
+    require sum(x) + sum(y) <= 2000
+
+- repository: ksercs/school_olympiads
+  commit: e9cdb8e33e38aff98a9fd3ecff502a21bdf360aa
+  path: 2015/Респа_разбор/10/ro2015-10-11/problems/compatible
+  half: held-out
+  wrong:
+    - compatible_yu_slow.cpp
+    - slow.cpp
+    - sub2.cpp
+  format: |
+    n: 1..10^5
+    a[n]: 1..4*10^6
+
+- repository: ksercs/school_olympiads
+  commit: e9cdb8e33e38aff98a9fd3ecff502a21bdf360aa
+  path: 2015/Респа_разбор/10/ro2015-10-11/problems/lcmer
+  half: held-out
+  wrong:
+    - sol_slow_1.cpp
+    - sol_slow_2.cpp
+    - sol_slow_3.cpp
+    - veryslow.cpp
+  format: |
+    n: 1..100, l: 1..10^9, r: l..10^9, a: 1..10^9

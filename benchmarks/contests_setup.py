@@ -10,15 +10,9 @@ from typing import Any, NamedTuple
 
 import yaml
 
+from benchmarks.contests_packages import copy_kattis_package, copy_polygon_package
+
 _LIST = Path(__file__).with_name("contests.yaml")
-_PROGRAM_FOLDERS = (
-    "input_validators",
-    "input_format_validators",
-    "output_validator",
-    "output_validators",
-    "submissions/accepted",
-)
-_SCORING_KEYS = ("type", "grading", "scoring")
 _NOT_RUN = ("CE", "SKIP")
 
 
@@ -116,7 +110,7 @@ def prepare(entry: Entry, clones: Path, problem: Prepared, judge: Judge) -> None
     """Makes the three workspaces anew, and builds their programs."""
     shutil.rmtree(problem.folder, ignore_errors=True)
     package = problem.folder / "package" / entry.id
-    _copy_public_parts(entry, _package_of(entry, clones), package)
+    wrong_names = _copy_public_parts(entry, _package_of(entry, clones), package)
     problem.imported.mkdir()
     judge.document(problem.imported, "import", package)
 
@@ -131,7 +125,7 @@ def prepare(entry: Entry, clones: Path, problem: Prepared, judge: Judge) -> None
     )
 
     _check_setup(problem, spec["reference"], judge)
-    verdicts = _verdicts_on_samples(entry, problem, judge)
+    verdicts = _verdicts_on_samples(wrong_names, problem, judge)
     problem.verdicts_file.write_text(json.dumps(verdicts, indent=2))
 
 
@@ -169,36 +163,11 @@ def _package_of(entry: Entry, clones: Path) -> Path:
     return clone / entry.path
 
 
-def _copy_public_parts(entry: Entry, source: Path, package: Path) -> None:
-    """Makes a pass-fail package of the samples, the validators and the chosen solutions."""
-    samples = [path for path in (source / "data/sample").iterdir() if path.suffix != ".yaml"]
-    for path in [*samples, *source.glob(".timelimit")]:
-        _copy_file(path, package / path.relative_to(source))
-    for path in entry.wrong:
-        target = (package / "submissions" / path).with_name(_stored_name(path))
-        _copy_file(source / "submissions" / path, target)
-    for name in _PROGRAM_FOLDERS:
-        if (source / name).is_dir():
-            shutil.copytree(source / name, package / name)
-
-    spec = yaml.safe_load((source / "problem.yaml").read_text())
-    pass_fail = {key: value for key, value in spec.items() if key not in _SCORING_KEYS}
-    (package / "problem.yaml").write_text(yaml.safe_dump(pass_fail))
-    if entry.time_limit:
-        (package / ".timelimit").write_text(f"{entry.time_limit}\n")
-    if entry.validator_args:
-        flags = {"input_validator_flags": entry.validator_args}
-        (package / "data/testdata.yaml").write_text(yaml.safe_dump(flags))
-
-
-def _copy_file(source: Path, target: Path) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copy(source, target)
-
-
-def _stored_name(path: str) -> str:
-    """Returns a name that keeps the jury's verdict, such as `wrong_answer-greedy.py`."""
-    return path.replace("/", "-")
+def _copy_public_parts(entry: Entry, source: Path, package: Path) -> list[str]:
+    """Makes a package without secrets. Returns the names that the wrong solutions have in it."""
+    if (source / "problem.xml").exists():
+        return copy_polygon_package(source, package, entry.wrong)
+    return copy_kattis_package(source, package, entry.wrong, entry.time_limit, entry.validator_args)
 
 
 def _copy_with_reference_alone(
@@ -224,17 +193,19 @@ def _check_setup(problem: Prepared, reference: str, judge: Judge) -> None:
     if verdict != "AC":
         raise CommandFailedError(f"the reference {reference} gets {verdict} on the samples")
     sample = min((problem.setter / "testcases" / problem.id).rglob("*.in"))
-    refusal = refusal_of(sample.read_bytes(), problem, judge)
+    # Polygon stores tests with CRLF. The judge reads that as LF, but `refusal_of` changes no byte.
+    data = sample.read_bytes().replace(b"\r\n", b"\n")
+    refusal = refusal_of(data, problem, judge)
     if refusal:
         raise CommandFailedError(f"a sample is refused: {refusal}")
 
 
-def _verdicts_on_samples(entry: Entry, problem: Prepared, judge: Judge) -> dict[str, str]:
+def _verdicts_on_samples(names: list[str], problem: Prepared, judge: Judge) -> dict[str, str]:
     """Judges the wrong solutions. One that `import` left out, as for Python 2, gets SKIP."""
-    verdicts = {_stored_name(path): "SKIP" for path in entry.wrong}
+    verdicts = dict.fromkeys(names, "SKIP")
     imported = [path for path in map(problem.solution, verdicts) if path.exists()]
     if imported:
-        judged = judge.document(problem.imported, "submit", entry.id, *imported, "--fail-fast")
+        judged = judge.document(problem.imported, "submit", problem.id, *imported, "--fail-fast")
         for result in judged["results"]:
             verdicts[Path(result["solution"]).name] = result["verdict"]
     return verdicts
