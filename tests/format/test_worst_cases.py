@@ -562,3 +562,96 @@ def test_a_word_on_the_line_of_a_name_is_not_one_of_the_names():
     for seed in range(10):
         words = uniform_words("repeat 9: user: [a-z]{9} distinct, password: [a-z]{9}", seed)
         assert set(words[::2]).isdisjoint(words[1::2])
+
+
+INTERVALS = [
+    "repeat 200: start: 0..10^9, end: start..10^9",
+    "repeat 200: start: 0..10^9-1, end: start+1..10^9",
+    "n: 1000..10^6\nrepeat 200: l: 1..n, r: 1..n",
+]
+
+
+def intervals(text, name):
+    return [tuple(line) for line in numbers(text, name) if len(line) == 2]
+
+
+def count_left_after_merging(intervals, merges):
+    pairs = pairwise(sorted(intervals))
+    return 1 + sum(not merges(end, next_start) for (_, end), (next_start, _) in pairs)
+
+
+@pytest.mark.parametrize("text", INTERVALS)
+def test_a_chain_shows_whether_touching_intervals_are_merged(text):
+    chain = intervals(text, "chain")
+    assert count_left_after_merging(chain, int.__ge__) == 1
+    assert count_left_after_merging(chain, int.__gt__) == 200
+
+
+@pytest.mark.parametrize("text", INTERVALS)
+def test_no_disjoint_interval_can_be_merged(text):
+    assert count_left_after_merging(intervals(text, "disjoint"), int.__ge__) == 200
+
+
+@pytest.mark.parametrize("text", INTERVALS)
+def test_nested_intervals_hold_each_other_and_those_of_a_staircase_only_overlap(text):
+    nested, staircase = intervals(text, "nested"), intervals(text, "staircase")
+    assert len(nested) == len(staircase) == 200
+    assert all(a < c < d < b for (a, b), (c, d) in combinations(nested, 2))
+    assert all(a < c < b < d for (a, b), (c, d) in combinations(staircase, 2))
+
+
+def test_a_rectangle_is_an_interval_in_both_directions():
+    boxes = numbers("repeat 9: x: 0..999, y: 0..999, X: x+1..1000, Y: y+1..1000", "nested")
+    for outer, inner in pairwise(boxes):
+        assert [one < other for one, other in zip(outer, inner, strict=True)] == [1, 1, 0, 0]
+
+
+def test_each_test_case_has_a_whole_chain():
+    lines = numbers("repeat 3:\n  n: 1..4\n  repeat n: a: 1..99, b: a..99", "chain")
+    for start in (1, 6, 11):
+        assert all(one[1] == other[0] for one, other in pairwise(lines[start : start + 4]))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "repeat 9: x: 1..99, y: 1..99",
+        "n: 1..99\nrepeat 9: l: 1..n, length: 1..n-l+1",
+        "a: 1..99, b: a..99",
+    ],
+)
+def test_points_lengths_and_a_lone_pair_are_no_list_of_intervals(text):
+    assert "chain" not in names(text)
+
+
+def sweeps_to_reach_every_open_cell(rows):
+    """Counts the passes of a search that goes over the whole grid until nothing changes."""
+    cells = [(r, c) for r, row in enumerate(rows) for c, sign in enumerate(row) if sign == "."]
+    reached, sweeps = {cells[0]}, 0
+    while len(reached) < len(cells):
+        sweeps += 1
+        assert sweeps < len(cells), "the open cells are not connected"
+        for r, c in cells:
+            if reached & {(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)}:
+                reached.add((r, c))
+    return sweeps
+
+
+def test_a_snake_takes_a_sweep_for_every_few_cells():
+    _, *rows = worst("h: 1..20, w: 1..20\nrepeat h: row: [#.]{w}", "snake")
+    assert sweeps_to_reach_every_open_cell([row for [row] in rows]) > 20 * 20 // 5
+
+
+def test_a_checkerboard_has_no_equal_neighbours_in_letters_or_in_numbers():
+    words = [list(row) for [row] in worst("repeat 6: row: [RGB]{6}", "checkerboard")]
+    for rows in (words, worst("repeat 6: height[6]: 1..99", "checkerboard")):
+        for line in (*rows, *zip(*rows, strict=True)):
+            assert len(line) == 6 and all(one != other for one, other in pairwise(line))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["repeat 9: s: [a-z]{1..9}", "repeat 9: point[3]: 1..9", "repeat 9: p[9]: permutation", ARRAY],
+)
+def test_ragged_words_records_and_permutations_are_no_grid(text):
+    assert "snake" not in names(text)

@@ -8,7 +8,17 @@ from typing import NamedTuple
 from judge.format.generate.generator import generate
 from judge.format.generate.proposer import Wish
 from judge.format.syntax.tree import Format, Frame
-from judge.format.worst_cases import arrays, graphs, hash_keys, numbers, points, queries, strings
+from judge.format.worst_cases import (
+    arrays,
+    graphs,
+    grids,
+    hash_keys,
+    intervals,
+    numbers,
+    points,
+    queries,
+    strings,
+)
 from judge.format.worst_cases.family import InputFamily
 from judge.format.worst_cases.layout import Layout
 
@@ -20,20 +30,26 @@ FAMILIES: tuple[type[InputFamily], ...] = (
     graphs.SlowSpfa,
     graphs.SlowReversedSpfa,
     graphs.Star,
+    grids.Snake,
+    intervals.Chain,
     arrays.Sorted,
     points.Circle,
     arrays.AllEqual,
     arrays.Reversed,
+    intervals.Nested,
     numbers.Corners,
     numbers.Maxima,
     arrays.Consecutive,
     arrays.Opposed,
+    intervals.Disjoint,
+    grids.Checkerboard,
     strings.NearMatches,
     hash_keys.UnorderedMapKeys,
     numbers.Primes,
     strings.ThueMorse,
     graphs.Clique,
     strings.Periodic,
+    intervals.Staircase,
     arrays.AlternatingExtremes,
     numbers.LargeFactors,
     arrays.Mountain,

@@ -1,0 +1,95 @@
+"""Worst cases for a grid, whose rows are words of one length or arrays of numbers."""
+
+import random
+from collections import Counter
+from typing import Any
+
+from judge.format.generate.proposer import Wish
+from judge.format.syntax.tree import Item, ItemKind, Repeat, only_line_items
+from judge.format.worst_cases.family import InputFamily
+from judge.format.worst_cases.layout import Field, Layout
+
+_NARROWEST_GRID = 5
+"""A shorter row is rather a record, such as the coordinates of a point."""
+_USUAL_SIGNS = (".", "#")
+"""An open cell and a wall."""
+
+
+class _GridFamily(InputFamily):
+    """Draws a picture with two kinds of cell, open ones and walls."""
+
+    def __init__(self, layout: Layout, chance: random.Random, wish: Wish) -> None:
+        super().__init__(layout, chance, wish)
+        self._rows_made: Counter[int] = Counter()
+        self._is_inverted = chance.random() < 0.5
+        """Whether the first letter or the lowest number is the wall, as a format does not say."""
+
+    @classmethod
+    def targets(cls, layout: Layout) -> list[Field]:
+        return [field for field in (*layout.words, *layout.patterned_numbers) if _is_row(field)]
+
+    def is_open(self, row: int, column: int, width: int) -> bool:
+        """Says whether a cell is open. Rows and columns count from 0."""
+        raise NotImplementedError
+
+    def shaped(self, item: Item, count: int, low: int, high: int) -> list[Any]:
+        if item.kind is not ItemKind.WORD:
+            return self._next_row(item, count, self._in_some_order(low, high))
+        width = self.word_length(item, low, high)
+        return ["".join(self._next_row(item, width, self._signs(item))) for _ in range(count)]
+
+    def _next_row(self, item: Item, width: int, signs: tuple[Any, Any]) -> list[Any]:
+        height = max(self.plan.lines[item.key], 1)
+        row = self._rows_made[item.key] % height  # each test case has a grid of its own
+        self._rows_made[item.key] += 1
+        floor, wall = signs
+        return [floor if self.is_open(row, column, width) else wall for column in range(width)]
+
+    def _signs(self, item: Item) -> tuple[str, str]:
+        if set(_USUAL_SIGNS) <= set(item.options):
+            return _USUAL_SIGNS
+        return self._in_some_order(*item.options[:2])
+
+    def _in_some_order(self, first: Any, second: Any) -> tuple[Any, Any]:
+        return (second, first) if self._is_inverted else (first, second)
+
+
+class Snake(_GridFamily):
+    """One corridor that winds through the grid, so a path is half as long as the grid is large.
+
+    In a random grid, no shortest path is much longer than a side. A search that sweeps the whole
+    grid once for each step is then fast enough.
+    """
+
+    name = "snake"
+    description = "a grid with one winding corridor"
+
+    def is_open(self, row: int, column: int, width: int) -> bool:
+        if row % 2 == 0:
+            return True
+        gap = width - 1 if row % 4 == 1 else 0
+        return column == gap
+
+
+class Checkerboard(_GridFamily):
+    """No two neighbours are alike, so there are as many regions as there are cells."""
+
+    name = "checkerboard"
+    description = "a checkerboard"
+
+    def is_open(self, row: int, column: int, width: int) -> bool:
+        return (row + column) % 2 == 0
+
+
+def _is_row(field: Field) -> bool:
+    item, parent = field
+    if not isinstance(parent, Repeat) or only_line_items(parent) != (item,):
+        return False
+    if not field.may_repeat or item.ordered:
+        return False
+    if item.kind is ItemKind.WORD:
+        has_one_length = item.low is item.high and not item.size
+        return has_one_length and len(item.options) > 1 and item.high.most >= _NARROWEST_GRID
+    if item.kind is not ItemKind.NUMBER or item.size is None or item.largest_size:
+        return False
+    return item.size.most >= _NARROWEST_GRID
