@@ -305,7 +305,7 @@ class AuditLog:
         self.unchecked.append(Unchecked(subject, reason))
 
     def skip_for_time(self, subject: str, subtask: str | None = None) -> None:
-        self.skip(subject, "no time was left; raise --seconds", subtask)
+        self.skip(subject, "its share of the time ran out; raise --seconds", subtask)
 
     def include(self, other: "AuditLog") -> None:
         self.findings += other.findings

@@ -43,7 +43,7 @@ def test_mutants_that_there_was_no_time_for_are_not_clean(ws, monkeypatch):
     monkeypatch.setattr("judge.audit.coverage._SEARCH_SHARE", 0)
     tests = {"least": ("1 1\n", "2\n"), "most": ("20 20\n", "40\n")}
     report = audit(ws.problem(FORMAT, tests, {"reference.py": LARGER}), code=0)
-    assert not report["clean"] and "no time was left" in report["unchecked"][0]
+    assert not report["clean"] and "the time ran out" in report["unchecked"][0]
 
 
 def test_fix_closes_the_holes_and_then_adds_nothing(ws):

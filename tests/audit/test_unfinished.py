@@ -37,8 +37,8 @@ def test_what_time_did_not_allow_is_not_checked(ws):
     ws.problem(FORMAT, {"1": ("2 2", "4")}, {"reference.py": SUM})
     report = audit(ws, "--fix", "--seconds", "0.001", code=0)
     assert not report["clean"] and report["added"] == []
-    assert "mutants: no time was left; raise --seconds" in report["unchecked"]
-    assert "reference.py: no time was left; raise --seconds" in report["unchecked"]
+    assert "mutants: its share of the time ran out; raise --seconds" in report["unchecked"]
+    assert "reference.py: its share of the time ran out; raise --seconds" in report["unchecked"]
 
 
 def test_the_page_shows_what_the_terminal_shows(ws):
