@@ -148,5 +148,5 @@ def _draw_from_format(source: InputSource, seed: int, index: int) -> Draw:
     draw = source.draw(seed, index)
     medium_index, remainder = divmod(index + 1, _MEDIUM_PERIOD)
     if remainder == 0:
-        return Draw(draw.seed, _MEDIUM_SIZES[medium_index % len(_MEDIUM_SIZES)])
+        return draw._replace(size=_MEDIUM_SIZES[medium_index % len(_MEDIUM_SIZES)], original=None)
     return draw._replace(size=min(draw.size, _SMALL_SIZE))

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from judge.format.generate.generator import generate
 from judge.format.generate.proposer import Wish
+from judge.format.generate.sorted_columns import sort_columns
 from judge.format.syntax.tree import Format, Frame
 from judge.format.validate.validator import InvalidInputError, validate
 from judge.format.worst_cases.catalogue import generate_in_family
@@ -24,8 +25,16 @@ def made_input(
 ) -> bytes:
     """Returns an input of the family, or else a variation of the original, or else a random one."""
     if family:
-        return format.render(generate_in_family(format, family, seed, wish, deadline))
-    return format.render(generate(format, seed, wish, original, deadline))
+        frame = generate_in_family(format, family, seed, wish, deadline)
+    else:
+        frame = generate(format, seed, wish, original, deadline)
+    data = format.render(frame)
+    if not wish.sorted_columns:
+        return data
+    sort_columns(format, frame, wish.sorted_columns)
+    sorted_data = format.render(frame)
+    # A rule may tie a line to its place, as `parent: 1..index` does.
+    return sorted_data if is_read_back(format, sorted_data) else data
 
 
 def is_read_back(format: Format, data: bytes) -> bool:

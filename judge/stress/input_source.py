@@ -18,7 +18,8 @@ from judge.authoring.samples import source_texts, stored_inputs
 from judge.authoring.validation import InputValidator
 from judge.engine.engine import Engine
 from judge.format.generate import generator as generate
-from judge.format.generate.proposer import LARGEST_SIZE, USUAL_DIFFERENT_ROUNDS, Vocabulary, Wish
+from judge.format.generate.proposer import LARGEST_SIZE, Vocabulary, Wish
+from judge.format.generate.sorted_columns import sorted_columns
 from judge.format.infer.clues import vocabulary_of
 from judge.format.shrink.by_choices import Generated
 from judge.format.syntax.tree import Format, Frame, Item, ItemKind, OneOf, Repeat, statements
@@ -48,11 +49,14 @@ _ORIGINALS_BYTES = 20_000
 _ORIGINAL_DIVISOR = 7
 """The seeds of variations are all 4 apart. Dividing them first lets every stored test come up."""
 
+_SHARE_SORTED_LIKE_TESTS = 0.5
+
 _FEWEST_SCREENED_VALUES = 20_000
 _SCREENING_DIVISOR = 10
 _LARGEST_SCREENING_SIZE = 10_000
 """A quadratic solution already takes a time that stands out at this size."""
 
+_USUAL_DIFFERENT_ROUNDS = 10_000
 _PROBE_SIZE = 200
 _LARGEST_UNPROBED_SIZE = 1024
 
@@ -89,8 +93,10 @@ class Draw(NamedTuple):
     """Whether its lists have exactly that size, and uniform values unless it is a worst case."""
     omitted_line: int | None = None
     """The index of the line that its family leaves out of each `one of`, if any."""
-    different_rounds: int | None = USUAL_DIFFERENT_ROUNDS
-    """After so many rounds, its family may fill a repeat up with copies. None forbids that."""
+    different_rounds: int | None = _USUAL_DIFFERENT_ROUNDS
+    """After so many rounds, a repeat may be filled up with copies. None forbids that."""
+    is_sorted_like_tests: bool = False
+    """Whether the columns that all the stored tests have in order are put in order."""
     lopsided: Lopsided | None = None
     """If set, only one count is large."""
     is_skewed: bool = False
@@ -118,8 +124,8 @@ class Draw(NamedTuple):
 
     @property
     def description(self) -> str:
-        """The words for its worst case, or "" if it has none or narrower numbers belie them."""
-        if self.worst_case is None:
+        """The words for its worst case, or "" if it has none or a change to it belies them."""
+        if self.worst_case is None or self.is_sorted_like_tests:
             return ""
         is_narrowed = self.has_proportions or self.reach is not None
         if is_narrowed and self.worst_case.family.needs_whole_range:
@@ -137,6 +143,8 @@ class InputSource(NamedTuple):
     """The program that prints the inputs. If None, they are made from the validator's format."""
     originals: tuple[Frame, ...] = ()
     """The values of the small stored inputs, of which variations are made."""
+    sorted_columns: frozenset[int] = frozenset()
+    """The keys of the columns that those have in order."""
     vocabulary: Vocabulary = Vocabulary()
     """Words and numbers from the tests and the solutions, which are worth trying."""
     deadline: Callable[[float], float] = lambda began: math.inf
@@ -168,10 +176,11 @@ class InputSource(NamedTuple):
                     originals.append(read_values(validator.format, data))
         vocabulary = vocabulary_of(source_texts(engine.languages, problem, *others), inputs)
         generator = problem.inputs.generator
-        source = cls(engine, problem, validator, generator, tuple(originals), vocabulary)
+        source = cls(engine, problem, validator, generator, tuple(originals), vocabulary=vocabulary)
         if validator.format is None:
             return source
         return source._replace(
+            sorted_columns=sorted_columns(validator.format, originals),
             worst_cases=tuple(worst_cases(validator.format)),
             screening_size=_screening_size(validator.format),
         )
@@ -199,18 +208,21 @@ class InputSource(NamedTuple):
         seed = (search_seed * _SEED_STRIDE + index) % SEED_COUNT
         if self.generator:
             return Draw(seed, size=0)
-        size = generate.size_at(index, random.Random(seed))
+        chance = random.Random(seed)
+        size = generate.size_at(index, chance)
         is_turn_of_variation = (index + 1) % _VARIATION_PERIOD == 0
         if self.originals and is_turn_of_variation and size <= _LARGEST_VARIATION_SIZE:
             return Draw(seed, size, original=seed // _ORIGINAL_DIVISOR % len(self.originals))
-        return Draw(seed, size)
+        # The order may be a promise of the problem, or an accident that hides a missing sort.
+        return Draw(seed, size, is_sorted_like_tests=chance.random() < _SHARE_SORTED_LIKE_TESTS)
 
     def probed(self, draw: Draw, is_valid: Callable[[Generated], bool]) -> Draw | None:
         """Returns a large draw in a form whose small version `is_valid`, if it has one.
 
         A large input that the validators refuse is a waste of seconds. They may refuse nearly every
         line of one kind, such as the removal of a random element, so each kind is left out in turn.
-        They may also refuse the copies of rounds with which a long list is filled up.
+        They may also refuse the copies of rounds with which a long list is filled up, or want the
+        lines in the order that the stored tests have.
         """
         if draw.size <= _LARGEST_UNPROBED_SIZE or not self.problem.inputs.validators:
             return draw
@@ -223,13 +235,16 @@ class InputSource(NamedTuple):
         return None
 
     def _forms_of(self, draw: Draw) -> list[Draw]:
-        if draw.family is None:
-            return [draw]
         assert self.validator.format
-        parts = statements(self.validator.format.body)
-        kinds = max((len(part.lines) for part in parts if isinstance(part, OneOf)), default=0)
-        without_a_kind = [draw._replace(omitted_line=kind) for kind in range(kinds)]
-        return [draw, *without_a_kind, draw._replace(different_rounds=None)]
+        forms = [draw]
+        if draw.family:
+            parts = statements(self.validator.format.body)
+            kinds = max((len(part.lines) for part in parts if isinstance(part, OneOf)), default=0)
+            forms += [draw._replace(omitted_line=kind) for kind in range(kinds)]
+        forms.append(draw._replace(different_rounds=None))
+        if self.sorted_columns:
+            forms.append(draw._replace(different_rounds=None, is_sorted_like_tests=True))
+        return forms
 
     def make(self, draw: Draw, record: bool = False) -> Generated | None:
         """Returns a valid input, or None if the format made one that a validator refuses.
@@ -276,6 +291,8 @@ class InputSource(NamedTuple):
         wish = Wish(draw.size, draw.reach, vocabulary=self.vocabulary, is_exact=draw.is_exact)
         wish = wish._replace(omitted_line=draw.omitted_line, different_rounds=draw.different_rounds)
         wish = wish._replace(tweaks=draw.tweaks, most_values=draw.most_values)
+        if draw.is_sorted_like_tests:
+            wish = wish._replace(sorted_columns=self.sorted_columns)
         if draw.is_skewed:
             wish = wish._replace(proportions_seed=draw.seed)
         if draw.lopsided and not draw.family:

@@ -334,6 +334,25 @@ validator: v.py
     assert report["input"].count("+") == 3000
 
 
+def test_large_inputs_get_the_order_of_the_tests_if_the_validator_wants_it(ws, monkeypatch):
+    monkeypatch.setattr("judge.stress.reduction._MOST_TRIES", 0)
+    monkeypatch.setattr("judge.stress.plan._BEFORE_STORED", 2)
+    spec = "input: |\n  n: 1..3000\n  repeat n: size: 1..10^9, time: 1..10^9\nvalidator: v.py"
+    beside = {"v.py": "t = list(map(int, open(0).read().split()))[2::2]; assert t == sorted(t)"}
+    tests = {"1": ("2\n9 1\n4 5\n", "2\n")}
+    ws.problem(spec, tests, {"reference.py": "print(input())"}, beside)
+    # Worst cases have both columns in order, or few different values.
+    wrong = """
+n, *rest = map(int, open(0).read().split())
+sizes, times = rest[::2], rest[1::2]
+is_random = len(set(times)) > 2900 and sizes not in (sorted(sizes), sorted(sizes)[::-1])
+print(n + is_random)
+"""
+    ws.write("a.py", wrong)
+    report = ws.json("stress", "p", "a.py", "--seconds", "60", "--seed", "1", code=1)
+    assert report["validated"] and "worst_case" not in report
+
+
 def test_a_worst_case_is_not_named_if_random_values_fail_too(ws):
     ws.files(".", {"a.py": READ + "print(sum(a) + (len(a) > 2))", "b.py": TOTAL})
     seed = str(seed_leading_to(DrawAddress(0, Lane.SMALL, 6), 1))  # the first small worst case

@@ -7,5 +7,6 @@ of `number_styles`, `word_styles` and `graphs`, and need not get them right. The
 
 `slots` finds and edits the values of an existing input, for `mutation` and for shrinking.
 `reaching` searches for an input that reaches a given bound, and `thresholds` for two neighbouring
-inputs that have different answers.
+inputs that have different answers. `sorted_columns` puts a finished input in the order that the
+stored tests have.
 """

@@ -29,7 +29,6 @@ from judge.format.validate.marks import MIN, OPTION_PREFIX, SIZE_PREFIX, SUM_PRE
 
 LARGEST_SIZE = 1_200_000
 """The most values that a generated input holds."""
-USUAL_DIFFERENT_ROUNDS = 10_000
 
 _SMALL_SIZE = 30
 _SHARE_WITH_FEW_CASES = 0.7
@@ -83,12 +82,14 @@ class Wish(NamedTuple):
     """Whether counts and lengths are to be `size` itself. Only an `InputFamily` heeds this."""
     omitted_line: int | None = None
     """The index of the line that an `InputFamily` leaves out of each `one of`, if any."""
-    different_rounds: int | None = USUAL_DIFFERENT_ROUNDS
-    """After so many rounds or words, an `InputFamily` may copy them. None forbids that."""
+    different_rounds: int | None = None
+    """After so many rounds or words, a proposer may copy them. None forbids that."""
     proportions_seed: int | None = None
     """A seed for an `InputFamily`'s random proportions. Without one, all counts are at the top."""
     tweaks: tuple[int, ...] = ()
     """The seeds of changes to those proportions, each for one count, range or mixture."""
+    sorted_columns: frozenset[int] = frozenset()
+    """The keys of the columns to put in order once the input is complete."""
 
 
 class RandomProposer:
@@ -151,7 +152,7 @@ class RandomProposer:
         return self._length(low, high)
 
     def different_rounds(self, repeat: Repeat, count: int) -> int:
-        return count
+        return min(count, self._wish.different_rounds or count)
 
     def line(self, choice: OneOf) -> int:
         if choice.key in self._pins:

@@ -132,7 +132,7 @@ class InputFamily(RandomProposer):
     def different_rounds(self, repeat: Repeat, count: int) -> int:
         if any(item.key in self._targets for item in items_in(repeat.body)):
             return count
-        return min(count, self._wish.different_rounds or count)
+        return super().different_rounds(repeat, count)
 
     def uniform(self, item: Item, count: int, low: int, high: int) -> list[int]:
         """Returns uniformly random numbers, which are different if the format says so."""
