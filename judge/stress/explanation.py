@@ -135,6 +135,9 @@ class Explanation:
             self._engine.emit(Stage("timing smaller inputs"))
             measured = growth.measure(runner, format, frame)
             if measured.description:
+                # The shorter it is, the likelier it is within the bounds that were only guessed.
+                if self._is_unchecked and measured.smaller_input:
+                    self.is_shrunk = self._reduction.offer(measured.smaller_input)
                 return measured.description
             if not measured.smaller_input or not self._reduction.offer(measured.smaller_input):
                 break

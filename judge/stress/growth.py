@@ -27,6 +27,8 @@ _LONG_ENOUGH_S = 0.25
 _TREND_POINTS = 3
 _HIGHEST_EXPONENT = 4
 _LARGEST_EXTRAPOLATION = 10**8
+_MARGIN_OVER_LIMIT = 2
+"""A trend is rough, so an input that is meant to be too slow aims at this multiple of the limit."""
 
 
 class Growth(NamedTuple):
@@ -35,7 +37,7 @@ class Growth(NamedTuple):
     description: str = ""
     """The trend in words. Empty if there were too few measurements."""
     smaller_input: bytes | None = None
-    """A smaller input that is too slow as well, if one came up."""
+    """A smaller input that is too slow as well, or that the trend expects to be."""
 
 
 class _Size(NamedTuple):
@@ -48,6 +50,23 @@ class _Size(NamedTuple):
 class _Measurement(NamedTuple):
     size: int
     seconds: float
+
+
+class _Trend(NamedTuple):
+    """A time that is `startup_s` plus a power of the size."""
+
+    startup_s: float
+    exponent: float
+    last: _Measurement
+    """The largest measurement, less the time to start."""
+
+    def seconds_at(self, size: float) -> float:
+        factor = math.pow(size / self.last.size, self.exponent)
+        return self.startup_s + self.last.seconds * factor
+
+    def size_taking(self, seconds: float) -> int:
+        factor = math.pow(seconds / self.last.seconds, 1 / self.exponent)
+        return math.ceil(self.last.size * factor)
 
 
 def measure(runner: Runner, format: Format, frame: Frame) -> Growth:
@@ -63,10 +82,16 @@ def measure(runner: Runner, format: Format, frame: Frame) -> Growth:
         if data is not None:
             with runner.execute(TestCase("", data), settle=False) as run:
                 if run.result and run.result.verdict is Verdict.TLE:
-                    return Growth(_describe(measurements, main), data)
+                    return Growth(_describe(_trend_of(measurements), main), data)
                 measurements.append(_Measurement(part, run.outcome.cpu_s))
         part *= 2
-    return Growth(_describe(measurements, main))
+    trend = _trend_of(measurements)
+    if trend is None:
+        return Growth()
+    limit_s = runner.problem.limits_for(runner.program.language.id).time_s
+    part = trend.size_taking(_MARGIN_OVER_LIMIT * limit_s)
+    data = _scaled_input(format, frame, sizes, part, main.value) if part < main.value else None
+    return Growth(_describe(trend, main), data)
 
 
 def _sizes_in(format: Format, frame: Frame) -> list[_Size]:
@@ -104,8 +129,8 @@ def _scaled_input(
     return None if scaled_frame is None else format.render(scaled_frame)
 
 
-def _describe(measurements: list[_Measurement], main: _Size) -> str:
-    """Returns words such as `about n^2; some 40 s at n = 200000`, or "" if there is no trend."""
+def _trend_of(measurements: list[_Measurement]) -> _Trend | None:
+    """Returns None if too few of the measurements stand out from the noise."""
     startup_s = min((measured.seconds for measured in measurements), default=0)
     points = [
         _Measurement(measured.size, measured.seconds - startup_s)
@@ -114,16 +139,20 @@ def _describe(measurements: list[_Measurement], main: _Size) -> str:
     ]
     points = points[-_TREND_POINTS:]
     if len(points) < 2:
+        return None
+    return _Trend(startup_s, _exponent(points[0], points[-1]), points[-1])
+
+
+def _describe(trend: _Trend | None, main: _Size) -> str:
+    """Returns words such as `about n^2; some 40 s at n = 200000`, or "" if there is no trend."""
+    if trend is None:
         return ""
-    last = points[-1]
-    exponent = _exponent(points[0], last)
     name = _name_of(main.slot)
-    if exponent > _HIGHEST_EXPONENT:
+    if trend.exponent > _HIGHEST_EXPONENT:
         return f"it grows faster than {name}^{_HIGHEST_EXPONENT}"
     largest = _largest_allowed(main)
-    estimate_s = startup_s + last.seconds * (largest / last.size) ** exponent
-    one_digit_s = float(f"{estimate_s:.1g}")
-    power = name if exponent == 1 else f"{name}^{exponent:g}"
+    one_digit_s = float(f"{trend.seconds_at(largest):.1g}")
+    power = name if trend.exponent == 1 else f"{name}^{trend.exponent:g}"
     return f"about {power}; some {format_seconds(one_digit_s)} at {name} = {largest}"
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from tests.cli.terminal import Terminal
 from tests.stress.test_stress import ARRAY, READ, TOTAL, stress
-from tests.support import SUM_CPP, need
+from tests.support import SUM_CPP, burn, need
 
 SAMPLES = {"wrong1.in": "3\n4 -2 4\n", "wrong1.out": "6\n", "wrong2.in": "2\n9 1\n"}
 SAMPLES["wrong2.out"] = "10\n"
@@ -83,6 +83,15 @@ def test_a_slow_solution_gets_its_growth(ws):
     ws.write("a.py", READ + "print(sum(1 for x in a for y in a))")
     report = ws.json("stress", "a.py", "--format", ARRAY, "--time-limit", "1", code=1)
     assert report["verdict"] == "TLE" and report["growth"].endswith("at n = 100000")
+
+
+@pytest.mark.slow
+def test_under_a_guess_an_input_is_cut_down_to_a_size_that_is_still_too_slow(ws):
+    ws.files(".", SAMPLES)
+    quadratic = TOTAL + "\n" + burn("(len(a) / 20_000) ** 2")
+    report = stress(ws, quadratic, "--time-limit", "1", "--seconds", "60", source=())
+    assert report["verdict"] == "TLE" and report["growth"]
+    assert 20_000 <= int(report["input"].split()[0]) < 100_000
 
 
 @pytest.mark.parametrize(
