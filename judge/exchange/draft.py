@@ -114,7 +114,7 @@ class Draft:
     def add_beside_spec(self, source: Path, prefix: str = "copy") -> str:
         """Copies a file or a folder into the problem's folder, and returns its name there.
 
-        `prefix` is used if its own name is taken.
+        If its own name is taken, it becomes PREFIX-NAME.
         """
         return self.copy(source, self.folder, prefix)
 

@@ -6,6 +6,7 @@ from judge.authoring.answers import ReferenceFailedError
 from judge.engine.runner import Runner
 from judge.format.budget import OutOfBudgetError
 from judge.format.generate.proposer import LARGEST_SIZE
+from judge.format.syntax.tree import Format, Frame
 from judge.model.errors import JudgeError, UsageError
 from judge.model.events import Notice, Stage
 from judge.model.problem import TestCase
@@ -135,13 +136,20 @@ class Explanation:
             self._engine.emit(Stage("timing smaller inputs"))
             measured = growth.measure(runner, format, frame)
             if measured.description:
-                # The shorter it is, the likelier it is within the bounds that were only guessed.
-                if self._is_unchecked and measured.smaller_input:
-                    self.is_shrunk = self._reduction.offer(measured.smaller_input)
+                if self._is_unchecked:
+                    self._try_smaller_size(format, frame, measured)
                 return measured.description
             if not measured.smaller_input or not self._reduction.offer(measured.smaller_input):
                 break
         return ""
+
+    def _try_smaller_size(self, format: Format, frame: Frame, measured: growth.Growth) -> None:
+        """Cuts a TLE of a guess down, which makes it likelier to be within the real bounds."""
+        data = measured.smaller_input
+        if measured.slow_size:
+            data = growth.cut_down(format, frame, measured.slow_size)
+        if data and self._reduction.offer(data):
+            self.is_shrunk = True
 
     def _try_smaller_numbers(self) -> None:
         """Makes a large input of a guess again, with numbers that are likelier to be allowed."""

@@ -29,9 +29,9 @@ def made_input(
     else:
         frame = generate(format, seed, wish, original, deadline)
     data = format.render(frame)
-    if not wish.sorted_columns:
+    if not wish.keys_to_sort:
         return data
-    sort_columns(format, frame, wish.sorted_columns)
+    sort_columns(format, frame, wish.keys_to_sort)
     sorted_data = format.render(frame)
     # A rule may tie a line to its place, as `parent: 1..index` does.
     return sorted_data if is_read_back(format, sorted_data) else data

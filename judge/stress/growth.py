@@ -37,7 +37,9 @@ class Growth(NamedTuple):
     description: str = ""
     """The trend in words. Empty if there were too few measurements."""
     smaller_input: bytes | None = None
-    """A smaller input that is too slow as well, or that the trend expects to be."""
+    """A smaller input that is too slow as well, if one came up."""
+    slow_size: int | None = None
+    """A smaller size at which the trend expects the solution to be too slow, if there is one."""
 
 
 class _Size(NamedTuple):
@@ -89,9 +91,14 @@ def measure(runner: Runner, format: Format, frame: Frame) -> Growth:
     if trend is None:
         return Growth()
     limit_s = runner.problem.limits_for(runner.program.language.id).time_s
-    part = trend.size_taking(_MARGIN_OVER_LIMIT * limit_s)
-    data = _scaled_input(format, frame, sizes, part, main.value) if part < main.value else None
-    return Growth(_describe(trend, main), data)
+    slow_size = trend.size_taking(_MARGIN_OVER_LIMIT * limit_s)
+    return Growth(_describe(trend, main), slow_size=slow_size if slow_size < main.value else None)
+
+
+def cut_down(format: Format, frame: Frame, size: int) -> bytes | None:
+    """Returns an input with its largest count lowered to `size`, if that can be valid."""
+    sizes = _sizes_in(format, frame)
+    return _scaled_input(format, frame, sizes, size, max(each.value for each in sizes))
 
 
 def _sizes_in(format: Format, frame: Frame) -> list[_Size]:

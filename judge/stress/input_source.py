@@ -19,7 +19,7 @@ from judge.authoring.validation import InputValidator
 from judge.engine.engine import Engine
 from judge.format.generate import generator as generate
 from judge.format.generate.proposer import LARGEST_SIZE, Vocabulary, Wish
-from judge.format.generate.sorted_columns import sorted_columns
+from judge.format.generate.sorted_columns import keys_of_sorted_columns
 from judge.format.infer.clues import vocabulary_of
 from judge.format.shrink.by_choices import Generated
 from judge.format.syntax.tree import Format, Frame, Item, ItemKind, OneOf, Repeat, statements
@@ -124,8 +124,8 @@ class Draw(NamedTuple):
 
     @property
     def description(self) -> str:
-        """The words for its worst case, or "" if it has none or a change to it belies them."""
-        if self.worst_case is None or self.is_sorted_like_tests:
+        """The words for its worst case, or "" if it has none or narrower numbers belie them."""
+        if self.worst_case is None:
             return ""
         is_narrowed = self.has_proportions or self.reach is not None
         if is_narrowed and self.worst_case.family.needs_whole_range:
@@ -143,8 +143,8 @@ class InputSource(NamedTuple):
     """The program that prints the inputs. If None, they are made from the validator's format."""
     originals: tuple[Frame, ...] = ()
     """The values of the small stored inputs, of which variations are made."""
-    sorted_columns: frozenset[int] = frozenset()
-    """The keys of the columns that those have in order."""
+    sorted_keys: frozenset[int] = frozenset()
+    """The keys of the columns that those inputs have in order."""
     vocabulary: Vocabulary = Vocabulary()
     """Words and numbers from the tests and the solutions, which are worth trying."""
     deadline: Callable[[float], float] = lambda began: math.inf
@@ -180,7 +180,7 @@ class InputSource(NamedTuple):
         if validator.format is None:
             return source
         return source._replace(
-            sorted_columns=sorted_columns(validator.format, originals),
+            sorted_keys=keys_of_sorted_columns(validator.format, originals),
             worst_cases=tuple(worst_cases(validator.format)),
             screening_size=_screening_size(validator.format),
         )
@@ -242,7 +242,7 @@ class InputSource(NamedTuple):
             kinds = max((len(part.lines) for part in parts if isinstance(part, OneOf)), default=0)
             forms += [draw._replace(omitted_line=kind) for kind in range(kinds)]
         forms.append(draw._replace(different_rounds=None))
-        if self.sorted_columns:
+        if self.sorted_keys and not draw.worst_case:  # sorting would undo a worst case
             forms.append(draw._replace(different_rounds=None, is_sorted_like_tests=True))
         return forms
 
@@ -292,7 +292,7 @@ class InputSource(NamedTuple):
         wish = wish._replace(omitted_line=draw.omitted_line, different_rounds=draw.different_rounds)
         wish = wish._replace(tweaks=draw.tweaks, most_values=draw.most_values)
         if draw.is_sorted_like_tests:
-            wish = wish._replace(sorted_columns=self.sorted_columns)
+            wish = wish._replace(keys_to_sort=self.sorted_keys)
         if draw.is_skewed:
             wish = wish._replace(proportions_seed=draw.seed)
         if draw.lopsided and not draw.family:

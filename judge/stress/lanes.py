@@ -172,17 +172,12 @@ def _small_draw(source: InputSource, draw: Draw, index: int) -> Draw:
 
 def _step_of_ladder(source: InputSource, seed: int, index: int) -> Draw:
     if index < len(_LADDER):
-        return _step(seed, *_LADDER[index])
+        return Draw(seed, *_LADDER[index], is_exact=True)
     turn, place = divmod(index - len(_LADDER), 2)
     if place == 0 and source.worst_cases:
         case = worst_case_at(source, turn)
         return Draw(seed, _COMMONEST_BOUND, worst_case=case, is_exact=True)
-    return _step(seed, *_TOP_STEPS[turn % len(_TOP_STEPS)])
-
-
-def _step(seed: int, size: int, reach: int) -> Draw:
-    # Whether or not the problem promises the order that its tests have, it allows it.
-    return Draw(seed, size, reach, is_exact=True, is_sorted_like_tests=True)
+    return Draw(seed, *_TOP_STEPS[turn % len(_TOP_STEPS)], is_exact=True)
 
 
 def _variation(source: InputSource, seed: int) -> Draw:

@@ -3,7 +3,7 @@
 import pytest
 
 from judge.format.generate.proposer import Wish
-from judge.format.generate.sorted_columns import sorted_columns
+from judge.format.generate.sorted_columns import keys_of_sorted_columns
 from judge.format.validate.validator import read_values, validate
 from judge.stress.format_work import made_input
 from tests.format.test_format import parsed
@@ -13,7 +13,7 @@ EVENTS = "n: 1..50\nrepeat n: start: 1..99, kind: 1..9, end: start..99"
 
 def sorted_names(text, *tests):
     format = parsed(text)
-    keys = sorted_columns(format, [read_values(format, test) for test in tests])
+    keys = keys_of_sorted_columns(format, [read_values(format, test) for test in tests])
     return {item.name for item in format.items() if item.key in keys}
 
 
@@ -21,7 +21,7 @@ def sorted_input(text, names, seed):
     """Returns the numbers on each line of an input, after checking that it is valid."""
     format = parsed(text)
     keys = frozenset(item.key for item in format.items() if item.name in names)
-    data = made_input(format, seed, Wish(12, sorted_columns=keys), family=None, original=None)
+    data = made_input(format, seed, Wish(12, keys_to_sort=keys), family=None, original=None)
     validate(format, data)
     return [list(map(int, line.split())) for line in data.splitlines()]
 
@@ -57,12 +57,10 @@ def test_points_are_sorted_by_one_column_and_stay_the_same_points():
         "repeat 9: a: 1..9, b: 10-a..9",
         "repeat 9: a: 1..9, b: a..9, c: 1..b",
         "repeat 9: a: 1..9, b: 1..index",
-        "repeat 9 distinct: a: 1..4, b: a..5",
+        "repeat 4 distinct: a: 1..4, b: a..5",
     ],
 )
-def test_an_input_that_sorting_would_make_invalid_stays_as_it_was(text):
-    unchanged = [
-        sorted_input(text, {"a", "b"}, seed) == sorted_input(text, set(), seed)
-        for seed in range(30)
-    ]
-    assert any(unchanged)
+def test_an_input_is_left_unsorted_only_if_sorting_would_make_it_invalid(text):
+    inputs = [sorted_input(text, {"a", "b"}, seed) for seed in range(100)]
+    columns = [[line[0] for line in lines] for lines in inputs]
+    assert {column == sorted(column) for column in columns} == {True, False}

@@ -600,6 +600,19 @@ def test_nested_intervals_hold_each_other_and_those_of_a_staircase_only_overlap(
     assert all(a < c < b < d for (a, b), (c, d) in combinations(staircase, 2))
 
 
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("chain", [(1, 2), (2, 3), (3, 4), (4, 5)]),
+        ("disjoint", [(1, 2), (3, 4)] * 2),
+        ("nested", [(1, 5), (2, 4)] * 2),
+        ("staircase", [(1, 3), (2, 4)] * 2),
+    ],
+)
+def test_in_a_narrow_range_the_intervals_that_fit_are_repeated(name, expected):
+    assert intervals("repeat 8: l: 1..5, r: l..5", name) == expected * 2
+
+
 def test_a_rectangle_is_an_interval_in_both_directions():
     boxes = numbers("repeat 9: x: 0..999, y: 0..999, X: x+1..1000, Y: y+1..1000", "nested")
     for outer, inner in pairwise(boxes):
@@ -618,9 +631,13 @@ def test_each_test_case_has_a_whole_chain():
         "repeat 9: x: 1..99, y: 1..99",
         "n: 1..99\nrepeat 9: l: 1..n, length: 1..n-l+1",
         "a: 1..99, b: a..99",
+        "repeat 9: a: 1..1000, b: a+500..2000",
+        "repeat 9: a: 1..1000, b: a..1000 where b-a < 10",
+        "repeat 9: a: 1..99, b: 100-a..99",
+        "repeat 9: a: 1..99, b: a..99\nrequire sum(b) == 300",
     ],
 )
-def test_points_lengths_and_a_lone_pair_are_no_list_of_intervals(text):
+def test_other_pairs_and_those_with_further_rules_are_no_list_of_intervals(text):
     assert "chain" not in names(text)
 
 
@@ -642,6 +659,10 @@ def test_a_snake_takes_a_sweep_for_every_few_cells():
     assert sweeps_to_reach_every_open_cell([row for [row] in rows]) > 20 * 20 // 5
 
 
+def test_a_maze_is_drawn_with_its_dot_and_its_wall():
+    assert worst("repeat 2: row: [SE.*]{5}", "snake") == [["....."], ["****."]]
+
+
 def test_a_checkerboard_has_no_equal_neighbours_in_letters_or_in_numbers():
     words = [list(row) for [row] in worst("repeat 6: row: [RGB]{6}", "checkerboard")]
     for rows in (words, worst("repeat 6: height[6]: 1..99", "checkerboard")):
@@ -651,7 +672,16 @@ def test_a_checkerboard_has_no_equal_neighbours_in_letters_or_in_numbers():
 
 @pytest.mark.parametrize(
     "text",
-    ["repeat 9: s: [a-z]{1..9}", "repeat 9: point[3]: 1..9", "repeat 9: p[9]: permutation", ARRAY],
+    [
+        "repeat 9: s: [ab]{1..9}",
+        "repeat 9: name: [a-z]{9}",
+        "repeat 9: point[3]: 1..9",
+        "repeat 9: p[9]: permutation",
+        "repeat 9: a[index]: 1..9",
+        "repeat 9: a[9]: 5..5",
+        "repeat 9: a[9]: 0..100\nsum a <= 20",
+        ARRAY,
+    ],
 )
-def test_ragged_words_records_and_permutations_are_no_grid(text):
+def test_rows_that_cannot_hold_a_picture_are_no_grid(text):
     assert "snake" not in names(text)

@@ -4,9 +4,11 @@ import json
 
 import pytest
 
+from judge.format.generate.proposer import Wish
 from judge.format.syntax.parser import parse_format
 from judge.format.worst_cases.catalogue import worst_cases
 from judge.model.problem import Excerpt
+from judge.stress.format_work import made_input
 from judge.stress.input_source import Draw
 from judge.stress.lanes import DrawIndex, Lane
 from judge.stress.replay import DrawAddress, address_in, seed_leading_to
@@ -332,6 +334,15 @@ validator: v.py
     ws.write("a.py", "print(min(int(input()), 2999))")
     report = ws.json("stress", "p", "a.py", "--seconds", "60", "--seed", "1", code=1)
     assert report["input"].count("+") == 3000
+
+
+def test_a_long_random_list_of_queries_repeats_itself_only_if_that_is_wished():
+    format = parse_format(Excerpt("repeat 300: a: 1..10^9, b: a..10^9"))
+    for seed in range(5):
+        lines = made_input(format, seed, Wish(1, different_rounds=100), None, None).splitlines()
+        assert lines == lines[:100] * 3
+    lines = made_input(format, 0, Wish(1), None, None).splitlines()
+    assert lines != lines[:100] * 3
 
 
 def test_large_inputs_get_the_order_of_the_tests_if_the_validator_wants_it(ws, monkeypatch):

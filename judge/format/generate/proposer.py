@@ -88,7 +88,7 @@ class Wish(NamedTuple):
     """A seed for an `InputFamily`'s random proportions. Without one, all counts are at the top."""
     tweaks: tuple[int, ...] = ()
     """The seeds of changes to those proportions, each for one count, range or mixture."""
-    sorted_columns: frozenset[int] = frozenset()
+    keys_to_sort: frozenset[int] = frozenset()
     """The keys of the columns to put in order once the input is complete."""
 
 

@@ -19,7 +19,7 @@ from judge.format.syntax.tree import (
 )
 
 
-def sorted_columns(format: Format, tests: Iterable[Frame]) -> frozenset[int]:
+def keys_of_sorted_columns(format: Format, tests: Iterable[Frame]) -> frozenset[int]:
     """Returns the keys of the columns of numbers that rise in some test, and fall in none."""
     rising, falling = set(), set()
     for test in tests:

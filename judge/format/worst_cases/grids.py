@@ -5,18 +5,23 @@ from collections import Counter
 from typing import Any
 
 from judge.format.generate.proposer import Wish
+from judge.format.syntax.expression import INDEX, Expression
 from judge.format.syntax.tree import Item, ItemKind, Repeat, only_line_items
 from judge.format.worst_cases.family import InputFamily
 from judge.format.worst_cases.layout import Field, Layout
 
 _NARROWEST_GRID = 5
 """A shorter row is rather a record, such as the coordinates of a point."""
-_USUAL_SIGNS = (".", "#")
-"""An open cell and a wall."""
+_MOST_SIGNS = 10
+"""Words with more letters than that are rather names."""
+_USUAL_FLOOR = "."
+_USUAL_WALLS = "#*Xx"
 
 
 class _GridFamily(InputFamily):
     """Draws a picture with two kinds of cell, open ones and walls."""
+
+    needs_whole_range = True
 
     def __init__(self, layout: Layout, chance: random.Random, wish: Wish) -> None:
         super().__init__(layout, chance, wish)
@@ -26,7 +31,7 @@ class _GridFamily(InputFamily):
 
     @classmethod
     def targets(cls, layout: Layout) -> list[Field]:
-        return [field for field in (*layout.words, *layout.patterned_numbers) if _is_row(field)]
+        return [field for field in (*layout.words, *layout.full_range_numbers) if _is_row(field)]
 
     def is_open(self, row: int, column: int, width: int) -> bool:
         """Says whether a cell is open. Rows and columns count from 0."""
@@ -46,9 +51,12 @@ class _GridFamily(InputFamily):
         return [floor if self.is_open(row, column, width) else wall for column in range(width)]
 
     def _signs(self, item: Item) -> tuple[str, str]:
-        if set(_USUAL_SIGNS) <= set(item.options):
-            return _USUAL_SIGNS
-        return self._in_some_order(*item.options[:2])
+        """Returns the letters for an open cell and for a wall."""
+        if _USUAL_FLOOR not in item.options:
+            return self._in_some_order(*item.options[:2])
+        walls = [letter for letter in _USUAL_WALLS if letter in item.options]
+        others = [letter for letter in item.options if letter != _USUAL_FLOOR]
+        return _USUAL_FLOOR, (walls or others)[0]
 
     def _in_some_order(self, first: Any, second: Any) -> tuple[Any, Any]:
         return (second, first) if self._is_inverted else (first, second)
@@ -87,9 +95,18 @@ def _is_row(field: Field) -> bool:
         return False
     if not field.may_repeat or item.ordered:
         return False
-    if item.kind is ItemKind.WORD:
-        has_one_length = item.low is item.high and not item.size
-        return has_one_length and len(item.options) > 1 and item.high.most >= _NARROWEST_GRID
-    if item.kind is not ItemKind.NUMBER or item.size is None or item.largest_size:
+    width = _width_of(item)
+    if width is None or INDEX in width.names or width.most < _NARROWEST_GRID:
         return False
-    return item.size.most >= _NARROWEST_GRID
+    if item.kind is ItemKind.WORD:
+        return 1 < len(item.options) <= _MOST_SIGNS
+    return item.low.least < item.high.most
+
+
+def _width_of(item: Item) -> Expression | None:
+    """Returns the length of a single word or of an array of numbers, unless that is left open."""
+    if item.kind is ItemKind.WORD and item.size is None and item.low is item.high:
+        return item.high
+    if item.kind is ItemKind.NUMBER and item.largest_size is None:
+        return item.size
+    return None

@@ -111,7 +111,7 @@ class Layout:
 
     def _patterned_numbers(self) -> Iterator[Field]:
         range_keys = {item.key for ends in self.ranges for item in ends}
-        required = self._names_in_requires()
+        required = self.names_in_requires()
         for field in self.free_numbers:
             item = field.item
             has_rule = item.where or item.name in required
@@ -131,7 +131,8 @@ class Layout:
                 names |= total.term.names
         return names
 
-    def _names_in_requires(self) -> set[str]:
+    def names_in_requires(self) -> set[str]:
+        """Returns the names on which some `require` depends."""
         names: set[str] = set()
         for statement in statements(self.format.body):
             if isinstance(statement, Require):

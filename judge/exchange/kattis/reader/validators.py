@@ -102,7 +102,7 @@ def _output_validators_used(programs: list[Path], cases: list[DataCase]) -> set[
 def add_validator(draft: Draft, path: Path, time_s: float, prefix: str) -> dict[str, Any]:
     """Copies a validator and the headers beside it. Returns its entry in the spec.
 
-    `prefix` is used if its name is taken, as when all of a package's are called `validator`.
+    If its name is taken, as when a package calls them all `validator`, it becomes PREFIX-NAME.
     """
     if draft.languages.detect(path, is_helper=True).family.is_python:
         _check_python_version(draft, path)
