@@ -56,7 +56,7 @@ def measure(engine: Engine, problem: Problem, log: AuditLog, budget: Budget) -> 
         too_slow += [timing for timing in sides.too_slow if not _was_stopped_asleep(timing)]
     return Timings(
         problem.limits.time_s,
-        slowest_accepted=max(accepted, key=lambda timing: timing.share, default=None),
+        slowest_accepted=max(accepted, key=_slowness, default=None),
         fastest_too_slow=min(too_slow, key=lambda timing: timing.share, default=None),
     )
 
@@ -77,6 +77,11 @@ def _with_longer_limits(problem: Problem) -> Problem:
         language_limits[language] = change._replace(time=scale)
     limits = problem.limits._replace(time_s=_LIMIT_FACTOR * problem.limits.time_s)
     return replace(problem, limits=limits, language_limits=language_limits)
+
+
+def _slowness(timing: Timing) -> tuple[bool, float]:
+    """A solution that was stopped is slower than any that finished, even if it was asleep."""
+    return timing.stopped, timing.share
 
 
 def _was_stopped_asleep(timing: Timing) -> bool:

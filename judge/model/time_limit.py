@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from judge.model.units import format_seconds
+
 # The margins of the ICPC package format.
 ACCEPTED_MARGIN = 2.0
 """The limit should be at least this many times the time of an accepted solution."""
@@ -27,6 +29,12 @@ class Timing(NamedTuple):
         """Returns its time as a fraction of its limit, by which languages can be compared."""
         return self.seconds / self.limit_s
 
+    @property
+    def shown_time(self) -> str:
+        """Returns its time in words, which for a stopped solution is only a lower bound."""
+        time = format_seconds(self.seconds)
+        return f"over {time}" if self.stopped else time
+
 
 class Timings(NamedTuple):
     """A problem's time limit, and the solution that comes closest to it from either side."""
@@ -44,8 +52,9 @@ class Timings(NamedTuple):
         """Returns the shortest usual limit that keeps both margins.
 
         If there is none, it returns the longest in tenths of a second that does, or else None.
+        It is also None if an accepted solution was stopped, since its time is then unknown.
         """
-        if self.slowest_accepted is None:
+        if self.slowest_accepted is None or self.slowest_accepted.stopped:
             return None
         shortest = self.scaled_s(self.slowest_accepted) * ACCEPTED_MARGIN
         longest: float = _LONGEST_LIMIT_S

@@ -127,12 +127,16 @@ def _unjudged_solution(finding: findings.UnjudgedSolution) -> Wording:
 def _unexpected_result(finding: findings.UnexpectedResult) -> Wording:
     score = "" if finding.score is None else f" {finding.score:g}"
     message = f"{finding.solution} gets {finding.verdict}{score}, not {finding.expected}"
+    if finding.expected == Verdict.AC.value:
+        return Wording(message, "Correct it or, if it is meant to fail, say so under 'expect:'.")
     return Wording(message, "Add a test that catches it, as --fix tries to, or correct 'expect:'.")
 
 
 @wording_of.register
 def _barely_in_time(finding: findings.BarelyInTime) -> Wording:
     remedy = "Raise the limit to twice that time, or make the largest tests smaller."
+    if finding.timing.stopped:
+        remedy = "Make it faster or the largest tests smaller, or give it TLE under 'expect:'."
     return Wording(f"{_time_taken(finding.timing)}, and should pass safely", remedy)
 
 
@@ -190,5 +194,5 @@ def _in_subtask(subtask: str | None, text: str) -> str:
 
 
 def _time_taken(timing: Timing) -> str:
-    seconds, limit = format_seconds(timing.seconds), format_seconds(timing.limit_s)
-    return f"{timing.solution} takes {seconds} of a limit of {limit}"
+    limit = format_seconds(timing.limit_s)
+    return f"{timing.solution} takes {timing.shown_time} of a limit of {limit}"

@@ -40,13 +40,11 @@ def _bars(timings: Timings) -> list[_Bar]:
     accepted, too_slow = timings.slowest_accepted, timings.fastest_too_slow
     bars = []
     if accepted:
-        time = format_seconds(accepted.seconds)
+        time = accepted.shown_time
         bars.append(_Bar("slowest accepted", accepted.share, time, "green", accepted.solution))
     bars.append(_Bar("limit", 1.0, format_seconds(timings.limit_s), "cyan"))
     if too_slow:
-        time = format_seconds(too_slow.seconds)
-        if too_slow.stopped:
-            time = f"over {time}"
+        time = too_slow.shown_time
         bars.append(_Bar("fastest too slow", too_slow.share, time, "red", too_slow.solution))
     return bars
 
@@ -55,6 +53,8 @@ def _range_of_limits(timings: Timings) -> str | None:
     accepted, too_slow = timings.slowest_accepted, timings.fastest_too_slow
     if accepted is None:
         return None
+    if accepted.stopped:
+        return "That solution was stopped, so the limit that it needs is not known."
     low = format_seconds(timings.scaled_s(accepted))
     if too_slow is None:
         return f"Any limit above {low} will do; no solution is meant to be too slow."

@@ -208,6 +208,19 @@ def test_a_solution_whose_score_hangs_on_the_limit(ws):
     assert 0.1 <= report["time_limit"]["recommended_s"] < 0.5
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("forever", ["while True: pass", "import time; time.sleep(99)"])
+def test_no_limit_is_recommended_if_an_accepted_solution_had_to_be_stopped(ws, forever):
+    solutions = {"stuck.py": forever, "a.py": "print(input())"}
+    ws.problem("time_limit: 0.3", {"1": ("0", "0")}, solutions)
+    report = audit(ws, code=1)
+    slowest = report["time_limit"]["slowest_accepted"]
+    assert (slowest["solution"], slowest["stopped"]) == ("stuck.py", True)
+    assert report["time_limit"]["recommended_s"] is None
+    said = " ".join(ws.judge("audit", "p", "--verbose", code=1).stdout.split())
+    assert "the limit that it needs is not known" in said and "Add a test" not in said
+
+
 def test_checks(ws):
     checks = {
         "invalid-input/zero.in": "0 1",
