@@ -659,8 +659,18 @@ def test_a_snake_takes_a_sweep_for_every_few_cells():
     assert sweeps_to_reach_every_open_cell([row for [row] in rows]) > 20 * 20 // 5
 
 
-def test_a_maze_is_drawn_with_its_dot_and_its_wall():
-    assert worst("repeat 2: row: [SE.*]{5}", "snake") == [["....."], ["****."]]
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["S...E", "****."],
+        ["S....", "****.", "E...."],
+        ["S....", "****.", ".....", ".****", "....E"],
+    ],
+)
+def test_a_maze_has_its_start_and_its_exit_at_the_ends_of_the_corridor(rows):
+    text = f"repeat {len(rows)}: row: [SE.*]{{5}}"
+    rule = 'require count(row, "S") == 1 and count(row, "E") == 1'
+    assert worst(f"{text}\n{rule}", "snake") == [[row] for row in rows]
 
 
 def test_a_checkerboard_has_no_equal_neighbours_in_letters_or_in_numbers():

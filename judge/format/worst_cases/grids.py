@@ -44,11 +44,16 @@ class _GridFamily(InputFamily):
         return ["".join(self._next_row(item, width, self._signs(item))) for _ in range(count)]
 
     def _next_row(self, item: Item, width: int, signs: tuple[Any, Any]) -> list[Any]:
-        height = max(self.plan.lines[item.key], 1)
-        row = self._rows_made[item.key] % height  # each test case has a grid of its own
+        row = self._next_row_number(item)
         self._rows_made[item.key] += 1
         floor, wall = signs
         return [floor if self.is_open(row, column, width) else wall for column in range(width)]
+
+    def _next_row_number(self, item: Item) -> int:
+        return self._rows_made[item.key] % self._height(item)  # each case has a grid of its own
+
+    def _height(self, item: Item) -> int:
+        return max(self.plan.lines[item.key], 1)
 
     def _signs(self, item: Item) -> tuple[str, str]:
         """Returns the letters for an open cell and for a wall."""
@@ -77,6 +82,21 @@ class Snake(_GridFamily):
             return True
         gap = width - 1 if row % 4 == 1 else 0
         return column == gap
+
+    def _next_row(self, item: Item, width: int, signs: tuple[Any, Any]) -> list[Any]:
+        """Puts two further letters of a maze, such as a start and an exit, at the two ends."""
+        row = self._next_row_number(item)
+        cells = super()._next_row(item, width, signs)
+        marks = [letter for letter in item.options if letter not in signs]
+        if _USUAL_FLOOR not in signs or not marks or not cells:
+            return cells
+        last_open_row = (self._height(item) - 1) // 2 * 2
+        if row == 0:
+            cells[0] = marks[0]
+        if row == last_open_row and len(marks) > 1:
+            runs_to_the_right = row % 4 == 0
+            cells[-1 if runs_to_the_right else 0] = marks[1]
+        return cells
 
 
 class Checkerboard(_GridFamily):
