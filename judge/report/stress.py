@@ -69,8 +69,10 @@ def _gaps_in_search(result: StressResult) -> Iterator[str]:
         if result.refused > result.tries:
             refused = count_of(result.refused, "other input")
             yield f"The validators refused {refused}; give a closer --format, or a --generator."
-        else:
+        elif result.compared:
             yield "To try more, raise --seconds, or compare with a faster reference."
+        else:
+            yield "To try more, raise --seconds."
     if result.slowest_s:
         yield f"The slowest run took {format_seconds(result.slowest_s)}, over half the time limit."
     if result.uncompared:

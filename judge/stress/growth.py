@@ -158,9 +158,15 @@ def _describe(trend: _Trend | None, main: _Size) -> str:
     if trend.exponent > _HIGHEST_EXPONENT:
         return f"it grows faster than {name}^{_HIGHEST_EXPONENT}"
     largest = _largest_allowed(main)
-    one_digit_s = float(f"{trend.seconds_at(largest):.1g}")
+    time = _rough_time(trend.seconds_at(largest))
     power = name if trend.exponent == 1 else f"{name}^{trend.exponent:g}"
-    return f"about {power}; some {format_seconds(one_digit_s)} at {name} = {largest}"
+    return f"about {power}; some {time} at {name} = {largest}"
+
+
+def _rough_time(seconds: float) -> str:
+    """Returns a time with one significant digit, such as `40 s` or `3,000,000 s`."""
+    rounded = float(f"{seconds:.1g}")
+    return format_seconds(rounded) if rounded < 1 else f"{rounded:,.0f} s"
 
 
 def _exponent(first: _Measurement, last: _Measurement) -> float:
