@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from judge.engine.engine import Engine
 from judge.exchange import archive
+from judge.exchange.build_check import build_failures
 from judge.exchange.draft import Draft, safe_id
 from judge.exchange.kattis.reader.package import import_kattis, is_kattis_package
 from judge.exchange.notes import Note, Refusal, UnusedFiles
@@ -206,7 +207,7 @@ def _fill_draft(draft: Draft, folder: Path, engine: Engine) -> Imported:
     problem = draft.save()
     if not problem.tests:
         raise UsageError("holds no tests", "Give a package, or pairs such as 1.in and 1.out.")
-    notes = list(dict.fromkeys(draft.notes))
+    notes: list[Note] = [*build_failures(engine, problem), *dict.fromkeys(draft.notes)]
     left_out = draft.left_out(folder)
     if left_out:
         notes.append(UnusedFiles(left_out))

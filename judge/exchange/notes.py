@@ -22,6 +22,7 @@ class Consequence(Enum):
     ANSWERS_NOT_VALIDATED = "an invalid answer file may go unnoticed"
     VALIDATORS_NOT_TESTED = "the validators are tested less"
     SOLUTION_NOT_JUDGED = "that solution is not judged"
+    NOTHING_JUDGED = "no solution can be judged until that is corrected"
     SOLUTION_MAY_FAIL = "a correct solution may fail"
     PROMISE_NOT_CHECKED = "a solution that behaves otherwise goes unnoticed"
     RULE_NOT_ENFORCED = "a solution that breaks that rule can be accepted"

@@ -218,14 +218,29 @@ def test_the_fastest_accepted_submission_that_passes_becomes_the_reference(ws):
     assert imported(ws, {**ROOMY, **files})["reference"] == "c.py"
 
 
-def test_a_checker_that_fails_while_the_reference_is_chosen_gets_a_note(ws):
+def import_notes(ws, files):
+    ws.files("pack", {**ROOMY, **files})
+    return ws.json("import", "pack")["notes"]
+
+
+def test_a_checker_that_crashes_while_the_reference_is_chosen_gets_a_note(ws):
     files = {
         "problem.yaml": "name: Sum\nvalidation: custom",
-        "output_validators/check.py": "def broken(",
+        "output_validators/check.py": "1 / 0",
         "submissions/accepted/b.py": SUM,
     }
-    ws.files("pack", {**ROOMY, **files})
-    assert "check.py does not compile" in " ".join(ws.judge("import", "pack").stdout.split())
+    assert any("judge error while choosing" in note for note in import_notes(ws, files))
+
+
+@pytest.mark.parametrize("others", [{}, {"submissions/accepted/b.py": SUM}])
+@pytest.mark.parametrize("validation", ["custom", "custom interactive"])
+def test_an_output_validator_that_does_not_compile_gets_one_note(ws, validation, others):
+    files = {
+        "problem.yaml": f"name: Sum\nvalidation: {validation}",
+        "output_validators/check.py": "def broken(",
+    }
+    [note] = [note for note in import_notes(ws, files | others) if "check.py" in note]
+    assert note.startswith("check.py cannot be built here") and "SyntaxError" in note
 
 
 def test_an_input_validator_with_the_name_of_the_checker_is_named_for_its_role(ws):

@@ -49,6 +49,17 @@ def test_a_polygon_package(ws):
     assert "invalid input" in ws.refusal("add-test", "pack", stdin="-1 1\n")
 
 
+@pytest.mark.slow
+def test_a_checker_that_needs_a_missing_library_is_named_at_import(ws):
+    need("javac")
+    checker = "import ru.ifmo.testlib.*;\npublic class Check {}"
+    description = POLYGON.replace("files/check.py", "files/Check.java")
+    ws.files("pack", {"problem.xml": description, **POLYGON_FILES, "files/Check.java": checker})
+    said = " ".join(ws.judge("import", "pack").stdout.split())
+    assert "Check.java cannot be built here" in said
+    assert "package ru.ifmo.testlib does not exist), so no solution can be judged" in said
+
+
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from judge.engine.engine import Engine
+from judge.exchange.build_check import build_failures
 from judge.exchange.draft import Draft
 from judge.exchange.fastest import fastest_solution
 from judge.exchange.kattis.reader import description, validators
@@ -77,6 +78,8 @@ def _choose_reference(submissions: list[ImportedSubmission], draft: Draft, engin
     if len(accepted) < 2 or any(submission.is_model for submission in accepted):
         return
     problem = draft.save()
+    if build_failures(engine, problem):  # the importer notes them
+        return
     try:
         fastest = fastest_solution(engine, problem, [submission.name for submission in accepted])
     except UsageError as error:  # a checker that cannot run here is no reason to refuse the package
