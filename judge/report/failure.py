@@ -55,9 +55,9 @@ def evidence(shown: Evidence, style: Style, whole: bool = False) -> str:
 def snippet(text: Snippet, style: Style) -> str:
     """Returns numbered lines, with a caret under the first difference."""
     text = _shortened(text)
-    digits = len(str(text.first_line + len(text.lines)))
+    digits = _digits_of_line_numbers(text)
     margin = _INDENT + " " * digits
-    width = style.columns - len(f"{margin} │ ")
+    width = _width_for_lines(text, style)
     marked_index, marked_column = text.mark or (None, 0)
     lines = []
     for index, line in enumerate(text.lines):
@@ -72,6 +72,23 @@ def snippet(text: Snippet, style: Style) -> str:
     if not lines:
         return style.paint(f"{_INDENT}(empty)", "dim")
     return "\n".join(lines)
+
+
+def shows_in_full(text: Snippet, whole: bytes, style: Style) -> bool:
+    """Says whether `snippet` leaves out nothing of the text that it was cut from."""
+    width = _width_for_lines(text, style)
+    if text.more or any(width_of(harmless(line)) > width for line in text.lines):
+        return False
+    # A very long line was shortened already when the snippet was made.
+    return "\n".join(text.lines) == whole.decode(errors="backslashreplace").removesuffix("\n")
+
+
+def _digits_of_line_numbers(text: Snippet) -> int:
+    return len(str(text.first_line + len(text.lines)))
+
+
+def _width_for_lines(text: Snippet, style: Style) -> int:
+    return style.columns - len(f"{_INDENT} │ ") - _digits_of_line_numbers(text)
 
 
 def _shortened(text: Snippet) -> Snippet:

@@ -41,7 +41,10 @@ def _failure_lines(
         yield style.wrap(f"Found as {judged.verdict} on {result.worst_case}{then}.")
     if result.growth:
         yield style.wrap(f"Its time: {result.growth}.")
-    yield failure.evidence(judged.evidence or Evidence(), style)
+    evidence = judged.evidence or Evidence()
+    yield failure.evidence(evidence, style)
+    if evidence.input and not failure.shows_in_full(evidence.input, counterexample.input, style):
+        yield style.wrap("The input is not shown in full. With --json, you get all of it.")
 
 
 def _caveats(result: StressResult) -> Iterator[str]:
@@ -51,7 +54,6 @@ def _caveats(result: StressResult) -> Iterator[str]:
         yield "Ctrl-C stopped the shrinking, so a smaller input may exist."
     if result.is_unanswered:
         yield "The reference cannot answer this input, so it cannot be kept as a test."
-        yield "To get all of it, run this with --json."
     elif not result.compared:
         yield "There is no reference, so no answer was compared; give one with --against FILE."
     if result.counterexample is None:

@@ -57,6 +57,7 @@ class Explanation:
         if failure.is_uncompared:  # the reference would spend its time limit on each candidate
             self._prefilter = Prefilter(replace(tester, reference=None), search.source, StandIns())
         self._has_passed_uniform = search.has_passed_largest_uniform
+        self._is_guess = search.is_guess
         self._is_unchecked = search.habits is not None
         """Whether nothing but the stored tests shows which inputs the problem allows."""
         self._failure = failure
@@ -134,7 +135,7 @@ class Explanation:
         runner = Runner(self._engine, self._tester.problem, self._failure.program)
         while frame := self._reduction.frame():
             self._engine.emit(Stage("timing smaller inputs"))
-            measured = growth.measure(runner, format, frame)
+            measured = growth.measure(runner, format, frame, is_guess=self._is_guess)
             if measured.description:
                 if self._is_unchecked:
                     self._try_smaller_size(format, frame, measured)

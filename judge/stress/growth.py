@@ -71,8 +71,11 @@ class _Trend(NamedTuple):
         return math.ceil(self.last.size * factor)
 
 
-def measure(runner: Runner, format: Format, frame: Frame) -> Growth:
-    """Times the solution on ever larger parts of the input whose values are `frame`."""
+def measure(runner: Runner, format: Format, frame: Frame, *, is_guess: bool) -> Growth:
+    """Times the solution on ever larger parts of the input whose values are `frame`.
+
+    `is_guess` says whether the format, and so the size that the trend is carried to, is guessed.
+    """
     sizes = _sizes_in(format, frame)
     main = max(sizes, key=lambda size: size.value, default=None)
     if main is None or main.value < _SMALLEST_SIZE_TO_MEASURE:
@@ -84,7 +87,7 @@ def measure(runner: Runner, format: Format, frame: Frame) -> Growth:
         if data is not None:
             with runner.execute(TestCase("", data), settle=False) as run:
                 if run.result and run.result.verdict is Verdict.TLE:
-                    return Growth(_describe(_trend_of(measurements), main), data)
+                    return Growth(_describe(_trend_of(measurements), main, is_guess), data)
                 measurements.append(_Measurement(part, run.outcome.cpu_s))
         part *= 2
     trend = _trend_of(measurements)
@@ -92,7 +95,8 @@ def measure(runner: Runner, format: Format, frame: Frame) -> Growth:
         return Growth()
     limit_s = runner.problem.limits_for(runner.program.language.id).time_s
     slow_size = trend.size_taking(_MARGIN_OVER_LIMIT * limit_s)
-    return Growth(_describe(trend, main), slow_size=slow_size if slow_size < main.value else None)
+    description = _describe(trend, main, is_guess)
+    return Growth(description, slow_size=slow_size if slow_size < main.value else None)
 
 
 def cut_down(format: Format, frame: Frame, size: int) -> bytes | None:
@@ -150,7 +154,7 @@ def _trend_of(measurements: list[_Measurement]) -> _Trend | None:
     return _Trend(startup_s, _exponent(points[0], points[-1]), points[-1])
 
 
-def _describe(trend: _Trend | None, main: _Size) -> str:
+def _describe(trend: _Trend | None, main: _Size, is_guess: bool) -> str:
     """Returns words such as `about n^2; some 40 s at n = 200000`, or "" if there is no trend."""
     if trend is None:
         return ""
@@ -160,7 +164,8 @@ def _describe(trend: _Trend | None, main: _Size) -> str:
     largest = _largest_allowed(main)
     time = _rough_time(trend.seconds_at(largest))
     power = name if trend.exponent == 1 else f"{name}^{trend.exponent:g}"
-    return f"about {power}; some {time} at {name} = {largest}"
+    caveat = ", a guessed bound" if is_guess else ""
+    return f"about {power}; some {time} at {name} = {largest}{caveat}"
 
 
 def _rough_time(seconds: float) -> str:

@@ -56,6 +56,7 @@ class InputSearch:
     ) -> None:
         """Takes `draft`, the position of the source's format among the guesses, if it is one."""
         self.source = source
+        self.is_guess = draft is not None
         self.progress = {lane: LaneProgress() for lane in Lane}
         self.largest_worst_cases: set[WorstCase] = set()
         """The worst cases that have been judged at the largest size."""
@@ -64,17 +65,17 @@ class InputSearch:
         self.timed_lane = Lane.SCREENING if source.screening_size else Lane.WORST
         """The lane in which the solution is timed. The largest inputs will do if they are quick."""
         format = source.validator.format
-        self.stated_bounds = StatedBounds(format) if format and draft is None else None
+        self.stated_bounds = StatedBounds(format) if format and not self.is_guess else None
         self.habits = None
         """What the stored tests have in common, if nothing else tells which inputs are allowed."""
-        if format and draft is not None and not validator_choices(source.problem):
+        if format and self.is_guess and not validator_choices(source.problem):
             self.habits = Habits(format, source.originals)
         self._engine = source.engine
         self._builds = builds
         self._tester = builds.tester
         self._state = state
         self._draft = draft or 0
-        self._setbacks = Setbacks(source, state, is_guess=draft is not None)
+        self._setbacks = Setbacks(source, state, is_guess=self.is_guess)
         self._runners = {lane: TrialRunner(builds, source, state, self.habits) for lane in Lane}
         self.prefilter = self._runners[Lane.SMALL].prefilter
 

@@ -31,7 +31,8 @@ _ENOUGH_INPUTS = 1000
 """Subtle mistakes often take about this many random inputs to show."""
 _WORRYING_SHARE_OF_LIMIT = 0.5
 _LEAST_SHRINKING_S = 3
-_SHOWN_INPUT_LINES = 60
+_MOST_LINES_SHOWN_WHOLE = 60
+_LINES_SHOWN_OF_LONG_INPUT = 8
 _READABLE_BYTES = 1000
 
 
@@ -289,8 +290,10 @@ def _format_text(search: InputSearch) -> str | None:
 
 
 def _with_input_shown(counterexample: Counterexample) -> Counterexample:
-    """Puts more of the input into the evidence than a failed test would show."""
+    """Puts the whole input into the evidence if that is short enough, and otherwise its start."""
     evidence = counterexample.result.evidence or Evidence()
-    shown = opening(iter([counterexample.input]), lines=_SHOWN_INPUT_LINES)
+    shown = opening(iter([counterexample.input]), lines=_MOST_LINES_SHOWN_WHOLE)
+    if shown.more:  # nobody reads such an input, and many lines of it would hide the verdict
+        shown = opening(iter([counterexample.input]), lines=_LINES_SHOWN_OF_LONG_INPUT)
     result = replace(counterexample.result, evidence=evidence._replace(input=shown))
     return counterexample._replace(result=result)

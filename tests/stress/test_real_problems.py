@@ -90,7 +90,7 @@ def test_under_a_guess_an_input_is_cut_down_to_a_size_that_is_still_too_slow(ws)
     ws.files(".", SAMPLES)
     quadratic = TOTAL + "\n" + burn("(len(a) / 20_000) ** 2")
     report = stress(ws, quadratic, "--time-limit", "1", "--seconds", "60", source=())
-    assert report["verdict"] == "TLE" and report["growth"]
+    assert report["verdict"] == "TLE" and report["growth"].endswith(" = 200000, a guessed bound")
     assert 20_000 <= int(report["input"].split()[0]) < 100_000
 
 
@@ -201,3 +201,24 @@ def test_under_a_guess_a_failing_sample_is_shown_as_it_is(ws):
     assert stress(ws, READ + "print(sum(map(abs, a)))", source=())["input"] == SAMPLES["wrong1.in"]
     said = ws.judge("stress", "wrong.py", "--against", "right.py", code=1).stdout
     assert "the stored test wrong1" in said and "rests on a guessed format" not in said
+
+
+@pytest.mark.parametrize(
+    ("format", "columns", "shown_lines", "is_cut"),
+    [
+        ("repeat 60:\n  x: 1..9", 80, 60, False),
+        ("repeat 61:\n  x: 1..9", 80, 8, True),
+        ("s: [a]{74}", 80, 1, False),
+        ("s: [a]{75}", 80, 1, True),
+        ("s: [a]{300}", 500, 1, True),
+    ],
+)
+def test_the_result_says_when_its_input_is_cut(
+    ws, monkeypatch, format, columns, shown_lines, is_cut
+):
+    monkeypatch.setenv("COLUMNS", str(columns))
+    ws.write("a.py", "exit(1)")
+    said = ws.judge("stress", "a.py", "--format", format, code=1).stdout
+    assert said.count("│") == shown_lines
+    assert ("…" in said) == is_cut
+    assert ("The input is not shown in full" in said) == is_cut
