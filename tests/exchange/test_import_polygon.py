@@ -176,3 +176,18 @@ def test_one_run_of_a_generator_makes_several_tests(ws):
     stored = {path.name: path.read_text() for path in (ws.root / "testcases/pack").iterdir()}
     assert [stored[f"0{n}.in"] for n in "123"] == ["w a 1\n", "w a 2\n", "w it's 3\n"]
     assert stored["03.out"] == "pypy\n"
+
+
+@pytest.mark.parametrize("digits", [1, 2, 3])
+def test_a_generator_may_write_many_files_and_pad_their_names_with_zeros(ws, digits):
+    listed = '<executables><executable><source path="gen.py"/></executable></executables>'
+    numbers = range(1, 121)
+    tests = [f'cmd="gen" from-file="{n}"' for n in numbers]
+    files = {
+        "problem.xml": package(tests, ["main.py main python.3"], listed),
+        "gen.py": f"for n in {numbers}: print(n, file=open(str(n).zfill({digits}), 'w'), flush=True)",
+        "main.py": "print(input())",
+    }
+    imported(ws, files)
+    stored = [(ws.root / f"testcases/pack/{n:02}.in").read_text() for n in numbers]
+    assert stored == [f"{n}\n" for n in numbers]

@@ -115,16 +115,18 @@ class _TestMaker:
             raise UsageError(f"test {batch[0].name} is missing", _USE_FULL_PACKAGE, xml)
         generator = self._engine.build_helper(self._problem, self._generators[program])
         resources = {name: io.BytesIO(content) for name, content in self._resources.items()}
-        with generator.run(Call(tuple(arguments), resources, collect=file_names)) as outcome:
+        wanted = tuple(dict.fromkeys(each for name in file_names for each in _spellings(name)))
+        with generator.run(Call(tuple(arguments), resources, collect=wanted)) as outcome:
             if not outcome.succeeded:
                 raise UsageError(str(generator.fault(outcome)), path=xml)
             if not file_names:
                 return [outcome.stdout.read()]
             inputs = []
             for name in file_names:
-                if name not in outcome.files:
+                written = [each for each in _spellings(name) if each in outcome.files]
+                if not written:
                     raise UsageError(f"{program} wrote no file '{name}'", _USE_FULL_PACKAGE, xml)
-                inputs.append(outcome.files[name].read())
+                inputs.append(outcome.files[written[0]].read())
             return inputs
 
 
@@ -132,3 +134,8 @@ def _written_files(batch: list[PolygonTest]) -> tuple[str, ...]:
     """Returns the files that the batch's generator writes. There are none if it prints its test."""
     names = [test.element.get("from-file") for test in batch]
     return tuple(name for name in names if name)
+
+
+def _spellings(file_name: str) -> tuple[str, ...]:
+    """Returns the names under which Polygon looks for a generator's file, in its order."""
+    return file_name, f"0{file_name}", f"00{file_name}"
