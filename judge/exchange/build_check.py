@@ -8,27 +8,17 @@ from judge.model.programs import Helper
 
 
 def build_failures(engine: Engine, problem: Problem) -> list[Loss]:
-    """Returns a note for each of those programs that cannot be built on this machine."""
-    notes = []
-    for helper in problem.judging_programs:
-        reason = _reason_for_failure(engine, problem, helper)
-        if reason:
-            feature = f"{helper.path.name} cannot be built here ({reason})"
-            notes.append(Loss(feature, Consequence.NOTHING_JUDGED))
-    return notes
+    """Returns a note for a checker or an interactor that cannot be built on this machine."""
+    failures = (_failure_of(engine, problem, helper) for helper in problem.judging_programs)
+    return [Loss(failure, Consequence.NOTHING_JUDGED) for failure in failures if failure]
 
 
-def _reason_for_failure(engine: Engine, problem: Problem, helper: Helper) -> str | None:
+def _failure_of(engine: Engine, problem: Problem, helper: Helper) -> str | None:
+    name = helper.path.name
     try:
         engine.build_helper(problem, helper)
     except UsageError as error:  # as when its compiler is not installed
-        return error.problem
-    except JudgeError as error:
-        return _first_error_in(str(error))
+        return f"{name} cannot be built ({error.problem})"
+    except JudgeError:  # the compiler's message is too long for a note
+        return f"{name} does not compile here (judging any solution shows why)"
     return None
-
-
-def _first_error_in(message: str) -> str:
-    """Returns the first line of a compiler's message that names an error, or else its last line."""
-    lines = [line.strip() for line in message.strip().splitlines()]
-    return next((line for line in lines if "error:" in line.lower()), lines[-1])

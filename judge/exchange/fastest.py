@@ -28,7 +28,7 @@ def fastest_solution(engine: Engine, problem: Problem, accepted: Sequence[str]) 
 
     They are timed on the smallest and the largest test. Those in natively compiled languages start
     far more quickly, so the others are tried only if none of those passes. A judge error,
-    as from a checker that does not compile, is raised as a UsageError.
+    as from a checker that crashes, is raised as a UsageError.
     """
     tests = stored_inputs(problem, float("inf"))
     problem = replace(problem, tests=tuple(dict.fromkeys([*tests[:1], *tests[-1:]])))

@@ -74,13 +74,14 @@ def snippet(text: Snippet, style: Style) -> str:
     return "\n".join(lines)
 
 
-def shows_in_full(text: Snippet, whole: bytes, style: Style) -> bool:
+def shows_in_full(text: Snippet, original: bytes, style: Style) -> bool:
     """Says whether `snippet` leaves out nothing of the text that it was cut from."""
+    text = _shortened(text)
     width = _width_for_lines(text, style)
     if text.more or any(width_of(harmless(line)) > width for line in text.lines):
         return False
     # A very long line was shortened already when the snippet was made.
-    return "\n".join(text.lines) == whole.decode(errors="backslashreplace").removesuffix("\n")
+    return "\n".join(text.lines) == original.decode(errors="backslashreplace").removesuffix("\n")
 
 
 def _digits_of_line_numbers(text: Snippet) -> int:

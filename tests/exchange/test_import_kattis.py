@@ -240,7 +240,8 @@ def test_an_output_validator_that_does_not_compile_gets_one_note(ws, validation,
         "output_validators/check.py": "def broken(",
     }
     [note] = [note for note in import_notes(ws, files | others) if "check.py" in note]
-    assert note.startswith("check.py cannot be built here") and "SyntaxError" in note
+    assert note.startswith("check.py does not compile here")
+    assert "SyntaxError" in ws.judge("run", "pack", code=3).stdout
 
 
 def test_an_input_validator_with_the_name_of_the_checker_is_named_for_its_role(ws):

@@ -56,8 +56,7 @@ def test_a_checker_that_needs_a_missing_library_is_named_at_import(ws):
     description = POLYGON.replace("files/check.py", "files/Check.java")
     ws.files("pack", {"problem.xml": description, **POLYGON_FILES, "files/Check.java": checker})
     said = " ".join(ws.judge("import", "pack").stdout.split())
-    assert "Check.java cannot be built here" in said
-    assert "package ru.ifmo.testlib does not exist), so no solution can be judged" in said
+    assert "Check.java does not compile here" in said and "no solution can be judged" in said
 
 
 @pytest.mark.parametrize(

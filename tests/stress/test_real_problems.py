@@ -6,6 +6,9 @@ import signal
 
 import pytest
 
+from judge.checking.locate import opening
+from judge.report.failure import shows_in_full
+from judge.report.style import Style
 from tests.cli.terminal import Terminal
 from tests.stress.test_stress import ARRAY, READ, TOTAL, stress
 from tests.support import SUM_CPP, burn, need
@@ -204,21 +207,24 @@ def test_under_a_guess_a_failing_sample_is_shown_as_it_is(ws):
 
 
 @pytest.mark.parametrize(
-    ("format", "columns", "shown_lines", "is_cut"),
+    ("format", "shown_lines", "is_cut"),
     [
-        ("repeat 60:\n  x: 1..9", 80, 60, False),
-        ("repeat 61:\n  x: 1..9", 80, 8, True),
-        ("s: [a]{74}", 80, 1, False),
-        ("s: [a]{75}", 80, 1, True),
-        ("s: [a]{300}", 500, 1, True),
+        ("repeat 60:\n  x: 1..9", 60, False),
+        ("repeat 61:\n  x: 1..9", 8, True),
+        ("s: [a]{74}", 1, False),
+        ("s: [a]{75}", 1, True),
     ],
 )
-def test_the_result_says_when_its_input_is_cut(
-    ws, monkeypatch, format, columns, shown_lines, is_cut
-):
-    monkeypatch.setenv("COLUMNS", str(columns))
+def test_the_result_says_when_its_input_is_cut(ws, format, shown_lines, is_cut):
     ws.write("a.py", "exit(1)")
     said = ws.judge("stress", "a.py", "--format", format, code=1).stdout
     assert said.count("│") == shown_lines
     assert ("…" in said) == is_cut
     assert ("The input is not shown in full" in said) == is_cut
+
+
+@pytest.mark.parametrize(("length", "is_whole"), [(200, True), (201, False)])
+def test_a_very_long_line_counts_as_cut_on_a_wide_terminal_too(length, is_whole):
+    data = b"a" * length + b"\n"
+    wide = Style(colour=False, columns=500)
+    assert shows_in_full(opening([data]), data, wide) == is_whole

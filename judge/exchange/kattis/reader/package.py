@@ -82,7 +82,7 @@ def _choose_reference(submissions: list[ImportedSubmission], draft: Draft, engin
         return
     try:
         fastest = fastest_solution(engine, problem, [submission.name for submission in accepted])
-    except UsageError as error:  # a checker that cannot run here is no reason to refuse the package
+    except UsageError as error:  # a checker that crashes here is no reason to refuse the package
         draft.remark(error.problem)
         return
     if fastest and fastest != draft.spec.get("reference"):
