@@ -80,23 +80,33 @@ def measure(runner: Runner, format: Format, frame: Frame, *, is_guess: bool) -> 
     main = max(sizes, key=lambda size: size.value, default=None)
     if main is None or main.value < _SMALLEST_SIZE_TO_MEASURE:
         return Growth()
+    measurements, smaller_input = _time_parts(runner, format, frame, sizes, main.value)
+    trend = _trend_of(measurements)
+    if trend is None:
+        return Growth(smaller_input=smaller_input)
+    description = _describe(trend, main, is_guess)
+    if smaller_input is not None:
+        return Growth(description, smaller_input)
+    limit_s = runner.problem.limits_for(runner.program.language.id).time_s
+    slow_size = trend.size_taking(_MARGIN_OVER_LIMIT * limit_s)
+    return Growth(description, slow_size=slow_size if slow_size < main.value else None)
+
+
+def _time_parts(
+    runner: Runner, format: Format, frame: Frame, sizes: list[_Size], whole: int
+) -> tuple[list[_Measurement], bytes | None]:
+    """Returns the times on ever larger parts, and the part that was too slow, if one was."""
     measurements: list[_Measurement] = []
-    part = max(_SMALLEST_PART, main.value // _FIRST_PART_DIVISOR)
-    while part < main.value and not _shows_trend(measurements):
-        data = _scaled_input(format, frame, sizes, part, main.value)
+    part = max(_SMALLEST_PART, whole // _FIRST_PART_DIVISOR)
+    while part < whole and not _shows_trend(measurements):
+        data = _scaled_input(format, frame, sizes, part, whole)
         if data is not None:
             with runner.execute(TestCase("", data), settle=False) as run:
                 if run.result and run.result.verdict is Verdict.TLE:
-                    return Growth(_describe(_trend_of(measurements), main, is_guess), data)
+                    return measurements, data
                 measurements.append(_Measurement(part, run.outcome.cpu_s))
         part *= 2
-    trend = _trend_of(measurements)
-    if trend is None:
-        return Growth()
-    limit_s = runner.problem.limits_for(runner.program.language.id).time_s
-    slow_size = trend.size_taking(_MARGIN_OVER_LIMIT * limit_s)
-    description = _describe(trend, main, is_guess)
-    return Growth(description, slow_size=slow_size if slow_size < main.value else None)
+    return measurements, None
 
 
 def cut_down(format: Format, frame: Frame, size: int) -> bytes | None:
@@ -154,10 +164,8 @@ def _trend_of(measurements: list[_Measurement]) -> _Trend | None:
     return _Trend(startup_s, _exponent(points[0], points[-1]), points[-1])
 
 
-def _describe(trend: _Trend | None, main: _Size, is_guess: bool) -> str:
-    """Returns words such as `about n^2; some 40 s at n = 200000`, or "" if there is no trend."""
-    if trend is None:
-        return ""
+def _describe(trend: _Trend, main: _Size, is_guess: bool) -> str:
+    """Returns words such as `about n^2; some 40 s at n = 200000`."""
     name = _name_of(main.slot)
     if trend.exponent > _HIGHEST_EXPONENT:
         return f"it grows faster than {name}^{_HIGHEST_EXPONENT}"

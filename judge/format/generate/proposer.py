@@ -152,6 +152,10 @@ class RandomProposer:
         return self._length(low, high)
 
     def different_rounds(self, repeat: Repeat, count: int) -> int:
+        return self._count_before_copies(count)
+
+    def _count_before_copies(self, count: int) -> int:
+        """Returns how many of so many rounds or words to draw. The others may be copies."""
         return min(count, self._wish.different_rounds or count)
 
     def line(self, choice: OneOf) -> int:

@@ -97,7 +97,7 @@ class InputFamily(RandomProposer):
         if names := self._names.chosen_for(item, size):
             return names
         if item.kind in TEXT_KINDS and not item.distinct:  # words are slow to draw
-            words = self._draw(item, min(size, self._wish.different_rounds or size), low, high)
+            words = self._draw(item, self._count_before_copies(size), low, high)
             return list(islice(cycle(words), size))
         return super().values(item, size, low, high)
 
