@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-__version__ = "1.6.0"
+__version__ = "1.7.0"
 __all__ = [
     "Advanced",
     "JudgeError",

@@ -16,6 +16,7 @@ from judge.authoring.samples import stored_inputs
 from judge.engine.engine import Engine
 from judge.engine.tasks import kind_of
 from judge.engine.tasks.plain import PlainTask
+from judge.format.infer.trials import Stop
 from judge.languages.program import Program
 from judge.model.problem import Problem
 from judge.sandbox.command import Outcome
@@ -60,14 +61,20 @@ class Reader(NamedTuple):
         """Says whether the program looks for another value after the end of this input."""
         return _has_read_padding(self._run(data + _PADDING), data)
 
-    def leaves_rest(self, data: bytes) -> bool:
-        """Says whether the program stops reading before the last value of this input."""
+    def stop_in(self, data: bytes) -> Stop:
+        """Runs the program with padding before and after the last value, to see where it stops."""
         words = data.split()
         if not words:
-            return False
+            return Stop.UNKNOWN
         start_of_last = data.rindex(words[-1])
-        outcome = self._run(data[:start_of_last] + _PADDING + data[start_of_last:])
-        return not _has_read_padding(outcome, data[:start_of_last])
+        head = data[:start_of_last]
+        padded = head + _PADDING + data[start_of_last:]
+        outcome = self._run(padded + _PADDING)
+        if _has_read_padding(outcome, padded):
+            return Stop.BEYOND
+        if _has_read_padding(outcome, head):
+            return Stop.AT_THE_END
+        return Stop.EARLY if outcome.succeeded else Stop.UNKNOWN
 
     def _run(self, data: bytes) -> Outcome:
         """Returns a closed outcome, since the output is of no interest."""

@@ -6,6 +6,7 @@ from judge.format.generate.generator import generate
 from judge.format.generate.proposer import Wish
 from judge.format.infer.clues import Clues, clues_in
 from judge.format.infer.draft import drafts, guesses
+from judge.format.infer.trials import Stop
 from judge.format.syntax.parser import parse_format
 from judge.format.validate.validator import validate
 from judge.model.problem import Excerpt
@@ -113,7 +114,17 @@ def test_a_first_column_that_never_repeats_is_distinct_in_the_narrowest_draft():
 
 @pytest.mark.parametrize(
     ("source", "largest"),
-    [("", 10**18), ("int main() { int n; }", 10**9), ("int main() { long n; }", 10**18)],
+    [
+        ("", 10**18),
+        ("int main() { int n; }", 10**9),
+        ("int main() { long n; }", 10**18),
+        ("using ll = long long;\nint main() { int n; }", 10**9),
+        ("using ll = long long;\nint main() { ll n; }", 10**18),
+        ("typedef long long ll;\nint main() { int n; }", 10**9),
+        ("typedef long long ll;\ntypedef ll T;\nint main() { T n; }", 10**18),
+        ("#define ll long long\nint main() { int n; }", 10**9),
+        ("#define int long long\nint main() { int n; }", 10**18),
+    ],
 )
 def test_a_lone_number_gets_huge_unless_the_sources_have_only_32_bits(source, largest):
     assert guesses([b"7\n"], clues_in([source]))[-1].text == f"x: 1..{largest}"
@@ -142,7 +153,7 @@ def test_the_guess_for_speed_has_many_numbers_and_words_that_stay_short():
     ("source", "capacity"),
     [
         ("int a[305];", 300),
-        ("const int MAXN = 1e5; int a[MAXN + 5];", 90_000),
+        ("const int MAXN = 1e5; int a[MAXN + 5];", 100_000),
         ("#define N 5010\nint a[2 * N];", 5000),
         ("const int INF = 2147483647;", None),
         ("const int MOD = 10007; int a[n];", None),
@@ -212,20 +223,22 @@ def test_tiny_weights_are_no_vertices():
 
 
 class CountingReader:
-    """Reads a count, and then as many values as a function of it says."""
+    """Reads a first number, and then as many values as a function of it says."""
 
     def __init__(self, wanted):
         self.wanted = wanted
 
-    def surplus(self, data):
-        count, *values = data.split()
-        return len(values) - self.wanted(int(count))
+    def stop_in(self, data):
+        first, *values = data.split()
+        surplus = len(values) - self.wanted(int(first))
+        if surplus == 0:
+            return Stop.AT_THE_END
+        return Stop.EARLY if surplus > 0 else Stop.BEYOND
 
-    def wants_more(self, data):
-        return self.surplus(data) < 0
 
-    def leaves_rest(self, data):
-        return self.surplus(data) > 0
+class CrashingReader:
+    def stop_in(self, data):
+        return Stop.UNKNOWN
 
 
 def test_a_shape_whose_inputs_are_too_short_gives_way_to_the_next():
@@ -238,3 +251,60 @@ def test_a_shape_whose_inputs_are_too_short_gives_way_to_the_next():
 def test_the_likeliest_shape_stays_if_no_other_is_read_exactly(wanted):
     samples, reader = [b"1\n20 30 50\n"], CountingReader(wanted)
     assert guesses(samples, Clues(), reader=reader) == guesses(samples, Clues())
+
+
+def test_a_shape_whose_inputs_are_too_long_gives_way_to_the_next():
+    samples, reader = [b"2\n20 30\n"], CountingReader(lambda first: 2)
+    assert "[n]" in guesses(samples, Clues())[0].text
+    assert "[n]" not in guesses(samples, Clues(), reader=reader)[0].text
+
+
+def test_a_crash_before_the_end_refutes_no_shape():
+    samples, reader = [b"2\n20 30\n"], CrashingReader()
+    assert guesses(samples, Clues(), reader=reader) == guesses(samples, Clues())
+
+
+def test_four_numbers_are_no_number_and_an_array_of_three():
+    assert "[" not in drafted("3 2|1 70 10 30|2 10 90 20")[0]
+    assert "a[n]" in drafted("3 2|ann 70 10 30|bob 10 90 20")[0]
+
+
+def test_two_lines_of_three_numbers_after_a_three_are_two_arrays():
+    assert drafted("3|20 10 30|50 60 20")[-1].count("[n]") == 2
+    assert "tree n" in drafted("3|1 2 30|1 3 20")[-1]
+
+
+def test_positions_in_queries_are_not_bounded_by_the_number_of_queries():
+    wider = drafted("5 3|abcab|1 3|3 5|2 2")[1]
+    assert wider.endswith("x: 1..min(10, n), y: max(1, x)..n")
+
+
+def test_a_number_that_the_solution_calls_n_bounds_a_list_although_it_counts_nothing():
+    sample = "9 2|2|6"
+    assert drafted(sample, source="cin >> n >> k;")[1].endswith("x: 1..min(10, n)")
+    assert drafted(sample, source="cin >> money >> k;")[1].endswith("x: 1..10")
+
+
+def test_a_number_that_the_solution_calls_n_bounds_no_other_single_number():
+    assert "n)" not in drafted("9 6", "7 5", source="cin >> n >> k;")[-1]
+
+
+def test_once_positions_count_from_zero_they_all_stay_below_the_size():
+    wider = drafted("5 3|70 10 30 90 20|0 3|3 4|1 2")[1]
+    assert wider.count("n-1") == 2
+
+
+def test_signs_stay_signs_in_every_draft():
+    assert all(each.endswith("-1..-1 | 1..1") for each in drafted("4|10 1|25 -1|7 1|90 1"))
+    assert "|" not in drafted("4|10 1|25 -1|7 0|90 1")[0]
+
+
+def test_segments_that_are_all_level_or_upright_stay_so():
+    level_or_upright = "6|10 20 10 50|30 70 90 70|15 25 15 5|80 60 20 60|7 8 7 9|9 8 7 8"
+    assert drafted(level_or_upright)[1].endswith("where z == x or w == y")
+    assert "where" not in drafted(level_or_upright.replace("20 60", "20 61"))[1]
+
+
+def test_letters_that_come_once_in_a_roomy_grid_stay_unique():
+    assert drafted("3 6|..X..F|.A....|P...L.")[-1].count("require") == 5
+    assert "require" not in drafted("2 3|XFA|P..")[-1]

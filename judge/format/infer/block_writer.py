@@ -42,6 +42,7 @@ class BlockWriter:
         count = write_count(loop.rounds, self._readings.round_counts[path], named, self._latitude)
         if loop.until:
             count += f' until "{" ".join(loop.until)}"'
+        named = _inside(loop, named)
         line = loop.body[0]
         if len(loop.body) > 1 or not isinstance(line, LineShape) or line.has_array:
             return self._repeat(count, self.write(loop.body, path, named))
@@ -131,6 +132,14 @@ class BlockWriter:
         if shape.scalars == 0:
             return ""
         return ", " + self._line_writer.write(shape, rest, path, list(named))
+
+
+def _inside(loop: LoopShape, named: Sequence[NamedValue]) -> list[NamedValue]:
+    """Returns the values in scope, with a mark on the one that counts the loop's rounds."""
+    count_index = loop.rounds.factor if loop.rounds else None
+    return [
+        value._replace(counts_this_repeat=index == count_index) for index, value in enumerate(named)
+    ]
 
 
 def _first_word_is_kind(seen: Sequence[SeenLine]) -> bool:

@@ -23,6 +23,7 @@ from judge.format.infer.observations import (
 _MOST_NAMED_BOUNDS = 2
 _MOST_COMPARED = 16
 _EVIDENCE_FOR_REACHED_BOUND = 3
+_EVIDENCE_FOR_SIGNS = 4
 _LEAST_WIDER_BOUND = 10
 _LARGEST_REAL = 10**6
 
@@ -45,6 +46,8 @@ class NumberBounds:
     def __init__(self, latitude: Latitude, position_bounds: set[str]) -> None:
         self._latitude = latitude
         self._position_bounds = position_bounds
+        self._bounds_from_zero: set[str] = set()
+        """The names that bound positions which count from 0."""
         self._maxima: dict[str, list[int]] = {}
         """For each array outside all repeats, its greatest value in each sample."""
 
@@ -82,6 +85,8 @@ class NumberBounds:
         low, high = self.constant_span(seen, is_size)
         if self._latitude.is_trial and seen.is_lone:
             return f"{low}..{high}"
+        if _are_signs(seen.values):
+            return "-1..-1 | 1..1"
         margins = list(_margins(seen, named, line_start))
         highs = self._upper_bounds(seen, margins, high)
         lows = [str(low)]
@@ -111,13 +116,15 @@ class NumberBounds:
         if _are_bounded_by_round(values, seen.rounds):
             return ["index"]
         is_array = seen.rounds is None and not seen.is_lone
-        counts_from_zero = min(values) == 0
         bounds = [str(constant)]
         for rank, margin in enumerate(self._close_bounds(values, margins, is_array)):
+            counts_from_zero = min(values) == 0 or margin.other.name in self._bounds_from_zero
             offset = 1 if _is_strict(margin, counts_from_zero) else 0
             bound = f"{margin.other.name}-1" if offset else margin.other.name
             if rank == 0 and not seen.is_lone and _may_bound_positions(margin):
                 self._position_bounds.add(margin.other.name)
+                if counts_from_zero and offset:
+                    self._bounds_from_zero.add(margin.other.name)
                 if _are_surely_positions(margin, values):
                     return [bound]
             is_redundant = margin.other_span[0] - offset >= constant
@@ -129,7 +136,7 @@ class NumberBounds:
     def _close_bounds(
         self, values: list[int], margins: list[_Margins], is_array: bool
     ) -> list[_Margins]:
-        """Returns the likeliest named upper bounds: those reached, then sizes, then the closest."""
+        """Returns the likeliest named upper bounds, starting with those of other positions."""
         if min(values) < 0:
             return []
         # A value that is always 0 says nothing of its range, and is most often a first position.
@@ -138,8 +145,14 @@ class NumberBounds:
         if not self._latitude.keeps(len(values)):
             close = [each for each in close if self._needs_little_evidence(each, values, is_array)]
 
-        def rank(margin: _Margins) -> tuple[bool, bool, int]:
-            return not _reaches(margin, values), not margin.other.is_size, margin.below
+        # After `n q` and `q` queries, positions go up to `n`, even if they have stayed within `q`.
+        if any(map(_is_size_of_something_else, close)):
+            close = [margin for margin in close if not margin.other.counts_this_repeat]
+
+        def rank(margin: _Margins) -> tuple[bool, bool, bool, int]:
+            is_new_bound = margin.other.name not in self._position_bounds
+            is_reached = _reaches(margin, values)
+            return is_new_bound, not is_reached, not margin.other.is_size, margin.below
 
         close.sort(key=rank)
         return close[:_MOST_NAMED_BOUNDS]
@@ -187,6 +200,8 @@ def _margins(
     pairs = zip(seen.arrays, seen.cells, strict=True)
     cells = [(min(values), max(values), scope) for values, (_, scope) in pairs if values]
     for index, other in list(enumerate(named))[-_MOST_COMPARED:]:
+        if other.has_name_of_size and not seen.is_lone:  # it may be the size of what a list names
+            other = other._replace(is_size=True)
         if other.span:
             above = min(least - (scope[index] or 0) for least, _, scope in cells)
             below = min((scope[index] or 0) - most for _, most, scope in cells)
@@ -219,6 +234,11 @@ def _is_strict(margin: _Margins, counts_from_zero: bool) -> bool:
     return counts_from_zero if margin.other.is_size else margin.is_on_same_line
 
 
+def _is_size_of_something_else(margin: _Margins) -> bool:
+    other = margin.other
+    return other.is_size and not other.counts_this_repeat and not margin.is_on_same_line
+
+
 def _may_bound_positions(margin: _Margins) -> bool:
     """Says whether the other value is on an earlier line, and is a size or is nearly reached."""
     return not margin.is_on_same_line and (margin.other.is_size or margin.below <= 1)
@@ -227,6 +247,11 @@ def _may_bound_positions(margin: _Margins) -> bool:
 def _are_flags(values: list[int]) -> bool:
     """Says whether many values are so tiny that they are rather kinds of thing than amounts."""
     return len(values) >= VERY_FIRM and min(values) >= -1 and max(values) <= 2
+
+
+def _are_signs(values: list[int]) -> bool:
+    """Says whether the values are directions or votes, which are -1 or 1 and never 0."""
+    return len(values) >= _EVIDENCE_FOR_SIGNS and set(values) == {-1, 1}
 
 
 def _are_surely_positions(margin: _Margins, values: list[int]) -> bool:

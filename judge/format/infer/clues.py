@@ -4,6 +4,7 @@ This only looks for common idioms of C, C++, Java and Python, so a clue is a hin
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -32,6 +33,12 @@ _ARRAY_SIZE = r"\[\s*" + _SIZE
 _CONSTANT = r"(?:const(?:expr)?\s+[\w ]*?(\w+)\s*=|#define\s+(\w+))\s*" + _SIZE
 _TYPED_MAIN = r"\b(?:int|void) +[mM]ain\b"
 _WIDE_INTEGER = r"\blong\b|int64|int128|BigInteger"
+# Each alternative has one group, which holds the alias.
+_ALIAS = (
+    r"using\s+(\w+)\s*=[^;\n]*;"  # using ll = long long;
+    r"|typedef\s[^;\n]*?(\w+)\s*;"  # typedef long long ll;
+    r"|#define\s+(\w+).*"  # #define ll long long
+)
 _VARIABLE = r"\b[a-zA-Z]\w{0,9}\b"
 _STRING_LITERAL = r"\"([^\"\n]{1,40})\"|'([^'\n]{1,40})'"
 _INTEGER_LITERAL = r"(?<![\w.])-?\d{1,18}(?![\d.])"
@@ -56,7 +63,7 @@ class Clues(NamedTuple):
     capacity: int | None = None
     """The least size of a fixed array, rounded down, which a count should not pass."""
     has_only_32_bits: bool = False
-    """Whether a source is in a language with fixed integers, and none names a 64-bit type."""
+    """Whether a source is in a language with fixed integers, and none uses a 64-bit type."""
     strings: frozenset[str] = frozenset()
     """The string literals. A word of the input that is among them is probably a keyword."""
 
@@ -69,7 +76,7 @@ def clues_in(sources: Iterable[str]) -> Clues:
         reads_to_the_end=bool(re.search(_READS_TO_THE_END, code)),
         reads_text=bool(re.search(_READS_TEXT, code)),
         capacity=_capacity(code),
-        has_only_32_bits=bool(re.search(_TYPED_MAIN, code)) and not re.search(_WIDE_INTEGER, code),
+        has_only_32_bits=_has_only_32_bits(code),
         strings=frozenset(_strings_in(code)),
     )
 
@@ -104,8 +111,25 @@ def _first_names(code: str) -> tuple[str, ...]:
     return tuple(re.findall(_VARIABLE, variables))
 
 
+def _has_only_32_bits(code: str) -> bool:
+    if not re.search(_TYPED_MAIN, code):
+        return False
+    # Contestants' templates define `ll` whether or not the solution needs it.
+    uses = Counter(re.findall(r"\w+", code))
+    uses.subtract(map(_defined_alias, re.finditer(_ALIAS, code)))
+
+    def kept_if_used(definition: re.Match[str]) -> str:
+        return definition[0] if uses[_defined_alias(definition)] > 0 else ""
+
+    return not re.search(_WIDE_INTEGER, re.sub(_ALIAS, kept_if_used, code))
+
+
+def _defined_alias(definition: re.Match[str]) -> str:
+    return "".join(definition.groups(default=""))
+
+
 def _capacity(code: str) -> int | None:
-    """Returns the last index of the smallest array, cut to one digit: `int a[305]` gives 300."""
+    """Returns the size of the smallest array, cut to one digit: `int a[305]` gives 300."""
     written_sizes = re.findall(_ARRAY_SIZE, code)
     for constant, macro, value in re.findall(_CONSTANT, code):
         # Other constants are such things as a modulus or an infinity.
@@ -115,5 +139,5 @@ def _capacity(code: str) -> int | None:
     plausible = [size for size in sizes if size in _PLAUSIBLE_CAPACITIES]
     if not plausible:
         return None
-    digits = str(min(plausible) - 1)
+    digits = str(min(plausible))
     return int(digits[0].ljust(len(digits), "0"))

@@ -8,7 +8,7 @@ guess: the samples cannot show the real constraints.
 import contextlib
 import re
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from judge.format.generate.generator import generate
 from judge.format.generate.proposer import Wish
@@ -17,8 +17,9 @@ from judge.format.infer.clues import Clues
 from judge.format.infer.line_writer import LineWriter
 from judge.format.infer.observations import Breadth, Latitude
 from judge.format.infer.samples import Sample, choose_samples
-from judge.format.infer.search import FoundShape, find_shape
+from judge.format.infer.search import FoundShape, Support, find_shape
 from judge.format.infer.shapes import LoopShape, is_shapeless
+from judge.format.infer.trials import ReadingProgram, support_from
 from judge.format.syntax.parser import parse_format
 from judge.format.validate.validator import InvalidInputError, validate
 from judge.model.errors import UsageError
@@ -53,16 +54,6 @@ class NarrowDraft(NamedTuple):
     """Whether no structure was found, so that it allows any lines."""
 
 
-class ReadingProgram(Protocol):
-    """A program that reads the problem's inputs, and so knows where one must end."""
-
-    def wants_more(self, data: bytes) -> bool:
-        """Says whether it looks for another value after the end of this input."""
-
-    def leaves_rest(self, data: bytes) -> bool:
-        """Says whether it stops reading before the last value of this input."""
-
-
 class _Findings(NamedTuple):
     shape: FoundShape
     whole_inputs: list[bytes]
@@ -90,7 +81,7 @@ def guesses(
 
     The first stays inside what the inputs show, and each later one is likelier to allow what the
     problem forbids. No count goes beyond the size of the solutions' arrays, if `clues` has one.
-    A shape is avoided if the `reader` wants more than an input of that shape holds.
+    A shape is avoided if the `reader` does not stop reading where its inputs end.
     """
     findings = _study(inputs, clues, reader)
     if findings is None:
@@ -156,15 +147,10 @@ def _study(
 def _shape_for_reader(
     samples: Sequence[Sample], clues: Clues, reader: ReadingProgram
 ) -> FoundShape | None:
-    def is_refuted(shape: FoundShape) -> bool:
-        return any(map(reader.wants_more, _trial_inputs(shape, clues)))
+    def support_for(shape: FoundShape) -> Support:
+        return support_from(reader, _trial_inputs(shape, clues))
 
-    # A program may stop early once it knows the answer, so that alone refutes no shape.
-    def is_confirmed(shape: FoundShape) -> bool:
-        inputs = _trial_inputs(shape, clues)
-        return 2 * sum(map(reader.leaves_rest, inputs)) < len(inputs)
-
-    return find_shape(samples, clues, is_refuted, is_confirmed)
+    return find_shape(samples, clues, support_for)
 
 
 def _trial_inputs(shape: FoundShape, clues: Clues) -> list[bytes]:
@@ -174,7 +160,8 @@ def _trial_inputs(shape: FoundShape, clues: Clues) -> list[bytes]:
     with contextlib.suppress(UsageError):  # such a draft is of no use, which is found out later
         format = parse_format(Excerpt(_write(shape, latitude, clues)))
         for seed in range(_TRIAL_INPUTS):
-            inputs.append(format.render(generate(format, seed, Wish(_TRIAL_SIZE))))
+            wish = Wish(size=1 + seed % _TRIAL_SIZE)
+            inputs.append(format.render(generate(format, seed, wish)))
     return inputs
 
 

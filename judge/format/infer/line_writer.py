@@ -41,9 +41,14 @@ _NUMBER_NAMES = "xyzwde"
 _ARRAY_NAMES = "abc"
 _TEXT_NAMES = "s"
 _RESERVED = re.compile(r"u|v|index|sum|min|max|len|abs|count|not|and|or|where")
+_SIZE_NAMES_IN_SOURCES = ("n", "m", "N", "M")
 
-_MOST_GRID_LETTERS = 6
-_MOST_UNIQUE_LETTERS = 3
+_LAST_OF_SEGMENT = 3
+"""The position of `y2` in a line `x1 y1 x2 y2`."""
+_EVIDENCE_FOR_SEGMENTS = 4
+_MOST_KINDS_OF_GROUND = 5
+_MOST_UNIQUE_LETTERS = 8
+_CELLS_PER_UNIQUE_LETTER = 3
 
 
 class _Scalar(NamedTuple):
@@ -149,7 +154,10 @@ class LineWriter:
         domain = self._bounds.range_of(observed, named, scope_index - position, is_size)
         if counts_cases:  # a single case is always allowed
             domain = re.sub(r"^[1-9][0-9]*", "1", domain)
-        if position > 0 and self._differs_from_previous(domain, named, scalar.lines):
+        is_position = not self.position_bounds.isdisjoint(re.findall(r"\w+", domain))
+        if position == _LAST_OF_SEGMENT and (rule := self._rule_of_segments(name, scalar, named)):
+            domain += f" where {rule}"
+        elif position > 0 and is_position and self._differs_from_previous(domain, named, scalar):
             domain += f" where {name} != {named[-1].name}"
         elif position > 0 and (order := self._order_of_reals(scalar, named[-1])):
             domain += f" where {name} {order} {named[-1].name}"
@@ -157,7 +165,9 @@ class LineWriter:
             domain += " distinct"
         may_be_bound = observed.are_integers and not counts_cases
         span = self._bounds.constant_span(observed, is_size) if may_be_bound else None
-        named.append(NamedValue(name, is_size, span, is_real=not observed.are_integers))
+        has_name_of_size = scalar.wanted_name in _SIZE_NAMES_IN_SOURCES
+        is_real = not observed.are_integers
+        named.append(NamedValue(name, is_size, span, is_real, has_name_of_size))
         return f"{name}: {domain}"
 
     def _is_key(self, evidence: int, observed: Observations, named: list[NamedValue]) -> bool:
@@ -198,13 +208,24 @@ class LineWriter:
         named.append(NamedValue(name))
         return f"{name}: {domain}"
 
-    def _differs_from_previous(
-        self, domain: str, named: list[NamedValue], seen: list[SeenLine]
-    ) -> bool:
-        """Says whether the next value is a position that never equals the value before it."""
-        previous = named[-1]
-        is_position = not self.position_bounds.isdisjoint(re.findall(r"\w+", domain))
-        if not is_position or not previous.span or previous.name in domain:
+    def _rule_of_segments(self, name: str, scalar: _Scalar, named: list[NamedValue]) -> str | None:
+        """Returns the condition that segments `x1 y1 x2 y2` are level or upright, if all are."""
+        x1, y1, x2 = named[-_LAST_OF_SEGMENT:]
+        if not (scalar.observed.rounds and scalar.observed.are_integers):
+            return None
+        if not all(value.span for value in (x1, y1, x2)):
+            return None
+        directions = [_equal_coordinates(line.words) for line in scalar.lines]
+        if len(directions) < _EVIDENCE_FOR_SEGMENTS or not all(map(any, directions)):
+            return None
+        if not self._latitude.keeps_plausible(len(directions)):
+            return None
+        return f"{x2.name} == {x1.name} or {name} == {y1.name}"
+
+    def _differs_from_previous(self, domain: str, named: list[NamedValue], scalar: _Scalar) -> bool:
+        """Says whether a position never equals the value before it."""
+        previous, seen = named[-1], scalar.lines
+        if not previous.span or previous.name in domain:
             return False
         evidence = sum(not line.is_partial for line in seen)  # skimming would miss a rare equality
         if evidence < 2 or not self._latitude.keeps(evidence):
@@ -337,6 +358,11 @@ def _evidence_for_key(seen: list[SeenLine]) -> int:
     return sum(len(lines) - 1 for lines in runs if is_whole_run(lines))
 
 
+def _equal_coordinates(words: list[str]) -> tuple[bool, bool]:
+    x1, y1, x2, y2, *_ = words
+    return x1 == x2, y1 == y2
+
+
 def _requires_for_grid(name: str, seen: list[SeenLine]) -> list[str]:
     """Returns a `require` for each letter that every grid has once, like a start or a goal."""
     if not all(map(is_whole_run, by_run(seen))):
@@ -344,7 +370,10 @@ def _requires_for_grid(name: str, seen: list[SeenLine]) -> list[str]:
     grids = [Counter("".join(line.words[0] for line in lines)) for lines in by_run(seen)]
     letters = sorted(grids[0])
     unique = [letter for letter in letters if all(grid[letter] == 1 for grid in grids)]
-    looks_like_maze = len(unique) < len(letters) <= _MOST_GRID_LETTERS
-    if not looks_like_maze or len(unique) > _MOST_UNIQUE_LETTERS:
+    if not 0 < len(letters) - len(unique) <= _MOST_KINDS_OF_GROUND:
+        return []
+    # In a tiny grid, many letters come once by chance.
+    room = max(grid.total() for grid in grids) // _CELLS_PER_UNIQUE_LETTER
+    if len(unique) > min(max(room, 3), _MOST_UNIQUE_LETTERS):
         return []
     return [f'require count({name}, "{letter}") == 1' for letter in unique if letter not in '"\\']

@@ -36,6 +36,10 @@ _EDGES_AS_ROWS = 1
 """For the rows of a table that could all be edges with a weight."""
 _NEEDLESS_OWN_COUNT = 2
 """For an array that is counted on its own line, though all such lines are equally long."""
+_FEW_NUMBERS_AS_ARRAY = 1.5
+"""For reading equally long lines of a few numbers as `x, a[n]` or as `a[n+1]`."""
+_ARRAYS_AS_ROWS = 1
+"""For `n-1` lines of three values where `n` is always 3, which are more often two arrays."""
 
 _REUSED_COUNT = 0.75
 _LATER_COUNT = 0.01
@@ -142,8 +146,12 @@ def adjustment(loop: LoopShape, runs: list[list[SeenLine]], clues: Clues) -> flo
         return _EDGES_AS_ROWS
     if line.array == loop.rounds and set(lengths) == {3}:
         return _ROWS_OF_SMALL_SQUARE
-    if loop.rounds.plus == -1 and line.scalars >= 2 and max(lengths) >= 2:
-        return _TREE if all(map(is_tree, runs)) else 0
+    if loop.rounds.plus != -1 or max(lengths) < 2:
+        return 0
+    if line.scalars >= 2 and all(map(is_tree, runs)):
+        return _TREE
+    if all(len(run) == 2 and len(run[0].words) == 3 for run in runs):
+        return _ARRAYS_AS_ROWS
     return 0
 
 
@@ -248,10 +256,16 @@ def _lines_with_array(
         is_counted_on_own_line = count.indices[0] >= len(first.scope)
         if is_counted_on_own_line and has_one_width:
             price += _NEEDLESS_OWN_COUNT
+        elif (scalars or count.plus > 0) and has_one_width and _is_a_few_numbers(first.words):
+            price += _FEW_NUMBERS_AS_ARRAY
         arrays = [line.words[scalars : scalars + _SAMPLE_SIZE] for line in seen[:_SAMPLE_SIZE]]
         if _is_mixed([word for array in arrays for word in array]) or _have_typed_columns(arrays):
             price += _MIXED_VALUES
         yield LineShape(scalars, count), price
+
+
+def _is_a_few_numbers(words: Sequence[str]) -> bool:
+    return len(words) <= _LONGEST_BY_CHANCE and all(map(_is_number, words))
 
 
 def _price_of_keys(seen: Sequence[SeenLine]) -> float:

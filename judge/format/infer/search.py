@@ -81,6 +81,14 @@ _PASSES = (
 )
 
 
+class Support(Enum):
+    """What the caller of a search knows about a shape, beyond the samples."""
+
+    REFUTED = auto()
+    UNDECIDED = auto()
+    CONFIRMED = auto()
+
+
 class FoundShape(NamedTuple):
     body: tuple[Shape, ...]
     readings: Readings
@@ -112,8 +120,7 @@ class _PartialBlock(NamedTuple):
 def find_shape(
     samples: Sequence[Sample],
     clues: Clues,
-    is_refuted: Callable[[FoundShape], bool] = lambda shape: False,
-    is_confirmed: Callable[[FoundShape], bool] = lambda shape: True,
+    support_for: Callable[[FoundShape], Support] = lambda shape: Support.UNDECIDED,
 ) -> FoundShape | None:
     """Returns the likeliest shape and what it reads, or None. The smallest samples must come first.
 
@@ -126,7 +133,8 @@ def find_shape(
         if shape is None or shape.body in refuted:
             break
         is_likeliest = not refuted
-        if not is_refuted(shape) and (is_likeliest or is_confirmed(shape)):
+        support = support_for(shape)
+        if support is Support.CONFIRMED or (is_likeliest and support is Support.UNDECIDED):
             return shape
         refuted[shape.body] = shape
     return next(iter(refuted.values()), None)
