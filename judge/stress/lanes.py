@@ -33,13 +33,12 @@ _LADDER = (
     (_COMMONEST_BOUND, _COMMONEST_BOUND // 2),
 )
 """The size and the reach of each step."""
+LADDER_LENGTH = len(_LADDER)
 _TOP_STEPS = ((_COMMONEST_BOUND, _SMALL_NUMBERS), (2 * _COMMONEST_BOUND, _COMMONEST_BOUND))
 """After the ladder, these take turns with the worst cases."""
 
 # Numbers climb too, so that a failure comes at the least of these that shows it.
 _REACHES = (100, 1000, 10**4, 10**5, 10**6, 10**9, 10**12, None)
-_DRAWS_PER_REACH = 50
-_HEAVY_DRAWS_PER_REACH = 12
 
 # A lane is mostly refused if less than this share was valid, of so many or in so much time.
 _LOW_VALID_SHARE = 0.25
@@ -70,6 +69,19 @@ class Lane(IntEnum):
 
 HEAVY_LANES = frozenset([Lane.LARGE, Lane.WORST, Lane.SCREENING, Lane.THRESHOLD])
 """The lanes whose inputs take so long that they are made and judged one by one."""
+
+_DRAWS_PER_REACH = {
+    Lane.SMALL: 50,
+    Lane.VARIED: 50,
+    Lane.LARGE: 4,
+    Lane.WORST: 12,
+    Lane.SCREENING: 12,
+    Lane.THRESHOLD: 12,
+}
+"""Where numbers climb, how many draws each lane makes at one reach.
+
+The large lane moves on soonest, so that it gets to the top even if the solution slows down.
+"""
 
 
 class DrawIndex(NamedTuple):
@@ -139,7 +151,7 @@ def _numbered_draw(lane: Lane, source: InputSource, search_seed: int, index: int
         return _step_of_ladder(source, source.draw(search_seed, index).seed, index)
     draw = _of_lane(lane, source, search_seed, index)
     if source.has_growing_numbers:
-        step = index // (_HEAVY_DRAWS_PER_REACH if lane in HEAVY_LANES else _DRAWS_PER_REACH)
+        step = index // _DRAWS_PER_REACH[lane]
         return draw._replace(reach=_REACHES[step % len(_REACHES)])
     return draw
 
@@ -171,9 +183,9 @@ def _small_draw(source: InputSource, draw: Draw, index: int) -> Draw:
 
 
 def _step_of_ladder(source: InputSource, seed: int, index: int) -> Draw:
-    if index < len(_LADDER):
+    if index < LADDER_LENGTH:
         return Draw(seed, *_LADDER[index], is_exact=True)
-    turn, place = divmod(index - len(_LADDER), 2)
+    turn, place = divmod(index - LADDER_LENGTH, 2)
     if place == 0 and source.worst_cases:
         case = worst_case_at(source, turn)
         return Draw(seed, _COMMONEST_BOUND, worst_case=case, is_exact=True)

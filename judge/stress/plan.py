@@ -9,6 +9,7 @@ import math
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from judge.format.infer.draft import Guess
 from judge.model.events import Advanced, Stage
@@ -88,7 +89,9 @@ class SearchPlan:
         inputs = self._problem.inputs._replace(format=Excerpt(draft.text))
         source = self._source_of(replace(self._problem, inputs=inputs))
         source = source._replace(
-            climbs=draft.is_for_speed, has_growing_numbers=draft.has_huge_numbers
+            climbs=draft.is_for_speed,
+            has_growing_numbers=draft.has_huge_numbers,
+            deadline=partial(self._deadline_for_input, is_climbing=draft.is_for_speed),
         )
         return InputSearch(self._builds, source, self._state, draft=position)
 
@@ -100,7 +103,7 @@ class SearchPlan:
         thresholds = ThresholdInputs.of(validator.format, self._builds.tester)
         return source._replace(deadline=self._deadline_for_input, thresholds=thresholds)
 
-    def _deadline_for_input(self, began: float) -> float:
+    def _deadline_for_input(self, began: float, *, is_climbing: bool = False) -> float:
         """Returns when to give up making an input that was begun at this time."""
         if self._state.is_closed:  # this stops any input that a worker is still making
             return -math.inf
@@ -108,7 +111,8 @@ class SearchPlan:
             return self._state.deadline + _FIRST_INPUT_GRACE_S
         has_opponent = self._builds.tester.has_opponent
         share = _MAKING_SHARE if has_opponent else _MAKING_SHARE_WITHOUT_OPPONENT
-        return min(self._state.deadline, began + max(share * self._seconds, _LEAST_MAKING_S))
+        end_of_search = self._state.end_of_search(is_climbing=is_climbing)
+        return min(end_of_search, began + max(share * self._seconds, _LEAST_MAKING_S))
 
     def run(self, seed: int, seconds: float) -> None:
         """Searches until a failure, or until the time is up."""

@@ -5,7 +5,8 @@ lane's first failure is the same with any number of workers. A lane of the large
 beside one of the others.
 
 Under a guessed format, a failure on an input that is unlike the stored tests is held back. The
-search then goes on for a while, with only those inputs that are more like them.
+search then goes on for a while, with only those inputs that are more like them, and with those that
+climb through common bounds to see whether the solution is too slow.
 """
 
 import time
@@ -18,9 +19,10 @@ from judge.format.infer.habits import Habits
 from judge.format.worst_cases.catalogue import WorstCase
 from judge.model.errors import UsageError
 from judge.model.events import Advanced, Stage
+from judge.model.verdict import Verdict
 from judge.stress.builds import Builds
 from judge.stress.input_source import Draw, InputSource
-from judge.stress.lanes import HEAVY_LANES, DrawIndex, Lane, LaneProgress, draw_in
+from judge.stress.lanes import HEAVY_LANES, LADDER_LENGTH, DrawIndex, Lane, LaneProgress, draw_in
 from judge.stress.large_draws import plain_worst_case_indices
 from judge.stress.replay import DrawAddress
 from judge.stress.setbacks import Setbacks
@@ -185,7 +187,8 @@ class InputSearch:
             self.suspects.record(index, seconds)
 
     def _is_late(self, deadline: float) -> bool:
-        deadline = min(deadline, self._state.deadline)
+        is_climbing = self.source.climbs and self.progress[Lane.LARGE].draws < LADDER_LENGTH
+        deadline = min(deadline, self._state.end_of_search(is_climbing=is_climbing))
         if not self._state.tries:  # the source allows extra time for the very first input
             deadline = max(deadline, self.source.deadline(deadline))
         return time.monotonic() >= deadline
@@ -227,6 +230,10 @@ class InputSearch:
             failure = failure._replace(
                 likeness=self.habits.likeness_of(failure.counterexample.input)
             )
+        # On real problems, such a TLE is allowed far more often than an odd small input is.
+        if self.source.climbs and failure.counterexample.result.verdict is Verdict.TLE:
+            self._state.failure = failure
+            return
         if not self._state.is_less_doubtful(failure.likeness):
             return
         # In a joint search, the time is better spent on the solutions that have not failed.

@@ -143,7 +143,9 @@ class StressState:
     held_back: Failure | None = None
     """A failure on a doubtful input, while the search goes on for one with less doubt."""
     deadline: float = math.inf
-    """When the searches end, by `time.monotonic`. A failure that is held back brings it forward."""
+    """When the time for the searches is up, by `time.monotonic`."""
+    end_of_patience: float = math.inf
+    """When a failure that is held back has waited long enough for a less doubtful one."""
     is_stopped: bool = False
     """Whether the search has ended, as by Ctrl-C, though a worker may still be busy with it."""
     lock: threading.Lock = field(default_factory=threading.Lock)
@@ -156,7 +158,11 @@ class StressState:
 
     def is_over(self) -> bool:
         """Says whether the searches are closed, or their time is up."""
-        return self.is_closed or time.monotonic() >= self.deadline
+        return self.is_closed or time.monotonic() >= self.end_of_search(is_climbing=False)
+
+    def end_of_search(self, *, is_climbing: bool) -> float:
+        """Returns when a search must end. A held back failure does not cut a climb short."""
+        return self.deadline if is_climbing else min(self.deadline, self.end_of_patience)
 
     def stop(self) -> None:
         """Ends the search. If a failure was held back, it becomes the result."""
@@ -171,7 +177,7 @@ class StressState:
     def hold_back(self, failure: Failure) -> None:
         self.held_back = failure
         wait_s = _PATIENCE_S * failure.likeness.doubt
-        self.deadline = min(self.deadline, time.monotonic() + wait_s)
+        self.end_of_patience = min(self.end_of_patience, time.monotonic() + wait_s)
 
     def count_input(self, data: bytes) -> bool:
         """Counts an input as judged. Returns True if it had not been seen before."""

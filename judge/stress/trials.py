@@ -182,6 +182,7 @@ class TrialRunner:
         return Failure(counterexample, solution, draw) if counterexample else None
 
     def _is_worth_running(self, data: bytes) -> bool:
-        if not (self._habits and self._state.held_back):
+        """Says whether a failure on an input could take the place of any that is held back."""
+        if self._source.climbs or not (self._habits and self._state.held_back):
             return True
         return self._state.is_less_doubtful(self._habits.likeness_of(data))

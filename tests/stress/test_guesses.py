@@ -101,6 +101,38 @@ def test_the_reference_shows_which_value_is_a_count(ws):
     assert count == "3" and [len(line.split()) for line in lines] == [3, 3, 3]
 
 
+# The sample `2`, `20 30` looks like a count and its array.
+PRODUCT = """
+#include <stdio.h>
+int main() {
+    long long a, b, c;
+    scanf("%lld %lld %lld", &a, &b, &c);
+    printf("%lld\\n", a * (b + c));
+}
+"""
+
+
+@pytest.mark.slow
+def test_the_reference_shows_that_a_value_is_no_count(ws):
+    need("gcc")
+    wrong = "a, b, c = map(int, open(0).read().split()); print(min(a, 2) * (b + c))"
+    ws.files(".", {"a1.in": "2\n20 30\n", "a.py": wrong, "b.c": PRODUCT})
+    words = "stress", "a.py", "--against", "b.c", "--seconds", "60", "--seed", "1"
+    report = ws.json(*words, code=1)
+    assert report["verdict"] == "WA" and len(report["input"].split()) == 3
+
+
+@pytest.mark.slow
+def test_a_failure_on_an_odd_input_gives_way_to_a_tle_at_a_common_bound(ws, monkeypatch):
+    monkeypatch.setattr("judge.stress.state._PATIENCE_S", 0)
+    ws.files(".", SAMPLES)
+    wrong = (
+        READ + "while len(a) >= 2000: pass\nprint(sum(a) + (1 < len(a) < 9 and len(set(a)) == 1))"
+    )
+    report = stress(ws, wrong, "--seconds", "120", source=())
+    assert report["verdict"] == "TLE" and int(report["input"].split()[0]) == 2000
+
+
 @pytest.mark.slow
 def test_an_input_after_which_the_reference_expects_more_is_forbidden(ws):
     need("gcc")
