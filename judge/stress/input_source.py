@@ -186,6 +186,12 @@ class InputSource(NamedTuple):
         )
 
     @property
+    def has_time(self) -> bool:
+        """Whether an input that is begun now would get any time."""
+        now = time.monotonic()
+        return self.deadline(now) > now
+
+    @property
     def size_marks(self) -> list[Mark]:
         """The marks for the maximum of each count and each length that can vary."""
         format = self.validator.format

@@ -91,7 +91,7 @@ class SearchPlan:
         source = source._replace(
             climbs=draft.is_for_speed,
             has_growing_numbers=draft.has_huge_numbers,
-            deadline=partial(self._deadline_for_input, is_climbing=draft.is_for_speed),
+            deadline=partial(self._deadline_for_input, outlasts_patience=draft.is_for_speed),
         )
         return InputSearch(self._builds, source, self._state, draft=position)
 
@@ -103,7 +103,7 @@ class SearchPlan:
         thresholds = ThresholdInputs.of(validator.format, self._builds.tester)
         return source._replace(deadline=self._deadline_for_input, thresholds=thresholds)
 
-    def _deadline_for_input(self, began: float, *, is_climbing: bool = False) -> float:
+    def _deadline_for_input(self, began: float, *, outlasts_patience: bool = False) -> float:
         """Returns when to give up making an input that was begun at this time."""
         if self._state.is_closed:  # this stops any input that a worker is still making
             return -math.inf
@@ -111,8 +111,8 @@ class SearchPlan:
             return self._state.deadline + _FIRST_INPUT_GRACE_S
         has_opponent = self._builds.tester.has_opponent
         share = _MAKING_SHARE if has_opponent else _MAKING_SHARE_WITHOUT_OPPONENT
-        end_of_search = self._state.end_of_search(is_climbing=is_climbing)
-        return min(end_of_search, began + max(share * self._seconds, _LEAST_MAKING_S))
+        deadline = min(self._state.deadline, began + max(share * self._seconds, _LEAST_MAKING_S))
+        return deadline if outlasts_patience else min(deadline, self._state.end_of_patience)
 
     def run(self, seed: int, seconds: float) -> None:
         """Searches until a failure, or until the time is up."""

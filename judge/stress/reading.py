@@ -37,6 +37,8 @@ class Reader(NamedTuple):
     task: PlainTask
     seconds: float
     """The CPU time after which a run is stopped."""
+    reads_last_value: bool = True
+    """False if it seems to stop early even in a stored test, as `fgets` does at the padding."""
 
     @classmethod
     def of(cls, engine: Engine, problem: Problem, program: Program) -> "Reader | None":
@@ -55,7 +57,10 @@ class Reader(NamedTuple):
             if not outcome.succeeded or _has_read_padding(outcome, data):
                 return None
             longest_s = max(longest_s, outcome.cpu_s)
-        return self._replace(seconds=_LEAST_S + _FACTOR_ON_TESTS * longest_s)
+        return self._replace(
+            seconds=_LEAST_S + _FACTOR_ON_TESTS * longest_s,
+            reads_last_value=self.stop_in(inputs[0]) is Stop.AT_THE_END,
+        )
 
     def wants_more(self, data: bytes) -> bool:
         """Says whether the program looks for another value after the end of this input."""
@@ -66,6 +71,8 @@ class Reader(NamedTuple):
         words = data.split()
         if not words:
             return Stop.UNKNOWN
+        if not self.reads_last_value:
+            return Stop.BEYOND if self.wants_more(data) else Stop.UNKNOWN
         start_of_last = data.rindex(words[-1])
         head = data[:start_of_last]
         padded = head + _PADDING + data[start_of_last:]

@@ -187,8 +187,10 @@ class InputSearch:
             self.suspects.record(index, seconds)
 
     def _is_late(self, deadline: float) -> bool:
-        is_climbing = self.source.climbs and self.progress[Lane.LARGE].draws < LADDER_LENGTH
-        deadline = min(deadline, self._state.end_of_search(is_climbing=is_climbing))
+        deadline = min(deadline, self._state.deadline)
+        is_on_ladder = self.source.climbs and self.progress[Lane.LARGE].draws < LADDER_LENGTH
+        if not is_on_ladder:  # a TLE on the ladder would be better than a failure that is held back
+            deadline = min(deadline, self._state.end_of_patience)
         if not self._state.tries:  # the source allows extra time for the very first input
             deadline = max(deadline, self.source.deadline(deadline))
         return time.monotonic() >= deadline

@@ -156,14 +156,6 @@ class StressState:
         """Says whether no further trial may be recorded."""
         return self.is_stopped or self.failure is not None
 
-    def is_over(self) -> bool:
-        """Says whether the searches are closed, or their time is up."""
-        return self.is_closed or time.monotonic() >= self.end_of_search(is_climbing=False)
-
-    def end_of_search(self, *, is_climbing: bool) -> float:
-        """Returns when a search must end. A held back failure does not cut a climb short."""
-        return self.deadline if is_climbing else min(self.deadline, self.end_of_patience)
-
     def stop(self) -> None:
         """Ends the search. If a failure was held back, it becomes the result."""
         with self.lock:

@@ -96,7 +96,7 @@ class TrialRunner:
             draw = probed
             generated = self.prefilter.input_of(candidate._replace(draw=draw))
         except OutOfBudgetError:
-            if not self._state.is_over():  # otherwise it was cut short, and need not be slow
+            if self._source.has_time:  # otherwise it was cut short, and need not be slow
                 self._state.caps.lower_for_slow_making(draw)
             return Trial(draw)
         except SlowPatternError:

@@ -6,7 +6,8 @@ from judge.format.generate.generator import generate
 from judge.format.generate.proposer import Wish
 from judge.format.infer.clues import Clues, clues_in
 from judge.format.infer.draft import drafts, guesses
-from judge.format.infer.trials import Stop
+from judge.format.infer.search import Support
+from judge.format.infer.trials import Stop, support_from
 from judge.format.syntax.parser import parse_format
 from judge.format.validate.validator import validate
 from judge.model.problem import Excerpt
@@ -122,6 +123,8 @@ def test_a_first_column_that_never_repeats_is_distinct_in_the_narrowest_draft():
         ("using ll = long long;\nint main() { ll n; }", 10**18),
         ("typedef long long ll;\nint main() { int n; }", 10**9),
         ("typedef long long ll;\ntypedef ll T;\nint main() { T n; }", 10**18),
+        ("typedef long long ll, LL;\nint main() { ll n; }", 10**18),
+        ("typedef struct { long long v; } P;\nint main() { P p; }", 10**18),
         ("#define ll long long\nint main() { int n; }", 10**9),
         ("#define int long long\nint main() { int n; }", 10**18),
     ],
@@ -236,9 +239,12 @@ class CountingReader:
         return Stop.EARLY if surplus > 0 else Stop.BEYOND
 
 
-class CrashingReader:
+class ScriptedReader:
+    def __init__(self, stops):
+        self.stops = iter(stops)
+
     def stop_in(self, data):
-        return Stop.UNKNOWN
+        return next(self.stops)
 
 
 def test_a_shape_whose_inputs_are_too_short_gives_way_to_the_next():
@@ -259,9 +265,18 @@ def test_a_shape_whose_inputs_are_too_long_gives_way_to_the_next():
     assert "[n]" not in guesses(samples, Clues(), reader=reader)[0].text
 
 
-def test_a_crash_before_the_end_refutes_no_shape():
-    samples, reader = [b"2\n20 30\n"], CrashingReader()
-    assert guesses(samples, Clues(), reader=reader) == guesses(samples, Clues())
+@pytest.mark.parametrize(
+    ("stops", "support"),
+    [
+        ([Stop.UNKNOWN, Stop.UNKNOWN], Support.UNDECIDED),
+        ([Stop.UNKNOWN, Stop.UNKNOWN, Stop.AT_THE_END], Support.CONFIRMED),
+        ([Stop.EARLY, Stop.AT_THE_END, Stop.AT_THE_END], Support.CONFIRMED),
+        ([Stop.EARLY, Stop.EARLY, Stop.AT_THE_END], Support.REFUTED),
+        ([Stop.AT_THE_END, Stop.AT_THE_END, Stop.BEYOND], Support.REFUTED),
+    ],
+)
+def test_crashes_and_a_few_early_stops_refute_no_shape(stops, support):
+    assert support_from(ScriptedReader(stops), [b"1\n"] * len(stops)) is support
 
 
 def test_four_numbers_are_no_number_and_an_array_of_three():
@@ -295,16 +310,31 @@ def test_once_positions_count_from_zero_they_all_stay_below_the_size():
 
 
 def test_signs_stay_signs_in_every_draft():
-    assert all(each.endswith("-1..-1 | 1..1") for each in drafted("4|10 1|25 -1|7 1|90 1"))
+    assert all(each.endswith("-1..-1 | 1..1") for each in drafted("6|10 1|25 -1|7 1|90 1|8 1|9 -1"))
+    assert "|" not in drafted("4|10 1|25 -1|7 1|90 1")[-1]
     assert "|" not in drafted("4|10 1|25 -1|7 0|90 1")[0]
 
 
-def test_segments_that_are_all_level_or_upright_stay_so():
-    level_or_upright = "6|10 20 10 50|30 70 90 70|15 25 15 5|80 60 20 60|7 8 7 9|9 8 7 8"
-    assert drafted(level_or_upright)[1].endswith("where z == x or w == y")
-    assert "where" not in drafted(level_or_upright.replace("20 60", "20 61"))[1]
+def test_segments_that_are_all_horizontal_or_vertical_stay_so():
+    axis_parallel = "6|10 20 10 50|30 70 90 70|15 25 15 5|80 60 20 60|7 8 7 9|9 8 7 8"
+    assert drafted(axis_parallel)[1].endswith("where z == x or w == y")
+    assert "where" not in drafted(axis_parallel.replace("20 60", "20 61"))[1]
 
 
 def test_letters_that_come_once_in_a_roomy_grid_stay_unique():
     assert drafted("3 6|..X..F|.A....|P...L.")[-1].count("require") == 5
     assert "require" not in drafted("2 3|XFA|P..")[-1]
+    assert "require" not in drafted("3 5|hello|world|lolol")[-1]
+
+
+def test_bits_are_no_segments():
+    assert "where" not in drafted("7|0 1 0 0|1 1 1 0|0 0 1 0|1 0 1 1|0 1 1 1|1 1 1 1|0 0 0 0")[0]
+
+
+def test_each_coordinate_of_a_cell_gets_the_bound_that_it_reaches():
+    cells = "7 3 12|7 1|2 3|5 3|4 2|1 1|6 2|7 2|3 3|5 1|4 1|1 2|6 3"
+    assert drafted(cells, source="cin >> n >> m >> k;")[1].endswith("x: 1..n, y: 1..m")
+
+
+def test_the_capacity_of_a_knapsack_is_no_size():
+    assert "m: 1..1000000000" in drafted("3 10|5 7|2 9|4 6", source="cin >> n >> m;")[-1]

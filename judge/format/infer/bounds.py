@@ -85,7 +85,7 @@ class NumberBounds:
         low, high = self.constant_span(seen, is_size)
         if self._latitude.is_trial and seen.is_lone:
             return f"{low}..{high}"
-        if _are_signs(seen.values):
+        if _are_signs(seen.values) and self._latitude.keeps_plausible(len(seen.values)):
             return "-1..-1 | 1..1"
         margins = list(_margins(seen, named, line_start))
         highs = self._upper_bounds(seen, margins, high)
@@ -136,7 +136,7 @@ class NumberBounds:
     def _close_bounds(
         self, values: list[int], margins: list[_Margins], is_array: bool
     ) -> list[_Margins]:
-        """Returns the likeliest named upper bounds, starting with those of other positions."""
+        """Returns the likeliest named upper bounds, starting with those that the values reach."""
         if min(values) < 0:
             return []
         # A value that is always 0 says nothing of its range, and is most often a first position.
@@ -152,7 +152,7 @@ class NumberBounds:
         def rank(margin: _Margins) -> tuple[bool, bool, bool, int]:
             is_new_bound = margin.other.name not in self._position_bounds
             is_reached = _reaches(margin, values)
-            return is_new_bound, not is_reached, not margin.other.is_size, margin.below
+            return not is_reached, is_new_bound, not margin.other.is_size, margin.below
 
         close.sort(key=rank)
         return close[:_MOST_NAMED_BOUNDS]
@@ -200,7 +200,8 @@ def _margins(
     pairs = zip(seen.arrays, seen.cells, strict=True)
     cells = [(min(values), max(values), scope) for values, (_, scope) in pairs if values]
     for index, other in list(enumerate(named))[-_MOST_COMPARED:]:
-        if other.has_name_of_size and not seen.is_lone:  # it may be the size of what a list names
+        # In `n k` and then `k` of the `n` houses, `n` is a size although it counts no values.
+        if other.is_called_n and not seen.is_lone:
             other = other._replace(is_size=True)
         if other.span:
             above = min(least - (scope[index] or 0) for least, _, scope in cells)

@@ -33,11 +33,12 @@ _ARRAY_SIZE = r"\[\s*" + _SIZE
 _CONSTANT = r"(?:const(?:expr)?\s+[\w ]*?(\w+)\s*=|#define\s+(\w+))\s*" + _SIZE
 _TYPED_MAIN = r"\b(?:int|void) +[mM]ain\b"
 _WIDE_INTEGER = r"\blong\b|int64|int128|BigInteger"
+_WIDE_TYPE = r"(?:unsigned )?(?:long long|long|u?int64_t)(?: int)?"
 # Each alternative has one group, which holds the alias.
-_ALIAS = (
-    r"using\s+(\w+)\s*=[^;\n]*;"  # using ll = long long;
-    r"|typedef\s[^;\n]*?(\w+)\s*;"  # typedef long long ll;
-    r"|#define\s+(\w+).*"  # #define ll long long
+_WIDE_ALIAS = (
+    rf"\busing (\w+) ?= ?{_WIDE_TYPE};"  # using ll = long long;
+    rf"|\btypedef {_WIDE_TYPE} (\w+);"  # typedef long long ll;
+    rf"|#define (\w+) {_WIDE_TYPE}"  # #define ll long long
 )
 _VARIABLE = r"\b[a-zA-Z]\w{0,9}\b"
 _STRING_LITERAL = r"\"([^\"\n]{1,40})\"|'([^'\n]{1,40})'"
@@ -115,13 +116,13 @@ def _has_only_32_bits(code: str) -> bool:
     if not re.search(_TYPED_MAIN, code):
         return False
     # Contestants' templates define `ll` whether or not the solution needs it.
-    uses = Counter(re.findall(r"\w+", code))
-    uses.subtract(map(_defined_alias, re.finditer(_ALIAS, code)))
+    mentions = Counter(re.findall(r"\w+", code))
+    mentions.subtract(map(_defined_alias, re.finditer(_WIDE_ALIAS, code)))
 
-    def kept_if_used(definition: re.Match[str]) -> str:
-        return definition[0] if uses[_defined_alias(definition)] > 0 else ""
+    def kept_if_mentioned(definition: re.Match[str]) -> str:
+        return definition[0] if mentions[_defined_alias(definition)] > 0 else ""
 
-    return not re.search(_WIDE_INTEGER, re.sub(_ALIAS, kept_if_used, code))
+    return not re.search(_WIDE_INTEGER, re.sub(_WIDE_ALIAS, kept_if_mentioned, code))
 
 
 def _defined_alias(definition: re.Match[str]) -> str:
@@ -139,5 +140,6 @@ def _capacity(code: str) -> int | None:
     plausible = [size for size in sizes if size in _PLAUSIBLE_CAPACITIES]
     if not plausible:
         return None
+    # A program that counts from 1 pads its arrays, so a round size is itself an allowed count.
     digits = str(min(plausible))
     return int(digits[0].ljust(len(digits), "0"))

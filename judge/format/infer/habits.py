@@ -42,7 +42,7 @@ _LARGEST_MINIMUM = 3
 _NEARLY_ALWAYS_ALLOWED = 100
 _WEIGHTS_OF_EXCESS = ((1, _SLIGHT), (3, _FAIR), (1000, _STRONG))
 """The weight of a number that is more than so many times as large as any in the samples."""
-_COMMONEST_BOUND = 10**9
+_COMMONEST_VALUE_BOUND = 10**9
 _MOST_SIGNS = 6
 """In an alphabet of at most so many letters, each probably has a meaning, as in a maze."""
 _MOST_COMPARED = 6
@@ -150,7 +150,7 @@ class Habits:
         weights = [weight for factor, weight in _WEIGHTS_OF_EXCESS if largest > factor * safe]
         if weights:
             yield Oddity(max(weights), f"{item.name} goes beyond {item.written(largest_seen)}")
-        if largest_seen <= _COMMONEST_BOUND * 10**item.decimals < largest:
+        if largest_seen <= _COMMONEST_VALUE_BOUND * 10**item.decimals < largest:
             yield Oddity(_FAIR, f"{item.name} is above 10^9")
 
     def _low_values(self, item: Item, values: set[int], seen: set[int]) -> Iterator[Oddity]:

@@ -1,7 +1,6 @@
 """Writes one line of a draft: gives each item a name, and a domain that fits what was seen."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import chain, count
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from judge.format.infer.arrays import are_distinct_words, flags_of, seen_arrays, special_kind
 from judge.format.infer.bounds import NumberBounds
 from judge.format.infer.clues import Clues
+from judge.format.infer.geometry import are_axis_parallel, requires_for_grid
 from judge.format.infer.observations import (
     FIRM,
     VERY_FIRM,
@@ -41,14 +41,9 @@ _NUMBER_NAMES = "xyzwde"
 _ARRAY_NAMES = "abc"
 _TEXT_NAMES = "s"
 _RESERVED = re.compile(r"u|v|index|sum|min|max|len|abs|count|not|and|or|where")
-_SIZE_NAMES_IN_SOURCES = ("n", "m", "N", "M")
 
 _LAST_OF_SEGMENT = 3
 """The position of `y2` in a line `x1 y1 x2 y2`."""
-_EVIDENCE_FOR_SEGMENTS = 4
-_MOST_KINDS_OF_GROUND = 5
-_MOST_UNIQUE_LETTERS = 8
-_CELLS_PER_UNIQUE_LETTER = 3
 
 
 class _Scalar(NamedTuple):
@@ -165,9 +160,9 @@ class LineWriter:
             domain += " distinct"
         may_be_bound = observed.are_integers and not counts_cases
         span = self._bounds.constant_span(observed, is_size) if may_be_bound else None
-        has_name_of_size = scalar.wanted_name in _SIZE_NAMES_IN_SOURCES
+        is_called_n = scalar.wanted_name in ("n", "N")
         is_real = not observed.are_integers
-        named.append(NamedValue(name, is_size, span, is_real, has_name_of_size))
+        named.append(NamedValue(name, is_size, span, is_real, is_called_n))
         return f"{name}: {domain}"
 
     def _is_key(self, evidence: int, observed: Observations, named: list[NamedValue]) -> bool:
@@ -204,21 +199,20 @@ class LineWriter:
         if length_name:
             self.position_bounds.add(length_name)
             if observed.rounds and is_first:  # these words are the rows of a grid
-                self.pending_requires += _requires_for_grid(name, seen)
+                self.pending_requires += requires_for_grid(name, seen)
         named.append(NamedValue(name))
         return f"{name}: {domain}"
 
     def _rule_of_segments(self, name: str, scalar: _Scalar, named: list[NamedValue]) -> str | None:
-        """Returns the condition that segments `x1 y1 x2 y2` are level or upright, if all are."""
+        """Returns the condition that each line `x1 y1 x2 y2` is horizontal or vertical, if so."""
         x1, y1, x2 = named[-_LAST_OF_SEGMENT:]
         if not (scalar.observed.rounds and scalar.observed.are_integers):
             return None
         if not all(value.span for value in (x1, y1, x2)):
             return None
-        directions = [_equal_coordinates(line.words) for line in scalar.lines]
-        if len(directions) < _EVIDENCE_FOR_SEGMENTS or not all(map(any, directions)):
-            return None
-        if not self._latitude.keeps_plausible(len(directions)):
+        if not (
+            are_axis_parallel(scalar.lines) and self._latitude.keeps_plausible(len(scalar.lines))
+        ):
             return None
         return f"{x2.name} == {x1.name} or {name} == {y1.name}"
 
@@ -356,24 +350,3 @@ def _evidence_for_key(seen: list[SeenLine]) -> int:
     if any(len({line.words[0] for line in lines}) < len(lines) for lines in runs):
         return 0
     return sum(len(lines) - 1 for lines in runs if is_whole_run(lines))
-
-
-def _equal_coordinates(words: list[str]) -> tuple[bool, bool]:
-    x1, y1, x2, y2, *_ = words
-    return x1 == x2, y1 == y2
-
-
-def _requires_for_grid(name: str, seen: list[SeenLine]) -> list[str]:
-    """Returns a `require` for each letter that every grid has once, like a start or a goal."""
-    if not all(map(is_whole_run, by_run(seen))):
-        return []
-    grids = [Counter("".join(line.words[0] for line in lines)) for lines in by_run(seen)]
-    letters = sorted(grids[0])
-    unique = [letter for letter in letters if all(grid[letter] == 1 for grid in grids)]
-    if not 0 < len(letters) - len(unique) <= _MOST_KINDS_OF_GROUND:
-        return []
-    # In a tiny grid, many letters come once by chance.
-    room = max(grid.total() for grid in grids) // _CELLS_PER_UNIQUE_LETTER
-    if len(unique) > min(max(room, 3), _MOST_UNIQUE_LETTERS):
-        return []
-    return [f'require count({name}, "{letter}") == 1' for letter in unique if letter not in '"\\']

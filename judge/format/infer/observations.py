@@ -68,8 +68,8 @@ class NamedValue(NamedTuple):
     span: tuple[int, int] | None = None
     """Its constant bounds, if it may serve as a bound for another value."""
     is_real: bool = False
-    has_name_of_size: bool = False
-    """Whether a solution calls it `n` or `m`, although it may count nothing in the input."""
+    is_called_n: bool = False
+    """Whether a solution reads it into a variable `n` or `N`, the usual name of a size."""
     counts_this_repeat: bool = False
     """Whether it is the number of rounds of the repeat that is being written."""
 

@@ -256,7 +256,9 @@ def _lines_with_array(
         is_counted_on_own_line = count.indices[0] >= len(first.scope)
         if is_counted_on_own_line and has_one_width:
             price += _NEEDLESS_OWN_COUNT
-        elif (scalars or count.plus > 0) and has_one_width and _is_a_few_numbers(first.words):
+        elif (
+            (scalars or count.plus > 0) and has_one_width and _is_short_line_of_numbers(first.words)
+        ):
             price += _FEW_NUMBERS_AS_ARRAY
         arrays = [line.words[scalars : scalars + _SAMPLE_SIZE] for line in seen[:_SAMPLE_SIZE]]
         if _is_mixed([word for array in arrays for word in array]) or _have_typed_columns(arrays):
@@ -264,7 +266,7 @@ def _lines_with_array(
         yield LineShape(scalars, count), price
 
 
-def _is_a_few_numbers(words: Sequence[str]) -> bool:
+def _is_short_line_of_numbers(words: Sequence[str]) -> bool:
     return len(words) <= _LONGEST_BY_CHANCE and all(map(_is_number, words))
 
 

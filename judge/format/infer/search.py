@@ -47,7 +47,7 @@ _CHEAPEST_BLOCK = 2.5
 _PRICE_OF_IGNORING_CASES = 3
 _MOST_GUIDES = 12
 _WEIGHT_OF_GUIDES = 1500
-_MOST_REFUTED = 16
+_MOST_REJECTED = 16
 """After so many, the samples are taken to have a shape that this search does not know."""
 
 
@@ -127,17 +127,17 @@ def find_shape(
     Only some small samples guide the search, but the result is checked against all. If the
     likeliest shape is refuted, it gives way to one that is confirmed, and stays if there is none.
     """
-    refuted: dict[tuple[Shape, ...], FoundShape] = {}
-    while len(refuted) < _MOST_REFUTED:
-        shape = _cheapest_shape(samples, clues, excluded=refuted)
-        if shape is None or shape.body in refuted:
+    rejected: dict[tuple[Shape, ...], FoundShape] = {}
+    while len(rejected) < _MOST_REJECTED:
+        shape = _cheapest_shape(samples, clues, excluded=rejected)
+        if shape is None or shape.body in rejected:
             break
-        is_likeliest = not refuted
+        is_likeliest = not rejected
         support = support_for(shape)
         if support is Support.CONFIRMED or (is_likeliest and support is Support.UNDECIDED):
             return shape
-        refuted[shape.body] = shape
-    return next(iter(refuted.values()), None)
+        rejected[shape.body] = shape
+    return next(iter(rejected.values()), None)
 
 
 def _cheapest_shape(

@@ -22,7 +22,7 @@ class Stop(Enum):
     BEYOND = auto()
     """It looked for another value after the last."""
     UNKNOWN = auto()
-    """It crashed or broke a limit before the last value."""
+    """The run does not show it, as when the program crashed before the last value."""
 
 
 class ReadingProgram(Protocol):
