@@ -49,6 +49,31 @@ class _Size(NamedTuple):
     slot: Slot
 
 
+class _Scalable(NamedTuple):
+    """An input, and the values in it that change when it is cut down."""
+
+    format: Format
+    frame: Frame
+    whole: _Size
+    """Its largest size."""
+    slots: list[Slot]
+    """Its large sizes, and the single positions that those bound."""
+
+    def scaled_to(self, size: int) -> bytes | None:
+        """Returns the input with its largest size lowered to this one, if that can be valid."""
+        edits: Edits = {}
+        for slot in self.slots:
+            if isinstance(slot.value, int):
+                edits |= edit(slot, self._in_proportion(slot.value, size))
+            else:
+                edits |= edit(slot, slot.value[: self._in_proportion(len(slot.value), size)])
+        scaled_frame = reassembled(self.format, self.frame, edits, 4 * LARGEST_SIZE)
+        return None if scaled_frame is None else self.format.render(scaled_frame)
+
+    def _in_proportion(self, value: int, size: int) -> int:
+        return max(1, value * size // self.whole.value)
+
+
 class _Measurement(NamedTuple):
     size: int
     seconds: float
@@ -76,30 +101,30 @@ def measure(runner: Runner, format: Format, frame: Frame, *, is_guess: bool) -> 
 
     `is_guess` says whether the format, and so the size that the trend is carried to, is guessed.
     """
-    sizes = _sizes_in(format, frame)
-    main = max(sizes, key=lambda size: size.value, default=None)
-    if main is None or main.value < _SMALLEST_SIZE_TO_MEASURE:
+    scalable = _scalable(format, frame)
+    if scalable is None or scalable.whole.value < _SMALLEST_SIZE_TO_MEASURE:
         return Growth()
-    measurements, smaller_input = _time_parts(runner, format, frame, sizes, main.value)
+    whole = scalable.whole
+    measurements, smaller_input = _time_parts(runner, scalable)
     trend = _trend_of(measurements)
-    if trend is None:
+    limit_s = runner.problem.limits_for(runner.program.language.id).time_s
+    # The parts may lack what makes the whole input slow. Their trend then says nothing about it.
+    if trend is None or trend.seconds_at(whole.value) < limit_s / _MARGIN_OVER_LIMIT:
         return Growth(smaller_input=smaller_input)
-    description = _describe(trend, main, is_guess)
+    description = _describe(trend, whole, is_guess)
     if smaller_input is not None:
         return Growth(description, smaller_input)
-    limit_s = runner.problem.limits_for(runner.program.language.id).time_s
     slow_size = trend.size_taking(_MARGIN_OVER_LIMIT * limit_s)
-    return Growth(description, slow_size=slow_size if slow_size < main.value else None)
+    return Growth(description, slow_size=slow_size if slow_size < whole.value else None)
 
 
-def _time_parts(
-    runner: Runner, format: Format, frame: Frame, sizes: list[_Size], whole: int
-) -> tuple[list[_Measurement], bytes | None]:
+def _time_parts(runner: Runner, scalable: _Scalable) -> tuple[list[_Measurement], bytes | None]:
     """Returns the times on ever larger parts, and the part that was too slow, if one was."""
     measurements: list[_Measurement] = []
+    whole = scalable.whole.value
     part = max(_SMALLEST_PART, whole // _FIRST_PART_DIVISOR)
     while part < whole and not _shows_trend(measurements):
-        data = _scaled_input(format, frame, sizes, part, whole)
+        data = scalable.scaled_to(part)
         if data is not None:
             with runner.execute(TestCase("", data), settle=False) as run:
                 if run.result and run.result.verdict is Verdict.TLE:
@@ -111,13 +136,29 @@ def _time_parts(
 
 def cut_down(format: Format, frame: Frame, size: int) -> bytes | None:
     """Returns an input with its largest count lowered to `size`, if that can be valid."""
-    sizes = _sizes_in(format, frame)
-    return _scaled_input(format, frame, sizes, size, max(each.value for each in sizes))
+    scalable = _scalable(format, frame)
+    return scalable.scaled_to(size) if scalable else None
 
 
-def _sizes_in(format: Format, frame: Frame) -> list[_Size]:
-    sizes = (_Size(_size_of(slot, format), slot) for slot in slots(format.body, frame, {}))
-    return [size for size in sizes if size.value > 1]
+def _scalable(format: Format, frame: Frame) -> _Scalable | None:
+    """Returns None if the input has no size above 1."""
+    all_slots = list(slots(format.body, frame, {}))
+    sizes = [_Size(size, slot) for slot in all_slots if (size := _size_of(slot, format)) > 1]
+    if not sizes:
+        return None
+    whole = max(sizes, key=lambda size: size.value)
+    large = [size.slot for size in sizes if size.value * _MINOR_SIZE_DIVISOR >= whole.value]
+    # Positions that were merely clamped would all lie at the end, and make ranges of no length.
+    bounds = {slot.part.name for slot in large if isinstance(slot.part, Item)}
+    positions = [slot for slot in all_slots if _is_position(slot, bounds)]
+    return _Scalable(format, frame, whole, large + positions)
+
+
+def _is_position(slot: Slot, bounds: set[str]) -> bool:
+    """Says whether a slot holds a single positive number that one of these names bounds."""
+    if not isinstance(slot.part, Item) or not isinstance(slot.value, int):
+        return False
+    return slot.value > 0 and not bounds.isdisjoint(slot.part.high.names)
 
 
 def _size_of(slot: Slot, format: Format) -> int:
@@ -131,23 +172,6 @@ def _size_of(slot: Slot, format: Format) -> int:
 
 def _shows_trend(measurements: list[_Measurement]) -> bool:
     return len(measurements) >= _TREND_POINTS and measurements[-1].seconds > _LONG_ENOUGH_S
-
-
-def _scaled_input(
-    format: Format, frame: Frame, sizes: list[_Size], part: int, whole: int
-) -> bytes | None:
-    """Returns the input with its large sizes scaled by part / whole, if that can be valid."""
-    edits: Edits = {}
-    for size in sizes:
-        if size.value * _MINOR_SIZE_DIVISOR < whole:
-            continue
-        scaled = max(1, size.value * part // whole)
-        if isinstance(size.slot.value, int):
-            edits |= edit(size.slot, scaled)
-        else:
-            edits |= edit(size.slot, size.slot.value[:scaled])
-    scaled_frame = reassembled(format, frame, edits, 4 * LARGEST_SIZE)
-    return None if scaled_frame is None else format.render(scaled_frame)
 
 
 def _trend_of(measurements: list[_Measurement]) -> _Trend | None:

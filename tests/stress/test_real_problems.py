@@ -7,8 +7,12 @@ import signal
 import pytest
 
 from judge.checking.locate import opening
+from judge.format.syntax.parser import parse_format
+from judge.format.validate.validator import read_values
+from judge.model.problem import Excerpt
 from judge.report.failure import shows_in_full
 from judge.report.style import Style
+from judge.stress.growth import cut_down
 from tests.cli.terminal import Terminal
 from tests.stress.test_stress import ARRAY, READ, TOTAL, stress
 from tests.support import SUM_CPP, burn, need
@@ -86,6 +90,22 @@ def test_a_slow_solution_gets_its_growth(ws):
     ws.write("a.py", READ + "print(sum(1 for x in a for y in a))")
     report = ws.json("stress", "a.py", "--format", ARRAY, "--time-limit", "1", code=1)
     assert report["verdict"] == "TLE" and report["growth"].endswith("at n = 100000")
+
+
+def test_ranges_keep_their_share_of_an_input_that_is_cut_down():
+    format = parse_format(
+        Excerpt("n: 1..1000, q: 1..1000\ns: [a]{n}\nrepeat q:\n  l: 1..n, r: l..n")
+    )
+    frame = read_values(format, b"1000 200\n" + b"a" * 1000 + b"\n" + b"200 900\n" * 200)
+    assert cut_down(format, frame, 10) == b"10 2\naaaaaaaaaa\n2 9\n2 9\n"
+
+
+@pytest.mark.slow
+def test_a_trend_that_does_not_explain_the_tle_is_not_shown(ws):
+    slow_only_at_the_top = burn("9 if len(a) > 60_000 else len(a) / 400_000")
+    ws.write("a.py", READ + slow_only_at_the_top)
+    report = ws.json("stress", "a.py", "--format", ARRAY, "--time-limit", "1", code=1)
+    assert report["verdict"] == "TLE" and not report.get("growth")
 
 
 @pytest.mark.slow
