@@ -72,6 +72,12 @@ def test_a_bad_polygon_package(ws, old, new, words):
     assert words in ws.refusal("import", "pack")
 
 
+def test_a_package_of_pcms_is_named_as_such(ws):
+    xml = '<problem><judging><script><testset test-count="1"/></script></judging></problem>'
+    ws.files("pack", {"problem.xml": xml})
+    assert "PCMS" in ws.refusal("import", "pack")
+
+
 def package(tests, solutions, files="", assets="", judging="", groups=""):
     """Each solution is a file's name and its tag, and perhaps its type."""
     listed = "".join(

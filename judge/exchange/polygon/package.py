@@ -46,6 +46,9 @@ class PolygonPackage:
         self.root = _parse(self.xml)
         judging = self.root.find("judging")
         testset = self.root.find("judging/testset[@name='tests']")
+        if testset is None and self.root.find("judging/script") is not None:
+            fix = "Import the package that Polygon exports, or add the tests with add-test."
+            raise UsageError("is in the format of PCMS, which cannot be imported", fix, self.xml)
         if judging is None or testset is None:
             raise UsageError("has no testset named 'tests'", "Export it again.", self.xml)
         self.testset = testset
