@@ -338,3 +338,13 @@ def test_each_coordinate_of_a_cell_gets_the_bound_that_it_reaches():
 
 def test_the_capacity_of_a_knapsack_is_no_size():
     assert "m: 1..1000000000" in drafted("3 10|5 7|2 9|4 6", source="cin >> n >> m;")[-1]
+
+
+def test_ranges_from_zero_keep_their_order_and_may_end_at_zero_in_the_widest_draft():
+    widest = drafted("5 3|30 10 40 10 90|0 2|1 4|3 3", "2 1|70 60|0 1")[-1]
+    assert widest.endswith("y: max(0, x)..min(1000000000, n-1)")
+
+
+def test_votes_that_reach_the_number_of_candidates_are_no_parents():
+    samples = "3 5|1 70|2 20|3 50|1 90|2 10", "2 2|1 40|2 30"
+    assert "x: 1..n," in drafted(*samples, source="cin >> n >> m;")[1]

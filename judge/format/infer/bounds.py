@@ -89,11 +89,14 @@ class NumberBounds:
             return "-1..-1 | 1..1"
         margins = list(_margins(seen, named, line_start))
         highs = self._upper_bounds(seen, margins, high)
+        bounding_names = {bound.removesuffix("-1") for bound in highs}
+        if not self._latitude.is_narrow and not is_size and bounding_names & self._bounds_from_zero:
+            low = 0
         lows = [str(low)]
         if not is_size:
             lows += self._array_maxima(seen)
         # A rule among positions, as l <= r, always stays: inputs that break it are seldom allowed.
-        are_positions = not self._position_bounds.isdisjoint(highs)
+        are_positions = not self._position_bounds.isdisjoint(bounding_names)
         if are_positions or self._latitude.keeps_plausible(len(seen.words)):
             may_be_strict = self._latitude.keeps(len(seen.words)) or not seen.is_lone
             lows += _named_lower_bounds(margins, low, may_be_strict)[-1:]
@@ -113,11 +116,14 @@ class NumberBounds:
     ) -> list[str]:
         """Returns the upper bounds that the values keep, of which the least will apply."""
         values = seen.values
-        if _are_bounded_by_round(values, seen.rounds):
-            return ["index"]
         is_array = seen.rounds is None and not seen.is_lone
+        close = self._close_bounds(values, margins, is_array)
+        reached = [margin for margin in close if _reaches(margin, values)]
+        has_likelier_bound = any(map(_is_size_of_something_else, reached))
+        if _are_bounded_by_round(values, seen.rounds) and not has_likelier_bound:
+            return ["index"]
         bounds = [str(constant)]
-        for rank, margin in enumerate(self._close_bounds(values, margins, is_array)):
+        for rank, margin in enumerate(close):
             counts_from_zero = min(values) == 0 or margin.other.name in self._bounds_from_zero
             offset = 1 if _is_strict(margin, counts_from_zero) else 0
             bound = f"{margin.other.name}-1" if offset else margin.other.name
