@@ -118,9 +118,7 @@ class NumberBounds:
         values = seen.values
         is_array = seen.rounds is None and not seen.is_lone
         close = self._close_bounds(values, margins, is_array)
-        reached = [margin for margin in close if _reaches(margin, values)]
-        has_likelier_bound = any(map(_is_size_of_something_else, reached))
-        if _are_bounded_by_round(values, seen.rounds) and not has_likelier_bound:
+        if _are_bounded_by_round(values, seen.rounds) and not _reach_another_size(values, close):
             return ["index"]
         bounds = [str(constant)]
         for rank, margin in enumerate(close):
@@ -128,9 +126,7 @@ class NumberBounds:
             offset = 1 if _is_strict(margin, counts_from_zero) else 0
             bound = f"{margin.other.name}-1" if offset else margin.other.name
             if rank == 0 and not seen.is_lone and _may_bound_positions(margin):
-                self._position_bounds.add(margin.other.name)
-                if counts_from_zero and offset:
-                    self._bounds_from_zero.add(margin.other.name)
+                self._note_position_bound(margin, counts_from_zero)
                 if _are_surely_positions(margin, values):
                     return [bound]
             is_redundant = margin.other_span[0] - offset >= constant
@@ -138,6 +134,11 @@ class NumberBounds:
             if not (is_redundant or is_dropped):
                 bounds.append(bound)
         return bounds
+
+    def _note_position_bound(self, margin: _Margins, counts_from_zero: bool) -> None:
+        self._position_bounds.add(margin.other.name)
+        if counts_from_zero and _is_strict(margin, counts_from_zero):
+            self._bounds_from_zero.add(margin.other.name)
 
     def _close_bounds(
         self, values: list[int], margins: list[_Margins], is_array: bool
@@ -244,6 +245,10 @@ def _is_strict(margin: _Margins, counts_from_zero: bool) -> bool:
 def _is_size_of_something_else(margin: _Margins) -> bool:
     other = margin.other
     return other.is_size and not other.counts_this_repeat and not margin.is_on_same_line
+
+
+def _reach_another_size(values: list[int], margins: list[_Margins]) -> bool:
+    return any(_is_size_of_something_else(each) and _reaches(each, values) for each in margins)
 
 
 def _may_bound_positions(margin: _Margins) -> bool:

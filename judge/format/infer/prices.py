@@ -146,8 +146,13 @@ def adjustment(loop: LoopShape, runs: list[list[SeenLine]], clues: Clues) -> flo
         return _EDGES_AS_ROWS
     if line.array == loop.rounds and set(lengths) == {3}:
         return _ROWS_OF_SMALL_SQUARE
-    if loop.rounds.plus != -1 or max(lengths) < 2:
-        return 0
+    if loop.rounds.plus == -1 and max(lengths) >= 2:
+        return _price_of_one_round_fewer(line, runs)
+    return 0
+
+
+def _price_of_one_round_fewer(line: LineShape, runs: list[list[SeenLine]]) -> float:
+    """Prices a loop of `n-1` lines, which is typical of a tree."""
     if line.scalars >= 2 and all(map(is_tree, runs)):
         return _TREE
     if all(len(run) == 2 and len(run[0].words) == 3 for run in runs):
