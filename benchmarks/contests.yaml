@@ -10,20 +10,22 @@
 # path, or with all of them.
 #
 # `held-out` has the qualifying packages of these contests, each with at most its first five wrong
-# files by path: the ICPC North-Western Russia Regional 2019, KHSU 2023, round 10 of BUPT's ISTPC,
-# the Sichuan Province Contest 2016, and the final of Kazakhstan's olympiad 2015 for grades 9 to 11.
+# files by path: day 2 of IZhO 2017, ECUSTPC 2025, Polygon's contest 17325, and UKIEPC 2020. Nine
+# packages of UKIEPC are missing, since GCC 12 does not compile their validators.
 #
 # A package is passed over if its name is in the list already, if it needs Python 2 or C#, if its
 # checker or its reference does not compile, if its checker gives scores, or if its validator refuses
-# a sample. In `held-out`, so is one whose statement has a rule that neither its validator nor a
-# format checks. Rocky Mountain 2018 is taken at the last commit that has its validators.
+# a sample. In `held-out`, so is one that is known to have a rule that neither its validator nor a
+# format checks. Rocky Mountain 2018 and contest 17325 are taken at commits that still have their
+# validators.
 #
-# `time_limit` stands in where a Kattis package states none: 1 s in a contest made with BAPCtools,
-# whose default that is, and otherwise the judge's default of 2 s. `validator_args` are those of the
-# subtask with the widest bounds.
+# `time_limit` stands in where a Kattis package states none: that of its domjudge-problem.ini, 1 s in
+# a contest made with BAPCtools, whose default that is, and otherwise the judge's default of 2 s.
+# `validator_args` are those of the subtask with the widest bounds.
 #
 # The formats are model-written, from the statements and the validators alone. A rule that a format
-# cannot state is left to the validators.
+# cannot state is left to the validators. ECUSTPC's repository has no statements, and one of its
+# formats holds the whole input to a limit that is meant for each case.
 
 - repository: karwa-org/karwa2024
   commit: da14ca8dc76e5cc22170ba9c323bd9c6c20f72ea
@@ -1897,7 +1899,7 @@
 - repository: Shahraaz/CP_P_S5
   commit: b068ad02d34338337e549d92a14e3b3d9e8df712
   path: ICPC_Mirrors/Nitc_13.0/problems/problems/double-palindrome
-  half: held-out
+  half: dev
   wrong:
     - soltl.cpp
     - stupid.cpp
@@ -1907,7 +1909,7 @@
 - repository: Shahraaz/CP_P_S5
   commit: b068ad02d34338337e549d92a14e3b3d9e8df712
   path: ICPC_Mirrors/Nitc_13.0/problems/problems/foreach
-  half: held-out
+  half: dev
   wrong:
     - foreach_pkun_wa.cpp
   format: |
@@ -1918,7 +1920,7 @@
 - repository: Shahraaz/CP_P_S5
   commit: b068ad02d34338337e549d92a14e3b3d9e8df712
   path: ICPC_Mirrors/Nitc_13.0/problems/problems/golf
-  half: held-out
+  half: dev
   wrong:
     - golf_tourist_simu.cpp
   format: |
@@ -1933,7 +1935,7 @@
 - repository: Shahraaz/CP_P_S5
   commit: b068ad02d34338337e549d92a14e3b3d9e8df712
   path: ICPC_Mirrors/Nitc_13.0/problems/problems/high
-  half: held-out
+  half: dev
   wrong:
     - h_ildar_slow.cpp
     - halting_nn_slow.cpp
@@ -1949,7 +1951,7 @@
 - repository: Shahraaz/CP_P_S5
   commit: b068ad02d34338337e549d92a14e3b3d9e8df712
   path: ICPC_Mirrors/Nitc_13.0/problems/problems/kingdom
-  half: held-out
+  half: dev
   wrong:
     - kingdom_iq300.cpp
     - kingdom_iq300_wa.cpp
@@ -1972,7 +1974,7 @@
 - repository: Shahraaz/CP_P_S5
   commit: b068ad02d34338337e549d92a14e3b3d9e8df712
   path: ICPC_Mirrors/Nitc_13.0/problems/problems/lengths
-  half: held-out
+  half: dev
   wrong:
     - critical-exponent_just_dfs_ag.cpp
     - critical-exponent_n2_ag.cpp
@@ -1983,7 +1985,7 @@
 - repository: Shahraaz/CP_P_S5
   commit: b068ad02d34338337e549d92a14e3b3d9e8df712
   path: ICPC_Mirrors/Nitc_13.0/problems/problems/managing
-  half: held-out
+  half: dev
   wrong:
     - slow.cpp
   format: |
@@ -1995,7 +1997,7 @@
 - repository: TheDayG0ne/KHSU-contest
   commit: 18df8121d9fae43d608fde5612abdd506c5b43b0
   path: contest-files/problems/annihilating-left-right-jumps
-  half: held-out
+  half: dev
   wrong:
     - brute.cpp
   format: |
@@ -2006,7 +2008,7 @@
 - repository: TheDayG0ne/KHSU-contest
   commit: 18df8121d9fae43d608fde5612abdd506c5b43b0
   path: contest-files/problems/best-majority-segment-for-each
-  half: held-out
+  half: dev
   wrong:
     - bad_bs.cpp
     - bad_greedy.cpp
@@ -2020,7 +2022,7 @@
 - repository: TheDayG0ne/KHSU-contest
   commit: 18df8121d9fae43d608fde5612abdd506c5b43b0
   path: contest-files/problems/make-box-from-3-arrays
-  half: held-out
+  half: dev
   wrong:
     - brute_n2.cpp
     - solution_overflow.cpp
@@ -2031,7 +2033,7 @@
 - repository: TheDayG0ne/KHSU-contest
   commit: 18df8121d9fae43d608fde5612abdd506c5b43b0
   path: contest-files/problems/make-numbers-equal-by-mul-div
-  half: held-out
+  half: dev
   wrong:
     - solution_wrong.cpp
     - solution_wrong2.cpp
@@ -2042,7 +2044,7 @@
 - repository: TheDayG0ne/KHSU-contest
   commit: 18df8121d9fae43d608fde5612abdd506c5b43b0
   path: contest-files/problems/min-cards-cover-all-numbers
-  half: held-out
+  half: dev
   wrong:
     - greedy.cpp
   format: |
@@ -2053,7 +2055,7 @@
 - repository: cheng1559/BUPT-ISTPC
   commit: e8eac3f8d0ff649234c4ac160a0425d3db5a069a
   path: Round-10/contest-38526/problems/r10-cat-tail
-  half: held-out
+  half: dev
   wrong:
     - brute.py
   format: |
@@ -2062,7 +2064,7 @@
 - repository: cheng1559/BUPT-ISTPC
   commit: e8eac3f8d0ff649234c4ac160a0425d3db5a069a
   path: Round-10/contest-38526/problems/r10-path-huaguang
-  half: held-out
+  half: dev
   wrong:
     - forget-all-even.py
     - forget-start.py
@@ -2074,7 +2076,7 @@
 - repository: cheng1559/BUPT-ISTPC
   commit: e8eac3f8d0ff649234c4ac160a0425d3db5a069a
   path: Round-10/contest-38526/problems/r10-shortest-path
-  half: held-out
+  half: dev
   wrong:
     - ignore-blue.py
     - ignore-color.py
@@ -2086,7 +2088,7 @@
 - repository: ftiasch/problem-setting-public
   commit: ad6c1c9775cb373ef3a65e3a77a1841538d2e525
   path: 2016-sichuan-polygon/problems/knapsack-123
-  half: held-out
+  half: dev
   wrong:
     - slow.cpp
   format: |
@@ -2095,7 +2097,7 @@
 - repository: ftiasch/problem-setting-public
   commit: ad6c1c9775cb373ef3a65e3a77a1841538d2e525
   path: 2016-sichuan-polygon/problems/lis-5-count
-  half: held-out
+  half: dev
   wrong:
     - slow.cpp
   format: |
@@ -2106,7 +2108,7 @@
 - repository: ftiasch/problem-setting-public
   commit: ad6c1c9775cb373ef3a65e3a77a1841538d2e525
   path: 2016-sichuan-polygon/problems/matrix-shift
-  half: held-out
+  half: dev
   wrong:
     - 1256Problem_12_User_8th_team017.cpp
     - slow.cpp
@@ -2118,7 +2120,7 @@
 - repository: ftiasch/problem-setting-public
   commit: ad6c1c9775cb373ef3a65e3a77a1841538d2e525
   path: 2016-sichuan-polygon/problems/odd-discount
-  half: held-out
+  half: dev
   wrong:
     - slow.cpp
   format: |
@@ -2129,7 +2131,7 @@
 - repository: ftiasch/problem-setting-public
   commit: ad6c1c9775cb373ef3a65e3a77a1841538d2e525
   path: 2016-sichuan-polygon/problems/queen-dominating-set-count
-  half: held-out
+  half: dev
   wrong:
     - slow.cpp
   format: |
@@ -2138,7 +2140,7 @@
 - repository: ftiasch/problem-setting-public
   commit: ad6c1c9775cb373ef3a65e3a77a1841538d2e525
   path: 2016-sichuan-polygon/problems/set-longest-common-subsequence
-  half: held-out
+  half: dev
   wrong:
     - slow.cpp
     - slow_optimized.cpp
@@ -2152,7 +2154,7 @@
 - repository: ftiasch/problem-setting-public
   commit: ad6c1c9775cb373ef3a65e3a77a1841538d2e525
   path: 2016-sichuan-polygon/problems/sparse-graph-shortest-path-query
-  half: held-out
+  half: dev
   wrong:
     - slow.cpp
   format: |
@@ -2164,7 +2166,7 @@
 - repository: ftiasch/problem-setting-public
   commit: ad6c1c9775cb373ef3a65e3a77a1841538d2e525
   path: 2016-sichuan-polygon/problems/square-connectivity
-  half: held-out
+  half: dev
   wrong:
     - slow.cpp
   format: |
@@ -2174,7 +2176,7 @@
 - repository: ftiasch/problem-setting-public
   commit: ad6c1c9775cb373ef3a65e3a77a1841538d2e525
   path: 2016-sichuan-polygon/problems/tree-eulerian-cycle-count
-  half: held-out
+  half: dev
   wrong:
     - slow.cpp
   format: |
@@ -2185,7 +2187,7 @@
 - repository: beloofficial/Dev-C
   commit: 64471bf2a2da7d3bf40f15445e397112648c189f
   path: Respa2015/ro2015-9/problems/2n-matching
-  half: held-out
+  half: dev
   wrong:
     - neighbor_min_max.cpp
     - nlogn.cpp
@@ -2199,7 +2201,7 @@
 - repository: beloofficial/Dev-C
   commit: 64471bf2a2da7d3bf40f15445e397112648c189f
   path: Respa2015/ro2015-9/problems/goodnumbers
-  half: held-out
+  half: dev
   wrong:
     - goodnumbers_yu_slow.cpp
     - slow.cpp
@@ -2209,7 +2211,7 @@
 - repository: beloofficial/Dev-C
   commit: 64471bf2a2da7d3bf40f15445e397112648c189f
   path: Respa2015/ro2015-9/problems/pair-of-nonintersected-intervals
-  half: held-out
+  half: dev
   wrong:
     - sol-adilet-wa.cpp
     - sol1000.cpp
@@ -2223,7 +2225,7 @@
 - repository: beloofficial/Dev-C
   commit: 64471bf2a2da7d3bf40f15445e397112648c189f
   path: Respa2015/ro2015-9/problems/palm-reordering
-  half: held-out
+  half: dev
   wrong:
     - solution-wa-2.cpp
     - solution-wa-3.cpp
@@ -2238,7 +2240,7 @@
 - repository: ksercs/school_olympiads
   commit: e9cdb8e33e38aff98a9fd3ecff502a21bdf360aa
   path: 2015/Респа_разбор/10/ro2015-10-11/problems/cafe
-  half: held-out
+  half: dev
   wrong:
     - solution-wa.cpp
     - stupid-2.cpp
@@ -2256,7 +2258,7 @@
 - repository: ksercs/school_olympiads
   commit: e9cdb8e33e38aff98a9fd3ecff502a21bdf360aa
   path: 2015/Респа_разбор/10/ro2015-10-11/problems/compatible
-  half: held-out
+  half: dev
   wrong:
     - compatible_yu_slow.cpp
     - slow.cpp
@@ -2268,7 +2270,7 @@
 - repository: ksercs/school_olympiads
   commit: e9cdb8e33e38aff98a9fd3ecff502a21bdf360aa
   path: 2015/Респа_разбор/10/ro2015-10-11/problems/lcmer
-  half: held-out
+  half: dev
   wrong:
     - sol_slow_1.cpp
     - sol_slow_2.cpp
@@ -2276,3 +2278,305 @@
     - veryslow.cpp
   format: |
     n: 1..100, l: 1..10^9, r: l..10^9, a: 1..10^9
+
+- repository: ngthanhvinh/competitive-programming
+  commit: cad90ac623e362d54df9a7d71c317de555d35080
+  path: izho/2017/Day2/problems/bombs
+  half: held-out
+  wrong:
+    - bombs_aa_log.cpp
+    - bombs_aa_log2.cpp
+    - bombs_aa_nz.cpp
+    - bombs_aa_wa.cpp
+    - bombs_elibay_wa.cpp
+  format: |
+    n: 1..2500, m: 1..2500
+    repeat n:
+      row: [01]{m}
+
+- repository: ngthanhvinh/competitive-programming
+  commit: cad90ac623e362d54df9a7d71c317de555d35080
+  path: izho/2017/Day2/problems/gerland
+  half: held-out
+  wrong:
+    - gerland_TL_nz.cpp
+    - gerland_slow_nz.cpp
+    - gerland_sub2_nz.cpp
+    - gerland_wa_nz.cpp
+  format: |
+    n: 2..10^5, m: 1..10^5
+    h[n]: 1..10^6
+    repeat m:
+      one of:
+        "1", pos: 1..n, val: 1..10^6
+        "2", height: 1..10^6
+
+- repository: ngthanhvinh/competitive-programming
+  commit: cad90ac623e362d54df9a7d71c317de555d35080
+  path: izho/2017/Day2/problems/perfect-leafs
+  half: held-out
+  wrong:
+    - sol_n2_an.cpp
+    - sol_n2_mt.cpp
+    - sol_n3_mt.cpp
+    - sol_nlogn_an.cpp
+  format: |
+    n: 2..5*10^5
+    tree n
+
+- repository: KethGeorge/ecustpc_2025_datas
+  commit: 723580dd3626634f0f29c0b044d9b43410c5631e
+  path: problems/ecustpc-2025-c-time-trouble
+  half: held-out
+  wrong:
+    - Time_Trouble_TLE.cpp
+    - Time_Trouble_WA_0.cpp
+    - Time_Trouble_WA_1.cpp
+    - Time_Trouble_WA_2.cpp
+    - Time_Trouble_WA_3.cpp
+  format: |
+    t: 1..10^4
+    repeat t:
+      a: 0..99, b: 0..99
+
+- repository: KethGeorge/ecustpc_2025_datas
+  commit: 723580dd3626634f0f29c0b044d9b43410c5631e
+  path: problems/ecustpc-2025-d-mosaic-garden
+  half: held-out
+  wrong:
+    - Mosaic_Garden_WA.cpp
+  format: |
+    s: [a-zA-Z0-9_,]{1..100}
+
+- repository: KethGeorge/ecustpc_2025_datas
+  commit: 723580dd3626634f0f29c0b044d9b43410c5631e
+  path: problems/ecustpc-2025-e-fortress-fall
+  half: held-out
+  wrong:
+    - Fortress_Fall_TLE_memset_bruteforce.cpp
+    - Fortress_Fall_WA_interval_intersect.cpp
+    - Fortress_Fall_WA_overflow.cpp
+    - Fortress_Fall_brute_force_3powern.cpp
+  format: |
+    t: 1..10^5
+    repeat t:
+      n: 2..10^5, x: -10^6..10^6, y: -10^6..10^6
+      a[n]: -10^6..10^6
+    sum n <= 3*10^5
+
+- repository: KethGeorge/ecustpc_2025_datas
+  commit: 723580dd3626634f0f29c0b044d9b43410c5631e
+  path: problems/ecustpc-2025-f-tower-xvi
+  half: held-out
+  wrong:
+    - Tower_XVI_TLE_Brute_Linear.cpp
+    - Tower_XVI_TLE_Brute_String.cpp
+  format: |
+    t: 1..1000
+    repeat t:
+      n: 1..10^9, m: 1..10^9
+
+- repository: KethGeorge/ecustpc_2025_datas
+  commit: 723580dd3626634f0f29c0b044d9b43410c5631e
+  path: problems/ecustpc-2025-g-midnight-monsoon
+  half: held-out
+  wrong:
+    - Midnight_Monsoon_TLE_another_brute.cpp
+    - Midnight_Monsoon_TLE_delta_log.cpp
+    - Midnight_Monsoon_TLE_next_permutation.cpp
+    - Midnight_Monsoon_WA_OddNumber_1.cpp
+    - Midnight_Monsoon_WA_OddNumber_2.cpp
+  format: |
+    t: 1..10^5
+    repeat t:
+      n: 2..10^5, m: 1..10^5
+      a[n]: -10^8..10^8
+      repeat m:
+        x: 1..n, y: -10^8..10^8
+    sum abs(y) <= 10^8
+    sum n <= 3*10^5
+    sum m <= 3*10^5
+
+- repository: KethGeorge/ecustpc_2025_datas
+  commit: 723580dd3626634f0f29c0b044d9b43410c5631e
+  path: problems/ecustpc-2025-i-chromatic-complex
+  half: held-out
+  wrong:
+    - Chromatic_Complex_TLE_Dij.cpp
+    - Chromatic_Complex_TLE_c2.cpp
+    - Chromatic_Complex_WA_cost_wrong.cpp
+    - Chromatic_Complex_WA_cost_wrong2.cpp
+    - Chromatic_Complex_WA_dp_state.cpp
+  format: |
+    t: 1..100
+    repeat t:
+      n: 1..2000, m: 1..2000, c: 1..15 where c < n*m, k: 1..c
+      sx: 1..n, sy: 1..m
+      repeat n:
+        row: [012]{m}
+      repeat c distinct:
+        x: 1..n, y: 1..m where x != sx or y != sy
+    sum n*m <= 4*10^6
+
+- repository: KethGeorge/ecustpc_2025_datas
+  commit: 723580dd3626634f0f29c0b044d9b43410c5631e
+  path: problems/ecustpc-2025-j-attack-from-clone
+  half: held-out
+  wrong:
+    - Attack_From_Clone_TLE.cpp
+    - Attack_From_Clone_WA_0.cpp
+    - Attack_From_Clone_WA_1.cpp
+    - Attack_From_Clone_WA_2.cpp
+  format: |
+    t: 1..100
+    repeat t:
+      n: 1..100, a: 1..100, d: 0..100, m: 1..100, k: 0..100
+
+- repository: KethGeorge/ecustpc_2025_datas
+  commit: 723580dd3626634f0f29c0b044d9b43410c5631e
+  path: problems/ecustpc-2025-k-clockwork
+  half: held-out
+  wrong:
+    - Clockwork_Correct.cpp
+    - Clockwork_Fish.cpp
+    - Clockwork_TLE_Brute_Force.cpp
+    - Clockwork_WA_notIntersect.cpp
+  format: |
+    t: 1..10^5
+    repeat t:
+      n: 1..10^5
+      a[n]: 1..n
+    sum n <= 3*10^5
+
+- repository: KethGeorge/ecustpc_2025_datas
+  commit: 723580dd3626634f0f29c0b044d9b43410c5631e
+  path: problems/ecustpc-2025-m-floating-point
+  half: held-out
+  wrong:
+    - FLOATING_POINT_TLE.cpp
+    - FLOATING_POINT_deepseek.cpp
+  format: |
+    t: 1..1000
+    repeat t:
+      n: 2..10^6
+    sum n <= 10^6
+
+- repository: KethGeorge/ecustpc_2025_datas
+  commit: 723580dd3626634f0f29c0b044d9b43410c5631e
+  path: problems/ecustpc-2025-n-in-filtration
+  half: held-out
+  wrong:
+    - In_Filtration_TLE_brute.cpp
+    - In_Filtration_WA_clash.cpp
+  format: |
+    t: 1..10^5
+    repeat t:
+      n: 1..10^5
+      kx: 1..10^9, ky: 1..10^9
+      repeat n distinct:
+        x: 1..10^9 where x != kx, y: 1..10^9 where y != ky
+    sum n <= 3*10^5
+
+- repository: KethGeorge/ecustpc_2025_datas
+  commit: 723580dd3626634f0f29c0b044d9b43410c5631e
+  path: problems/ecustpc-2025-o-nelumbo
+  half: held-out
+  wrong:
+    - Nelumbo_TLE_dfs.cpp
+    - Nelumbo_WA_addEdge.cpp
+    - Nelumbo_WA_onlyCnt.cpp
+  format: |
+    t: 1..10^5
+    repeat t:
+      n: 2..10^5
+      tree n
+      a[n]: 1..n
+    sum n <= 3*10^5
+
+- repository: mahmoudbadawy5/codeforces_scoreboard
+  commit: 9fc761c50b47f5b783e3860ee229dcd03a6761d5
+  path: contest-17325/problems/andorxor
+  half: held-out
+  wrong:
+    - 87371738_Ahmadsm2005_submission.cpp
+    - sol_sub1.cpp
+    - sol_sub2.cpp
+  format: |
+    t: 1..5
+    repeat t:
+      n: 1..10^5, a: 0..2^20-1, o: 0..2^20-1, x: 0..2^20-1
+      arr[n]: 0..2^20-1
+
+- repository: mahmoudbadawy5/codeforces_scoreboard
+  commit: 9fc761c50b47f5b783e3860ee229dcd03a6761d5
+  path: contest-17325/problems/exams
+  half: held-out
+  wrong:
+    - wa_sol.cpp
+  format: |
+    t: 1..1000
+    repeat t:
+      n: 1..10^5
+      a[n]: 0..100
+      b[n]: 0..100
+      c[n]: 1..10^9
+    sum n <= 5*10^5
+
+- repository: mahmoudbadawy5/codeforces_scoreboard
+  commit: 9fc761c50b47f5b783e3860ee229dcd03a6761d5
+  path: contest-17325/problems/naruto-and-ichiraku-san
+  half: held-out
+  wrong:
+    - sol_sub1_WA.cpp
+  format: |
+    t: 1..20
+    repeat t:
+      n: 3..10^5
+      ans[n]: -10^6..10^6
+
+- repository: Juantamayo26/Train
+  commit: cdf46c99db13a0ddfe55323e3a895e105dd87452
+  path: ICPC/ukiepc2020problems/divvyingup
+  half: held-out
+  time_limit: 2
+  wrong:
+    - wrong_answer/rgl-checklength.cc
+    - wrong_answer/rgl-findodd.cc
+    - wrong_answer/rgl-int16.cc
+    - wrong_answer/rgl-misslast.cc
+    - wrong_answer/rgl-single.cc
+  format: |
+    n: 1..10^4
+    w[n]: 1..10^5
+
+- repository: Juantamayo26/Train
+  commit: cdf46c99db13a0ddfe55323e3a895e105dd87452
+  path: ICPC/ukiepc2020problems/lostmap
+  half: held-out
+  time_limit: 20
+  wrong:
+    - time_limit_exceeded/rgl-n2-hash.cc
+    - time_limit_exceeded/rgl-n2.cc
+    - time_limit_exceeded/rgl-slow-nft.cc
+    - time_limit_exceeded/tle.c
+    - time_limit_exceeded/tle2.cpp
+  format: |
+    n: 2..4*10^5, m: 1..n-1
+    repeat n+m:
+      one of:
+        "?"
+        direction: n|s|e|w, steps: 1..7
+
+- repository: Juantamayo26/Train
+  commit: cdf46c99db13a0ddfe55323e3a895e105dd87452
+  path: ICPC/ukiepc2020problems/moderatepace
+  half: held-out
+  time_limit: 2
+  wrong:
+    - wrong_answer/rgl-least.py
+    - wrong_answer/rgl-most.py
+  format: |
+    n: 1..1000
+    k[n]: 0..10^6
+    a[n]: 0..10^6
+    b[n]: 0..10^6
