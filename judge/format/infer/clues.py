@@ -108,8 +108,7 @@ def _first_names(code: str) -> tuple[str, ...]:
     match = re.search(_FIRST_READ, code)
     if match is None:
         return ()
-    variables = "".join(match.groups(default=""))
-    return tuple(re.findall(_VARIABLE, variables))
+    return tuple(re.findall(_VARIABLE, _captured(match)))
 
 
 def _has_only_32_bits(code: str) -> bool:
@@ -117,16 +116,17 @@ def _has_only_32_bits(code: str) -> bool:
         return False
     # Contestants' templates define `ll` whether or not the solution needs it.
     mentions = Counter(re.findall(r"\w+", code))
-    mentions.subtract(map(_defined_alias, re.finditer(_WIDE_ALIAS, code)))
+    mentions.subtract(map(_captured, re.finditer(_WIDE_ALIAS, code)))
 
     def kept_if_mentioned(definition: re.Match[str]) -> str:
-        return definition[0] if mentions[_defined_alias(definition)] > 0 else ""
+        return definition[0] if mentions[_captured(definition)] > 0 else ""
 
     return not re.search(_WIDE_INTEGER, re.sub(_WIDE_ALIAS, kept_if_mentioned, code))
 
 
-def _defined_alias(definition: re.Match[str]) -> str:
-    return "".join(definition.groups(default=""))
+def _captured(match: re.Match[str]) -> str:
+    """Returns the one group that took part, for a pattern with a group in each alternative."""
+    return "".join(match.groups(default=""))
 
 
 def _capacity(code: str) -> int | None:

@@ -149,10 +149,9 @@ class LineWriter:
         domain = self._bounds.range_of(observed, named, scope_index - position, is_size)
         if counts_cases:  # a single case is always allowed
             domain = re.sub(r"^[1-9][0-9]*", "1", domain)
-        is_position = not self.position_bounds.isdisjoint(re.findall(r"\w+", domain))
         if position == _LAST_OF_SEGMENT and (rule := self._rule_of_segments(name, scalar, named)):
             domain += f" where {rule}"
-        elif position > 0 and is_position and self._differs_from_previous(domain, named, scalar):
+        elif position > 0 and self._differs_from_previous(domain, named, scalar.lines):
             domain += f" where {name} != {named[-1].name}"
         elif position > 0 and (order := self._order_of_reals(scalar, named[-1])):
             domain += f" where {name} {order} {named[-1].name}"
@@ -210,16 +209,18 @@ class LineWriter:
             return None
         if not all(value.span for value in (x1, y1, x2)):
             return None
-        if not (
-            are_axis_parallel(scalar.lines) and self._latitude.keeps_plausible(len(scalar.lines))
-        ):
+        is_believed = self._latitude.keeps_plausible(len(scalar.lines))
+        if not is_believed or not are_axis_parallel(scalar.lines):
             return None
         return f"{x2.name} == {x1.name} or {name} == {y1.name}"
 
-    def _differs_from_previous(self, domain: str, named: list[NamedValue], scalar: _Scalar) -> bool:
-        """Says whether a position never equals the value before it."""
-        previous, seen = named[-1], scalar.lines
-        if not previous.span or previous.name in domain:
+    def _differs_from_previous(
+        self, domain: str, named: list[NamedValue], seen: list[SeenLine]
+    ) -> bool:
+        """Says whether the next value is a position that never equals the value before it."""
+        previous = named[-1]
+        is_position = not self.position_bounds.isdisjoint(re.findall(r"\w+", domain))
+        if not is_position or not previous.span or previous.name in domain:
             return False
         evidence = sum(not line.is_partial for line in seen)  # skimming would miss a rare equality
         if evidence < 2 or not self._latitude.keeps(evidence):
